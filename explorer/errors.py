@@ -1,0 +1,9 @@
+"""The one exception that users are meant to read."""
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message is one line that names the cause."""
+
+    def __init__(self, message: str, *keys: str) -> None:
+        super().__init__(message)
+        self.keys = keys

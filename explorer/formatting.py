@@ -1,0 +1,90 @@
+"""Numbers as people read them."""
+
+import math
+from collections.abc import Iterable
+
+SMALLEST = 1e-300
+
+
+def number(value: float, digits: int = 4, *, spread: float | None = None) -> str:
+    """`digits` significant digits; more where needed to resolve `spread` or to differ from 1."""
+    size = abs(value)
+    if size == 0:
+        return "0"
+    if size < SMALLEST:
+        return "< 1e-300"
+    if size > 1 / SMALLEST:
+        return "> 1e300" if value > 0 else "< −1e300"
+    if size < 1e15 and value == int(value) and (size < 1e7 or value % 1e4):
+        return f"{int(value):,}".replace("-", "−") if size >= 1e4 else str(int(value)).replace("-", "−")
+    if 0.99 < value < 1:
+        digits = max(digits, 1 - math.floor(math.log10(1 - value)))
+    if spread and spread < size:
+        digits = max(digits, 2 + math.floor(math.log10(size)) - math.floor(math.log10(spread)))
+    digits = min(digits, 16)
+    if 1e3 <= size < 1e7:
+        whole_digits = math.floor(math.log10(size)) + 1
+        if digits <= whole_digits:
+            return number(round(value))
+    text = f"{size:.{digits}g}"
+    if abs(float(text) - size) > 1e-13 * size:  # trailing zeros show the precision of a rounded number
+        text = f"{size:#.{digits}g}"
+    mantissa, _, exponent = text.partition("e")
+    sign, mantissa = "−" if value < 0 else "", mantissa.removesuffix(".")
+    return f"{sign}{mantissa}e{int(exponent)}" if exponent else sign + mantissa
+
+
+def percent(probability: float, digits: int = 3) -> str:
+    """A percentage that reads 0% or 100% only when it is exactly that."""
+    if 0 < probability < 1e-6:
+        return "< 0.0001%"
+    if 1 - 1e-6 < probability < 1:
+        return "> 99.9999%"
+    gap = 100 * (1 - probability) if 0.99 < probability < 1 else None
+    return number(100 * probability, digits, spread=gap) + "%"
+
+
+def chance(probability: float, digits: int = 3) -> str:
+    """A probability that is never truly 0 or 1, though floating point may have made it so."""
+    return percent(min(max(probability, SMALLEST), 1 - 1e-12), digits)
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(value) + 0.0).removesuffix(".0").replace("e+", "e")
+
+
+def rounded(value: float, digits: int, *, spread: float | None = None) -> float:
+    """`value` to `digits` significant digits of itself, or of `spread` where that is finer."""
+    size = min(abs(value), spread or math.inf)
+    if not 0 < size < math.inf:
+        return float(value)
+    return round(float(value), digits - 1 - math.floor(math.log10(size)))
+
+
+def round_up(value: float, steps: Iterable[float] = (1, 2, 5, 10)) -> float:
+    """The least step times a power of ten that is at least the positive `value`."""
+    exponent = math.floor(math.log10(value))
+    step = next(step for step in steps if step * 10.0**exponent >= value * (1 - 1e-9))
+    return float(f"{step}e{exponent}")
+
+
+def listed(words: Iterable[str], joint: str = "and") -> str:
+    *first, last = words
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def counted(amount: float, plural: str) -> str:
+    """'1 trial', '3 successes'."""
+    singular = plural.removesuffix("es" if plural.endswith(("sses", "ches", "shes", "xes")) else "s")
+    return f"{number(amount)} {singular if amount == 1 else plural}"
+
+
+def quoted(text: str) -> str:
+    """Someone's text inside a one-line message."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in text[:200]).split())
+    return f"“{line if len(line) <= 40 else line[:39] + '…'}”"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

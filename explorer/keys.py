@@ -1,0 +1,150 @@
+"""Kinds of link key. A key is declared once and drives validation, the link and its control."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Generic, TypeVar
+
+from explorer.errors import InputError
+from explorer.formatting import exact, listed, number, quoted
+
+T = TypeVar("T")
+Table = tuple[tuple[float, ...], ...]
+
+_DECIMAL = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Key(ABC, Generic[T]):
+    name: str
+    label: str
+    default: T
+
+    @abstractmethod
+    def read(self, text: str) -> T:
+        """Raises InputError with the key's name and what it allows."""
+
+    @abstractmethod
+    def write(self, value: T) -> str: ...
+
+    def refusal(self, allowed: str, text: str) -> InputError:
+        given = f"not {quoted(text)}" if text.strip() else "but it is empty"
+        subject = self.label if self.label.lower() == self.name else f"{self.label} ({self.name})"
+        return InputError(f"{subject} must be {allowed}, {given}.", self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Key[float]):
+    low: float
+    high: float
+    _: KW_ONLY
+    whole: bool = False
+    exclusive: bool = False  # the ends themselves are not allowed
+    or_zero: bool = False  # 0 is allowed although `low` is above it
+    slider: tuple[float, float, float] = (0, 1, 0.01)  # start, end, step
+    follows_limit: float = 0  # the slider ends at this multiple of the "Upper limits" slider
+
+    @property
+    def allowed(self) -> str:
+        kind = "a whole number" if self.whole else "a number"
+        low, high = number(self.low), number(self.high)
+        span = f"strictly between {low} and {high}" if self.exclusive else f"from {low} to {high}"
+        return f"{'0, or ' * self.or_zero}{kind} {span}"
+
+    def permits(self, value: float) -> bool:
+        inside = self.low < value < self.high if self.exclusive else self.low <= value <= self.high
+        return (inside and (not self.whole or value == int(value))) or (self.or_zero and value == 0)
+
+    def read(self, text: str) -> float:
+        value = _decimal(text)
+        if not self.permits(value):
+            raise self.refusal(self.allowed, text)
+        return value
+
+    def write(self, value: float) -> str:
+        return exact(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Key[str]):
+    options: Mapping[str, str]  # value: label
+
+    def read(self, text: str) -> str:
+        value = text.strip().lower()
+        if value not in self.options:
+            raise self.refusal(listed(filter(None, self.options), "or"), text)
+        return value
+
+    def write(self, value: str) -> str:
+        return value
+
+
+class Flag(Key[bool]):
+    def read(self, text: str) -> bool:
+        value = text.strip().lower()
+        if value not in ("1", "0", "true", "false"):
+            raise self.refusal("1 or 0", text)
+        return value in ("1", "true")
+
+    def write(self, value: bool) -> str:
+        return str(int(value))
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Key[str]):
+    longest: int = 60
+
+    def read(self, text: str) -> str:
+        if len(text) > self.longest:
+            raise self.refusal(f"at most {self.longest:,} characters long", text)
+        return "".join(c for c in text if c.isprintable() or c == "\n").strip()
+
+    def write(self, value: str) -> str:
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(Key[Table]):
+    """Rows of numbers, as in `0.5:0.3,0.9:0.5`."""
+
+    columns: tuple[Number, ...]
+    most: int
+
+    def read(self, text: str) -> Table:
+        rows = [row.split(":") for row in text.split(",")] if text.strip() else []
+        if len(rows) > self.most or any(len(row) != len(self.columns) for row in rows):
+            pattern = ":".join(column.name for column in self.columns)
+            raise self.refusal(f"up to {self.most} entries of the form {pattern}, with commas between", text)
+        for row in rows:
+            for column, cell in zip(self.columns, row, strict=True):
+                if not column.permits(_decimal(cell)):
+                    raise self.refusal(f"entries whose {column.name} is {column.allowed}", cell)
+        return tuple(tuple(map(_decimal, row)) for row in rows)
+
+    def write(self, value: Table) -> str:
+        return ",".join(":".join(map(exact, row)) for row in value)
+
+
+@dataclass(frozen=True, eq=False)
+class Several(Key[tuple[T, ...]]):
+    """Values of another key, with semicolons between."""
+
+    each: Key[T]
+    most: int
+
+    def read(self, text: str) -> tuple[T, ...]:
+        items = text.split(";") if text.strip() else []
+        if len(items) > self.most:
+            raise self.refusal(f"at most {self.most} entries, with semicolons between", text)
+        return tuple(self.each.read(item) for item in items)
+
+    def write(self, value: tuple[T, ...]) -> str:
+        return ";".join(self.each.write(item).replace(";", ",") for item in value)
+
+
+def _decimal(text: str) -> float:
+    """NaN, which no key permits, for anything but a plain decimal number."""
+    text = text.strip().replace("−", "-")
+    return float(text) + 0.0 if _DECIMAL.fullmatch(text) else math.nan

@@ -1,0 +1,97 @@
+"""A normal with unknown mean and precision: the two conjugate updates in turn, and the exact answer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.stats.gamma import Gamma, LogGamma
+from explorer.stats.mixture import Belief, Mixture, parts_of
+from explorer.stats.model import Data, Model
+from explorer.stats.normal import Normal
+from explorer.stats.search import Real
+
+
+@dataclass(frozen=True)
+class UnknownBoth:
+    """Independent priors, and at least two measurements summarised by `n`, `mean` and `sd`."""
+
+    mean_model: Model[Normal]
+    precision_model: Model[Gamma]
+    mean_prior: Belief
+    precision_prior: Gamma
+    n: float
+    mean: float
+    sd: float
+
+    def mean_given(self, precision: Real) -> Belief:
+        return self.mean_model.posterior(self.mean_prior, Data(self.mean, self.n, precision**-0.5))
+
+    def precision_given(self, mean: Real) -> Gamma:
+        return self.precision_model.update(self.precision_prior, self._squares_about(mean))
+
+    def _squares_about(self, mean: Real) -> Data:
+        return Data((self.n - 1) * self.sd**2 + self.n * (self.mean - mean) ** 2, self.n)
+
+    def sample(self, draws: int, seed: int) -> Real:
+        """The (mean, precision) at the start and after each draw. A longer run extends a shorter one."""
+        rng = np.random.default_rng(seed)
+        mean, precision = self.mean + 2 * self.sd / self.n**0.5, self.sd**-2 / (1 + 2 / self.n**0.5)
+        path = [(mean, precision)]
+        for draw in range(draws):
+            if draw % 2:
+                gamma = self.precision_given(mean)
+                precision = rng.gamma(gamma.shape) / gamma.rate
+            else:
+                normal = self.mean_given(precision)
+                if isinstance(normal, Mixture):
+                    normal = normal.parts[rng.choice(len(normal.parts), p=normal.weights)][1]
+                mean = rng.normal(normal.mean, normal.sd)
+            path.append((mean, precision))
+        return np.array(path)
+
+    def _log_weights(self, log_precision: Real) -> Real:
+        """Of each log precision (rows) and prior component (columns), with the mean integrated out."""
+        spread = self.precision_model.update(self.precision_prior, Data((self.n - 1) * self.sd**2, self.n - 1))
+        logs = LogGamma(spread.shape, spread.rate).logpdf(log_precision)[:, None]
+        if not self.mean_prior.proper:
+            return logs
+        prior = Mixture.of(parts_of(self.mean_prior)).active
+        data = Data(self.mean, self.n, np.exp(-log_precision / 2)[:, None])
+        return logs + np.log(prior.weights) + self.mean_model.log_evidence(self.mean_model.narrowed(prior.stack), data)
+
+    @cached_property
+    def _nodes(self) -> tuple[Real, Real]:
+        """An even grid over the log precision, narrowed onto the posterior, and its weights."""
+        low, high = -200.0, 100.0
+        for points in (3001, 401, 401, 241):
+            grid = np.linspace(low, high, points)
+            logs = self._log_weights(grid)
+            kept = np.flatnonzero(logs.max(1) >= logs.max() - 25)
+            low, high = grid[max(kept[0] - 1, 0)], grid[min(kept[-1] + 1, points - 1)]
+        weights = np.exp(logs - logs.max())
+        return grid, weights / weights.sum()
+
+    @cached_property
+    def mean_marginal(self) -> Mixture:
+        grid, weights = self._nodes
+        prior = Mixture.of(parts_of(self.mean_prior)).active.stack
+        given = self.mean_model.update(self.mean_model.narrowed(prior), Data(self.mean, self.n, np.exp(-grid / 2)[:, None]))
+        return Mixture(weights.ravel(), Normal(mean=given.mean.ravel(), sd=given.sd.ravel()))
+
+    def sd_density(self, sd: Real) -> Real:
+        grid, _ = self._nodes
+        log_total = np.logaddexp.reduce(self._log_weights(grid), axis=None) + np.log(grid[1] - grid[0])
+        return np.exp(np.logaddexp.reduce(self._log_weights(-2 * np.log(sd)), axis=1) - log_total) * 2 / sd
+
+    def sd_quantile(self, p: Real) -> Real:
+        grid, _ = self._nodes
+        fine = np.linspace(grid[-1], grid[0], 4001)
+        logs = np.logaddexp.reduce(self._log_weights(fine), axis=1)
+        weights = np.exp(logs - logs.max())
+        return np.exp(-np.interp(p, (np.cumsum(weights) - weights / 2) / weights.sum(), fine) / 2)
+
+    def joint_density(self, means: Real, sds: Real) -> Real:
+        """Rows are SDs and columns are means."""
+        given = [self.mean_given(float(sd) ** -2).pdf(means) for sd in sds]
+        return np.array(given) * self.sd_density(sds)[:, None]

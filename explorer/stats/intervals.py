@@ -1,0 +1,101 @@
+"""Credible intervals, each a list of pieces."""
+
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+from scipy import special
+
+from explorer.stats.distribution import Parametric
+from explorer.stats.mixture import Belief, Mixture
+from explorer.stats.search import first_real, root
+
+Interval: TypeAlias = list[tuple[float, float]]
+
+
+def equal_tailed(belief: Belief, mass: float) -> Interval:
+    tail = (1 - mass) / 2
+    if tail < 1e-5:  # 1 - tail would lose the tail's digits
+        return [(float(belief.quantile(tail)), float(belief.quantile(tail, upper=True)))]
+    low, high = belief.quantile(np.array([tail, 1 - tail])).tolist()
+    return [(low, high)]
+
+
+def highest_density(belief: Belief, mass: float) -> Interval:
+    """The shortest region that holds `mass`. Under a flat density all tie, and the central one is given."""
+    modes = belief.modes
+    if not modes:
+        return equal_tailed(belief, mass)
+    if isinstance(belief, Mixture):
+        parts = belief.active.parts
+        return highest_density(parts[0][1], mass) if len(parts) == 1 else _above_level(belief, mass)
+    low, high = belief.support
+    if modes == (low,):
+        return [(low, float(belief.quantile(1 - mass, upper=True)))]
+    if modes == (high,):
+        return [(float(belief.quantile(1 - mass)), high)]
+    if len(modes) == 2:
+        left, right = _level_cuts(belief, mass)
+        return [(low, left), (right, high)]
+    return [_level_cuts(belief, 1 - mass)]
+
+
+def _level_cuts(density: Parametric, tails: float) -> tuple[float, float]:
+    """Two points of equal density whose outer tails add up to `tails`."""
+
+    def shares(logit: float) -> tuple[float, float]:
+        return tails * special.expit(logit), tails * special.expit(-logit)
+
+    def imbalance(logit: float) -> float:
+        lower, upper = shares(logit)
+        return density.tail_height(lower, upper=False) - density.tail_height(upper, upper=True)
+
+    reach = 4.0 if imbalance(-4) * imbalance(4) <= 0 else 650.0
+    logit = root(imbalance, -reach, reach, 1e-11)
+    lower, upper = shares(logit)
+    # At the end of the reach a tail is below floating point, so its cut is the end of the support.
+    low, high = density.support
+    return (
+        low if logit == -650 else float(density.quantile(lower)),
+        high if logit == 650 else float(density.quantile(upper, upper=True)),
+    )
+
+
+def _above_level(mixture: Mixture, mass: float) -> Interval:
+    """Lower a level until the pieces above it hold `mass`; each slope crosses it at most once."""
+    relief = mixture.relief
+    assert relief is not None
+    grid = np.unique([*relief.grid, *(x for x, _ in mixture.turns)])
+    heights = np.clip(relief.logpdf(grid), -1e300, 1e300)
+
+    def crossings(level: float, cells: np.ndarray) -> np.ndarray:
+        low, high = grid[cells], grid[cells + 1]
+        at_low, at_high = heights[cells] - level, heights[cells + 1] - level
+        before, x, at_before, at_x = low, high, at_low, at_high
+        with np.errstate(all="ignore"):
+            for _ in range(10):  # the secant method, which nearly always settles in a cell this narrow
+                step = np.where(at_x == at_before, 0, at_x * (x - before) / (at_x - at_before))
+                before, at_before, x = x, at_x, np.clip(x - step, low, high)
+                at_x = relief.logpdf(x) - level
+                if (abs(at_x) < 1e-11).all():
+                    return x
+        return first_real(lambda x: (relief.logpdf(x) >= level) == (at_high >= 0), low, high)
+
+    def pieces(level: float) -> Interval:
+        above = heights >= level
+        cuts = crossings(level, np.flatnonzero(above[1:] != above[:-1])).tolist()
+        ends = [*([float(grid[0])] if above[0] else []), *cuts, *([float(grid[-1])] if above[-1] else [])]
+        return list(pairwise(ends))[::2]
+
+    def excess(level: float) -> float:
+        return float(np.diff(mixture.cdf(np.reshape(pieces(level), (-1, 2)))).sum()) - mass
+
+    # Whole cells above a level hold less than its pieces, and touched cells more: a tight bracket.
+    cell_mass = np.diff(mixture.cdf(grid))
+    bracket = []
+    for cell_heights in (np.minimum(heights[1:], heights[:-1]), np.maximum(heights[1:], heights[:-1])):
+        order = np.argsort(-cell_heights)
+        enough = np.searchsorted(np.cumsum(cell_mass[order]), mass)
+        bracket.append(np.arcsinh(cell_heights[order[min(enough, len(order) - 1)]]))
+    level = root(lambda z: excess(np.sinh(z)), bracket[0] - 1e-9, bracket[1] + 1e-9, 1e-12)
+    return pieces(np.sinh(level))

@@ -1,0 +1,74 @@
+"""The normal distribution."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from scipy import special
+
+from explorer.formatting import number
+from explorer.stats.distribution import Elicitable
+from explorer.stats.search import Real
+from explorer.stats.special import exceeds
+
+
+@dataclass(frozen=True)
+class Normal(Elicitable):
+    """Density exp(-(x-mean)² / 2sd²) / (sd √2π). An infinite `sd` is the flat, improper limit."""
+
+    mean: Real = field()
+    sd: Real = field()
+
+    name = "Normal"
+    parameter_names = ("mean", "sd")
+    support = (-math.inf, math.inf)
+    strengths = (1e-15, 1e15)
+
+    @classmethod
+    def from_mode(cls, mode: Real, strength: Real) -> Self:
+        return cls(mean=mode, sd=1 / strength)
+
+    @classmethod
+    def from_moments(cls, mean: float, sd: float) -> Self:
+        return cls(mean=mean, sd=sd)
+
+    @classmethod
+    def through(cls, p: float, x: float, strength: float) -> Self:
+        return cls(mean=x - special.ndtri(p) / strength, sd=1 / strength)
+
+    def strength_at(self, x: float) -> float:
+        return 1 / self.sd
+
+    def __str__(self) -> str:
+        if not self.proper:
+            return "Flat"
+        return f"Normal({number(self.mean, 5, spread=self.sd).replace(',', '')}, SD {number(self.sd, 5)})"
+
+    @property
+    def proper(self) -> bool:
+        return not exceeds(self.sd, 1e300)
+
+    @property
+    def modes(self) -> tuple[float, ...]:
+        return (self.mean,)
+
+    @property
+    def entropy(self) -> float:
+        return math.log(self.sd * math.sqrt(2 * math.pi * math.e))
+
+    def logpdf(self, x: Real) -> Real:
+        constant = np.log(self.sd * math.sqrt(2 * math.pi)) if self.proper else 0.0
+        return -np.square((x - self.mean) / self.sd) / 2 - constant
+
+    def cdf(self, x: Real) -> Real:
+        return special.ndtr((x - self.mean) / self.sd)
+
+    def sf(self, x: Real) -> Real:
+        return special.ndtr((self.mean - x) / self.sd)
+
+    def rough_quantile(self, p: Real, upper: bool) -> Real:
+        return self.mean + special.ndtri(p) * (-self.sd if upper else self.sd)
+
+    def quantile(self, p: Real, *, upper: bool = False) -> Real:
+        return self.rough_quantile(p, upper)

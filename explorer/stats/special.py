@@ -1,0 +1,53 @@
+"""Special functions, arranged to keep their digits at shapes up to 1e9."""
+
+import math
+
+import numpy as np
+from scipy import special
+
+from explorer.stats.search import Real
+
+_LOG_TWO_PI = math.log(2 * math.pi)
+LARGE_SHAPE = 1e4  # below this the textbook log densities lose under 1e-10
+
+
+def log_gamma_peak(shape: Real) -> Real:
+    """log(shape^shape e^-shape / Γ(shape)), through Stirling's series where the terms would cancel."""
+    large = np.maximum(shape, 100.0)
+    series = (np.log(large) - _LOG_TWO_PI) / 2 - (1 - (1 - 2 / (7 * large**2)) / (30 * large**2)) / (12 * large)
+    return np.where(shape < 100, special.xlogy(shape, shape) - shape - special.gammaln(shape), series)
+
+
+def log_gamma_term(shape: Real, x: Real) -> Real:
+    """log(x^shape e^-x / Γ(shape)), measured from its peak at x = shape."""
+    excess = (x - shape) / shape
+    with np.errstate(divide="ignore"):
+        log_ratio = np.where(excess > -0.5, np.log1p(excess), np.log(x) - np.log(shape))
+    return log_gamma_peak(shape) - shape * (excess - log_ratio)
+
+
+def gamma_tail(shape: Real, x: Real, *, upper: bool) -> Real:
+    """The regularised incomplete gamma function.
+
+    SciPy's own cuts a series short well below the mean of a large shape (4% off at shape 1e7);
+    its chi-squared function does not.
+    """
+    tail = special.gammaincc(shape, x) if upper else special.gammainc(shape, x)
+    if not exceeds(shape, 1e5):
+        return tail
+    shape, x, tail = np.broadcast_arrays(shape, x, tail)
+    tail = tail.copy()
+    unsafe = (shape > 1e5) & (x < shape - 4 * np.sqrt(shape))
+    lower = special.chndtr(2 * x[unsafe], 2 * shape[unsafe], 0)
+    tail[unsafe] = 1 - lower if upper else lower
+    return tail
+
+
+def beta_upper_tail(alpha: Real, beta: Real, x: Real) -> Real:
+    """1 - I_x(alpha, beta). The mirror image is ten times faster, where 1 - x keeps x's digits."""
+    mirrored = np.asarray(special.betainc(beta, alpha, 1 - x))
+    return special.betaincc(alpha, beta, x, out=mirrored, where=np.asarray(x) < 1e-3)
+
+
+def exceeds(values: Real, limit: float) -> bool:
+    return bool(values > limit if isinstance(values, float) else np.any(values > limit))

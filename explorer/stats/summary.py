@@ -1,0 +1,45 @@
+"""The figures that describe one distribution."""
+
+import math
+from dataclasses import dataclass
+
+from explorer.errors import InputError
+from explorer.stats.intervals import Interval, equal_tailed, highest_density
+from explorer.stats.mixture import Belief
+
+
+@dataclass(frozen=True)
+class Summary:
+    """None stands for what is undefined: everything if improper, a moment if the tail is too heavy."""
+
+    proper: bool
+    mean: float | None = None
+    sd: float | None = None
+    median: float | None = None
+    modes: tuple[float, ...] | None = None
+    interval: Interval | None = None
+    # The figures that floating point has rounded onto an end of the range: "median", or an
+    # interval end counted from 0.
+    unresolved: frozenset[str | int] = frozenset()
+
+
+def summarise(belief: Belief, mass: float = 0.95, interval: str = "equal") -> Summary:
+    """Moments, median, modes and the equal-tailed (`"equal"`) or highest-density (`"hdi"`) interval."""
+    if not 0 < mass < 1:
+        raise InputError("mass must lie strictly between 0 and 1.", "mass")
+    if interval not in ("equal", "hdi"):
+        raise InputError("interval must be equal or hdi.", "interval")
+    if not belief.proper:
+        return Summary(proper=False)
+    mean, sd = (moment if math.isfinite(moment) else None for moment in map(float, (belief.mean, belief.sd)))
+    median = float(belief.quantile(0.5))
+    pieces = (highest_density if interval == "hdi" else equal_tailed)(belief, mass)
+    ends = [end for piece in pieces for end in piece]
+    figures: dict[str | int, float] = {"median": median}
+    figures.update(enumerate(ends))
+    for place, edge in zip((0, len(ends) - 1), belief.support, strict=True):
+        if interval == "hdi" and math.isfinite(edge) and ends[place] == edge and belief.logpdf(edge) > -math.inf:
+            del figures[place]  # the region truly reaches this end
+    low, high = belief.support
+    unresolved = frozenset(name for name, value in figures.items() if not low < value < high)
+    return Summary(True, mean, sd, median, belief.modes, pieces, unresolved)
