@@ -1,0 +1,94 @@
+"""What the pairs with a gamma prior share: a likelihood x^a e^(-b x) adds a to the shape and b to the rate."""
+
+from abc import abstractmethod
+
+from explorer.families.family import Family, Form, amount_key, moments_form, natural_form, shape_key
+from explorer.keys import Number
+from explorer.stats.beta import BetaPrime
+from explorer.stats.gamma import Gamma
+from explorer.stats.model import Data
+from explorer.stats.search import Real
+
+FLAT = Gamma(shape=1, rate=0)
+
+
+def shape_and_rate(shape: float, rate: float) -> tuple[Number, Number]:
+    return shape_key("shape", "Prior shape", shape, follows_limit=1), amount_key("rate", "Prior rate", rate)
+
+
+def gamma_forms(parameters: tuple[Number, Number]) -> tuple[Form, Form]:
+    return (
+        natural_form("shapes", "Shape + rate", Gamma, parameters),
+        moments_form(
+            Gamma.from_moments,
+            Number("mean", "Prior mean", 2, 1e-15, 1e15, slider=(0.1, 10, 0.1)),
+            Number("sd", "Prior SD", 1, 1e-15, 1e15, slider=(0.05, 5, 0.05)),
+        ),
+    )
+
+
+def gamma_formulas(symbol: str, constant: str) -> dict[str, str]:
+    """The steps that differ only in the parameter's symbol and the likelihood's constant factor."""
+    front = constant + r"\frac{$rate^{$shape}}{\Gamma($shape)}\,"
+    kernel = rf"{symbol}^{{$new_shape-1}}e^{{-$new_rate\,{symbol}}}"
+    return {
+        "prior": rf"\frac{{$rate^{{$shape}}}}{{\Gamma($shape)}}\,{symbol}^{{$shape-1}}e^{{-$rate\,{symbol}}}",
+        "product": front + kernel,
+        "marginal": front + r"\frac{\Gamma($new_shape)}{$new_rate^{$new_shape}}",
+        "posterior": r"\frac{$new_rate^{$new_shape}}{\Gamma($new_shape)}\," + kernel,
+    }
+
+
+class GammaPrior(Family[Gamma]):
+    kind = Gamma
+    flat = FLAT
+
+    @abstractmethod
+    def gains(self, data: Data) -> tuple[Real, Real]:
+        """What the data add to the shape and to the rate."""
+
+    def update(self, prior: Gamma, data: Data) -> Gamma:
+        to_shape, to_rate = self.gains(data)
+        return Gamma(shape=prior.shape + to_shape, rate=prior.rate + to_rate)
+
+    def estimate(self, data: Data) -> float | None:
+        to_shape, to_rate = self.gains(data)
+        return to_shape / to_rate if to_rate else None
+
+    def weights(self, prior: Gamma, data: Data) -> tuple[float, float]:
+        return prior.rate, self.gains(data)[1]
+
+
+class GammaTotal(GammaPrior):
+    """The result is a sum of gamma terms, so a larger one points to a smaller parameter."""
+
+    rising = False
+    shape_per_observation: float
+
+    def gains(self, data: Data) -> tuple[Real, Real]:
+        return self.shape_per_observation * data.size, self.shape_per_observation * data.result
+
+    def result_at(self, value: float, size: Real) -> Real:
+        return size / value
+
+    def sample_size(self, prior: Gamma, known: float) -> float:
+        return prior.shape / self.shape_per_observation
+
+    def with_sample_size(self, mean: Real, size: Real, known: float) -> Gamma:
+        shape = self.shape_per_observation * size
+        return Gamma(shape=shape, rate=shape / mean)
+
+    def sampling_tail(self, value: Real, data: Data, *, upper: bool) -> Real:
+        shape, total = self.gains(data)
+        sampling = Gamma(shape=shape, rate=value)
+        return sampling.sf(total) if upper else sampling.cdf(total)
+
+    def predictive_tail(self, prior: Gamma, data: Data, *, upper: bool) -> Real:
+        shape, total = self.gains(data)
+        predictive = BetaPrime(alpha=shape, beta=prior.shape)
+        return predictive.sf(total / prior.rate) if upper else predictive.cdf(total / prior.rate)
+
+    def predictive_bracket(self, prior: Gamma, p: Real, size: float, known: float) -> tuple[Real, Real]:
+        ratio = BetaPrime(alpha=self.shape_per_observation * size, beta=prior.shape).quantile(p)
+        total = np.minimum(ratio, 1e200) * prior.rate / self.shape_per_observation
+        return total, total

@@ -1,0 +1,150 @@
+"""The mean of normal measurements with a known SD: a normal prior."""
+
+import math
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+
+from explorer import settings
+from explorer.families.family import Code, Family, Form, Formulas, Preset, Words, count_key, moments_form
+from explorer.keys import Flag, Number
+from explorer.stats.model import Data
+from explorer.stats.normal import Normal
+from explorer.stats.scales import natural
+from explorer.stats.search import Real
+
+FLAT = Normal(mean=0, sd=math.inf)
+
+_SAMPLING = r"\frac{\sqrt{$n}}{$sigma\sqrt{2\pi}}\,e^{-$n($sample_mean-\mu)^2/(2\cdot$sigma^2)}"
+_MARGINAL = (
+    r"\frac{1}{\sqrt{2\pi($sd^2+$sigma^2/$n)}}\,e^{-($sample_mean-$mean)^2/(2($sd^2+$sigma^2/$n))}"
+)
+_POSTERIOR = r"\frac{1}{$new_sd\sqrt{2\pi}}\,e^{-(\mu-$new_mean)^2/(2\cdot$new_sd^2)}"
+
+
+class NormalFamily(Family[Normal]):
+    name = "normal"
+    title = "Normal"
+    kind = Normal
+    flat = FLAT
+    example = Normal(mean=1, sd=1.5)
+    records = "measurements"
+    scales = (natural("Mean", FLAT),)
+    extra_views: ClassVar = {"gibbs": "Gibbs"}
+    extra_keys = settings.GIBBS
+
+    parameters = (
+        Number("mean", "Prior mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1)),
+        Number("sd", "Prior SD", 1, 1e-15, 1e15, slider=(0.1, 10, 0.1)),
+    )
+    stated_forms = (
+        moments_form(Normal.from_moments, *parameters),
+        Form("flat", "Flat", (Flag("flat", "Flat", True),), lambda _: FLAT, lambda p: None if p.proper else (True,)),
+    )
+    presets: ClassVar = {
+        "uniform": Preset("Uniform and Jeffreys", FLAT),
+        "weak": Preset("Weakly informative", Normal(mean=0, sd=5)),
+        "strong": Preset("Strong", Normal(mean=0, sd=0.2)),
+    }
+    result_key = Number("sample_mean", "Sample mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1))
+    size_key = count_key("n", "Observations")
+    known_key = Number("sigma", "Known SD", 1, 1e-15, 1e15, slider=(0.1, 10, 0.1))
+
+    words = Words(
+        parameter="mean",
+        symbol="μ",
+        results="sample mean",
+        sizes="observations",
+        observation="Measurement",
+        sample_size="sigma² / SD²",
+        notes=(
+            "The known SD, sigma, is that of one measurement; the prior SD is your doubt about their mean.",
+            "Precisions (1 / variance) add, and the posterior mean is weighted by them.",
+        ),
+    )
+    formulas = Formulas(
+        symbols={"mean": "m", "sd": "s", "n": "n", "sample_mean": r"\bar{y}", "sigma": r"\sigma"},
+        likelihood=_SAMPLING,
+        prior=r"\frac{1}{$sd\sqrt{2\pi}}\,e^{-(\mu-$mean)^2/(2\cdot$sd^2)}",
+        product=_MARGINAL + r"\cdot" + _POSTERIOR,
+        marginal=_MARGINAL,
+        posterior=_POSTERIOR,
+        updates=(
+            r"\frac{$mean/$sd^2+$n\cdot$sample_mean/$sigma^2}{1/$sd^2+$n/$sigma^2}",
+            r"\frac{1}{\sqrt{1/$sd^2+$n/$sigma^2}}",
+        ),
+        meanings=("Best guess at the mean", "Doubt about that guess"),
+        derived=(("1 / s²", "Precision: the weight of the guess", lambda p: p.sd**-2),),
+        average=r"\frac{1/$sd^2}{1/$sd^2+$n/$sigma^2}\cdot$mean"
+        r"+\frac{$n/$sigma^2}{1/$sd^2+$n/$sigma^2}\cdot$sample_mean",
+        information=r"\frac{$n}{$sigma^2}",
+        jeffreys="1",
+    )
+    code = Code(
+        variable="mu",
+        update=(
+            "(mean / sd**2 + n * sample_mean / sigma**2) / (1 / sd**2 + n / sigma**2)",
+            "(1 / sd**2 + n / sigma**2) ** -0.5",
+        ),
+        pymc='pm.Normal("y", mu=mu, sigma=sigma / n**0.5, observed=sample_mean)',
+        stan="sample_mean ~ normal(mu, sigma / sqrt(n));",
+        jags="sample_mean ~ dnorm(mu, n / sigma^2)",
+    )
+
+    def update(self, prior: Normal, data: Data) -> Normal:
+        """Precisions add, and weight the means."""
+        of_prior, of_data = prior.sd**-2.0, data.size / data.known**2
+        precision = of_prior + of_data
+        return Normal(mean=(of_prior * prior.mean + of_data * data.result) / precision, sd=precision**-0.5)
+
+    def log_likelihood(self, value: Real, data: Data) -> Real:
+        return Normal(mean=value, sd=data.known / np.sqrt(data.size)).logpdf(data.result)
+
+    def log_evidence(self, prior: Normal, data: Data) -> Real:
+        return self._predictive(prior, data).logpdf(data.result)
+
+    def estimate(self, data: Data) -> float | None:
+        return data.result if data.size else None
+
+    def result_at(self, value: float, size: Real) -> Real:
+        return value + 0 * size
+
+    def result_range(self, size: Real) -> tuple[Real, Real]:
+        return -math.inf, math.inf
+
+    def sample_size(self, prior: Normal, known: float) -> float:
+        return (known / prior.sd) ** 2
+
+    def with_sample_size(self, mean: Real, size: Real, known: float) -> Normal:
+        return Normal(mean=mean, sd=known / np.sqrt(size))
+
+    def _predictive(self, prior: Normal, data: Data) -> Normal:
+        return Normal(mean=prior.mean, sd=np.sqrt(prior.sd**2 + data.known**2 / data.size))
+
+    def sampling_tail(self, value: Real, data: Data, *, upper: bool) -> Real:
+        return self.predictive_tail(Normal(mean=value, sd=0), data, upper=upper)
+
+    def predictive_tail(self, prior: Normal, data: Data, *, upper: bool) -> Real:
+        predictive = self._predictive(prior, data)
+        return predictive.sf(data.result) if upper else predictive.cdf(data.result)
+
+    def predictive_bracket(self, prior: Normal, p: Real, size: float, known: float) -> tuple[Real, Real]:
+        mean = self._predictive(prior, Data(0, size, known)).quantile(p)
+        return mean, mean
+
+    def data_of(self, values: Real, sizes: Real, known: float) -> Data:
+        return Data(float(np.average(values, weights=sizes)), float(np.sum(sizes)), known)
+
+    def combine(self, first: Data, second: Data) -> Data:
+        size = first.size + second.size
+        return replace(first, result=(first.result * first.size + second.result * second.size) / size, size=size)
+
+    def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
+        return rng.normal(value, known)
+
+    def describe_result(self, result: str, results: str) -> str:
+        return f"a {results} of {result}"
+
+    def check(self, data: Data) -> None:
+        """Any sample mean goes with any size."""

@@ -1,0 +1,178 @@
+"""The whole state of the page: validated, immutable, and the source of everything shown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any, TypeVar
+
+from explorer import settings as s
+from explorer.errors import InputError
+from explorer.families.family import Family, Form
+from explorer.formatting import number
+from explorer.keys import Key, Number
+from explorer.stats.conclusion import Conclusion
+from explorer.stats.distribution import Elicitable
+from explorer.stats.mixture import Belief
+from explorer.stats.model import Data
+from explorer.stats.scales import Scale
+
+T = TypeVar("T")
+
+
+@cache
+def keys_of(family: Family[Any], form: Form) -> dict[str, Key[Any]]:
+    """Every key of a link, in the order it is written, with the limits that this family sets."""
+    low, high = family.flat.support
+    mixture = family.mixture_key
+    fitted: dict[Key[Any], Key[Any]] = {
+        s.VIEW: replace(s.VIEW, options={**s.VIEW.options, **family.extra_views}),
+        s.SCALE: replace(s.SCALE, options={scale.name: scale.label for scale in family.scales}),
+        s.ASK: replace(s.ASK, options={x.name: x.label for x in family.scales if issubclass(x.kind, Elicitable)}),
+        s.PINS: replace(s.PINS, each=replace(mixture, name="pins", label=s.PINS.label)),
+        s.EXPERTS: replace(mixture, name="experts", label=s.EXPERTS.label),
+        s.DESIGN: replace(mixture, name="design", label=s.DESIGN.label),
+        s.HISTORY: replace(s.HISTORY, columns=(family.result_key, family.size_key)),
+        s.OBSERVATION: replace(s.OBSERVATION, label=family.words.observation),
+        s.FUTURE: replace(s.FUTURE, whole=family.size_key.whole, low=1 if family.size_key.whole else 1e-6),
+    }
+    for key in s.SHARED:
+        if isinstance(key, s.ParameterValue):
+            fitted[key] = replace(key, low=max(low, key.low), high=min(high, key.high))
+    shared = (fitted.get(key, key) for key in s.SHARED)
+    return {key.name: key for key in (*form.keys, *family.data_keys, *shared, *family.extra_keys)}
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Made by `explorer.link`, which checks it. `values` holds only the keys that were given."""
+
+    family: Family[Any]
+    form: Form
+    values: Mapping[str, Any]
+
+    @property
+    def keys(self) -> dict[str, Key[Any]]:
+        return keys_of(self.family, self.form)
+
+    def __getitem__(self, key: Key[T]) -> T:
+        return self.values.get(key.name, key.default)
+
+    def __contains__(self, key: Key[Any]) -> bool:
+        return key.name in self.values
+
+    def number_key(self, key: Number) -> Number:
+        fitted = self.keys[key.name]
+        assert isinstance(fitted, Number)
+        return fitted
+
+    @cached_property
+    def stated_prior(self) -> Belief:
+        """The prior before any vague component is mixed in."""
+        try:
+            return self.family.within_limits(self.form.build(*(self[key] for key in self.form.keys)))
+        except InputError as error:
+            names = [key.name for key in self.form.keys]
+            message = str(error) if error.keys else f"{' and '.join(names)}: {error}"
+            raise InputError(message, *names) from None
+
+    @cached_property
+    def prior(self) -> Belief:
+        if not self[s.ROBUST]:
+            return self.stated_prior
+        return self.family.robust(self.stated_prior, self[s.ROBUST], self.data.known)
+
+    @cached_property
+    def data(self) -> Data:
+        family = self.family
+        known = self[family.known_key] if family.known_key else 0.0
+        data = Data(float(self[family.result_key]), float(self[family.size_key]), float(known))
+        family.check(data)
+        return data
+
+    @property
+    def observed(self) -> bool:
+        return self.family.observed(self.data)
+
+    @cached_property
+    def posterior(self) -> Belief:
+        return self.family.posterior(self.prior, self.data)
+
+    @cached_property
+    def pins(self) -> list[Belief]:
+        return [self._belief(s.PINS, rows) for rows in self[s.PINS]]
+
+    @cached_property
+    def design_prior(self) -> Belief:
+        return self._belief(s.DESIGN, self[s.DESIGN]) if self[s.DESIGN] else self.prior
+
+    @cached_property
+    def experts(self) -> list[tuple[str, float, Belief]]:
+        """Each one's name, weight and distribution."""
+        names = [*self[s.EXPERT_NAMES], *[""] * len(self[s.EXPERTS])]
+        experts = [
+            (name or f"Expert {place}", weight, self.family.kind.of(*parameters))
+            for place, (name, (weight, *parameters)) in enumerate(zip(names, self[s.EXPERTS], strict=False), 1)
+        ]
+        if experts and not (all(belief.proper for *_, belief in experts) and any(w for _, w, _ in experts)):
+            raise InputError("experts must be proper distributions, and one must have a weight above 0.", "experts")
+        return experts
+
+    @cached_property
+    def history(self) -> list[Data]:
+        """The totals before each of the latest observations, oldest first."""
+        earlier = [Data(result, size, self.data.known) for result, size in self[s.HISTORY]]
+        for data in earlier:
+            try:
+                self.family.check(data)
+            except InputError as error:
+                raise InputError(f"history: {error}", "history") from None
+        return earlier
+
+    @property
+    def scale(self) -> Scale:
+        return self._scale(self[s.SCALE])
+
+    @property
+    def asked_scale(self) -> Scale:
+        return self._scale(self[s.ASK])
+
+    @property
+    def conclusion(self) -> Conclusion:
+        return Conclusion(self[s.THRESHOLD], self[s.DIRECTION] == "above", self[s.CERTAINTY])
+
+    @property
+    def parameter_name(self) -> str:
+        return self[s.NAME] or self.family.words.parameter
+
+    @property
+    def results_name(self) -> str:
+        return self[s.RESULTS] or self.family.words.results
+
+    @property
+    def sizes_name(self) -> str:
+        return self[s.SIZES] or self.family.words.sizes
+
+    def describe(self, data: Data) -> str:
+        return self.family.describe(data, self.results_name, self.sizes_name)
+
+    def check(self) -> None:
+        """Raise InputError, with the keys at fault, where values that are each allowed do not go together."""
+        for part in ("data", "prior", "pins", "design_prior", "experts", "history"):
+            getattr(self, part)
+        for low, high in ((s.RANGE_FROM, s.RANGE_TO), (s.LOWEST, s.HIGHEST)):
+            if self[low] >= self[high]:
+                raise InputError(
+                    f"{low.label} ({low.name}={number(self[low])}) must be below "
+                    f"{high.label.lower()} ({high.name}={number(self[high])}).",
+                    low.name,
+                    high.name,
+                )
+
+    def _scale(self, name: str) -> Scale:
+        return next(scale for scale in self.family.scales if scale.name == name)
+
+    def _belief(self, key: Key[Any], rows: Any) -> Belief:
+        try:
+            return self.family.from_rows(rows)
+        except InputError as error:
+            raise InputError(f"{key.name}: {error}", key.name) from None

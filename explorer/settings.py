@@ -1,0 +1,137 @@
+"""The link keys that every family shares. A default of EXAMPLE is worked out from the scenario."""
+
+import math
+from typing import Any
+
+from explorer.keys import Choice, Flag, Key, Number, Rows, Several, Text
+
+EXAMPLE = math.nan
+MOST_PINS = 5
+MOST_HISTORY = 100
+MOST_DRAWS = 20_000
+
+
+class ParameterValue(Number):
+    """A value strictly inside the range of the family's parameter."""
+
+
+def _parameter_value(name: str, label: str) -> Number:
+    return ParameterValue(name, label, EXAMPLE, -1e15, 1e15, exclusive=True)
+
+
+def _any_value(name: str, label: str) -> Number:
+    return Number(name, label, EXAMPLE, -1e15, 1e15)
+
+
+def _probability(name: str, label: str, default: float) -> Number:
+    return Number(name, label, default, 0, 1, exclusive=True, slider=(0.5, 0.99, 0.01))
+
+
+VIEW = Choice(
+    "view",
+    "View",
+    "explore",
+    {
+        "explore": "Explore",
+        "elicit": "Elicit",
+        "whatif": "What if",
+        "plan": "Plan",
+        "derivation": "Derivation",
+        "class": "Class",
+    },
+)
+POSTERIOR = Flag("posterior", "Show posterior", False)
+LIMIT = Number("limit", "Upper limits", 10, 10, 1e9, whole=True, slider=(10, 500, 10))
+ROBUST = Number("robust", "Vague weight", 0, 0, 1)
+
+MASS = _probability("mass", "Interval mass", 0.95)
+INTERVAL = Choice("interval", "Interval", "equal", {"equal": "Equal-tailed", "hdi": "Highest density"})
+SHADE = Flag("shade", "Shade the interval", False)
+ZOOM = Choice(
+    "zoom", "Zoom to", "all", {"all": "All", "prior": "Prior", "likelihood": "Likelihood", "posterior": "Posterior"}
+)
+SCALE = Choice("scale", "Scale", "natural", {})
+RANGE = Flag("range", "Probability of a range", False)
+RANGE_FROM = _any_value("from", "From")
+RANGE_TO = _any_value("to", "To")
+PINS: Several[Any] = Several("pins", "Pinned priors", (), Text("pins", "Pinned priors", ""), MOST_PINS)
+
+HISTORY = Rows("history", "Earlier data", (), (), MOST_HISTORY)
+OBSERVATION = Number("observation", "Observation", 1, -1e15, 1e15)
+TRUTH = _parameter_value("truth", "True value")
+SEED = Number("seed", "Seed", 1, 0, 1e9, whole=True)
+
+ASK = Choice("ask", "Judge the", "natural", {})
+METHOD = Choice(
+    "method",
+    "Then give",
+    "",
+    {
+        "quantiles": "Quantiles",
+        "mode": "Most likely value",
+        "interval": "An interval",
+        "moments": "Mean and SD",
+        "roulette": "Roulette chips",
+    },
+)
+LOWEST = _any_value("lowest", "Lowest plausible")
+HIGHEST = _any_value("highest", "Highest plausible")
+JUDGED_MEAN = _any_value("judged_mean", "Mean")
+JUDGED_SD = Number("judged_sd", "SD", EXAMPLE, 1e-15, 1e15)
+LIKELY = _any_value("likely", "Most likely value")
+SURE = _probability("sure", "How sure", 0.9)
+SIDE = Choice("side", "That it is", "below", {"below": "Below", "above": "Above"})
+BOUND = _any_value("bound", "This value")
+LOWER = _any_value("lower", "From")
+UPPER = _any_value("upper", "To")
+JUDGED = Rows("judged", "Quantiles", (), (Number("probability", "", 0, 0, 1), _any_value("value", "")), 20)
+CHIPS = Rows("chips", "Chips", (), (Number("count", "", 0, 0, 20, whole=True),), 20)
+EXPERTS = Rows("experts", "Experts", (), (), 0)
+EXPERT_NAMES = Several("expert_names", "Experts' names", (), Text("expert_names", "An expert's name", "", 40), 500)
+
+QUESTION = Choice(
+    "question",
+    "Question",
+    "tipping",
+    {"tipping": "Tipping point", "predict": "Predictions", "strength": "Prior strength", "map": "Sensitivity map"},
+)
+SUPPOSE = _parameter_value("suppose", "Data come out at")
+FUTURE = Number("future", "Planned size", EXAMPLE, 1, 1e6, slider=(1, 200, 1))
+THRESHOLD = _parameter_value("threshold", "Threshold")
+DIRECTION = Choice("direction", "Direction", "above", {"above": "Above", "below": "Below"})
+CERTAINTY = _probability("certainty", "Certainty", 0.9)
+
+CURVE = Choice(
+    "curve",
+    "Curve",
+    "assurance",
+    {"assurance": "Assurance", "critical": "Convincing result", "power": "Power", "width": "Interval width"},
+)
+ASSURANCE = _probability("assurance", "Wanted assurance", 0.7)
+WIDTH = Number("width", "Wanted width", EXAMPLE, 1e-15, 1e15)
+DESIGN = Rows("design", "Design prior", (), (), 0)
+
+NAME = Text("name", "Parameter's name", "", 80)
+RESULTS = Text("results", "Results are called", "", 30)
+SIZES = Text("sizes", "Units are called", "", 30)
+RATIONALE = Text("rationale", "Your rationale", "", 2000)
+
+LESSON = Text("lesson", "Lesson", "", 60)
+STEP = Number("step", "Step", 1, 1, 100, whole=True)
+ANSWER = Number("answer", "Answer", 0, 0, 10, whole=True)
+ROOM = Text("room", "Room code", "", 12)
+
+SAMPLE_SD = Number("sample_sd", "Sample SD", 1.5, 1e-9, 1e9, slider=(0.1, 10, 0.1))
+PRECISION_SHAPE = Number("precision_shape", "Precision prior shape", 1, 0, 1e6, slider=(0, 10, 0.1))
+PRECISION_RATE = Number("precision_rate", "Precision prior rate", 1, 0, 1e15, slider=(0, 10, 0.1))
+DRAWS = Number("draws", "Draws", 12, 0, MOST_DRAWS, whole=True, slider=(0, 200, 1))
+GIBBS = (SAMPLE_SD, PRECISION_SHAPE, PRECISION_RATE, DRAWS)
+
+JUDGEMENTS = (LOWEST, HIGHEST, JUDGED_MEAN, JUDGED_SD, LIKELY, BOUND, LOWER, UPPER, JUDGED, CHIPS)
+SHARED: tuple[Key[Any], ...] = (
+    *(POSTERIOR, VIEW, LIMIT, ROBUST, MASS, INTERVAL, SHADE, ZOOM, SCALE, RANGE, RANGE_FROM, RANGE_TO, PINS),
+    *(HISTORY, OBSERVATION, TRUTH, SEED),
+    *(ASK, METHOD, *JUDGEMENTS, SURE, SIDE, EXPERTS, EXPERT_NAMES),
+    *(QUESTION, SUPPOSE, FUTURE, THRESHOLD, DIRECTION, CERTAINTY, CURVE, ASSURANCE, WIDTH, DESIGN),
+    *(NAME, RESULTS, SIZES, RATIONALE, LESSON, STEP, ANSWER, ROOM),
+)
