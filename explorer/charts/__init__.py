@@ -1,0 +1,1 @@
+"""What to draw, as plain data, with one drawer for the live page and one for matplotlib."""

@@ -1,0 +1,83 @@
+"""Axes: their limits, which hold still while they can, and their ticks."""
+
+import math
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from explorer.formatting import number, round_up
+from explorer.stats.search import Real
+
+Ticks = tuple[tuple[float, str], ...]
+_FARTHEST = 1e150
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float
+    high: float
+    log: bool = False
+    whole: bool = False
+    percent: bool = False
+    named_ticks: Ticks = ()
+
+    def share(self, value: Real) -> Real:
+        """How far along the axis a value lies."""
+        if self.log:
+            return np.log(np.maximum(value, 1e-300) / self.low) / math.log(self.high / self.low)
+        return (value - self.low) / (self.high - self.low)
+
+    def value(self, share: float) -> float:
+        return self.low * (self.high / self.low) ** share if self.log else self.low + share * (self.high - self.low)
+
+
+@lru_cache(maxsize=1024)
+def ticks(axis: Axis, room: float) -> Ticks:
+    """Round values whose labels fit in `room` characters."""
+    if axis.named_ticks:
+        return axis.named_ticks
+    if axis.log:
+        powers = range(math.ceil(math.log10(axis.low) - 1e-9), math.floor(math.log10(axis.high) + 1e-9) + 1)
+        return tuple((10.0**power, number(10.0**power)) for power in powers[:: 1 + int(len(powers) * 8 / room)])
+    for most in (10, 7, 5, 4, 3, 2):
+        step = max(round_up((axis.high - axis.low) / most), axis.whole)
+        places = range(math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9) + 1)
+        values = [round(place * step, 1 - math.floor(math.log10(step))) for place in places]
+        labels = [number(100 * v) + "%" if axis.percent else number(v, 3, spread=step) for v in values]
+        if len(labels) * (max(map(len, labels), default=0) + 5) <= room:
+            break
+    return tuple(zip(values, labels, strict=True))
+
+
+@dataclass
+class Steady:
+    """The limits that one page has been showing. They move only when the content leaves them or,
+    once the drag is over, fills under half of them."""
+
+    dragging: bool = False
+    held: dict[str, tuple[float, float]] = field(default_factory=dict)
+
+    def limits(self, name: str, low: float, high: float) -> tuple[float, float]:
+        low, high = max(min(low, _FARTHEST / 2), -_FARTHEST), min(max(high, -_FARTHEST / 2), _FARTHEST)
+        high = max(high, low + 1e-12 * abs(low), low + 1 / _FARTHEST)
+        if name in self.held:
+            was_low, was_high = self.held[name]
+            if was_low <= low and high <= was_high and (self.dragging or high - low > (was_high - was_low) / 2):
+                return was_low, was_high
+            if self.dragging:
+                # Room to spare, so that a drag moves the axis a few times and not on every frame.
+                spare = (max(high, was_high) - min(low, was_low)) / 4
+                floor = 0 if low >= 0 else -math.inf
+                low = max(low - spare, floor) if low < was_low else was_low
+                high = high + spare if high > was_high else was_high
+        step = round_up((high - low) / 12)
+        self.held[name] = (math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step)
+        return self.held[name]
+
+    def axis(self, label: str, low: float, high: float, within: tuple[float, float] = (-math.inf, math.inf)) -> Axis:
+        low, high = self.limits(label, low, high)
+        if low < within[1] and within[0] < high:
+            low, high = max(low, within[0]), min(high, within[1])
+        return Axis(label, low, high)

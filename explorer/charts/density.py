@@ -1,0 +1,136 @@
+"""Densities as chart marks: smooth at any width, at true height, and unflattened by infinite ends."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.charts.axis import Axis, Steady
+from explorer.charts.chart import Band, Bundle, Line, Rule, Stroke
+from explorer.stats.mixture import Belief, Mixture, parts_of
+from explorer.stats.search import Real
+
+_ACROSS = np.linspace(0, 1, 41)
+_CORE = np.linspace(0, 1, 121)
+_TOWARDS_END = np.geomspace(1e-6, 0.06, 18)
+_END_MARGIN = 0.02  # of the axis: an infinite end counts only beyond it
+_HEADROOM = 1.1
+_MOST_RESOLVED = 6  # components that get their own points
+
+
+@dataclass
+class Curve:
+    belief: Belief
+    colour: str
+    stroke: Stroke = "solid"
+    label: str = ""
+    opacity: float = 1.0
+
+
+def value_axis(label: str, beliefs: Iterable[Belief], steady: Steady, *, zoomed: bool = False) -> Axis:
+    """Covers the bulk of each proper belief; unless `zoomed`, all of a bounded range."""
+    beliefs = list(beliefs)
+    floor, ceiling = beliefs[0].support
+    if math.isfinite(ceiling) and not zoomed:
+        return Axis(label, floor, ceiling)
+    lows, highs = zip(*(belief.bulk for belief in beliefs), strict=True)
+    low, high = min(lows), min(max(highs), 1e150)
+    if floor == 0 and low < high / (20 if zoomed else 3):
+        low = 0
+    return steady.axis(label, min(low, ceiling - 1e-11), high, (floor, ceiling))
+
+
+def density_lines(curves: Sequence[Curve], x: Axis, steady: Steady, at_least: float = 0) -> tuple[list[Line], Axis]:
+    """The lines, and the axis that shows every finite peak whole."""
+    lines = []
+    top = at_least
+    for curve in curves:
+        points = _points(curve.belief, x)
+        line = Line(points, curve.belief.logpdf(points), curve.colour, curve.stroke, curve.label, curve.opacity)
+        if curve.belief.proper:
+            line.y, line.value_at = np.exp(np.minimum(line.y, 600)), curve.belief.pdf
+            top = max(top, _height(curve.belief, line, x))
+        lines.append(line)
+    y = steady.axis("Density", 0, _HEADROOM * (top if top > 1e-140 else 2 / (x.high - x.low)))
+    for curve, line in zip(curves, lines, strict=True):
+        if not curve.belief.proper:
+            # An improper density has a shape but no height, so it is given one that shows.
+            inner = np.interp(x.low + _ACROSS[2:-2] * (x.high - x.low), line.x, np.clip(line.y, -1e300, 1e300))
+            level = max(float(np.median(inner)), inner.max() - 1.5)
+            line.y = y.high / 5 * np.exp(np.minimum(line.y - level, 10))
+            line.stroke, line.label = "dotted", line.label and f"{line.label} (unnormalised)"
+    return lines, y
+
+
+def bundle(mixture: Mixture, x: Axis, colour: str, opacity: float) -> Bundle:
+    """Every component by itself, each on points across its own width."""
+    stack = mixture.stack
+    low, high = stack.quantile(np.array([[1e-4], [1 - 1e-4]])).clip(x.low, x.high)
+    points = low + (high - low) * _ACROSS[:, None]
+    return Bundle(points.T, np.exp(np.minimum(stack.logpdf(points), 600)).T, colour, opacity)
+
+
+def shaded(line: Line, low: float, high: float) -> Band:
+    low, high = (min(max(end, line.x[0]), line.x[-1]) for end in (low, high))
+    x = np.concatenate(([low], line.x[(line.x > low) & (line.x < high)], [high]))
+    return Band(x, np.zeros(len(x)), np.interp(x, line.x, line.y), line.colour)
+
+
+def mean_rule(curve: Curve, line: Line) -> Rule:
+    mean = float(curve.belief.mean)
+    return Rule(mean, curve.colour, reach=float(np.interp(mean, line.x, line.y)))
+
+
+def _points(belief: Belief, x: Axis) -> Real:
+    span = x.high - x.low
+    pieces = [x.low + span * _ACROSS]
+    if belief.proper:
+        parts = parts_of(belief)
+        many = len(parts) > _MOST_RESOLVED
+        for part in [] if many else [part for weight, part in parts if weight]:
+            low, high = _core(part)
+            low, high = max(low, x.low), min(high, x.high)
+            if low < high:
+                pieces.append(low + (high - low) * _CORE)
+                if part.heavy_tailed and high > 1e-200:
+                    pieces.append(np.geomspace(max(low, part.bulk[0] / 3, high * 1e-12), high, 100))
+        if isinstance(belief, Mixture) and many:
+            pieces.append(x.low + span * np.linspace(0, 1, 201))
+            width = belief.stack.sd
+            narrow = width < span / 100
+            pieces.append((belief.stack.mean[narrow] + width[narrow] * np.linspace(-4, 4, 9)[:, None]).ravel())
+        else:
+            pieces.append(np.array(belief.modes))
+    else:
+        pieces.append(x.low + span * _CORE)
+    # Shapes near or below 1 bend sharply at an end of the range.
+    floor, ceiling = belief.support
+    first = pieces[1] if len(pieces[1]) > 2 else pieces[0]
+    if first[0] == floor:
+        pieces.append(floor + (first[-1] - floor) * _TOWARDS_END)
+    if first[-1] == ceiling:
+        pieces.append(ceiling - (ceiling - first[0]) * _TOWARDS_END)
+    points = np.concatenate(pieces)
+    points.sort()
+    return points[points.searchsorted(x.low) : points.searchsorted(x.high, "right")]
+
+
+def _core(belief: Belief) -> tuple[float, float]:
+    if belief.heavy_tailed or belief.support[0] < 0:
+        low, high = belief.bulk
+        return low - 0.3 * (high - low), high + 0.3 * (high - low)
+    # A cheaper rule that skew can only stretch away from the nearer end.
+    mean, sd, (floor, ceiling) = belief.mean, belief.sd, belief.support
+    return mean - sd * (4.5 + 4 * sd / max(ceiling - mean, sd)), mean + sd * (4.5 + 4 * sd / max(mean - floor, sd))
+
+
+def _height(belief: Belief, line: Line, x: Axis) -> float:
+    """The highest point that must show."""
+    if line.y[0] < 1e200 and line.y[-1] < 1e200:
+        return float(line.y.max())
+    shares = x.share(line.x)
+    counted = ((shares >= _END_MARGIN) | (line.y[0] < 1e200)) & ((shares <= 1 - _END_MARGIN) | (line.y[-1] < 1e200))
+    modes = belief.modes if len(parts_of(belief)) <= _MOST_RESOLVED else ()
+    inner_peaks = [float(belief.pdf(mode)) for mode in modes if x.low < mode < x.high]
+    return max([float(line.y[counted].max(initial=0)), *inner_peaks])

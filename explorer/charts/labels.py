@@ -1,0 +1,104 @@
+"""Where to write each mark's name so that it is beside its mark and clear of the others."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.charts.chart import Bars, Chart, Dot, Line, Mark, Rule
+
+CHARACTER = 7.6  # pixels, at the labels' font size
+_HALF_HEIGHT = 9.0
+_GAP = 8.0
+
+Trace = tuple[list[float], list[float]]
+
+
+@dataclass
+class Label:
+    """Centred at (x, y), in pixels from the plot's top left corner."""
+
+    text: str
+    colour: str
+    x: float
+    y: float
+
+
+def place(chart: Chart, width: float, height: float) -> list[Label]:
+    traces = [(mark, _trace(mark, chart, width, height)) for mark in chart.marks if _is_obstacle(mark)]
+    obstacles = [trace for _, trace in traces]
+    placed: list[Label] = []
+    # The main curves choose their places before the thin ones.
+    for mark, trace in sorted(traces, key=lambda pair: getattr(pair[0], "stroke", "") == "thin"):
+        if not isinstance(mark, Line | Bars | Rule | Dot) or not mark.label:
+            continue
+        half = len(mark.label) * CHARACTER / 2
+        best = (np.inf, 0.0, 0.0)
+        for x, y in _candidates(mark, trace, half, width, height):
+            x, y = min(max(x, half + 4), width - half - 2), min(max(y, _HALF_HEIGHT - 6), height - _HALF_HEIGHT)
+            cost = sum(_crosses(obstacle, x - half, x + half, y) for obstacle in obstacles) + 10 * sum(
+                abs(x - other.x) < half + len(other.text) * CHARACTER / 2 + 4 and abs(y - other.y) < 2 * _HALF_HEIGHT
+                for other in placed
+            )
+            if cost < best[0]:
+                best = (cost, x, y)
+            if not cost:
+                break
+        if best[0] < np.inf:
+            placed.append(Label(mark.label, mark.colour, *best[1:]))
+    return placed
+
+
+def _is_obstacle(mark: Mark) -> bool:
+    if isinstance(mark, Line):
+        return bool(mark.label) or (mark.opacity == 1 and mark.stroke != "thin")
+    return isinstance(mark, Bars) or (isinstance(mark, Rule | Dot) and bool(mark.label))
+
+
+def _trace(mark: Mark, chart: Chart, width: float, height: float) -> Trace:
+    if isinstance(mark, Line):
+        x, y = mark.x, mark.y
+    elif isinstance(mark, Bars):
+        x, y = np.repeat(mark.edges, 2)[1:-1], np.repeat(mark.heights, 2)
+    elif isinstance(mark, Rule) and mark.horizontal:
+        x, y = np.array([chart.x.low, chart.x.high]), np.full(2, mark.at)
+    elif isinstance(mark, Rule):
+        x, y = np.full(2, mark.at), np.array([chart.y.low, chart.y.high])
+    else:
+        assert isinstance(mark, Dot)
+        x, y = np.array([mark.x]), np.array([mark.y])
+    inside = np.minimum(np.maximum(y, chart.y.low), chart.y.high)
+    return (chart.x.share(x) * width).tolist(), ((1 - chart.y.share(inside)) * height).tolist()
+
+
+def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: float) -> list[tuple[float, float]]:
+    """Best first."""
+    xs, ys = trace
+    beside, over = half + _GAP, _HALF_HEIGHT + 5
+    if not xs or xs[0] > width + 1 or xs[-1] < -1:
+        return []
+    if isinstance(mark, Rule) and mark.horizontal:
+        return [(width * share, ys[0] + side) for share in (1, 0, 0.7, 0.4) for side in (-over + 3, over - 3)]
+    if isinstance(mark, Rule):
+        return [(xs[0] + side, y) for y in (6, 26, 46, height - 12, height - 32) for side in (beside, -beside)]
+    top = min(ys)
+    summit = ys.index(top)
+    spots = []
+    if top > 0:
+        x = (xs[0] + xs[-1]) / 2 if max(ys) - top < 1 else xs[summit]
+        spots = [(x, top - over), (x + beside, top - over + 4), (x - beside, top - over + 4)]
+    for drop in (0.15, 0.4, 0.65, 0.85):
+        level = top + drop * (max(ys) - top)
+        right = next((i for i in range(summit, len(ys)) if ys[i] > level), None)
+        left = next((i for i in range(summit, -1, -1) if ys[i] > level), None)
+        spots += [(xs[i] + side, ys[i] - 8) for i, side in ((right, beside), (left, -beside)) if i is not None]
+    along = (min(bisect_left(xs, width * share), len(xs) - 1) for share in (0.5, 0.8, 0.2))
+    return [*spots, *((xs[i], ys[i] + side) for i in along for side in (-over, over))]
+
+
+def _crosses(trace: Trace, left: float, right: float, y: float) -> bool:
+    xs, ys = trace
+    if not xs or right < xs[0] or left > xs[-1]:
+        return False
+    near = ys[max(bisect_left(xs, left) - 1, 0) : bisect_left(xs, right) + 1]
+    return min(near) < y + _HALF_HEIGHT and max(near) > y - _HALF_HEIGHT

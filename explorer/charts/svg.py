@@ -1,0 +1,175 @@
+"""The live drawer: a chart as SVG text, styled by the page's style sheet."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+
+import numpy as np
+
+from explorer.charts.axis import Axis, ticks
+from explorer.charts.chart import Band, Bars, Bundle, Cell, Chart, Dot, Line, Mark, Rule
+from explorer.charts.labels import CHARACTER, place
+from explorer.formatting import chance, number, rounded
+from explorer.stats.search import Real
+
+_FINE = 10  # paths are in tenths of a pixel, because whole numbers format five times faster
+_TOP, _RIGHT, _BOTTOM = 14, 18, 44
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The plotting area inside a picture, and the picture's grid, ticks and titles."""
+
+    left: int
+    width: int
+    height: int
+    furniture: str
+
+
+def draw(chart: Chart, width: int, height: int) -> str:
+    frame = _frame(chart.x, chart.y, width, height)
+    dots = [mark for mark in chart.marks if isinstance(mark, Dot | Cell)]
+    paths = "".join(_path(mark, chart, frame) for mark in chart.marks if not isinstance(mark, Dot | Cell))
+    labels = "".join(
+        f'<text class="name {label.colour}" x="{label.x:.0f}" y="{label.y + 5:.0f}">{escape(label.text)}</text>'
+        for label in place(chart, frame.width, frame.height)
+    )
+    # The inner svg clips the paths, with a margin for the width of a stroke.
+    box = f"-30 0 {(frame.width + 6) * _FINE} {(frame.height + 3) * _FINE}"
+    return (
+        f'<svg class="chart" role="img" aria-label="{escape(chart.description)}" viewBox="0 0 {width} {height}">'
+        f'<g transform="translate({frame.left} {_TOP})">{frame.furniture}'
+        f'<svg x="-3" width="{frame.width + 6}" height="{frame.height + 3}" viewBox="{box}">{paths}</svg>'
+        f"<g>{''.join(_spot(mark, chart, frame) for mark in dots)}</g><g>{labels}</g></g></svg>"
+    )
+
+
+def read_out(chart: Chart, width: int, height: int, pointer: float) -> str:
+    """The values under a pointer that is this share of the way across the picture."""
+    frame = _frame(chart.x, chart.y, width, height)
+    share = (pointer * width - frame.left) / frame.width
+    if not 0 <= share <= 1:
+        return ""
+    pixel = abs(chart.x.value(share + 1 / frame.width) - chart.x.value(share))
+    x = round(chart.x.value(share), 0 if chart.x.whole else -math.floor(math.log10(pixel or 1)))
+    x, values = _values_at(chart, min(max(x, chart.x.low), chart.x.high))
+    if not values:
+        return ""
+    at = chart.x.share(x) * frame.width
+    rows = [("ink", number(x, spread=pixel))]
+    dots = ""
+    for colour, name, value in values:
+        text = "unbounded" if value > 1e200 else chance(value) if chart.y.percent else number(rounded(value, 4))
+        rows.append((colour, f"{name}: {text}"))
+        dots += _spot(Dot(x, value, colour), chart, frame)
+    box = max(len(text) for _, text in rows) * CHARACTER + 16
+    left = at + 12 if at + 12 + box < frame.width else max(at - 12 - box, -frame.left)
+    texts = "".join(
+        f'<text class="{colour}" x="{left + 8:.0f}" y="{24 + 18 * row}">{escape(text)}</text>'
+        for row, (colour, text) in enumerate(rows)
+    )
+    return (
+        f'<svg class="chart read-out" viewBox="0 0 {width} {height}"><g transform="translate({frame.left} {_TOP})">'
+        f'<path class="axis" d="M{at:.1f} 0V{frame.height}"/>{dots}'
+        f'<rect x="{left:.0f}" y="6" width="{box:.0f}" height="{18 * len(rows) + 9}" rx="6"/>{texts}</g></svg>'
+    )
+
+
+def _values_at(chart: Chart, x: float) -> tuple[float, list[tuple[str, str, float]]]:
+    """Lines without a formula give their nearest computed point, never an interpolation."""
+    values = []
+    for mark in chart.marks:
+        if isinstance(mark, Line) and mark.label and mark.value_at:
+            values.append((mark.colour, mark.label, float(mark.value_at(x))))
+        elif isinstance(mark, Line) and mark.label and mark.stroke != "dotted" and len(mark.x):
+            nearest = int(np.abs(mark.x - x).argmin())
+            if not values or mark.x[nearest] == x:
+                x = float(mark.x[nearest])
+                values.append((mark.colour, mark.label, float(mark.y[nearest])))
+        elif isinstance(mark, Bars) and mark.label and mark.edges[0] <= x < mark.edges[-1]:
+            values.append((mark.colour, mark.label, float(mark.heights[mark.edges.searchsorted(x, "right") - 1])))
+    return x, values
+
+
+@lru_cache(maxsize=512)
+def _frame(x: Axis, y: Axis, outer_width: int, outer_height: int) -> Frame:
+    height = outer_height - _TOP - _BOTTOM
+    y_ticks = ticks(y, height / 6)
+    left = 30 + round(max([3, *(len(text) for _, text in y_ticks)]) * CHARACTER)
+    width = outer_width - left - _RIGHT
+    grid, tick_marks, texts = "", "", ""
+    for value, text in y_ticks:
+        at = (1 - y.share(value)) * height
+        grid += "" if y.named_ticks else f"M0 {at:.1f}h{width}"
+        texts += f'<text class="end" x="-7" y="{at + 4:.0f}">{escape(text)}</text>'
+    for value, text in ticks(x, width / CHARACTER):
+        at = x.share(value) * width
+        tick_marks += f"M{at:.1f} {height}v5"
+        inside = min(at, width + _RIGHT - len(text) * CHARACTER / 2)
+        texts += f'<text x="{inside:.0f}" y="{height + 20}">{escape(text)}</text>'
+    furniture = (
+        f'<path class="grid" d="{grid}"/><path class="axis" d="M0 {height}h{width}{tick_marks}"/>'
+        f'<g class="ticks">{texts}</g>'
+        f'<text class="title" x="{width // 2}" y="{height + 39}">{escape(x.label)}</text>'
+        f'<text class="title" transform="translate({14 - left} {height // 2})rotate(-90)">{escape(y.label)}</text>'
+    )
+    return Frame(left, width, height, furniture)
+
+
+def _pixels(x: Real, y: Real, chart: Chart, frame: Frame) -> Real:
+    reach = chart.y.high - chart.y.low
+    y = np.minimum(np.maximum(y, chart.y.low - 2 * reach), chart.y.high + 2 * reach)
+    points = np.empty((*x.shape, 2), np.int64)
+    points[..., 0] = chart.x.share(x) * (frame.width * _FINE) + 0.5
+    points[..., 1] = (frame.height * _FINE + 0.5) - chart.y.share(y) * (frame.height * _FINE)
+    return points
+
+
+def _coordinates(x: Real, y: Real, chart: Chart, frame: Frame) -> str:
+    points = _pixels(x, y, chart, frame)
+    if len(x) > 20:  # a level run needs only its ends
+        moves = points[1:, 1] != points[:-1, 1]
+        points = points[np.concatenate(([True], moves[1:] | moves[:-1], [True]))]
+    return ("%d " * points.size) % tuple(points.ravel().tolist())
+
+
+def _path(mark: Mark, chart: Chart, frame: Frame) -> str:
+    match mark:
+        case Line() if len(mark.x):
+            fade = f' opacity="{mark.opacity:.2f}"' if mark.opacity < 1 else ""
+            points = _coordinates(mark.x, mark.y, chart, frame)
+            return f'<path class="line {mark.colour} {mark.stroke}"{fade} d="M{points}"/>'
+        case Bundle():
+            pixels = _pixels(mark.x, mark.y, chart, frame)
+            curves = (("M" + "%d " * pixels[0].size) * len(pixels)) % tuple(pixels.ravel().tolist())
+            return f'<path class="line hair {mark.colour}" opacity="{mark.opacity:.2f}" d="{curves}"/>'
+        case Band() if len(mark.x):
+            x, y = np.append(mark.x, mark.x[::-1]), np.append(mark.high, mark.low[::-1])
+            return f'<path class="band {mark.colour}" d="M{_coordinates(x, y, chart, frame)}Z"/>'
+        case Bars():
+            x, y = mark.outline_points()
+            kind = "line dashed" if mark.outline else "bars"
+            return f'<path class="{kind} {mark.colour}" d="M{_coordinates(x, y, chart, frame)}"/>'
+        case Rule() if mark.horizontal and chart.y.low <= mark.at <= chart.y.high:
+            at = (1 - chart.y.share(mark.at)) * frame.height * _FINE
+            return f'<path class="line rule {mark.colour}" d="M0 {at:.0f}h{frame.width * _FINE}"/>'
+        case Rule() if not mark.horizontal and chart.x.low <= mark.at <= chart.x.high:
+            at, bottom = chart.x.share(mark.at) * frame.width * _FINE, frame.height * _FINE
+            top = 0 if mark.reach is None else (1 - chart.y.share(min(mark.reach, chart.y.high))) * bottom
+            return f'<path class="line rule {mark.colour}" d="M{at:.0f} {bottom}V{top:.0f}"/>'
+    return ""
+
+
+def _spot(mark: Dot | Cell, chart: Chart, frame: Frame) -> str:
+    if not (chart.x.low <= mark.x <= chart.x.high and chart.y.low <= mark.y <= chart.y.high):
+        return ""
+    x, y = chart.x.share(mark.x) * frame.width, (1 - chart.y.share(mark.y)) * frame.height
+    if isinstance(mark, Dot):
+        return f'<circle class="dot {mark.colour}" cx="{x:.1f}" cy="{y:.1f}" r="5.5"/>'
+    across, down = frame.width / (chart.x.high - chart.x.low), frame.height / (chart.y.high - chart.y.low)
+    return (
+        f'<g class="cell{" filled" * mark.filled}"><rect x="{x - across / 2 + 1:.1f}" y="{y - down / 2 + 1:.1f}" '
+        f'width="{across - 2:.1f}" height="{down - 2:.1f}" rx="3"/>'
+        f'<text x="{x:.0f}" y="{y + 4:.0f}">{escape(mark.text)}</text></g>'
+    )

@@ -1,0 +1,198 @@
+"""Explore: prior, scaled likelihood and posterior, with their figures."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer import settings as s
+from explorer.charts.axis import Steady
+from explorer.charts.chart import SERIES, Chart, Dot, Mark
+from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
+from explorer.formatting import chance, number, percent
+from explorer.scenario import Scenario
+from explorer.stats.mixture import Belief, Mixture
+from explorer.stats.summary import Summary, summarise
+from explorer.views import wording
+from explorer.views.sheet import Notes, Row, Sheet, Table
+
+_FADED = 10
+
+
+@dataclass
+class Component:
+    """One of the three main curves, on the chosen scale."""
+
+    curve: Curve
+    natural: Belief
+    summary: Summary
+
+
+def show(scenario: Scenario, steady: Steady) -> Sheet:
+    components = _components(scenario)
+    return Sheet(
+        charts=[_chart(scenario, components, steady)],
+        sentence=_sentence(scenario, components) + _range_sentence(scenario, components),
+        blocks=[_table(scenario, components), *_pin_table(scenario), _notes(scenario, components)],
+    )
+
+
+def _components(scenario: Scenario) -> dict[str, Component]:
+    def component(natural: Belief, curve: Curve) -> Component:
+        curve.belief = scenario.scale.view(natural)
+        return Component(curve, natural, summarise(curve.belief, scenario[s.MASS], scenario[s.INTERVAL]))
+
+    components = {"prior": component(scenario.prior, Curve(scenario.prior, "prior", "solid", "Prior"))}
+    if scenario.observed:
+        scaled = scenario.family.update(scenario.scale.flat, scenario.data)
+        components["likelihood"] = component(scaled, Curve(scaled, "likelihood", "broad", "Likelihood"))
+    if scenario[s.POSTERIOR]:
+        curve = Curve(scenario.posterior, "posterior", "dashed", "Posterior")
+        components["posterior"] = component(scenario.posterior, curve)
+    return components
+
+
+def _background(scenario: Scenario) -> list[Curve]:
+    """Pinned priors with their posteriors, and the posteriors before the latest observations."""
+    family, view = scenario.family, scenario.scale.view
+    curves = []
+    for place, (pin, colour) in enumerate(zip(scenario.pins, SERIES, strict=False), 1):
+        curves.append(Curve(view(pin), colour, "thin", f"Pin {place}"))
+        if scenario[s.POSTERIOR] and scenario.observed:
+            curves.append(Curve(view(family.posterior(pin, scenario.data)), colour, "thin-dashed"))
+    if scenario[s.POSTERIOR]:
+        for age, data in enumerate(reversed(scenario.history[-_FADED:])):
+            earlier = family.posterior(scenario.prior, data)
+            if earlier.proper and family.observed(data):
+                curves.append(Curve(view(earlier), "posterior", "thin", opacity=0.5 * 0.8**age))
+    return curves
+
+
+def _chart(scenario: Scenario, components: dict[str, Component], steady: Steady) -> Chart:
+    # The broad grey likelihood goes under the others, so it shows even when one lies exactly on it.
+    main = [components[name] for name in ("likelihood", "prior", "posterior") if name in components]
+    background = _background(scenario)
+    curves = [*background, *(component.curve for component in main)]
+    focus = components.get(scenario[s.ZOOM])
+    zoomed = focus is not None and focus.summary.proper
+    covered = [focus.curve.belief] if focus and zoomed else [c.belief for c in curves if c.belief.proper]
+    title = wording.axis_title(scenario, scenario.scale)
+    x = value_axis(title, covered or [scenario.scale.view(scenario.family.example)], steady, zoomed=zoomed)
+    lines, y = density_lines(curves, x, steady)
+
+    fills: list[Mark] = []
+    marks: list[Mark] = []
+    for component, line in zip(main, lines[len(background) :], strict=True):
+        if line.colour == "likelihood":
+            estimate = scenario.family.estimate(scenario.data)
+            at = scenario.scale.point(estimate) if estimate is not None else np.inf
+            if x.low <= at <= x.high:
+                marks.append(Dot(at, float(np.interp(at, line.x, line.y)), "likelihood"))
+        elif component.summary.proper:
+            if component.summary.mean is not None:
+                marks.append(mean_rule(component.curve, line))
+            if scenario[s.RANGE]:
+                fills.append(shaded(line, scenario[s.RANGE_FROM], scenario[s.RANGE_TO]))
+            elif scenario[s.SHADE]:
+                fills += [shaded(line, *piece) for piece in component.summary.interval or ()]
+    shown = [
+        f"likelihood of {scenario.describe(scenario.data)}" if name == "likelihood" else f"{name} {component.natural}"
+        for name, component in components.items()
+    ]
+    return Chart(f"Density chart: {'; '.join(shown)}", x, y, [*fills, *lines, *marks])
+
+
+def _table(scenario: Scenario, components: dict[str, Component]) -> Table:
+    headings = ["Component", "Parameters", "Mean", "SD", "Mode", "Median", wording.interval_heading(scenario)]
+    rows = []
+    for name, component in components.items():
+        if name == "likelihood":
+            cells = ["Data", scenario.describe(scenario.data)]
+            size, lacking = scenario.data.size, "The likelihood has no finite area on this scale"
+        else:
+            cells = [component.curve.label, str(component.natural)]
+            size, lacking = wording.sample_size(scenario, component.natural), "Improper: its area is infinite"
+        cells += wording.summary_cells(component.summary) if component.summary.proper else [lacking]
+        rows.append(Row([*cells[:2], number(size), *cells[2:]], name))
+    if not scenario.observed:
+        rows.insert(1, Row(["Data", "None yet"], "likelihood"))
+    on_scale = "" if scenario.scale.name == "natural" else f" on the {scenario.scale.label} scale"
+    return Table(f"Results{on_scale}", [*headings[:2], "Sample size", *headings[2:]], rows)
+
+
+def _pin_table(scenario: Scenario) -> list[Table]:
+    rows = []
+    for place, (pin, colour) in enumerate(zip(scenario.pins, SERIES, strict=False), 1):
+        posterior = scenario.family.posterior(pin, scenario.data)
+        summary = summarise(scenario.scale.view(posterior), scenario[s.MASS], scenario[s.INTERVAL])
+        cells = wording.summary_cells(summary) if summary.proper else ["Improper"]
+        rows.append(Row([f"Pin {place}", str(pin), str(posterior), *cells[:2], *cells[4:]], colour))
+    headings = ["Pinned", "Prior", "Posterior", "Mean", "SD", wording.interval_heading(scenario)]
+    return [Table("Posteriors of the pinned priors", headings, rows)] if rows else []
+
+
+def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
+    name = scenario.parameter_name
+    updated = scenario.observed and "posterior" in components
+    current = components["posterior" if updated else "prior"]
+    estimate = scenario.family.estimate(scenario.data)
+    if not current.summary.proper:
+        if updated:
+            return (
+                f"With {scenario.describe(scenario.data)} the posterior, {current.natural}, is still improper: "
+                "its area is infinite, so it gives no estimate. It needs other data or a proper prior."
+            )
+        return "This prior is improper: its area is infinite, so only its shape is drawn. Data can still update it."
+
+    summary = current.summary
+    if scenario.scale.name != "natural":
+        summary = summarise(current.natural, scenario[s.MASS], scenario[s.INTERVAL])
+    mean = wording.figure(summary, "mean", float(current.natural.mean), 3)
+    sure = f"{wording.stated_percent(scenario[s.MASS])} sure: {wording.interval_text(summary, 3)}"
+    if not updated:
+        before = f"Before any data, the {name} is {mean} on average ({sure})"
+        if scenario.observed and estimate is not None:
+            return f"{before}; the data alone point to {number(estimate, spread=summary.sd)}."
+        return f"{before}."
+    after = f"After {scenario.describe(scenario.data)}, the {name} is {mean} on average ({sure})"
+    if scenario[s.ROBUST]:
+        return f"{after}, and {wording.vague_weight(scenario, current.natural)}."
+    if isinstance(scenario.prior, Mixture):
+        return f"{after}; the components that predicted the data best have gained weight."
+    of_prior, of_data = scenario.family.weights(scenario.prior, scenario.data)
+    return f"{after}, and {percent(of_data / (of_prior + of_data))} of the weight in that mean comes from the data."
+
+
+def _range_sentence(scenario: Scenario, components: dict[str, Component]) -> str:
+    if not scenario[s.RANGE]:
+        return ""
+    low, high = scenario[s.RANGE_FROM], scenario[s.RANGE_TO]
+
+    def probability(belief: Belief) -> str:
+        floor, ceiling = belief.support
+        if not belief.proper:
+            return "undefined"
+        certain = (low <= floor and ceiling <= high) or high <= floor or ceiling <= low
+        return (percent if certain else chance)(belief.between(low, high))
+
+    text = f" The probability from {number(low, 6)} to {number(high, 6)} is "
+    text += f"{probability(components['prior'].curve.belief)} before the data"
+    if scenario.observed:
+        text += f" and {probability(scenario.scale.view(scenario.posterior))} after"
+    return text + "."
+
+
+def _notes(scenario: Scenario, components: dict[str, Component]) -> Notes:
+    notes = [
+        *scenario.family.words.notes,
+        "The likelihood is scaled to area 1, and the Data row describes that curve. The dot is at the "
+        "maximum-likelihood estimate, and the upright lines are at the means.",
+        f"A prior's equivalent sample size is {wording.sample_size_definition(scenario)}.",
+    ]
+    summaries = [component.summary for component in components.values()]
+    if scenario.scale.name != "natural":
+        notes.append("On a new scale a density takes the Jacobian and a likelihood does not, so modes move.")
+    if scenario[s.INTERVAL] == "hdi" and any(summary.modes == () for summary in summaries):
+        notes.append("Under a flat density every interval of this mass is as short; the central one is shown.")
+    if any(summary.unresolved for summary in summaries):
+        notes.append("A figure shown with < or > is beyond floating point.")
+    return Notes("Notes", tuple(notes))

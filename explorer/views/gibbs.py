@@ -1,0 +1,115 @@
+"""Gibbs: the sampler's path over the joint posterior, its traces, and its marginals against the exact ones."""
+
+import numpy as np
+from contourpy import contour_generator
+
+from explorer import settings as s
+from explorer.charts.axis import Axis, Steady
+from explorer.charts.chart import Bars, Chart, Dot, Line, Mark
+from explorer.errors import InputError
+from explorer.families.precision import PrecisionFamily
+from explorer.formatting import counted, number
+from explorer.scenario import Scenario
+from explorer.stats.gamma import Gamma
+from explorer.stats.gibbs import UnknownBoth
+from explorer.stats.mixture import parts_of
+from explorer.stats.search import Real
+from explorer.views.sheet import Notes, Row, Sheet, Table
+
+_PATH_SHOWN = 120
+_TRACE_SHOWN = 500
+_MOST_COMPONENTS = 6
+_QUANTILES = np.array([0.025, 0.5, 0.975])
+
+
+def problem(scenario: Scenario) -> UnknownBoth:
+    if scenario.data.size < 2:
+        raise InputError("With both the mean and the SD unknown, set at least 2 observations (n).")
+    if len(parts_of(scenario.prior)) > _MOST_COMPONENTS:
+        raise InputError(f"The sampler takes a mixture of up to {_MOST_COMPONENTS}. Reduce it to one distribution.")
+    prior = Gamma(shape=scenario[s.PRECISION_SHAPE], rate=scenario[s.PRECISION_RATE])
+    data = scenario.data
+    return UnknownBoth(scenario.family, PrecisionFamily(), scenario.prior, prior, data.size, data.result, scenario[s.SAMPLE_SD])
+
+
+def show(scenario: Scenario, steady: Steady) -> Sheet:
+    model, draws = problem(scenario), int(scenario[s.DRAWS])
+    path = model.sample(draws, int(scenario[s.SEED]))
+    means, sds = path[:, 0], path[:, 1] ** -0.5
+    x = steady.axis("Mean, μ", *model.mean_marginal.quantile(np.array([0.003, 0.997])))
+    y = steady.axis("SD, σ", *model.sd_quantile(np.array([0.0005, 0.993])), (0, np.inf))
+    across, up = np.linspace(x.low, x.high, 70), np.linspace(max(y.low, y.high * 1e-6), y.high, 70)
+    marks = [
+        *_contours(across, up, model.joint_density(across, up)),
+        Line(np.clip(means[-_PATH_SHOWN:], *_around(x)), sds[-_PATH_SHOWN:], "prior", "thin"),
+        Dot(means[-1], sds[-1], "prior"),
+    ]
+    kept = {"mean": means[2::2], "sd": sds[2::2]}
+    exact = {"mean": model.mean_marginal.quantile(_QUANTILES), "sd": model.sd_quantile(_QUANTILES)}
+    charts = [
+        Chart("Density chart: the sampler's path over contours of the joint posterior", x, y, marks),
+        _trace(x, kept["mean"]),
+        _marginal(x, kept["mean"], across, model.mean_marginal.pdf(across)),
+        _trace(y, kept["sd"]),
+        _marginal(y, kept["sd"], up, model.sd_density(up)),
+    ]
+    rows = []
+    for name, axis in (("mean", x), ("sd", y)):
+        sampled = _figures(np.quantile(kept[name], _QUANTILES)) if draws >= 2 else ["No sweep yet"]
+        rows.append(Row([axis.label, *_figures(exact[name]), *sampled]))
+    headings = ["Parameter", "Exact median", "Exact 95% interval", "Sampled median", "Sampled 95% interval"]
+    blocks = [Table("Sampled against exact", headings, rows), _NOTES]
+    numbers = {name: column.tolist() for name, column in kept.items()}
+    return Sheet(charts, _sentence(model, path), blocks, numbers)  # type: ignore[arg-type]
+
+
+def _around(axis: Axis) -> tuple[float, float]:
+    return 2 * axis.low - axis.high, 2 * axis.high - axis.low
+
+
+def _figures(quantiles: Real) -> list[str]:
+    low, median, high = (number(value, spread=quantiles[2] - quantiles[0]) for value in quantiles)
+    return [median, f"{low} to {high}"]
+
+
+def _sentence(model: UnknownBoth, path: Real) -> str:
+    draws, (mean, precision) = len(path) - 1, path[-1]
+    if not draws:
+        return "The sampler starts from a guess. Step to draw a mean, as if the guessed SD were known."
+    if draws % 2:
+        drawn = f"holds σ at {number(precision**-0.5)} and takes μ = {number(mean)} from {model.mean_given(precision)}"
+    else:
+        drawn = f"holds μ at {number(mean)} and takes 1/σ² = {number(precision)} from {model.precision_given(mean)}"
+    return f"Draw {draws:,} {drawn}. That makes {counted(draws // 2, 'full sweeps')}."
+
+
+def _contours(x: Real, y: Real, density: Real) -> list[Mark]:
+    heights = np.sort(density, axis=None)[::-1]
+    held = np.cumsum(heights) * (x[1] - x[0]) * (y[1] - y[0])
+    levels = heights[np.minimum(held.searchsorted([0.5, 0.8, 0.95]), len(heights) - 1)]
+    generator = contour_generator(x, y, density)
+    pieces = (np.asarray(piece) for level in levels for piece in generator.lines(level))
+    return [Line(piece[:, 0], piece[:, 1], "posterior", "thin-dashed") for piece in pieces]
+
+
+def _trace(axis: Axis, values: Real) -> Chart:
+    sweeps = np.arange(1, len(values) + 1)[-_TRACE_SHOWN:]
+    x = Axis("Sweep", max(len(values) - _TRACE_SHOWN, 0), max(len(values), 10), whole=True)
+    return Chart(f"Trace of the {axis.label}", x, axis, [Line(sweeps, values[-_TRACE_SHOWN:], "prior", "thin")])
+
+
+def _marginal(axis: Axis, values: Real, points: Real, exact: Real) -> Chart:
+    edges = np.linspace(axis.low, axis.high, 13 if len(values) < 200 else 31)
+    heights = np.histogram(values, edges)[0] / max(len(values), 1) / (edges[1] - edges[0])
+    marks: list[Mark] = [Bars(edges, heights, "prior"), Line(points, exact, "posterior", "dashed", "Exact")]
+    y = Steady().axis("Density", 0, 1.1 * max(exact.max(), heights.max()))
+    return Chart(f"Histogram of the draws of the {axis.label}, against its exact density", axis, y, marks)
+
+
+_NOTES = Notes(
+    "Notes",
+    (
+        "Each draw is one of the conjugate updates: Normal with the SD held fixed, then Precision with the mean held.",
+        "The contours hold about 50%, 80% and 95% of the joint posterior. Exact means by numerical integration.",
+    ),
+)

@@ -1,0 +1,94 @@
+"""What a prior and its posterior predict, and how surprising the data are."""
+
+import numpy as np
+
+from explorer import settings as s
+from explorer.charts.axis import Axis, Steady
+from explorer.charts.chart import Bars, Chart, Mark
+from explorer.errors import InputError
+from explorer.formatting import capitalised, chance, counted, number, percent
+from explorer.scenario import Scenario
+from explorer.stats.model import Data
+from explorer.stats.predictive import Predictive
+from explorer.views import wording
+from explorer.views.sheet import Block, Row, Sheet, Table
+from explorer.views.supposing import hypothetical_data, planned_size
+
+_MOST_BARS = 80
+_CONFLICT = 0.025
+
+
+def show(scenario: Scenario, steady: Steady) -> Sheet:
+    beliefs = {"prior": scenario.prior, **({"posterior": scenario.posterior} if scenario.observed else {})}
+    size = planned_size(scenario, *beliefs.values())
+    predictives = {
+        name: Predictive(scenario.family, belief, size, scenario.data.known)
+        for name, belief in beliefs.items()
+        if belief.proper
+    }
+    if not predictives:
+        raise InputError(f"{scenario.prior} is improper, so it predicts nothing. Choose a proper prior, or add data.")
+
+    mass, family = scenario[s.MASS], scenario.family
+    rows, phrases, ends = [], [], []
+    for name, predictive in predictives.items():
+        tails = np.array([0.002, 0.5, 0.998 if family.rising else 0.98, (1 - mass) / 2, (1 + mass) / 2])
+        least, median, most, low, high = predictive.quantile(tails).tolist()
+        held = float(predictive.chances(np.array([low, high + family.discrete]))[0])
+        span = " to ".join(dict.fromkeys(number(end, 3, spread=high - low) for end in (low, high)))
+        rows.append(Row([capitalised(name), number(median, spread=high - low), span, chance(held)], name))
+        phrases.append(family.describe_result(span, scenario.results_name))
+        ends += [least, most]
+
+    study, sure = counted(size, scenario.sizes_name), wording.stated_percent(mass)
+    if "prior" in predictives:
+        sentence = f"You expect {phrases[0]} in {study} ({sure} sure)"
+        sentence += f"; after your data, {phrases[1]}." if len(phrases) > 1 else "."
+    else:
+        sentence = f"The improper prior predicts nothing; after your data you expect {phrases[0]} in {study}."
+    blocks: list[Block] = [Table("Predictions", ["Predicted by", "Median", f"{sure} range", "Its chance"], rows)]
+    if scenario.prior.proper and (scenario.observed or s.SUPPOSE in scenario):
+        verdict, table = _conflict(scenario, hypothetical_data(scenario))
+        sentence, blocks = f"{sentence} {verdict}", [*blocks, table]
+
+    title = f"{capitalised(scenario.results_name)} in {study}"
+    low, high = steady.limits(title, min(ends), max(ends))
+    floor, ceiling = family.result_range(size)
+    low, high = max(low, floor), min(high, ceiling)
+    if family.discrete:
+        low, high = (0, ceiling) if ceiling <= _MOST_BARS else (np.floor(low), np.ceil(high))
+        step = np.ceil((high - low + 1) / (_MOST_BARS + 1))
+        edges, shift = np.arange(low, high + step + 1, step), 0.5
+    else:
+        edges, shift, step = np.linspace(low, high, _MOST_BARS + 1), 0, (high - low) / _MOST_BARS
+    chances = {name: predictive.chances(edges) for name, predictive in predictives.items()}
+    marks: list[Mark] = [
+        Bars(edges - shift, heights, name, f"{capitalised(name)} predictive", outline=name == "posterior")
+        for name, heights in chances.items()
+    ]
+    per_bar = "Probability" if family.discrete and step == 1 else f"Probability per {number(step, 3)}"
+    top = steady.limits("predictive", 0, 1.12 * max(1e-9, *(heights.max() for heights in chances.values())))[1]
+    x = Axis(title, edges[0] - shift, edges[-1] - shift, whole=family.discrete)
+    chart = Chart(f"Predictive chart: {sentence}", x, Axis(per_bar, 0, top, percent=True), marks)
+    numbers = {"from": edges[:-1].tolist(), "to": (edges[1:] - family.discrete).tolist()}
+    return Sheet([chart], sentence, blocks, numbers | {name: p.tolist() for name, p in chances.items()})
+
+
+def conflict_tails(scenario: Scenario, data: Data) -> tuple[float, float]:
+    """The prior-predictive probabilities of at least, and of at most, the result."""
+    predictive = Predictive(scenario.family, scenario.prior, data.size, data.known)
+    return float(predictive.at_least(data.result)), float(predictive.at_most(data.result))
+
+
+def _conflict(scenario: Scenario, data: Data) -> tuple[str, Table]:
+    at_least, at_most = conflict_tails(scenario, data)
+    tail, side = min((at_least, "high"), (at_most, "low"))
+    judgement = "would conflict with the prior" if tail < _CONFLICT else "would be no surprise"
+    verdict = f"Seeing {scenario.describe(data)} {judgement}: a result that {side} has a chance of {chance(tail)}."
+    cells = [scenario.describe(data), *(number(p) if p else "< 1e-300" for p in (at_least, at_most))]
+    headings = ["Data", "P(at least this)", "P(at most this)"]
+    posterior = scenario.family.posterior(scenario.prior, data)
+    if scenario[s.ROBUST]:
+        cells.append(f"{percent(scenario[s.ROBUST])} → {percent(posterior.weights[-1])}")  # type: ignore[union-attr]
+        headings.append("Vague weight")
+    return verdict, Table("Conflict with the prior", headings, [Row(cells)])

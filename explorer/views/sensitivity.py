@@ -1,0 +1,160 @@
+"""Would the conclusion survive a weaker, stronger or differently centred prior?"""
+
+import math
+
+import numpy as np
+
+from explorer import settings as s
+from explorer.charts.axis import Axis, Steady
+from explorer.charts.chart import Band, Cell, Chart, Line, Mark, Rule
+from explorer.examples import typical
+from explorer.formatting import chance, counted, number, round_up, rounded
+from explorer.scenario import Scenario
+from explorer.stats.mixture import Belief, Mixture
+from explorer.stats.model import Data
+from explorer.stats.search import Real, first_real
+from explorer.stats.sensitivity import posteriors
+from explorer.views import wording
+from explorer.views.sheet import Block, Notes, Row, Sheet, Table
+from explorer.views.supposing import hypothetical_data
+from explorer.views.tipping import height_axis, spread_of
+
+_MAP_CENTRES = 8
+
+
+def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
+    data, conclusion = hypothetical_data(scenario), scenario.conclusion
+    centre, own = _centre_and_strength(scenario, data)
+    least, most = _strength_range(own, data)
+    sizes = np.geomspace(least, most, 61)
+
+    def at(strengths: Real) -> Belief:
+        return posteriors(scenario.family, data, centre, strengths, scenario[s.ROBUST])
+
+    varied = at(sizes)
+    mean, low, high = spread_of(varied, scenario[s.MASS], len(sizes))
+    probability, holds = conclusion.probability(varied), conclusion.holds(varied)
+    turns = np.flatnonzero(holds[1:] != holds[:-1])
+    limits = first_real(lambda size: conclusion.holds(at(size)) == holds[turns + 1], sizes[turns], sizes[turns + 1])
+
+    sure = f"{wording.stated_percent(conclusion.certainty)} sure that {wording.claim(scenario)}"
+    sentence = f"With {scenario.describe(data)} and a prior mean of {number(centre, 3)}, you would "
+    if len(turns):
+        bounds = [
+            f"{'more' if holds[turn + 1] else 'less'} than {counted(rounded(limit, 3), scenario.sizes_name)}"
+            for turn, limit in zip(turns, limits, strict=True)
+        ]
+        sentence += f"be {sure} if the prior is worth {(' or ' if holds[0] else ' and ').join(bounds)}"
+    else:
+        sentence += f"{'be' if holds[0] else 'not be'} {sure} at any prior strength shown"
+    sentence += f"; yours is worth {number(own, 3)}." if scenario.prior.proper else "."
+
+    x = Axis(f"Prior strength, in {scenario.sizes_name}", least, most, log=True)
+    yours: list[Mark] = [Rule(own, "prior", "Your prior")] if scenario.prior.proper else []
+    y = height_axis(scenario, steady, [low.min(), high.max(), conclusion.threshold])
+    interval_marks: list[Mark] = [
+        Band(sizes, low, high, "posterior"),
+        Line(sizes, mean, "posterior", "dashed", "Posterior mean"),
+        Rule(conclusion.threshold, "ink", "Threshold", horizontal=True),
+    ]
+    probability_marks: list[Mark] = [
+        Line(sizes, probability, "posterior", "solid", "Probability"),
+        Rule(conclusion.certainty, "ink", "Certainty", horizontal=True),
+    ]
+    probability_axis = Axis(wording.short_claim(scenario), 0, 1.02, percent=True)
+    charts = [
+        Chart("Sensitivity chart: the posterior interval against prior strength", x, y, interval_marks + yours),
+        Chart(f"Sensitivity chart: {sentence}", x, probability_axis, probability_marks + yours),
+    ]
+
+    listed = np.array(sorted({*_round_strengths(least, most), own}))
+    varied = at(listed)
+    rows = []
+    columns = (*spread_of(varied, scenario[s.MASS], len(listed)), conclusion.probability(varied))
+    for size, middle, start, end, p in zip(listed, *columns, strict=True):
+        figures = [number(value, spread=end - start) for value in (middle, start, end)]
+        is_own = size == own and scenario.prior.proper
+        cells = [number(size) + " (yours)" * bool(is_own), figures[0], " to ".join(figures[1:]), chance(p)]
+        rows.append(Row(cells))
+    interval = f"{wording.stated_percent(scenario[s.MASS])} interval"
+    table = Table("By prior strength", [x.label, "Posterior mean", interval, wording.short_claim(scenario)], rows)
+    numbers = {"strength": sizes, "mean": mean, "low": low, "high": high, "probability": probability}
+    return Sheet(charts, sentence, [table, *_notes(scenario)], {name: v.tolist() for name, v in numbers.items()})
+
+
+def show_map(scenario: Scenario, steady: Steady) -> Sheet:
+    data, conclusion = hypothetical_data(scenario), scenario.conclusion
+    centre, own = _centre_and_strength(scenario, data)
+    strengths = _round_strengths(*_strength_range(own, data))
+    centres = _round_centres(scenario, data, centre, steady)
+    means, sizes = (grid.ravel() for grid in np.meshgrid(centres, strengths))
+    varied = posteriors(scenario.family, data, means, sizes, scenario[s.ROBUST])
+    probability, holds = conclusion.probability(varied), conclusion.holds(varied)
+
+    step = centres[1] - centres[0]
+    names = [number(value, 3, spread=step) for value in centres]
+    cells: list[Mark] = [
+        Cell(place % len(centres), place // len(centres), f"{min(math.floor(100 * p), 99)}", bool(held))
+        for place, (p, held) in enumerate(zip(probability, holds, strict=True))
+    ]
+    x = Axis("Prior mean", -0.5, len(centres) - 0.5, named_ticks=tuple(enumerate(names)))
+    y_ticks = tuple(enumerate(map(number, strengths)))
+    y = Axis(f"Prior strength, in {scenario.sizes_name}", -0.5, len(strengths) - 0.5, named_ticks=y_ticks)
+    sentence = (
+        f"With {scenario.describe(data)}, {holds.sum()} of these {holds.size} priors (filled) would leave you "
+        f"{wording.stated_percent(conclusion.certainty)} sure that {wording.claim(scenario)}. "
+        "Each cell gives that probability in per cent, rounded down."
+    )
+    rows = [
+        Row([number(size), *(chance(p) + " ✓" * bool(held) for p, held in zip(*row, strict=True))])
+        for size, *row in zip(strengths, *(v.reshape(len(strengths), -1) for v in (probability, holds)), strict=True)
+    ]
+    table = Table(f"{wording.short_claim(scenario)} by prior mean", ["Strength", *names], rows[::-1])
+    numbers = {"prior_mean": means, "strength": sizes, "probability": probability, "holds": holds.astype(int)}
+    return Sheet(
+        [Chart(f"Sensitivity map: {sentence}", x, y, cells)],
+        sentence,
+        [table, *_notes(scenario)],
+        {name: column.tolist() for name, column in numbers.items()},
+    )
+
+
+def _centre_and_strength(scenario: Scenario, data: Data) -> tuple[float, float]:
+    """Of the stated prior; an improper one has neither, so borrows from the data."""
+    if scenario.stated_prior.proper:
+        return float(scenario.stated_prior.mean), wording.sample_size(scenario, scenario.stated_prior)
+    return float(typical(scenario).mean), max(data.size, 1.0)
+
+
+def _strength_range(own: float, data: Data) -> tuple[float, float]:
+    size = data.size or 1
+    least, most = min(own, size) / 10, min(max(own, size) * 10, 1e40)
+    return 10.0 ** math.floor(math.log10(least)), 10.0 ** math.ceil(math.log10(most))
+
+
+def _round_strengths(least: float, most: float) -> list[float]:
+    powers = range(round(math.log10(least)), round(math.log10(most)) + 1)
+    steps = (1, 3) if len(powers) <= 5 else (1,)
+    strengths = [float(f"{step}e{power}") for power in powers for step in steps]
+    return [size for size in strengths[:: 1 + len(strengths) // 11] if size <= most * 1.01]
+
+
+def _round_centres(scenario: Scenario, data: Data, centre: float, steady: Steady) -> list[float]:
+    floor, ceiling = scenario.prior.support
+    estimate = scenario.family.estimate(data)
+    covered = [*typical(scenario).bulk, centre, scenario[s.THRESHOLD], centre if estimate is None else estimate]
+    low, high = steady.limits("centres", min(covered), max(covered))
+    step = round_up((min(high, ceiling) - low) / (_MAP_CENTRES + 2), (1, 2, 2.5, 5, 10))
+    places = range(math.floor(low / step), math.ceil(high / step) + 1)
+    return [value for place in places if floor < (value := place * step) < ceiling - step / 100]
+
+
+def _notes(scenario: Scenario) -> list[Block]:
+    notes = [f"Strength is the equivalent sample size: {scenario.family.words.sample_size}."]
+    if not scenario.observed:
+        notes.append("With no data given, these are for the planned study coming out at your supposed value.")
+    if isinstance(scenario.stated_prior, Mixture):
+        notes.append("The mixture is replaced here by single distributions, starting from its mean and SD.")
+    if scenario[s.ROBUST]:
+        notes.append("Each prior keeps the vague component, at the same weight.")
+    return [Notes("Notes", tuple(notes))]

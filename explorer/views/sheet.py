@@ -1,0 +1,49 @@
+"""What a view shows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from explorer.charts.chart import Chart
+
+
+@dataclass
+class Row:
+    """The first cell names the row. A row that is short of cells stretches its last one."""
+
+    cells: Sequence[str]
+    colour: str = ""
+
+
+@dataclass
+class Table:
+    caption: str
+    headings: Sequence[str]
+    rows: Sequence[Row]
+
+
+@dataclass(frozen=True)
+class Notes:
+    title: str
+    items: tuple[str, ...]
+
+
+@dataclass
+class Step:
+    """One stage of a derivation. The formulas are LaTeX, and never hold users' text."""
+
+    title: str
+    text: str
+    formulas: Sequence[str]
+
+
+Block: TypeAlias = Table | Notes | Step
+
+
+@dataclass
+class Sheet:
+    charts: Sequence[Chart] = ()
+    sentence: str = ""
+    blocks: Sequence[Block] = ()
+    numbers: Mapping[str, Sequence[float | str | None]] = field(default_factory=dict)  # columns, for export
+    problem: str = ""

@@ -1,0 +1,38 @@
+"""What the What if and Plan views take for granted, checked in one place."""
+
+from explorer import settings as s
+from explorer.errors import InputError
+from explorer.formatting import number
+from explorer.scenario import Scenario
+from explorer.stats.mixture import Belief
+from explorer.stats.model import Data
+from explorer.stats.planning import largest_study
+from explorer.stats.predictive import MOST_RESULT
+
+
+def planned_size(scenario: Scenario, *beliefs: Belief) -> float:
+    size, limit = scenario[s.FUTURE], largest_study(*beliefs)
+    if size > limit:
+        raise InputError(
+            f"With this many components the planned size (future) can be at most {number(limit)}. "
+            "Reduce the mixture to one distribution to plan a larger study."
+        )
+    for belief in beliefs:
+        if belief.proper:
+            _check_countable(scenario, float(belief.quantile(1e-9, upper=True)), size)
+    return size
+
+
+def hypothetical_data(scenario: Scenario) -> Data:
+    """The scenario's data if it has any; otherwise the planned study coming out as supposed."""
+    if scenario.observed:
+        return scenario.data
+    size, family = scenario[s.FUTURE], scenario.family
+    _check_countable(scenario, scenario[s.SUPPOSE], size)
+    result = family.result_at(scenario[s.SUPPOSE], size)
+    return Data(float(round(result)) if family.discrete else result, size, scenario.data.known)
+
+
+def _check_countable(scenario: Scenario, value: float, size: float) -> None:
+    if scenario.family.discrete and scenario.family.result_at(value, size) > MOST_RESULT / 1000:
+        raise InputError("That study could give counts past the limit of 9e12. Lower the planned size (future).")

@@ -1,0 +1,112 @@
+"""The tipping point: how many observations before the data are believed rather than the prior."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer import settings as s
+from explorer.charts.axis import Axis, Steady
+from explorer.charts.chart import Band, Chart, Line, Mark, Rule
+from explorer.formatting import capitalised, chance, counted, number, round_up, rounded
+from explorer.scenario import Scenario
+from explorer.stats.mixture import Belief
+from explorer.stats.search import Real
+from explorer.stats.tipping import MOST_SIZE, Tipping
+from explorer.views import wording
+from explorer.views.sheet import Notes, Row, Sheet, Table
+
+
+def show(scenario: Scenario, steady: Steady) -> Sheet:
+    value, conclusion, units = scenario[s.SUPPOSE], scenario.conclusion, scenario.sizes_name
+    tipping = Tipping(scenario.family, scenario.prior, value, scenario.data.known)
+    equal, changes = tipping.equal_weight(), tipping.changes(conclusion)
+    marked = [equal, *(size for size, _ in changes)]
+    farthest = steady.limits("tipping size", 0, min(max(2 * max(marked), 10), 10 * MOST_SIZE))[1]
+    nearest = min((size for size in marked if size > 0), default=farthest)
+    if farthest > 100 * max(nearest, 1):
+        x = Axis(f"{capitalised(units)} (log scale)", 1, round_up(farthest, (1, 10)), log=True)
+        sizes = np.geomspace(x.low, x.high, 60)
+    else:
+        x = Axis(capitalised(units), 0, farthest, whole=True)
+        sizes = farthest * np.linspace(0.01, 1, 60) ** 2
+    posterior = tipping.posterior(sizes)
+    mean, low, high = spread_of(posterior, scenario[s.MASS], len(sizes))
+
+    rules = [Rule(value, "likelihood", "Data", horizontal=True)]
+    if scenario.prior.proper:
+        rules.append(Rule(float(scenario.prior.mean), "prior", "Prior mean", horizontal=True))
+    rules.append(Rule(conclusion.threshold, "ink", "Threshold", horizontal=True))
+    shown = slice(0 if scenario.prior.proper else 25, None)  # an improper prior starts endlessly wide
+    y = height_axis(scenario, steady, [low[shown].min(), high[shown].max(), *(rule.at for rule in rules)])
+    if equal > 0:
+        rules.append(Rule(equal, "ink", f"Equal weight: {number(rounded(equal, 3))}"))
+    rules += [Rule(size, "posterior", f"{'C' if holds else 'No longer c'}onvinced: {size:,}") for size, holds in changes]
+    marks: list[Mark] = [Band(sizes, low, high, "posterior"), Line(sizes, mean, "posterior", "dashed", "Posterior mean")]
+
+    sentence = _sentence(scenario, equal, changes)
+    return Sheet(
+        [Chart(f"Tipping-point chart: {sentence}", x, y, [*marks, *rules])],
+        sentence,
+        [_table(scenario, tipping, [equal, *marked[1:], scenario[s.FUTURE]]), _NOTES],
+        {
+            "size": sizes.tolist(),
+            "mean": mean.tolist(),
+            "low": low.tolist(),
+            "high": high.tolist(),
+            "probability": conclusion.probability(posterior).tolist(),
+        },
+    )
+
+
+def spread_of(posteriors: Belief, mass: float, count: int) -> tuple[Real, Real, Real]:
+    """The mean and equal-tailed interval of each of `count` posteriors."""
+    tail = np.full(count, (1 - mass) / 2)
+    return posteriors.mean, posteriors.quantile(tail), posteriors.quantile(tail, upper=True)
+
+
+def height_axis(scenario: Scenario, steady: Steady, values: list[float]) -> Axis:
+    low, high = min(values), max(values)
+    axis = steady.axis("height", low, high + (high - low) / 20, scenario.prior.support)
+    return replace(axis, label=wording.axis_title(scenario))
+
+
+def _sentence(scenario: Scenario, equal: float, changes: list[tuple[int, bool]]) -> str:
+    units, sure = scenario.sizes_name, wording.stated_percent(scenario[s.CERTAINTY])
+    text = f"If your data came out at {number(scenario[s.SUPPOSE], 6)}, "
+    if equal > 0:
+        text += f"they would weigh as much as your prior after {counted(rounded(equal, 3), units)}. "
+    else:
+        text += "they would outweigh this prior from the start. "
+    convinced = f"{sure} sure that {wording.claim(scenario)}"
+    if not changes:
+        held = scenario.prior.proper and scenario.conclusion.holds(scenario.prior)
+        if held:
+            return f"{text}You are already {convinced}, and these data would not change that."
+        return f"{text}No study of up to a billion {units} with this result would make you {convinced}."
+    (size, holds), *later = changes
+    text += f"After {counted(size, units)} you would {'be' if holds else 'no longer be'} {convinced}"
+    return text + "".join(f"; after {size:,}, {'sure again' if holds else 'no longer'}" for size, holds in later) + "."
+
+
+def _table(scenario: Scenario, tipping: Tipping, sizes: list[float]) -> Table:
+    names = ["Equal weight", *["Conclusion changes"] * (len(sizes) - 2), "Planned size"]
+    kept = sorted((size, name) for size, name in zip(sizes, names, strict=True) if size > 0)
+    posterior = tipping.posterior([size for size, _ in kept])
+    columns = (*spread_of(posterior, scenario[s.MASS], len(kept)), scenario.conclusion.probability(posterior))
+    rows = []
+    for (size, name), mean, low, high, probability in zip(kept, *columns, strict=True):
+        figures = [number(value, spread=high - low) for value in (mean, low, high)]
+        rows.append(Row([name, number(size), figures[0], " to ".join(figures[1:]), chance(probability, 4)]))
+    interval = f"{wording.stated_percent(scenario[s.MASS])} interval"
+    headings = ["Point", capitalised(scenario.sizes_name), "Posterior mean", interval, wording.short_claim(scenario)]
+    return Table("Along the way", headings, rows)
+
+
+_NOTES = Notes(
+    "Notes",
+    (
+        "Equal weight is where the posterior mean is halfway from the prior mean to the data. "
+        "The band is the equal-tailed interval.",
+        "The data are held at exactly your value at every size. Plan counts whole results, and their luck.",
+    ),
+)

@@ -1,0 +1,77 @@
+"""Phrases and table cells that several views share."""
+
+import math
+
+from explorer import settings as s
+from explorer.formatting import capitalised, number, percent
+from explorer.scenario import Scenario
+from explorer.stats.mixture import Belief, Mixture
+from explorer.stats.scales import Scale
+from explorer.stats.summary import Summary
+
+
+def axis_title(scenario: Scenario, scale: Scale | None = None) -> str:
+    symbol = scenario.family.words.symbol
+    if scale and scale.name != "natural":
+        return scale.axis.format(symbol)
+    return f"{capitalised(scenario.parameter_name)}, {symbol}"
+
+
+def claim(scenario: Scenario) -> str:
+    return f"the {scenario.parameter_name} is {scenario[s.DIRECTION]} {number(scenario[s.THRESHOLD], 6)}"
+
+
+def short_claim(scenario: Scenario) -> str:
+    sign = ">" if scenario.conclusion.above else "<"
+    return f"P({scenario.family.words.symbol} {sign} {number(scenario[s.THRESHOLD], 6)})"
+
+
+def interval_heading(scenario: Scenario) -> str:
+    return f"{stated_percent(scenario[s.MASS])} {'HDI' if scenario[s.INTERVAL] == 'hdi' else 'interval'}"
+
+
+def stated_percent(probability: float) -> str:
+    """One that the user typed, with all its digits."""
+    return percent(probability, 6)
+
+
+def figure(summary: Summary, name: str | int, value: float, digits: int = 4) -> str:
+    if name not in summary.unresolved:
+        pieces = summary.interval or [(0, 0)]
+        return number(value, digits, spread=min(summary.sd or math.inf, pieces[0][1] - pieces[0][0]))
+    return "< 1e-300" if value == 0 else "> 1 − 1e-16" if value == 1 else number(value)
+
+
+def interval_text(summary: Summary, digits: int = 4) -> str:
+    return ", or ".join(
+        f"{figure(summary, 2 * piece, low, digits)} to {figure(summary, 2 * piece + 1, high, digits)}"
+        for piece, (low, high) in enumerate(summary.interval or ())
+    )
+
+
+def summary_cells(summary: Summary) -> list[str]:
+    """Mean, SD, mode, median and interval of a proper distribution."""
+    assert summary.median is not None and summary.modes is not None
+    endless = "none (heavy tail)"
+    modes = [figure(summary, "mode", mode) for mode in summary.modes]
+    return [
+        endless if summary.mean is None else figure(summary, "mean", summary.mean),
+        endless if summary.sd is None else number(summary.sd),
+        "none (flat)" if not modes else " and ".join(modes) if len(modes) < 4 else f"{len(modes)} peaks",
+        figure(summary, "median", summary.median),
+        interval_text(summary),
+    ]
+
+
+def sample_size(scenario: Scenario, belief: Belief) -> float:
+    return float(scenario.family.sample_size(scenario.family.reduced(belief), scenario.data.known))
+
+
+def sample_size_definition(scenario: Scenario) -> str:
+    matched = ", for the single distribution with the mixture's mean and SD" * isinstance(scenario.prior, Mixture)
+    return f"{scenario.family.words.sample_size}{matched}"
+
+
+def vague_weight(scenario: Scenario, posterior: Belief) -> str:
+    assert isinstance(posterior, Mixture)
+    return f"the vague component's weight goes from {percent(scenario[s.ROBUST])} to {percent(posterior.weights[-1])}"

@@ -1,0 +1,166 @@
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+from explorer.errors import InputError
+from explorer.families import FAMILIES
+from explorer.link import parse
+from explorer.stats import beta_binomial
+from explorer.stats.beta import Beta
+from explorer.stats.conclusion import Conclusion
+from explorer.stats.gamma import Gamma
+from explorer.stats.model import Data
+from explorer.stats.planning import Study
+from explorer.stats.predictive import Predictive
+from explorer.stats.sensitivity import posteriors
+from explorer.stats.tipping import Tipping
+from explorer.views.plan import planned
+from tests import oracle
+
+BETA, GAMMA = FAMILIES["beta"], FAMILIES["gamma"]
+
+
+def test_tails_that_scipy_gets_wrong():
+    assert Predictive(BETA, Beta(15, 45), 100).at_least(91) == approx(2.2084e-18, rel=1e-4)
+    assert BETA.sampling_tail(0.3, Data(3e7, 1e8), upper=False) == approx(0.500049331927, rel=1e-9)
+    assert Predictive(GAMMA, Gamma(2.5, 1), 1).at_most(3) == approx(0.736109, rel=1e-6)
+
+
+def test_conflict_and_the_robust_weight():
+    assert Predictive(BETA, Beta(15, 45), 30).at_least(18) == approx(0.00091043, rel=1e-5)
+    assert parse("alpha=15&beta=45&successes=18&trials=30&robust=0.2").posterior.weights[1] == approx(0.932193, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "k"),
+    [(15, 45, 12_000), (15, 45, 29_000), (0.01, 3, 1), (0.5, 0.5, 30_000), (2e5, 6e5, 8000), (2, 1e5, 9), (3, 1e-3, 29_990)],
+)
+def test_the_integral_for_large_studies_matches_the_sum(a, b, k):
+    n = 30_000
+    term = total = oracle.beta_binomial_pmf(a, b, n, k)
+    for j in range(k, n):
+        term *= (n - j) * (a + j) / ((j + 1) * (b + (n - j - 1)))
+        total += term
+    assert beta_binomial.at_least(Beta(a, b), k, n) == approx(float(total), rel=1e-8, abs=0)
+
+
+def test_a_billion_trials_under_a_flat_prior():
+    assert beta_binomial.at_least(Beta(1, 1), 3e8, 1e9) == approx((7e8 + 1) / (1e9 + 1), rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("link", "critical", "assurance"),
+    [
+        ("alpha=4&beta=6&future=50&threshold=0.3&certainty=0.95", 21, 0.459722),
+        ("alpha=1&beta=1&design=1:15:45&future=30&threshold=0.2&certainty=0.9", 9, 0.346935),
+    ],
+)
+def test_known_plans(link, critical, assurance):
+    plan = planned(parse(link))
+    assert (plan.critical, plan.assurance) == (critical, approx(assurance, abs=1e-6))
+
+
+SIMULATORS = {
+    "beta": lambda rng, value, n: rng.binomial(n, value),
+    "gamma": lambda rng, value, n: rng.poisson(value * n),
+    "normal": lambda rng, value, n: rng.normal(value, 2 / n**0.5),
+    "precision": lambda rng, value, n: rng.chisquare(n, len(value)) / value,
+    "exponential": lambda rng, value, n: rng.gamma(n, 1 / value),
+}
+
+
+@pytest.mark.parametrize("robust", [0, 0.3])
+@pytest.mark.parametrize("above", [True, False])
+@pytest.mark.parametrize("name", FAMILIES)
+def test_plans_agree_with_simulation(name, above, robust):
+    family, rng, n, runs = FAMILIES[name], np.random.default_rng(7), 25, 20_000
+    design = family.example
+    analysis = family.robust(design, robust, 2) if robust else design
+    conclusion = Conclusion(float(design.quantile(0.45)), above, 0.85)
+    study = Study(family, analysis, design, conclusion, 2)
+
+    def simulated(values):
+        return family.posterior(analysis, Data(SIMULATORS[name](rng, values, n) * 1.0, np.full(len(values), n), 2))
+
+    values = design.quantile(rng.random(runs))
+    assert study.assurance([n])[0] == approx(conclusion.holds(simulated(values)).mean(), abs=0.012)
+    truth = float(design.quantile(0.75 if above else 0.2))
+    power = study.power(truth, [n], study.critical([n]))[0]
+    assert power == approx(conclusion.holds(simulated(np.full(runs, truth))).mean(), abs=0.012)
+    some = simulated(values[:3000])
+    widths = some.quantile(np.full(3000, 0.95)) - some.quantile(np.full(3000, 0.05))
+    assert study.expected_width(n, 0.9) == approx(widths.mean(), abs=4 * widths.std() / 3000**0.5 + 1e-9, rel=1e-4)
+
+
+def brute_force_assurance(a, b, threshold, certainty, above, n):
+    k = np.arange(n + 1)
+    beyond = (stats.beta.sf if above else stats.beta.cdf)(threshold, a + k, b + n - k)
+    return stats.betabinom.pmf(k[beyond >= certainty], n, a, b).sum()
+
+
+@pytest.mark.parametrize(("above", "threshold", "target"), [(True, 0.3, 0.5), (True, 0.3, 0.665), (False, 0.5, 0.68)])
+def test_the_smallest_study_on_the_saw_tooth(above, threshold, target):
+    study = Study(BETA, Beta(4, 6), Beta(4, 6), Conclusion(threshold, above, 0.95))
+    reached = np.array([brute_force_assurance(4, 6, threshold, 0.95, above, n) >= target for n in range(1, 1300)])
+    smallest = study.smallest(target)
+    assert (smallest.first, smallest.steady) == (reached.argmax() + 1, np.flatnonzero(~reached)[-1] + 2)
+    assert smallest.first < smallest.steady < 1100
+
+
+def test_the_smallest_study_for_rare_counts():
+    prior = Gamma(6, 2000)
+    study = Study(GAMMA, prior, prior, Conclusion(0.002, True, 0.9))
+    n = np.arange(1, 8000)[:, None]
+    k = np.arange(120)
+    convinced = stats.gamma.sf(0.002, 6 + k, scale=1 / (2000 + n)) >= 0.9
+    assurance = (stats.nbinom.pmf(k, 6, 2000 / (2000 + n)) * convinced).sum(1)
+    assert study.smallest(0.55).first == (assurance >= 0.55).argmax() + 1
+
+
+def test_assurance_has_a_ceiling():
+    study = Study(BETA, Beta(4, 6), Beta(4, 6), Conclusion(0.3, True, 0.95))
+    assert study.ceiling == approx(stats.beta.sf(0.3, 4, 6))
+    assert study.smallest(0.8) is None
+
+
+def test_the_smallest_study_for_a_width():
+    prior = FAMILIES["normal"].example
+    study = Study(FAMILIES["normal"], prior, prior, Conclusion(0, True, 0.9), 2)
+    needed = 4 * ((2 * stats.norm.ppf(0.975) / 0.1) ** 2 - 1 / prior.sd**2)
+    assert study.smallest_for_width(0.1, 0.95) == np.ceil(needed)
+    assert study.smallest_for_width(1e-5, 0.95) is None
+
+
+def test_improper_priors_are_explained():
+    with pytest.raises(InputError, match="predicts nothing"):
+        planned(parse("app=gamma&shape=1&rate=0&view=plan"))
+    with pytest.raises(InputError, match="leave the posterior improper"):
+        planned(parse("alpha=0&beta=0&design=1:2:2&view=plan"))
+
+
+def test_the_tipping_point():
+    tipping = Tipping(BETA, Beta(15, 45), 0.6)
+    n = np.arange(1, 500)
+    convinced = stats.beta.sf(0.4, 15 + 0.6 * n, 45 + 0.4 * n) >= 0.9
+    assert tipping.equal_weight() == 60
+    assert tipping.changes(Conclusion(0.4, True, 0.9)) == [(n[convinced.argmax()], True)]
+    doubted = stats.beta.cdf(0.4, 15 + 0.6 * n, 45 + 0.4 * n) < 0.9
+    assert tipping.changes(Conclusion(0.4, False, 0.9)) == [(n[doubted.argmax()], False)]
+    assert tipping.changes(Conclusion(0.7, True, 0.9)) == []
+
+
+@pytest.mark.parametrize("robust", [0, 0.2])
+@pytest.mark.parametrize("name", FAMILIES)
+def test_equal_weight_puts_the_mean_halfway(name, robust):
+    family = FAMILIES[name]
+    prior = family.robust(family.example, robust, 1) if robust else family.example
+    value = float(family.example.quantile(0.97))
+    tipping = Tipping(family, prior, value, 1)
+    assert tipping.posterior([tipping.equal_weight()]).mean[0] == approx((prior.mean + value) / 2)
+
+
+def test_sensitivity_matches_one_prior_at_a_time():
+    varied = posteriors(BETA, Data(18, 30), np.array([0.25, 0.5]), np.array([60, 4]), 0.2)
+    each = [parse(f"{p}&successes=18&trials=30&robust=0.2").posterior for p in ("alpha=15&beta=45", "alpha=2&beta=2")]
+    assert varied.sf(0.5) == approx([posterior.sf(0.5) for posterior in each])
