@@ -64,7 +64,7 @@ def example(scenario: Scenario, key: Key[Any]) -> Any:
     if key is s.WIDTH:
         return min(max(rounded(float(belief.sd), 1), s.WIDTH.low), 1e14)
     above = scenario[s.DIRECTION] == "above"
-    p = {s.THRESHOLD: 0.2 if scenario[s.VIEW] == "plan" else 0.4, s.SUPPOSE: 0.85, s.TRUTH: 0.65}[key]
+    p = {"threshold": 0.2 if scenario[s.VIEW] == "plan" else 0.6, "suppose": 0.9, "truth": 0.65}[key.name]
     return _round_quantile(belief, p if above else 1 - p)
 
 
@@ -102,5 +102,5 @@ def _judgement(scenario: Scenario, key: Key[Any]) -> Any:
         return tuple(zip(_QUARTILES, map(at, (0.27, 0.39, 0.53)), strict=True))
     if key is s.JUDGED_SD:
         return max(rounded((high - low) / 6, 2), s.JUDGED_SD.low)
-    shares = {s.JUDGED_MEAN: 0.4, s.LIKELY: 0.36, s.BOUND: 0.65, s.LOWER: 0.14, s.UPPER: 0.72}
-    return low if key is s.LOWEST else high if key is s.HIGHEST else at(shares[key])  # type: ignore[index]
+    shares = {"judged_mean": 0.4, "likely": 0.36, "bound": 0.65, "lower": 0.14, "upper": 0.72}
+    return low if key is s.LOWEST else high if key is s.HIGHEST else at(shares[key.name])

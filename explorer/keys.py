@@ -63,6 +63,10 @@ class Number(Key[float]):
             raise self.refusal(self.allowed, text)
         return value
 
+    def read_or(self, text: str, fallback: float) -> float:
+        value = _decimal(text)
+        return value if self.permits(value) else fallback
+
     def write(self, value: float) -> str:
         return exact(value)
 

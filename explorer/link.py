@@ -38,12 +38,9 @@ def read(link: str) -> Reading:
     """From a whole URL or just its query."""
     if len(link) > LONGEST_LINK or link.count("&") > _MOST_KEYS:
         return Reading(start(), [f"A link can have at most {LONGEST_LINK:,} characters and {_MOST_KEYS} keys."])
-    head, mark, tail = link.strip().partition("#")[0].partition("?")
-    query = head + mark + tail if "=" in head else tail if mark or "/" in head else head
     problems: list[str] = []
     texts: dict[str, str] = {}
-    for written, text in parse_qsl(query, keep_blank_values=True):
-        name = written.strip().lower().removeprefix("amp;")
+    for name, text in _written(link):
         if texts.get(name, text) != text:
             problems.append(f"{quoted(name)} is given twice, as {quoted(texts[name])} and {quoted(text)}.")
         elif not name.startswith(_ADDED_BY_OTHER_SITES):
@@ -63,6 +60,15 @@ def read(link: str) -> Reading:
 def parse(link: str) -> Scenario:
     """Raises InputError at the first bad value."""
     return read(link).strict()
+
+
+def pairs(text: str) -> dict[str, str]:
+    """A link's keys and values as written, unchecked."""
+    return dict(_written(text))
+
+
+def query(texts: Mapping[str, str]) -> str:
+    return "&".join(f"{quote(name)}={quote(text, safe=':,;')}" for name, text in texts.items())
 
 
 def start(app: str = APP.default) -> Scenario:
@@ -131,12 +137,17 @@ def changed(scenario: Scenario, changes: Mapping[str, Any], form: Form | None = 
 def write(scenario: Scenario, leave_out: Iterable[str] = ()) -> str:
     """The prior's keys, which choose its form, and every other key that is not at its default."""
     always = _prior_names(scenario)
-    pairs = [f"app={scenario.family.name}"]
+    texts = {APP.name: scenario.family.name}
     for name, key in scenario.keys.items():
-        value = scenario.values.get(name, key.default)
-        if (name in always or (name in scenario.values and value != key.default)) and name not in leave_out:
-            pairs.append(f"{name}={quote(key.write(value), safe=':,;')}")
-    return "&".join(pairs)
+        if name in always or (scenario.values.get(name, key.default) != key.default and name in scenario.values):
+            texts[name] = key.write(scenario[key])
+    return query({name: text for name, text in texts.items() if name not in leave_out})
+
+
+def _written(link: str) -> list[tuple[str, str]]:
+    head, mark, tail = link.strip().partition("#")[0].partition("?")
+    text = head + mark + tail if "=" in head else tail if mark or "/" in head else head
+    return [(name.strip().lower().removeprefix("amp;"), value) for name, value in parse_qsl(text, True)]
 
 
 def _prior_names(scenario: Scenario) -> set[str]:

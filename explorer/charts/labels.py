@@ -35,7 +35,7 @@ def place(chart: Chart, width: float, height: float) -> list[Label]:
         half = len(mark.label) * CHARACTER / 2
         best = (np.inf, 0.0, 0.0)
         for x, y in _candidates(mark, trace, half, width, height):
-            x, y = min(max(x, half + 4), width - half - 2), min(max(y, _HALF_HEIGHT - 6), height - _HALF_HEIGHT)
+            x, y = (min(max(x, half + 4), width - half - 2), min(max(y, _HALF_HEIGHT - 6), height - _HALF_HEIGHT))
             cost = sum(_crosses(obstacle, x - half, x + half, y) for obstacle in obstacles) + 10 * sum(
                 abs(x - other.x) < half + len(other.text) * CHARACTER / 2 + 4 and abs(y - other.y) < 2 * _HALF_HEIGHT
                 for other in placed

@@ -27,7 +27,7 @@ from explorer.stats.scales import LOGIT, ODDS, natural
 from explorer.stats.search import Real
 
 
-def _mode_and_concentration(prior: Beta) -> tuple[float, float] | None:
+def _mode_and_concentration(prior: Beta) -> tuple[float, ...] | None:
     if min(prior.alpha, prior.beta) < 1:
         return None
     return (*(prior.modes or (0.5,)), prior.alpha + prior.beta)

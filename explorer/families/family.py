@@ -120,6 +120,11 @@ class Family(Model[P]):
         keys = (self.result_key, self.size_key) if self.discrete else (self.size_key, self.result_key)
         return (*keys, self.known_key) if self.known_key else keys
 
+    @cached_property
+    def sufficient_keys(self) -> tuple[Number, ...]:
+        """The data keys that the update depends on."""
+        return tuple(key for key in self.data_keys if key.name in self.formulas.symbols)
+
     def data_values(self, data: Data) -> dict[str, float]:
         values = {self.result_key: data.result, self.size_key: data.size, self.known_key: data.known}
         return {key.name: values[key] for key in self.data_keys}

@@ -16,7 +16,7 @@ from explorer.stats.scales import LOG, natural
 from explorer.stats.search import Real
 
 
-def _mode_and_rate(prior: Gamma) -> tuple[float, float] | None:
+def _mode_and_rate(prior: Gamma) -> tuple[float, ...] | None:
     if prior == FLAT:
         return 0, 0
     return (*prior.modes, prior.rate) if prior.proper and prior.shape >= 1 else None

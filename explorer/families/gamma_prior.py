@@ -2,6 +2,8 @@
 
 from abc import abstractmethod
 
+import numpy as np
+
 from explorer.families.family import Family, Form, amount_key, moments_form, natural_form, shape_key
 from explorer.keys import Number
 from explorer.stats.beta import BetaPrime

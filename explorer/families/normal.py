@@ -17,9 +17,7 @@ from explorer.stats.search import Real
 FLAT = Normal(mean=0, sd=math.inf)
 
 _SAMPLING = r"\frac{\sqrt{$n}}{$sigma\sqrt{2\pi}}\,e^{-$n($sample_mean-\mu)^2/(2\cdot$sigma^2)}"
-_MARGINAL = (
-    r"\frac{1}{\sqrt{2\pi($sd^2+$sigma^2/$n)}}\,e^{-($sample_mean-$mean)^2/(2($sd^2+$sigma^2/$n))}"
-)
+_MARGINAL = r"\frac{1}{\sqrt{2\pi($sd^2+$sigma^2/$n)}}\,e^{-($sample_mean-$mean)^2/(2($sd^2+$sigma^2/$n))}"
 _POSTERIOR = r"\frac{1}{$new_sd\sqrt{2\pi}}\,e^{-(\mu-$new_mean)^2/(2\cdot$new_sd^2)}"
 
 

@@ -32,11 +32,7 @@ class TwoShapes(Parametric):
     def log_term(self, x: Real, rest: Real) -> Real:
         """log(x^alpha rest^beta / B(alpha, beta)) for x + rest = 1, exact at large shapes."""
         total = self.alpha + self.beta
-        return (
-            log_gamma_term(self.alpha, total * x)
-            + log_gamma_term(self.beta, total * rest)
-            - log_gamma_peak(total)
-        )
+        return log_gamma_term(self.alpha, total * x) + log_gamma_term(self.beta, total * rest) - log_gamma_peak(total)
 
     @property
     def large(self) -> bool:

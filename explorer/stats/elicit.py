@@ -31,7 +31,7 @@ def fit_mode(kind: type[K], mode: float, bound: float, below: float) -> K:
     """The widest distribution with this mode and probability `below` under `bound`."""
     _check_inside(kind, mode, ends=True)
     _check_inside(kind, bound)
-    logs = np.linspace(*np.log((min(1e-6, kind.strengths[0]), kind.strengths[1])), 400)
+    logs = np.log(np.geomspace(min(1e-6, kind.strengths[0]), kind.strengths[1], 400))
     reached = kind.from_mode(mode, np.exp(logs)).cdf(bound)
     crossings = np.flatnonzero(np.diff(np.sign(reached - below)))
     if not len(crossings):

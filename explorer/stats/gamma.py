@@ -153,7 +153,7 @@ class NegativePower(ShapeAndRate, Elicitable):
         if mean <= 0:
             raise InputError("The mean must be above 0.", "mean")
 
-        def unit(log_excess: float) -> Self:
+        def unit(log_excess: float) -> "NegativePower":
             return cls(shape=2 * cls.power + math.exp(log_excess), rate=1.0)
 
         found = unit(root(lambda e: math.log(unit(e).sd / unit(e).mean * mean / sd), -25, 25))

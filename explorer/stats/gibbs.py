@@ -76,7 +76,9 @@ class UnknownBoth:
     def mean_marginal(self) -> Mixture:
         grid, weights = self._nodes
         prior = Mixture.of(parts_of(self.mean_prior)).active.stack
-        given = self.mean_model.update(self.mean_model.narrowed(prior), Data(self.mean, self.n, np.exp(-grid / 2)[:, None]))
+        given = self.mean_model.update(
+            self.mean_model.narrowed(prior), Data(self.mean, self.n, np.exp(-grid / 2)[:, None])
+        )
         return Mixture(weights.ravel(), Normal(mean=given.mean.ravel(), sd=given.sd.ravel()))
 
     def sd_density(self, sd: Real) -> Real:

@@ -95,7 +95,7 @@ def _above_level(mixture: Mixture, mass: float) -> Interval:
     bracket = []
     for cell_heights in (np.minimum(heights[1:], heights[:-1]), np.maximum(heights[1:], heights[:-1])):
         order = np.argsort(-cell_heights)
-        enough = np.searchsorted(np.cumsum(cell_mass[order]), mass)
+        enough = int(np.searchsorted(np.cumsum(cell_mass[order]), mass))
         bracket.append(np.arcsinh(cell_heights[order[min(enough, len(order) - 1)]]))
     level = root(lambda z: excess(np.sinh(z)), bracket[0] - 1e-9, bracket[1] + 1e-9, 1e-12)
     return pieces(np.sinh(level))

@@ -122,7 +122,7 @@ class Mixture(Distribution):
             x = peak(lambda x: sign * max(float(relief.logpdf(x)), -1e300), *ends)
             return _polished(relief, x, min(x - ends[0], ends[1] - x) / 100), sign > 0
 
-        inner = [refine(change) for change in np.flatnonzero(rising[1:] != rising[:-1])]
+        inner = [refine(int(change)) for change in np.flatnonzero(rising[1:] != rising[:-1])]
         return [(float(grid[0]), not rising[0]), *inner, (float(grid[-1]), bool(rising[-1]))]
 
     @property

@@ -47,7 +47,7 @@ class Normal(Elicitable):
 
     @property
     def proper(self) -> bool:
-        return not exceeds(self.sd, 1e300)
+        return not (exceeds(self.sd, 1e300) or exceeds(-self.sd, 0))
 
     @property
     def modes(self) -> tuple[float, ...]:

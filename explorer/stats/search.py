@@ -42,7 +42,7 @@ def invert(probability: Callable[[Real], Real], p: Real, low: Real, high: Real, 
         low, high, _ = np.broadcast_arrays(np.asarray(low, float), np.asarray(high, float), p)
         before, at_before, x, at_x = low, excess(low), high, excess(high)
         done = (at_before >= 0) | (at_x <= 0)
-        answer = np.where(at_before >= 0, low, high)
+        answer: Real = np.where(at_before >= 0, low, high)
         for step in range(160):
             if done.all():
                 break
@@ -55,7 +55,12 @@ def invert(probability: Callable[[Real], Real], p: Real, low: Real, high: Real, 
             before, at_before = np.where(finite, x, before), np.where(finite, at_x, at_before)
             x, at_x = guess, excess(guess)
             answer = np.where(done, answer, x)
-            done = done | (x == low) | (abs(at_x) < 1e-13) | (usable & (abs(at_x) < 1e-7) & (abs(x - before) < 1e-12 * abs(x)))
+            done = (
+                done
+                | (x == low)
+                | (abs(at_x) < 1e-13)
+                | (usable & (abs(at_x) < 1e-7) & (abs(x - before) < 1e-12 * abs(x)))
+            )
             low, high = np.where(at_x < 0, x, low), np.where(at_x < 0, high, x)
     return answer[()]
 
@@ -85,9 +90,6 @@ def root(function: Callable[[float], Real], low: float, high: float, tolerance: 
 def peak(function: Callable[[float], Real], low: float, high: float) -> float:
     """Where `function` is greatest, to about 1e-8 of the range."""
     found = scipy.optimize.minimize_scalar(
-        lambda share: -function(low + share * (high - low)),
-        bounds=(0, 1),
-        method="bounded",
-        options={"xatol": 1e-10},
+        lambda share: -function(low + share * (high - low)), bounds=(0, 1), method="bounded", options={"xatol": 1e-10}
     )
     return float(low + found.x * (high - low))

@@ -1,9 +1,10 @@
 """Each view turns a scenario into a sheet of plain data, for the page, figures and the report alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from explorer import settings as s
 from explorer.charts.axis import Steady
+from explorer.charts.chart import Chart
 from explorer.errors import InputError
 from explorer.scenario import Scenario
 from explorer.views import derivation, elicit, explore, gibbs, plan, whatif
@@ -26,3 +27,13 @@ def show(scenario: Scenario, steady: Steady | None = None) -> Sheet:
         return _VIEWS[scenario[s.VIEW]](scenario, steady or Steady())
     except InputError as error:
         return Sheet(problem=str(error))
+
+
+def answered(scenario: Scenario) -> Sheet:
+    """Raises InputError where `show` would give only a reason."""
+    return _VIEWS[scenario[s.VIEW]](scenario, Steady())
+
+
+def charts_of(scenario: Scenario) -> Sequence[Chart]:
+    """A view without a chart lends Explore's."""
+    return answered(scenario).charts or explore.show(scenario, Steady()).charts

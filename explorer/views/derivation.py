@@ -36,7 +36,9 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     updates = [
         line
         for name, rule in zip(prior.parameter_names, formulas.updates, strict=True)
-        for line in both(symbols[f"new_{name}"], rule, seen and len(numbers) == len(values), f" = {numbers.get(f'new_{name}')}")
+        for line in both(
+            symbols[f"new_{name}"], rule, seen and len(numbers) == len(values), f" = {numbers.get(f'new_{name}')}"
+        )
     ]
     given = rf"p({x}\mid\text{{data}})"
     weighted = whole and family.estimate(data) is not None
@@ -127,7 +129,14 @@ def _mixture_weights(scenario: Scenario) -> list[Block]:
     if not isinstance(scenario.prior, Mixture):
         return []
     rows = [
-        Row([str(part), percent(weight), _from_log(scenario.family.log_marginal(part, scenario.data) or 0, False), percent(after)])
+        Row(
+            [
+                str(part),
+                percent(weight),
+                _from_log(scenario.family.log_marginal(part, scenario.data) or 0, False),
+                percent(after),
+            ]
+        )
         for (weight, part), (after, _) in zip(scenario.prior.parts, parts_of(scenario.posterior), strict=True)
     ]
     return [

@@ -29,15 +29,18 @@ def problem(scenario: Scenario) -> UnknownBoth:
         raise InputError(f"The sampler takes a mixture of up to {_MOST_COMPONENTS}. Reduce it to one distribution.")
     prior = Gamma(shape=scenario[s.PRECISION_SHAPE], rate=scenario[s.PRECISION_RATE])
     data = scenario.data
-    return UnknownBoth(scenario.family, PrecisionFamily(), scenario.prior, prior, data.size, data.result, scenario[s.SAMPLE_SD])
+    return UnknownBoth(
+        scenario.family, PrecisionFamily(), scenario.prior, prior, data.size, data.result, scenario[s.SAMPLE_SD]
+    )
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
     model, draws = problem(scenario), int(scenario[s.DRAWS])
     path = model.sample(draws, int(scenario[s.SEED]))
     means, sds = path[:, 0], path[:, 1] ** -0.5
-    x = steady.axis("Mean, μ", *model.mean_marginal.quantile(np.array([0.003, 0.997])))
-    y = steady.axis("SD, σ", *model.sd_quantile(np.array([0.0005, 0.993])), (0, np.inf))
+    left, right = model.mean_marginal.quantile(np.array([0.003, 0.997]))
+    bottom, top = model.sd_quantile(np.array([0.0005, 0.993]))
+    x, y = steady.axis("Mean, μ", left, right), steady.axis("SD, σ", bottom, top, (0, np.inf))
     across, up = np.linspace(x.low, x.high, 70), np.linspace(max(y.low, y.high * 1e-6), y.high, 70)
     marks = [
         *_contours(across, up, model.joint_density(across, up)),

@@ -52,7 +52,11 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     answer = _CURVES[scenario[s.CURVE]](scenario, plan, steady)
     chart = Chart(f"Planning chart: {answer.sentence}", answer.x, answer.y, answer.marks)
     false_positive = float(plan.study.power(scenario[s.THRESHOLD], [plan.size], plan.boundary)[0])
-    cells = [number(plan.size), _convincing(scenario, plan), *(_odds(plan, p) for p in (plan.assurance, false_positive))]
+    cells = [
+        number(plan.size),
+        convincing_result(scenario, plan),
+        *(_odds(plan, p) for p in (plan.assurance, false_positive)),
+    ]
     headings = [capitalised(scenario.sizes_name), "Convincing result", "Assurance", "False-positive rate"]
     notes = [
         "Assurance is the chance that the study convinces, averaged over the "
@@ -77,7 +81,7 @@ def _always(plan: Planned) -> bool:
     return bool(plan.critical == (low if plan.study.upwards else high))
 
 
-def _convincing(scenario: Scenario, plan: Planned) -> str:
+def convincing_result(scenario: Scenario, plan: Planned) -> str:
     if plan.critical is None or _always(plan):
         return "no result" if plan.critical is None else "any result"
     bound = f"{'at least' if plan.study.upwards else 'at most'} {number(plan.critical, 5)}"
@@ -86,12 +90,14 @@ def _convincing(scenario: Scenario, plan: Planned) -> str:
 
 def _opening(scenario: Scenario, plan: Planned) -> str:
     return (
-        f"In {counted(plan.size, scenario.sizes_name)}, {_convincing(scenario, plan)} would make you "
+        f"In {counted(plan.size, scenario.sizes_name)}, {convincing_result(scenario, plan)} would make you "
         f"{wording.stated_percent(scenario[s.CERTAINTY])} sure that {wording.claim(scenario)}"
     )
 
 
-def _sizes(scenario: Scenario, plan: Planned, steady: Steady, *, also: float = 0, points: int = 50) -> tuple[Axis, Real]:
+def _sizes(
+    scenario: Scenario, plan: Planned, steady: Steady, *, also: float = 0, points: int = 50
+) -> tuple[Axis, Real]:
     reach = max(2 * plan.size, min(1.25 * also, 20 * plan.size), 10)
     most = min(steady.limits("plan size", 0, reach)[1], plan.study.limit)
     axis = Axis(capitalised(scenario.sizes_name), 0, most, whole=True)

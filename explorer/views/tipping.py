@@ -40,8 +40,13 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     y = height_axis(scenario, steady, [low[shown].min(), high[shown].max(), *(rule.at for rule in rules)])
     if equal > 0:
         rules.append(Rule(equal, "ink", f"Equal weight: {number(rounded(equal, 3))}"))
-    rules += [Rule(size, "posterior", f"{'C' if holds else 'No longer c'}onvinced: {size:,}") for size, holds in changes]
-    marks: list[Mark] = [Band(sizes, low, high, "posterior"), Line(sizes, mean, "posterior", "dashed", "Posterior mean")]
+    rules += [
+        Rule(size, "posterior", f"{'C' if holds else 'No longer c'}onvinced: {size:,}") for size, holds in changes
+    ]
+    marks: list[Mark] = [
+        Band(sizes, low, high, "posterior"),
+        Line(sizes, mean, "posterior", "dashed", "Posterior mean"),
+    ]
 
     sentence = _sentence(scenario, equal, changes)
     return Sheet(

@@ -1,6 +1,7 @@
 """What every conjugate pair must satisfy. A new pair needs only its entry in DENSITIES."""
 
 import math
+from itertools import pairwise
 
 import mpmath as mp
 import numpy as np
@@ -42,7 +43,7 @@ def data(family, values):
 
 def area(function, belief):
     cuts = [belief.support[0], *belief.quantile(np.array([0.01, 0.5, 0.99])), belief.support[1]]
-    return sum(integrate.quad(function, a, b, epsabs=0, epsrel=1e-10)[0] for a, b in zip(cuts, cuts[1:], strict=False))
+    return sum(integrate.quad(function, a, b, epsabs=0, epsrel=1e-10)[0] for a, b in pairwise(cuts))
 
 
 @pytest.mark.parametrize("robust", [0, 0.3, 1])

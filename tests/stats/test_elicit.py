@@ -13,7 +13,9 @@ from explorer.stats.normal import Normal
 def sweep():
     """Known distributions, rare events among them, each with SciPy's version."""
     rng = np.random.default_rng(4)
-    for a, b, mean in zip(10 ** rng.uniform(0.1, 3, 25), 10 ** rng.uniform(0.1, 6, 25), rng.normal(0, 1e3, 25), strict=True):
+    for a, b, mean in zip(
+        10 ** rng.uniform(0.1, 3, 25), 10 ** rng.uniform(0.1, 6, 25), rng.normal(0, 1e3, 25), strict=True
+    ):
         yield Beta(a, b), stats.beta(a, b)
         yield Beta(b, a), stats.beta(b, a)
         yield Gamma(a, b), stats.gamma(a, scale=1 / b)

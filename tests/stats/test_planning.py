@@ -29,12 +29,22 @@ def test_tails_that_scipy_gets_wrong():
 
 def test_conflict_and_the_robust_weight():
     assert Predictive(BETA, Beta(15, 45), 30).at_least(18) == approx(0.00091043, rel=1e-5)
-    assert parse("alpha=15&beta=45&successes=18&trials=30&robust=0.2").posterior.weights[1] == approx(0.932193, abs=1e-6)
+    assert parse("alpha=15&beta=45&successes=18&trials=30&robust=0.2").posterior.weights[1] == approx(
+        0.932193, abs=1e-6
+    )
 
 
 @pytest.mark.parametrize(
     ("a", "b", "k"),
-    [(15, 45, 12_000), (15, 45, 29_000), (0.01, 3, 1), (0.5, 0.5, 30_000), (2e5, 6e5, 8000), (2, 1e5, 9), (3, 1e-3, 29_990)],
+    [
+        (15, 45, 12_000),
+        (15, 45, 29_000),
+        (0.01, 3, 1),
+        (0.5, 0.5, 30_000),
+        (2e5, 6e5, 8000),
+        (2, 1e5, 9),
+        (3, 1e-3, 29_990),
+    ],
 )
 def test_the_integral_for_large_studies_matches_the_sum(a, b, k):
     n = 30_000

@@ -71,7 +71,9 @@ def test_albert_bayesian_computation_with_r_chapter_2():
     ],
 )
 def test_albert_section_3_3(units, chances):
-    assert Predictive(FAMILIES["gamma"], Gamma(16, 15174), units).chances(np.arange(len(chances) + 1.0)) == close(chances)
+    assert Predictive(FAMILIES["gamma"], Gamma(16, 15174), units).chances(np.arange(len(chances) + 1.0)) == close(
+        chances
+    )
 
 
 def test_albert_section_3_2():
