@@ -1,0 +1,1 @@
+"""Guided lessons: plain TOML files, checked against the live scenario."""
