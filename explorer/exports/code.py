@@ -1,0 +1,122 @@
+"""The prior and its update as code for other tools, each in its own parameterisation."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from explorer import settings as s
+from explorer.errors import InputError
+from explorer.formatting import exact
+from explorer.scenario import Scenario
+from explorer.stats.beta import Beta
+from explorer.stats.distribution import Parametric
+from explorer.stats.gamma import Gamma
+from explorer.stats.mixture import Mixture, parts_of
+from explorer.stats.normal import Normal
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How each tool writes a distribution; {0} and {1} are its parameters, and {x} its variable."""
+
+    scipy: str
+    r: tuple[str, str]  # the stem of its d, p and q functions, and their arguments
+    pymc: tuple[str, str]
+    stan: tuple[str, str]
+    jags: str
+    log_kernel: str  # the log density without its constant; {log} is the tool's logarithm
+    caution: str = ""
+
+
+_SPELLINGS: dict[type[Parametric], Spelling] = {
+    Beta: Spelling(
+        scipy="stats.beta({0}, {1})",
+        r=("beta", "shape1 = {0}, shape2 = {1}"),
+        pymc=("Beta", "alpha={0}, beta={1}"),
+        stan=("beta", "{0}, {1}"),
+        jags="dbeta({0}, {1})",
+        log_kernel="({0} - 1) * {log}({x}) + ({1} - 1) * {log}(1 - {x})",
+    ),
+    Gamma: Spelling(
+        scipy="stats.gamma({0}, scale=1 / {1})",
+        r=("gamma", "shape = {0}, rate = {1}"),
+        pymc=("Gamma", "alpha={0}, beta={1}"),
+        stan=("gamma", "{0}, {1}"),
+        jags="dgamma({0}, {1})",
+        log_kernel="({0} - 1) * {log}({x}) - {1} * {x}",
+        caution="SciPy takes a scale, 1 / rate; R, PyMC, Stan and JAGS take the rate.",
+    ),
+    Normal: Spelling(
+        scipy="stats.norm({0}, {1})",
+        r=("norm", "mean = {0}, sd = {1}"),
+        pymc=("Normal", "mu={0}, sigma={1}"),
+        stan=("normal", "{0}, {1}"),
+        jags="dnorm({0}, 1 / {1}^2)",
+        log_kernel="",
+        caution="JAGS takes a precision, 1 / SD^2; SciPy, R, PyMC and Stan take the SD.",
+    ),
+}
+_TEMPLATES = Environment(
+    loader=PackageLoader("explorer.exports"),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_INFINITY = {"scipy": "np.inf", "r": "Inf"}
+
+
+def write(scenario: Scenario, tool: str) -> str:
+    family, prior = scenario.family, scenario.prior
+    prior = prior.active if isinstance(prior, Mixture) else prior
+    weights, components = zip(*parts_of(prior), strict=True)
+    if tool in ("pymc", "stan", "jags"):
+        _check_can_be_sampled(scenario, tool)
+
+    def literal(value: float) -> str:
+        if not math.isfinite(value):
+            return _INFINITY.get(tool, "")
+        text = exact(float(f"{value:.15g}"))
+        return text + ".0" if tool == "stan" and re.fullmatch(r"-?[0-9]+", text) else text
+
+    data = {key: scenario[key] for key in family.sufficient_keys}
+    return _TEMPLATES.get_template(f"{tool}.txt").render(
+        title=_comment(f"Prior for the {scenario.parameter_name}: {prior}"),
+        spelling=_SPELLINGS[family.kind],
+        code=family.code,
+        x=family.code.variable,
+        names=family.kind.parameter_names,
+        columns=[[literal(part.parameters[name]) for part in components] for name in family.kind.parameter_names],
+        weights=[literal(weight) for weight in weights] if len(weights) > 1 else None,
+        data={key.name: exact(value) if key.whole else literal(value) for key, value in data.items()}
+        if scenario.observed
+        else {},
+        whole={key.name for key in data if key.whole},
+        proper=prior.proper,
+        final_proper=scenario.posterior.proper,
+        support=prior.support,
+        bounded=[math.isfinite(end) for end in prior.support],
+        tails=[literal(round((1 + side * scenario[s.MASS]) / 2, 15)) for side in (-1, 1)],
+        matched=literal(float(scenario.posterior.mean)) if scenario.posterior.proper else "",
+    )
+
+
+def _check_can_be_sampled(scenario: Scenario, tool: str) -> None:
+    if not scenario.posterior.proper:
+        raise InputError(
+            f"{scenario.posterior} is improper, so no sampler can draw from it. Add data or change the prior."
+        )
+    if tool == "jags" and not scenario.prior.proper:
+        raise InputError(
+            "JAGS cannot express an improper prior, and a nearly improper one is not the same. Use Stan or PyMC."
+        )
+    if scenario.observed and not scenario.family.update(scenario.family.flat, scenario.data).proper:
+        raise InputError("These data have a likelihood with no finite area, which samplers refuse. Use SciPy or R.")
+
+
+def _comment(text: str) -> str:
+    """One line that cannot end its comment, continue it, or pass for an encoding declaration."""
+    line = " ".join(text.replace("×", "*").replace("−", "-").split())
+    return re.sub(r"coding\s*([:=])", r"coding \1", line).replace("\\", "/").replace("*/", "* /")

@@ -1,0 +1,171 @@
+"""The prior justification: one HTML file, built from the views that apply."""
+
+import base64
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from explorer import __version__, judgements, link, views
+from explorer import settings as s
+from explorer.charts.figure import render
+from explorer.errors import InputError
+from explorer.examples import example
+from explorer.formatting import chance, counted, listed, number, percent, rounded
+from explorer.scenario import Scenario
+from explorer.stats.summary import summarise
+from explorer.views import wording
+from explorer.views.plan import convincing_result, planned
+from explorer.views.sheet import Table
+from explorer.views.table_html import table_html
+
+_TEMPLATES = Environment(loader=PackageLoader("explorer.exports"), autoescape=True, undefined=StrictUndefined)
+_HOW = {
+    "quantiles": "quantiles",
+    "mode": "the most likely value and a tail probability",
+    "interval": "an interval, by maximum entropy",
+    "moments": "a mean and standard deviation",
+    "roulette": "a histogram of chips (the roulette method)",
+}
+
+
+@dataclass
+class Part:
+    title: str
+    text: str
+    description: str
+    figure: str
+    tables: list[Markup]
+
+
+def report(scenario: Scenario, address: str) -> str:
+    return _TEMPLATES.get_template("report.html").render(
+        name=scenario.parameter_name,
+        rationale=scenario[s.RATIONALE],
+        parts=list(_parts(scenario)),
+        methods=" ".join(_methods(scenario)),
+        date=datetime.date.today().isoformat(),
+        version=__version__,
+        address=address if address.startswith(("http://", "https://")) else "",
+        link=link.write(scenario, leave_out=(s.ROOM.name, s.LESSON.name, s.STEP.name, s.ANSWER.name)),
+    )
+
+
+def _parts(scenario: Scenario) -> Iterator[Part]:
+    def part(title: str, lead: str = "", **changes: Any) -> Part:
+        return _part(title, link.changed(scenario, changes), lead)
+
+    yield part("The prior", _worth(scenario), view="explore", posterior=scenario.observed, history=None)
+    if scenario[s.METHOD] or scenario.experts:
+        unused = "These judgements were recorded, but the prior above is not their fit." * (not _origin(scenario))
+        yield part("The judgements and their fit", unused, view="elicit")
+    supposed = scenario.observed or s.SUPPOSE in scenario
+    if scenario.prior.proper:
+        # Without the supposed value that the view would invent as an example.
+        sized = link.changed(scenario, {s.FUTURE.name: scenario.values.get(s.FUTURE.name, example(scenario, s.FUTURE))})
+        asked = replace(sized, values={**sized.values, s.VIEW.name: "whatif", s.QUESTION.name: "predict"})
+        yield _part("What the prior predicts", asked)
+    if s.SUPPOSE in scenario and s.THRESHOLD in scenario:
+        yield part("The tipping point", view="whatif", question="tipping")
+    if supposed and s.THRESHOLD in scenario:
+        yield part("Sensitivity to the prior", view="whatif", question="strength")
+    if _is_planned(scenario):
+        yield part("The study plan", view="plan")
+
+
+def _part(title: str, scenario: Scenario, lead: str = "") -> Part:
+    sheet = views.show(scenario)
+    if sheet.problem:
+        return Part(title, sheet.problem, "", "", [])
+    figure = base64.b64encode(render(sheet.charts, "svg")).decode()
+    tables = [Markup(table_html(block)) for block in sheet.blocks if isinstance(block, Table)]
+    return Part(title, f"{lead} {sheet.sentence}".strip(), sheet.charts[0].description, figure, tables)
+
+
+def _worth(scenario: Scenario) -> str:
+    size = counted(rounded(wording.sample_size(scenario, scenario.prior), 3), scenario.sizes_name)
+    definition = wording.sample_size_definition(scenario)
+    return f"The prior is {scenario.prior}. Its equivalent sample size is {size} ({definition})."
+
+
+def _is_planned(scenario: Scenario) -> bool:
+    return s.THRESHOLD in scenario and s.FUTURE in scenario
+
+
+def _origin(scenario: Scenario) -> str:
+    """How the stated prior came about, if the scenario itself shows it."""
+    family, stated = scenario.family, scenario.stated_prior
+
+    def is_stated(belief: Any) -> bool:
+        ours, theirs = np.ravel(family.to_rows(stated)), np.ravel(family.to_rows(belief))
+        return ours.shape == theirs.shape and bool(np.allclose(ours, theirs, rtol=1e-6, atol=0))
+
+    if scenario.form.name == "quantiles":
+        points = listed(f"{percent(p)} below {number(x, 6)}" for p, x in scenario[scenario.form.keys[0]])
+        return f"It was fitted to the judgements {points}."
+    if scenario.experts:
+        pool = judgements.pooled(scenario).active
+        if is_stated(pool) or is_stated(family.reduced(pool)):
+            matched = "" if is_stated(pool) else ", reduced to one distribution with the same mean and SD"
+            return f"It is the linear pool of {counted(len(pool.parts), 'experts')}' fitted judgements{matched}."
+    try:
+        if scenario[s.METHOD] and is_stated(judgements.fit(scenario).prior):
+            return f"It was elicited by stating plausible extremes and then {_HOW[scenario[s.METHOD]]}."
+    except InputError:
+        pass  # the judgements' own section gives the reason
+    return ""
+
+
+def _methods(scenario: Scenario) -> Iterator[str]:
+    prior, mass = scenario.prior, wording.stated_percent(scenario[s.MASS])
+    kind = "highest-density" if scenario[s.INTERVAL] == "hdi" else "equal-tailed"
+    stated = scenario.stated_prior
+    order = (
+        ""
+        if len(scenario.family.to_rows(stated)) > 3
+        else f" (parameters: {listed(scenario.family.kind.parameter_names)})"
+    )
+    yield f"We used {stated}{order} as the prior for the {scenario.parameter_name}."
+    if origin := _origin(scenario):
+        yield origin
+    if scenario[s.ROBUST]:
+        vague = scenario.family.vague(float(stated.mean), scenario.data.known)
+        yield f"For robustness it was mixed with a vague component, {vague}, of weight {number(scenario[s.ROBUST])}."
+    if prior.proper:
+        summary = summarise(prior, scenario[s.MASS], scenario[s.INTERVAL])
+        yield (
+            f"The prior has mean {wording.figure(summary, 'mean', float(prior.mean), 3)}, {mass} {kind} interval "
+            f"{wording.interval_text(summary, 3)}, and an equivalent sample size of "
+            f"{number(wording.sample_size(scenario, prior), 3)} ({wording.sample_size_definition(scenario)})."
+        )
+    else:
+        yield "This prior is improper."
+    if _is_planned(scenario):
+        yield (
+            f"We will conclude that {wording.claim(scenario)} if the posterior probability of that is at least "
+            f"{wording.stated_percent(scenario[s.CERTAINTY])}."
+        )
+        try:
+            plan = planned(scenario)
+        except InputError:
+            return
+        source = f"the design prior {scenario.design_prior}" if scenario[s.DESIGN] else "the prior"
+        size = counted(plan.size, scenario.sizes_name)
+        if plan.critical is None:
+            yield f"No result of {size} can meet this rule."
+        else:
+            yield (
+                f"With {size}, {convincing_result(scenario, plan)} will meet this rule, which under {source} has "
+                f"probability {chance(plan.assurance)} (the assurance)."
+            )
+    if scenario.observed and scenario.posterior.proper:
+        summary = summarise(scenario.posterior, scenario[s.MASS], scenario[s.INTERVAL])
+        yield (
+            f"With {scenario.describe(scenario.data)}, the posterior is {scenario.posterior}, with mean "
+            f"{wording.figure(summary, 'mean', float(scenario.posterior.mean), 3)} and {mass} {kind} interval "
+            f"{wording.interval_text(summary, 3)}."
+        )

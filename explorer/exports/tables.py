@@ -1,0 +1,130 @@
+"""A scenario's figures at full precision, as JSON and CSV."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from explorer import link, views
+from explorer import settings as s
+from explorer.errors import InputError
+from explorer.scenario import Scenario
+from explorer.stats.mixture import Belief, Mixture
+from explorer.stats.summary import summarise
+from explorer.views import wording
+from explorer.views.plan import planned
+from explorer.views.predictions import conflict_tails
+
+
+def record(scenario: Scenario) -> dict[str, Any]:
+    family = scenario.family
+    entry: dict[str, Any] = {
+        "app": family.name,
+        "link": link.write(scenario),
+        "data": family.data_values(scenario.data),
+        "prior": _described(scenario, scenario.prior),
+    }
+    if scenario.observed:
+        entry["posterior"] = _described(scenario, scenario.posterior)
+        tails = conflict_tails(scenario, scenario.data) if scenario.prior.proper else (None, None)
+        entry["conflict"] = dict(zip(("at_least", "at_most"), tails, strict=True))
+    entry["log_marginal_likelihood"] = family.log_marginal(scenario.prior, scenario.data) if scenario.observed else None
+    if s.THRESHOLD in scenario and s.FUTURE in scenario:
+        entry["plan"] = _plan(scenario)
+    if scenario[s.VIEW] not in ("explore", "derivation", "class"):
+        sheet = views.show(scenario)
+        entry["view"] = {"sentence": sheet.problem or sheet.sentence, "table": dict(sheet.numbers)}
+    return _plain(entry)
+
+
+def as_json(scenario: Scenario) -> str:
+    return json.dumps(record(scenario), indent=2, allow_nan=False) + "\n"
+
+
+def as_csv(scenario: Scenario) -> str:
+    """The numbers behind the view's chart; for Explore, its table."""
+    if numbers := views.answered(scenario).numbers:
+        return csv_text([list(numbers), *zip(*_plain(dict(numbers)).values(), strict=True)])
+    beliefs = {"prior": scenario.prior}
+    if scenario.observed:
+        beliefs |= {
+            "likelihood": scenario.family.update(scenario.scale.flat, scenario.data),
+            "posterior": scenario.posterior,
+        }
+    for place, pin in enumerate(scenario.pins, 1):
+        beliefs |= {f"pin {place} prior": pin, f"pin {place} posterior": scenario.family.posterior(pin, scenario.data)}
+    names = [f"parameter_{name}" for name in scenario.family.kind.parameter_names]
+    figures = ["scale", "proper", "mean", "sd", "median", "mode", "mass", "interval_low", "interval_high"]
+    rows: list[Sequence[Any]] = [["component", "distribution", *names, *figures]]
+    for name, belief in beliefs.items():
+        summary = summarise(scenario.scale.view(belief), scenario[s.MASS], scenario[s.INTERVAL])
+        parameters = (None, None) if isinstance(belief, Mixture) else belief.parameters.values()
+        start = [
+            name,
+            str(belief),
+            *parameters,
+            scenario.scale.name,
+            summary.proper,
+            summary.mean,
+            summary.sd,
+            summary.median,
+        ]
+        modes, pieces = summary.modes or (), summary.interval or ()
+        # A further mode or piece of the interval takes a further row.
+        for place in range(max(len(modes), len(pieces), 1)):
+            piece = pieces[place] if place < len(pieces) else (None, None)
+            rows.append(_plain([*start, modes[place] if place < len(modes) else None, scenario[s.MASS], *piece]))
+    return csv_text(rows)
+
+
+def csv_text(rows: Iterable[Sequence[Any]]) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue()
+
+
+def _described(scenario: Scenario, belief: Belief) -> dict[str, Any]:
+    summary = summarise(belief, scenario[s.MASS], scenario[s.INTERVAL])
+    entry: dict[str, Any]
+    if isinstance(belief, Mixture):
+        entry = {"components": [{"weight": weight, "parameters": part.parameters} for weight, part in belief.parts]}
+    else:
+        entry = {"parameters": belief.parameters}
+    entry |= {name: getattr(summary, name) for name in ("proper", "mean", "sd", "median", "modes", "interval")}
+    entry["sample_size"] = wording.sample_size(scenario, belief)
+    if summary.unresolved:
+        entry["beyond_floating_point"] = sorted(
+            {name if name == "median" else "interval" for name in summary.unresolved}
+        )
+    return entry
+
+
+def _plan(scenario: Scenario) -> dict[str, Any]:
+    try:
+        if scenario.design_prior.proper:
+            plan = planned(scenario)
+            return {"critical": plan.critical, "assurance": plan.assurance}
+        # What would convince does not depend on the prior that generates the data.
+        design = scenario.family.to_rows(scenario.family.example)
+        stand_in = replace(scenario, values={**scenario.values, s.DESIGN.name: design})
+        return {"critical": planned(stand_in).critical, "assurance": None, "reason": "The prior is improper."}
+    except InputError as error:
+        return {"critical": None, "assurance": None, "reason": str(error)}
+
+
+def _plain(item: Any) -> Any:
+    """Whole numbers without a point, and None for what is not finite."""
+    if isinstance(item, dict):
+        return {name: _plain(value) for name, value in item.items()}
+    if isinstance(item, list | tuple):
+        return [_plain(value) for value in item]
+    if isinstance(item, float):
+        return None if not math.isfinite(item) else int(item) if item.is_integer() and abs(item) < 1e15 else float(item)
+    return item
