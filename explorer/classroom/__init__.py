@@ -1,0 +1,1 @@
+"""A live class: rooms in which people submit priors, kept in SQLite."""

@@ -1,0 +1,127 @@
+"""A revealed room: everyone's prior, their pool, and who predicted the data best."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.charts.axis import Steady
+from explorer.charts.chart import Chart, Mark
+from explorer.charts.density import Curve, bundle, density_lines, value_axis
+from explorer.classroom.room import Room
+from explorer.exports.tables import csv_text
+from explorer.formatting import counted, number, percent
+from explorer.stats.mixture import Mixture
+from explorer.stats.model import Data
+from explorer.stats.search import Real
+from explorer.views import wording
+from explorer.views.sheet import Notes, Row, Sheet, Table
+
+_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """In the pool's posterior, each weight is in proportion to how well that prior predicted the data."""
+
+    posterior: Mixture
+    log_marginals: Real
+    ranks: Real  # from 1; equal priors share one
+
+
+def outcome(room: Room, data: Data) -> Outcome | None:
+    family = room.scenario.family
+    if not family.observed(data):
+        return None
+    posterior = family.posterior(room.pool, data)
+    assert isinstance(posterior, Mixture)
+    logs = family.log_evidence(room.pool.stack, data)
+    return Outcome(posterior, logs, np.searchsorted(np.sort(-logs), -logs) + 1)
+
+
+def show(room: Room, data: Data, own: int | None, steady: Steady) -> Sheet:
+    if not room.entries:
+        return Sheet(sentence="Nobody submitted a prior.")
+    found = outcome(room, data)
+    return Sheet(
+        [_chart(room, data, found, own, steady)], _sentence(room, data, found, own), [_table(room, found, own), _NOTES]
+    )
+
+
+def as_csv(room: Room) -> str:
+    scenario = room.scenario
+    names, found = (scenario.family.kind.parameter_names, outcome(room, scenario.data) if room.entries else None)
+    headings = ["nickname", *(f"prior_{name}" for name in dict.fromkeys((*names, "mean", "sd")))]
+    columns = [room.names, *_figures(room.pool)] if room.entries else []
+    if found:
+        given = scenario.family.data_values(scenario.data)
+        headings += [*given, *(heading.replace("prior_", "posterior_") for heading in headings[1:])]
+        headings += ["log_marginal_likelihood", "rank"]
+        columns += [*([value] * len(room.entries) for value in given.values()), *_figures(found.posterior)]
+        columns += [found.log_marginals.tolist(), found.ranks.tolist()]
+    return csv_text([headings, *zip(*columns, strict=True)])
+
+
+def _figures(mixture: Mixture) -> list[list[float]]:
+    stack = mixture.stack
+    return [column.tolist() for column in {**stack.parameters, "mean": stack.mean, "sd": stack.sd}.values()]
+
+
+def _chart(room: Room, data: Data, found: Outcome | None, own: int | None, steady: Steady) -> Chart:
+    family, pool = room.scenario.family, room.pool
+    curves = [Curve(pool, "prior", "solid", "Pool")]
+    if found:
+        curves.insert(0, Curve(family.update(family.flat, data), "likelihood", "broad", "Likelihood"))
+        curves.append(Curve(found.posterior, "posterior", "dashed", "Pool's posterior"))
+    if own is not None:
+        curves.append(Curve(pool.parts[own][1], "ink", "solid", "Your prior"))
+        curves += [Curve(found.posterior.parts[own][1], "ink", "dashed", "Your posterior")] if found else []
+    x = value_axis(wording.axis_title(room.scenario), (c.belief for c in curves if c.belief.proper), steady)
+
+    faint = max(0.6 - len(room.entries) / 400, 0.3)
+    crowd = [bundle(pool, x, "prior", faint / 2 if found else faint)]
+    crowd += [bundle(found.posterior, x, "posterior", faint)] if found else []
+    # One very sure person must not flatten everyone else.
+    peaks = crowd[-1].y[:, 1:-1].max(1)
+    lines, y = density_lines(curves, x, steady, min(peaks.max(), 2 * np.quantile(peaks, 0.75), 1e100))
+    marks: list[Mark] = [*crowd, *lines]
+    return Chart(f"Density chart: {counted(len(room.entries), 'priors')} and their pool", x, y, marks)
+
+
+def _sentence(room: Room, data: Data, found: Outcome | None, own: int | None) -> str:
+    means = room.pool.stack.mean
+    if not found:
+        text = f"The pool of {counted(len(means), 'priors')} has mean {number(room.pool.mean, 3)}; "
+        text += f"their own means run from {number(means.min(), 3)} to {number(means.max(), 3)}."
+        return text + (f" Yours is {number(means[own], 3)}." if own is not None else "")
+    after, best = found.posterior.stack.mean, np.flatnonzero(found.ranks == 1)
+    winners = room.names[best[0]] + f" and {counted(len(best) - 1, 'others')}" * (len(best) > 1)
+    text = (
+        f"After {room.scenario.describe(data)}, means that spanned {number(np.ptp(means), 2)} now span "
+        f"{number(np.ptp(after), 2)}. {winners} predicted the data best."
+    )
+    return text + (f" You are number {found.ranks[own]} of {len(means)}." if own is not None else "")
+
+
+def _table(room: Room, found: Outcome | None, own: int | None) -> Table:
+    order = np.argsort(found.ranks, kind="stable") if found else np.arange(len(room.entries))
+    rows = []
+    for place in dict.fromkeys([*order[:_LISTED].tolist(), *([] if own is None else [own])]):
+        prior = room.pool.parts[place][1]
+        cells = [room.names[place] + " (you)" * (place == own), str(prior), number(prior.mean)]
+        if found:
+            share = found.posterior.weights[place]
+            cells += [number(found.posterior.stack.mean[place]), percent(max(share, 1e-9)), str(found.ranks[place])]
+        rows.append(Row(cells))
+    headings = ["Who", "Prior", "Prior mean", *(["Posterior mean", "Weight in the pool", "Rank"] if found else [])]
+    more = f": the first {_LISTED} of {len(order)}" * (len(order) > _LISTED)
+    return Table(("Best predictions" if found else "Priors") + more, headings, rows)
+
+
+_NOTES = Notes(
+    "Notes",
+    (
+        "Each faint curve is one person's. The pool is their average.",
+        "A prior predicts well when it gave the data a high probability (its marginal likelihood). "
+        "That takes being near the truth, and being bold.",
+    ),
+)
