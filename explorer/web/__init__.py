@@ -1,0 +1,1 @@
+"""The Shiny app. Nothing outside this folder imports Shiny."""

@@ -1,0 +1,72 @@
+"""Starting the server on a laptop: find a port, say where it is, open the browser."""
+
+import errno
+import gc
+import ipaddress
+import socket
+import threading
+import webbrowser
+from pathlib import Path
+
+import psutil
+import uvicorn
+
+from explorer.errors import InputError
+from explorer.web.app import create_app
+from explorer.web.sockets import LONGEST_MESSAGE
+
+_PORTS_TRIED = 50
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun", "tailscale", "wg")
+
+
+def launch(app: str, host: str, port: int, open_browser: bool, lessons: Path | None) -> None:
+    listener = _listen(host, port)
+    bound, used = listener.getsockname()[:2]
+    everywhere = ipaddress.ip_address(bound).is_unspecified
+    own = "127.0.0.1" if bound == "0.0.0.0" else "[::1]" if everywhere else f"[{host}]" if ":" in host else host
+    shared = [f"http://{address}:{used}/" for address in (_network_addresses() if everywhere else [])]
+    server = create_app(lessons, next(iter(shared), ""))
+
+    url = f"http://{own}:{used}/?app={app}"
+    if port not in (0, used):
+        print(f"Port {port} is busy, so this is on {used}.")
+    print(f"Prior Explorer is at {url}  (Ctrl+C stops it)", flush=True)
+    if everywhere:
+        print(f"Students can open {' or '.join(shared)}" if shared else "No local network was found.", flush=True)
+    if open_browser:  # the socket is already listening, so the browser waits for the server
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    gc.freeze()  # or each full collection would walk every imported module, and drop a frame
+    config = uvicorn.Config(
+        server,
+        log_level="warning",
+        ws_max_size=4 * LONGEST_MESSAGE,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=2,
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in [*range(port, min(port + _PORTS_TRIED, 65536)), 0]:
+        try:
+            listener = socket.create_server((host, candidate), family=family, backlog=2048)
+        except OSError as error:
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                raise InputError(f"--host must be an address of this machine, not {host}.") from None
+        else:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
+    raise InputError(f"No port is free on {host}.")
+
+
+def _network_addresses() -> list[str]:
+    """Real network cards first."""
+    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    found = [
+        (name.lower().startswith(_VIRTUAL), address.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for address in addresses
+        if name in up and address.family == socket.AF_INET and not address.address.startswith(("127.", "169.254."))
+    ]
+    return [address for _, address in sorted(found)]

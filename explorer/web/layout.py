@@ -1,0 +1,79 @@
+"""A sheet and the page's navigation as HTML fragments, each named after the slot it fills."""
+
+from functools import lru_cache
+from html import escape
+
+from explorer import settings as s
+from explorer.charts import svg
+from explorer.families import FAMILIES
+from explorer.scenario import Scenario
+from explorer.views.sheet import Block, Notes, Sheet, Table
+from explorer.views.table_html import table_html
+from explorer.web.templating import macro
+from explorer.web.view_panels import SUBJECTS
+from explorer.web.widgets import Fragments
+
+Size = tuple[int, int]
+_WIDE = 700
+_IN_HEADER = 3
+
+
+def navigation(scenario: Scenario) -> Fragments:
+    view = scenario[s.VIEW]
+    subject = SUBJECTS.get(view)
+    return _navigation(scenario.family.name, view, scenario[subject] if subject else "")
+
+
+@lru_cache(maxsize=128)
+def _navigation(app: str, view: str, subject: str) -> Fragments:
+    families = list(FAMILIES.values())
+    views = {name: label for name, label in s.VIEW.options.items() if name != "class"} | dict(FAMILIES[app].extra_views)
+    return {
+        "apps": macro("page", "apps")(families[:_IN_HEADER], families[_IN_HEADER:], app),
+        "tabs": macro("page", "tabs")(views, view, SUBJECTS.get(view), subject),
+    }
+
+
+def chart_sizes(count: int, size: Size) -> list[Size]:
+    """Two charts share the stage. With more, the first has it and the rest go beside or below."""
+    width, height = size
+    if count == 2:
+        return [(width // 2, height)] * 2 if width >= _WIDE else [size] * 2
+    return [size, *[(width // 2 if width >= _WIDE else width, 190)] * (count - 1)]
+
+
+def sheet_fragments(sheet: Sheet, size: Size) -> Fragments:
+    sizes = chart_sizes(len(sheet.charts), size)
+    drawn = [svg.draw(chart, *each) for chart, each in zip(sheet.charts, sizes, strict=False)]
+    on_stage = 2 if len(drawn) == 2 and size[0] >= _WIDE else 1
+    fragments = {
+        "chart": "".join(drawn[:on_stage]),
+        "more-charts": "".join(drawn[on_stage:]),
+        "sentence": escape(sheet.sentence),
+        "blocks": "".join(f'<div id="block-{place}" data-slot></div>' for place in range(len(sheet.blocks))),
+    }
+    return fragments | {f"block-{place}": _block(block) for place, block in enumerate(sheet.blocks)}
+
+
+def read_out(sheet: Sheet, size: Size, pointer: float | None) -> str:
+    if pointer is None or not sheet.charts:
+        return ""
+    width, height = chart_sizes(len(sheet.charts), size)[0]
+    place = min(int(pointer * size[0] / width), size[0] // width - 1)
+    values = svg.read_out(sheet.charts[place], width, height, pointer * size[0] / width - place)
+    return "<span></span>" * place + values + "<span></span>" * (size[0] // width - 1 - place)
+
+
+def alerts(problems: list[str], *, dismissible: bool) -> str:
+    return macro("page", "alerts")(problems[:5], dismissible) if problems else ""
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Table):
+        return table_html(block)
+    return _notes(block) if isinstance(block, Notes) else macro("page", "step")(block)
+
+
+@lru_cache(maxsize=64)
+def _notes(notes: Notes) -> str:
+    return macro("page", "notes")(notes)

@@ -1,0 +1,168 @@
+"""The controls that the views share: prior, data, and the folded sections of Explore."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from explorer import link
+from explorer import settings as s
+from explorer.keys import Key, Number, Rows
+from explorer.scenario import Scenario
+from explorer.stats.mixture import Mixture
+from explorer.web.controls import Controls, section
+from explorer.web.widgets import Box, Button, Hint, Pick, Section, Widget, row
+
+_SECTION_KEYS: dict[str, tuple[Key[Any], ...]] = {
+    "display": (s.MASS, s.INTERVAL, s.SHADE, s.ZOOM, s.SCALE, s.RANGE),
+    "compare": (s.PINS,),
+    "sequence": (s.HISTORY,),
+    "experts": (s.EXPERTS,),
+    "design": (s.DESIGN,),
+}
+_EDITABLE_ROWS = 6
+
+
+def sections_in_use(scenario: Scenario) -> list[str]:
+    """A folded section starts open when the link sets one of its keys."""
+    return [name for name, keys in _SECTION_KEYS.items() if any(key in scenario for key in keys)]
+
+
+def prior_section(controls: Controls, *, robust: bool = False) -> Section:
+    scenario = controls.state.scenario
+    family, form = scenario.family, scenario.form
+    forms = [*family.stated_forms, *([] if form in family.stated_forms else [form])]
+    options = tuple((f"form:{other.name}", other.label) for other in forms)
+    presets = tuple((f"preset:{name}", f"{preset.label}: {preset.prior}") for name, preset in family.presets.items())
+    current = [f"preset:{name}" for name, preset in family.presets.items() if preset.prior == scenario.stated_prior]
+    return section(
+        "prior",
+        "Prior",
+        Pick("do", "Parameters", options, f"form:{form.name}", "list", quiet=True),
+        *(controls.slider(key) for key in form.keys if isinstance(key, Number)),
+        *(widget for key in form.keys if isinstance(key, Rows) for widget in row_boxes(controls, key)),
+        Button("Reduce to one distribution", "reduce") if isinstance(scenario.stated_prior, Mixture) else None,
+        controls.slider(s.ROBUST) if robust or s.ROBUST in scenario else None,
+        Pick("do", "Presets", (("dismiss", "Presets…"), *presets), next(iter(current), "dismiss"), "menu", quiet=True),
+        _carry(controls),
+    )
+
+
+def row_boxes(controls: Controls, key: Key[Any]) -> Iterator[Widget]:
+    assert isinstance(key, Rows)
+    rows = controls.cells(key)
+    if len(rows) > _EDITABLE_ROWS:
+        yield Hint(f"{len(rows)} {key.label.lower()}.")
+        return
+    for place, cells in enumerate(rows):
+        yield row(
+            *(
+                Box(f"{key.name}.{place}.{index}", f"{column.name.capitalize()} {place + 1}", text)
+                for index, (column, text) in enumerate(zip(key.columns, cells, strict=False))
+            )
+        )
+
+
+def _carry(controls: Controls) -> Widget | None:
+    scenario, carried = controls.state.scenario, controls.state.memory.carried
+    if not carried:
+        return None
+    earlier = link.read(carried).scenario
+    prior = earlier.stated_prior
+    if earlier.family is not scenario.family or isinstance(prior, Mixture) or prior == scenario.stated_prior:
+        return None
+    if scenario.form.express(prior) is None:
+        return Hint(f"{prior} cannot be stated as {scenario.form.label}.")
+    return Button(f"Carry over {prior}", "carry")
+
+
+def data_section(controls: Controls, *, plain: bool = False) -> Section:
+    """A `plain` one is for the views that always show the posterior."""
+    family = controls.state.scenario.family
+    keys = family.data_keys
+    return section(
+        "data",
+        "Data",
+        *([controls.pair(*keys)] if family.nested else map(controls.slider, keys)),
+        row(None if plain else controls.check(s.POSTERIOR), Button("Load a file…", "#data", "quiet")),
+        controls.slider(s.LIMIT),
+    )
+
+
+def explore_sections(controls: Controls) -> list[Widget]:
+    return [
+        prior_section(controls),
+        data_section(controls),
+        controls.folded("display", "Interval, scale and zoom", lambda: _display(controls)),
+        controls.folded("compare", "Compare priors", lambda: _compare(controls)),
+        controls.folded("sequence", "One observation at a time", lambda: _sequence(controls)),
+        names_section(controls),
+    ]
+
+
+def _display(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.state.scenario
+    yield controls.pick(s.INTERVAL, quiet=True)
+    yield controls.slider(s.MASS)
+    yield controls.check(s.SHADE)
+    if len(scenario.family.scales) > 1:
+        yield controls.pick(s.SCALE)
+    yield controls.pick(s.ZOOM)
+    yield controls.check(s.RANGE)
+    if scenario[s.RANGE]:
+        yield from (controls.value_slider(key, view=scenario.scale.view) for key in (s.RANGE_FROM, s.RANGE_TO))
+
+
+def _compare(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.state.scenario
+    yield row(
+        Button("Pin this prior", "pin", enabled=len(scenario.pins) < s.MOST_PINS),
+        Button("Use posterior as prior", "posterior_as_prior", enabled=scenario.observed),
+    )
+    for place, pin in enumerate(scenario.pins):
+        yield row(Hint(f"Pin {place + 1}: {pin}", "item"), remove(f"unpin:{place}", f"Unpin {place + 1}"))
+
+
+def _sequence(controls: Controls) -> Iterator[Widget]:
+    state = controls.state
+    family, rows = state.scenario.family, len(state.belongings.rows)
+    if rows:
+        yield Hint(f"From your file: {state.memory.row:,} of {rows:,} rows added.")
+        more = state.memory.row < rows
+        yield row(
+            Button("Next row", "row:next", enabled=more),
+            play_button(controls, "row:next", "rows"),
+            Button("Back", "row:back", enabled=state.memory.row > 0),
+        )
+    if family.nested:
+        yield row(Button("Add a success", "observe:1"), Button("Add a failure", "observe:0"))
+    else:
+        yield row(controls.box(s.OBSERVATION), Button("Add", "observe"))
+    yield controls.value_slider(s.TRUTH)
+    yield row(Button("Simulate one", "simulate"), play_button(controls, "simulate"), controls.box(s.SEED))
+    yield row(
+        Button("Undo", "undo", enabled=bool(state.scenario.history)),
+        Button("Clear data", "clear_data", enabled=state.scenario.observed),
+    )
+
+
+def names_section(controls: Controls) -> Section:
+    words = controls.state.scenario.family.words
+    return controls.folded(
+        "names",
+        "Names and rationale",
+        lambda: (
+            controls.box(s.NAME, words.parameter),
+            row(controls.box(s.RESULTS, words.results), controls.box(s.SIZES, words.sizes)),
+            controls.box(s.RATIONALE, "Why this prior? Sources, earlier studies, who was asked."),
+            Button("Download the prior justification", "#export:html"),
+        ),
+    )
+
+
+def play_button(controls: Controls, action: str, what: str = "") -> Button:
+    if controls.state.memory.playing == action:
+        return Button("Pause", "play")
+    return Button(f"Play {what}".strip(), f"play:{action}")
+
+
+def remove(action: str, spoken: str) -> Button:
+    return Button("✕", action, "quiet", spoken=spoken)

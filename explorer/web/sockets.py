@@ -1,0 +1,86 @@
+"""Keeps one visitor's websocket from harming another's."""
+
+import asyncio
+import contextlib
+import time
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+LONGEST_MESSAGE = 400_000
+_MOST_UNSENT = 4_000_000
+_MESSAGES_PER_SECOND = 1000
+_BURST = 200
+_POLICY, _TOO_BIG = 1008, 1009
+_GONE: Message = {"type": "websocket.disconnect", "code": _POLICY}
+
+
+class GuardSockets:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "websocket":
+            await self.app(scope, receive, send)
+        elif is_same_origin(Headers(scope=scope)):
+            await _Socket(receive, send).serve(self.app, scope)
+        else:
+            await send({"type": "websocket.close", "code": _POLICY})
+
+
+def is_same_origin(headers: Headers) -> bool:
+    """Browsers always send Origin here, so a request without one is not another site's page."""
+    origin = headers.get("origin")
+    return origin is None or urlsplit(origin).netloc.lower() == headers.get("host", "").lower()
+
+
+class _Socket:
+    """Shiny sends while it holds the lock that all visitors share, so here a send never waits."""
+
+    def __init__(self, receive: Receive, send: Send) -> None:
+        self._receive, self._send = receive, send
+        self._outbox: asyncio.Queue[Message] = asyncio.Queue()
+        self._unsent = 0
+        self._allowance, self._checked = float(_BURST), time.monotonic()
+
+    async def serve(self, app: ASGIApp, scope: Scope) -> None:
+        writer = asyncio.create_task(self._write())
+        try:
+            await app(scope, self.receive, self.send)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._outbox.join(), 1)
+        finally:
+            writer.cancel()
+
+    async def _write(self) -> None:
+        while True:
+            message = await self._outbox.get()
+            with contextlib.suppress(OSError, RuntimeError):  # the visitor has gone; `receive` will say so
+                await self._send(message)
+            self._unsent -= len(message.get("text") or "")
+            self._outbox.task_done()
+
+    async def send(self, message: Message) -> None:
+        text = message.get("text") or ""
+        if text.startswith(('{"busy"', '{"values": {}, "inputMessages": [], "errors": {}}')):
+            return  # the page shows its own progress, and has no Shiny outputs to update
+        self._unsent += len(text)
+        self._outbox.put_nowait(message)
+
+    async def receive(self) -> Message:
+        await self._pace()
+        message = await self._receive()
+        too_big = len(message.get("text") or message.get("bytes") or "") > LONGEST_MESSAGE
+        if too_big or self._unsent > _MOST_UNSENT:
+            await self.send({"type": "websocket.close", "code": _TOO_BIG if too_big else _POLICY})
+            return _GONE
+        self._allowance -= len(message.get("text") or "") / 4000
+        return message
+
+    async def _pace(self) -> None:
+        now = time.monotonic()
+        self._allowance = min(self._allowance + (now - self._checked) * _MESSAGES_PER_SECOND, _BURST) - 1
+        self._checked = now
+        if self._allowance < 0:
+            await asyncio.sleep(-self._allowance / _MESSAGES_PER_SECOND)

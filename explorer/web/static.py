@@ -1,0 +1,70 @@
+"""Serves the page and its scripts from memory, compressed once."""
+
+import gzip
+import hashlib
+from dataclasses import dataclass
+
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+# Nothing may load from, or be sent to, any other site.
+_POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; script-src 'self' 'unsafe-inline'"
+)
+_MOST_FILES = 100
+
+
+@dataclass(frozen=True)
+class _File:
+    body: bytes
+    packed: bytes
+    headers: dict[str, str]
+
+
+class CacheStatic:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        self._files: dict[str, _File] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_get = scope["type"] == "http" and scope["method"] == "GET"
+        path = scope["path"].removeprefix(scope.get("root_path", "")) if is_get else ""
+        file = self._files.get(path)
+        if not file and (path == "/" or path.endswith((".js", ".css", ".svg"))) and len(self._files) < _MOST_FILES:
+            file = await self._fetch(path, scope, receive)
+        if not file:
+            await self.app(scope, receive, send)
+            return
+        asked = Headers(scope=scope)
+        if asked.get("if-none-match") == file.headers["etag"]:
+            response = Response(status_code=304, headers=file.headers)
+        elif "gzip" in asked.get("accept-encoding", ""):
+            response = Response(file.packed, headers=file.headers | {"content-encoding": "gzip"})
+        else:
+            response = Response(file.body, headers=file.headers)
+        await response(scope, receive, send)
+
+    async def _fetch(self, path: str, scope: Scope, receive: Receive) -> _File | None:
+        messages: list[Message] = []
+
+        async def keep(message: Message) -> None:
+            messages.append(message)
+
+        # Without the query, which Shiny would read as a bookmark, or headers that ask for part of a file.
+        await self.app({**scope, "query_string": b"", "headers": []}, receive, keep)
+        if messages[0]["status"] != 200:
+            return None
+        if path not in self._files:  # a crowd arriving together must not each compress it
+            body = b"".join(message.get("body", b"") for message in messages[1:])
+            headers = {
+                "content-type": Headers(raw=messages[0]["headers"])["content-type"],
+                "etag": f'W/"{hashlib.sha256(body).hexdigest()[:20]}"',
+                "cache-control": "max-age=31536000, immutable" if path.startswith("/lib/") else "no-cache",
+                "vary": "accept-encoding",
+                "content-security-policy": _POLICY,
+                "x-content-type-options": "nosniff",
+                "referrer-policy": "same-origin",
+            }
+            self._files[path] = _File(body, gzip.compress(body), headers)
+        return self._files[path]

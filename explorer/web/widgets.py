@@ -1,0 +1,134 @@
+"""Controls as plain, hashable data, and their HTML. Equal widgets are rendered once."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+from markupsafe import Markup
+
+from explorer.web.templating import macro
+
+Options = tuple[tuple[str, str], ...]
+Fragments = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Box:
+    name: str
+    label: str
+    text: str
+    kind: str = "number"  # or "text", "lines"
+    refused: bool = False
+    hint: str = ""
+    quiet: bool = False  # the label is only for screen readers
+
+
+@dataclass(frozen=True)
+class Slider:
+    name: str
+    label: str
+    text: str
+    value: float
+    span: tuple[float, float, float]
+    refused: bool = False
+    lead: Box | None = None  # shown in place of the label
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two handles on one track; the first never passes the second."""
+
+    name: str
+    first: Slider
+    second: Slider
+
+
+@dataclass(frozen=True)
+class Chips:
+    name: str
+    bins: tuple[tuple[str, int], ...]  # each one's range and chips
+    ends: tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One of several options. `name` is a key, or "do" for options that are actions."""
+
+    name: str
+    label: str
+    options: Options
+    value: str
+    look: str = "segments"  # or "list", "menu"
+    quiet: bool = False
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    label: str
+    checked: bool
+
+
+@dataclass(frozen=True)
+class Button:
+    """`do` is an action for the server, or after a "#" a command for the browser."""
+
+    label: str
+    do: str
+    look: str = ""  # or "primary", "quiet"
+    enabled: bool = True
+    spoken: str = ""
+    confirm: str = ""
+
+
+@dataclass(frozen=True)
+class Hint:
+    text: str
+    look: str = "hint"
+
+
+@dataclass(frozen=True)
+class Row:
+    children: tuple["Widget", ...]
+
+
+@dataclass(frozen=True)
+class Section:
+    """`expanded` is None where it cannot be folded."""
+
+    name: str
+    title: str
+    children: tuple["Widget", ...]
+    expanded: bool | None = None
+
+
+Widget: TypeAlias = Box | Slider | Pair | Chips | Pick | Check | Button | Hint | Row | Section
+
+
+def row(*children: Widget | None) -> Row:
+    return Row(tuple(child for child in children if child))
+
+
+def emit(widget: Widget, fragments: Fragments) -> str:
+    """A section or slider becomes a fragment of its own, so that a drag resends only that."""
+    if isinstance(widget, Row):
+        return f'<div class="row">{"".join(emit(child, fragments) for child in widget.children)}</div>'
+    if isinstance(widget, Section):
+        inside = "".join(emit(child, fragments) for child in widget.children)
+        slot, html = f"section-{widget.name}", _section(widget.name, widget.title, widget.expanded, inside)
+    elif isinstance(widget, Slider | Pair):
+        slot, html = f"slot-{widget.name}", _html(widget)
+    else:
+        return _html(widget)
+    fragments[slot] = html
+    return f'<div id="{slot}" data-slot></div>'
+
+
+@lru_cache(maxsize=4096)
+def _html(widget: Widget) -> str:
+    return macro("widgets", type(widget).__name__.lower())(widget)
+
+
+@lru_cache(maxsize=256)
+def _section(name: str, title: str, expanded: bool | None, inside: str) -> str:
+    return macro("widgets", "section")(name, title, expanded, Markup(inside))

@@ -1,0 +1,87 @@
+// Wires the page together. The browser only sends values and shows what comes back.
+
+import { keepAddress } from "./address.js";
+import { hold, holdsRows } from "./belongings.js";
+import { act, connect, isDragging, onReply, point, update } from "./channel.js";
+import { commitTyping, listenToControls, showValues } from "./controls.js";
+import { listenToDrags } from "./drag.js";
+import { fileCommands } from "./files.js";
+import { patch } from "./patch.js";
+import { save, sharingCommands, toast } from "./sharing.js";
+
+const PLAY_MS = 450;
+const SPEAK_MS = 700;
+const commands = { ...sharingCommands, ...fileCommands };
+const [stage, chart, sentence, spoken] = ["stage", "chart", "sentence", "spoken"].map((id) => document.getElementById(id));
+let playTimer, speakTimer, app, size;
+
+onReply((reply, idle) => {
+  patch(reply.fragments ?? {});
+  showValues();
+  if (reply.download) save(...reply.download);
+  document.body.toggleAttribute("data-idle", idle);
+  if (!reply.link) return;
+  keepAddress(reply.link, reply.memory, isDragging());
+
+  const { playing } = reply.memory;
+  if (!playing) playTimer = clearTimeout(playTimer);
+  else playTimer ??= setTimeout(() => ((playTimer = undefined), act(`again:${playing}`)), PLAY_MS);
+
+  // Screen readers hear the sentence once it has stopped changing.
+  clearTimeout(speakTimer);
+  speakTimer = setTimeout(() => spoken.textContent !== sentence.textContent && (spoken.textContent = sentence.textContent), SPEAK_MS);
+
+  const [newApp] = reply.link.split("&", 1);
+  if (newApp !== app && holdsRows()) hold({ rows: [] }), update();
+  app = newApp;
+});
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (menu.contains(except)) continue;
+    if (menu.contains(document.activeElement)) menu.firstElementChild.focus();
+    menu.open = false;
+  }
+}
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-do]");
+  closeMenus(button ? null : event.target);
+  if (!button || (button.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return;
+  event.preventDefault();
+  if (button.ariaDisabled === "true" || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
+  commitTyping();
+  const order = button.dataset.do;
+  if (!order.startsWith("#")) return order.split(" ").forEach(act);
+  const [name, argument] = order.slice(1).split(":");
+  try {
+    await commands[name](argument, button);
+  } catch (error) {
+    toast(error.message, 10_000);
+  }
+});
+document.addEventListener("keydown", ({ key }) => key === "Escape" && (closeMenus(null), point(null)));
+document.addEventListener("focusin", ({ target }) => closeMenus(target));
+
+for (const type of ["pointermove", "pointerdown"]) {
+  chart.addEventListener(type, ({ clientX }) => {
+    const { left, width } = chart.getBoundingClientRect();
+    point(Math.min(Math.max((clientX - left) / width, 0), 1));
+  });
+}
+chart.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && point(null));
+document.addEventListener("pointerdown", ({ target, pointerType }) => pointerType !== "mouse" && !chart.contains(target) && point(null));
+
+// Charts are drawn in units of a sixteenth of the page's type size, so they grow with it on a projector.
+function measure() {
+  const zoom = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+  const height = parseFloat(getComputedStyle(stage, "::before").height);
+  const measured = [stage.clientWidth, height].map((pixels) => Math.min(Math.max(Math.round(pixels / zoom), 160), 6000));
+  if (String(measured) !== String(size)) update({ size: (size = measured) });
+}
+new ResizeObserver(measure).observe(stage);
+
+measure();
+listenToControls();
+listenToDrags();
+connect(hold);

@@ -1,0 +1,61 @@
+// Fills slots with the server's HTML, changing only what differs, so that focus, a drag in
+// progress and scroll positions all survive.
+
+const fragments = new Map();
+const shown = new WeakMap();
+const parser = document.createElement("template");
+
+export function patch(changed) {
+  for (const [slot, html] of Object.entries(changed)) fragments.set(slot, html);
+  // Filling a slot can bring in further slots.
+  let stale;
+  while ((stale = [...document.querySelectorAll("[data-slot]")].filter(isStale)).length) {
+    for (const slot of stale) {
+      shown.set(slot, fragments.get(slot.id));
+      parser.innerHTML = fragments.get(slot.id);
+      morphChildren(slot, parser.content);
+    }
+  }
+}
+
+const isStale = (slot) => shown.get(slot) !== fragments.get(slot.id);
+const matches = (node, wanted) => node.nodeName === wanted.nodeName && node.id === wanted.id;
+
+function morphChildren(parent, wantedParent) {
+  let node = parent.firstChild;
+  for (const wanted of [...wantedParent.childNodes]) {
+    let found = node && matches(node, wanted) ? node : null;
+    if (!found && wanted.id) found = [...parent.children].find((child) => matches(child, wanted));
+    if (!found) {
+      parent.insertBefore(wanted, node);
+      continue;
+    }
+    if (found !== node && node?.compareDocumentPosition(found) & Node.DOCUMENT_POSITION_FOLLOWING) {
+      while (node !== found) node = removeAndAdvance(node);
+    }
+    if (found === node) node = node.nextSibling;
+    else parent.insertBefore(found, node);
+    morph(found, wanted);
+  }
+  while (node) node = removeAndAdvance(node);
+}
+
+function removeAndAdvance(node) {
+  const next = node.nextSibling;
+  node.remove();
+  return next;
+}
+
+function morph(node, wanted) {
+  if (node.nodeType !== Node.ELEMENT_NODE) {
+    if (node.nodeValue !== wanted.nodeValue) node.nodeValue = wanted.nodeValue;
+    return;
+  }
+  for (const name of node.getAttributeNames()) {
+    if (!wanted.hasAttribute(name) && name !== "open" && name !== "style") node.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  }
+  if (!node.hasAttribute("data-slot")) morphChildren(node, wanted);
+}

@@ -1,0 +1,75 @@
+// Taking things out of the page: the link, exported files and code.
+
+import { currentLink, settled } from "./channel.js";
+
+const codeDialog = document.getElementById("code-dialog");
+const codeText = document.getElementById("code-text");
+const language = () => codeDialog.querySelector(":checked").value;
+let toastTimer;
+
+export function toast(text, milliseconds = 2500) {
+  const element = document.getElementById("toast");
+  element.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (element.textContent = ""), milliseconds);
+}
+
+export function save(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+// navigator.clipboard is missing over plain http, which is how a class reaches a laptop.
+async function copy(text, button) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  const box = Object.assign(document.createElement("textarea"), { value: text, className: "unseen" });
+  button.after(box);
+  box.select();
+  document.execCommand("copy");
+  box.remove();
+  button.focus();
+}
+
+async function exported(format) {
+  await settled();
+  const body = `${location.origin}${location.pathname}?${currentLink()}`;
+  const response = await fetch(`export/${format}`, { method: "POST", body });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+async function download(format) {
+  toast("Preparing your file…", 60_000);
+  const response = await exported(format);
+  const name = response.headers.get("content-disposition").split('"')[1];
+  save(name, await response.blob());
+  toast(`Saved ${name}`);
+}
+
+async function showCode() {
+  const asked = language();
+  const text = await exported(asked).then((response) => response.text(), (error) => error.message);
+  if (asked === language()) codeText.textContent = text;
+}
+
+codeDialog.addEventListener("change", showCode);
+
+export const sharingCommands = {
+  async "copy-link"(_, button) {
+    await settled();
+    await copy(`${location.origin}${location.pathname}?${currentLink()}`, button);
+    toast("Link copied");
+  },
+  export: download,
+  async code() {
+    await showCode();
+    codeDialog.showModal();
+  },
+  async "copy-code"(_, button) {
+    await copy(codeText.textContent, button);
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = "Copy"), 1500);
+  },
+  "save-code": () => download(language()),
+};
