@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer import settings as s
-from explorer.formatting import rounded
+from explorer.formatting import round_up, rounded
 from explorer.keys import Key
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Belief
@@ -64,7 +64,7 @@ def example(scenario: Scenario, key: Key[Any]) -> Any:
     if key is s.WIDTH:
         return min(max(rounded(float(belief.sd), 1), s.WIDTH.low), 1e14)
     above = scenario[s.DIRECTION] == "above"
-    p = {"threshold": 0.2 if scenario[s.VIEW] == "plan" else 0.6, "suppose": 0.9, "truth": 0.65}[key.name]
+    p = {"threshold": 0.2 if scenario[s.VIEW] == "plan" else 0.6, "suppose": 0.9, "truth": 0.4}[key.name]
     return _round_quantile(belief, p if above else 1 - p)
 
 
@@ -87,7 +87,9 @@ def _range_end(scenario: Scenario, key: Key[Any]) -> float:
 def _judgement(scenario: Scenario, key: Key[Any]) -> Any:
     """Placed between the extremes, so that it makes sense whatever the units."""
     belief = scenario.asked_scale.view(scenario.family.example)
-    low, high = _round_quantile(belief, 0.005), _round_quantile(belief, 0.995)
+    low, high = belief.quantile(np.array([0.005, 0.995])).tolist()
+    step = round_up((high - low) / 16)
+    low, high = round(math.floor(low / step) * step, 9), round(math.ceil(high / step) * step, 9)
     if s.LOWEST in scenario and s.HIGHEST in scenario:
         low, high = scenario[s.LOWEST], scenario[s.HIGHEST]
     elif s.LOWEST in scenario:

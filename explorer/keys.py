@@ -142,7 +142,8 @@ class Several(Key[tuple[T, ...]]):
         items = text.split(";") if text.strip() else []
         if len(items) > self.most:
             raise self.refusal(f"at most {self.most} entries, with semicolons between", text)
-        return tuple(self.each.read(item) for item in items)
+        values = tuple(self.each.read(item) for item in items)
+        return values if any(values) else ()
 
     def write(self, value: tuple[T, ...]) -> str:
         return ";".join(self.each.write(item).replace(";", ",") for item in value)

@@ -10,6 +10,7 @@ from explorer.formatting import number, round_up
 from explorer.stats.search import Real
 
 Ticks = tuple[tuple[float, str], ...]
+CHARACTER = 7.6  # pixels, at the size of a chart's text
 _FARTHEST = 1e150
 
 
@@ -34,8 +35,9 @@ class Axis:
 
 
 @lru_cache(maxsize=1024)
-def ticks(axis: Axis, room: float) -> Ticks:
-    """Round values whose labels fit in `room` characters."""
+def ticks(axis: Axis, pixels: float, *, upright: bool = False) -> Ticks:
+    """Round values whose labels fit along an axis of this length."""
+    room = pixels / CHARACTER
     if axis.named_ticks:
         return axis.named_ticks
     if axis.log:
@@ -46,7 +48,7 @@ def ticks(axis: Axis, room: float) -> Ticks:
         places = range(math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9) + 1)
         values = [round(place * step, 1 - math.floor(math.log10(step))) for place in places]
         labels = [number(100 * v) + "%" if axis.percent else number(v, 3, spread=step) for v in values]
-        if len(labels) * (max(map(len, labels), default=0) + 5) <= room:
+        if len(labels) * (4 + pixels / 200 if upright else max(map(len, labels), default=0) + 3) <= room:
             break
     return tuple(zip(values, labels, strict=True))
 

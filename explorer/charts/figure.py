@@ -14,7 +14,7 @@ from matplotlib.patches import Rectangle
 
 from explorer.charts.axis import ticks
 from explorer.charts.chart import Band, Bars, Bundle, Cell, Chart, Dot, Line, Mark, Rule
-from explorer.charts.labels import CHARACTER, place
+from explorer.charts.labels import place
 
 _COLOURS = {
     "prior": "#c62f2f",
@@ -67,8 +67,8 @@ def draw(chart: Chart, axes: Axes) -> None:
     axes.set_xscale("log" if chart.x.log else "linear")
     for mark in chart.marks:
         _draw_mark(mark, chart, axes)
-    for axis, own, room in ((axes.xaxis, chart.x, width / CHARACTER), (axes.yaxis, chart.y, height / 6)):
-        marked = ticks(own, room)
+    for axis, own, room in ((axes.xaxis, chart.x, width), (axes.yaxis, chart.y, height)):
+        marked = ticks(own, room, upright=axis is axes.yaxis)
         axis.set_ticks([value for value, _ in marked], [text for _, text in marked], **_TEXT)
         axis.set_label_text(own.label, **_TEXT)
     axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.charts.axis import CHARACTER
 from explorer.charts.chart import Bars, Chart, Dot, Line, Mark, Rule
 
-CHARACTER = 7.6  # pixels, at the labels' font size
 _HALF_HEIGHT = 9.0
 _GAP = 8.0
 
@@ -74,7 +74,7 @@ def _trace(mark: Mark, chart: Chart, width: float, height: float) -> Trace:
 def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: float) -> list[tuple[float, float]]:
     """Best first."""
     xs, ys = trace
-    beside, over = half + _GAP, _HALF_HEIGHT + 5
+    beside, over = half + _GAP, _HALF_HEIGHT + 7
     if not xs or xs[0] > width + 1 or xs[-1] < -1:
         return []
     if isinstance(mark, Rule) and mark.horizontal:

@@ -7,9 +7,9 @@ from html import escape
 
 import numpy as np
 
-from explorer.charts.axis import Axis, ticks
+from explorer.charts.axis import CHARACTER, Axis, ticks
 from explorer.charts.chart import Band, Bars, Bundle, Cell, Chart, Dot, Line, Mark, Rule
-from explorer.charts.labels import CHARACTER, place
+from explorer.charts.labels import place
 from explorer.formatting import chance, number, rounded
 from explorer.stats.search import Real
 
@@ -95,7 +95,7 @@ def _values_at(chart: Chart, x: float) -> tuple[float, list[tuple[str, str, floa
 @lru_cache(maxsize=512)
 def _frame(x: Axis, y: Axis, outer_width: int, outer_height: int) -> Frame:
     height = outer_height - _TOP - _BOTTOM
-    y_ticks = ticks(y, height / 6)
+    y_ticks = ticks(y, height, upright=True)
     left = 30 + round(max([3, *(len(text) for _, text in y_ticks)]) * CHARACTER)
     width = outer_width - left - _RIGHT
     grid, tick_marks, texts = "", "", ""
@@ -103,7 +103,7 @@ def _frame(x: Axis, y: Axis, outer_width: int, outer_height: int) -> Frame:
         at = (1 - y.share(value)) * height
         grid += "" if y.named_ticks else f"M0 {at:.1f}h{width}"
         texts += f'<text class="end" x="-7" y="{at + 4:.0f}">{escape(text)}</text>'
-    for value, text in ticks(x, width / CHARACTER):
+    for value, text in ticks(x, width):
         at = x.share(value) * width
         tick_marks += f"M{at:.1f} {height}v5"
         inside = min(at, width + _RIGHT - len(text) * CHARACTER / 2)

@@ -174,15 +174,17 @@ def _header(
         words = [c for c in value_columns if _is_word(shifted[c], [other[c] for _, other in below])]
         return bool(words) and (2 * len(words) >= len(value_columns) or not any(map(is_number, row)) or _counts_up(row))
 
-    above = 0
+    # Rows that are all narrower than a later row of words are a title, even with numbers in them.
+    spread = [sum(not _is_blank([cell]) for cell in row) for _, row in padded]
+    opening = range(1, min(len(padded) - 1, 12))
+    above = next((place for place in opening if spread[place] > max(spread[:place]) and is_words(place)), 0)
     while above < len(padded) and (is_words(above) or _is_title(padded[above][1], value_columns)):
         above += 1
     worded = [place for place in range(above) if is_words(place)]
     if choices.header == "no":
         return None
     if worded:
-        spread = {place: sum(not _is_blank([cell]) for cell in padded[place][1]) for place in worded}
-        widest = [place for place in worded if spread[place] == max(spread.values())]
+        widest = [place for place in worded if spread[place] == max(spread[other] for other in worded)]
         if spread[widest[0]] > 1:
             return widest[0]
         if len(value_columns) == 1 or width <= 2:

@@ -88,11 +88,11 @@ class BetaFamily(Family[Beta]):
     formulas = Formulas(
         symbols={"alpha": "α", "beta": "β", "successes": "y", "trials": "n"},
         likelihood=r"\binom{$trials}{$successes}\,\theta^{$successes}(1-\theta)^{$trials-$successes}",
-        prior=r"\frac{\theta^{$alpha-1}(1-\theta)^{$beta-1}}{\mathrm{B}($alpha,$beta)}",
-        product=r"\frac{\binom{$trials}{$successes}}{\mathrm{B}($alpha,$beta)}\,"
+        prior=r"\frac{\theta^{$alpha-1}(1-\theta)^{$beta-1}}{\text{B}($alpha,$beta)}",
+        product=r"\binom{$trials}{$successes}\frac{1}{\text{B}($alpha,$beta)}\,"
         r"\theta^{$new_alpha-1}(1-\theta)^{$new_beta-1}",
-        marginal=r"\frac{\binom{$trials}{$successes}}{\mathrm{B}($alpha,$beta)}\,\mathrm{B}($new_alpha,$new_beta)",
-        posterior=r"\frac{\theta^{$new_alpha-1}(1-\theta)^{$new_beta-1}}{\mathrm{B}($new_alpha,$new_beta)}",
+        marginal=r"\binom{$trials}{$successes}\frac{1}{\text{B}($alpha,$beta)}\,\text{B}($new_alpha,$new_beta)",
+        posterior=r"\frac{\theta^{$new_alpha-1}(1-\theta)^{$new_beta-1}}{\text{B}($new_alpha,$new_beta)}",
         updates=(r"$alpha+$successes", r"$beta+$trials-$successes"),
         meanings=("Weight of successes", "Weight of failures"),
         derived=(("α + β", "Total weight, in trials", lambda p: p.alpha + p.beta),),

@@ -16,9 +16,11 @@ from explorer.stats.search import Real
 
 FLAT = Normal(mean=0, sd=math.inf)
 
-_SAMPLING = r"\frac{\sqrt{$n}}{$sigma\sqrt{2\pi}}\,e^{-$n($sample_mean-\mu)^2/(2\cdot$sigma^2)}"
-_MARGINAL = r"\frac{1}{\sqrt{2\pi($sd^2+$sigma^2/$n)}}\,e^{-($sample_mean-$mean)^2/(2($sd^2+$sigma^2/$n))}"
-_POSTERIOR = r"\frac{1}{$new_sd\sqrt{2\pi}}\,e^{-(\mu-$new_mean)^2/(2\cdot$new_sd^2)}"
+_SAMPLING = r"\frac{\sqrt{$n}}{$sigma\sqrt{2\pi}}\exp\left(-\frac{$n($sample_mean-\mu)^2}{2\cdot$sigma^2}\right)"
+_MARGINAL = (
+    r"\frac{1}{\sqrt{2\pi($sd^2+$sigma^2/$n)}}\exp\left(-\frac{($sample_mean-$mean)^2}{2($sd^2+$sigma^2/$n)}\right)"
+)
+_POSTERIOR = r"\frac{1}{$new_sd\sqrt{2\pi}}\exp\left(-\frac{(\mu-$new_mean)^2}{2\cdot$new_sd^2}\right)"
 
 
 class NormalFamily(Family[Normal]):
@@ -64,7 +66,7 @@ class NormalFamily(Family[Normal]):
     formulas = Formulas(
         symbols={"mean": "m", "sd": "s", "n": "n", "sample_mean": r"\bar{y}", "sigma": r"\sigma"},
         likelihood=_SAMPLING,
-        prior=r"\frac{1}{$sd\sqrt{2\pi}}\,e^{-(\mu-$mean)^2/(2\cdot$sd^2)}",
+        prior=r"\frac{1}{$sd\sqrt{2\pi}}\exp\left(-\frac{(\mu-$mean)^2}{2\cdot$sd^2}\right)",
         product=_MARGINAL + r"\cdot" + _POSTERIOR,
         marginal=_MARGINAL,
         posterior=_POSTERIOR,

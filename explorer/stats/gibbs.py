@@ -36,7 +36,7 @@ class UnknownBoth:
     def sample(self, draws: int, seed: int) -> Real:
         """The (mean, precision) at the start and after each draw. A longer run extends a shorter one."""
         rng = np.random.default_rng(seed)
-        mean, precision = self.mean + 2 * self.sd / self.n**0.5, self.sd**-2 / (1 + 2 / self.n**0.5)
+        mean, precision = self.mean + self.sd / self.n**0.5, self.sd**-2 / (1 + 2 / self.n**0.5)
         path = [(mean, precision)]
         for draw in range(draws):
             if draw % 2:

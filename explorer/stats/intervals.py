@@ -82,6 +82,7 @@ def _above_level(mixture: Mixture, mass: float) -> Interval:
         return first_real(lambda x: (relief.logpdf(x) >= level) == (at_high >= 0), low, high)
 
     def pieces(level: float) -> Interval:
+        level = min(level, heights.max())
         above = heights >= level
         cuts = crossings(level, np.flatnonzero(above[1:] != above[:-1])).tolist()
         ends = [*([float(grid[0])] if above[0] else []), *cuts, *([float(grid[-1])] if above[-1] else [])]

@@ -9,7 +9,7 @@ from explorer.formatting import number, percent
 from explorer.scenario import Scenario
 from explorer.stats.distribution import Parametric
 from explorer.stats.mixture import Mixture, parts_of
-from explorer.views.sheet import Block, Row, Sheet, Step, Table
+from explorer.views.sheet import Block, Formula, Row, Sheet, Step, Table
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
@@ -25,40 +25,38 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     values |= {f"new_{name}": value for name, value in posterior.parameters.items()}
     numbers = {name: _latex(value) for name, value in values.items() if math.isfinite(value)}
 
-    def both(left: str, right: str, known: bool, result: str = "") -> list[str]:
-        """The formula in symbols and, where they mean something, again in numbers."""
-        lines = [f"{left} = {_filled(right, symbols)}"]
-        return [*lines, f"{left} = {_filled(right, numbers)}{result}"] if known else lines
+    def both(left: str, right: str, known: bool, result: str = "") -> Formula:
+        in_numbers = f"= {_filled(right, numbers)}{result}" if known else ""
+        return Formula(f"{left} = {_filled(right, symbols)}", in_numbers)
 
     seen, whole = scenario.observed, scenario.observed and prior.proper
     log_marginal = family.log_marginal(prior, data)
     improper = "" if prior.proper else " This prior is improper: it has the shape but no such constant."
     updates = [
-        line
-        for name, rule in zip(prior.parameter_names, formulas.updates, strict=True)
-        for line in both(
-            symbols[f"new_{name}"], rule, seen and len(numbers) == len(values), f" = {numbers.get(f'new_{name}')}"
-        )
+        both(symbols[new], rule, seen and len(numbers) == len(values), f" = {numbers.get(new)}")
+        for new, rule in zip((f"new_{name}" for name in prior.parameter_names), formulas.updates, strict=True)
     ]
-    given = rf"p({x}\mid\text{{data}})"
+    given, likelihood = rf"p({x}\mid\text{{data}})", rf"p(\text{{data}}\mid {x})"
+    product, marginal = _filled(formulas.product, symbols), _filled(formulas.marginal, symbols)
     weighted = whole and family.estimate(data) is not None
+    mean = f" = {_latex(posterior.mean)}" if weighted else ""
     blocks: list[Block] = [
         Step(
             "Likelihood",
             "How probable the data are at each value of the parameter.",
-            both(rf"p(\text{{data}}\mid {x})", formulas.likelihood, seen),
+            [both(likelihood, formulas.likelihood, seen)],
         ),
         Step(
             "Prior",
             f"It depends on the parameter in the same way as the likelihood, which makes it conjugate.{improper}",
-            both(f"p({x})", formulas.prior, prior.proper),
+            [both(f"p({x})", formulas.prior, prior.proper)],
         ),
         Step(
             "Bayes' theorem",
             "Multiply them and collect the terms in the parameter. Starred letters are the updated values.",
             [
-                rf"{given} = \frac{{p(\text{{data}}\mid {x})\,p({x})}}{{p(\text{{data}})}}",
-                *both(rf"p(\text{{data}}\mid {x})\,p({x})", formulas.product, whole),
+                Formula(rf"{given} = \frac{{{likelihood}\,p({x})}}{{p(\text{{data}})}}"),
+                both(rf"{likelihood}\,p({x})", formulas.product, whole),
                 *updates,
             ],
         ),
@@ -66,86 +64,73 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
             "Marginal likelihood",
             "The area under that product, which is known because it has the prior's form."
             + " Under an improper prior it is undefined." * (not prior.proper),
-            both(r"p(\text{data})", formulas.marginal, whole, f" = {_from_log(log_marginal or 0)}"),
+            [both(r"p(\text{data})", formulas.marginal, whole, f" = {_latex_exp(log_marginal or 0)}")],
         ),
         Step(
             "Posterior",
             "Divide the product by its area. Their common factor cancels, and leaves the prior's form with new values."
             + " Here the area is infinite, so the posterior is improper." * (seen and not posterior.proper),
             [
-                rf"{given} = \frac{{{_filled(formulas.product, symbols)}}}{{{_filled(formulas.marginal, symbols)}}}",
-                *both(given, formulas.posterior, seen and posterior.proper),
+                Formula(rf"{given} = \frac{{\displaystyle {product}}}{{\displaystyle {marginal}}}"),
+                both(given, formulas.posterior, seen and posterior.proper),
             ],
         ),
         _hyperparameters(scenario, prior, posterior),
         Step(
             "The posterior mean is a weighted average",
             "Of the prior mean and the maximum-likelihood estimate, each weighted by its share of the information.",
-            both(
-                rf"\mathrm{{E}}({x}\mid\text{{data}})",
-                formulas.average,
-                weighted,
-                f" = {_latex(posterior.mean)}" if weighted else "",
-            ),
+            [both(rf"E({x}\mid\text{{data}})", formulas.average, weighted, mean)],
         ),
         Step(
             "Fisher information and the Jeffreys prior",
             "The information is the expected curvature of the log likelihood. A prior proportional to its square "
             "root gives the same answers on every scale.",
             [
-                rf"I({x}) = -\mathrm{{E}}\,\frac{{d^2}}{{d{x}^2}}\log p(\text{{data}}\mid {x})",
-                *both(f"I({x})", formulas.information, data.size > 0),
-                rf"p({x}) \propto \sqrt{{I({x})}} \propto {formulas.jeffreys}",
+                Formula(rf"I({x}) = -E\left[\frac{{d^2}}{{d{x}^2}}\log\,{likelihood}\right]"),
+                both(f"I({x})", formulas.information, data.size > 0),
+                Formula(rf"p({x}) \propto \sqrt{{I({x})}} \propto {formulas.jeffreys}"),
             ],
         ),
         *_mixture_weights(scenario),
     ]
     if seen:
-        sentence = f"How {prior} and {scenario.describe(data)} give {posterior}."
+        sentence = f"How {prior} and {scenario.describe(data)} give {posterior}. Your numbers are in blue."
     else:
         sentence = "Add some data, and each step is repeated with your numbers."
     if isinstance(scenario.prior, Mixture):
-        sentence += " That is the mixture's heaviest component; each of the others updates in the same way."
+        sentence += " This is the mixture's heaviest component; each of the others updates in the same way."
     return Sheet(sentence=sentence, blocks=blocks)
 
 
 def _hyperparameters(scenario: Scenario, prior: Parametric, posterior: Parametric) -> Table:
     formulas = scenario.family.formulas
 
-    def shown(value: float, spread: float | None = None) -> str:
-        return number(value, 6, spread=spread) if math.isfinite(value) else "unbounded"
+    def shown(value: float) -> str:
+        return number(value, 6) if math.isfinite(value) else "unbounded"
 
     rows = [
         Row([f"{name}, {formulas.symbols[name]}", shown(before), shown(posterior.parameters[name]), meaning])
         for (name, before), meaning in zip(prior.parameters.items(), formulas.meanings, strict=True)
     ]
-    rows += [
-        Row([name, shown(value(prior)), shown(value(posterior)), meaning]) for name, meaning, value in formulas.derived
-    ]
+    for name, meaning, value in formulas.derived:
+        rows.append(Row([name, shown(value(prior)), shown(value(posterior)), meaning]))
     return Table("Hyperparameters", ["Hyperparameter", "Prior", "Posterior", "Meaning"], rows)
 
 
 def _mixture_weights(scenario: Scenario) -> list[Block]:
     if not isinstance(scenario.prior, Mixture):
         return []
-    rows = [
-        Row(
-            [
-                str(part),
-                percent(weight),
-                _from_log(scenario.family.log_marginal(part, scenario.data) or 0, False),
-                percent(after),
-            ]
-        )
-        for (weight, part), (after, _) in zip(scenario.prior.parts, parts_of(scenario.posterior), strict=True)
-    ]
+    rows = []
+    for (weight, part), (after, _) in zip(scenario.prior.parts, parts_of(scenario.posterior), strict=True):
+        log_marginal = scenario.family.log_marginal(part, scenario.data) or 0
+        rows.append(Row([str(part), percent(weight), number(log_marginal, 6), percent(after)]))
     return [
         Step(
             "A mixture's weights",
             "Each weight is multiplied by its component's marginal likelihood.",
-            [r"w_k^{*} = \frac{w_k\,p_k(\text{data})}{\sum_j w_j\,p_j(\text{data})}"],
+            [Formula(r"w_k^{*} = \frac{w_k\,p_k(\text{data})}{\sum_j w_j\,p_j(\text{data})}")],
         ),
-        Table("Components", ["Component", "Prior weight", "Marginal likelihood", "Posterior weight"], rows),
+        Table("Components", ["Component", "Prior weight", "Log marginal likelihood", "Posterior weight"], rows),
     ]
 
 
@@ -154,14 +139,13 @@ def _filled(formula: str, values: Mapping[str, str]) -> str:
 
 
 def _latex(value: float) -> str:
+    """In brackets where a sign or a power would otherwise bind wrongly."""
     mantissa, _, exponent = number(value, 6).replace(",", "").replace("−", "-").partition("e")
     if exponent:
         return rf"({mantissa}\times 10^{{{exponent}}})"
     return f"({mantissa})" if value < 0 else mantissa
 
 
-def _from_log(log_value: float, latex: bool = True) -> str:
+def _latex_exp(log_value: float) -> str:
     """A marginal likelihood is often too small for a double, while its logarithm is not."""
-    if abs(log_value) < 600:
-        return _latex(math.exp(log_value)).strip("()") if latex else number(math.exp(log_value), 6)
-    return rf"\exp{_latex(log_value)}" if latex else f"exp({number(log_value, 6)})"
+    return _latex(math.exp(log_value)).strip("()") if abs(log_value) < 600 else f"e^{{{_latex(log_value)}}}"

@@ -16,7 +16,8 @@ from explorer.views import wording
 from explorer.views.sheet import Notes, Row, Sheet, Table
 from explorer.views.supposing import planned_size
 
-_EVERY_SIZE_UP_TO = 400
+_POINTS = 50
+_EVERY_SIZE_UP_TO = 1500  # so that the teeth are the true ones
 
 
 @dataclass(frozen=True)
@@ -96,12 +97,12 @@ def _opening(scenario: Scenario, plan: Planned) -> str:
 
 
 def _sizes(
-    scenario: Scenario, plan: Planned, steady: Steady, *, also: float = 0, points: int = 50
+    scenario: Scenario, plan: Planned, steady: Steady, *, also: float = 0, points: int = _POINTS
 ) -> tuple[Axis, Real]:
     reach = max(2 * plan.size, min(1.25 * also, 20 * plan.size), 10)
     most = min(steady.limits("plan size", 0, reach)[1], plan.study.limit)
     axis = Axis(capitalised(scenario.sizes_name), 0, most, whole=True)
-    if most <= min(_EVERY_SIZE_UP_TO, points**2 / 5):
+    if most <= (_EVERY_SIZE_UP_TO if scenario.family.discrete and points == _POINTS else points):
         return axis, np.arange(1, most + 1)
     return axis, np.unique(np.append(np.ceil(most * np.linspace(0.01, 1, points) ** 1.5), plan.size))
 

@@ -29,12 +29,20 @@ class Notes:
 
 
 @dataclass
+class Formula:
+    """LaTeX, which never holds users' text."""
+
+    in_symbols: str
+    in_numbers: str = ""
+
+
+@dataclass
 class Step:
-    """One stage of a derivation. The formulas are LaTeX, and never hold users' text."""
+    """One stage of a derivation."""
 
     title: str
     text: str
-    formulas: Sequence[str]
+    formulas: Sequence[Formula]
 
 
 Block: TypeAlias = Table | Notes | Step

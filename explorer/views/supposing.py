@@ -8,6 +8,7 @@ from explorer.stats.mixture import Belief
 from explorer.stats.model import Data
 from explorer.stats.planning import largest_study
 from explorer.stats.predictive import MOST_RESULT
+from explorer.views import wording
 
 
 def planned_size(scenario: Scenario, *beliefs: Belief) -> float:
@@ -20,6 +21,8 @@ def planned_size(scenario: Scenario, *beliefs: Belief) -> float:
     for belief in beliefs:
         if belief.proper:
             _check_countable(scenario, float(belief.quantile(1e-9, upper=True)), size)
+    if scenario[s.VIEW] == "plan":
+        _check_countable(scenario, scenario[s.THRESHOLD], size + wording.sample_size(scenario, scenario.prior))
     return size
 
 
@@ -35,4 +38,4 @@ def hypothetical_data(scenario: Scenario) -> Data:
 
 def _check_countable(scenario: Scenario, value: float, size: float) -> None:
     if scenario.family.discrete and scenario.family.result_at(value, size) > MOST_RESULT / 1000:
-        raise InputError("That study could give counts past the limit of 9e12. Lower the planned size (future).")
+        raise InputError("That takes counts past the limit of 9e12. Lower the planned size (future) or the threshold.")

@@ -62,6 +62,8 @@ class Controls:
         def span() -> Span:
             belief = view(typical(self.state.scenario))
             (low, high), (floor, ceiling) = belief.bulk, belief.support
+            if high - low > (ceiling - floor) / 8:
+                low, high = floor, ceiling
             low, high, step = round_span(max(1.5 * low - high / 2, floor), min(1.5 * high - low / 2, ceiling))
             return low + step * (low <= floor), high - step * (high >= ceiling), step
 

@@ -39,7 +39,7 @@ def chart_sizes(count: int, size: Size) -> list[Size]:
     width, height = size
     if count == 2:
         return [(width // 2, height)] * 2 if width >= _WIDE else [size] * 2
-    return [size, *[(width // 2 if width >= _WIDE else width, 190)] * (count - 1)]
+    return [size, *[(width // 2 if width >= _WIDE else width, 170)] * (count - 1)]
 
 
 def sheet_fragments(sheet: Sheet, size: Size) -> Fragments:

@@ -1,0 +1,155 @@
+import csv
+import io
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from pytest import approx
+from scipy import stats
+
+from explorer import settings as s
+from explorer.classroom import store as limits
+from explorer.classroom.store import Store, default_path
+from explorer.errors import InputError
+from tests.pages import Page, services
+
+HOST = "f" * 32
+VERSION_1 = """
+CREATE TABLE rooms (code TEXT PRIMARY KEY, owner TEXT NOT NULL, address TEXT NOT NULL, created REAL NOT NULL,
+    question TEXT NOT NULL, link TEXT NOT NULL, stage TEXT NOT NULL, revision INTEGER NOT NULL);
+CREATE TABLE entries (id INTEGER PRIMARY KEY AUTOINCREMENT, room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    owner TEXT NOT NULL, nickname TEXT NOT NULL, first REAL NOT NULL, second REAL NOT NULL, UNIQUE (room, owner));
+CREATE TABLE guesses (time REAL NOT NULL, owner TEXT NOT NULL, address TEXT NOT NULL);
+INSERT INTO rooms VALUES ('ABCDEF', 'x', 'y', 0, 'Q?', 'app=gamma&mode=2&rate=1&count=3&units=2', 'revealed', 4);
+INSERT INTO entries VALUES (1, 'ABCDEF', 'z', 'Ann', 6, 2);
+PRAGMA user_version = 1;
+"""
+
+
+@pytest.fixture
+def host():
+    return Page("mode=0.9&view=class", secret=HOST).type(my_question="Left-handed <b>?").do("open_room")
+
+
+def student(host, secret, nickname="", **prior):
+    page = Page(f"room={host.scenario[s.ROOM].lower()}", secret=secret)
+    return page.do("form:shapes").type(my_nickname=nickname, **prior).do("submit")
+
+
+def reloaded(page):
+    """Each Page has its own connection to the database, as another process would."""
+    return Page(page.link, secret=page.belongings.secret)
+
+
+def test_nothing_is_stored_until_a_room_is_opened():
+    assert "no room" in Page("view=class").type(my_code="ABCDEF").do("join").text("alerts")
+    assert not default_path().parent.exists()
+
+
+def test_priors_stay_hidden_until_the_reveal(host):
+    ann, bo = student(host, "1", "Ann", alpha=2.125, beta=18), student(host, "2", "<i>Bo", alpha=5, beta=5)
+    assert "Submitted: Beta(2.125, 18)" in ann.text("card")
+    assert "mode=0.2" in Page(f"room={host.scenario[s.ROOM]}", secret="3").link  # not the lecturer's own prior
+    for page in (reloaded(host).do("show:entries"), reloaded(bo).do("view:class")):
+        assert "2.125" not in "".join(page.fragments.values())
+    assert "2 priors submitted" in reloaded(host).text("board")
+
+    host.do("stage:revealed").type(successes=3, trials=30)
+    seen = reloaded(bo)
+    assert "Ann predicted the data best. You are number 2 of 2." in seen.text("sentence")
+    assert "Your posterior" in seen.text("chart")
+    everything = "".join([*seen.fragments.values(), *host.fragments.values(), host.link, str(host.memory)])
+    assert not any(text in everything for text in ("<i>", "<b>", HOST))
+    assert HOST.encode() not in b"".join(path.read_bytes() for path in default_path().parent.iterdir())
+
+
+def test_the_lecturer_resumes_with_the_rooms_data(host):
+    host.do("stage:revealed").type(successes=3, trials=30)
+    assert Page(f"room={host.scenario[s.ROOM]}", secret=HOST).scenario.data.size == 30
+
+
+def test_resubmitting_replaces_and_locking_stops_it(host):
+    ann = student(host, "1", "Ann", alpha=2, beta=18)
+    reloaded(ann).type(alpha=3).do("submit")
+    host.do("stage:locked")
+    assert "locked, so your prior was not submitted" in ann.type(alpha=9).do("submit").text("alerts")
+    assert [(entry.nickname, entry.parameters) for entry in host.visit.room.seat.room.entries] == [("Ann", (3, 18))]
+
+
+def test_an_elicited_fit_can_be_submitted_but_not_an_improper_prior(host):
+    page = student(host, "1", alpha=0, beta=0)
+    assert "proper distribution" in page.text("alerts")
+    assert "Submitted: Beta(3.2637, 7.1851)" in page.do("view:elicit").type(judged="0.5:0.3,0.9:0.5").do("submit").text(
+        "card"
+    )
+
+
+@pytest.mark.parametrize("action", ["stage:revealed", "remove_entry:1", "download_room", "delete_room", "pool_room"])
+def test_only_the_owner_may(host, action):
+    page = student(host, "1", alpha=2, beta=18).do(action)
+    assert "Only the person who opened" in page.text("alerts") and "download" not in page.reply
+    room = reloaded(host).visit.room.seat.room
+    assert (room.stage, len(room.entries)) == ("open", 1)
+
+
+def test_results_download_and_the_pool_goes_to_elicit(host):
+    student(host, "1", "=cmd()", alpha=2, beta=18), student(host, "2", alpha=5, beta=5)
+    _, text = host.do("stage:revealed").type(successes=3, trials=30).do("download_room").reply["download"]
+    first, second = csv.DictReader(io.StringIO(text.removeprefix("\ufeff")))
+    assert (first["nickname"], first["rank"], second["posterior_alpha"]) == ("'=cmd()", "1", "8.0")
+    assert float(second["log_marginal_likelihood"]) == approx(stats.betabinom.logpmf(3, 30, 5, 5))
+    assert host.do("pool_room", "use_pool:mixture").scenario.prior.mean == approx(0.3)
+
+
+def test_removing_and_deleting(host):
+    ann = student(host, "1", alpha=2, beta=18)
+    assert "0 priors submitted" in host.do("remove_entry:1").text("board")
+    host.do("delete_room")
+    assert "no room" in reloaded(ann).text("alerts")
+
+
+def test_200_submissions_at_once_through_two_connections_are_all_kept():
+    stores = [services().store, services().store]
+    code = stores[0].open_room(HOST, "here", "Q", "app=beta").code
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(lambda n: stores[n % 2].submit(code, str(n), "", (n + 1, 2)), range(200)))
+    assert sorted(entry.parameters[0] for entry in stores[1].owned(code, HOST).entries) == list(range(1, 201))
+
+
+def test_one_guesser_does_not_lock_out_a_class_that_shares_an_address():
+    store = services().store
+    code = store.open_room(HOST, "campus", "Q", "app=beta").code
+    for _ in range(limits.MOST_GUESSES_EACH):
+        with pytest.raises(InputError, match="no room"):
+            store.enter("AAAAAA", "guesser", "campus")
+    with pytest.raises(InputError, match="Too many wrong codes"):
+        store.enter(code, "guesser", "campus")
+    assert store.enter(code, "classmate", "campus").code == code
+
+
+def test_limits_on_rooms_entries_and_an_addresss_guesses(monkeypatch):
+    for name in ("MOST_ROOMS_EACH", "MOST_ENTRIES", "MOST_GUESSES_AN_ADDRESS"):
+        monkeypatch.setattr(limits, name, 1)
+    store = services().store
+    code = store.open_room(HOST, "here", "Q", "app=beta").code
+    store.submit(code, "1", "", (1, 1))
+    for attempt, message in (
+        (lambda: store.open_room(HOST, "here", "Q", "app=beta"), "Delete one first"),
+        (lambda: store.submit(code, "2", "", (1, 1)), "full"),
+        (lambda: store.enter("AAAAAA", "3", "here"), "no room"),
+        (lambda: store.enter(code, "4", "here"), "Too many"),
+    ):
+        with pytest.raises(InputError, match=message):
+            attempt()
+    assert store.enter(code, "1", "here").code == code
+
+
+def test_a_version_1_file_opens_whole_and_a_newer_one_is_left_alone(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "rooms.sqlite")) as db:
+        db.executescript(VERSION_1)
+        room = Store(path).enter("abcdef", "", "")
+        assert (room.question, room.names, room.pool.mean, room.scenario.data.result) == ("Q?", ["Ann"], 3, 3)
+        db.execute("PRAGMA user_version = 2")
+    with pytest.raises(InputError, match="newer Prior Explorer"):
+        Store(path).enter("ABCDEF", "", "")

@@ -1,0 +1,160 @@
+import base64
+import csv
+import io
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+from pytest import approx
+
+from explorer import link
+from explorer.errors import InputError
+from explorer.exports import export
+from explorer.exports.tables import csv_text
+
+DATA = {
+    "beta": "successes=18&trials=30",
+    "gamma": "count=10&units=6",
+    "normal": "n=8&sample_mean=2&sigma=1.5",
+    "precision": "n=10&sum_squares=14",
+    "exponential": "events=6&time=20",
+}
+EVIL = '</title><script>alert(1)</script> $\\frac{ "\nimport os # coding: x \\'
+
+
+def text(query, format, **changes):
+    return export(link.changed(link.parse(query), changes), format, "http://host/").decode()
+
+
+def record(query):
+    return json.loads(text(query, "json"))
+
+
+def test_json_for_what_is_undefined():
+    haldane = record("alpha=0&beta=0&trials=5")
+    assert (haldane["posterior"]["proper"], haldane["posterior"]["mean"], haldane["log_marginal_likelihood"]) == (
+        False,
+        None,
+        None,
+    )
+    assert record("alpha=1&beta=1")["prior"]["modes"] == []
+    assert "posterior" not in record("posterior=1")
+    assert record("alpha=0.0001&beta=10")["prior"]["beyond_floating_point"] == ["interval", "median"]
+    flat = record("app=normal&flat=1&threshold=0&future=4&certainty=0.975")
+    assert flat["prior"]["parameters"]["sd"] is None
+    assert (flat["plan"]["critical"], flat["plan"]["assurance"]) == (approx(1.959964 / 2), None)
+
+
+def test_json_for_a_mixture_and_a_plan():
+    components = record("alpha=15&beta=45&successes=18&trials=30&robust=0.2")["posterior"]["components"]
+    assert components[-1] == {"weight": approx(0.932193, abs=1e-6), "parameters": {"alpha": 19, "beta": 13}}
+    assert record("alpha=4&beta=6&future=50&threshold=0.3&certainty=0.95")["plan"] == {
+        "critical": 21,
+        "assurance": approx(0.459722, abs=1e-6),
+    }
+    assert record("alpha=1&beta=99&future=3&threshold=0.5")["plan"] == {"critical": None, "assurance": 0}
+
+
+def test_csv_holds_the_table_or_the_charts_numbers():
+    rows = list(csv.DictReader(io.StringIO(text("app=gamma&count=10&units=6", "csv"))))
+    assert [row["component"] for row in rows] == ["prior", "likelihood", "posterior"]
+    assert [float(rows[2][end]) for end in ("interval_low", "interval_high")] == approx([0.98885, 2.99451], abs=5e-6)
+    plan = list(
+        csv.DictReader(io.StringIO(text("alpha=4&beta=6&view=plan&future=50&threshold=0.3&certainty=0.95", "csv")))
+    )
+    assert (plan[49]["size"], float(plan[49]["assurance"])) == ("50", approx(0.459722, abs=1e-6))
+
+
+def test_a_spreadsheet_will_not_run_text():
+    assert csv_text([["=1+1", " @x", "-a", -1.5, "ok"]]) == "'=1+1,' @x,'-a,-1.5,ok\n"
+
+
+@pytest.mark.parametrize(
+    ("view", "label"),
+    [
+        ("posterior=1&shade=1", "Likelihood"),
+        ("view=derivation", "Prior"),
+        ("view=elicit&method=roulette&experts=" + ",".join(["1:0:1"] * 9), "Pool"),
+        ("view=whatif", "Posterior mean"),
+        ("view=whatif&question=predict", "Posterior predictive"),
+        ("view=whatif&question=strength", "Certainty"),
+        ("view=whatif&question=map", "Prior mean"),
+        ("view=plan", "Assurance"),
+        ("view=gibbs", "Exact"),
+    ],
+    ids=lambda value: value[:26],
+)
+def test_every_views_figure(view, label):
+    picture = ElementTree.fromstring(text(f"app=normal&{DATA['normal']}&{view}", "svg", name=EVIL))
+    assert label in "".join(picture.itertext())
+    assert not [element for element in picture.iter() if element.tag.endswith("script")]
+
+
+def test_png_and_pdf():
+    scenario = link.parse("successes=3&trials=5&posterior=1")
+    image = Image.open(io.BytesIO(export(scenario, "png"))).convert("RGB")
+    assert image.width > 2000
+    assert {(0xC6, 0x2F, 0x2F), (0x1C, 0x5F, 0xBF)} <= {colour for _, colour in image.getcolors(10**6)}
+    assert export(scenario, "pdf").startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("extra", ["", "&robust=0.2"])
+@pytest.mark.parametrize("with_data", [True, False])
+@pytest.mark.parametrize("app", DATA)
+def test_the_scipy_code_gives_the_apps_answer(app, with_data, extra, capsys):
+    query = f"app={app}&mass=0.9{extra}" + f"&{DATA[app]}" * with_data
+    exec(text(query, "scipy", name=EVIL).encode(), {})
+    printed = [float(word) for word in re.findall(r"-?[0-9][0-9.e+-]*", capsys.readouterr().out)]
+    expected = record(query)["posterior" if with_data else "prior"]
+    assert printed == approx([expected["mean"], *expected["interval"][0]], rel=1e-9)
+
+
+def test_each_tool_gets_its_own_parameterisation():
+    assert "scale=1 / rate" in text("app=gamma&shape=3&rate=2", "scipy")
+    assert "rate = rate" in text("app=gamma&shape=3&rate=2", "r")
+    assert "alpha=3, beta=2" in text("app=gamma&shape=3&rate=2", "pymc")
+    assert "normal(1.0, 2.0)" in text("app=normal&mean=1&sd=2", "stan")
+    assert "dnorm(1, 1 / 2^2)" in text("app=normal&mean=1&sd=2", "jags")
+
+
+@pytest.mark.parametrize("tool", ["scipy", "r", "pymc", "stan", "jags"])
+def test_a_name_stays_in_its_comment(tool):
+    [line] = (line for line in text("", tool, name=EVIL).splitlines() if "import os" in line)
+    assert line.startswith(("# ", "// ")) and "\\" not in line
+
+
+def test_code_is_honest_about_improper_priors(capsys):
+    exec(text("alpha=0&beta=0&successes=3&trials=5", "scipy"), {})
+    assert "mean: 0.6" in capsys.readouterr().out
+    assert "improper" in text("alpha=0&beta=0&successes=3&trials=5", "stan")
+    with pytest.raises(InputError, match="JAGS cannot express"):
+        text("alpha=0&beta=0&successes=3&trials=5", "jags")
+    with pytest.raises(InputError, match="no sampler"):
+        text("alpha=0&beta=0&trials=5", "pymc")
+
+
+def sections(report):
+    return re.findall(r"<h2>(.*?)</h2>", report)
+
+
+def test_only_the_sections_that_apply_appear():
+    assert sections(text("alpha=0&beta=0", "html")) == ["The prior", "Methods paragraph", "To reproduce this"]
+    assert "Seeing" not in text("alpha=2&beta=3", "html")
+
+
+def test_a_full_report_is_self_contained_and_reproducible():
+    query = "alpha=3.2637447&beta=7.1851252&method=quantiles&judged=0.5:0.3,0.9:0.5&threshold=0.2&suppose=0.5&future=30"
+    report = text(query, "html", name=EVIL, rationale=EVIL)
+    assert len(sections(report)) == 9
+    assert "elicited by stating plausible extremes" in report and "<script" not in report
+    [address] = re.findall(r'(?:href|src)="(?!data:)([^"]*)"', report)
+    assert link.parse(address.replace("&amp;", "&")).prior == link.parse(query).prior
+    for picture in re.findall(r"base64,([^\"]+)", report):
+        assert ElementTree.fromstring(base64.b64decode(picture)).tag.endswith("svg")
+
+
+def test_the_report_does_not_claim_a_fit_that_was_not_used():
+    report = text("alpha=15&beta=45&method=quantiles&judged=0.5:0.3,0.9:0.5", "html")
+    assert "not their fit" in report and "was elicited" not in report

@@ -1,0 +1,154 @@
+"""Any link, and anything done to it, gives a finite answer or a message: never a traceback or NaN."""
+
+import json
+import os
+import random
+import re
+import string
+
+import pytest
+
+from explorer import exports, link
+from explorer.datafiles.choices import Choices
+from explorer.datafiles.load import Loading
+from explorer.errors import InputError
+from explorer.families import FAMILIES
+from explorer.keys import Choice, Flag, Number, Rows, Several, Text
+from explorer.lessons.lesson import parse_lesson
+from explorer.lessons.library import BUILT_IN
+from explorer.scenario import keys_of
+from tests.pages import Page
+
+ROUNDS = int(os.environ.get("SHAKE_ROUNDS", 8))  # raise it for a longer hunt
+VIEWS = [
+    "view=explore",
+    "view=derivation",
+    *(f"view=elicit&method={m}" for m in ("quantiles", "mode", "interval", "moments", "roulette")),
+    *(f"view=whatif&question={q}" for q in ("tipping", "predict", "strength", "map")),
+    *(f"view=plan&curve={c}" for c in ("assurance", "critical", "power", "width")),
+]
+JUNK = ["", "nan", "inf", "-1", "1e999", "0x10", "<b>", "1,5", "١", "1:2", ";", "%", "\0", "1e-320"]
+NOT_A_NUMBER = re.compile(r"(?<![\w“])-?(nan|inf)\b(?!”)", re.IGNORECASE)
+
+
+def text_for(key, rng):
+    if isinstance(key, Number):
+        size = 10 ** rng.choice([rng.uniform(-1, 2), rng.uniform(-4, 6), rng.uniform(-15, 15)])
+        value = rng.choice(
+            [size, size, size, -size, rng.random(), rng.random(), 0, 1, key.low, key.high, 1 - 1 / (1 + size)]
+        )
+        value = round(value) if key.whole else value
+        return repr(value) if key.permits(value) else text_for(key, rng)
+    if isinstance(key, Rows):
+        return ",".join(":".join(text_for(column, rng) for column in key.columns) for _ in range(rng.randint(1, 4)))
+    if isinstance(key, Several):
+        return ";".join(text_for(key.each, rng) for _ in range(rng.randint(1, 2)))
+    if isinstance(key, Choice | Flag):
+        return rng.choice(list(key.options) if isinstance(key, Choice) else "01")
+    return rng.choice(["a <b> & $x^$", "", "=1+1"])
+
+
+def random_link(family, view, rng):
+    form = rng.choice(list(family.forms.values()))
+    keys = keys_of(family, form)
+    chosen = [
+        *form.keys,
+        *family.data_keys,
+        *rng.sample(list(keys.values()), rng.choice([2, 8, 20])),
+        keys["posterior"],
+    ]
+    texts = {key.name: rng.choice(JUNK) if rng.random() < 0.02 else text_for(key, rng) for key in chosen}
+    for name in ("lesson", "room", "name", "results", "sizes", "expert_names", "rationale"):
+        texts.pop(name, None)
+    return link.query({"app": family.name, **texts, **link.pairs(view)})
+
+
+def assert_sound(page, context):
+    assert "Something went wrong" not in page.text("alerts"), context
+    assert page.text("sentence", "alerts", "board"), context
+    shown = page.text() + page.html("chart") + page.text("controls")
+    assert not NOT_A_NUMBER.search(shown), (context, NOT_A_NUMBER.search(shown))
+
+
+@pytest.mark.parametrize(("app", "view"), [(a, v) for a in FAMILIES for v in VIEWS] + [("normal", "view=gibbs")])
+def test_any_link(app, view):
+    for seed in range(ROUNDS):
+        rng = random.Random(f"{app} {view} {seed}")
+        query = random_link(FAMILIES[app], view, rng)
+        page = Page(query).send(pointer=rng.random())
+        assert_sound(page, query)
+        assert link.write(page.scenario) == page.link, query
+        assert json.loads(exports.export(page.scenario, "json"))["app"] == app
+
+
+@pytest.mark.parametrize("app", FAMILIES)
+def test_any_sequence_of_presses(app):
+    for seed in range(ROUNDS):
+        rng = random.Random(f"{app} {seed}")
+        page = Page(f"app={app}").do(
+            *(f"show:{name}" for name in ("display", "compare", "sequence", "experts", "design"))
+        )
+        for _ in range(25):
+            offered = page.html("controls") + page.html("tabs")
+            actions = re.findall(r'data-do="([^"#]+)"|value="((?:form|preset):\w+)"', offered)
+            name = rng.choice([name for name in re.findall(r'data-key="([\w.]+)"', offered) if name != "do"])
+            key = page.scenario.keys[name.partition(".")[0]]
+            typed = rng.choice(JUNK) if rng.random() < 0.1 else str(rng.random()) if "." in name else text_for(key, rng)
+            typed = "text" if isinstance(key, Text | Several) else typed
+            edit = ("do", "".join(rng.choice(actions))) if rng.random() < 0.5 else (name, typed)
+            before = page.link
+            assert_sound(page.send(edit), (before, edit))
+
+
+def mutated(text, rng):
+    characters = list(text)
+    for _ in range(rng.randint(1, 5)):
+        place = rng.randrange(len(characters))
+        characters[place : place + rng.choice([0, 1, 1, 8])] = rng.choice([*string.printable, *JUNK, "\r\n", '"'])
+        characters = characters or [" "]
+    return "".join(characters)
+
+
+def outcomes(attempt, texts):
+    """Counts the texts that were read and refused; any other exception fails the test."""
+    counts = [0, 0]
+    for text in texts:
+        try:
+            attempt(text)
+            counts[0] += 1
+        except InputError as error:
+            assert str(error) and "\n" not in str(error), text
+            counts[1] += 1
+    return counts
+
+
+def test_mangled_links():
+    rng = random.Random(1)
+    links = [random_link(rng.choice(list(FAMILIES.values())), rng.choice(VIEWS), rng) for _ in range(ROUNDS * 20)]
+    links += ["app=beta&mode=0.24&concentration=60&successes=3&trials=5"] * ROUNDS * 20
+    assert all(outcomes(link.parse, (mutated(text, rng) for text in links)))
+
+
+def test_mangled_lessons():
+    rng = random.Random(2)
+    texts = [path.read_text(encoding="utf-8") for path in sorted(BUILT_IN.glob("*.toml"))]
+    assert all(outcomes(parse_lesson, (mutated(rng.choice(texts), rng) for _ in range(ROUNDS * 25))))
+
+
+@pytest.mark.parametrize("app", FAMILIES)
+def test_mangled_data_files(app):
+    rng = random.Random(app)
+    files = [
+        "Title\n\nsite;v1;v2\na;0;1\nb;1;NA\nc;1;1\n",
+        "count,exposure\n3,1.5\n0,2\n7,0.25\n",
+        "x\n1,5\n2,25\n3\n",
+        "1\n0\n1\n",
+    ]
+
+    def load(text):
+        choices = rng.choice(
+            [Choices(), Choices(), Choices(columns=("2",)), Choices(draws=True), Choices(header="yes")]
+        )
+        Loading().run(text.encode(rng.choice(["utf-8", "utf-16"])), link.start(app), choices)
+
+    assert all(outcomes(load, (mutated(rng.choice(files), rng) for _ in range(ROUNDS * 50))))

@@ -1,0 +1,138 @@
+"""What the controls and buttons do, without a browser."""
+
+import pytest
+from pytest import approx
+
+from explorer import settings as s
+from explorer.stats.beta import Beta
+from tests.pages import Page
+
+STRONG = "alpha=15&beta=45"
+
+
+def test_each_form_keeps_its_values_and_one_action_carries_the_prior():
+    page = Page().type(mode=0.5).do("form:shapes")
+    assert page.scenario.prior == Beta(0.8, 0.8)
+    assert page.do("carry").scenario.prior == Beta(2.5, 2.5)
+    assert "mode=0.5" in page.type(alpha=0.3).do("form:mode").link
+    assert "Beta(0.3, 2.5) cannot be stated as Mode + concentration" in page.text("controls")
+
+
+def test_the_uniform_prior_survives_mean_and_sd():
+    assert Page("alpha=1&beta=1").do("form:moments", "carry").scenario.prior == Beta(1, 1)
+
+
+def test_each_app_keeps_its_scenario():
+    page = Page(STRONG).do("app:gamma").type(rate=3).do("app:beta")
+    assert page.scenario.prior == Beta(15, 45)
+    assert "rate=3" in page.do("app:gamma").link
+
+
+def test_a_refused_value_waits_in_its_box_until_it_fits():
+    page = Page("trials=5").type(successes=30)
+    assert "more successes (30)" in page.text("alerts") and 'data-text="30"' in page.html("controls")
+    assert page.type(trials=8).scenario.data.size == 8
+    assert (page.type(trials=50).scenario.data.result, page.text("alerts")) == (30, "")
+
+
+def test_a_links_problem_outlives_a_redraw():
+    assert "Did you mean mode" in Page("modee=0.3").send().text("alerts")
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        (f"{STRONG}&successes=3&trials=5", ["Beta(18, 47)", "0.05508", "0.1760 to 0.3909", "7.69% of the weight"]),
+        ("app=gamma&count=10&units=6", ["Gamma(13, 7)", "0.9889 to 2.995", "85.7% of the weight"]),
+        ("alpha=0&beta=0&trials=5", ["Beta(0, 5), is still improper", "Improper: its area is infinite"]),
+        ("alpha=0&beta=0&successes=3&trials=5", ["Beta(3, 2)", "is 0.6 on average", "100% of the weight"]),
+        ("alpha=1&beta=1&scale=logit", ["1.814", "on the Logit scale"]),
+        ("alpha=0.0001&beta=10.0001", ["< 1e-300", "beyond floating point"]),
+        ("alpha=0.5&beta=0.5&interval=hdi", ["0 and 1", "0 to 0.4608, or 0.5392 to 1"]),
+        ("app=precision&n=4", ["The likelihood has no finite area"]),
+        ("app=precision&shape=0.5&scale=variance", ["none (heavy tail)"]),
+        ("app=normal&flat=1&n=4&sample_mean=2", ["Normal(2, SD 0.5)"]),
+        ("alpha=1&beta=1&successes=1&trials=1&range=1&from=0.5&to=1", ["50% before the data and 75% after"]),
+        (f"{STRONG}&successes=3&trials=5&view=derivation", ["0.0923075", "Weight of successes"]),
+        (f"{STRONG}&successes=18&trials=30&view=whatif&question=predict", ["would conflict", "0.0009104"]),
+        ("view=elicit&judged=0.25:0.4,0.75:0.3", ["contradict each other"]),
+        ("view=elicit&highest=0.5&judged=0.25:0.3,0.75:0.6", ["outside your plausible extremes"]),
+        ("view=elicit&lowest=0&highest=1&judged=0.25:0.1,0.5:0.11,0.75:0.9", ["The fit is poor"]),
+        ("alpha=4&beta=6&view=plan&threshold=0.3&assurance=0.9", ["cannot be reached", "73.0%"]),
+    ],
+)
+def test_what_the_page_says(query, words):
+    text = Page(query + "&posterior=1").text()
+    assert [word for word in words if word not in text] == []
+
+
+def test_posterior_as_prior_does_not_count_the_data_twice():
+    scenario = Page(f"{STRONG}&successes=3&trials=5").do("posterior_as_prior").scenario
+    assert (scenario.prior, scenario.observed) == (Beta(18, 47), False)
+    robust = Page(f"{STRONG}&successes=18&trials=30&robust=0.2").do("posterior_as_prior").scenario
+    assert robust.prior.weights == approx([0.067807, 0.932193], abs=1e-6)
+
+
+def test_five_pins_and_no_more():
+    page = Page("successes=3&trials=5&posterior=1").do("preset:jeffreys", "pin", "preset:strong", *["pin"] * 5)
+    assert "Up to 5" in page.text("alerts") and "Beta(3.5, 2.5)" in page.text("blocks")
+    assert page.do("unpin:0").scenario.pins == [Beta(15, 45)] * 4
+
+
+@pytest.mark.parametrize("app", ["beta", "gamma", "normal", "precision", "exponential"])
+def test_simulated_observations_repeat_and_undo(app):
+    page = Page(f"app={app}").do(*["simulate"] * 3)
+    after_three = page.link
+    assert page.do("simulate").scenario.data.size == 4
+    assert page.html("chart").count("opacity=") == 3
+    assert page.do("undo").link == after_three == Page(f"app={app}").do(*["simulate"] * 3).link
+
+
+def test_play_stops_at_pause_even_if_a_tick_is_on_its_way():
+    page = Page().do("play:simulate", "again:simulate", "play", "again:simulate")
+    assert page.scenario.data.size == 1
+
+
+def test_an_impossible_observation_is_refused():
+    assert "possible count" in Page("app=gamma").type(observation=-2).do("observe").text("alerts")
+
+
+def test_a_files_rows_feed_the_sequence_but_not_the_link():
+    page = Page(rows=[(1, 1), (0, 1), (2, 3)]).do("row:next", "row:next", "row:next", "row:next")
+    assert page.link.endswith("successes=3&trials=5&posterior=1")
+    assert page.html("chart").count("opacity=") == 2
+
+
+def test_eliciting_pooling_and_using():
+    page = Page("view=elicit&lowest=0&highest=1&judged=0.5:0.3,0.9:0.5").do("add_expert")
+    page.send(("judged.0.1", "0.6"), ("judged.1.1", "0.7")).do("add_expert").send(
+        ("experts.1.0", "3"), ("expert_names.0", "A;n")
+    )
+    assert [(name, weight) for name, weight, _ in page.scenario.experts] == [("A n", 1), ("Expert 2", 3)]
+    mixture = Page(page.link).do("use_pool:mixture").scenario.prior
+    assert mixture.weights == approx([0.25, 0.75]) and mixture.parts[0][1].alpha == approx(3.26374468)
+    single = Page(page.link).do("use_pool:single").scenario.prior
+    assert (single.mean, single.sd) == approx((mixture.mean, mixture.sd))
+    assert page.do("use_fit").scenario.prior.cdf(0.7) == approx(0.9)
+
+
+def test_examples_follow_the_extremes_and_are_not_kept_as_judgements():
+    page = Page("app=gamma").do("view:elicit").type(lowest=100, highest=200)
+    assert all(100 < value < 200 for _, value in page.scenario[s.JUDGED])
+    assert "judged" in page.do("view:explore").link
+    assert "judged" not in Page().do("view:elicit", "view:explore").link
+
+
+def test_a_drag_resends_only_what_changed():
+    page = Page("trials=5&posterior=1").type(mode=0.3)
+    assert page.reply["fragments"].keys() == {"slot-mode", "chart", "sentence", "block-0"}
+    assert page.send(pointer=0.5, only_pointer=True).reply["fragments"].keys() == {"read-out"}
+
+
+@pytest.mark.parametrize("view", ["explore", "elicit", "whatif", "plan", "derivation"])
+def test_users_text_stays_text(view):
+    evil = '"><img src=x>'
+    page = Page(f"view={view}&trials=3&experts=1:2:3").do("show:names", "show:experts")
+    page.type(name=evil, results=evil, sizes=evil, rationale=evil, expert_names=evil, mode=evil)
+    everything = "".join(page.fragments.values())
+    assert "<img" not in everything and "&lt;img" in everything
