@@ -33,6 +33,7 @@ export const act = (action) => edit("do", action);
 export function update(changes = {}) {
   Object.assign(state, changes);
   wanted = "page";
+  document.body.removeAttribute("data-idle");
   queueMicrotask(send); // lets both handles of a pair travel together
 }
 

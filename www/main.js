@@ -16,7 +16,7 @@ const [stage, chart, sentence, spoken] = ["stage", "chart", "sentence", "spoken"
 let playTimer, speakTimer, app, size;
 
 onReply((reply, idle) => {
-  patch(reply.fragments ?? {});
+  keepingFocus(() => patch(reply.fragments ?? {}));
   showValues();
   if (reply.download) save(...reply.download);
   document.body.toggleAttribute("data-idle", idle);
@@ -35,6 +35,17 @@ onReply((reply, idle) => {
   if (newApp !== app && holdsRows()) hold({ rows: [] }), update();
   app = newApp;
 });
+
+// A button that removes itself must not send a keyboard user back to the top of the page.
+function keepingFocus(change) {
+  const focused = document.activeElement;
+  const slots = [];
+  for (let slot = focused; (slot = slot?.parentElement?.closest("[data-slot]")); ) slots.push(slot);
+  change();
+  if (focused.isConnected) return;
+  const nearby = [...slots, document.body].filter((slot) => slot.isConnected);
+  nearby.map((slot) => slot.querySelector("#lesson-next") ?? slot.querySelector("button, input")).find(Boolean)?.focus({ preventScroll: true });
+}
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) {

@@ -55,8 +55,10 @@ def assign(table: Table, records: str, choices: Choices) -> Roles:
 def _suggest(table: Table, records: str, size: int | None) -> list[int]:
     found = [column for column in table.value_columns if column != size]
     found = [column for column in found if not _is_label(table, column)] or found
-    if len(found) == 1:
-        return found
+    roles = (_VALUES.get(records), _SIZES.get(records), _EVENT, _CENSORED)
+    in_use = [column for column in found if table.cells(column) or any(_named(table, column, role) for role in roles)]
+    if len(in_use) == 1 and not _series(table, found):
+        return in_use
     named = [column for column in found if _named(table, column, _VALUES.get(records))]
     partners = (_EVENT, _CENSORED) if records == "waits" else (_SIZES.get(records),)
     paired = [column for column in found if any(_named(table, column, pattern) for pattern in partners)]

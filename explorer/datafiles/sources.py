@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from explorer.datafiles import limits
@@ -22,7 +22,7 @@ Rows = Iterator[Sequence[Cell]]
 SAMPLE_ROWS = 300
 
 _ONE_COLUMN = "\x1f"  # a separator that never occurs
-_SEPARATORS = ("\t", ";", "|", ",", " ", _ONE_COLUMN)
+_SEPARATORS = ("\t", ";", "|", ",", _ONE_COLUMN)
 _COMMENT = re.compile(r"^#(?:[ #\t][^\r\n]*)?(?=\r|$)", re.MULTILINE)
 _COMMA_NUMBER = re.compile(r"\s*([-+−]?[0-9][0-9.]*)(?:,([0-9]+(?:[eE][-+]?[0-9]+)?))?\s*")
 _DIMENSION = re.compile(rb'<dimension ref="[A-Z]+[0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
@@ -46,9 +46,8 @@ def sources(raw: bytes, choices: Choices, *, fractions: bool) -> list[Source]:
         return _sheets(raw)
     if raw.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("This is an old .xls workbook, or one with a password. Save it as .xlsx or CSV.")
-    decoded = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    text = str(decoded or "")
-    if not text.strip() or "\0" in text[:_PIECE]:
+    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if not text or text.isspace() or "\0" in text[:_PIECE]:
         raise InputError("The file is empty." if not raw.strip() else "The file is not CSV, TSV, text or XLSX.")
     if max(text.count("\n"), text.count("\r")) > limits.MOST_ROWS + 100:
         raise InputError(f"The file has more than the limit of {limits.MOST_ROWS:,} rows.")
@@ -82,24 +81,18 @@ def _separator(text: str, choices: Choices, fractions: bool) -> str:
     if choices.decimal != "point" and _is_one_column_with_commas(lines, choices, fractions):
         return _ONE_COLUMN
 
-    def score(separator: str) -> tuple[int, bool]:
+    def score(separator: str) -> int:
         try:
             rows = list(_text_rows(sample, separator))
         except csv.Error:
-            return -1, False
-        read = sum(sum(map(str.isalnum, cell)) for row in rows for cell in row if is_value(cell))
-        widths = {len(row) for row in rows if any(map(is_number, row))}
-        if separator in " ," and len(widths) > 1 and 1 in widths and max(widths) < 4:
-            read -= 1  # more likely a thousands separator or a decimal comma
-        return read * (separator != " " or 2 * sum(len(row) > 1 for row in rows) > len(rows)), len(widths) == 1
+            return -1
+        if separator == " " and 2 * sum(len(row) > 1 for row in rows) <= len(rows):
+            return -1  # a thousands separator, in one column
+        return sum(sum(map(str.isalnum, cell)) for row in rows for cell in row if is_value(cell))
 
-    present = [separator for separator in _SEPARATORS if separator in sample or separator == _ONE_COLUMN]
-    scores = {separator: score(separator)[0] for separator in present}
-    # A space also splits text such as "site 3" into what looks like a value, so it is the last resort.
-    others = max(value for separator, value in scores.items() if separator != " ")
-    if (" " in scores and others > scores[" "] / 4 and others != scores[_ONE_COLUMN]) or scores.get(" ", 0) <= others:
-        scores.pop(" ", None)
-    return max(scores, key=scores.__getitem__)
+    best = max((separator for separator in _SEPARATORS if separator in sample + _ONE_COLUMN), key=score)
+    # Spaces also split text such as "site 3" into what look like values, so they must do far better.
+    return " " if " " in sample and score(" ") > 4 * score(best) else best
 
 
 def _is_one_column_with_commas(lines: list[str], choices: Choices, fractions: bool) -> bool:

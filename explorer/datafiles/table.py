@@ -14,6 +14,7 @@ from explorer.formatting import listed, quoted
 
 _RUN = 2000
 _SAMPLE_CELLS = 60_000
+_SPOILED = re.compile(r"^#|^-?inf|(^|\s)\d")
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|sd|median|gesamt|summe)\b.{0,12}")
 
 
@@ -188,7 +189,7 @@ def _header(
         if spread[widest[0]] > 1:
             return widest[0]
         if len(value_columns) == 1 or width <= 2:
-            return widest[-1]
+            return _lone_header([padded[place] for place in widest], choices, widest)
     if above >= len(padded) - 1:
         return None
     first, below = padded[above][1], [row for _, row in padded[above + 1 :]]
@@ -202,6 +203,15 @@ def _header(
         f"Row {padded[above][0] + 1} counts upwards, so it could be a header or data. Say whether it is a header.",
         "header",
     )
+
+
+def _lone_header(rows: list[tuple[int, list[Cell]]], choices: Choices, places: list[int]) -> int:
+    """Two lone cells in a row are a title and a header, or a header and a spoiled value. The second
+    reading is taken where it is plausible, since that gives a message and not a value passed over."""
+    texts = [tidy(" ".join(map(str, row))) for _, row in rows]
+    if len(rows) == 1 or rows[-1][0] - rows[-2][0] > 1 or texts[-1] in map(tidy, choices.columns):
+        return places[-1]
+    return places[-2] if " " not in texts[-2] or _SPOILED.search(texts[-1]) else places[-1]
 
 
 def _is_word(cell: Cell, below: list[Cell]) -> bool:

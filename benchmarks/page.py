@@ -1,0 +1,127 @@
+"""Slider to chart in real Chromium, beside the baseline: python -m benchmarks.page"""
+
+import random
+import time
+from statistics import median
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.common import FULL_BETA, app, baseline, heading, megabytes, row
+from tests import chromium
+
+# From the pointer event's own timestamp to the change in the page.
+WATCH = """(target) => {
+  window.lags = []; window.moves = 0; window.movedAt = 0;
+  addEventListener("pointermove", (event) => { window.movedAt = event.timeStamp; window.moves++; }, true);
+  new MutationObserver((changes) => {
+    if (changes.some((change) => change.type !== "attributes" || ["d", "src"].includes(change.attributeName)))
+      window.lags.push(performance.now() - window.movedAt);
+  }).observe(document.querySelector(target), { subtree: true, childList: true, attributes: true, characterData: true });
+}"""
+DATA = {
+    "beta": ("mode=0.2&concentration=8&successes=3&trials=5", "mode"),
+    "gamma": ("mode=2&rate=1&count=10&units=6", "mode"),
+    "normal": ("n=8&sample_mean=2", "mean"),
+    "precision": ("n=10&sum_squares=14", "shape"),
+    "exponential": ("events=6&time=20", "shape"),
+}
+PINS = "pins=1:2:3;1:5:2;1:9:9;1:1.5:6;1:20:11"
+VIEWS = {
+    "Elicit, quantiles": ("view=elicit&lowest=0&highest=1&judged=0.25:0.05,0.5:0.3,0.75:0.9", "judged.1.1"),
+    "Elicit, interval": ("view=elicit&method=interval&lowest=0&highest=1&lower=0.05", "upper"),
+    "What if, tipping point": ("view=whatif", "mode"),
+    "What if, predictions": ("view=whatif&question=predict", "mode"),
+    "What if, prior strength": ("view=whatif&question=strength", "mode"),
+    "What if, map": ("view=whatif&question=map", "threshold"),
+    **{f"Plan, {name}": (f"view=plan&curve={name}", "threshold") for name in ("assurance", "critical", "power")},
+    "Plan, width": ("view=plan&curve=width", "mode"),
+}
+
+
+class Probe:
+    def __init__(self, page: Page, url: str, handle: str, track: str, chart: str, ready: str) -> None:
+        self.page = page
+        page.goto(url)
+        page.wait_for_selector(ready)
+        page.locator(track).scroll_into_view_if_needed()
+        page.wait_for_timeout(300)
+        area, grip = page.locator(track).bounding_box(), page.locator(handle).bounding_box()
+        assert area and grip
+        self.left, self.width, self.y = area["x"], area["width"], grip["y"] + grip["height"] / 2
+        page.mouse.move(grip["x"] + grip["width"] / 2, self.y)
+        page.mouse.down()
+        page.wait_for_timeout(500)
+        page.evaluate(WATCH, chart)
+
+    def lag(self, moves: int) -> float:
+        """The median, over single moves to places not chosen in advance."""
+        lags = []
+        for move in range(moves):
+            self.page.evaluate("lags.length = 0")
+            self.page.mouse.move(self.left + self.width * (random.uniform(0.15, 0.3) + move % 2 * 0.25), self.y)
+            self.page.wait_for_function("lags.length", polling=50)
+            lags.append(self.page.evaluate("lags[0]"))
+            self.page.wait_for_timeout(30)
+        return median(lags)
+
+    def redrawn_share(self) -> float:
+        """Of the pointer moves in a three-second drag at 60 a second."""
+        self.page.evaluate("lags.length = moves = 0")
+        start = time.perf_counter()
+        for move in range(180):
+            self.page.mouse.move(self.left + self.width * (0.1 + 0.8 * abs(move % 90 - 45) / 45), self.y)
+            time.sleep(max(start + (move + 1) / 60 - time.perf_counter(), 0))
+        return self.page.evaluate("lags.length / moves")
+
+
+def main() -> None:
+    with sync_playwright() as playwright, app() as ours, baseline() as stock:
+        page = chromium.launch(playwright).new_page(viewport={"width": 1366, "height": 768})
+
+        def probe(query: str, key: str, chart: str = "#chart") -> Probe:
+            page.mouse.up()
+            slider = f'[id="range-{key}"]'
+            return Probe(page, f"{ours.url}?{query}", slider, slider, chart, "body[data-idle]")
+
+        theirs = Probe(page, stock.url, ".irs-handle", ".irs-line", "#chart", "#chart img")
+        slow, slow_share = theirs.lag(12), theirs.redrawn_share()
+        plain = probe(FULL_BETA, "mode")
+        loaded = page.evaluate("performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)")
+        quick, share = plain.lag(60), plain.redrawn_share()
+        heading("Beta page", "Baseline", "Prior Explorer", "Ratio")
+        row("Slider move to new chart", f"{slow:.0f} ms", f"{quick:.1f} ms", f"{slow / quick:.0f}× faster")
+        row("Pointer moves redrawn in a drag", f"{slow_share:.0%}", f"{share:.0%}", "")
+        row("First load", "", f"{loaded / 1000:.0f} KB", "")
+        row("Memory", f"{megabytes(stock):.0f} MB", f"{megabytes(ours):.0f} MB", "")
+
+        heading("Five priors pinned", "Slider to chart", "Against the plain Beta page")
+        for name, (query, key) in DATA.items():
+            lag = probe(f"app={name}&{query}&posterior=1&{PINS}", key).lag(30)
+            row(name.capitalize(), f"{lag:.1f} ms", f"{lag / quick:.2f}×")
+
+        heading(
+            "View (times faster than the baseline)",
+            "Study of 30",
+            "300",
+            "100,000",
+            "30, robust prior",
+            "30, Precision",
+        )
+        for name, (query, key) in VIEWS.items():
+            runs = [
+                (f"{FULL_BETA}&{query}&{extra}", key)
+                for extra in ("future=30", "future=300", "future=100000", "robust=0.2")
+            ]
+            runs.append((f"app=precision&{DATA['precision'][0]}&{query}", key.replace("mode", "shape")))
+            lags = [probe(*run).lag(8) for run in runs]
+            row(name, *(f"{lag:.0f} ms ({slow / lag:.1f}×)" for lag in lags))
+        for name, lag in (
+            ("Explore, highest density", probe(f"{FULL_BETA}&interval=hdi", "mode").lag(8)),
+            ("Derivation", probe(f"{FULL_BETA}&view=derivation", "mode", "#blocks").lag(8)),
+            ("Gibbs, 2,000 draws", probe("app=normal&view=gibbs&n=8&draws=2000", "mean").lag(8)),
+        ):
+            row(name, f"{lag:.0f} ms ({slow / lag:.1f}×)", "", "", "", "")
+
+
+if __name__ == "__main__":
+    main()

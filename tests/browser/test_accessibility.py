@@ -1,0 +1,94 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.gestures import enter, expect_link, press, settle
+
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
+DATA = "successes=3&trials=5&posterior=1"
+VIEWS = [
+    f"{DATA}&range=1&pins=1:1:1;1:2:2;1:3:3;1:4:4;1:5:5&history=2:4",
+    "mode=7",
+    "app=gamma&mixture=1:2:3,1:9:2",
+    "app=precision&view=elicit&experts=1:2:3,1:5:5",
+    *(f"view=elicit&method={method}" for method in ("mode", "interval", "moments", "roulette")),
+    *(f"{DATA}&view=whatif&question={question}" for question in ("tipping", "predict", "strength", "map")),
+    *(f"view=plan&design=1:2:3&curve={curve}" for curve in ("assurance", "critical", "power", "width")),
+    "app=normal&n=4&sample_mean=-1&view=derivation",
+    "app=normal&view=gibbs&n=8",
+    "lesson=strong&step=2&alpha=15&beta=45&answer=2",
+    "view=class",
+]
+SETTINGS = pytest.mark.parametrize(("phone", "scheme"), [(False, "light"), (True, "dark")])
+
+
+def assert_accessible(page):
+    violations = Axe().run(page, options=WCAG).response["violations"]
+    assert [(found["id"], found["nodes"][0]["html"][:150]) for found in violations] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+@SETTINGS
+@pytest.mark.parametrize("query", VIEWS)
+def test_every_view(visit, query, phone, scheme):
+    assert_accessible(visit(query, phone=phone, color_scheme=scheme))
+
+
+@SETTINGS
+def test_dialogs_menus_and_rooms(visit, phone, scheme):
+    page = visit(phone=phone, color_scheme=scheme)
+    press(page, "Load a file…")
+    page.get_by_label("Or paste cells").fill("v1,v2\n1,0\n0,0\n")
+    expect(page.get_by_text("1 success in 4 trials")).to_be_visible()
+    assert_accessible(page)
+    page.keyboard.press("Escape")
+    page.get_by_text("Export", exact=True).click()
+    assert_accessible(page)
+    press(page, "Code…")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert_accessible(page)
+    page.keyboard.press("Escape")
+
+    page.get_by_role("link", name="Class").click()
+    page.get_by_label("Question").fill("How many?")
+    press(page, "Open the room")
+    assert_accessible(page)
+    student = visit(f"room={page.locator('.code').inner_text()}", phone=phone, color_scheme=scheme)
+    press(student, "Submit my prior")
+    assert_accessible(student)
+    press(page, "Reveal")
+    enter(page, "Trials", 5)
+    assert_accessible(page)
+
+
+def test_by_keyboard_alone(visit):
+    page = visit()
+
+    def tab_to(name):
+        for _ in range(60):
+            page.keyboard.press("Tab")
+            focused = "((e) => e.ariaLabel ?? (e.labels?.[0] ?? e).textContent)(document.activeElement)"
+            if page.evaluate(focused).strip() == name:
+                return
+        raise AssertionError(f"Tab never reaches {name}")
+
+    def keys(*names):
+        for name in names:
+            page.keyboard.press(name)
+            settle(page)
+
+    tab_to("Mode + concentration")
+    keys("ArrowRight")
+    tab_to("Prior alpha")
+    keys("Tab", "ArrowRight", "ArrowRight")
+    tab_to("Show posterior")
+    keys("Space")
+    tab_to("Compare priors")
+    keys("Enter", "Tab", "Enter")
+    expect_link(page, "alpha=1&beta=0.8&posterior=1&pins=1:1:0.8")
+    tab_to("Unpin 1")
+    keys("Enter")
+    assert page.evaluate("document.activeElement.closest('#controls') !== null")  # focus is not lost with the button
+    tab_to("Lessons")
+    keys("Enter", "Tab", "Enter")
+    expect(page.get_by_text("Step 1 of 4")).to_be_visible()

@@ -1,0 +1,44 @@
+from playwright.sync_api import expect
+
+from tests.browser.gestures import enter, press
+from tests.servers import serving
+
+
+def test_a_class_from_question_to_download_across_a_restart(visit, tmp_path):
+    with serving(tmp_path) as server:
+        host = visit(base=server.url)
+        host.get_by_role("link", name="Class").click()
+        expect(host.get_by_text("prior-explorer --share")).to_be_visible()
+        host.get_by_label("Question").fill("What share is <b>left-handed</b>?")
+        press(host, "Open the room")
+        code = host.locator(".code").inner_text()
+        expect(host.get_by_role("img", name=f"QR code for {server.url}?room={code}")).to_be_visible()
+
+        ann, bo = visit(f"room={code}", phone=True, base=server.url), visit("view=class", base=server.url)
+        bo.get_by_label("Room code").fill(code.lower())
+        bo.get_by_label("Room code").press("Enter")
+        for page, name, mode in ((ann, "Ann", 0.1), (bo, "Bo", 0.6), (bo, "Bo", 0.5)):
+            expect(page.get_by_role("heading", name="What share is <b>left-handed</b>?")).to_be_visible()
+            enter(page, "Prior mode", mode)
+            page.get_by_label("Nickname").fill(name)
+            press(page, "Submit my prior")
+        expect(host.locator("#entry-count")).to_have_text("2")
+
+    with serving(tmp_path, port=server.port):
+        ann.reload()
+        expect(ann.get_by_text("Submitted: Beta(1.3, 3.7)")).to_be_visible()
+        expect(bo.locator("body.offline")).to_have_count(0)
+        press(host, "Lock")
+        expect(bo.get_by_text("The room is locked")).to_be_visible()
+        press(host, "Reveal")
+        enter(host, "Trials", 30)
+        enter(host, "Successes", 3)
+        expect(bo.locator("#sentence")).to_contain_text("Ann predicted the data best. You are number 2 of 2.")
+        with host.expect_download() as download:
+            press(host, "Download the results (CSV)")
+        assert "Bo,2.5,2.5" in download.value.path().read_text(encoding="utf-8")
+        assert host.evaluate("localStorage['prior-explorer-secret']") not in host.content() + host.url
+
+        host.once("dialog", lambda dialog: dialog.accept())
+        press(host, "Delete the room")
+        expect(ann.get_by_role("alert")).to_contain_text("deleted")

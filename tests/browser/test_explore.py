@@ -1,0 +1,137 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.gestures import box, chart, drag, enter, expect_link, press, settle, slider, touch_drag
+from tests.servers import SlowLine
+
+FULL = "mode=0.24&concentration=8&successes=3&trials=5&posterior=1"
+
+
+def test_the_first_screen_is_the_originals(visit):
+    page = visit()
+    names = [control.get_attribute("aria-label") for control in page.get_by_role("slider").all()]
+    assert names == ["Prior mode", "Prior concentration", "Successes", "Trials", "Upper limits"]
+    expect(page.get_by_role("checkbox", name="Show posterior")).not_to_be_checked()
+    expect(chart(page)).to_have_accessible_name("Density chart: prior Beta(1.6, 3.4)")
+    page.get_by_role("radio", name="Shapes").check()
+    expect(chart(page)).to_have_accessible_name("Density chart: prior Beta(0.8, 0.8)")
+    expect(slider(page, "Prior mode")).to_have_count(0)
+    press(page, "Carry over Beta(1.6, 3.4)")
+    expect(box(page, "Prior beta")).to_have_value("3.4")
+
+
+@pytest.mark.parametrize("query", [FULL, "app=gamma&count=10&units=6&posterior=1", "lesson=strong&step=3"])
+def test_controls_chart_and_table_fit_a_laptop(visit, query):
+    page = visit(query)
+    for part in (slider(page, "Upper limits"), chart(page), page.get_by_role("table")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_chart_follows_during_a_drag_and_history_does_not_grow(visit):
+    page = visit(FULL)
+    before = page.evaluate("history.length")
+    drag(page, "Prior mode", 0.24, 0.5, release=False)
+    expect(chart(page)).to_have_accessible_name(re.compile(r"prior Beta\(4, 4\)"))
+    page.mouse.up()
+    expect_link(page, "mode=0.5")
+    assert page.evaluate("history.length") == before
+    table = page.get_by_role("table").inner_text()
+    page.reload()
+    expect(page.get_by_role("table")).to_have_text(table, use_inner_text=True)
+
+
+def test_the_two_handles_never_stick(visit):
+    page = visit()
+    drag(page, "Trials", 0, 1)
+    expect_link(page, "concentration=5&trials=10")
+    drag(page, "Successes", 0, 1)
+    expect_link(page, "successes=10&trials=10")
+    drag(page, "Successes", 1, 0.6)
+    expect_link(page, "successes=6&trials=10")
+    drag(page, "Trials", 1, 0.3)
+    expect_link(page, "successes=3&trials=3")
+    slider(page, "Successes").press("ArrowRight")
+    expect_link(page, "successes=4&trials=4")
+
+
+def test_touch_on_a_phone_with_the_chart_in_sight(visit):
+    page = visit(FULL, phone=True)
+    touch_drag(page, "Prior mode", 0.24, 0.7)
+    expect_link(page, "mode=0.7")
+    page.mouse.wheel(0, 330)
+    touch_drag(page, "Trials", 0.5, 0.9)
+    expect_link(page, "trials=9")
+    expect(chart(page)).to_be_in_viewport(ratio=0.99)
+
+
+def test_typing_extends_a_slider_and_so_does_the_limit(visit):
+    page = visit()
+    enter(page, "Trials", 1_000_000)
+    assert float(slider(page, "Trials").get_attribute("max")) >= 1e6
+    slider(page, "Upper limits").press("End")
+    expect(slider(page, "Prior concentration")).to_have_attribute("max", "500")
+    box(page, "Prior mode").press("ArrowUp")
+    expect_link(page, "mode=0.21")
+    box(page, "Prior mode").fill("0.123")  # a pause is enough
+    expect_link(page, "mode=0.123")
+
+
+def test_a_bad_value_is_named_and_the_rest_stays(visit):
+    page = visit(FULL.replace("0.24", "7"))
+    expect(page.get_by_role("alert")).to_contain_text("mode")
+    expect(box(page, "Successes")).to_have_value("3")
+    enter(page, "Prior mode", 0.5)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    enter(page, "Prior concentration", 1)
+    expect(page.get_by_role("alert")).to_contain_text("concentration")
+    expect(box(page, "Prior concentration")).to_have_attribute("aria-invalid", "true")
+    press(page, "Dismiss")
+    expect(box(page, "Prior concentration")).to_have_value("8")
+
+
+def test_hover_shows_values(visit):
+    page = visit(FULL)
+    chart(page).hover()
+    expect(page.locator("#read-out")).to_contain_text(re.compile(r"Likelihood: 1\.\d+.*Posterior: "))
+
+
+def test_on_a_slow_line_the_final_value_wins_and_a_drop_loses_nothing(visit, server):
+    line = SlowLine(server.port, 0.1)
+    page = visit(FULL, base=line.url)
+    drag(page, "Prior mode", 0.24, 0.9, 0.1, 0.5)
+    settle(page)
+    expect(chart(page)).to_have_accessible_name(re.compile(r"prior Beta\(4, 4\)"))
+    press(page, "One observation at a time")
+    press(page, "Add a success")
+    line.drop()
+    expect(page.locator("body")).to_have_class(re.compile("offline"))
+    slider(page, "Prior mode").press("End")
+    expect(chart(page)).to_have_accessible_name(
+        re.compile(r"prior Beta\(7, 1\); likelihood of 4 successes in 6 trials")
+    )
+    line.close()
+
+
+def test_play_pause_and_undo(visit):
+    page = visit("app=gamma")
+    press(page, "One observation at a time")
+    press(page, "Play")
+    expect(box(page, "Units")).to_have_value(re.compile("[3-9]"))
+    press(page, "Pause")
+    units = int(box(page, "Units").input_value())
+    press(page, "Undo")
+    expect(box(page, "Units")).to_have_value(str(units - 1))
+
+
+def test_copy_link(visit):
+    page = visit(FULL, permissions=["clipboard-read", "clipboard-write"])
+    press(page, "Copy link")
+    expect(page.get_by_text("Link copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()").endswith(f"/?app=beta&{FULL}")
+
+
+def test_the_first_load_is_small(visit):
+    entries = visit(FULL).evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
+    assert 50_000 < sum(entries) < 400_000
