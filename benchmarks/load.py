@@ -110,17 +110,16 @@ async def meanwhile(student: Move, work: Awaitable[object]) -> str:
 
 
 async def capacity() -> None:
-    with baseline() as server:
-        stock = [await stock_student(server) for _ in range(10)]
-        stock_rate = await rate(stock, 8)
-        stock += [await stock_student(server) for _ in range(90)]
-        stock_p95 = await p95(stock, 20)
-    with app() as server:
+    with baseline() as stock_server, app() as server:
         students = [await our_student(server)]
         await rate(students, 1)
         alone = await cost(server, students[0])
         students += [await our_student(server) for _ in range(9)]
-        our_rate = await rate(students, 8)
+        stock = [await stock_student(stock_server) for _ in range(10)]
+        # In turns, so that both see the same machine.
+        stock_rate, our_rate = np.mean([(await rate(stock, 2), await rate(students, 3)) for _ in range(5)], axis=0)
+        stock += [await stock_student(stock_server) for _ in range(90)]
+        stock_p95 = await p95(stock, 20)
         students += [await our_student(server) for _ in range(90)]
         at_100 = await p95(students, 20)
         students += [await our_student(server) for _ in range(100)]

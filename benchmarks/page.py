@@ -13,10 +13,13 @@ from tests import chromium
 WATCH = """(target) => {
   window.lags = []; window.moves = 0; window.movedAt = 0;
   addEventListener("pointermove", (event) => { window.movedAt = event.timeStamp; window.moves++; }, true);
-  new MutationObserver((changes) => {
-    if (changes.some((change) => change.type !== "attributes" || ["d", "src"].includes(change.attributeName)))
-      window.lags.push(performance.now() - window.movedAt);
-  }).observe(document.querySelector(target), { subtree: true, childList: true, attributes: true, characterData: true });
+  const chart = document.querySelector(target);
+  const picture = () => chart.querySelector("img")?.src ?? chart.innerHTML;
+  let shown = picture();
+  new MutationObserver(() => {
+    const now = performance.now();
+    if (shown !== (shown = picture())) window.lags.push(now - window.movedAt);
+  }).observe(chart, { subtree: true, childList: true, attributes: true, characterData: true });
 }"""
 DATA = {
     "beta": ("mode=0.2&concentration=8&successes=3&trials=5", "mode"),
@@ -56,9 +59,11 @@ class Probe:
     def lag(self, moves: int) -> float:
         """The median, over single moves to places not chosen in advance."""
         lags = []
+        self.page.mouse.move(self.left + self.width * 0.2, self.y)
+        self.page.wait_for_timeout(900)
         for move in range(moves):
             self.page.evaluate("lags.length = 0")
-            self.page.mouse.move(self.left + self.width * (random.uniform(0.15, 0.3) + move % 2 * 0.25), self.y)
+            self.page.mouse.move(self.left + self.width * (random.uniform(0.4, 0.5) - move % 2 * 0.25), self.y)
             self.page.wait_for_function("lags.length", polling=50)
             lags.append(self.page.evaluate("lags[0]"))
             self.page.wait_for_timeout(30)

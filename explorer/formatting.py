@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 
 SMALLEST = 1e-300
 
 
+@lru_cache(maxsize=2048)  # most figures are the same from one frame to the next
 def number(value: float, digits: int = 4, *, spread: float | None = None) -> str:
     """`digits` significant digits; more where needed to resolve `spread` or to differ from 1."""
     size = abs(value)
@@ -16,7 +18,7 @@ def number(value: float, digits: int = 4, *, spread: float | None = None) -> str
     if size > 1 / SMALLEST:
         return "> 1e300" if value > 0 else "< −1e300"
     if size < 1e15 and value == int(value) and (size < 1e7 or value % 1e4):
-        return f"{int(value):,}".replace("-", "−") if size >= 1e4 else str(int(value)).replace("-", "−")
+        return format(int(value), "," if size >= 1e4 else "").replace("-", "−")
     if 0.99 < value < 1:
         digits = max(digits, 1 - math.floor(math.log10(1 - value)))
     if spread and spread < size:

@@ -138,9 +138,10 @@ def write(scenario: Scenario, leave_out: Iterable[str] = ()) -> str:
     """The prior's keys, which choose its form, and every other key that is not at its default."""
     always = _prior_names(scenario)
     texts = {APP.name: scenario.family.name}
-    for name, key in scenario.keys.items():
-        if name in always or (scenario.values.get(name, key.default) != key.default and name in scenario.values):
-            texts[name] = key.write(scenario[key])
+    keys, given = scenario.keys, always | scenario.values.keys()
+    for name in filter(given.__contains__, keys):
+        if name in always or scenario.values[name] != keys[name].default:
+            texts[name] = keys[name].write(scenario[keys[name]])
     return query({name: text for name, text in texts.items() if name not in leave_out})
 
 

@@ -130,11 +130,11 @@ class Scenario:
 
     @property
     def scale(self) -> Scale:
-        return self._scale(self[s.SCALE])
+        return self.family.scales_by_name[self[s.SCALE]]
 
     @property
     def asked_scale(self) -> Scale:
-        return self._scale(self[s.ASK])
+        return self.family.scales_by_name[self[s.ASK]]
 
     @property
     def conclusion(self) -> Conclusion:
@@ -157,7 +157,8 @@ class Scenario:
 
     def check(self) -> None:
         """Raise InputError, with the keys at fault, where values that are each allowed do not go together."""
-        for part in ("data", "prior", "pins", "design_prior", "experts", "history"):
+        built = {"pins": s.PINS, "design_prior": s.DESIGN, "experts": s.EXPERTS, "history": s.HISTORY}
+        for part in ("data", "prior", *(part for part, key in built.items() if key.name in self.values)):
             getattr(self, part)
         for low, high in ((s.RANGE_FROM, s.RANGE_TO), (s.LOWEST, s.HIGHEST)):
             if self[low] >= self[high]:
@@ -167,9 +168,6 @@ class Scenario:
                     low.name,
                     high.name,
                 )
-
-    def _scale(self, name: str) -> Scale:
-        return next(scale for scale in self.family.scales if scale.name == name)
 
     def _belief(self, key: Key[Any], rows: Any) -> Belief:
         try:

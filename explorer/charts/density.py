@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Band, Bundle, Line, Rule, Stroke
+from explorer.stats.distribution import Parametric
 from explorer.stats.mixture import Belief, Mixture, parts_of
 from explorer.stats.search import Real
 
@@ -34,7 +36,7 @@ def value_axis(label: str, beliefs: Iterable[Belief], steady: Steady, *, zoomed:
     floor, ceiling = beliefs[0].support
     if math.isfinite(ceiling) and not zoomed:
         return Axis(label, floor, ceiling)
-    lows, highs = zip(*(belief.bulk for belief in beliefs), strict=True)
+    lows, highs = zip(*map(_bulk, beliefs), strict=True)
     low, high = min(lows), min(max(highs), 1e150)
     if floor == 0 and low < high / (20 if zoomed else 3):
         low = 0
@@ -46,11 +48,10 @@ def density_lines(curves: Sequence[Curve], x: Axis, steady: Steady, at_least: fl
     lines = []
     top = at_least
     for curve in curves:
-        points = _points(curve.belief, x)
-        line = Line(points, curve.belief.logpdf(points), curve.colour, curve.stroke, curve.label, curve.opacity)
-        if curve.belief.proper:
-            line.y, line.value_at = np.exp(np.minimum(line.y, 600)), curve.belief.pdf
-            top = max(top, _height(curve.belief, line, x))
+        single = isinstance(curve.belief, Parametric)
+        points, heights, peak = (_remembered_shape if single else _shape)(curve.belief, x)
+        line = Line(points, heights, curve.colour, curve.stroke, curve.label, curve.opacity)
+        line.value_at, top = curve.belief.pdf if curve.belief.proper else None, max(top, peak)
         lines.append(line)
     y = steady.axis("Density", 0, _HEADROOM * (top if top > 1e-140 else 2 / (x.high - x.low)))
     for curve, line in zip(curves, lines, strict=True):
@@ -80,6 +81,24 @@ def shaded(line: Line, low: float, high: float) -> Band:
 def mean_rule(curve: Curve, line: Line) -> Rule:
     mean = float(curve.belief.mean)
     return Rule(mean, curve.colour, reach=float(np.interp(mean, line.x, line.y)))
+
+
+@lru_cache(maxsize=64)
+def _bulk(belief: Belief) -> tuple[float, float]:
+    return belief.bulk
+
+
+def _shape(belief: Belief, x: Axis) -> tuple[Real, Real, float]:
+    """Points, their heights (log heights if improper), and the height that must show."""
+    points = _points(belief, x)
+    logs = belief.logpdf(points)
+    if not belief.proper:
+        return points, logs, 0
+    heights = np.exp(np.minimum(logs, 600))
+    return points, heights, _height(belief, points, heights, x)
+
+
+_remembered_shape = lru_cache(maxsize=512)(_shape)  # a drag leaves most curves as they were
 
 
 def _points(belief: Belief, x: Axis) -> Real:
@@ -125,12 +144,12 @@ def _core(belief: Belief) -> tuple[float, float]:
     return mean - sd * (4.5 + 4 * sd / max(ceiling - mean, sd)), mean + sd * (4.5 + 4 * sd / max(mean - floor, sd))
 
 
-def _height(belief: Belief, line: Line, x: Axis) -> float:
-    """The highest point that must show."""
-    if line.y[0] < 1e200 and line.y[-1] < 1e200:
-        return float(line.y.max())
-    shares = x.share(line.x)
-    counted = ((shares >= _END_MARGIN) | (line.y[0] < 1e200)) & ((shares <= 1 - _END_MARGIN) | (line.y[-1] < 1e200))
+def _height(belief: Belief, points: Real, heights: Real, x: Axis) -> float:
+    left_finite, right_finite = heights[0] < 1e200, heights[-1] < 1e200
+    if left_finite and right_finite:
+        return float(heights.max())
+    shares = x.share(points)
+    counted = ((shares >= _END_MARGIN) | left_finite) & ((shares <= 1 - _END_MARGIN) | right_finite)
     modes = belief.modes if len(parts_of(belief)) <= _MOST_RESOLVED else ()
     inner_peaks = [float(belief.pdf(mode)) for mode in modes if x.low < mode < x.high]
-    return max([float(line.y[counted].max(initial=0)), *inner_peaks])
+    return max([float(heights[counted].max(initial=0)), *inner_peaks])

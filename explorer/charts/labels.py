@@ -1,7 +1,9 @@
 """Where to write each mark's name so that it is beside its mark and clear of the others."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -71,29 +73,30 @@ def _trace(mark: Mark, chart: Chart, width: float, height: float) -> Trace:
     return (chart.x.share(x) * width).tolist(), ((1 - chart.y.share(inside)) * height).tolist()
 
 
-def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: float) -> list[tuple[float, float]]:
+def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: float) -> Iterator[tuple[float, float]]:
     """Best first."""
     xs, ys = trace
     beside, over = half + _GAP, _HALF_HEIGHT + 7
     if not xs or xs[0] > width + 1 or xs[-1] < -1:
-        return []
-    if isinstance(mark, Rule) and mark.horizontal:
-        return [(width * share, ys[0] + side) for share in (1, 0, 0.7, 0.4) for side in (-over + 3, over - 3)]
+        return
     if isinstance(mark, Rule):
-        return [(xs[0] + side, y) for y in (6, 26, 46, height - 12, height - 32) for side in (beside, -beside)]
-    top = min(ys)
+        if mark.horizontal:
+            yield from ((width * share, ys[0] + side) for share in (1, 0, 0.7, 0.4) for side in (5 - over, over - 5))
+        else:
+            yield from ((xs[0] + side, y) for y in (6, 26, 46, height - 12, height - 32) for side in (beside, -beside))
+        return
+    top, bottom = min(ys), max(ys)
     summit = ys.index(top)
-    spots = []
     if top > 0:
-        x = (xs[0] + xs[-1]) / 2 if max(ys) - top < 1 else xs[summit]
-        spots = [(x, top - over), (x + beside, top - over + 4), (x - beside, top - over + 4)]
+        x = (xs[0] + xs[-1]) / 2 if bottom - top < 1 else xs[summit]
+        yield from ((x, top - over), (x + beside, top - over + 4), (x - beside, top - over + 4))
     for drop in (0.15, 0.4, 0.65, 0.85):
-        level = top + drop * (max(ys) - top)
-        right = next((i for i in range(summit, len(ys)) if ys[i] > level), None)
-        left = next((i for i in range(summit, -1, -1) if ys[i] > level), None)
-        spots += [(xs[i] + side, ys[i] - 8) for i, side in ((right, beside), (left, -beside)) if i is not None]
-    along = (min(bisect_left(xs, width * share), len(xs) - 1) for share in (0.5, 0.8, 0.2))
-    return [*spots, *((xs[i], ys[i] + side) for i in along for side in (-over, over))]
+        level = top + drop * (bottom - top)
+        for way, side in ((range(summit, len(ys)), beside), (range(summit, -1, -1), -beside)):
+            yield from islice(((xs[i] + side, ys[i] - 8) for i in way if ys[i] > level), 1)
+    for share in (0.5, 0.8, 0.2):
+        along = min(bisect_left(xs, width * share), len(xs) - 1)
+        yield from ((xs[along], ys[along] - over), (xs[along], ys[along] + over))
 
 
 def _crosses(trace: Trace, left: float, right: float, y: float) -> bool:

@@ -1,6 +1,8 @@
 """A revealed room: everyone's prior, their pool, and who predicted the data best."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,6 +19,8 @@ from explorer.views import wording
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
 _LISTED = 10
+_CURVES_ON_A_PHONE = 25
+_NOBODY = Sheet(sentence="Nobody submitted a prior.")
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Outcome:
     ranks: Real  # from 1; equal priors share one
 
 
+@lru_cache(maxsize=16)
 def outcome(room: Room, data: Data) -> Outcome | None:
     family = room.scenario.family
     if not family.observed(data):
@@ -38,13 +43,21 @@ def outcome(room: Room, data: Data) -> Outcome | None:
     return Outcome(posterior, logs, np.searchsorted(np.sort(-logs), -logs) + 1)
 
 
-def show(room: Room, data: Data, own: int | None, steady: Steady) -> Sheet:
+def for_lecturer(room: Room, data: Data, steady: Steady) -> Sheet:
+    """With the data as they are being dragged, before they are stored."""
     if not room.entries:
-        return Sheet(sentence="Nobody submitted a prior.")
+        return _NOBODY
+    found, chart = outcome(room, data), _class_chart(room, data, steady, len(room.entries))
+    return Sheet([chart], _sentence(room, data, found, None), [_table(room, found, None), _NOTES])
+
+
+def for_student(room: Room, own: int | None) -> Sheet:
+    if not room.entries:
+        return _NOBODY
+    data = room.scenario.data
     found = outcome(room, data)
-    return Sheet(
-        [_chart(room, data, found, own, steady)], _sentence(room, data, found, own), [_table(room, found, own), _NOTES]
-    )
+    chart = _with_own(_students_chart(room), room, found, own)
+    return Sheet([chart], _sentence(room, data, found, own), [_table(room, found, own), _NOTES])
 
 
 def as_csv(room: Room) -> str:
@@ -66,15 +79,12 @@ def _figures(mixture: Mixture) -> list[list[float]]:
     return [column.tolist() for column in {**stack.parameters, "mean": stack.mean, "sd": stack.sd}.values()]
 
 
-def _chart(room: Room, data: Data, found: Outcome | None, own: int | None, steady: Steady) -> Chart:
-    family, pool = room.scenario.family, room.pool
+def _class_chart(room: Room, data: Data, steady: Steady, most_curves: int) -> Chart:
+    family, pool, found = room.scenario.family, room.pool, outcome(room, data)
     curves = [Curve(pool, "prior", "solid", "Pool")]
     if found:
         curves.insert(0, Curve(family.update(family.flat, data), "likelihood", "broad", "Likelihood"))
         curves.append(Curve(found.posterior, "posterior", "dashed", "Pool's posterior"))
-    if own is not None:
-        curves.append(Curve(pool.parts[own][1], "ink", "solid", "Your prior"))
-        curves += [Curve(found.posterior.parts[own][1], "ink", "dashed", "Your posterior")] if found else []
     x = value_axis(wording.axis_title(room.scenario), (c.belief for c in curves if c.belief.proper), steady)
 
     faint = max(0.6 - len(room.entries) / 400, 0.3)
@@ -83,8 +93,24 @@ def _chart(room: Room, data: Data, found: Outcome | None, own: int | None, stead
     # One very sure person must not flatten everyone else.
     peaks = crowd[-1].y[:, 1:-1].max(1)
     lines, y = density_lines(curves, x, steady, min(peaks.max(), 2 * np.quantile(peaks, 0.75), 1e100))
-    marks: list[Mark] = [*crowd, *lines]
+    every = math.ceil(len(room.entries) / most_curves)
+    marks: list[Mark] = [*(replace(each, x=each.x[::every], y=each.y[::every]) for each in crowd), *lines]
     return Chart(f"Density chart: {counted(len(room.entries), 'priors')} and their pool", x, y, marks)
+
+
+@lru_cache(maxsize=16)
+def _students_chart(room: Room) -> Chart:
+    """The same for everyone, and light enough to send to every phone in the hall at once."""
+    return _class_chart(room, room.scenario.data, Steady(), _CURVES_ON_A_PHONE)
+
+
+def _with_own(chart: Chart, room: Room, found: Outcome | None, own: int | None) -> Chart:
+    if own is None:
+        return chart
+    curves = [Curve(room.pool.parts[own][1], "ink", "solid", "Your prior")]
+    curves += [Curve(found.posterior.parts[own][1], "ink", "dashed", "Your posterior")] if found else []
+    lines, y = density_lines(curves, chart.x, Steady())
+    return replace(chart, y=y if y.high > chart.y.high else chart.y, marks=[*chart.marks, *lines])
 
 
 def _sentence(room: Room, data: Data, found: Outcome | None, own: int | None) -> str:
@@ -120,7 +146,7 @@ def _table(room: Room, found: Outcome | None, own: int | None) -> Table:
 _NOTES = Notes(
     "Notes",
     (
-        "Each faint curve is one person's. The pool is their average.",
+        "Each faint curve is one person's; students see up to 25 of them. The pool is the average of all.",
         "A prior predicts well when it gave the data a high probability (its marginal likelihood). "
         "That takes being near the truth, and being bold.",
     ),

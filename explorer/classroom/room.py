@@ -25,7 +25,7 @@ class Entry:
     parameters: tuple[float, float]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Room:
     """`link` holds the app, the names of things and the data; never the lecturer's own prior."""
 

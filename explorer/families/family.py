@@ -116,6 +116,10 @@ class Family(Model[P]):
         return f"{result} in {counted(data.size, sizes or self.words.sizes)}"
 
     @cached_property
+    def scales_by_name(self) -> dict[str, Scale]:
+        return {scale.name: scale for scale in self.scales}
+
+    @cached_property
     def data_keys(self) -> tuple[Number, ...]:
         keys = (self.result_key, self.size_key) if self.discrete else (self.size_key, self.result_key)
         return (*keys, self.known_key) if self.known_key else keys

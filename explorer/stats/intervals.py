@@ -13,12 +13,17 @@ from explorer.stats.search import first_real, root
 Interval: TypeAlias = list[tuple[float, float]]
 
 
-def equal_tailed(belief: Belief, mass: float) -> Interval:
+def median_and_equal_tailed(belief: Belief, mass: float) -> tuple[float, Interval]:
+    """Together, since three quantiles cost little more than one."""
     tail = (1 - mass) / 2
-    if tail < 1e-5:  # 1 - tail would lose the tail's digits
-        return [(float(belief.quantile(tail)), float(belief.quantile(tail, upper=True)))]
-    low, high = belief.quantile(np.array([tail, 1 - tail])).tolist()
-    return [(low, high)]
+    low, median, high = belief.quantile(np.array([tail, 0.5, 1 - tail])).tolist()
+    if tail < 1e-5:  # 1 - tail has lost the tail's digits
+        high = float(belief.quantile(tail, upper=True))
+    return median, [(low, high)]
+
+
+def equal_tailed(belief: Belief, mass: float) -> Interval:
+    return median_and_equal_tailed(belief, mass)[1]
 
 
 def highest_density(belief: Belief, mass: float) -> Interval:

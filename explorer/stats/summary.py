@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from explorer.errors import InputError
-from explorer.stats.intervals import Interval, equal_tailed, highest_density
+from explorer.stats.intervals import Interval, highest_density, median_and_equal_tailed
 from explorer.stats.mixture import Belief
 
 
@@ -21,6 +21,7 @@ class Summary:
     # The figures that floating point has rounded onto an end of the range: "median", or an
     # interval end counted from 0.
     unresolved: frozenset[str | int] = frozenset()
+    spread: float | None = None  # the finest difference that matters, for choosing digits
 
 
 def summarise(belief: Belief, mass: float = 0.95, interval: str = "equal") -> Summary:
@@ -32,8 +33,9 @@ def summarise(belief: Belief, mass: float = 0.95, interval: str = "equal") -> Su
     if not belief.proper:
         return Summary(proper=False)
     mean, sd = (moment if math.isfinite(moment) else None for moment in map(float, (belief.mean, belief.sd)))
-    median = float(belief.quantile(0.5))
-    pieces = (highest_density if interval == "hdi" else equal_tailed)(belief, mass)
+    median, pieces = median_and_equal_tailed(belief, mass)
+    if interval == "hdi":
+        pieces = highest_density(belief, mass)
     ends = [end for piece in pieces for end in piece]
     figures: dict[str | int, float] = {"median": median}
     figures.update(enumerate(ends))
@@ -42,4 +44,4 @@ def summarise(belief: Belief, mass: float = 0.95, interval: str = "equal") -> Su
             del figures[place]  # the region truly reaches this end
     low, high = belief.support
     unresolved = frozenset(name for name, value in figures.items() if not low < value < high)
-    return Summary(True, mean, sd, median, belief.modes, pieces, unresolved)
+    return Summary(True, mean, sd, median, belief.modes, pieces, unresolved, min(sd or math.inf, ends[1] - ends[0]))

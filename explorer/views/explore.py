@@ -1,6 +1,7 @@
 """Explore: prior, scaled likelihood and posterior, with their figures."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -36,10 +37,18 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     )
 
 
+_remembered_summary = lru_cache(maxsize=512)(summarise)  # a drag leaves most curves as they were
+
+
+def _summary(scenario: Scenario, belief: Belief) -> Summary:
+    summary_of = summarise if isinstance(belief, Mixture) else _remembered_summary
+    return summary_of(belief, scenario[s.MASS], scenario[s.INTERVAL])
+
+
 def _components(scenario: Scenario) -> dict[str, Component]:
     def component(natural: Belief, curve: Curve) -> Component:
         curve.belief = scenario.scale.view(natural)
-        return Component(curve, natural, summarise(curve.belief, scenario[s.MASS], scenario[s.INTERVAL]))
+        return Component(curve, natural, _summary(scenario, curve.belief))
 
     components = {"prior": component(scenario.prior, Curve(scenario.prior, "prior", "solid", "Prior"))}
     if scenario.observed:
@@ -123,7 +132,7 @@ def _pin_table(scenario: Scenario) -> list[Table]:
     rows = []
     for place, (pin, colour) in enumerate(zip(scenario.pins, SERIES, strict=False), 1):
         posterior = scenario.family.posterior(pin, scenario.data)
-        summary = summarise(scenario.scale.view(posterior), scenario[s.MASS], scenario[s.INTERVAL])
+        summary = _summary(scenario, scenario.scale.view(posterior))
         cells = wording.summary_cells(summary) if summary.proper else ["Improper"]
         rows.append(Row([f"Pin {place}", str(pin), str(posterior), *cells[:2], *cells[4:]], colour))
     headings = ["Pinned", "Prior", "Posterior", "Mean", "SD", wording.interval_heading(scenario)]
@@ -145,7 +154,7 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
 
     summary = current.summary
     if scenario.scale.name != "natural":
-        summary = summarise(current.natural, scenario[s.MASS], scenario[s.INTERVAL])
+        summary = _summary(scenario, current.natural)
     mean = wording.figure(summary, "mean", float(current.natural.mean), 3)
     sure = f"{wording.stated_percent(scenario[s.MASS])} sure: {wording.interval_text(summary, 3)}"
     if not updated:

@@ -1,7 +1,5 @@
 """Phrases and table cells that several views share."""
 
-import math
-
 from explorer import settings as s
 from explorer.formatting import capitalised, number, percent
 from explorer.scenario import Scenario
@@ -37,8 +35,7 @@ def stated_percent(probability: float) -> str:
 
 def figure(summary: Summary, name: str | int, value: float, digits: int = 4) -> str:
     if name not in summary.unresolved:
-        pieces = summary.interval or [(0, 0)]
-        return number(value, digits, spread=min(summary.sd or math.inf, pieces[0][1] - pieces[0][0]))
+        return number(value, digits, spread=summary.spread)
     return "< 1e-300" if value == 0 else "> 1 − 1e-16" if value == 1 else number(value)
 
 

@@ -2,6 +2,7 @@
 
 import mimetypes
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from shiny import App, Inputs, Outputs, Session, ui
@@ -29,6 +30,9 @@ WWW = _PACKAGE / "www" if (_PACKAGE / "www").is_dir() else _PACKAGE.parent / "ww
 def create_app(lessons: Path | None = None, shared_address: str = "") -> App:
     quiet_flush.install()
     sys.setswitchinterval(0.0005)  # how long a working thread can keep the loop waiting, each time
+    if not find_spec("opentelemetry.sdk"):
+        # Shiny tries this import three times for every message; None makes it fail without searching the disk.
+        sys.modules["opentelemetry.sdk.trace"] = None  # type: ignore[assignment]
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
     store = Store(default_path())
     services = Services(load_lessons(lessons), store, RoomWatcher(store), shared_address)

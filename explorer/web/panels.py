@@ -1,10 +1,12 @@
 """The controls that the views share: prior, data, and the folded sections of Explore."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from explorer import link
 from explorer import settings as s
+from explorer.families.family import Family, Form
 from explorer.keys import Key, Number, Rows
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Mixture
@@ -29,21 +31,31 @@ def sections_in_use(scenario: Scenario) -> list[str]:
 def prior_section(controls: Controls, *, robust: bool = False) -> Section:
     scenario = controls.state.scenario
     family, form = scenario.family, scenario.form
-    forms = [*family.stated_forms, *([] if form in family.stated_forms else [form])]
-    options = tuple((f"form:{other.name}", other.label) for other in forms)
-    presets = tuple((f"preset:{name}", f"{preset.label}: {preset.prior}") for name, preset in family.presets.items())
-    current = [f"preset:{name}" for name, preset in family.presets.items() if preset.prior == scenario.stated_prior]
+    current = next((name for name, preset in family.presets.items() if preset.prior == scenario.stated_prior), "")
     return section(
         "prior",
         "Prior",
-        Pick("do", "Parameters", options, f"form:{form.name}", "list", quiet=True),
+        _forms(family, form),
         *(controls.slider(key) for key in form.keys if isinstance(key, Number)),
         *(widget for key in form.keys if isinstance(key, Rows) for widget in row_boxes(controls, key)),
         Button("Reduce to one distribution", "reduce") if isinstance(scenario.stated_prior, Mixture) else None,
         controls.slider(s.ROBUST) if robust or s.ROBUST in scenario else None,
-        Pick("do", "Presets", (("dismiss", "Presets…"), *presets), next(iter(current), "dismiss"), "menu", quiet=True),
+        _presets(family, current),
         _carry(controls),
     )
+
+
+@cache
+def _forms(family: Family[Any], chosen: Form) -> Pick:
+    options = tuple((f"form:{form.name}", form.label) for form in dict.fromkeys((*family.stated_forms, chosen)))
+    return Pick("do", "Parameters", options, f"form:{chosen.name}", "list", quiet=True)
+
+
+@cache
+def _presets(family: Family[Any], chosen: str) -> Pick:
+    options = tuple((f"preset:{name}", f"{preset.label}: {preset.prior}") for name, preset in family.presets.items())
+    value = f"preset:{chosen}" if chosen else "dismiss"
+    return Pick("do", "Presets", (("dismiss", "Presets…"), *options), value, "menu", quiet=True)
 
 
 def row_boxes(controls: Controls, key: Key[Any]) -> Iterator[Widget]:

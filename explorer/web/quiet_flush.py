@@ -5,24 +5,39 @@ are none, so the cost of a class grows with its size squared. There is no public
 pyproject.toml bounds the version, and tests/web/test_quiet_flush.py fails when the code changes.
 """
 
-from shiny.session import get_current_session
-from shiny.session._session import AppSession
+from collections.abc import Callable
+from functools import cache
+from types import MethodType
+from typing import Any
 
-_flush = AppSession._flush
+from shiny import reactive
+from shiny.session import _session, get_current_session
 
-
-async def _flush_unless_idle(self: AppSession) -> None:
-    queues = self._outbound_message_queues
-    if (
-        queues.values
-        or queues.errors
-        or queues.input_messages
-        or self._flush_callbacks._callbacks
-        or self._flushed_callbacks._callbacks
-        or self is get_current_session()
-    ):
-        await _flush(self)
+_sessions: dict[Any, None] = {}
 
 
+@cache
 def install() -> None:
-    AppSession._flush = _flush_unless_idle  # type: ignore[method-assign]
+    """Sessions register with this module, which flushes only the acting one and those with something to do."""
+    _session.reactive_on_flushed = _register  # type: ignore[attr-defined,assignment]
+    reactive.on_flushed(_flush_those_with_work)
+
+
+def _register(flush: MethodType) -> Callable[[], None]:
+    _sessions[flush.__self__] = None
+    return lambda: _sessions.pop(flush.__self__)
+
+
+async def _flush_those_with_work() -> None:
+    acting = get_current_session()
+    for session in list(_sessions):
+        queues = session._outbound_message_queues
+        if (
+            session is acting
+            or queues.values
+            or queues.errors
+            or queues.input_messages
+            or session._flush_callbacks._callbacks
+            or session._flushed_callbacks._callbacks
+        ):
+            await session._flush()

@@ -83,8 +83,9 @@ class RoomPage:
         host = self._is_host(room)
         sections = list(self._host_sections(controls, room)) if host else [self._student_section(state, room)]
         if room.stage == "revealed":
-            data = state.scenario.data if host else room.scenario.data
-            return (sections, results.show(room, data, None if host else room.place_of(self.seat.owner), steady), "")
+            if host:
+                return sections, results.for_lecturer(room, state.scenario.data, steady), ""
+            return sections, results.for_student(room, room.place_of(self.seat.owner)), ""
         url = f"{address or state.belongings.address}?room={room.code}"
         return sections, Sheet(), macro("room", "invitation")(room, host, address, url, _qr_code(url))
 
@@ -180,8 +181,10 @@ class RoomPage:
         return section("student", room.question, *widgets, row(onward, Button("Leave the room", "leave", "quiet")))
 
     @property
-    def is_hosting(self) -> bool:
-        return self.seat.room is not None and self._is_host(self.seat.room)
+    def is_quiet(self) -> bool:
+        """Whether the next request will neither write to disk nor turn to the class's chart."""
+        room = self.seat.room
+        return room is None or (room.stage == self._stage and not self._is_host(room))
 
     def _is_host(self, room: Room) -> bool:
         return room.owner == self.seat.owner

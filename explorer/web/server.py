@@ -12,7 +12,7 @@ from explorer.web.services import Services
 from explorer.web.visit import Visit
 
 # Few, because they share the interpreter with the loop that serves every other visitor.
-_THREADS = ThreadPoolExecutor(3, "visit")
+_THREADS = ThreadPoolExecutor(2, "visit")
 
 
 @module.server

@@ -10,8 +10,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LONGEST_MESSAGE = 400_000
 _MOST_UNSENT = 4_000_000
-_MESSAGES_PER_SECOND = 1000
-_BURST = 200
+_MESSAGES_PER_SECOND = 500
+_BURST = 100
+_SECONDS_AT_THE_DOOR = 0.01
 _POLICY, _TOO_BIG = 1008, 1009
 _GONE: Message = {"type": "websocket.disconnect", "code": _POLICY}
 
@@ -19,11 +20,14 @@ _GONE: Message = {"type": "websocket.disconnect", "code": _POLICY}
 class GuardSockets:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
+        self._door = asyncio.Lock()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "websocket":
             await self.app(scope, receive, send)
         elif is_same_origin(Headers(scope=scope)):
+            async with self._door:  # one at a time, so that those already here get their turns in between
+                await asyncio.sleep(_SECONDS_AT_THE_DOOR)
             await _Socket(receive, send).serve(self.app, scope)
         else:
             await send({"type": "websocket.close", "code": _POLICY})

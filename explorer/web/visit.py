@@ -1,7 +1,6 @@
 """One open page: a request in, and out the fragments that changed."""
 
 import logging
-import time
 from itertools import groupby
 from typing import Any
 
@@ -9,12 +8,13 @@ from explorer import link, views
 from explorer import settings as s
 from explorer.actions import ACTIONS
 from explorer.charts.axis import Steady
-from explorer.keys import Key, Number
+from explorer.keys import Flag, Key, Number
 from explorer.scenario import Scenario
+from explorer.stats.mixture import Mixture
 from explorer.views.sheet import Sheet
 from explorer.web import layout, panels
 from explorer.web.controls import Controls, Spans
-from explorer.web.lesson_card import LessonCard
+from explorer.web.lesson_card import OWN_FILE, LessonCard
 from explorer.web.protocol import Belongings, Request
 from explorer.web.room_page import RoomPage
 from explorer.web.services import Services
@@ -22,7 +22,6 @@ from explorer.web.state import STATE_ACTIONS, State, toggle
 from explorer.web.view_panels import PANELS
 from explorer.web.widgets import Fragments, emit
 
-_QUICK_SECONDS = 0.008
 _NEW_PRIOR_OR_DATA = ("preset", "use_fit", "use_pool", "carry", "load", "form", "clear_data", "posterior_as_prior")
 _FAILED = "Something went wrong while working that out. Your scenario is unchanged."
 _log = logging.getLogger(__name__)
@@ -42,21 +41,24 @@ class Visit:
         self._sent: Fragments = {}
         self._steady = Steady()
         self._spans: Spans = {}
-        self._was_quick = False
 
     def is_quick(self, request: Request) -> bool:
         """Whether it can be answered at once without keeping other visitors waiting: a slider moving in
-        a picture that was cheap to draw last time."""
+        a picture of plain curves."""
         if request.only_pointer:
             return True
-        keys = self._scenario.keys
+        scenario, keys = self._scenario, self._scenario.keys
         return (
-            self._was_quick
-            and request.link == self._link
-            and not request.memory.refused
-            and all(isinstance(keys.get(name), Number) for name, _ in request.edits)
-            and self._scenario[s.VIEW] == "explore"
-            and not self.room.is_hosting  # a lecturer's data are written to disk
+            request.link == self._link
+            and scenario[s.VIEW] == "explore"
+            and scenario[s.INTERVAL] == "equal"
+            and not isinstance(scenario.prior, Mixture)
+            and all(len(rows) == 1 for rows in scenario[s.PINS])
+            and all(
+                isinstance(keys.get(name), Number | Flag) for name in (*dict(request.edits), *request.memory.refused)
+            )
+            and scenario[s.LESSON] != OWN_FILE
+            and self.room.is_quiet
         )
 
     def respond(self, request: Request, belongings: Belongings) -> dict[str, Any]:
@@ -72,7 +74,6 @@ class Visit:
         return reply
 
     def _redraw(self, request: Request, belongings: Belongings, reply: dict[str, Any]) -> Fragments:
-        started = time.thread_time()
         state = State(self._scenario, request.memory, belongings, [] if request.edits else self._problems)
         if request.link != self._link:
             self._open(request.link, state)
@@ -97,7 +98,6 @@ class Visit:
         reply |= {"link": self._link, "memory": state.memory.model_dump(exclude_defaults=True)}
         if state.download:
             reply["download"] = state.download
-        self._was_quick = time.thread_time() - started < _QUICK_SECONDS
         return fragments
 
     def _open(self, text: str, state: State) -> None:

@@ -10,13 +10,13 @@ from explorer.web import quiet_flush
 
 
 def test_the_internals_that_are_relied_on_have_not_changed():
-    """If this fails, read the new AppSession._flush, bring quiet_flush.py into line, and update the digest."""
-    source = inspect.getsource(quiet_flush._flush) + inspect.getsource(OutBoundMessageQueues)
-    assert hashlib.sha256(source.encode()).hexdigest()[:16] == "18cbfcb1e603937f"
+    """If this fails, read what changed in Shiny, bring quiet_flush.py into line, and update the digest."""
+    source = "".join(map(inspect.getsource, (AppSession._run_impl, AppSession._flush, OutBoundMessageQueues)))
+    assert hashlib.sha256(source.encode()).hexdigest()[:16] == "288b89dd9af718b0"
 
 
-def test_outputs_and_flush_callbacks_still_work(monkeypatch):
-    monkeypatch.setattr(AppSession, "_flush", quiet_flush._flush_unless_idle)
+def test_outputs_and_flush_callbacks_still_work():
+    quiet_flush.install()
     flushed = []
 
     def server(input, output, session):
