@@ -55,6 +55,16 @@ preview.addEventListener("change", ({ target }) => {
   if (target.name === "sheet" || target.name === "draws") {
     for (const name of ["columns", "exposure", "censored"]) choices.delete(name);
   }
+  // A column has one role: the latest choice wins.
+  const roles = ["exposure", "event", "censored"];
+  if (roles.includes(target.name) && target.value) {
+    choices.delete("columns");
+    for (const box of preview.querySelectorAll("[name=columns]:checked")) {
+      if (box.value !== target.value) choices.append("columns", box.value);
+    }
+    for (const role of roles) if (role !== target.name) choices.delete(role);
+  }
+  if (target.name === "columns") for (const role of roles) if (choices.get(role) === target.value) choices.delete(role);
   read(choices);
 });
 preview.addEventListener("submit", (event) => {

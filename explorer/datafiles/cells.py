@@ -85,12 +85,11 @@ class Converter:
         self._points_are_doubtful = points_are_doubtful
 
     def numbers(self, cells: Sequence[Cell], *, truth: bool) -> np.ndarray:
-        distinct = set(cells)
         if not self.mark:
-            self._settle_mark(distinct)
-        if len(distinct) > 200 and (plain := self._plain_numbers(cells)) is not None:
+            self._settle_mark(set(cells))
+        if len(set(cells[:100])) > 30 and (plain := self._plain_numbers(cells)) is not None:
             return plain
-        values = {cell: value(cell, self.mark or "point", truth=truth) for cell in distinct}
+        values = {cell: value(cell, self.mark or "point", truth=truth) for cell in set(cells)}
         if None in values.values():
             raise BadCell(next(place for place, cell in enumerate(cells) if values[cell] is None))
         return np.fromiter(map(values.__getitem__, cells), float, len(cells))

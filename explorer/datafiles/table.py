@@ -78,7 +78,7 @@ class Table:
 
     def _squared(self, rows: list[Sequence[Cell]], start: int) -> Run:
         width = len(self.names)
-        if set(map(len, rows)) == {width} and (all(map(any, rows)) or width == 1) and not _is_blank(rows[-1]):
+        if set(map(len, rows)) == {width} and (width == 1 or all(map(any, rows))) and not _is_blank(rows[-1]):
             return Run(rows, range(start, start + len(rows)))
         kept, numbers = [], []
         for number, row in enumerate(rows, start):

@@ -16,7 +16,7 @@ from explorer.stats.search import Real, first_whole, invert
 
 MOST_STUDY = 1_000_000
 _SCANNED = 300  # every study up to this size is tried
-_MOST_EXACT_RESULTS = 1000
+_MOST_EXACT_RESULTS = 400
 
 
 def largest_study(*beliefs: Belief) -> int:
@@ -150,17 +150,22 @@ class Study:
         shift = leniency * self.model.discrete * (-1 if self.upwards else 1)
         return self.assurance(sizes, self.critical(sizes) + shift)
 
-    def expected_width(self, size: float, mass: float) -> float:
+    def expected_widths(self, sizes: Real, mass: float) -> Real:
         """Of the equal-tailed posterior interval, over the results that the design prior predicts."""
-        results, weights = self._results(size)
-        posterior = self.model.posterior(self.analysis, Data(results, np.full(len(results), size), self.known))
-        tail = np.full(len(results), (1 - mass) / 2)
-        return float(weights @ (posterior.quantile(1 - tail) - posterior.quantile(tail)))
+        results, weights = zip(*map(self._results, sizes), strict=True)
+        counts = [len(each) for each in results]
+        data = Data(np.concatenate(results), np.repeat(np.asarray(sizes, float), counts), self.known)
+        tail = np.full(sum(counts), (1 - mass) / 2)
+        low, high = self.model.posterior(self.analysis, data).quantile(np.array([tail, 1 - tail]))
+        return np.add.reduceat(np.concatenate(weights) * (high - low), np.cumsum([0, *counts[:-1]]))
 
     def _results(self, size: float) -> tuple[Real, Real]:
         """Every likely result where they are few; otherwise Gauss-Legendre nodes over the quantiles."""
         predictive = Predictive(self.model, self.design, size, self.known)
         nodes, weights = _NODES
+        if self.model.result_range(size)[1] <= _MOST_EXACT_RESULTS:
+            edges = np.arange(self.model.result_range(size)[1] + 2.0)
+            return edges[:-1], predictive.chances(edges)
         quantiles = predictive.quantile(np.array([1e-10, *nodes, 1 - 1e-10]))
         if self.model.discrete and quantiles[-1] - quantiles[0] <= _MOST_EXACT_RESULTS:
             edges = np.arange(quantiles[0], quantiles[-1] + 2)
@@ -171,7 +176,7 @@ class Study:
         """The squared reciprocal of the width is nearly linear in the size, so interpolation homes in fast."""
 
         def sharpness(size: int) -> float:
-            return max(self.expected_width(size, mass), 1e-150) ** -2
+            return max(self.expected_widths([size], mass)[0], 1e-150) ** -2
 
         target = width**-2
         low, at_low = 0, 0.0

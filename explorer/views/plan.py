@@ -189,8 +189,7 @@ def _width(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     study, mass, wanted, units = plan.study, scenario[s.MASS], scenario[s.WIDTH], scenario.sizes_name
     smallest = study.smallest_for_width(wanted, mass)
     x, sizes = _sizes(scenario, plan, steady, also=smallest or 0, points=14)
-    widths = np.array([study.expected_width(size, mass) for size in sizes])
-    at_plan = study.expected_width(plan.size, mass)
+    widths, [at_plan] = np.split(study.expected_widths([*sizes, plan.size], mass), [-1])
     marks: list[Mark] = [
         Line(sizes, widths, "posterior", "solid", "Expected width"),
         Rule(wanted, "ink", "Wanted", horizontal=True),

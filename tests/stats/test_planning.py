@@ -100,7 +100,9 @@ def test_plans_agree_with_simulation(name, above, robust):
     assert power == approx(conclusion.holds(simulated(np.full(runs, truth))).mean(), abs=0.012)
     some = simulated(values[:3000])
     widths = some.quantile(np.full(3000, 0.95)) - some.quantile(np.full(3000, 0.05))
-    assert study.expected_width(n, 0.9) == approx(widths.mean(), abs=4 * widths.std() / 3000**0.5 + 1e-9, rel=1e-4)
+    assert study.expected_widths([n], 0.9)[0] == approx(
+        widths.mean(), abs=4 * widths.std() / 3000**0.5 + 1e-9, rel=1e-4
+    )
 
 
 def brute_force_assurance(a, b, threshold, certainty, above, n):
