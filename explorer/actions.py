@@ -64,6 +64,10 @@ def view(scenario: Scenario, name: str) -> Scenario:
     return link.changed(scenario, changes)
 
 
+def zoom(scenario: Scenario, curve: str) -> Scenario:
+    return link.changed(scenario, {s.ZOOM.name: curve})
+
+
 def preset(scenario: Scenario, name: str) -> Scenario:
     prior = _option(scenario.family.presets, name).prior
     return with_prior(scenario, prior, also={} if prior.proper else {s.ROBUST.name: None})
@@ -175,7 +179,7 @@ def draw(scenario: Scenario, count: str) -> Scenario:
 ACTIONS: dict[str, Callable[[Scenario, str], Scenario]] = {
     action.__name__: action
     for action in (
-        *(view, preset, reduce, posterior_as_prior, pin, unpin, observe, simulate, undo, clear_data),
+        *(view, zoom, preset, reduce, posterior_as_prior, pin, unpin, observe, simulate, undo, clear_data),
         *(quantile_shortcut, add_quantile, drop_quantile, use_fit, add_expert, drop_expert, use_pool),
         *(design_from_prior, draw),
     )

@@ -53,6 +53,14 @@ export function slid(slider) {
   }
 }
 
+// Text that grows during a drag must not push the slider out from under the finger.
+function holdStill(wanted) {
+  for (const part of document.querySelectorAll("#sentence, #card")) {
+    part.style.height = wanted ? `${part.getBoundingClientRect().height}px` : "";
+    part.classList.toggle("held-still", wanted);
+  }
+}
+
 function commit(box) {
   clearTimeout(typing.get(box));
   if (typing.delete(box)) edit(box.dataset.key, box.value);
@@ -87,11 +95,14 @@ export function listenToControls() {
 
   document.addEventListener("pointerdown", ({ target }) => {
     held = target.closest(".pair") ?? target.closest("[type=range]");
-    if (held) update({ dragging: true });
+    if (!held) return;
+    holdStill(true);
+    update({ dragging: true });
   });
   for (const type of ["pointerup", "pointercancel"]) {
     document.addEventListener(type, () => {
       held = null;
+      holdStill(false);
       if (isDragging()) update({ dragging: false });
     });
   }

@@ -13,7 +13,7 @@ const PLAY_MS = 450;
 const SPEAK_MS = 700;
 const commands = { ...sharingCommands, ...fileCommands };
 const [stage, chart, sentence, spoken] = ["stage", "chart", "sentence", "spoken"].map((id) => document.getElementById(id));
-let playTimer, speakTimer, app, size;
+let playTimer, speakTimer, app, size, lessonPlace, lessonDone;
 
 onReply((reply, idle) => {
   keepingFocus(() => patch(reply.fragments ?? {}));
@@ -22,6 +22,8 @@ onReply((reply, idle) => {
   document.body.toggleAttribute("data-idle", idle);
   if (!reply.link) return;
   keepAddress(reply.link, reply.memory, isDragging());
+
+  if (idle && !isDragging()) followLesson(reply.link);
 
   const { playing } = reply.memory;
   if (!playing) playTimer = clearTimeout(playTimer);
@@ -35,6 +37,16 @@ onReply((reply, idle) => {
   if (newApp !== app && holdsRows()) hold({ rows: [] }), update();
   app = newApp;
 });
+
+// On a phone the lesson's card is above the controls, out of sight when a task is finished.
+function followLesson(link) {
+  const keys = new URLSearchParams(link);
+  const verdict = document.querySelector(".verdict:not(:empty)");
+  const place = keys.has("lesson") && `${keys.get("lesson")} ${keys.get("step")}`;
+  if (place && place !== lessonPlace) scrollTo(0, 0), document.getElementById("card").scrollTo(0, 0);
+  else if (verdict && !lessonDone) verdict.nextElementSibling.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  [lessonPlace, lessonDone] = [place, Boolean(verdict)];
+}
 
 // A button that removes itself must not send a keyboard user back to the top of the page.
 function keepingFocus(change) {

@@ -36,14 +36,14 @@ def place(chart: Chart, width: float, height: float) -> list[Label]:
             continue
         half = len(mark.label) * CHARACTER / 2
         best = (np.inf, 0.0, 0.0)
-        for x, y in _candidates(mark, trace, half, width, height):
+        for rank, (x, y) in enumerate(_candidates(mark, trace, half, width, height)):
             x, y = (min(max(x, half + 4), width - half - 2), min(max(y, _HALF_HEIGHT - 6), height - _HALF_HEIGHT))
             cost = sum(_crosses(obstacle, x - half, x + half, y) for obstacle in obstacles) + 10 * sum(
                 abs(x - other.x) < half + len(other.text) * CHARACTER / 2 + 4 and abs(y - other.y) < 2 * _HALF_HEIGHT
                 for other in placed
             )
-            if cost < best[0]:
-                best = (cost, x, y)
+            # Better to cross a line near the peak than to be clear and far from it.
+            best = min(best, (cost + rank / 6, x, y))
             if not cost:
                 break
         if best[0] < np.inf:

@@ -109,11 +109,13 @@ def _frame(x: Axis, y: Axis, outer_width: int, outer_height: int) -> Frame:
         tick_marks += f"M{at:.1f} {height}v5"
         inside = min(at, width + _RIGHT - len(text) * CHARACTER / 2)
         texts += f'<text x="{inside:.0f}" y="{height + 20}">{escape(text)}</text>'
+    shrunk = min((height + 2 * _TOP) / (CHARACTER * len(y.label) or 1), 1)
     furniture = (
         f'<path class="grid" d="{grid}"/><path class="axis" d="M0 {height}h{width}{tick_marks}"/>'
         f'<g class="ticks">{texts}</g>'
         f'<text class="title" x="{width // 2}" y="{height + 39}">{escape(x.label)}</text>'
-        f'<text class="title" transform="translate({14 - left} {height // 2})rotate(-90)">{escape(y.label)}</text>'
+        f'<text class="title" transform="translate({14 - left} {height // 2})rotate(-90)scale({shrunk:.2f})">'
+        f"{escape(y.label)}</text>"
     )
     return Frame(left, width, height, furniture)
 

@@ -64,7 +64,7 @@ class NormalFamily(Family[Normal]):
         ),
     )
     formulas = Formulas(
-        symbols={"mean": "m", "sd": "s", "n": "n", "sample_mean": r"\bar{y}", "sigma": r"\sigma"},
+        symbols={"mean": "m", "sd": "s", "n": "n", "sample_mean": r"\overline{y}", "sigma": r"\sigma"},
         likelihood=_SAMPLING,
         prior=r"\frac{1}{$sd\sqrt{2\pi}}\exp\left(-\frac{(\mu-$mean)^2}{2\cdot$sd^2}\right)",
         product=_MARGINAL + r"\cdot" + _POSTERIOR,

@@ -33,13 +33,13 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     log_marginal = family.log_marginal(prior, data)
     improper = "" if prior.proper else " This prior is improper: it has the shape but no such constant."
     updates = [
-        both(symbols[new], rule, seen and len(numbers) == len(values), f" = {numbers.get(new)}")
+        both(symbols[new], rule, seen and len(numbers) == len(values), f" = {numbers.get(new, '').strip('()')}")
         for new, rule in zip((f"new_{name}" for name in prior.parameter_names), formulas.updates, strict=True)
     ]
     given, likelihood = rf"p({x}\mid\text{{data}})", rf"p(\text{{data}}\mid {x})"
     product, marginal = _filled(formulas.product, symbols), _filled(formulas.marginal, symbols)
     weighted = whole and family.estimate(data) is not None
-    mean = f" = {_latex(posterior.mean)}" if weighted else ""
+    mean = f" = {_latex(posterior.mean).strip('()')}" if weighted else ""
     blocks: list[Block] = [
         Step(
             "Likelihood",

@@ -44,7 +44,8 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
 
 def _sentence(scenario: Scenario, fit: Fit, outside: float) -> str:
     worth = counted(float(f"{wording.sample_size(scenario, fit.prior):.3g}"), scenario.sizes_name)
-    text = f"Your judgements give {fit.prior}, which is worth about {worth}."
+    whose = f" for the {scenario.parameter_name}" * (scenario.asked_scale.name != "natural")
+    text = f"Your judgements give {fit.prior}{whose}, which is worth about {worth}."
     worst = max((abs(check.asked - check.achieved) for check in fit.checks if check.probability), default=0)
     if worst > _POOR_FIT:
         text += f" The fit is poor: it misses one judgement by {number(100 * worst, 2)} percentage points."

@@ -17,6 +17,7 @@ from explorer.views import wording
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
 _FADED = 10
+_NARROW = 100  # SDs across the axis
 
 
 @dataclass
@@ -30,8 +31,10 @@ class Component:
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
     components = _components(scenario)
+    chart = _chart(scenario, components, steady)
     return Sheet(
-        charts=[_chart(scenario, components, steady)],
+        charts=[chart],
+        zoom=_zoom_offer(scenario, components, chart),
         sentence=_sentence(scenario, components) + _range_sentence(scenario, components),
         blocks=[_table(scenario, components), *_pin_table(scenario), _notes(scenario, components)],
     )
@@ -108,6 +111,14 @@ def _chart(scenario: Scenario, components: dict[str, Component], steady: Steady)
         for name, component in components.items()
     ]
     return Chart(f"Density chart: {'; '.join(shown)}", x, y, [*fills, *lines, *marks])
+
+
+def _zoom_offer(scenario: Scenario, components: dict[str, Component], chart: Chart) -> str:
+    if scenario[s.ZOOM] != "all":
+        return "all"
+    too_narrow = (chart.x.high - chart.x.low) / _NARROW
+    narrow = [name for name, part in components.items() if (part.summary.sd or too_narrow) < too_narrow]
+    return narrow[-1] if narrow else ""
 
 
 def _table(scenario: Scenario, components: dict[str, Component]) -> Table:

@@ -16,7 +16,7 @@ from explorer.stats.mixture import parts_of
 from explorer.stats.search import Real
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
-_PATH_SHOWN = 120
+_PATH_SHOWN = 60
 _TRACE_SHOWN = 500
 _MOST_COMPONENTS = 6
 _QUANTILES = np.array([0.025, 0.5, 0.975])

@@ -55,3 +55,4 @@ class Sheet:
     blocks: Sequence[Block] = ()
     numbers: Mapping[str, Sequence[float | str | None]] = field(default_factory=dict)  # columns, for export
     problem: str = ""
+    zoom: str = ""  # a zoom worth offering on the chart itself

@@ -11,11 +11,12 @@ from explorer.views.sheet import Block, Notes, Sheet, Table
 from explorer.views.table_html import table_html
 from explorer.web.templating import macro
 from explorer.web.view_panels import SUBJECTS
-from explorer.web.widgets import Fragments
+from explorer.web.widgets import Button, Fragments, emit
 
 Size = tuple[int, int]
 _WIDE = 700
 _IN_HEADER = 3
+_ZOOMS = ("Zoom to the peak", "Zoom out")
 
 
 def navigation(scenario: Scenario) -> Fragments:
@@ -49,6 +50,7 @@ def sheet_fragments(sheet: Sheet, size: Size) -> Fragments:
     fragments = {
         "chart": "".join(drawn[:on_stage]),
         "more-charts": "".join(drawn[on_stage:]),
+        "offer": emit(Button(_ZOOMS[sheet.zoom == "all"], f"zoom:{sheet.zoom}"), {}) if sheet.zoom else "",
         "sentence": escape(sheet.sentence),
         "blocks": "".join(f'<div id="block-{place}" data-slot></div>' for place in range(len(sheet.blocks))),
     }

@@ -14,7 +14,7 @@ from explorer.web.controls import Controls, section
 from explorer.web.widgets import Box, Button, Hint, Pick, Section, Widget, row
 
 _SECTION_KEYS: dict[str, tuple[Key[Any], ...]] = {
-    "display": (s.MASS, s.INTERVAL, s.SHADE, s.ZOOM, s.SCALE, s.RANGE),
+    "display": (s.MASS, s.INTERVAL, s.SHADE, s.SCALE, s.RANGE),
     "compare": (s.PINS,),
     "sequence": (s.HISTORY,),
     "experts": (s.EXPERTS,),

@@ -91,6 +91,14 @@ def test_a_bad_value_is_named_and_the_rest_stays(visit):
     expect(box(page, "Prior concentration")).to_have_value("8")
 
 
+def test_a_narrow_peak_offers_a_zoom(visit):
+    page = visit("successes=300000&trials=1000000&posterior=1")
+    press(page, "Zoom to the peak")
+    expect(chart(page)).to_contain_text("0.301")
+    press(page, "Zoom out")
+    expect_link(page, "posterior=1")
+
+
 def test_hover_shows_values(visit):
     page = visit(FULL)
     chart(page).hover()

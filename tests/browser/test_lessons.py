@@ -54,7 +54,7 @@ def test_a_student_walks_the_lesson_to_its_end(visit, name):
             settle(page)
         expect(page.locator(".verdict")).to_contain_text("Yes:" if step.choices else "That's it.")
         page.locator("#lesson-next").click()
-    expect(page.get_by_role("heading", name=lesson.title)).to_have_count(0)
+    expect(page.get_by_role("heading", name=lesson.title, exact=True)).to_have_count(0)
 
 
 def test_a_copied_lesson_file_loads_and_survives_a_reload(visit, tmp_path):
