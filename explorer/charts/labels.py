@@ -90,13 +90,14 @@ def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: flo
     if top > 0:
         x = (xs[0] + xs[-1]) / 2 if bottom - top < 1 else xs[summit]
         yield from ((x, top - over), (x + beside, top - over + 4), (x - beside, top - over + 4))
-    for drop in (0.15, 0.4, 0.65, 0.85):
+    for drop in (0.15, 0.4, 0.65, 0.85, 0.28, 0.52):
         level = top + drop * (bottom - top)
         for way, side in ((range(summit, len(ys)), beside), (range(summit, -1, -1), -beside)):
             yield from islice(((xs[i] + side, ys[i] - 8) for i in way if ys[i] > level), 1)
     for share in (0.5, 0.8, 0.2):
         along = min(bisect_left(xs, width * share), len(xs) - 1)
-        yield from ((xs[along], ys[along] - over), (xs[along], ys[along] + over))
+        if ys[along] < height - 2:  # on the axis, every curve's tail looks the same
+            yield from ((xs[along], ys[along] - over), (xs[along], ys[along] + over))
 
 
 def _crosses(trace: Trace, left: float, right: float, y: float) -> bool:

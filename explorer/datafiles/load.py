@@ -31,7 +31,6 @@ class Loading:
     sheets: list[str] = field(default_factory=list)
     table: Table | None = None
     roles: Roles | None = None
-    decimal: str = ""
     values: Real = None
     sizes: Real = None
     scenario: Scenario | None = None
@@ -112,7 +111,6 @@ class Loading:
                     )
                 all_sizes.append(np.broadcast_to(sizes if roles.censored is None else 1 - sizes, values.shape)[kept])
             all_values.append(values[kept])
-        self.decimal = converter.mark
         self.values = np.concatenate([np.empty(0), *all_values])
         self.sizes = np.concatenate(all_sizes) if all_sizes else np.broadcast_to(1.0, self.values.shape)
         return missing

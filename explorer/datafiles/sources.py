@@ -134,7 +134,7 @@ def _sheets(raw: bytes) -> list[Source]:
 
     def rows(name: str) -> Rows:
         try:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         except CalamineError:
             raise InputError(f"The sheet {quoted(name)} is damaged. Save the workbook again.") from None
         if sheet.start is None:

@@ -176,7 +176,7 @@ class Study:
         """The squared reciprocal of the width is nearly linear in the size, so interpolation homes in fast."""
 
         def sharpness(size: int) -> float:
-            return max(self.expected_widths([size], mass)[0], 1e-150) ** -2
+            return max(float(self.expected_widths([size], mass)[0]), 1e-150) ** -2
 
         target = width**-2
         low, at_low = 0, 0.0
