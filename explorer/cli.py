@@ -70,10 +70,10 @@ def serve(app: str, port: int, host: str | None, share: bool, no_browser: bool, 
 @click.option(
     "--header", type=click.Choice(["yes", "no"]), help="Whether the first row is a header, where that is unclear."
 )
+@click.option("--totals", type=click.Choice(["skip", "keep"]), help="What to do with rows that may be totals.")
 @click.option("--draws", is_flag=True, help="The file holds values of the parameter: fit the prior to them.")
 def export(link: str, format_: str, output: Path | None, data: Path | None, **choices: Any) -> None:
     """Write a link's figure, table, code or prior justification. LINK is a whole URL or just its query."""
-
     format_ = Choice("format", "format", "", dict.fromkeys(exports.FORMATS, "")).read(format_)
     if not output and not exports.FORMATS[format_].is_text:
         raise InputError(f"The {format_} format is not text: name a file with --output.")
@@ -92,7 +92,6 @@ def export(link: str, format_: str, output: Path | None, data: Path | None, **ch
 
 
 def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenario:
-
     if path.stat().st_size > limits.MOST_BYTES:
         raise InputError(limits.TOO_LARGE)
     given["columns"] = tuple(filter(str.strip, given["columns"].split(",")))

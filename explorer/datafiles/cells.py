@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,26 @@ from explorer.formatting import quoted
 Cell = Any  # text, or from a workbook also a number, a truth value or a date
 
 _MISSING = {"", "na", "n/a", "n.a.", "nan", "#n/a", "<na>", "null", "none", "missing", ".", "-", "–", "—", "?", "\\n"}
-_TRUTH = dict.fromkeys(("yes", "y", "true", "t", "success", "present", "detected"), 1.0) | dict.fromkeys(
-    ("no", "n", "false", "f", "failure", "absent", "not detected"), 0.0
+
+
+def _coded(ones: str, zeros: str) -> dict[str, float]:
+    return dict.fromkeys(ones.split(","), 1.0) | dict.fromkeys(zeros.split(","), 0.0)
+
+
+Words = Mapping[str, float]
+_YES_OR_NO = _coded("yes,y,true,t", "no,n,false,f")
+_ENDED = "event,failed,failure,fail,died,dead,death,observed,uncensored"
+_UNENDED = "censored,suspended,suspension,alive,survived,running"
+OUTCOME_WORDS = _YES_OR_NO | _coded("success,present,detected", "failure,absent,not detected")
+FATE_WORDS = _coded(_ENDED, _UNENDED)
+EVENT_WORDS = _YES_OR_NO | FATE_WORDS
+CENSORED_WORDS = _YES_OR_NO | _coded(_UNENDED, _ENDED)
+
+_TOTAL_LABEL = re.compile(
+    r"(\w+[ -]){0,2}((sub)?totals?|sum|mean|average|median)\b.{0,14}|(overall|all \w+s|gesamt|(zwischen)?summe)\W*"
 )
+TOTAL_STEMS = ("total", "sum", "mean", "average", "overall", "gesamt")  # for a quick look through many cells
+_SPOILED_NUMBER = re.compile(r"[-+<>~=]?\s*[.,]?[0-9][0-9.,]*\W*\w?")
 _AS_NAN = dict.fromkeys(("", "NA", "N/A", "."), "nan")
 
 
@@ -41,23 +59,32 @@ def is_number(cell: Cell) -> bool:
 
 
 def is_value(cell: Cell) -> bool:
-    return tidy(cell) in _TRUTH or is_number(cell)
+    return tidy(cell) in OUTCOME_WORDS or is_number(cell)
 
 
 def is_binary(cell: Cell) -> bool:
-    return tidy(cell) in _TRUTH or any(value(cell, mark) in (0, 1) for mark in _NUMBER)
+    return tidy(cell) in OUTCOME_WORDS or any(value(cell, mark) in (0, 1) for mark in _NUMBER)
 
 
-def value(cell: Cell, mark: str, *, truth: bool = False) -> float | None:
+def is_spoiled_number(cell: Cell) -> bool:
+    """Such as "<5", "500+" or "3o"."""
+    return bool(_SPOILED_NUMBER.fullmatch(tidy(cell)[:100]))
+
+
+def is_total_label(cell: Cell) -> bool:
+    return isinstance(cell, str) and len(cell) < 60 and bool(_TOTAL_LABEL.fullmatch(tidy(cell)))
+
+
+def value(cell: Cell, mark: str, words: Words = MappingProxyType({})) -> float | None:
     """None where the cell is neither missing nor readable."""
     if isinstance(cell, int | float):
-        return float(cell) if truth or not isinstance(cell, bool) else None
+        return float(cell) if words or not isinstance(cell, bool) else None
     text = tidy(cell)
     if text in _MISSING:
         return math.nan
     if _NUMBER[mark].fullmatch(text):
         return float(text.translate(_TO_PLAIN[mark]))
-    return _TRUTH.get(text) if truth else None
+    return words.get(text)
 
 
 def _marks(cell: Cell) -> list[str]:
@@ -84,12 +111,12 @@ class Converter:
         self.mark = mark
         self._points_are_doubtful = points_are_doubtful
 
-    def numbers(self, cells: Sequence[Cell], *, truth: bool) -> np.ndarray:
+    def numbers(self, cells: Sequence[Cell], words: Words) -> np.ndarray:
         if not self.mark:
             self._settle_mark(set(cells))
         if len(set(cells[:100])) > 30 and (plain := self._plain_numbers(cells)) is not None:
             return plain
-        values = {cell: value(cell, self.mark or "point", truth=truth) for cell in set(cells)}
+        values = {cell: value(cell, self.mark or "point", words) for cell in set(cells)}
         if None in values.values():
             raise BadCell(next(place for place, cell in enumerate(cells) if values[cell] is None))
         return np.fromiter(map(values.__getitem__, cells), float, len(cells))

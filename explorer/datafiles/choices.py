@@ -16,6 +16,7 @@ class Choices:
     censored: str = ""  # 1 where it did not
     decimal: str = ""  # "point" or "comma"
     header: str = ""  # "yes" or "no"
+    totals: str = ""  # "skip" or "keep" the rows that may be totals
     draws: bool = False  # the values are of the parameter itself, to fit a prior to
 
 

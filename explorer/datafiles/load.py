@@ -1,7 +1,7 @@
 """The chosen columns reduced to totals, or to a fitted prior."""
 
 import csv
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import itemgetter
 
 import numpy as np
@@ -9,11 +9,12 @@ import numpy as np
 from explorer import actions, link
 from explorer import settings as s
 from explorer.datafiles import limits
-from explorer.datafiles.cells import BadCell, Converter, decimal_mark
+from explorer.datafiles.cells import CENSORED_WORDS, EVENT_WORDS, OUTCOME_WORDS, BadCell, Converter, Words, decimal_mark
 from explorer.datafiles.choices import Choices
 from explorer.datafiles.roles import Roles, assign
 from explorer.datafiles.sources import sources
 from explorer.datafiles.table import Run, Table, choose
+from explorer.datafiles.totals import Totals
 from explorer.errors import InputError
 from explorer.formatting import counted, listed, number, quoted
 from explorer.scenario import Scenario
@@ -43,7 +44,8 @@ class Loading:
             self.sheets = [source.name for source in found if source.name]
             self.table = table = choose(found, choices)
             self.roles = roles = assign(table, records, choices)
-            missing = self._read(table, roles, records, choices, scenario)
+            totals = Totals(len(table.names), roles.used, choices.totals)
+            missing = self._read(table, roles, totals, records, choices.decimal, scenario)
         except csv.Error:
             raise InputError(
                 "The file has a quotation mark that is never closed, or a cell that is far too long."
@@ -60,16 +62,23 @@ class Loading:
             what = scenario.describe(data)
             if known := scenario.family.known_key:
                 what += f" ({known.label.replace('Known', 'known')} {number(data.known)}, from the scenario)"
-        skipped = [
-            counted(n, name) for n, name in ((missing, "missing cells"), (table.summary_rows, "total rows")) if n
-        ]
+            if roles.size is None and records == "waits":
+                what += ", with none censored"
+        skipped = [counted(missing, "missing cells")] * bool(missing)
+        if rows := sorted(totals.skipped):
+            many = len(rows) > 6
+            skipped.append(
+                f"totals in {counted(len(rows), 'rows')}"
+                if many
+                else f"totals in row{'s' * (len(rows) > 1)} {listed(map(str, rows))}"
+            )
         self.scenario, self.said = loaded, what + (f"; {listed(skipped)} skipped" if skipped else "")
         return loaded
 
     @property
     def origin(self) -> str:
         assert self.table and self.roles
-        used = [*self.roles.values, *([] if self.roles.size is None else [self.roles.size])]
+        used = self.roles.used
         titles = (
             listed(map(self.table.title, used))
             if len(used) < 8
@@ -79,40 +88,43 @@ class Loading:
             self.sheets
         )
 
-    def _read(self, table: Table, roles: Roles, records: str, choices: Choices, scenario: Scenario) -> int:
-        """Row by row and left to right, so that the values stay in the order they were recorded."""
-        chosen = (cell for column in (*roles.values, roles.size) if column is not None for cell in table.cells(column))
-        mark = choices.decimal or decimal_mark(chosen) or decimal_mark(cell for row in table.sample for cell in row)
+    def _read(self, table: Table, roles: Roles, totals: Totals, records: str, mark: str, scenario: Scenario) -> int:
+        """Keeps the values in the order they were recorded, and gives the number of missing cells."""
+        mark = mark or decimal_mark(cell for column in roles.used for cell in table.cells(column))
+        mark = mark or decimal_mark(cell for row in table.sample for cell in row)
         converter = Converter(mark, points_are_doubtful=table.source.separator == ";")
-        low, high = scenario.prior.support
-        value_rule = {
-            "outcomes": _BINARY if roles.exposure is None else _WHOLE,
-            "counts": _WHOLE,
-            "waits": _AMOUNT,
-            "measurements": _ANY,
-            "draws": Rule(f"a possible {scenario.parameter_name}", max(low, -_LARGEST), min(high, _LARGEST)),
-        }[records]
-        size_rule = {"outcomes": _WHOLE, "counts": _AMOUNT}.get(records, _BINARY)
-        all_values, all_sizes, missing, cells = [], [], 0, 0
-        for run in table.runs():
+        rules = _rules(roles, records, scenario)
+        parts, missing, cells, last_number = [np.empty((0, len(rules)))], 0, 0, 0
+        for run in totals.without(table.runs()):
             cells += len(run.rows) * len(roles.values)
             if cells > limits.MOST_CELLS:
                 raise InputError(f"The chosen columns have more than the limit of {limits.MOST_CELLS:,} cells.")
-            values = np.column_stack([_column(table, run, c, converter, value_rule) for c in roles.values])
-            kept = ~np.isnan(values)
-            missing += int(kept.size - kept.sum()) if len(table.names) > 1 else _filled_gaps(run, kept)
-            if roles.size is not None:
-                sizes = _column(table, run, roles.size, converter, size_rule)[:, None]
-                missing += int(np.isnan(sizes).sum())
-                kept &= ~np.isnan(sizes)
-                if roles.exposure is not None:
-                    _check_sizes(
-                        table, run, roles, values > sizes if records == "outcomes" else (values > 0) & (sizes == 0)
-                    )
-                all_sizes.append(np.broadcast_to(sizes if roles.censored is None else 1 - sizes, values.shape)[kept])
-            all_values.append(values[kept])
-        self.values = np.concatenate([np.empty(0), *all_values])
-        self.sizes = np.concatenate(all_sizes) if all_sizes else np.broadcast_to(1.0, self.values.shape)
+            part = np.column_stack([_column(table, run, column, converter, rule) for column, rule in rules.items()])
+            gaps = np.isnan(part)
+            missing += int(gaps.sum()) if len(table.names) > 1 else _filled_gaps(run, gaps)
+            if roles.exposure is not None:
+                values, sizes = part[:, :-1], part[:, -1:]
+                _check_sizes(
+                    table, run, roles, values > sizes if records == "outcomes" else (values > 0) & (sizes == 0)
+                )
+            parts.append(part)
+            last_number = max(last_number, *run.numbers[-1:], 0)
+        rows = np.concatenate(parts)
+        del parts
+        summed = rows if roles.exposure is not None else rows[:, : len(roles.values)]
+        if records != "draws" and _OUTCOME not in rules.values() and totals.ends_in_sum(summed, last_number):
+            rows = rows[:-1]
+
+        values = rows[:, : len(roles.values)]
+        kept = ~np.isnan(values)
+        sizes = np.broadcast_to(1.0, (len(rows), 1))
+        if roles.size is not None:
+            sizes = rows[:, -1:] if roles.censored is None else 1 - rows[:, -1:]
+            if roles.exposure is None:
+                _check_flags(table, roles.size, rows[kept.any(1), -1])
+            kept &= ~np.isnan(sizes)
+        self.values = values[kept]
+        self.sizes = np.broadcast_to(1.0, self.values.shape) if roles.size is None else (sizes * kept)[kept]
         return missing
 
 
@@ -122,18 +134,35 @@ class Rule:
     low: float
     high: float
     whole: bool = False
+    words: Words = field(default_factory=dict)
 
 
-_BINARY = Rule("0 or 1, yes or no, or true or false", 0, 1, whole=True)
+_OUTCOME = Rule("0 or 1, yes or no, or true or false", 0, 1, True, OUTCOME_WORDS)
+_EVENT = Rule("0 or 1, yes or no, or event or censored", 0, 1, True, EVENT_WORDS)
+_CENSORED = replace(_EVENT, words=CENSORED_WORDS)
 _WHOLE = Rule("a whole number, 0 or more", 0, _LARGEST, whole=True)
 _AMOUNT = Rule("a number, 0 or more", 0, _LARGEST)
 _ANY = Rule("a number", -_LARGEST, _LARGEST)
 
 
+def _rules(roles: Roles, records: str, scenario: Scenario) -> dict[int, Rule]:
+    """For each column in use, the sizes last."""
+    low, high = scenario.prior.support
+    value_rule = {
+        "outcomes": _OUTCOME if roles.exposure is None else _WHOLE,
+        "counts": _WHOLE,
+        "waits": _AMOUNT,
+        "measurements": _ANY,
+        "draws": Rule(f"a possible {scenario.parameter_name}", max(low, -_LARGEST), min(high, _LARGEST)),
+    }[records]
+    size_rule = {"outcomes": _WHOLE, "counts": _AMOUNT}.get(records, _EVENT if roles.censored is None else _CENSORED)
+    return {column: size_rule if column == roles.size else value_rule for column in roles.used}
+
+
 def _column(table: Table, run: Run, column: int, converter: Converter, rule: Rule) -> np.ndarray:
     cells = list(map(itemgetter(column), run.rows))
     try:
-        values = converter.numbers(cells, truth=rule is _BINARY)
+        values = converter.numbers(cells, rule.words)
         bad = (values < rule.low) | (values > rule.high) | (rule.whole & (values > np.floor(values)))
         if bad.any():
             raise BadCell(int(bad.argmax()))
@@ -147,9 +176,19 @@ def _column(table: Table, run: Run, column: int, converter: Converter, rule: Rul
     return values
 
 
-def _filled_gaps(run: Run, kept: np.ndarray) -> int:
+def _check_flags(table: Table, column: int, flags: np.ndarray) -> None:
+    """Skipping the gaps in a column that marks only one kind of wait would drop all of the other kind."""
+    gaps = np.isnan(flags)
+    if gaps.any() and len(np.unique(flags[~gaps])) == 1:
+        raise InputError(
+            f"Column {table.title(column)} marks only one kind of wait, and leaves {counted(int(gaps.sum()), 'cells')} "
+            "empty. Empty means missing: give every wait a 0 or a 1."
+        )
+
+
+def _filled_gaps(run: Run, gaps: np.ndarray) -> int:
     """In a single column an empty cell is just a blank row."""
-    return sum(bool(str(run.rows[place][0]).strip()) for place in np.flatnonzero(~kept).tolist())
+    return sum(bool(str(run.rows[place][0]).strip()) for place in np.flatnonzero(gaps).tolist())
 
 
 def _check_sizes(table: Table, run: Run, roles: Roles, impossible: np.ndarray) -> None:

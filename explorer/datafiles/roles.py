@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from explorer.datafiles.cells import is_binary, tidy, value
+from explorer.datafiles.cells import FATE_WORDS, is_binary, tidy, value
 from explorer.datafiles.choices import Ambiguous, Choices
 from explorer.datafiles.table import Table
 from explorer.errors import InputError
@@ -33,6 +33,10 @@ class Roles:
     def size(self) -> int | None:
         return next((column for column in (self.exposure, self.event, self.censored) if column is not None), None)
 
+    @property
+    def used(self) -> tuple[int, ...]:
+        return self.values if self.size is None else (*self.values, self.size)
+
 
 def assign(table: Table, records: str, choices: Choices) -> Roles:
     """`records` is what a row holds, as a family declares it, or "draws"."""
@@ -46,10 +50,23 @@ def assign(table: Table, records: str, choices: Choices) -> Roles:
     roles = Roles(tuple(dict.fromkeys(map(table.column, choices.columns))), exposure, event, censored)
     if roles.size in roles.values:
         raise InputError(f"Column {table.title(roles.size or 0)} cannot have two roles.")
+    if records == "waits" and roles.size is None and (fate := _fate_column(table)) is not None:
+        event, censored = (None, fate) if _named(table, fate, _CENSORED) else (fate, None)
+        roles = Roles(tuple(column for column in roles.values if column != fate), None, event, censored)
     chosen = list(roles.values) or _suggest(table, records, roles.size)
     if roles.size is None and len(chosen) == 2:
         return _split_pair(table, records, *chosen) or Roles(tuple(chosen))
     return Roles(tuple(chosen), exposure, event, censored)
+
+
+def _fate_column(table: Table) -> int | None:
+    """A column of words that says how each wait ended. Passing it over would make every wait an event."""
+    for column in range(len(table.names)):
+        words = {tidy(cell) for cell in table.cells(column) if not is_binary(cell) or tidy(cell) in FATE_WORDS}
+        named = _named(table, column, _EVENT) or _named(table, column, _CENSORED)
+        if 2 * len(words & FATE_WORDS.keys()) >= len(words) > 0 or (named and column not in table.value_columns):
+            return column
+    return None
 
 
 def _suggest(table: Table, records: str, size: int | None) -> list[int]:
@@ -69,7 +86,7 @@ def _suggest(table: Table, records: str, size: int | None) -> list[int]:
         series = _series(table, found)
         if len(named) == 1 and named[0] in binary and len(series) < 2:
             return named
-        if len(series) > 1 and set(series) <= set(binary):
+        if len(series) > 1 and set(series) <= set(binary) and not _has_strays(table, series, binary):
             return series
         if binary == found and not table.has_header:
             return found
@@ -117,11 +134,18 @@ def _series(table: Table, columns: list[int]) -> list[int]:
     """The columns named alike but for a number, as visit1 and visit2 are, if there is just one such set."""
     stems: dict[str, list[int]] = {}
     for column in columns:
-        if (stem := re.sub(r"[0-9]+", "#", tidy(table.names[column]))).count("#"):
+        if (stem := re.sub(r"[ _.]*[0-9]+", "#", tidy(table.names[column]))).count("#"):
             stems.setdefault(stem, []).append(column)
     sets = [members for members in stems.values() if len(members) > 1]
     sets = [members for members in sets if any(_mostly_binary(table, column) for column in members)] or sets
     return sets[0] if len(sets) == 1 else []
+
+
+def _has_strays(table: Table, series: list[int], binary: list[int]) -> bool:
+    """Whether another column, such as "Visit4 (night)", may belong with the series."""
+    word = re.sub(r"[^a-z].*", "", tidy(table.names[series[0]]))
+    others = (tidy(table.names[column]) for column in binary if column not in series and table.cells(column))
+    return any(re.search("[0-9]", name) or (len(word) > 2 and word in name) for name in others)
 
 
 def _is_label(table: Table, column: int) -> bool:

@@ -23,7 +23,7 @@ SAMPLE_ROWS = 300
 
 _ONE_COLUMN = "\x1f"  # a separator that never occurs
 _SEPARATORS = ("\t", ";", "|", ",", _ONE_COLUMN)
-_COMMENT = re.compile(r"^#(?:[ #\t][^\r\n]*)?(?=\r|$)", re.MULTILINE)
+_COMMENT = re.compile(r"^#(?! ?\w+[,;\t]\S)(?:[ #\t][^\r\n]*)?(?=\r|$)", re.MULTILINE)  # not a site called "# 1"
 _COMMA_NUMBER = re.compile(r"\s*([-+−]?[0-9][0-9.]*)(?:,([0-9]+(?:[eE][-+]?[0-9]+)?))?\s*")
 _DIMENSION = re.compile(rb'<dimension ref="[A-Z]+[0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
 _PIECE = 1 << 20

@@ -6,7 +6,17 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from explorer.datafiles import limits
-from explorer.datafiles.cells import Cell, is_binary, is_missing, is_number, is_value, tidy, value
+from explorer.datafiles.cells import (
+    Cell,
+    is_binary,
+    is_missing,
+    is_number,
+    is_spoiled_number,
+    is_total_label,
+    is_value,
+    tidy,
+    value,
+)
 from explorer.datafiles.choices import Ambiguous, Choices
 from explorer.datafiles.sources import SAMPLE_ROWS, Rows, Source
 from explorer.errors import InputError
@@ -15,7 +25,7 @@ from explorer.formatting import listed, quoted
 _RUN = 2000
 _SAMPLE_CELLS = 60_000
 _SPOILED = re.compile(r"^#|^-?inf|(^|\s)\d")
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|sd|median|gesamt|summe)\b.{0,12}")
+LABEL_COLUMNS = 4  # where a row of totals would say so
 
 
 @dataclass(frozen=True)
@@ -36,7 +46,6 @@ class Table:
     value_columns: list[int]
     head: list[Sequence[Cell]]
     rest: Rows
-    summary_rows: int = 0
 
     def title(self, column: int) -> str:
         return quoted(self.names[column]) if self.names[column] else str(column + 1)
@@ -56,25 +65,14 @@ class Table:
         return [row[column] for row in self.sample if not is_missing(row[column])]
 
     def runs(self) -> Iterator[Run]:
-        """The body, once. Blank rows are left out, and so are totals at the foot."""
+        """The body, once, without its blank rows."""
         rows, start = [*self.head[self.first_row :], *islice(self.rest, _RUN)], self.first_row + 1
-        held = None
         while rows:
             if start + len(rows) > limits.MOST_ROWS + 100:
                 raise InputError(f"The file has more than the limit of {limits.MOST_ROWS:,} rows.")
-            run = self._squared(rows, start)
-            if run.rows:
-                if held:
-                    yield held
-                held = run
+            if (run := self._squared(rows, start)).rows:
+                yield run
             rows, start = list(islice(self.rest, _RUN)), start + len(rows)
-        if held:
-            kept = len(held.rows)
-            while kept and _is_summary(held.rows[kept - 1]):
-                kept -= 1
-            if kept > len(held.rows) - 6:  # more than that, and they are the data's own labels
-                self.summary_rows, held = len(held.rows) - kept, Run(held.rows[:kept], held.numbers[:kept])
-            yield held
 
     def _squared(self, rows: list[Sequence[Cell]], start: int) -> Run:
         width = len(self.names)
@@ -136,7 +134,7 @@ def _find(source: Source, choices: Choices) -> Table | None:
         column
         for column in range(width)
         if (cells := [row[column] for row in lower if not is_missing(row[column])])
-        and 2 * sum(map(is_value, cells)) >= len(cells)
+        and (2 * sum(map(is_value, cells)) >= len(cells) or _are_spoiled_numbers(cells))
     ]
     if not value_columns:
         return None
@@ -154,7 +152,8 @@ def _find(source: Source, choices: Choices) -> Table | None:
         names = [*names, *[""] * width][: max(width, _used_width(names))]
     if not body:
         return None
-    sample = [[*row, *[""] * (len(names) - width)] for _, row in body if not _is_summary(row)]
+    sample = [[*row, *[""] * (len(names) - width)] for _, row in body]
+    sample = [row for row in sample if not any(map(is_total_label, row[:LABEL_COLUMNS]))] or sample
     # A named column whose first rows are all missing may still hold values further down.
     empty = (c for c, name in enumerate(names) if name and all(is_missing(row[c]) for row in sample))
     return Table(source, names, header is not None, sample, body[0][0], sorted({*value_columns, *empty}), head, rest)
@@ -214,9 +213,13 @@ def _lone_header(rows: list[tuple[int, list[Cell]]], choices: Choices, places: l
     return places[-2] if " " not in texts[-2] or _SPOILED.search(texts[-1]) else places[-1]
 
 
+def _are_spoiled_numbers(cells: list[Cell]) -> bool:
+    return any(map(is_number, cells)) and all(is_number(cell) or is_spoiled_number(cell) for cell in cells)
+
+
 def _is_word(cell: Cell, below: list[Cell]) -> bool:
-    """A spoiled number such as "<5" or "3o" is not one; "y" or "n" above numbers is."""
-    if is_missing(cell) or is_number(cell) or re.match(r"[-+<>~=]?\s*[.,]?[0-9][0-9.,]*\W*\w?$", tidy(cell)):
+    """A spoiled number is not one; "y" or "n" above numbers is."""
+    if is_missing(cell) or is_number(cell) or is_spoiled_number(cell):
         return False
     return not is_value(cell) or all(is_number(other) or is_missing(other) for other in below)
 
@@ -237,10 +240,6 @@ def _counts_up(row: Sequence[Cell]) -> bool:
     numbers = [value(cell, "point") or 0 for cell in row if is_number(cell)]
     enough = (len(numbers) > 2 and numbers[0] == 1) or (len(numbers) > 1 and 1900 < numbers[0] < 2100)
     return enough and all(second == first + 1 for first, second in pairwise(numbers))
-
-
-def _is_summary(row: Sequence[Cell]) -> bool:
-    return any(isinstance(cell, str) and _SUMMARY.fullmatch(tidy(cell)) for cell in row[:4])
 
 
 def _is_blank(row: Sequence[Cell]) -> bool:

@@ -9,6 +9,7 @@ from scipy import special
 from explorer.errors import InputError
 from explorer.families.family import Code, Formulas, Preset, Words, amount_key, count_key
 from explorer.families.gamma_prior import FLAT, GammaTotal, gamma_forms, gamma_formulas, shape_and_rate
+from explorer.formatting import counted, number
 from explorer.stats.gamma import Gamma
 from explorer.stats.model import Data
 from explorer.stats.scales import LOG, natural
@@ -83,6 +84,10 @@ class ExponentialFamily(GammaTotal):
 
     def describe_result(self, result: str, results: str) -> str:
         return f"a {results} of {result}"
+
+    def describe(self, data: Data, results: str = "", sizes: str = "") -> str:
+        time = self.describe_result(number(data.result, 6), results or self.words.results)
+        return f"{counted(data.size, sizes or self.words.sizes)} in {time}"
 
     def check(self, data: Data) -> None:
         if data.size and not data.result:

@@ -46,7 +46,9 @@ async def export(request: Request) -> Response:
 
 async def data(request: Request) -> Response:
     asked = request.query_params
-    texts: dict[str, Any] = {name: asked.get(name, "") for name in ("sheet", "exposure", "event", "censored", "header")}
+    texts: dict[str, Any] = {
+        name: asked.get(name, "") for name in ("sheet", "exposure", "event", "censored", "header", "totals")
+    }
     decimal = asked.get("decimal", "") if asked.get("decimal") in ("point", "comma") else ""
     choices = Choices(
         columns=tuple(asked.getlist("columns")), decimal=decimal, draws=asked.get("draws") == "1", **texts
