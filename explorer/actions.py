@@ -9,7 +9,7 @@ import numpy as np
 from explorer import judgements, link
 from explorer import settings as s
 from explorer.errors import InputError
-from explorer.examples import example
+from explorer.examples import example, unanswered
 from explorer.families.family import MOST_COMPONENTS, Form
 from explorer.formatting import rounded
 from explorer.keys import Table
@@ -55,13 +55,11 @@ def follow_up(before: Scenario, after: Scenario) -> Scenario:
 
 
 def view(scenario: Scenario, name: str) -> Scenario:
-    changes: dict[str, Any] = {s.VIEW.name: name}
+    # Examples that nobody touched must not reach a report, or outlive the prior that they suited.
+    changes: dict[str, Any] = {key.name: None for key in unanswered(scenario) if name != scenario[s.VIEW]}
     if name in scenario.family.extra_views and not scenario.observed:
         changes |= _data_values(scenario, Data(scenario.family.result_at(2, 8), 8, scenario.data.known))
-    if scenario[s.VIEW] == "elicit" and all(scenario[key] == _unprompted(scenario, key) for key in _given(scenario)):
-        # Examples that nobody touched are not judgements, and must not reach a report as such.
-        changes |= dict.fromkeys(key.name for key in (s.METHOD, *s.JUDGEMENTS))
-    return link.changed(scenario, changes)
+    return link.changed(scenario, {**changes, s.VIEW.name: name})
 
 
 def zoom(scenario: Scenario, curve: str) -> Scenario:
@@ -123,7 +121,9 @@ def quantile_shortcut(scenario: Scenario, name: str) -> Scenario:
     except InputError:
         values = low + (high - low) * probabilities
     digits = 2 - math.floor(math.log10(max(np.diff(values).min() * 10, 1e-300)))
-    rows = tuple(zip(probabilities, (min(max(round(float(x), digits), low), high) for x in values), strict=True))
+    fitted = (min(max(round(float(x), digits), low), high) for x in values)
+    judged = {row[0]: row[1] for row in scenario[s.JUDGED]}  # what was typed for the same chance stays
+    rows = tuple((p, judged.get(p, x)) for p, x in zip(probabilities.tolist(), fitted, strict=True))
     return link.changed(scenario, {s.JUDGED.name: rows})
 
 
@@ -194,15 +194,6 @@ def _observed(scenario: Scenario, value: float) -> Scenario:
         raise s.OBSERVATION.refusal(f"a possible {family.words.observation.lower()}", s.OBSERVATION.write(value))
     history = (*scenario[s.HISTORY], (data.result, data.size))[-s.MOST_HISTORY :]
     return link.changed(with_data(scenario, family.combine(data, one), history), {s.POSTERIOR.name: True})
-
-
-def _given(scenario: Scenario) -> list[Any]:
-    return [key for key in (s.METHOD, *s.JUDGEMENTS) if key in scenario]
-
-
-def _unprompted(scenario: Scenario, key: Any) -> Any:
-    blank = Scenario(scenario.family, scenario.form, {s.ASK.name: scenario[s.ASK]})
-    return scenario[s.METHOD] if key is s.METHOD else example(blank, key)
 
 
 def _data_values(scenario: Scenario, data: Data) -> dict[str, float]:

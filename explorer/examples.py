@@ -38,6 +38,21 @@ def missing_examples(scenario: Scenario) -> dict[str, Any]:
     return {key.name: example(scenario, key) for key in needed if key not in scenario or scenario[key] == ()}
 
 
+def unanswered(scenario: Scenario) -> tuple[Key[Any], ...]:
+    """The current view's keys, if every one is still its example. They are then nobody's answers."""
+    if scenario[s.VIEW] == "elicit":
+        blank = Scenario(scenario.family, scenario.form, {s.ASK.name: scenario[s.ASK]})
+        untouched = all(scenario[key] == example(blank, key) for key in s.JUDGEMENTS if key in scenario)
+        return (s.METHOD, *s.JUDGEMENTS) * untouched
+    asked = (s.FUTURE, s.THRESHOLD, s.SUPPOSE, s.WIDTH)
+    settings: tuple[Key[Any], ...] = (s.DIRECTION, s.CERTAINTY, s.ASSURANCE, s.DESIGN)
+    return asked * (
+        scenario[s.VIEW] in _NEEDED
+        and all(scenario[key] == key.default for key in settings)
+        and all(scenario[key] == example(scenario, key) for key in (*asked, s.TRUTH) if key in scenario)
+    )
+
+
 def typical(scenario: Scenario) -> Belief:
     """The prior, unless it is too extreme to give a sense of scale."""
     for belief in (scenario.prior, scenario.posterior):

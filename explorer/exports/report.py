@@ -20,10 +20,11 @@ from explorer.scenario import Scenario
 from explorer.stats.summary import summarise
 from explorer.views import wording
 from explorer.views.plan import convincing_result, planned
-from explorer.views.sheet import Table
+from explorer.views.sheet import Notes, Table
 from explorer.views.table_html import table_html
 
 _TEMPLATES = Environment(loader=PackageLoader("explorer.exports"), autoescape=True, undefined=StrictUndefined)
+_POOLED = "the linear pool"
 _HOW = {
     "quantiles": "quantiles",
     "mode": "the most likely value and a tail probability",
@@ -40,6 +41,7 @@ class Part:
     description: str
     figure: str
     tables: list[Markup]
+    notes: list[str]
 
 
 def report(scenario: Scenario, address: str) -> str:
@@ -61,8 +63,7 @@ def _parts(scenario: Scenario) -> Iterator[Part]:
 
     yield part("The prior", _worth(scenario), view="explore", posterior=scenario.observed, history=None)
     if scenario[s.METHOD] or scenario.experts:
-        unused = "These judgements were recorded, but the prior above is not their fit." * (not _origin(scenario))
-        yield part("The judgements and their fit", unused, view="elicit")
+        yield part("The judgements and their fit", _unused(scenario), view="elicit")
     supposed = scenario.observed or s.SUPPOSE in scenario
     if scenario.prior.proper:
         # Without the supposed value that the view would invent as an example.
@@ -74,16 +75,28 @@ def _parts(scenario: Scenario) -> Iterator[Part]:
     if supposed and s.THRESHOLD in scenario:
         yield part("Sensitivity to the prior", view="whatif", question="strength")
     if _is_planned(scenario):
-        yield part("The study plan", view="plan")
+        yield part("The study plan", view="plan", curve="assurance")
+        if (curve := scenario[s.CURVE]) != "assurance":
+            yield part(f"The study plan: {s.CURVE.options[curve].lower()}", view="plan")
 
 
 def _part(title: str, scenario: Scenario, lead: str = "") -> Part:
     sheet = views.show(scenario)
     if sheet.problem:
-        return Part(title, sheet.problem, "", "", [])
+        return Part(title, sheet.problem, "", "", [], [])
     figure = base64.b64encode(render(sheet.charts, "svg")).decode()
     tables = [Markup(table_html(block)) for block in sheet.blocks if isinstance(block, Table)]
-    return Part(title, f"{lead} {sheet.sentence}".strip(), sheet.charts[0].description, figure, tables)
+    defines_terms = scenario[s.VIEW] in ("whatif", "plan")  # the other views' notes are about using the page
+    blocks = (block for block in sheet.blocks if defines_terms and isinstance(block, Notes) and block.title)
+    notes = [note for block in blocks for note in block.items]
+    return Part(title, f"{lead} {sheet.sentence}".strip(), sheet.charts[0].description, figure, tables, notes)
+
+
+def _unused(scenario: Scenario) -> str:
+    origin = _origin(scenario)
+    if len(scenario.experts) > 1 and _POOLED not in origin:
+        return "These experts' fits were recorded, but the prior above is not their pool."
+    return "" if origin else "These judgements were recorded, but the prior above is not their fit."
 
 
 def _worth(scenario: Scenario) -> str:
@@ -102,7 +115,7 @@ def _origin(scenario: Scenario) -> str:
 
     def is_stated(belief: Any) -> bool:
         ours, theirs = np.ravel(family.to_rows(stated)), np.ravel(family.to_rows(belief))
-        return ours.shape == theirs.shape and bool(np.allclose(ours, theirs, rtol=1e-6, atol=0))
+        return ours.shape == theirs.shape and bool(np.allclose(ours, theirs, rtol=1e-4, atol=0))
 
     if scenario.form.name == "quantiles":
         points = listed(f"{percent(p)} below {number(x, 6)}" for p, x in scenario[scenario.form.keys[0]])
@@ -111,7 +124,7 @@ def _origin(scenario: Scenario) -> str:
         pool = judgements.pooled(scenario).active
         if is_stated(pool) or is_stated(family.reduced(pool)):
             matched = "" if is_stated(pool) else ", reduced to one distribution with the same mean and SD"
-            return f"It is the linear pool of {counted(len(pool.parts), 'experts')}' fitted judgements{matched}."
+            return f"It is {_POOLED} of {counted(len(pool.parts), 'experts')}' fitted judgements{matched}."
     try:
         if scenario[s.METHOD] and is_stated(judgements.fit(scenario).prior):
             return f"It was elicited by stating plausible extremes and then {_HOW[scenario[s.METHOD]]}."
@@ -144,28 +157,40 @@ def _methods(scenario: Scenario) -> Iterator[str]:
         )
     else:
         yield "This prior is improper."
+    yield f"The likelihood is {scenario.family.words.likelihood.format(known=number(scenario.data.known, 6))}."
     if _is_planned(scenario):
-        yield (
-            f"We will conclude that {wording.claim(scenario)} if the posterior probability of that is at least "
-            f"{wording.stated_percent(scenario[s.CERTAINTY])}."
-        )
-        try:
-            plan = planned(scenario)
-        except InputError:
-            return
-        source = f"the design prior {scenario.design_prior}" if scenario[s.DESIGN] else "the prior"
-        size = counted(plan.size, scenario.sizes_name)
-        if plan.critical is None:
-            yield f"No result of {size} can meet this rule."
-        else:
-            yield (
-                f"With {size}, {convincing_result(scenario, plan)} will meet this rule, which under {source} has "
-                f"probability {chance(plan.assurance)} (the assurance)."
-            )
+        yield from _plan(scenario)
     if scenario.observed and scenario.posterior.proper:
         summary = summarise(scenario.posterior, scenario[s.MASS], scenario[s.INTERVAL])
         yield (
-            f"With {scenario.describe(scenario.data)}, the posterior is {scenario.posterior}, with mean "
+            f"With the data, {scenario.describe(scenario.data)}, the posterior is {scenario.posterior}, with mean "
             f"{wording.figure(summary, 'mean', float(scenario.posterior.mean), 3)} and {mass} {kind} interval "
             f"{wording.interval_text(summary, 3)}."
+        )
+        if s.THRESHOLD in scenario:
+            verdict = "reaches" if scenario.conclusion.holds(scenario.posterior) else "falls short of"
+            yield (
+                f"The posterior probability that {wording.claim(scenario)} is "
+                f"{chance(float(scenario.conclusion.probability(scenario.posterior)), 4)}, which {verdict} the "
+                f"{wording.stated_percent(scenario[s.CERTAINTY])} required."
+            )
+
+
+def _plan(scenario: Scenario) -> Iterator[str]:
+    yield (
+        f"We will conclude that {wording.claim(scenario)} if the posterior probability of that is at least "
+        f"{wording.stated_percent(scenario[s.CERTAINTY])}."
+    )
+    try:
+        plan = planned(scenario)
+    except InputError:
+        return  # the plan's own section gives the reason
+    source = f"the design prior {scenario.design_prior}" if scenario[s.DESIGN] else "the prior"
+    size = counted(plan.size, scenario.sizes_name)
+    if plan.critical is None:
+        yield f"No result of the planned {size} can meet this rule."
+    else:
+        yield (
+            f"In the planned {size}, {convincing_result(scenario, plan)} will meet this rule, which under {source} "
+            f"has probability {chance(plan.assurance)} (the assurance)."
         )

@@ -80,6 +80,7 @@ class BetaFamily(Family[Beta]):
         sizes="trials",
         observation="Outcome",
         sample_size="alpha + beta",
+        likelihood="binomial",
         notes=(
             "The concentration is alpha + beta. A mode and a concentration cannot make a U; Shapes can.",
             "Successes add to alpha, and failures to beta.",
@@ -151,7 +152,8 @@ class BetaFamily(Family[Beta]):
     def check(self, data: Data) -> None:
         if data.result > data.size:
             raise InputError(
-                f"There cannot be more successes ({number(data.result)}) than trials ({number(data.size)}).",
+                f"There cannot be more successes ({number(data.result)}) than trials ({number(data.size)}). "
+                "Raise the trials.",
                 "successes",
                 "trials",
             )

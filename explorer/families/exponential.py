@@ -42,10 +42,12 @@ class ExponentialFamily(GammaTotal):
         sizes="events",
         observation="Waiting time",
         sample_size="the shape",
+        likelihood="exponential, allowing for right-censoring",
         notes=(
             "The total time includes units that were still waiting when you stopped watching (censored).",
             "Events add to the shape, and time to the rate. The mean wait is 1 / λ.",
         ),
+        conflict_caveat="That is for a study that ends at an event; for a fixed total time, use the Gamma app.",
     )
     formulas = Formulas(
         symbols={"shape": "a", "rate": "b", "events": "d", "time": "T"},

@@ -48,7 +48,9 @@ class Words:
     sizes: str  # plural
     observation: str
     sample_size: str  # the definition of the prior's equivalent sample size
+    likelihood: str  # for a methods section; {known} is the known value
     notes: tuple[str, ...]
+    conflict_caveat: str = ""
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,7 @@ class GammaFamily(GammaPrior):
         sizes="units",
         observation="Count in one unit",
         sample_size="the rate",
+        likelihood="Poisson",
         notes=(
             "Units are whatever you count over: matches, rats, hours or hectares. They may be fractional.",
             "The count adds to the shape, and the units to the rate. The scale parameter is 1 / rate.",

@@ -58,6 +58,7 @@ class NormalFamily(Family[Normal]):
         sizes="observations",
         observation="Measurement",
         sample_size="sigma² / SD²",
+        likelihood="normal, with a known SD of {known}",
         notes=(
             "The known SD, sigma, is that of one measurement; the prior SD is your doubt about their mean.",
             "Precisions (1 / variance) add, and the posterior mean is weighted by them.",

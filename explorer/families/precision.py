@@ -43,6 +43,7 @@ class PrecisionFamily(GammaTotal):
         sizes="observations",
         observation="Measurement",
         sample_size="twice the shape",
+        likelihood="normal, with a known mean",
         notes=(
             "The precision is 1 / variance. Its prior is gamma, which makes the variance inverse-gamma.",
             "The sum of squares is about the known mean, which is needed only to add or load measurements.",

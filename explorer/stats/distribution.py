@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
+from explorer.errors import InputError
 from explorer.formatting import number
 from explorer.stats.search import Real, first_real
 
@@ -105,6 +106,8 @@ class Parametric(Distribution):
             right &= (abs(x) > 1e-300) & (abs(x) < math.inf) | (x == 0) & (low < 0)
         if right.all():
             return x
+        if np.any(abs(np.asarray(p) - 0.5) > 0.5):
+            raise InputError("A quantile's probability must be from 0 to 1.")
         lows, highs = np.where(right, x, low), np.where(right, x, high)
         found = first_real(lambda x: sign * (tail(x) - p) >= 0, lows, highs)
         return np.where(abs(found) < 1e-300, 0.0, found)[()]

@@ -12,9 +12,17 @@ from explorer.stats.search import Real
 def posteriors(model: Model[Any], data: Data, means: Real, sizes: Real, robust: float = 0.0) -> Belief:
     """For priors with these means and equivalent sample sizes, each with its vague component."""
     means, sizes = np.broadcast_arrays(means, sizes)
-    stated = model.with_sample_size(means, sizes, data.known)
     if not robust:
-        return model.update(stated, data)
-    pairs = zip(stated.parameters.values(), model.vague(means, data.known).parameters.values(), strict=True)
-    stack = stated.of(*(np.stack(np.broadcast_arrays(*pair, means)[:2], -1) for pair in pairs))
-    return model.posterior(Mixture(np.array([1 - robust, robust]), stack), data)
+        return model.update(model.with_sample_size(means, sizes, data.known), data)
+    return mixture_posteriors(model, data, np.ones(1), means[:, None], sizes[:, None], robust)
+
+
+def mixture_posteriors(model: Model[Any], data: Data, weights: Real, means: Real, sizes: Real, robust: float) -> Belief:
+    """The same for mixtures, with a row for each prior and a column for each of its components."""
+    means, sizes = np.broadcast_arrays(means, sizes)
+    stated, vague = model.with_sample_size(means, sizes, data.known), model.vague(means @ weights, data.known)
+    columns = (
+        np.column_stack((np.broadcast_to(own, means.shape), np.broadcast_to(added, len(means))))
+        for own, added in zip(stated.parameters.values(), vague.parameters.values(), strict=True)
+    )
+    return model.posterior(Mixture(np.append(weights * (1 - robust), robust), stated.of(*columns)), data)

@@ -9,6 +9,7 @@ from explorer import settings as s
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import SERIES, Bars, Chart, Mark, Rule
 from explorer.charts.density import Curve, bundle, density_lines, shaded, value_axis
+from explorer.examples import unanswered
 from explorer.formatting import chance, counted, number, percent
 from explorer.judgements import Fit
 from explorer.scenario import Scenario
@@ -22,6 +23,8 @@ _NAMED_EXPERTS = 8
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
+    if scenario.experts and unanswered(scenario):
+        return _panel(scenario, steady)
     fit = judgements.fit(scenario)
     outside = float(fit.asked_about.cdf(scenario[s.LOWEST]) + fit.asked_about.sf(scenario[s.HIGHEST]))
     rows = [
@@ -42,10 +45,44 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     )
 
 
+def _panel(scenario: Scenario, steady: Steady) -> Sheet:
+    """The experts alone, while the judgements in the controls are only examples."""
+    pool = scenario.asked_scale.view(judgements.pooled(scenario))
+    x = value_axis(wording.axis_title(scenario, scenario.asked_scale), [pool], steady)
+    lines, y = density_lines(_expert_curves(scenario), x, steady)
+    chart = Chart(f"Density chart: {counted(len(scenario.experts), 'experts')}", x, y, [*_crowd(scenario, x), *lines])
+    return Sheet([chart], _pool_sentence(scenario), _expert_table(scenario))
+
+
+def _pool_sentence(scenario: Scenario) -> str:
+    pool = judgements.pooled(scenario)
+    whose = f"The pool of {len(scenario.experts)} experts" if len(scenario.experts) > 1 else scenario.experts[0][0]
+    mean = number(pool.mean, 3, spread=pool.sd)
+    return f"{whose} gives the {scenario.parameter_name} a mean of {mean} and an SD of {number(pool.sd, 3)}."
+
+
+def _expert_curves(scenario: Scenario) -> list[Curve]:
+    view, named = scenario.asked_scale.view, scenario.experts if len(scenario.experts) <= _NAMED_EXPERTS else []
+    curves = [Curve(view(belief), SERIES[place % 5], "thin", name) for place, (name, _, belief) in enumerate(named)]
+    if len(scenario.experts) > 1:
+        curves.append(Curve(view(judgements.pooled(scenario)), "ink", "dashed", "Pool"))
+    return curves
+
+
+def _crowd(scenario: Scenario, x: Axis) -> list[Mark]:
+    """Experts too many to name."""
+    if len(scenario.experts) <= _NAMED_EXPERTS:
+        return []
+    crowd = scenario.asked_scale.view(judgements.pooled(scenario))
+    assert isinstance(crowd, Mixture)
+    return [bundle(crowd, x, "likelihood", 0.5)]
+
+
 def _sentence(scenario: Scenario, fit: Fit, outside: float) -> str:
     worth = counted(float(f"{wording.sample_size(scenario, fit.prior):.3g}"), scenario.sizes_name)
     whose = f" for the {scenario.parameter_name}" * (scenario.asked_scale.name != "natural")
-    text = f"Your judgements give {fit.prior}{whose}, which is worth about {worth}."
+    text = f"{_pool_sentence(scenario)} The judgements entered last" if len(scenario.experts) > 1 else "Your judgements"
+    text += f" give {fit.prior}{whose}, which is worth about {worth}."
     worst = max((abs(check.asked - check.achieved) for check in fit.checks if check.probability), default=0)
     if worst > _POOR_FIT:
         text += f" The fit is poor: it misses one judgement by {number(100 * worst, 2)} percentage points."
@@ -83,13 +120,8 @@ def _expert_table(scenario: Scenario) -> list[Block]:
 
 
 def _chart(scenario: Scenario, fit: Fit, steady: Steady) -> Chart:
-    view, low, high = scenario.asked_scale.view, scenario[s.LOWEST], scenario[s.HIGHEST]
-    named = scenario.experts if len(scenario.experts) <= _NAMED_EXPERTS else []
-    curves = [Curve(view(belief), SERIES[place % 5], "thin", name) for place, (name, _, belief) in enumerate(named)]
-    if len(scenario.experts) > 1:
-        curves.append(Curve(view(judgements.pooled(scenario)), "ink", "dashed", "Pool"))
-    curves.append(Curve(fit.asked_about, "prior", "solid", "Fit"))
-
+    low, high = scenario[s.LOWEST], scenario[s.HIGHEST]
+    curves = [*_expert_curves(scenario), Curve(fit.asked_about, "prior", "solid", "Fit")]
     title = wording.axis_title(scenario, scenario.asked_scale)
     covered = value_axis(title, (curve.belief for curve in curves[-2:]), Steady(), zoomed=True)
     margin = (high - low) / 20
@@ -110,10 +142,6 @@ def _chart(scenario: Scenario, fit: Fit, steady: Steady) -> Chart:
         marks.append(shaded(lines[-1], *sorted((scenario[s.BOUND], x.low if scenario[s.SIDE] == "below" else x.high))))
     elif scenario[s.METHOD] == "quantiles":
         marks += [Rule(value, "prior", reach=float(fit.asked_about.pdf(value))) for _, value in scenario[s.JUDGED]]
-    if scenario.experts and not named:
-        crowd = view(judgements.pooled(scenario))
-        assert isinstance(crowd, Mixture)
-        marks.append(bundle(crowd, x, "likelihood", 0.5))
-    marks += [*lines, Rule(low, "ink", "Lowest"), Rule(high, "ink", "Highest")]
+    marks += [*_crowd(scenario, x), *lines, Rule(low, "ink", "Lowest"), Rule(high, "ink", "Highest")]
     inside = chance(fit.asked_about.between(low, high))
     return Chart(f"Density chart: the fit, {fit.prior}, with {inside} between the extremes", x, y, marks)

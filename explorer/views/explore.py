@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer import settings as s
 from explorer.charts.axis import Steady
-from explorer.charts.chart import SERIES, Chart, Dot, Mark
+from explorer.charts.chart import SERIES, Chart, Dot, Mark, Rule
 from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
 from explorer.formatting import chance, number, percent
 from explorer.scenario import Scenario
@@ -106,6 +106,12 @@ def _chart(scenario: Scenario, components: dict[str, Component], steady: Steady)
                 fills.append(shaded(line, scenario[s.RANGE_FROM], scenario[s.RANGE_TO]))
             elif scenario[s.SHADE]:
                 fills += [shaded(line, *piece) for piece in component.summary.interval or ()]
+    if (
+        scenario.history
+        and s.TRUTH in scenario
+        and x.low <= (truth := scenario.scale.point(scenario[s.TRUTH])) <= x.high
+    ):
+        marks.append(Rule(truth, "ink", "True value"))
     shown = [
         f"likelihood of {scenario.describe(scenario.data)}" if name == "likelihood" else f"{name} {component.natural}"
         for name, component in components.items()
@@ -126,7 +132,7 @@ def _table(scenario: Scenario, components: dict[str, Component]) -> Table:
     rows = []
     for name, component in components.items():
         if name == "likelihood":
-            cells = ["Data", scenario.describe(scenario.data)]
+            cells = ["Data (likelihood)", scenario.describe(scenario.data)]
             size, lacking = scenario.data.size, "The likelihood has no finite area on this scale"
         else:
             cells = [component.curve.label, str(component.natural)]
@@ -135,8 +141,11 @@ def _table(scenario: Scenario, components: dict[str, Component]) -> Table:
         rows.append(Row([*cells[:2], number(size), *cells[2:]], name))
     if not scenario.observed:
         rows.insert(1, Row(["Data", "None yet"], "likelihood"))
-    on_scale = "" if scenario.scale.name == "natural" else f" on the {scenario.scale.label} scale"
-    return Table(f"Results{on_scale}", [*headings[:2], "Sample size", *headings[2:]], rows)
+    return Table(f"Results{_on_scale(scenario)}", [*headings[:2], "Sample size", *headings[2:]], rows)
+
+
+def _on_scale(scenario: Scenario) -> str:
+    return "" if scenario.scale.name == "natural" else f" on the {scenario.scale.label} scale"
 
 
 def _pin_table(scenario: Scenario) -> list[Table]:
@@ -194,7 +203,7 @@ def _range_sentence(scenario: Scenario, components: dict[str, Component]) -> str
         certain = (low <= floor and ceiling <= high) or high <= floor or ceiling <= low
         return (percent if certain else chance)(belief.between(low, high))
 
-    text = f" The probability from {number(low, 6)} to {number(high, 6)} is "
+    text = f" The probability from {number(low, 6)} to {number(high, 6)}{_on_scale(scenario)} is "
     text += f"{probability(components['prior'].curve.belief)} before the data"
     if scenario.observed:
         text += f" and {probability(scenario.scale.view(scenario.posterior))} after"

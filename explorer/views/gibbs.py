@@ -24,7 +24,9 @@ _QUANTILES = np.array([0.025, 0.5, 0.975])
 
 def problem(scenario: Scenario) -> UnknownBoth:
     if scenario.data.size < 2:
-        raise InputError("With both the mean and the SD unknown, set at least 2 observations (n).")
+        raise InputError(
+            "With both the mean and the SD unknown, the data need at least 2 observations (n). Set them under Data."
+        )
     if len(parts_of(scenario.prior)) > _MOST_COMPONENTS:
         raise InputError(f"The sampler takes a mixture of up to {_MOST_COMPONENTS}. Reduce it to one distribution.")
     prior = Gamma(shape=scenario[s.PRECISION_SHAPE], rate=scenario[s.PRECISION_RATE])

@@ -67,7 +67,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     if scenario.family.discrete:
         notes.append("Results are whole numbers, so the curves are saw-toothed: a larger study can do a little worse.")
     if scenario.observed:
-        notes.append("The plan starts from the prior. To build on your data, use the posterior as the prior.")
+        notes.append("The plan starts from the prior, and leaves out the data so far.")
     blocks = [Table("The planned study", headings, [Row(cells)]), Notes("Notes", tuple(notes))]
     numbers = {name: [v if v == v else None for v in column.tolist()] for name, column in answer.numbers.items()}
     return Sheet([chart], answer.sentence, blocks, numbers)  # type: ignore[arg-type]
@@ -124,6 +124,8 @@ def _assurance(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     if plan.critical is not None and not _always(plan):
         sentence += f"; the chance of that is {chance(plan.assurance)}"
     sentence += f". {_reach(scenario, study, smallest)}"
+    if scenario.prior.proper and scenario.conclusion.holds(scenario.prior):
+        sentence += " But your prior is that sure already, with no study at all."
     y = Axis("Chance of being convinced", 0, 1.02, percent=True)
     return Answer(sentence, x, y, marks, {"size": sizes, "assurance": assurance})
 

@@ -12,7 +12,7 @@ from explorer.stats.model import Data
 from explorer.stats.predictive import Predictive
 from explorer.views import wording
 from explorer.views.sheet import Block, Row, Sheet, Table
-from explorer.views.supposing import hypothetical_data, planned_size
+from explorer.views.supposing import describe_hypothetical, hypothetical_data, planned_size
 
 _MOST_BARS = 80
 _CONFLICT = 0.025
@@ -84,8 +84,9 @@ def _conflict(scenario: Scenario, data: Data) -> tuple[str, Table]:
     at_least, at_most = conflict_tails(scenario, data)
     tail, side = min((at_least, "high"), (at_most, "low"))
     judgement = "would conflict with the prior" if tail < _CONFLICT else "would be no surprise"
-    verdict = f"Seeing {scenario.describe(data)} {judgement}: a result that {side} has a chance of {chance(tail)}."
-    cells = [scenario.describe(data), *(number(p) if p else "< 1e-300" for p in (at_least, at_most))]
+    seen, caveat = describe_hypothetical(scenario), scenario.family.words.conflict_caveat
+    verdict = f"Seeing {seen} {judgement}: a result that {side} has a chance of {chance(tail)}. {caveat}".strip()
+    cells = [seen, *(number(p) if p else "< 1e-300" for p in (at_least, at_most))]
     headings = ["Data", "P(at least this)", "P(at most this)"]
     posterior = scenario.family.posterior(scenario.prior, data)
     if scenario[s.ROBUST]:

@@ -10,13 +10,13 @@ from explorer.charts.chart import Band, Cell, Chart, Line, Mark, Rule
 from explorer.examples import typical
 from explorer.formatting import chance, counted, number, round_up, rounded
 from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief, Mixture
+from explorer.stats.mixture import Belief, Mixture, parts_of
 from explorer.stats.model import Data
 from explorer.stats.search import Real, first_real
-from explorer.stats.sensitivity import posteriors
+from explorer.stats.sensitivity import mixture_posteriors, posteriors
 from explorer.views import wording
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
-from explorer.views.supposing import hypothetical_data
+from explorer.views.supposing import describe_hypothetical, hypothetical_data
 from explorer.views.tipping import height_axis, spread_of
 
 _MAP_CENTRES = 8
@@ -25,11 +25,16 @@ _MAP_CENTRES = 8
 def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     data, conclusion = hypothetical_data(scenario), scenario.conclusion
     centre, own = _centre_and_strength(scenario, data)
+    stated = scenario.stated_prior
     least, most = _strength_range(own, data)
     sizes = np.geomspace(least, most, 61)
 
     def at(strengths: Real) -> Belief:
-        return posteriors(scenario.family, data, centre, strengths, scenario[s.ROBUST])
+        if not isinstance(stated, Mixture):
+            return posteriors(scenario.family, data, centre, strengths, scenario[s.ROBUST])
+        # All components strengthen together, so that the curve passes through the mixture itself.
+        each = np.outer(strengths / own, scenario.family.sample_size(stated.stack, data.known))
+        return mixture_posteriors(scenario.family, data, stated.weights, stated.stack.mean, each, scenario[s.ROBUST])
 
     varied = at(sizes)
     mean, low, high = spread_of(varied, scenario[s.MASS], len(sizes))
@@ -38,7 +43,7 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     limits = first_real(lambda size: conclusion.holds(at(size)) == holds[turns + 1], sizes[turns], sizes[turns + 1])
 
     sure = f"{wording.stated_percent(conclusion.certainty)} sure that {wording.claim(scenario)}"
-    sentence = f"With {scenario.describe(data)} and a prior mean of {number(centre, 3)}, you would "
+    sentence = f"With {describe_hypothetical(scenario)} and a prior mean of {number(centre, 3)}, you would "
     if len(turns):
         bounds = [
             f"{'more' if holds[turn + 1] else 'less'} than {counted(rounded(limit, 3), scenario.sizes_name)}"
@@ -47,7 +52,9 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
         sentence += f"be {sure} if the prior is worth {(' or ' if holds[0] else ' and ').join(bounds)}"
     else:
         sentence += f"{'be' if holds[0] else 'not be'} {sure} at any prior strength shown"
-    sentence += f"; yours is worth {number(own, 3)}." if scenario.prior.proper else "."
+    worth = number(own, 3) + " on average over its components" * isinstance(stated, Mixture)
+    worth += ", leaving aside the vague component" * bool(scenario[s.ROBUST])
+    sentence += f"; yours is worth {worth}." if scenario.prior.proper else "."
 
     x = Axis(f"Prior strength, in {scenario.sizes_name}", least, most, log=True)
     yours: list[Mark] = [Rule(own, "prior", "Your prior")] if scenario.prior.proper else []
@@ -79,7 +86,12 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     interval = f"{wording.stated_percent(scenario[s.MASS])} interval"
     table = Table("By prior strength", [x.label, "Posterior mean", interval, wording.short_claim(scenario)], rows)
     numbers = {"strength": sizes, "mean": mean, "low": low, "high": high, "probability": probability}
-    return Sheet(charts, sentence, [table, *_notes(scenario)], {name: v.tolist() for name, v in numbers.items()})
+    return Sheet(
+        charts,
+        sentence,
+        [table, *_notes(scenario, "The mixture's components keep their means and weights, and strengthen together.")],
+        {name: v.tolist() for name, v in numbers.items()},
+    )
 
 
 def show_map(scenario: Scenario, steady: Steady) -> Sheet:
@@ -97,11 +109,16 @@ def show_map(scenario: Scenario, steady: Steady) -> Sheet:
         Cell(place % len(centres), place // len(centres), f"{min(math.floor(100 * p), 99)}", bool(held))
         for place, (p, held) in enumerate(zip(probability, holds, strict=True))
     ]
-    x = Axis("Prior mean", -0.5, len(centres) - 0.5, named_ticks=tuple(enumerate(names)))
+    x = Axis(
+        f"Prior mean (cells: {wording.short_claim(scenario)}, in %)",
+        -0.5,
+        len(centres) - 0.5,
+        named_ticks=tuple(enumerate(names)),
+    )
     y_ticks = tuple(enumerate(map(number, strengths)))
     y = Axis(f"Prior strength, in {scenario.sizes_name}", -0.5, len(strengths) - 0.5, named_ticks=y_ticks)
     sentence = (
-        f"With {scenario.describe(data)}, {holds.sum()} of these {holds.size} priors (filled) would leave you "
+        f"With {describe_hypothetical(scenario)}, {holds.sum()} of these {holds.size} priors (filled) would leave you "
         f"{wording.stated_percent(conclusion.certainty)} sure that {wording.claim(scenario)}. "
         "Each cell gives that probability in per cent, rounded down."
     )
@@ -114,15 +131,17 @@ def show_map(scenario: Scenario, steady: Steady) -> Sheet:
     return Sheet(
         [Chart(f"Sensitivity map: {sentence}", x, y, cells)],
         sentence,
-        [table, *_notes(scenario)],
+        [table, *_notes(scenario, "These priors are single distributions, so your mixture is not among them.")],
         {name: column.tolist() for name, column in numbers.items()},
     )
 
 
 def _centre_and_strength(scenario: Scenario, data: Data) -> tuple[float, float]:
     """Of the stated prior; an improper one has neither, so borrows from the data."""
-    if scenario.stated_prior.proper:
-        return float(scenario.stated_prior.mean), wording.sample_size(scenario, scenario.stated_prior)
+    if (stated := scenario.stated_prior).proper:
+        return float(stated.mean), sum(
+            weight * wording.sample_size(scenario, part) for weight, part in parts_of(stated)
+        )
     return float(typical(scenario).mean), max(data.size, 1.0)
 
 
@@ -149,12 +168,10 @@ def _round_centres(scenario: Scenario, data: Data, centre: float, steady: Steady
     return [value for place in places if floor < (value := place * step) < ceiling - step / 100]
 
 
-def _notes(scenario: Scenario) -> list[Block]:
+def _notes(scenario: Scenario, mixture_note: str) -> list[Block]:
     notes = [f"Strength is the equivalent sample size: {scenario.family.words.sample_size}."]
-    if not scenario.observed:
-        notes.append("With no data given, these are for the planned study coming out at your supposed value.")
     if isinstance(scenario.stated_prior, Mixture):
-        notes.append("The mixture is replaced here by single distributions, starting from its mean and SD.")
+        notes.append(mixture_note)
     if scenario[s.ROBUST]:
         notes.append("Each prior keeps the vague component, at the same weight.")
     return [Notes("Notes", tuple(notes))]

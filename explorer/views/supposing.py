@@ -36,6 +36,10 @@ def hypothetical_data(scenario: Scenario) -> Data:
     return Data(float(round(result)) if family.discrete else result, size, scenario.data.known)
 
 
+def describe_hypothetical(scenario: Scenario) -> str:
+    return scenario.describe(hypothetical_data(scenario)) + " (supposed)" * (not scenario.observed)
+
+
 def _check_countable(scenario: Scenario, value: float, size: float) -> None:
     if scenario.family.discrete and scenario.family.result_at(value, size) > MOST_RESULT / 1000:
         raise InputError("That takes counts past the limit of 9e12. Lower the planned size (future) or the threshold.")

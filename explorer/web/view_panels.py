@@ -31,11 +31,20 @@ def _elicit(controls: Controls) -> list[Widget]:
         section(
             "judgements", "2. Your judgements", controls.pick(s.METHOD, "menu", quiet=True), *_judgements(controls)
         ),
-        section("use", "3. Check it, then use it", Button("Use as the prior", "use_fit", "primary")),
+        section("use", "3. Check it, then use it", *_uses(len(scenario.experts) > 1)),
         controls.folded("experts", "Pool several experts", lambda: _experts(controls)),
         panels.names_section(controls),
     ]
     return sections[:2] if scenario[s.ROOM] else sections  # in a room, the fit is submitted
+
+
+def _uses(pooled: bool) -> list[Widget]:
+    if not pooled:
+        return [Button("Use as the prior", "use_fit", "primary")]
+    return [
+        Button("Use the pool as the prior", "use_pool:mixture", "primary"),
+        row(Button("As one distribution", "use_pool:single"), Button("Only this fit", "use_fit")),
+    ]
 
 
 def _judgements(controls: Controls) -> Iterator[Widget]:
@@ -93,9 +102,6 @@ def _experts(controls: Controls) -> Iterator[Widget]:
         )
     if len(experts) > _LISTED_EXPERTS:
         yield Hint(f"And {len(experts) - _LISTED_EXPERTS} more.")
-    if len(experts) > 1:
-        yield Hint("Use the pool as the prior:")
-        yield row(Button("Exact mixture", "use_pool:mixture"), Button("One distribution", "use_pool:single"))
 
 
 def _conclusion(controls: Controls) -> Section:

@@ -158,3 +158,22 @@ def test_a_full_report_is_self_contained_and_reproducible():
 def test_the_report_does_not_claim_a_fit_that_was_not_used():
     report = text("alpha=15&beta=45&method=quantiles&judged=0.5:0.3,0.9:0.5", "html")
     assert "not their fit" in report and "was elicited" not in report
+
+
+def test_the_report_says_when_a_pool_was_not_used():
+    assert "not their pool" in text("alpha=6&beta=4&experts=1:2:8,1:6:4", "html")
+    used = text("mixture=0.5:2:8,0.5:6:4&experts=1:2:8,1:6:4", "html")
+    assert "linear pool of 2" in used and "not their" not in used and "You said" not in used
+
+
+def test_the_methods_name_the_likelihood_and_give_the_verdict():
+    # The posterior is Normal(1.8, SD 0.9487), and 1 - Φ((1 - 1.8) / 0.9487) = 0.8005.
+    report = text("app=normal&mean=0&sd=3&sigma=12&n=144&sample_mean=2&threshold=1", "html")
+    assert "normal, with a known SD of 12" in report
+    assert "is 80.05%, which falls short of the 90% required" in report
+
+
+def test_supposed_data_are_called_that_and_the_plan_keeps_its_assurance():
+    report = text("alpha=4&beta=6&suppose=0.6&threshold=0.3&future=30&curve=width", "html")
+    assert report.count("18 successes in 30 trials") == report.count("18 successes in 30 trials (supposed)") > 2
+    assert {"The study plan", "The study plan: interval width"} <= set(sections(report))

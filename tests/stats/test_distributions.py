@@ -134,3 +134,8 @@ def test_quantiles_rise_and_stay_in_range(log_a, log_b, p):
         density = kind(10**log_a, 10**log_b)
         low, high = density.quantile(np.array([p / 2, p]))
         assert density.support[0] <= low <= high <= density.support[1]
+
+
+def test_a_quantile_needs_a_probability():
+    with pytest.raises(InputError, match="from 0 to 1"):
+        Beta(2, 3).quantile(1.5)

@@ -3,6 +3,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+from explorer import views
 from explorer.errors import InputError
 from explorer.families import FAMILIES
 from explorer.link import parse
@@ -176,3 +177,15 @@ def test_sensitivity_matches_one_prior_at_a_time():
     varied = posteriors(BETA, Data(18, 30), np.array([0.25, 0.5]), np.array([60, 4]), 0.2)
     each = [parse(f"{p}&successes=18&trials=30&robust=0.2").posterior for p in ("alpha=15&beta=45", "alpha=2&beta=2")]
     assert varied.sf(0.5) == approx([posterior.sf(0.5) for posterior in each])
+
+
+@pytest.mark.parametrize("robust", [0, 0.3])
+def test_the_strength_curve_passes_through_a_mixtures_own_posterior(robust):
+    query = f"mixture=0.5:20:80,0.5:60:15&successes=7&trials=10&threshold=0.6&robust={robust}"
+    grid = np.linspace(0, 1, 200_001)
+    prior = (1 - robust) * (stats.beta.pdf(grid, 20, 80) + stats.beta.pdf(grid, 60, 15)) / 2 + robust
+    posterior = prior * grid**7 * (1 - grid) ** 3
+    table = views.answered(parse(f"{query}&view=whatif&question=strength")).blocks[0]
+    [yours] = (row.cells for row in table.rows if "yours" in row.cells[0])
+    assert float(yours[1]) == approx(np.average(grid, weights=posterior), abs=1e-4)
+    assert float(yours[3].rstrip("%")) == approx(100 * np.average(grid > 0.6, weights=posterior), abs=0.06)

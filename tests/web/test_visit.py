@@ -136,3 +136,26 @@ def test_users_text_stays_text(view):
     page.type(name=evil, results=evil, sizes=evil, rationale=evil, expert_names=evil, mode=evil)
     everything = "".join(page.fragments.values())
     assert "<img" not in everything and "&lt;img" in everything
+
+
+def test_clicking_through_the_tabs_states_no_decision_rule():
+    page = Page("app=normal&mean=0&sd=5").do("view:whatif", "view:plan")
+    assert "takes" in page.text("sentence")  # and not the other view's threshold, which is out of reach
+    assert page.do("view:derivation").link == "app=normal&mean=0&sd=5&view=derivation"
+    assert "threshold=" in page.do("view:plan").type(certainty=0.8).do("view:explore").link
+
+
+def test_a_quantile_shortcut_keeps_what_was_typed_for_the_same_chance():
+    page = Page("view=elicit&lowest=0&highest=1&judged=0.25:0.45,0.5:0.55,0.75:0.63")
+    assert "judged=0.25:0.45,0.5:0.55,0.75:0.63" in page.do("quantile_shortcut:quartiles").link
+
+
+def test_a_pool_leads_and_examples_are_not_shown_as_anyones_judgements():
+    page = Page("view=elicit&experts=1:2:8,1:6:4")
+    assert page.text("sentence").startswith("The pool of 2 experts gives the probability of success a mean of 0.4 ")
+    assert "You said" not in page.text() and "Use the pool as the prior" in page.text("controls")
+    assert "You said" in page.type(highest=0.9).text()
+
+
+def test_the_true_value_is_drawn_while_simulating():
+    assert "True value" in Page("truth=0.3").do("simulate").text("chart")
