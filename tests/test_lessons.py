@@ -83,3 +83,9 @@ def test_a_slip_in_a_lesson_is_named(slip, message):
 def test_an_unknown_lesson_or_step_is_named():
     assert "no lesson “nope”" in Page("lesson=nope").text("alerts")
     assert "from 1 to 3" in Page("lesson=strong&step=9").text("alerts")
+
+
+def test_a_task_can_show_a_figure_as_it_changes():
+    page = Page("lesson=sample-size")
+    assert "Now: 75%" in page.text("card")  # 30 / (10 + 30)
+    assert "Now: 60%" in page.type(concentration=20).text("card")

@@ -6,12 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from explorer import settings as s
 from explorer.charts.axis import Steady
 from explorer.charts.chart import Chart, Mark
 from explorer.charts.density import Curve, bundle, density_lines, value_axis
 from explorer.classroom.room import Room
 from explorer.exports.tables import csv_text
-from explorer.formatting import counted, number, percent
+from explorer.formatting import counted, number, percent, rounded
 from explorer.stats.mixture import Mixture
 from explorer.stats.model import Data
 from explorer.stats.search import Real
@@ -19,6 +20,7 @@ from explorer.views import wording
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
 _LISTED = 10
+_LONGEST_TITLE = 45
 _CURVES_ON_A_PHONE = 25
 _NOBODY = Sheet(sentence="Nobody submitted a prior.")
 
@@ -71,7 +73,12 @@ def as_csv(room: Room) -> str:
         headings += ["log_marginal_likelihood", "rank"]
         columns += [*([value] * len(room.entries) for value in given.values()), *_figures(found.posterior)]
         columns += [found.log_marginals.tolist(), found.ranks.tolist()]
-    return csv_text([headings, *zip(*columns, strict=True)])
+    rows = ([cell if isinstance(cell, str) else _tidy(cell) for cell in row] for row in zip(*columns, strict=True))
+    return csv_text([headings, *rows])
+
+
+def _tidy(value: float) -> float:
+    return int(value) if abs(value) < 1e15 and value == int(value) else rounded(value, 14)
 
 
 def _figures(mixture: Mixture) -> list[list[float]]:
@@ -85,10 +92,15 @@ def _class_chart(room: Room, data: Data, steady: Steady, most_curves: int) -> Ch
     if found:
         curves.insert(0, Curve(family.update(family.flat, data), "likelihood", "broad", "Likelihood"))
         curves.append(Curve(found.posterior, "posterior", "dashed", "Pool's posterior"))
-    x = value_axis(wording.axis_title(room.scenario), (c.belief for c in curves if c.belief.proper), steady)
+    titled = room.scenario[s.NAME] or len(room.question) > _LONGEST_TITLE
+    x = value_axis(
+        wording.axis_title(room.scenario) if titled else room.question,
+        (c.belief for c in curves if c.belief.proper),
+        steady,
+    )
 
     faint = max(0.6 - len(room.entries) / 400, 0.3)
-    crowd = [bundle(pool, x, "prior", faint / 2 if found else faint)]
+    crowd = [bundle(pool, x, "prior", 0.7 * faint if found else faint)]
     crowd += [bundle(found.posterior, x, "posterior", faint)] if found else []
     # One very sure person must not flatten everyone else.
     peaks = crowd[-1].y[:, 1:-1].max(1)
@@ -117,15 +129,20 @@ def _sentence(room: Room, data: Data, found: Outcome | None, own: int | None) ->
     means = room.pool.stack.mean
     if not found:
         text = f"The pool of {counted(len(means), 'priors')} has mean {number(room.pool.mean, 3)}; "
-        text += f"their own means run from {number(means.min(), 3)} to {number(means.max(), 3)}."
+        text += f"their own means are {_extent(means)}."
         return text + (f" Yours is {number(means[own], 3)}." if own is not None else "")
     after, best = found.posterior.stack.mean, np.flatnonzero(found.ranks == 1)
     winners = room.names[best[0]] + f" and {counted(len(best) - 1, 'others')}" * (len(best) > 1)
     text = (
-        f"After {room.scenario.describe(data)}, means that spanned {number(np.ptp(means), 2)} now span "
-        f"{number(np.ptp(after), 2)}. {winners} predicted the data best."
+        f"The class's means were {_extent(means)}. After {room.scenario.describe(data)} they are "
+        f"{_extent(after)}. {winners} predicted the data best."
     )
     return text + (f" You are number {found.ranks[own]} of {len(means)}." if own is not None else "")
+
+
+def _extent(means: Real) -> str:
+    low, high = (number(end, 3, spread=np.ptp(means) * 10) for end in (means.min(), means.max()))
+    return f"all {low}" if low == high else f"{low} to {high}"
 
 
 def _table(room: Room, found: Outcome | None, own: int | None) -> Table:
@@ -136,9 +153,10 @@ def _table(room: Room, found: Outcome | None, own: int | None) -> Table:
         cells = [room.names[place] + " (you)" * (place == own), str(prior), number(prior.mean)]
         if found:
             share = found.posterior.weights[place]
-            cells += [number(found.posterior.stack.mean[place]), percent(max(share, 1e-9)), str(found.ranks[place])]
+            cells[0] = f"{found.ranks[place]}. {cells[0]}"
+            cells += [number(found.posterior.stack.mean[place]), percent(max(share, 1e-9))]
         rows.append(Row(cells))
-    headings = ["Who", "Prior", "Prior mean", *(["Posterior mean", "Weight in the pool", "Rank"] if found else [])]
+    headings = ["Who", "Prior", "Prior mean", *(["Posterior mean", "Weight in the pool"] if found else [])]
     more = f": the first {_LISTED} of {len(order)}" * (len(order) > _LISTED)
     return Table(("Best predictions" if found else "Priors") + more, headings, rows)
 

@@ -1,6 +1,7 @@
 """A room at one moment."""
 
 import hashlib
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -27,7 +28,7 @@ class Entry:
 
 @dataclass(frozen=True, eq=False)
 class Room:
-    """`link` holds the app, the names of things and the data; never the lecturer's own prior."""
+    """`link` holds the app, the names of things the data, and the prior that students start from."""
 
     code: str
     owner: str
@@ -48,7 +49,14 @@ class Room:
 
     @cached_property
     def names(self) -> list[str]:
-        return [entry.nickname or f"Anonymous {place}" for place, entry in enumerate(self.entries, 1)]
+        """Those who share a nickname, or have none, are told apart by their place."""
+        uses = Counter(entry.nickname for entry in self.entries)
+        return [
+            entry.nickname
+            if entry.nickname and uses[entry.nickname] == 1
+            else f"{entry.nickname or 'Anonymous'} {place}"
+            for place, entry in enumerate(self.entries, 1)
+        ]
 
     @cached_property
     def _places(self) -> dict[str, int]:

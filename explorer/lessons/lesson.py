@@ -72,11 +72,12 @@ def parse_lesson(text: str) -> Lesson:
     return lesson
 
 
-def filled(text: str, scenario: Scenario) -> str:
-    """With each {name} replaced by its value, and each {%name} by a percentage."""
+def filled(text: str, scenario: Scenario, now: Scenario | None = None) -> str:
+    """With each {name} replaced by its value, and each {%name} by a percentage. {now.name} follows the page."""
 
     def value(found: re.Match[str]) -> str:
-        figure = quantity(scenario, found[2])
+        name = found[2].removeprefix("now.")
+        figure = quantity(now if now and name != found[2] else scenario, name)
         if isinstance(figure, str):
             return figure
         return "undefined" if not math.isfinite(figure) else chance(figure) if found[1] else number(figure, 3)

@@ -48,6 +48,7 @@ class LessonCard:
             step = lesson.step[place - 1]
             start = _start(step.scene)
             on_scene = scenario.family is start.family
+            say, ask = (filled(text, start, scenario if on_scene else None) for text in (step.say, step.ask))
             done = bool(chosen) if step.choices else on_scene and step.is_done(scenario)
             explained = filled(step.explain, step.solved() if step.choices else scenario) if done else ""
         except InputError:
@@ -58,8 +59,8 @@ class LessonCard:
             lesson=lesson,
             step=step,
             place=place,
-            say=_prose(filled(step.say, start)),
-            ask=_prose(filled(step.ask, start)),
+            say=_prose(say),
+            ask=_prose(ask),
             explain=_prose(explained),
             done=done,
             chosen=step.choices[chosen - 1] if 0 < chosen <= len(step.choices) else "",

@@ -176,5 +176,5 @@ def play_button(controls: Controls, action: str, what: str = "") -> Button:
     return Button(f"Play {what}".strip(), f"play:{action}")
 
 
-def remove(action: str, spoken: str) -> Button:
-    return Button("✕", action, "quiet", spoken=spoken)
+def remove(action: str, spoken: str, confirm: str = "") -> Button:
+    return Button("✕", action, "quiet", spoken=spoken, confirm=confirm)

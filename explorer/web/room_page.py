@@ -67,7 +67,7 @@ class RoomPage:
             raise
         room, scenario = seat.room, state.scenario
         if self._is_host(room):
-            wanted = _room_link(scenario)
+            wanted = _room_link(scenario, room.scenario)
             if wanted != self._published and not dragging:
                 seat.room, self._published = self._store.set_link(room.code, _secret(state), wanted), wanted
         elif room.stage != self._stage and "revealed" in (room.stage, self._stage):
@@ -107,6 +107,9 @@ class RoomPage:
             f"Open a room for {scenario.family.title}",
             Box("my_question", "Question", memory.question, "lines", hint="What share of this class is left-handed?"),
             Button("Open the room", "open_room", "primary"),
+            Button(f"Open it with everyone starting at {scenario.prior}", "open_room:shared")
+            if _can_start_from(scenario)
+            else None,
         )
         if rooms := self._store.rooms_of(state.belongings.secret):
             yield section(
@@ -131,7 +134,10 @@ class RoomPage:
             "entries",
             "Who has submitted",
             lambda: (
-                row(Hint(name, "item"), panels.remove(f"remove_entry:{entry.id}", f"Remove {name}"))
+                row(
+                    Hint(name, "item"),
+                    panels.remove(f"remove_entry:{entry.id}", f"Remove {name}", f"Remove the prior from {name}?"),
+                )
                 for name, entry in zip(room.names, room.entries, strict=True)
             ),
         )
@@ -148,17 +154,19 @@ class RoomPage:
 
     def _student_section(self, state: State, room: Room) -> Widget:
         place, view = room.place_of(self.seat.owner), state.scenario[s.VIEW]
-        submitted = (
-            "" if place is None else f"Submitted: {room.scenario.family.kind.of(*room.entries[place].parameters)}."
+        sent = None if place is None else room.scenario.family.kind.of(*room.entries[place].parameters)
+        submitted = f"Submitted: {sent}." if sent else ""
+        advice = (
+            "You can still change it."
+            if view == "elicit" or sent == state.scenario.prior
+            else "Submit again to send your change."
         )
         widgets: list[Widget | None]
         if room.stage == "open" and view != "class":
             what = "Submit this fit" if view == "elicit" else "Submit my prior"
             widgets = [
                 Hint(
-                    f"{submitted} You can still change it."
-                    if submitted
-                    else "Set your prior with the sliders, or in Elicit.",
+                    f"{submitted} {advice}" if submitted else "Set your prior with the sliders, or in Elicit.",
                     "status",
                 ),
                 row(
@@ -214,13 +222,15 @@ class RoomPage:
         if place is not None:
             state.memory.nickname = state.memory.nickname or room.entries[place].nickname
         state.scenario = link.changed(scenario, {s.ROOM.name: room.code})
-        self._stage, self._published = None, _room_link(state.scenario)
+        self._stage, self._published = None, _room_link(state.scenario, room.scenario)
 
-    def _open_room(self, state: State, _: str) -> None:
+    def _open_room(self, state: State, shared: str) -> None:
         question = " ".join(_QUESTION.read(state.memory.question).split())
         if not question:
             raise InputError("Type the question that the class will answer.")
-        room_link = _room_link(actions.clear_data(state.scenario, ""))
+        scenario = actions.clear_data(state.scenario, "")
+        start = scenario if shared and _can_start_from(scenario) else link.start(scenario.family.name)
+        room_link = _room_link(scenario, start)
         self._take_seat(state, self._store.open_room(_secret(state), self._client, question, room_link), fresh=True)
         state.memory.question = ""
 
@@ -279,11 +289,17 @@ def _secret(state: State) -> str:
     return state.belongings.secret
 
 
-def _room_link(scenario: Scenario) -> str:
-    """What the class shares with its lecturer: the app, the names of things, and the data."""
+def _room_link(scenario: Scenario, start: Scenario) -> str:
+    """What the class shares with its lecturer: the app, the names of things, the data, and the prior of `start`."""
     shared: tuple[Key[Any], ...] = (*scenario.family.data_keys, s.NAME, s.RESULTS, s.SIZES, s.LIMIT)
-    blank = link.start(scenario.family.name)
-    return link.write(Scenario(blank.family, blank.form, {key.name: scenario[key] for key in shared}))
+    values = {key.name: scenario[key] for key in shared} | {key.name: start[key] for key in start.form.keys}
+    return link.write(Scenario(start.family, start.form, values))
+
+
+def _can_start_from(scenario: Scenario) -> bool:
+    """Whether the lecturer has set a prior of the kind that students submit."""
+    prior = scenario.prior
+    return not isinstance(prior, Mixture) and prior.proper and prior != link.start(scenario.family.name).prior
 
 
 @lru_cache(maxsize=32)

@@ -96,9 +96,10 @@ class State:
 
 
 def switch_app(state: State, name: str) -> None:
-    """Each app keeps its own scenario."""
+    """Each app keeps its own scenario, and so its place in a room."""
     scenario, name = state.scenario, link.APP.read(name)
-    state.memory.apps[scenario.family.name] = link.write(scenario, leave_out=("lesson", "step", "answer", "room"))
+    state.memory.apps[scenario.family.name] = link.write(scenario, leave_out=("lesson", "step", "answer"))
+    state.memory.code = scenario[s.ROOM] or state.memory.code
     restored = link.read(state.memory.apps.get(name, f"app={name}")).scenario
     view = scenario[s.VIEW] if scenario[s.VIEW] in s.VIEW.options and not scenario[s.ROOM] else s.VIEW.default
     state.scenario, state.memory.row = actions.view(restored, view), 0

@@ -97,7 +97,7 @@ def test_results_download_and_the_pool_goes_to_elicit(host):
     student(host, "1", "=cmd()", alpha=2, beta=18), student(host, "2", alpha=5, beta=5)
     _, text = host.do("stage:revealed").type(successes=3, trials=30).do("download_room").reply["download"]
     first, second = csv.DictReader(io.StringIO(text.removeprefix("\ufeff")))
-    assert (first["nickname"], first["rank"], second["posterior_alpha"]) == ("'=cmd()", "1", "8.0")
+    assert (first["nickname"], first["rank"], second["posterior_alpha"]) == ("'=cmd()", "1", "8")
     assert float(second["log_marginal_likelihood"]) == approx(stats.betabinom.logpmf(3, 30, 5, 5))
     assert host.do("pool_room", "use_pool:mixture").scenario.prior.mean == approx(0.3)
 
@@ -153,3 +153,20 @@ def test_a_version_1_file_opens_whole_and_a_newer_one_is_left_alone(tmp_path):
         db.execute("PRAGMA user_version = 2")
     with pytest.raises(InputError, match="newer Prior Explorer"):
         Store(path).enter("ABCDEF", "", "")
+
+
+def test_a_student_who_looks_at_another_app_comes_back_to_the_room(host):
+    page = student(host, "1", alpha=2, beta=18).do("app:gamma", "app:beta")
+    assert "Submitted: Beta(2, 18). You can still" in page.text("card")
+    assert "Submit again" in page.type(alpha=3).text("card")
+
+
+def test_two_with_one_nickname_are_told_apart(host):
+    student(host, "1", "Ana", alpha=5, beta=5), student(host, "2", "Ana", alpha=2, beta=18)
+    assert "Ana 2 predicted" in host.do("stage:revealed").type(successes=3, trials=30).text("sentence")
+
+
+def test_a_room_can_start_everyone_from_a_prior_on_the_right_scale():
+    host = Page("app=normal&mean=170&sd=30&view=class", secret=HOST).type(my_question="Height?").do("open_room:shared")
+    host.do("view:explore").type(mean=150, sigma=8)
+    assert "mean=170&sd=30&sigma=8" in Page(f"room={host.scenario[s.ROOM]}", secret="1").link
