@@ -120,7 +120,7 @@ def _with_own(chart: Chart, room: Room, found: Outcome | None, own: int | None) 
     if own is None:
         return chart
     curves = [Curve(room.pool.parts[own][1], "ink", "solid", "Your prior")]
-    curves += [Curve(found.posterior.parts[own][1], "ink", "dashed", "Your posterior")] if found else []
+    curves += [Curve(found.posterior.parts[own][1], "three", "dashed", "Your posterior")] if found else []
     lines, y = density_lines(curves, chart.x, Steady())
     return replace(chart, y=y if y.high > chart.y.high else chart.y, marks=[*chart.marks, *lines])
 

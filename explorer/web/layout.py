@@ -14,7 +14,7 @@ from explorer.web.view_panels import SUBJECTS
 from explorer.web.widgets import Button, Fragments, emit
 
 Size = tuple[int, int]
-_WIDE = 700
+_WIDE = 640  # from here, page.css puts two charts in a row
 _IN_HEADER = 3
 _ZOOMS = ("Zoom to the peak", "Zoom out")
 
