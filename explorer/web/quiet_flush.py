@@ -5,6 +5,8 @@ are none, so the cost of a class grows with its size squared. There is no public
 pyproject.toml bounds the version, and tests/web/test_quiet_flush.py fails when the code changes.
 """
 
+import asyncio
+import time
 from collections.abc import Callable
 from functools import cache
 from types import MethodType
@@ -13,14 +15,17 @@ from typing import Any
 from shiny import reactive
 from shiny.session import _session, get_current_session
 
+_SWEEP_SECONDS = 0.05
 _sessions: dict[Any, None] = {}
+_last_sweep = 0.0
+_next_sweep: asyncio.Task[None] | None = None
 
 
 @cache
 def install() -> None:
     """Sessions register with this module, which flushes only the acting one and those with something to do."""
     _session.reactive_on_flushed = _register  # type: ignore[attr-defined,assignment]
-    reactive.on_flushed(_flush_those_with_work)
+    reactive.on_flushed(_flush)
 
 
 def _register(flush: MethodType) -> Callable[[], None]:
@@ -28,13 +33,30 @@ def _register(flush: MethodType) -> Callable[[], None]:
     return lambda: _sessions.pop(flush.__self__)
 
 
-async def _flush_those_with_work() -> None:
-    acting = get_current_session()
+async def _flush() -> None:
+    """Even looking at every session costs a tenth of an update, so in a rush the others share one look."""
+    global _next_sweep
+    if (acting := get_current_session()) in _sessions:
+        await acting._flush()  # type: ignore[union-attr]
+    if time.monotonic() - _last_sweep > _SWEEP_SECONDS:
+        await _sweep()
+    elif _next_sweep is None or _next_sweep.done():
+        _next_sweep = asyncio.create_task(_sweep_later())
+
+
+async def _sweep_later() -> None:
+    await asyncio.sleep(_SWEEP_SECONDS)
+    async with reactive.lock():
+        await _sweep()
+
+
+async def _sweep() -> None:
+    global _last_sweep
+    _last_sweep = time.monotonic()
     for session in list(_sessions):
         queues = session._outbound_message_queues
         if (
-            session is acting
-            or queues.values
+            queues.values
             or queues.errors
             or queues.input_messages
             or session._flush_callbacks._callbacks

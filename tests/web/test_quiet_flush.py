@@ -1,6 +1,9 @@
+import asyncio
 import hashlib
 import inspect
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 from shiny import App, reactive, render, ui
 from shiny.session._session import AppSession, OutBoundMessageQueues
@@ -37,3 +40,24 @@ def test_outputs_and_flush_callbacks_still_work():
     with ThreadPoolExecutor(1) as thread:  # away from the event loop that Playwright leaves running
         assert thread.submit(run).result() == "8"
     assert flushed
+
+
+def test_in_a_rush_another_pages_output_is_still_sent_and_idle_pages_get_nothing(monkeypatch):
+    class Session:
+        def __init__(self):
+            self._outbound_message_queues, self._flush = OutBoundMessageQueues(), AsyncMock()
+            self._flush_callbacks = self._flushed_callbacks = SimpleNamespace(_callbacks={})
+
+    idle, waiting = Session(), Session()
+    monkeypatch.setattr(quiet_flush, "_sessions", dict.fromkeys((idle, waiting)))
+    monkeypatch.setattr(quiet_flush, "_next_sweep", None)
+
+    async def rush():
+        await quiet_flush._flush()
+        waiting._outbound_message_queues.values["text"] = "new"
+        await quiet_flush._flush()
+        await asyncio.gather(*filter(None, [quiet_flush._next_sweep]))
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, rush()).result()
+    assert waiting._flush.called and not idle._flush.called
