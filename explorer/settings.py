@@ -14,6 +14,12 @@ MOST_DRAWS = 20_000
 class ParameterValue(Number):
     """A value strictly inside the range of the family's parameter."""
 
+    def read(self, text: str) -> float:
+        value = super().read(text)
+        if 0 < abs(value) < 1e-40:  # its reciprocal is used, and squared
+            raise self.refusal("no nearer to 0 than 1e-40", text)
+        return value
+
 
 def _parameter_value(name: str, label: str) -> Number:
     return ParameterValue(name, label, EXAMPLE, -1e15, 1e15, exclusive=True)

@@ -81,6 +81,20 @@ def test_any_link(app, view):
         assert json.loads(exports.export(page.scenario, "json"))["app"] == app
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "mode=1&concentration=1e10&view=plan&curve=width",
+        "app=gamma&shape=1e10&rate=0.5&view=plan&curve=power",
+        "app=precision&view=plan&curve=critical&threshold=1e-320",
+        "app=precision&view=plan&curve=critical&threshold=1e-40",
+        "app=exponential&view=whatif&question=predict&robust=0.9&suppose=1e-40",
+    ],
+)
+def test_links_at_the_edge_of_floating_point(query):
+    assert_sound(Page(query), query)
+
+
 @pytest.mark.parametrize("app", FAMILIES)
 def test_any_sequence_of_presses(app):
     for seed in range(ROUNDS):

@@ -29,18 +29,26 @@ def log_gamma_term(shape: Real, x: Real) -> Real:
 def gamma_tail(shape: Real, x: Real, *, upper: bool) -> Real:
     """The regularised incomplete gamma function.
 
-    SciPy's own cuts a series short well below the mean of a large shape (4% off at shape 1e7);
-    its chi-squared function does not.
+    SciPy's own cuts a series short in the tail of a large shape (4% off at shape 1e7).
     """
-    tail = special.gammaincc(shape, x) if upper else special.gammainc(shape, x)
+    own = special.gammaincc if upper else special.gammainc
     if not exceeds(shape, 1e5):
-        return tail
-    shape, x, tail = np.broadcast_arrays(shape, x, tail)
-    tail = tail.copy()
-    unsafe = (shape > 1e5) & (x < shape - 4 * np.sqrt(shape))
-    lower = special.chndtr(2 * x[unsafe], 2 * shape[unsafe], 0)
-    tail[unsafe] = 1 - lower if upper else lower
+        return own(shape, x)
+    shape, x = np.broadcast_arrays(shape, x)
+    far = (shape > 1e5) & (abs(x - shape) > 4 * np.sqrt(shape))
+    tail = np.empty(shape.shape)
+    tail[~far] = own(shape[~far], x[~far])
+    tail[far] = _far_gamma_tail(shape[far], x[far], 1 if upper else -1)
     return tail
+
+
+def _far_gamma_tail(shape: Real, x: Real, side: int) -> Real:
+    """Two terms of Temme's uniform expansion."""
+    excess = np.clip((x - shape) / shape, -0.5, 0.5)  # the tails underflow well before
+    eta = np.copysign(np.sqrt(2 * (excess - np.log1p(excess))), excess)
+    terms = 1 / excess - 1 / eta + (1 / eta**3 - 1 / excess**3 - 1 / excess**2 - 1 / (12 * excess)) / shape
+    z = eta * np.sqrt(shape)
+    return special.ndtr(-side * z) + side * terms * np.exp(-(z**2 + _LOG_TWO_PI) / 2) / np.sqrt(shape)
 
 
 def beta_upper_tail(alpha: Real, beta: Real, x: Real) -> Real:

@@ -139,3 +139,22 @@ def test_quantiles_rise_and_stay_in_range(log_a, log_b, p):
 def test_a_quantile_needs_a_probability():
     with pytest.raises(InputError, match="from 0 to 1"):
         Beta(2, 3).quantile(1.5)
+
+
+@pytest.mark.parametrize("shape", [1.1e5, 3e7, 2e11, 5e12])
+@pytest.mark.parametrize("z", [-25, -4.1, 4.1, 9])
+def test_far_tails_of_a_huge_gamma(shape, z):
+    x, step = shape + z * shape**0.5, shape**0.5 / z
+    with mp.workdps(50):
+        a = mp.mpf(shape)
+
+        def log_density(t):
+            return (a - 1) * mp.log(t) - t - mp.loggamma(a)
+
+        top = log_density(mp.mpf(x))
+        area = mp.quad(lambda t: mp.exp(log_density(t) - top), [x + step * k for k in (0, 2, 6, 15, 45)])
+        expected = float(abs(area) * mp.exp(top))
+    gamma = Gamma(shape, 1)
+    near, far = (gamma.sf, gamma.cdf) if z > 0 else (gamma.cdf, gamma.sf)
+    assert near(x) == approx(expected, rel=1e-8, abs=0)
+    assert far(x) == approx(1 - expected, rel=1e-12)
