@@ -13,6 +13,7 @@ from explorer.examples import example, unanswered
 from explorer.families.family import MOST_COMPONENTS, Form
 from explorer.formatting import rounded
 from explorer.keys import Table
+from explorer.restating import restated
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Belief, Mixture
 from explorer.stats.model import Data
@@ -46,7 +47,7 @@ def follow_up(before: Scenario, after: Scenario) -> Scenario:
     if after[s.SCALE] != before[s.SCALE] or (before[s.RANGE] and not after[s.RANGE]):
         changes |= dict.fromkeys((s.RANGE_FROM.name, s.RANGE_TO.name))
     if after[s.ASK] != before[s.ASK]:
-        changes |= dict.fromkeys(key.name for key in s.JUDGEMENTS)
+        changes |= restated(before, after.asked_scale)
     elif (after[s.LOWEST], after[s.HIGHEST]) != (before[s.LOWEST], before[s.HIGHEST]) and s.LOWEST in before:
         # Answers that are still the examples follow the extremes; the user's own stay.
         answers = (key for key in s.JUDGEMENTS if key not in (s.LOWEST, s.HIGHEST))
@@ -101,7 +102,7 @@ def simulate(scenario: Scenario, _: str) -> Scenario:
     if s.TRUTH not in scenario:
         scenario = link.changed(scenario, {s.TRUTH.name: example(scenario, s.TRUTH)})
     rng = np.random.default_rng([int(scenario[s.SEED]), int(scenario.data.size)])
-    value = scenario.family.draw(scenario[s.TRUTH], scenario.data.known, rng)
+    value = scenario.family.draw(scenario.natural(s.TRUTH), scenario.data.known, rng)
     return _observed(scenario, value if scenario.family.discrete else rounded(value, 9))
 
 
@@ -139,7 +140,9 @@ def drop_quantile(scenario: Scenario, place: str) -> Scenario:
 
 def use_fit(scenario: Scenario, _: str) -> Scenario:
     fitted = judgements.fit(scenario).prior
-    return with_prior(scenario, fitted.of(*_tidy((tuple(fitted.parameters.values()),), 8)[0]), also=_TO_EXPLORE)
+    return with_prior(
+        scenario, fitted.of(*_tidy((tuple(fitted.parameters.values()),), 8)[0]), also=_to_explore(scenario)
+    )
 
 
 def add_expert(scenario: Scenario, _: str) -> Scenario:
@@ -160,7 +163,7 @@ def with_experts(scenario: Scenario, experts: list[tuple[str, float, Belief]]) -
 
 def use_pool(scenario: Scenario, how: str) -> Scenario:
     pool = judgements.pooled(scenario)
-    return with_prior(scenario, scenario.family.reduced(pool) if how == "single" else pool, also=_TO_EXPLORE)
+    return with_prior(scenario, scenario.family.reduced(pool) if how == "single" else pool, also=_to_explore(scenario))
 
 
 def design_from_prior(scenario: Scenario, wanted: str) -> Scenario:
@@ -184,7 +187,14 @@ ACTIONS: dict[str, Callable[[Scenario, str], Scenario]] = {
         *(design_from_prior, draw),
     )
 }
-_TO_EXPLORE = {s.VIEW.name: "explore"}
+
+
+def _to_explore(scenario: Scenario) -> dict[str, Any]:
+    """Where a prior that was judged as an SD is shown as one."""
+    changes: dict[str, Any] = dict.fromkeys(key.name for key in unanswered(scenario) if scenario.experts)
+    if scenario.asked_scale.name != "natural":
+        changes |= {s.SCALE.name: scenario[s.ASK], s.RANGE_FROM.name: None, s.RANGE_TO.name: None}
+    return {**changes, s.VIEW.name: "explore"}
 
 
 def _observed(scenario: Scenario, value: float) -> Scenario:

@@ -53,6 +53,11 @@ def unanswered(scenario: Scenario) -> tuple[Key[Any], ...]:
     )
 
 
+def is_answered(scenario: Scenario, method: str) -> bool:
+    """Whether any of an elicitation method's answers is more than its example."""
+    return any(key in scenario and scenario[key] != example(scenario, key) for key in _NEEDED[method])
+
+
 def typical(scenario: Scenario) -> Belief:
     """The prior, unless it is too extreme to give a sense of scale."""
     for belief in (scenario.prior, scenario.posterior):
@@ -75,9 +80,10 @@ def example(scenario: Scenario, key: Key[Any]) -> Any:
         return _judgement(scenario, key)
     if key in (s.RANGE_FROM, s.RANGE_TO):
         return _range_end(scenario, key)
-    belief = typical(scenario)
+    belief = scenario.asked_scale.view(typical(scenario))
     if key is s.WIDTH:
-        return min(max(rounded(float(belief.sd), 1), s.WIDTH.low), 1e14)
+        spread = belief.quantile(0.84) - belief.quantile(0.5) if belief.heavy_tailed else belief.sd
+        return min(max(rounded(float(spread), 1), s.WIDTH.low), 1e14)
     above = scenario[s.DIRECTION] == "above"
     p = {"threshold": 0.2 if scenario[s.VIEW] == "plan" else 0.6, "suppose": 0.9, "truth": 0.4}[key.name]
     return _round_quantile(belief, p if above else 1 - p)

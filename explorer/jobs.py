@@ -1,10 +1,12 @@
 """What the server's worker processes run. It is outside `web`, so they need not import Shiny."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from explorer import exports, link
+from explorer import settings as s
 from explorer.charts import svg
 from explorer.charts.axis import Steady
 from explorer.charts.chart import Bars, Chart
@@ -14,6 +16,7 @@ from explorer.datafiles.load import FIRST_ROWS, Loading
 from explorer.datafiles.roles import Roles
 from explorer.errors import InputError
 from explorer.formatting import capitalised, exact
+from explorer.keys import Key
 from explorer.scenario import Scenario
 from explorer.views import wording
 
@@ -26,6 +29,8 @@ class Preview:
     """How far a file got. With a `link`, it was read."""
 
     records: str
+    subject: str  # what draws would be of
+    known: tuple[str, str] | None  # the label and text of the family's known value
     sheets: list[str] = field(default_factory=list)
     sheet: str = ""
     names: list[str] = field(default_factory=list)
@@ -43,15 +48,17 @@ def export(url: str, format: str) -> tuple[str, bytes]:
     return scenario.family.name, exports.export(scenario, format, url.partition("?")[0])
 
 
-def preview(raw: bytes, query: str, choices: Choices) -> Preview:
+def preview(raw: bytes, query: str, choices: Choices, known: str = "") -> Preview:
+    """`known` is typed in the dialog, since the totals may depend on it."""
     current = link.read(query).scenario
-    kept = (
-        current.family.known_key,
-        *(key for key in current.keys.values() if key.name in ("name", "results", "sizes")),
-    )
-    blank = link.changed(link.start(current.family.name), {key.name: current[key] for key in kept if key})
-    shown, loading = Preview("draws" if choices.draws else blank.family.records), Loading()
+    family, key = current.family, current.family.known_key
+    kept: tuple[Key[Any], ...] = (s.NAME, s.RESULTS, s.SIZES, s.ASK)
+    blank = link.changed(link.start(family.name), {each.name: current[each] for each in kept})
+    known = known or (exact(current[key]) if key else "")
+    shown = Preview("draws" if choices.draws else family.records, blank.asked_name, (key.label, known) if key else None)
+    loading = Loading()
     try:
+        blank = link.edit(blank, {key.name: known} if key else {}).strict()
         loaded = loading.run(raw, blank, choices)
     except InputError as error:
         shown.problem = str(error)

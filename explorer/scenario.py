@@ -136,13 +136,30 @@ class Scenario:
     def asked_scale(self) -> Scale:
         return self.family.scales_by_name[self[s.ASK]]
 
+    def natural(self, key: Number) -> float:
+        """A value that was given on the asked scale, as one of the family's own parameter."""
+        return self.asked_scale.inverse(self[key])
+
     @property
     def conclusion(self) -> Conclusion:
-        return Conclusion(self[s.THRESHOLD], self[s.DIRECTION] == "above", self[s.CERTAINTY])
+        above = (self[s.DIRECTION] == "above") != self.asked_scale.falling
+        return Conclusion(self.natural(s.THRESHOLD), above, self[s.CERTAINTY])
+
+    def name_on(self, scale: Scale) -> str:
+        """The user's own name goes with the scale that they are asked on."""
+        if self[s.NAME] and scale is self.asked_scale:
+            return self[s.NAME]
+        if scale.name == "natural":
+            return self.family.words.parameter
+        return scale.label if scale.label.isupper() else scale.label.lower()
 
     @property
     def parameter_name(self) -> str:
-        return self[s.NAME] or self.family.words.parameter
+        return self.name_on(self.family.scales_by_name["natural"])
+
+    @property
+    def asked_name(self) -> str:
+        return self.name_on(self.asked_scale)
 
     @property
     def results_name(self) -> str:

@@ -67,7 +67,7 @@ OBSERVATION = Number("observation", "Observation", 1, -1e15, 1e15)
 TRUTH = _parameter_value("truth", "True value")
 SEED = Number("seed", "Seed", 1, 0, 1e9, whole=True)
 
-ASK = Choice("ask", "Judge the", "natural", {})
+ASK = Choice("ask", "In terms of the", "natural", {})
 METHOD = Choice(
     "method",
     "Then give",

@@ -58,6 +58,7 @@ def random_link(family, view, rng):
         keys["posterior"],
     ]
     texts = {key.name: rng.choice(JUNK) if rng.random() < 0.02 else text_for(key, rng) for key in chosen}
+    texts.setdefault("ask", text_for(keys["ask"], rng))
     for name in ("lesson", "room", "name", "results", "sizes", "expert_names", "rationale"):
         texts.pop(name, None)
     return link.query({"app": family.name, **texts, **link.pairs(view)})
@@ -139,7 +140,7 @@ def outcomes(attempt, texts):
 def test_mangled_links():
     rng = random.Random(1)
     links = [random_link(rng.choice(list(FAMILIES.values())), rng.choice(VIEWS), rng) for _ in range(ROUNDS * 20)]
-    links += ["app=beta&mode=0.24&concentration=60&successes=3&trials=5"] * ROUNDS * 20
+    links += ["app=beta&mode=0.24&concentration=60&successes=3&trials=5&name=chance of finding a nest"] * ROUNDS * 20
     assert all(outcomes(link.parse, (mutated(text, rng) for text in links)))
 
 

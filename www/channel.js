@@ -37,6 +37,13 @@ export function update(changes = {}) {
   queueMicrotask(send); // lets both handles of a pair travel together
 }
 
+// Whatever is on its way belongs to the scenario that is being left.
+export function restore(link, memory) {
+  [queued, inFlight] = [[], null];
+  clearTimeout(slowTimer);
+  update({ link, memory });
+}
+
 export function point(pointer) {
   state.pointer = pointer;
   wanted ??= "pointer";

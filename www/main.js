@@ -1,8 +1,8 @@
 // Wires the page together. The browser only sends values and shows what comes back.
 
-import { keepAddress } from "./address.js";
+import { keepAddress, onHistory } from "./address.js";
 import { hold, holdsRows } from "./belongings.js";
-import { act, connect, isDragging, onReply, point, update } from "./channel.js";
+import { act, connect, isDragging, onReply, point, restore, update } from "./channel.js";
 import { commitTyping, listenToControls, showValues } from "./controls.js";
 import { listenToDrags } from "./drag.js";
 import { fileCommands } from "./files.js";
@@ -21,7 +21,7 @@ onReply((reply, idle) => {
   if (reply.download) save(...reply.download);
   document.body.toggleAttribute("data-idle", idle);
   if (!reply.link) return;
-  keepAddress(reply.link, reply.memory, isDragging());
+  keepAddress(reply.link, reply.memory, isDragging(), reply.replaces);
 
   if (idle && !isDragging()) followLesson(reply.link);
 
@@ -107,4 +107,5 @@ new ResizeObserver(measure).observe(stage);
 measure();
 listenToControls();
 listenToDrags();
+onHistory(restore);
 connect(hold);

@@ -23,7 +23,7 @@ def _coded(ones: str, zeros: str) -> dict[str, float]:
 Words = Mapping[str, float]
 _YES_OR_NO = _coded("yes,y,true,t", "no,n,false,f")
 _ENDED = "event,failed,failure,fail,died,dead,death,observed,uncensored"
-_UNENDED = "censored,suspended,suspension,alive,survived,running"
+_UNENDED = "censored,suspended,suspension,alive,survived,running,still running,ongoing,lost,withdrawn"
 OUTCOME_WORDS = _YES_OR_NO | _coded("success,present,detected", "failure,absent,not detected")
 FATE_WORDS = _coded(_ENDED, _UNENDED)
 EVENT_WORDS = _YES_OR_NO | FATE_WORDS

@@ -1,6 +1,7 @@
 """The chosen columns reduced to totals, or to a fitted prior."""
 
 import csv
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
 
@@ -9,7 +10,16 @@ import numpy as np
 from explorer import actions, link
 from explorer import settings as s
 from explorer.datafiles import limits
-from explorer.datafiles.cells import CENSORED_WORDS, EVENT_WORDS, OUTCOME_WORDS, BadCell, Converter, Words, decimal_mark
+from explorer.datafiles.cells import (
+    CENSORED_WORDS,
+    EVENT_WORDS,
+    OUTCOME_WORDS,
+    BadCell,
+    Converter,
+    Words,
+    decimal_mark,
+    is_number,
+)
 from explorer.datafiles.choices import Choices
 from explorer.datafiles.roles import Roles, assign
 from explorer.datafiles.sources import sources
@@ -54,16 +64,18 @@ class Loading:
             raise InputError("Every cell in the chosen columns is missing.")
 
         if choices.draws:
+            self.values = scenario.asked_scale.inverse(self.values)
             loaded = actions.with_prior(scenario, fit_draws(scenario.family.kind, self.values))
             what = f"{loaded.stated_prior}, with the mean and SD of {counted(len(self.values), 'values')}"
+            what += f", each as a {scenario.parameter_name}" * (scenario.asked_scale.name != "natural")
         else:
             data = scenario.family.data_of(self.values, self.sizes, scenario.data.known)
             loaded = link.changed(actions.with_data(scenario, data), {s.POSTERIOR.name: True})
             what = scenario.describe(data)
             if known := scenario.family.known_key:
-                what += f" ({known.label.replace('Known', 'known')} {number(data.known)}, from the scenario)"
-            if roles.size is None and records == "waits":
-                what += ", with none censored"
+                what += f" ({known.label.replace('Known', 'known')} {number(data.known)})"
+            if roles.size is None:
+                what += {"waits": ", with none censored", "counts": ", one for each count"}.get(records, "")
         skipped = [counted(missing, "missing cells")] * bool(missing)
         if rows := sorted(totals.skipped):
             many = len(rows) > 6
@@ -94,8 +106,10 @@ class Loading:
         mark = mark or decimal_mark(cell for row in table.sample for cell in row)
         converter = Converter(mark, points_are_doubtful=table.source.separator == ";")
         rules = _rules(roles, records, scenario)
-        parts, missing, cells, last_number = [np.empty((0, len(rules)))], 0, 0, 0
-        for run in totals.without(table.runs()):
+        parts, missing, cells = [np.empty((0, len(rules)))], 0, 0
+        last_numbers: list[int] = []
+        runs = totals.without(table.runs())
+        for run in _one_chain(runs) if records == "draws" and _is_coda(table, roles) else runs:
             cells += len(run.rows) * len(roles.values)
             if cells > limits.MOST_CELLS:
                 raise InputError(f"The chosen columns have more than the limit of {limits.MOST_CELLS:,} cells.")
@@ -108,12 +122,12 @@ class Loading:
                     table, run, roles, values > sizes if records == "outcomes" else (values > 0) & (sizes == 0)
                 )
             parts.append(part)
-            last_number = max(last_number, *run.numbers[-1:], 0)
+            last_numbers = [*last_numbers, *run.numbers[-2:]][-2:]
         rows = np.concatenate(parts)
         del parts
         summed = rows if roles.exposure is not None else rows[:, : len(roles.values)]
-        if records != "draws" and _OUTCOME not in rules.values() and totals.ends_in_sum(summed, last_number):
-            rows = rows[:-1]
+        if records != "draws" and _OUTCOME not in rules.values():
+            rows = rows[: len(rows) - totals.unlabelled(summed, last_numbers)]
 
         values = rows[:, : len(roles.values)]
         kept = ~np.isnan(values)
@@ -153,7 +167,11 @@ def _rules(roles: Roles, records: str, scenario: Scenario) -> dict[int, Rule]:
         "counts": _WHOLE,
         "waits": _AMOUNT,
         "measurements": _ANY,
-        "draws": Rule(f"a possible {scenario.parameter_name}", max(low, -_LARGEST), min(high, _LARGEST)),
+        "draws": Rule(
+            f"a possible {scenario.asked_name}",
+            max(low, 1 / _LARGEST if scenario.asked_scale.falling else -_LARGEST),
+            min(high, _LARGEST),
+        ),
     }[records]
     size_rule = {"outcomes": _WHOLE, "counts": _AMOUNT}.get(records, _EVENT if roles.censored is None else _CENSORED)
     return {column: size_rule if column == roles.size else value_rule for column in roles.used}
@@ -174,6 +192,24 @@ def _column(table: Table, run: Run, column: int, converter: Converter, rule: Rul
             f"Row {run.numbers[error.place]}, column {table.title(column)}: {quoted(cell)} is not {rule.allowed}.{note}"
         ) from None
     return values
+
+
+def _is_coda(table: Table, roles: Roles) -> bool:
+    return not table.has_header and len(table.names) == 2 and roles.values == (1,)
+
+
+def _one_chain(runs: Iterator[Run]) -> Iterator[Run]:
+    """A CODA file lists one parameter after another, with nothing between but the iteration starting again."""
+    first = None
+    for run in runs:
+        for place, row in zip(run.numbers, run.rows, strict=True):
+            if row[0] == first and is_number(first):
+                raise InputError(
+                    f"At row {place} the first column starts again, so the file may hold several parameters. "
+                    "Keep one, or give the columns headings if all the rows are of one."
+                )
+            first = row[0] if first is None else first
+        yield run
 
 
 def _check_flags(table: Table, column: int, flags: np.ndarray) -> None:

@@ -64,7 +64,7 @@ def _fate_column(table: Table) -> int | None:
     for column in range(len(table.names)):
         words = {tidy(cell) for cell in table.cells(column) if not is_binary(cell) or tidy(cell) in FATE_WORDS}
         named = _named(table, column, _EVENT) or _named(table, column, _CENSORED)
-        if 2 * len(words & FATE_WORDS.keys()) >= len(words) > 0 or (named and column not in table.value_columns):
+        if (words & FATE_WORDS.keys() and len(words) <= 6) or (named and column not in table.value_columns):
             return column
     return None
 

@@ -52,12 +52,19 @@ def sources(raw: bytes, choices: Choices, *, fractions: bool) -> list[Source]:
     if max(text.count("\n"), text.count("\r")) > limits.MOST_ROWS + 100:
         raise InputError(f"The file has more than the limit of {limits.MOST_ROWS:,} rows.")
     if "#" in text:
-        text = _COMMENT.sub("", text)
+        text = _COMMENT.sub("", _without_warm_up(text))
     if declared := re.match(r'"?sep=(.)"?(?=[\r\n])', text):
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = _separator(text, choices, fractions)
     return [Source("", partial(_text_rows, text, separator), separator)]
+
+
+def _without_warm_up(text: str) -> str:
+    """Stan can save its warm-up between the header and this comment. Blank rows keep the numbering."""
+    end = text.find("# Adaptation terminated")
+    header = re.search(r"^lp__.*", text[: max(end, 0)], re.MULTILINE)
+    return text[: header.end()] + "\n" * text.count("\n", header.end(), end) + text[end:] if header else text
 
 
 def _lines(text: str) -> Iterator[str]:

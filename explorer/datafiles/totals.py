@@ -13,7 +13,10 @@ from explorer.datafiles.table import LABEL_COLUMNS, Run
 from explorer.formatting import quoted
 
 _SUBTOTAL = re.compile(r"(sub[ -]?total|zwischensumme)\b.*")
-_STATISTIC = re.compile(r"(n|count|min|max|m..imum|range|s\.?[de]m?|std?\b.*|stdev|standard .*|var|variance|cv|iqr)\W*")
+_STATISTIC = re.compile(
+    r"\W*(n|count|min|max|m..imum|range|r?s\.?[de]m?|std?\b.*|stdev|standard .*|"
+    r"var|variance|cv|iqr|q[13]|.*\bci\b.*)\W*"
+)
 _FOOT = 12
 
 
@@ -41,16 +44,18 @@ class Totals:
         if body.rows:
             yield body
 
-    def ends_in_sum(self, rows: np.ndarray, last_number: int) -> bool:
-        """Whether to skip a last row whose label, if it has one, gives nothing away."""
-        above = rows[:-1]
-        if len(rows) < 3 or not np.allclose(rows[-1], np.nansum(above, 0), rtol=1e-9, atol=0):
-            return False
-        if (np.nansum(abs(above), 1) > 0).sum() < 2:
-            return False
-        if skip := self._skips(f"Row {last_number} is the sum of the rows above it"):
-            self.skipped.insert(0, last_number)
-        return skip
+    def unlabelled(self, rows: np.ndarray, last_numbers: list[int]) -> int:
+        """How many last rows to skip as a sum, and perhaps a mean under it, with no label that gives them away."""
+        for count in (1, 2):
+            above = rows[:-count]
+            if len(above) < 2 or not np.allclose(rows[-count], np.nansum(above, 0), rtol=1e-9, atol=0):
+                continue
+            is_mean = count == 1 or np.allclose(rows[-1], rows[-2] / len(above), rtol=0.05, atol=0)
+            is_telling = is_mean and (np.nansum(abs(above), 1) > 0).sum() > 1
+            if is_telling and self._skips(f"Row {last_numbers[-count]} is the sum of the rows above it"):
+                self.skipped += last_numbers[-count:]
+                return count
+        return 0
 
     @property
     def _label_columns(self) -> list[int]:

@@ -14,9 +14,10 @@ from explorer import __version__, judgements, link, views
 from explorer import settings as s
 from explorer.charts.figure import render
 from explorer.errors import InputError
-from explorer.examples import example
+from explorer.examples import example, is_answered
 from explorer.formatting import chance, counted, listed, number, percent, rounded
 from explorer.scenario import Scenario
+from explorer.stats.mixture import Belief
 from explorer.stats.summary import summarise
 from explorer.views import wording
 from explorer.views.plan import convincing_result, planned
@@ -45,8 +46,9 @@ class Part:
 
 
 def report(scenario: Scenario, address: str) -> str:
+    scenario = _with_method_used(scenario)
     return _TEMPLATES.get_template("report.html").render(
-        name=scenario.parameter_name,
+        name=scenario.asked_name,
         rationale=scenario[s.RATIONALE],
         parts=list(_parts(scenario)),
         methods=" ".join(_methods(scenario)),
@@ -57,12 +59,22 @@ def report(scenario: Scenario, address: str) -> str:
     )
 
 
+def _with_method_used(scenario: Scenario) -> Scenario:
+    """After fitting the prior, someone may have glanced at another method and its example answers."""
+    if scenario[s.METHOD] and not _origin(scenario):
+        for method in s.METHOD.options:
+            if is_answered(scenario, method) and _origin(tried := link.changed(scenario, {s.METHOD.name: method})):
+                return tried
+    return scenario
+
+
 def _parts(scenario: Scenario) -> Iterator[Part]:
     def part(title: str, lead: str = "", **changes: Any) -> Part:
         return _part(title, link.changed(scenario, changes), lead)
 
     yield part("The prior", _worth(scenario), view="explore", posterior=scenario.observed, history=None)
-    if scenario[s.METHOD] or scenario.experts:
+    method = scenario[s.METHOD]
+    if scenario.experts or (method and (_origin(scenario) or is_answered(scenario, method))):
         yield part("The judgements and their fit", _unused(scenario), view="elicit")
     supposed = scenario.observed or s.SUPPOSE in scenario
     if scenario.prior.proper:
@@ -102,7 +114,8 @@ def _unused(scenario: Scenario) -> str:
 def _worth(scenario: Scenario) -> str:
     size = counted(rounded(wording.sample_size(scenario, scenario.prior), 3), scenario.sizes_name)
     definition = wording.sample_size_definition(scenario)
-    return f"The prior is {scenario.prior}. Its equivalent sample size is {size} ({definition})."
+    prior = f"The prior for the {scenario.parameter_name} is {scenario.prior}"
+    return f"{prior}. Its equivalent sample size is {size} ({definition})."
 
 
 def _is_planned(scenario: Scenario) -> bool:
@@ -127,32 +140,33 @@ def _origin(scenario: Scenario) -> str:
             return f"It is {_POOLED} of {counted(len(pool.parts), 'experts')}' fitted judgements{matched}."
     try:
         if scenario[s.METHOD] and is_stated(judgements.fit(scenario).prior):
-            return f"It was elicited by stating plausible extremes and then {_HOW[scenario[s.METHOD]]}."
+            how = _HOW[scenario[s.METHOD]]
+            return f"It was elicited by stating plausible extremes and then {how}, for the {scenario.asked_name}."
     except InputError:
         pass  # the judgements' own section gives the reason
     return ""
 
 
 def _methods(scenario: Scenario) -> Iterator[str]:
-    prior, mass = scenario.prior, wording.stated_percent(scenario[s.MASS])
-    kind = "highest-density" if scenario[s.INTERVAL] == "hdi" else "equal-tailed"
+    prior = scenario.prior
     stated = scenario.stated_prior
     order = (
         ""
         if len(scenario.family.to_rows(stated)) > 3
         else f" (parameters: {listed(scenario.family.kind.parameter_names)})"
     )
+    scale = scenario.asked_scale
     yield f"We used {stated}{order} as the prior for the {scenario.parameter_name}."
+    if scale.name != "natural":
+        yield f"The {scenario.asked_name} is {scale.axis.rpartition(', ')[2].format(scenario.parameter_name)}."
     if origin := _origin(scenario):
         yield origin
     if scenario[s.ROBUST]:
         vague = scenario.family.vague(float(stated.mean), scenario.data.known)
         yield f"For robustness it was mixed with a vague component, {vague}, of weight {number(scenario[s.ROBUST])}."
     if prior.proper:
-        summary = summarise(prior, scenario[s.MASS], scenario[s.INTERVAL])
         yield (
-            f"The prior has mean {wording.figure(summary, 'mean', float(prior.mean), 3)}, {mass} {kind} interval "
-            f"{wording.interval_text(summary, 3)}, and an equivalent sample size of "
+            f"The prior gives {_figures(scenario, prior)}, and has an equivalent sample size of "
             f"{number(wording.sample_size(scenario, prior), 3)} ({wording.sample_size_definition(scenario)})."
         )
     else:
@@ -161,11 +175,9 @@ def _methods(scenario: Scenario) -> Iterator[str]:
     if _is_planned(scenario):
         yield from _plan(scenario)
     if scenario.observed and scenario.posterior.proper:
-        summary = summarise(scenario.posterior, scenario[s.MASS], scenario[s.INTERVAL])
         yield (
-            f"With the data, {scenario.describe(scenario.data)}, the posterior is {scenario.posterior}, with mean "
-            f"{wording.figure(summary, 'mean', float(scenario.posterior.mean), 3)} and {mass} {kind} interval "
-            f"{wording.interval_text(summary, 3)}."
+            f"With the data, {scenario.describe(scenario.data)}, the posterior is {scenario.posterior}, which gives "
+            f"{_figures(scenario, scenario.posterior)}."
         )
         if s.THRESHOLD in scenario:
             verdict = "reaches" if scenario.conclusion.holds(scenario.posterior) else "falls short of"
@@ -174,6 +186,16 @@ def _methods(scenario: Scenario) -> Iterator[str]:
                 f"{chance(float(scenario.conclusion.probability(scenario.posterior)), 4)}, which {verdict} the "
                 f"{wording.stated_percent(scenario[s.CERTAINTY])} required."
             )
+
+
+def _figures(scenario: Scenario, belief: Belief) -> str:
+    summary = summarise(scenario.asked_scale.view(belief), scenario[s.MASS], scenario[s.INTERVAL])
+    name = wording.centre_name(scenario)
+    kind = "highest-density" if scenario[s.INTERVAL] == "hdi" else "equal-tailed"
+    return (
+        f"the {scenario.asked_name} a {name} of {wording.figure(summary, name, getattr(summary, name), 3)} and a "
+        f"{wording.stated_percent(scenario[s.MASS])} {kind} interval of {wording.interval_text(summary, 3)}"
+    )
 
 
 def _plan(scenario: Scenario) -> Iterator[str]:

@@ -46,7 +46,7 @@ class PrecisionFamily(GammaTotal):
         likelihood="normal, with a known mean",
         notes=(
             "The precision is 1 / variance. Its prior is gamma, which makes the variance inverse-gamma.",
-            "The sum of squares is about the known mean, which is needed only to add or load measurements.",
+            "The sum of squares is about the known mean, which is asked for when you add or load measurements.",
         ),
     )
     formulas = Formulas(

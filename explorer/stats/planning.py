@@ -12,6 +12,7 @@ from explorer.stats.conclusion import Conclusion
 from explorer.stats.mixture import Belief, parts_of
 from explorer.stats.model import Data, Model
 from explorer.stats.predictive import MOST_RESULT, Predictive
+from explorer.stats.scales import Scale
 from explorer.stats.search import Real, first_whole, invert
 
 MOST_STUDY = 1_000_000
@@ -150,14 +151,15 @@ class Study:
         shift = leniency * self.model.discrete * (-1 if self.upwards else 1)
         return self.assurance(sizes, self.critical(sizes) + shift)
 
-    def expected_widths(self, sizes: Real, mass: float) -> Real:
+    def expected_widths(self, sizes: Real, mass: float, scale: Scale | None = None) -> Real:
         """Of the equal-tailed posterior interval, over the results that the design prior predicts."""
         results, weights = zip(*map(self._results, sizes), strict=True)
         counts = [len(each) for each in results]
         data = Data(np.concatenate(results), np.repeat(np.asarray(sizes, float), counts), self.known)
         tail = np.full(sum(counts), (1 - mass) / 2)
-        low, high = self.model.posterior(self.analysis, data).quantile(np.array([tail, 1 - tail]))
-        return np.add.reduceat(np.concatenate(weights) * (high - low), np.cumsum([0, *counts[:-1]]))
+        ends = self.model.posterior(self.analysis, data).quantile(np.array([tail, 1 - tail]))
+        low, high = scale.points(ends) if scale else ends
+        return np.add.reduceat(np.concatenate(weights) * abs(high - low), np.cumsum([0, *counts[:-1]]))
 
     def _results(self, size: float) -> tuple[Real, Real]:
         """Every likely result where they are few; otherwise Gauss-Legendre nodes over the quantiles."""
@@ -172,11 +174,11 @@ class Study:
             return edges[:-1], predictive.chances(edges)
         return np.clip(quantiles[1:-1], -1e100, 1e100), weights
 
-    def smallest_for_width(self, width: float, mass: float) -> int | None:
+    def smallest_for_width(self, width: float, mass: float, scale: Scale | None = None) -> int | None:
         """The squared reciprocal of the width is nearly linear in the size, so interpolation homes in fast."""
 
         def sharpness(size: int) -> float:
-            return max(float(self.expected_widths([size], mass)[0]), 1e-150) ** -2
+            return max(float(self.expected_widths([size], mass, scale)[0]), 1e-150) ** -2
 
         target = width**-2
         low, at_low = 0, 0.0

@@ -27,6 +27,11 @@ class Scale:
     kind: type[Parametric]
     flat: Parametric
     transform: Callable[[Real], Real]
+    inverse: Callable[[Real], Real]
+
+    @property
+    def falling(self) -> bool:
+        return self.point(0.5) < self.point(0.25)
 
     def view(self, belief: Belief) -> Belief:
         if isinstance(belief, Mixture):
@@ -37,13 +42,27 @@ class Scale:
         with np.errstate(divide="ignore"):
             return float(self.transform(np.float64(value)))
 
+    def points(self, values: Real) -> Real:
+        with np.errstate(divide="ignore", over="ignore"):
+            return np.minimum(self.transform(values), 1e150)
+
 
 def natural(label: str, flat: Parametric) -> Scale:
-    return Scale("natural", label, "{}", type(flat), flat, lambda x: x)
+    return Scale("natural", label, "{}", type(flat), flat, lambda x: x, lambda y: y)
 
 
-LOGIT = Scale("logit", "Logit", "logit({})", LogitBeta, Beta(alpha=0, beta=0), special.logit)
-ODDS = Scale("odds", "Odds", "Odds, {0}/(1 − {0})", BetaPrime, Beta(alpha=1, beta=-1), lambda x: x / (1 - x))
-LOG = Scale("log", "Log", "log({})", LogGamma, Gamma(shape=0, rate=0), np.log)
-VARIANCE = Scale("variance", "Variance", "Variance, 1/{}", InverseGamma, Gamma(shape=-1, rate=0), np.reciprocal)
-SD = Scale("sd", "SD", "SD, 1/√{}", RootInverseGamma, Gamma(shape=-0.5, rate=0), lambda x: x**-0.5)
+LOGIT = Scale("logit", "Logit", "logit({})", LogitBeta, Beta(alpha=0, beta=0), special.logit, special.expit)
+ODDS = Scale(
+    "odds",
+    "Odds",
+    "Odds, {0}/(1 − {0})",
+    BetaPrime,
+    Beta(alpha=1, beta=-1),
+    lambda x: x / (1 - x),
+    lambda y: y / (1 + y),
+)
+LOG = Scale("log", "Log", "log({})", LogGamma, Gamma(shape=0, rate=0), np.log, np.exp)
+VARIANCE = Scale(
+    "variance", "Variance", "Variance, 1/{}", InverseGamma, Gamma(shape=-1, rate=0), np.reciprocal, lambda y: 1 / y
+)
+SD = Scale("sd", "SD", "SD, 1/√{}", RootInverseGamma, Gamma(shape=-0.5, rate=0), lambda x: x**-0.5, lambda y: y**-2)

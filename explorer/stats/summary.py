@@ -34,6 +34,8 @@ def summarise(belief: Belief, mass: float = 0.95, interval: str = "equal") -> Su
         return Summary(proper=False)
     mean, sd = (moment if math.isfinite(moment) else None for moment in map(float, (belief.mean, belief.sd)))
     median, pieces = median_and_equal_tailed(belief, mass)
+    if belief.support[0] < 0 and abs(median) < 1e-14 * (sd or 0):
+        median = 0.0  # of a symmetric density, less rounding
     if interval == "hdi":
         pieces = highest_density(belief, mass)
     ends = [end for piece in pieces for end in piece]

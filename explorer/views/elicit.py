@@ -32,7 +32,9 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         for check in fit.checks
     ]
     rows.append(Row(["Chance outside your extremes", "next to none", percent(outside)]))
-    blocks: list[Block] = [Table("What the fit achieves", ["Judgement", "You said", "The fit gives"], rows)]
+    blocks: list[Block] = [
+        Table(f"What the fit achieves{_for_asked(scenario)}", ["Judgement", "You said", "The fit gives"], rows)
+    ]
     return Sheet(
         charts=[_chart(scenario, fit, steady)],
         sentence=_sentence(scenario, fit, outside),
@@ -91,9 +93,12 @@ def _sentence(scenario: Scenario, fit: Fit, outside: float) -> str:
     return text
 
 
+def _for_asked(scenario: Scenario) -> str:
+    return f", for the {scenario.asked_name}" * (scenario.asked_scale.name != "natural")
+
+
 def _feedback(scenario: Scenario, fit: Fit) -> Notes:
-    scale = scenario.asked_scale
-    name = scenario.parameter_name if scale.name == "natural" else scale.label.replace("Var", "var")
+    name = scenario.asked_name
     quantiles = fit.asked_about.quantile(np.array([0.05, 1 / 3, 2 / 3, 0.95])).tolist()
     low, third, two_thirds, high = (number(x, 2, spread=quantiles[2] - quantiles[1]) for x in quantiles)
     return Notes(

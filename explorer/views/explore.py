@@ -11,6 +11,7 @@ from explorer.charts.chart import SERIES, Chart, Dot, Mark, Rule
 from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
 from explorer.formatting import chance, number, percent
 from explorer.scenario import Scenario
+from explorer.stats.distribution import Elicitable
 from explorer.stats.mixture import Belief, Mixture
 from explorer.stats.summary import Summary, summarise
 from explorer.views import wording
@@ -109,7 +110,7 @@ def _chart(scenario: Scenario, components: dict[str, Component], steady: Steady)
     if (
         scenario.history
         and s.TRUTH in scenario
-        and x.low <= (truth := scenario.scale.point(scenario[s.TRUTH])) <= x.high
+        and x.low <= (truth := scenario.scale.point(scenario.natural(s.TRUTH))) <= x.high
     ):
         marks.append(Rule(truth, "ink", "True value"))
     shown = [
@@ -160,7 +161,6 @@ def _pin_table(scenario: Scenario) -> list[Table]:
 
 
 def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
-    name = scenario.parameter_name
     updated = scenario.observed and "posterior" in components
     current = components["posterior" if updated else "prior"]
     estimate = scenario.family.estimate(scenario.data)
@@ -172,23 +172,28 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
             )
         return "This prior is improper: its area is infinite, so only its shape is drawn. Data can still update it."
 
-    summary = current.summary
-    if scenario.scale.name != "natural":
-        summary = _summary(scenario, current.natural)
-    mean = wording.figure(summary, "mean", float(current.natural.mean), 3)
+    # People think in an SD or a variance, but not in a logit.
+    scale = scenario.scale if issubclass(scenario.scale.kind, Elicitable) else scenario.family.scales_by_name["natural"]
+    summary = current.summary if scale is scenario.scale else _summary(scenario, current.natural)
+    assert summary.median is not None
+    if summary.mean is None:
+        typical = f"has a median of {wording.figure(summary, 'median', summary.median, 3)}"
+    else:
+        typical = f"is {wording.figure(summary, 'mean', summary.mean, 3)} on average"
     sure = f"{wording.stated_percent(scenario[s.MASS])} sure: {wording.interval_text(summary, 3)}"
+    belief = f"the {scenario.name_on(scale)} {typical} ({sure})"
     if not updated:
-        before = f"Before any data, the {name} is {mean} on average ({sure})"
-        if scenario.observed and estimate is not None:
-            return f"{before}; the data alone point to {number(estimate, spread=summary.sd)}."
-        return f"{before}."
-    after = f"After {scenario.describe(scenario.data)}, the {name} is {mean} on average ({sure})"
+        if scenario.observed and estimate is not None and np.isfinite(point := scale.point(estimate)):
+            return f"Before any data, {belief}; the data alone point to {number(point, spread=summary.sd)}."
+        return f"Before any data, {belief}."
+    after = f"After {scenario.describe(scenario.data)}, {belief}"
     if scenario[s.ROBUST]:
         return f"{after}, and {wording.vague_weight(scenario, current.natural)}."
     if isinstance(scenario.prior, Mixture):
         return f"{after}; the components that predicted the data best have gained weight."
     of_prior, of_data = scenario.family.weights(scenario.prior, scenario.data)
-    return f"{after}, and {percent(of_data / (of_prior + of_data))} of the weight in that mean comes from the data."
+    mean = "that mean" if scale.name == "natural" else f"the mean {scenario.parameter_name}"
+    return f"{after}, and {percent(of_data / (of_prior + of_data))} of the weight in {mean} comes from the data."
 
 
 def _range_sentence(scenario: Scenario, components: dict[str, Component]) -> str:

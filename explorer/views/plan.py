@@ -8,6 +8,7 @@ import numpy as np
 from explorer import settings as s
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Chart, Dot, Line, Mark, Rule
+from explorer.errors import InputError
 from explorer.formatting import capitalised, chance, counted, number, percent
 from explorer.scenario import Scenario
 from explorer.stats.planning import Smallest, Study
@@ -52,7 +53,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     plan = planned(scenario)
     answer = _CURVES[scenario[s.CURVE]](scenario, plan, steady)
     chart = Chart(f"Planning chart: {answer.sentence}", answer.x, answer.y, answer.marks)
-    false_positive = float(plan.study.power(scenario[s.THRESHOLD], [plan.size], plan.boundary)[0])
+    false_positive = float(plan.study.power(scenario.natural(s.THRESHOLD), [plan.size], plan.boundary)[0])
     cells = [
         number(plan.size),
         convincing_result(scenario, plan),
@@ -103,7 +104,7 @@ def _sizes(
     most = min(steady.limits("plan size", 0, reach)[1], plan.study.limit)
     axis = Axis(capitalised(scenario.sizes_name), 0, most, whole=True)
     if most <= (_EVERY_SIZE_UP_TO if scenario.family.discrete and points == _POINTS else points):
-        return axis, np.arange(1, most + 1)
+        return axis, np.union1d(np.arange(1, most + 1), [plan.size])
     return axis, np.unique(np.append(np.ceil(most * np.linspace(0.01, 1, points) ** 1.5), plan.size))
 
 
@@ -155,7 +156,7 @@ def _critical(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     if plan.critical is not None:
         marks.append(Dot(plan.size, plan.critical, "posterior", "Planned"))
     settled = critical[possible & (sizes >= min(plan.size, x.high / 10))]
-    values = np.append(settled, scenario.family.result_at(scenario[s.THRESHOLD], np.array([0, x.high])))
+    values = np.append(settled, scenario.family.result_at(scenario.natural(s.THRESHOLD), np.array([0, x.high])))
     margin = np.ptp(values) / 10
     floor = scenario.family.result_range(1.0)[0]
     low, high = steady.limits("critical", max(values.min() - margin, floor), values.max() + margin)
@@ -168,9 +169,10 @@ def _power(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     study, truth, threshold = plan.study, scenario[s.TRUTH], scenario[s.THRESHOLD]
     x, sizes = _sizes(scenario, plan, steady)
     critical = study.critical(sizes)
-    power, false_positive = (study.power(value, sizes, critical) for value in (truth, threshold))
-    at_truth, at_threshold = (float(study.power(v, [plan.size], plan.boundary)[0]) for v in (truth, threshold))
-    rightly = truth > threshold if study.conclusion.above else truth < threshold
+    values = scenario.natural(s.TRUTH), scenario.natural(s.THRESHOLD)
+    power, false_positive = (study.power(value, sizes, critical) for value in values)
+    at_truth, at_threshold = (float(study.power(v, [plan.size], plan.boundary)[0]) for v in values)
+    rightly = truth > threshold if scenario[s.DIRECTION] == "above" else truth < threshold
     name = "power" if rightly else "false-positive rate"
     marks: list[Mark] = [
         Line(sizes, power, "posterior", "solid", f"{capitalised(name)} at {number(truth, 6)}"),
@@ -179,7 +181,7 @@ def _power(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
         Dot(plan.size, at_threshold, "prior"),
     ]
     sentence = (
-        f"If the {scenario.parameter_name} is really {number(truth, 6)}, a study of "
+        f"If the {scenario.asked_name} is really {number(truth, 6)}, a study of "
         f"{counted(plan.size, scenario.sizes_name)} convinces you {_odds(plan, at_truth)} of the time (the {name}); "
         f"if it is really {number(threshold, 6)}, it wrongly does so {_odds(plan, at_threshold)} of the time."
     )
@@ -189,9 +191,15 @@ def _power(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
 
 def _width(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     study, mass, wanted, units = plan.study, scenario[s.MASS], scenario[s.WIDTH], scenario.sizes_name
-    smallest = study.smallest_for_width(wanted, mass)
+    scale = scenario.asked_scale
+    if not np.isfinite(scale.view(study.design).sd):
+        raise InputError(
+            f"Under {study.design} the {scenario.asked_name} has too heavy a tail for an expected width. "
+            "Use a stronger prior, or a design prior."
+        )
+    smallest = study.smallest_for_width(wanted, mass, scale)
     x, sizes = _sizes(scenario, plan, steady, also=smallest or 0, points=14)
-    widths, [at_plan] = np.split(study.expected_widths([*sizes, plan.size], mass), [-1])
+    widths, [at_plan] = np.split(study.expected_widths([*sizes, plan.size], mass, scale), [-1])
     marks: list[Mark] = [
         Line(sizes, widths, "posterior", "solid", "Expected width"),
         Rule(wanted, "ink", "Wanted", horizontal=True),
@@ -201,8 +209,9 @@ def _width(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
         marks.append(Rule(smallest, "ink", f"Smallest: {smallest:,}"))
     takes = counted(smallest, units) if smallest else f"more than {counted(study.limit, units)}"
     sentence = (
-        f"After {counted(plan.size, units)} you expect the equal-tailed {percent(mass, 6)} interval to be "
-        f"{number(at_plan, 3)} wide. An expected width of {number(wanted, 6)} takes {takes}."
+        f"After {counted(plan.size, units)} you expect the equal-tailed {percent(mass, 6)} interval for the "
+        f"{scenario.asked_name} to be {number(at_plan, 3)} wide. "
+        f"An expected width of {number(wanted, 6)} takes {takes}."
     )
     top = 1.1 * max(min(widths.max(), 4 * at_plan), wanted)
     return Answer(sentence, x, steady.axis("Interval width", 0, top), marks, {"size": sizes, "expected_width": widths})

@@ -37,13 +37,14 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
         return mixture_posteriors(scenario.family, data, stated.weights, stated.stack.mean, each, scenario[s.ROBUST])
 
     varied = at(sizes)
-    mean, low, high = spread_of(varied, scenario[s.MASS], len(sizes))
+    mean, low, high = spread_of(scenario, varied, len(sizes))
     probability, holds = conclusion.probability(varied), conclusion.holds(varied)
     turns = np.flatnonzero(holds[1:] != holds[:-1])
     limits = first_real(lambda size: conclusion.holds(at(size)) == holds[turns + 1], sizes[turns], sizes[turns + 1])
 
     sure = f"{wording.stated_percent(conclusion.certainty)} sure that {wording.claim(scenario)}"
-    sentence = f"With {describe_hypothetical(scenario)} and a prior mean of {number(centre, 3)}, you would "
+    centred = f"a prior mean{wording.of_parameter(scenario)} of {number(centre, 3)}"
+    sentence = f"With {describe_hypothetical(scenario)} and {centred}, you would "
     if len(turns):
         bounds = [
             f"{'more' if holds[turn + 1] else 'less'} than {counted(rounded(limit, 3), scenario.sizes_name)}"
@@ -57,12 +58,13 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     sentence += f"; yours is worth {worth}." if scenario.prior.proper else "."
 
     x = Axis(f"Prior strength, in {scenario.sizes_name}", least, most, log=True)
+    middle_name = f"Posterior {wording.centre_name(scenario)}"
     yours: list[Mark] = [Rule(own, "prior", "Your prior")] if scenario.prior.proper else []
-    y = height_axis(scenario, steady, [low.min(), high.max(), conclusion.threshold])
+    y = height_axis(scenario, steady, [low.min(), high.max(), scenario[s.THRESHOLD]])
     interval_marks: list[Mark] = [
         Band(sizes, low, high, "posterior"),
-        Line(sizes, mean, "posterior", "dashed", "Posterior mean"),
-        Rule(conclusion.threshold, "ink", "Threshold", horizontal=True),
+        Line(sizes, mean, "posterior", "dashed", middle_name),
+        Rule(scenario[s.THRESHOLD], "ink", "Threshold", horizontal=True),
     ]
     probability_marks: list[Mark] = [
         Line(sizes, probability, "posterior", "solid", "Probability"),
@@ -77,15 +79,21 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     listed = np.array(sorted({*_round_strengths(least, most), own}))
     varied = at(listed)
     rows = []
-    columns = (*spread_of(varied, scenario[s.MASS], len(listed)), conclusion.probability(varied))
+    columns = (*spread_of(scenario, varied, len(listed)), conclusion.probability(varied))
     for size, middle, start, end, p in zip(listed, *columns, strict=True):
         figures = [number(value, spread=end - start) for value in (middle, start, end)]
         is_own = size == own and scenario.prior.proper
         cells = [number(size) + " (yours)" * bool(is_own), figures[0], " to ".join(figures[1:]), chance(p)]
         rows.append(Row(cells))
     interval = f"{wording.stated_percent(scenario[s.MASS])} interval"
-    table = Table("By prior strength", [x.label, "Posterior mean", interval, wording.short_claim(scenario)], rows)
-    numbers = {"strength": sizes, "mean": mean, "low": low, "high": high, "probability": probability}
+    table = Table("By prior strength", [x.label, middle_name, interval, wording.short_claim(scenario)], rows)
+    numbers = {
+        "strength": sizes,
+        wording.centre_name(scenario): mean,
+        "low": low,
+        "high": high,
+        "probability": probability,
+    }
     return Sheet(
         charts,
         sentence,
@@ -110,7 +118,7 @@ def show_map(scenario: Scenario, steady: Steady) -> Sheet:
         for place, (p, held) in enumerate(zip(probability, holds, strict=True))
     ]
     x = Axis(
-        f"Prior mean (cells: {wording.short_claim(scenario)}, in %)",
+        f"Prior mean{wording.of_parameter(scenario)} (cells: {wording.short_claim(scenario)}, in %)",
         -0.5,
         len(centres) - 0.5,
         named_ticks=tuple(enumerate(names)),
@@ -126,7 +134,11 @@ def show_map(scenario: Scenario, steady: Steady) -> Sheet:
         Row([number(size), *(chance(p) + " ✓" * bool(held) for p, held in zip(*row, strict=True))])
         for size, *row in zip(strengths, *(v.reshape(len(strengths), -1) for v in (probability, holds)), strict=True)
     ]
-    table = Table(f"{wording.short_claim(scenario)} by prior mean", ["Strength", *names], rows[::-1])
+    table = Table(
+        f"{wording.short_claim(scenario)} by prior mean{wording.of_parameter(scenario)}",
+        ["Strength", *names],
+        rows[::-1],
+    )
     numbers = {"prior_mean": means, "strength": sizes, "probability": probability, "holds": holds.astype(int)}
     return Sheet(
         [Chart(f"Sensitivity map: {sentence}", x, y, cells)],
@@ -161,7 +173,7 @@ def _round_strengths(least: float, most: float) -> list[float]:
 def _round_centres(scenario: Scenario, data: Data, centre: float, steady: Steady) -> list[float]:
     floor, ceiling = scenario.prior.support
     estimate = scenario.family.estimate(data)
-    covered = [*typical(scenario).bulk, centre, scenario[s.THRESHOLD], centre if estimate is None else estimate]
+    covered = [*typical(scenario).bulk, centre, scenario.conclusion.threshold, centre if estimate is None else estimate]
     low, high = steady.limits("centres", min(covered), max(covered))
     step = round_up((min(high, ceiling) - low) / (_MAP_CENTRES + 2), (1, 2, 2.5, 5, 10))
     places = range(math.floor(low / step), math.ceil(high / step) + 1)

@@ -22,7 +22,7 @@ def planned_size(scenario: Scenario, *beliefs: Belief) -> float:
         if belief.proper:
             _check_countable(scenario, float(belief.quantile(1e-9, upper=True)), size)
     if scenario[s.VIEW] == "plan":
-        _check_countable(scenario, scenario[s.THRESHOLD], size + wording.sample_size(scenario, scenario.prior))
+        _check_countable(scenario, scenario.natural(s.THRESHOLD), size + wording.sample_size(scenario, scenario.prior))
     return size
 
 
@@ -31,8 +31,8 @@ def hypothetical_data(scenario: Scenario) -> Data:
     if scenario.observed:
         return scenario.data
     size, family = scenario[s.FUTURE], scenario.family
-    _check_countable(scenario, scenario[s.SUPPOSE], size)
-    result = family.result_at(scenario[s.SUPPOSE], size)
+    _check_countable(scenario, scenario.natural(s.SUPPOSE), size)
+    result = family.result_at(scenario.natural(s.SUPPOSE), size)
     return Data(float(round(result)) if family.discrete else result, size, scenario.data.known)
 
 

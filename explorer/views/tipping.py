@@ -17,8 +17,8 @@ from explorer.views.sheet import Notes, Row, Sheet, Table
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
-    value, conclusion, units = scenario[s.SUPPOSE], scenario.conclusion, scenario.sizes_name
-    tipping = Tipping(scenario.family, scenario.prior, value, scenario.data.known)
+    conclusion, units = scenario.conclusion, scenario.sizes_name
+    tipping = Tipping(scenario.family, scenario.prior, scenario.natural(s.SUPPOSE), scenario.data.known)
     equal, changes = tipping.equal_weight(), tipping.changes(conclusion)
     marked = [equal, *(size for size, _ in changes)]
     farthest = steady.limits("tipping size", 0, min(max(2 * max(marked), 10), 10 * MOST_SIZE))[1]
@@ -30,12 +30,13 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         x = Axis(capitalised(units), 0, farthest, whole=True)
         sizes = farthest * np.linspace(0.01, 1, 60) ** 2
     posterior = tipping.posterior(sizes)
-    mean, low, high = spread_of(posterior, scenario[s.MASS], len(sizes))
+    mean, low, high = spread_of(scenario, posterior, len(sizes))
 
-    rules = [Rule(value, "likelihood", "Data", horizontal=True)]
+    centre = wording.centre_name(scenario)
+    rules = [Rule(scenario[s.SUPPOSE], "likelihood", "Data", horizontal=True)]
     if scenario.prior.proper:
-        rules.append(Rule(float(scenario.prior.mean), "prior", "Prior mean", horizontal=True))
-    rules.append(Rule(conclusion.threshold, "ink", "Threshold", horizontal=True))
+        rules.append(Rule(float(_centre(scenario, scenario.prior, 0.5)), "prior", f"Prior {centre}", horizontal=True))
+    rules.append(Rule(scenario[s.THRESHOLD], "ink", "Threshold", horizontal=True))
     shown = slice(0 if scenario.prior.proper else 25, None)  # an improper prior starts endlessly wide
     y = height_axis(scenario, steady, [low[shown].min(), high[shown].max(), *(rule.at for rule in rules)])
     if equal > 0:
@@ -45,17 +46,17 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     ]
     marks: list[Mark] = [
         Band(sizes, low, high, "posterior"),
-        Line(sizes, mean, "posterior", "dashed", "Posterior mean"),
+        Line(sizes, mean, "posterior", "dashed", f"Posterior {centre}"),
     ]
 
     sentence = _sentence(scenario, equal, changes)
     return Sheet(
         [Chart(f"Tipping-point chart: {sentence}", x, y, [*marks, *rules])],
         sentence,
-        [_table(scenario, tipping, [equal, *marked[1:], scenario[s.FUTURE]]), _NOTES],
+        [_table(scenario, tipping, [equal, *marked[1:], scenario[s.FUTURE]]), _notes(scenario)],
         {
             "size": sizes.tolist(),
-            "mean": mean.tolist(),
+            centre: mean.tolist(),
             "low": low.tolist(),
             "high": high.tolist(),
             "probability": conclusion.probability(posterior).tolist(),
@@ -63,21 +64,27 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     )
 
 
-def spread_of(posteriors: Belief, mass: float, count: int) -> tuple[Real, Real, Real]:
-    """The mean and equal-tailed interval of each of `count` posteriors."""
-    tail = np.full(count, (1 - mass) / 2)
-    return posteriors.mean, posteriors.quantile(tail), posteriors.quantile(tail, upper=True)
+def spread_of(scenario: Scenario, posteriors: Belief, count: int) -> tuple[Real, Real, Real]:
+    """The centre and equal-tailed interval of each of `count` posteriors, on the asked scale."""
+    tail, scale = np.full(count, (1 - scenario[s.MASS]) / 2), scenario.asked_scale
+    low, high = (scale.points(posteriors.quantile(tail, upper=upper != scale.falling)) for upper in (False, True))
+    return _centre(scenario, posteriors, np.full(count, 0.5)), low, high
+
+
+def _centre(scenario: Scenario, belief: Belief, half: Real) -> Real:
+    is_mean = wording.centre_name(scenario) == "mean"
+    return belief.mean if is_mean else scenario.asked_scale.points(belief.quantile(half))
 
 
 def height_axis(scenario: Scenario, steady: Steady, values: list[float]) -> Axis:
     low, high = min(values), max(values)
     axis = steady.axis("height", low, high + (high - low) / 20, scenario.prior.support)
-    return replace(axis, label=wording.axis_title(scenario))
+    return replace(axis, label=wording.axis_title(scenario, scenario.asked_scale))
 
 
 def _sentence(scenario: Scenario, equal: float, changes: list[tuple[int, bool]]) -> str:
     units, sure = scenario.sizes_name, wording.stated_percent(scenario[s.CERTAINTY])
-    text = f"If your data came out at {number(scenario[s.SUPPOSE], 6)}, "
+    text = f"If your data put the {scenario.asked_name} at {number(scenario[s.SUPPOSE], 6)}, "
     if equal > 0:
         text += f"they would weigh as much as your prior after {counted(rounded(equal, 3), units)}. "
     else:
@@ -97,21 +104,28 @@ def _table(scenario: Scenario, tipping: Tipping, sizes: list[float]) -> Table:
     names = ["Equal weight", *["Conclusion changes"] * (len(sizes) - 2), "Planned size"]
     kept = sorted((size, name) for size, name in zip(sizes, names, strict=True) if size > 0)
     posterior = tipping.posterior([size for size, _ in kept])
-    columns = (*spread_of(posterior, scenario[s.MASS], len(kept)), scenario.conclusion.probability(posterior))
+    columns = (*spread_of(scenario, posterior, len(kept)), scenario.conclusion.probability(posterior))
     rows = []
     for (size, name), mean, low, high, probability in zip(kept, *columns, strict=True):
         figures = [number(value, spread=high - low) for value in (mean, low, high)]
         rows.append(Row([name, number(size), figures[0], " to ".join(figures[1:]), chance(probability, 4)]))
     interval = f"{wording.stated_percent(scenario[s.MASS])} interval"
-    headings = ["Point", capitalised(scenario.sizes_name), "Posterior mean", interval, wording.short_claim(scenario)]
+    headings = [
+        "Point",
+        capitalised(scenario.sizes_name),
+        f"Posterior {wording.centre_name(scenario)}",
+        interval,
+        wording.short_claim(scenario),
+    ]
     return Table("Along the way", headings, rows)
 
 
-_NOTES = Notes(
-    "Notes",
-    (
-        "Equal weight is where the posterior mean is halfway from the prior mean to the data. "
-        "The band is the equal-tailed interval.",
-        "The data are held at exactly your value at every size. Plan counts whole results, and their luck.",
-    ),
-)
+def _notes(scenario: Scenario) -> Notes:
+    return Notes(
+        "Notes",
+        (
+            f"Equal weight is where the posterior mean{wording.of_parameter(scenario)} is halfway from the prior's to "
+            "the data's. The band is the equal-tailed interval.",
+            "The data are held at exactly your value at every size. Plan allows for the luck of the sample.",
+        ),
+    )

@@ -11,17 +11,29 @@ from explorer.stats.summary import Summary
 def axis_title(scenario: Scenario, scale: Scale | None = None) -> str:
     symbol = scenario.family.words.symbol
     if scale and scale.name != "natural":
-        return scale.axis.format(symbol)
+        named = scenario[s.NAME] and scale is scenario.asked_scale
+        return capitalised(scenario.asked_name) if named else scale.axis.format(symbol)
     return f"{capitalised(scenario.parameter_name)}, {symbol}"
 
 
 def claim(scenario: Scenario) -> str:
-    return f"the {scenario.parameter_name} is {scenario[s.DIRECTION]} {number(scenario[s.THRESHOLD], 6)}"
+    return f"the {scenario.asked_name} is {scenario[s.DIRECTION]} {number(scenario[s.THRESHOLD], 6)}"
 
 
 def short_claim(scenario: Scenario) -> str:
-    sign = ">" if scenario.conclusion.above else "<"
-    return f"P({scenario.family.words.symbol} {sign} {number(scenario[s.THRESHOLD], 6)})"
+    sign, scale = ">" if scenario[s.DIRECTION] == "above" else "<", scenario.asked_scale
+    symbol = scenario.family.words.symbol if scale.name == "natural" else scale.label
+    return f"P({symbol} {sign} {number(scenario[s.THRESHOLD], 6)})"
+
+
+def centre_name(scenario: Scenario) -> str:
+    """The mean of a variance or an SD may be infinite, so the median stands in."""
+    return "mean" if scenario.asked_scale.name == "natural" else "median"
+
+
+def of_parameter(scenario: Scenario) -> str:
+    """For a figure that stays on the family's own scale while the rest are on another."""
+    return f" {scenario.parameter_name}" * (scenario.asked_scale.name != "natural")
 
 
 def interval_heading(scenario: Scenario) -> str:

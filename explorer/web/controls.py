@@ -9,7 +9,7 @@ from explorer import settings as s
 from explorer.examples import example, typical
 from explorer.formatting import exact, round_up
 from explorer.keys import Choice, Flag, Key, Number, Text
-from explorer.stats.mixture import Belief
+from explorer.stats.scales import Scale
 from explorer.web.state import State
 from explorer.web.widgets import Box, Check, Pair, Pick, Section, Slider, Widget
 
@@ -56,18 +56,21 @@ class Controls:
         span = max(lower.span, upper.span)
         return Pair(first.name, *(Slider(x.name, x.label, x.text, x.value, span, x.refused) for x in (lower, upper)))
 
-    def value_slider(self, key: Number, label: str = "", view: Callable[[Belief], Belief] = lambda b: b) -> Slider:
-        """For a value of the parameter, over the range where the prior lives."""
+    def value_slider(self, key: Number, scale: Scale | None = None) -> Slider:
+        """For a value of the parameter, over the range where the prior lives; by default on the asked scale."""
+        scenario = self.state.scenario
+        shown = scale or scenario.asked_scale
+        named = not scale and self.asked_scale() is not None
 
         def span() -> Span:
-            belief = view(typical(self.state.scenario))
+            belief = shown.view(typical(scenario))
             (low, high), (floor, ceiling) = belief.bulk, belief.support
             if high - low > (ceiling - floor) / 8:
                 low, high = floor, ceiling
             low, high, step = round_span(max(1.5 * low - high / 2, floor), min(1.5 * high - low / 2, ceiling))
             return low + step * (low <= floor), high - step * (high >= ceiling), step
 
-        return self.slider(key, label, span)
+        return self.slider(key, f"{key.label} ({shown.label})" * named, span)
 
     def box(self, key: Number | Text, hint: str = "") -> Box:
         kind = "number" if isinstance(key, Number) else "lines" if key.longest > 200 else "text"
@@ -82,6 +85,10 @@ class Controls:
         fitted = self.state.scenario.keys[key.name]
         assert isinstance(fitted, Choice)
         return Pick(key.name, key.label, tuple(fitted.options.items()), self.state.scenario[key], look, quiet)
+
+    def asked_scale(self) -> Pick | None:
+        pick = self.pick(s.ASK)
+        return pick if len(pick.options) > 1 else None
 
     def check(self, key: Flag) -> Check:
         return Check(key.name, key.label, self.state.scenario[key])

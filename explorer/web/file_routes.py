@@ -57,7 +57,7 @@ async def data(request: Request) -> Response:
         length = _declared_length(request, limits.MOST_BYTES, limits.TOO_LARGE)
         async with _LARGE_UPLOADS if length > _SMALL_UPLOAD else anyio.Semaphore(1):
             raw = await _body(request, limits.MOST_BYTES, limits.TOO_LARGE)
-            preview = await _in_worker(jobs.preview, raw, asked.get("link", ""), choices)
+            preview = await _in_worker(jobs.preview, raw, asked.get("link", ""), choices, asked.get("known", ""))
     except InputError as error:
         return JSONResponse({"html": macro("preview", "problem")(str(error))}, 400)
     html = macro("preview", "preview")(preview, choices)

@@ -89,7 +89,7 @@ def _carry(controls: Controls) -> Widget | None:
 def data_section(controls: Controls, *, plain: bool = False) -> Section:
     """A `plain` one is for the views that always show the posterior."""
     family = controls.state.scenario.family
-    keys = family.data_keys
+    keys = family.sufficient_keys
     return section(
         "data",
         "Data",
@@ -120,7 +120,7 @@ def _display(controls: Controls) -> Iterator[Widget]:
     yield controls.pick(s.ZOOM)
     yield controls.check(s.RANGE)
     if scenario[s.RANGE]:
-        yield from (controls.value_slider(key, view=scenario.scale.view) for key in (s.RANGE_FROM, s.RANGE_TO))
+        yield from (controls.value_slider(key, scenario.scale) for key in (s.RANGE_FROM, s.RANGE_TO))
 
 
 def _compare(controls: Controls) -> Iterator[Widget]:
@@ -147,7 +147,9 @@ def _sequence(controls: Controls) -> Iterator[Widget]:
     if family.nested:
         yield row(Button("Add a success", "observe:1"), Button("Add a failure", "observe:0"))
     else:
-        yield row(controls.box(s.OBSERVATION), Button("Add", "observe"))
+        known = family.known_key
+        about = controls.box(known) if known and known not in family.sufficient_keys else None
+        yield row(about, controls.box(s.OBSERVATION), Button("Add", "observe"))
     yield controls.value_slider(s.TRUTH)
     yield row(Button("Simulate one", "simulate"), play_button(controls, "simulate"), controls.box(s.SEED))
     yield row(
@@ -162,7 +164,7 @@ def names_section(controls: Controls) -> Section:
         "names",
         "Names and rationale",
         lambda: (
-            controls.box(s.NAME, words.parameter),
+            controls.box(s.NAME, controls.state.scenario.asked_name),
             row(controls.box(s.RESULTS, words.results), controls.box(s.SIZES, words.sizes)),
             controls.box(s.RATIONALE, "Why this prior? Sources, earlier studies, who was asked."),
             Button("Download the prior justification", "#export:html"),

@@ -19,13 +19,12 @@ _LISTED_EXPERTS = 12
 
 def _elicit(controls: Controls) -> list[Widget]:
     scenario = controls.state.scenario
-    asked = controls.pick(s.ASK)
     sections: list[Widget] = [
         section(
             "extremes",
             "1. The extremes",
             Hint("First, what would astonish you? Give values that the truth is almost surely between."),
-            asked if len(asked.options) > 1 else None,
+            controls.asked_scale(),
             row(controls.box(s.LOWEST), controls.box(s.HIGHEST)),
         ),
         section(
@@ -126,6 +125,7 @@ def _whatif(controls: Controls) -> list[Widget]:
         section(
             "suppose",
             "Suppose",
+            controls.asked_scale(),
             controls.value_slider(s.SUPPOSE)
             if supposed
             else Hint(f"Using your data: {scenario.describe(scenario.data)}."),
@@ -159,7 +159,7 @@ def _plan(controls: Controls) -> list[Widget]:
         "width": lambda: [controls.slider(s.WIDTH, span=width_span), controls.slider(s.MASS)],
     }
     sections = [
-        section("study", "The study", _planned_size(controls), *aims[scenario[s.CURVE]]()),
+        section("study", "The study", controls.asked_scale(), _planned_size(controls), *aims[scenario[s.CURVE]]()),
         _conclusion(controls),
         panels.prior_section(controls, robust=True),
         _known(controls),

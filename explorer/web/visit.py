@@ -23,6 +23,7 @@ from explorer.web.view_panels import PANELS
 from explorer.web.widgets import Fragments, emit
 
 _NEW_PRIOR_OR_DATA = ("preset", "use_fit", "use_pool", "carry", "load", "form", "clear_data", "posterior_as_prior")
+_REPLACING = (*{*_NEW_PRIOR_OR_DATA} - {"form"}, "lesson", "join", "pool_room", "reduce", "quantile_shortcut")
 _FAILED = "Something went wrong while working that out. Your scenario is unchanged."
 _log = logging.getLogger(__name__)
 
@@ -96,6 +97,9 @@ class Visit:
         fragments = self._fragments(state, request.size)
         self._scenario, self._link, self._problems = (state.scenario, link.write(state.scenario), state.problems)
         reply |= {"link": self._link, "memory": state.memory.model_dump(exclude_defaults=True)}
+        done = {action.partition(":")[0] for name, action in request.edits if name == "do"}
+        if not done.isdisjoint(_REPLACING) and self._link != link.write(before):
+            reply["replaces"] = True  # so that the browser's Back button undoes it
         if state.download:
             reply["download"] = state.download
         return fragments

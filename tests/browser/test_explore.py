@@ -143,3 +143,19 @@ def test_copy_link(visit):
 def test_the_first_load_is_small(visit):
     entries = visit(FULL).evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
     assert 50_000 < sum(entries) < 400_000
+
+
+def test_back_undoes_a_preset_and_a_lesson(visit):
+    page = visit("app=gamma")
+    enter(page, "Prior mode", 7)
+    page.get_by_label("Presets").select_option("preset:strong")
+    expect(box(page, "Prior shape")).to_be_visible()
+    page.get_by_text("Lessons", exact=True).click()
+    page.get_by_role("link", name="A strong prior").click()
+    expect(box(page, "Trials")).to_be_visible()
+    page.go_back()
+    expect(box(page, "Prior shape")).to_be_visible()
+    page.go_back()
+    expect(box(page, "Prior mode")).to_have_value("7")
+    page.go_forward()
+    expect(box(page, "Prior shape")).to_be_visible()

@@ -87,3 +87,13 @@ def test_code_can_be_read_in_the_page(visit):
     page.get_by_role("radio", name="JAGS").check()
     settle(page)
     expect(page.get_by_role("region", name="The code")).to_contain_text("dnorm(1, 1 / 2^2)")
+
+
+def test_the_known_mean_is_asked_for_with_the_measurements(visit):
+    page = visit("app=precision")
+    paste(page, "10.5\n9\n12\n")
+    box(page, "Known mean").fill("10")
+    box(page, "Known mean").press("Tab")
+    expect(page.get_by_text("sum of squares of 5.25 in 3")).to_be_visible()
+    press(page, "Use these data")
+    expect_link(page, "n=3&sum_squares=5.25&known_mean=10")

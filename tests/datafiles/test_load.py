@@ -108,6 +108,8 @@ def test_a_file_gives_the_same_totals_however_it_was_saved(how):
         ("site,count\na,2\nb,3\nc,5\n", "gamma", {"totals": "keep"}, (10, 3)),
         ("site,count\nTotal,5\na,2\nb,3\n", "gamma", {"totals": "skip"}, (5, 2)),
         ("graft,y\ntotal,1\npartial,0\ntotal,1\n", "beta", {"totals": "keep"}, (2, 3)),
+        ("site,count\na,4\nb,6\nc,5\n,15\n,5\n", "gamma", {"totals": "skip"}, (15, 3)),
+        ("id,x\n1,3\n2,6\nAverage,4.5\nStd Dev,2.1\n%RSD,47\n", "normal", {}, (4.5, 2)),
         ("state,count\nND,4\nNE,2\nSD,1\n", "gamma", {}, (7, 3)),
         ("mass\n1,5\n2,25\n", "normal", {}, (1.875, 2)),
         ("Weights of voles\nmass\n12.5\n−3.5\n", "normal", {}, (4.5, 2)),
@@ -219,3 +221,13 @@ def test_limits_are_checked_before_the_work():
     sparse.save(packed := io.BytesIO())
     with pytest.raises(InputError, match="spans more than"):
         load(packed.getvalue())
+
+
+def test_draws_leave_out_warm_up_and_other_parameters():
+    stan = "# save_warmup = 1\nlp__,theta\n-9,0.99\n-8,0.01\n# Adaptation terminated\n-7,0.2\n-7,0.3\n-7,0.4\n"
+    assert load(stan, columns=("theta",), draws=True).values.tolist() == [0.2, 0.3, 0.4]
+    coda = "".join(f"{n}  0.{n}\n" for n in range(11, 18))
+    assert len(load(coda, draws=True).values) == 7
+    with pytest.raises(InputError, match="At row 8 the first column starts again"):
+        load(coda * 2, columns=("2",), draws=True)
+    assert load("sigma\n0.5\n0.25\n", "precision&ask=sd", draws=True).scenario.prior.mean == approx((4 + 16) / 2)

@@ -177,3 +177,9 @@ def test_supposed_data_are_called_that_and_the_plan_keeps_its_assurance():
     report = text("alpha=4&beta=6&suppose=0.6&threshold=0.3&future=30&curve=width", "html")
     assert report.count("18 successes in 30 trials") == report.count("18 successes in 30 trials (supposed)") > 2
     assert {"The study plan", "The study plan: interval width"} <= set(sections(report))
+
+
+def test_the_report_shows_the_method_that_gave_the_prior():
+    report = text("alpha=3.2637&beta=7.1851&judged=0.5:0.3,0.9:0.5&method=roulette", "html")
+    assert "and then quantiles" in report and "not their fit" not in report
+    assert "You said" not in text("method=roulette&lowest=0.1&highest=0.9", "html")

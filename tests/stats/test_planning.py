@@ -189,3 +189,30 @@ def test_the_strength_curve_passes_through_a_mixtures_own_posterior(robust):
     [yours] = (row.cells for row in table.rows if "yours" in row.cells[0])
     assert float(yours[1]) == approx(np.average(grid, weights=posterior), abs=1e-4)
     assert float(yours[3].rstrip("%")) == approx(100 * np.average(grid > 0.6, weights=posterior), abs=0.06)
+
+
+def test_a_plan_in_terms_of_the_sd_matches_simulation():
+    query = "app=precision&shape=6&rate=0.015&ask=sd&threshold=0.06&direction=below&future=20&view=plan&truth=0.04"
+    rng = np.random.default_rng(0)
+
+    def posteriors_after(precisions):
+        return stats.gamma(6 + 10, scale=1 / (0.015 + rng.chisquare(20, 50_000) / precisions / 2))
+
+    def at_20(curve, column):
+        numbers = views.answered(parse(f"{query}&curve={curve}")).numbers
+        return numbers[column][numbers["size"].index(20)]
+
+    designed = posteriors_after(rng.gamma(6, 1 / 0.015, 50_000))
+    assert at_20("assurance", "assurance") == approx(np.mean(designed.sf(0.06**-2) >= 0.9), abs=0.01)
+    assert at_20("power", "power") == approx(np.mean(posteriors_after(0.04**-2).sf(0.06**-2) >= 0.9), abs=0.01)
+    widths = designed.ppf(0.025) ** -0.5 - designed.ppf(0.975) ** -0.5
+    assert at_20("width", "expected_width") == approx(widths.mean(), rel=0.01)
+
+
+def test_the_tipping_point_in_terms_of_the_sd():
+    sheet = views.answered(parse("app=precision&shape=3&rate=3&ask=sd&suppose=2&threshold=1.5&view=whatif"))
+    sizes = np.array(sheet.numbers["size"])
+    precision = stats.gamma(3 + sizes / 2, scale=1 / (3 + 4 * sizes / 2))
+    assert sheet.numbers["median"] == approx(precision.median() ** -0.5)
+    assert sheet.numbers["high"] == approx(precision.ppf(0.025) ** -0.5)
+    assert sheet.numbers["probability"] == approx(precision.cdf(1.5**-2))

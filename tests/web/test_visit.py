@@ -159,3 +159,15 @@ def test_a_pool_leads_and_examples_are_not_shown_as_anyones_judgements():
 
 def test_the_true_value_is_drawn_while_simulating():
     assert "True value" in Page("truth=0.3").do("simulate").text("chart")
+
+
+def test_a_prior_judged_as_an_sd_is_read_out_as_one():
+    query = "app=precision&view=elicit&ask=sd&method=moments&lowest=0.01&highest=0.2&judged_mean=0.05&judged_sd=0.02"
+    assert "the assay SD is 0.0500 on average" in Page(f"{query}&name=assay SD").do("use_fit").text("sentence")
+
+
+def test_answers_are_converted_when_the_scale_changes():
+    page = Page("app=precision&view=elicit&ask=sd&lowest=0.1&highest=2&judged=0.1:0.25,0.5:0.5&threshold=0.5")
+    converted = page.type(ask="natural").scenario
+    assert converted[s.JUDGED] == ((0.5, 4), (0.9, 16))
+    assert [converted[key] for key in (s.LOWEST, s.HIGHEST, s.THRESHOLD, s.DIRECTION)] == [0.25, 100, 4, "below"]
