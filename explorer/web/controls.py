@@ -7,7 +7,7 @@ from typing import Any
 
 from explorer import settings as s
 from explorer.examples import example, typical
-from explorer.formatting import exact, round_up
+from explorer.formatting import exact, round_up, rounded
 from explorer.keys import Choice, Flag, Key, Number, Text
 from explorer.stats.scales import Scale
 from explorer.web.state import State
@@ -40,6 +40,9 @@ class Controls:
 
     def span(self, name: object, first: Callable[[], Span], value: float) -> Span:
         low, high, step = self.spans.get(name) or first()
+        if name not in self.spans and low <= step and 0 < value < step:  # too small for this slider to reach
+            step = round_up(value / 40)
+            low, high = step if low > 0 else 0, rounded(100 * step, 1)
         if not low <= value <= high:
             reach = round_up(1.25 * abs(value) or 1)
             low, high = (

@@ -291,7 +291,7 @@ def _secret(state: State) -> str:
 
 def _room_link(scenario: Scenario, start: Scenario) -> str:
     """What the class shares with its lecturer: the app, the names of things, the data, and the prior of `start`."""
-    shared: tuple[Key[Any], ...] = (*scenario.family.data_keys, s.NAME, s.RESULTS, s.SIZES, s.LIMIT)
+    shared: tuple[Key[Any], ...] = (*scenario.family.data_keys, s.NAME, s.RESULTS, s.SIZES, s.ASK, s.LIMIT)
     values = {key.name: scenario[key] for key in shared} | {key.name: start[key] for key in start.form.keys}
     return link.write(Scenario(start.family, start.form, values))
 

@@ -171,3 +171,7 @@ def test_answers_are_converted_when_the_scale_changes():
     converted = page.type(ask="natural").scenario
     assert converted[s.JUDGED] == ((0.5, 4), (0.9, 16))
     assert [converted[key] for key in (s.LOWEST, s.HIGHEST, s.THRESHOLD, s.DIRECTION)] == [0.25, 100, 4, "below"]
+
+
+def test_a_slider_fits_itself_to_a_tiny_value():
+    assert 'min="0" max="0.02" step="0.0002"' in Page("app=gamma&shape=3&rate=0.006").html("controls")
