@@ -8,10 +8,7 @@ import numpy as np
 from explorer import actions, link
 from explorer import settings as s
 from explorer.datafiles import limits
-from explorer.datafiles.cells import (
-    Converter,
-    decimal_mark,
-)
+from explorer.datafiles.cells import Converter, decimal_mark
 from explorer.datafiles.choices import Choices
 from explorer.datafiles.roles import Roles, assign
 from explorer.datafiles.rules import OUTCOME, check_flags, check_sizes, checked_column, is_coda, one_chain, rules_for
@@ -68,15 +65,7 @@ class Loading:
                 what += f" ({known.label.replace('Known', 'known')} {number(data.known)})"
             if roles.size is None:
                 what += {"waits": ", with none censored", "counts": ", one for each count"}.get(records, "")
-        skipped = [counted(missing, "missing cells")] * bool(missing)
-        if rows := sorted(totals.skipped):
-            many = len(rows) > 6
-            skipped.append(
-                f"totals in {counted(len(rows), 'rows')}"
-                if many
-                else f"totals in row{'s' * (len(rows) > 1)} {listed(map(str, rows))}"
-            )
-        self.scenario, self.said = loaded, what + (f"; {listed(skipped)} skipped" if skipped else "")
+        self.scenario, self.said = loaded, what + _skipped(missing, sorted(totals.skipped))
         return loaded
 
     @property
@@ -99,7 +88,6 @@ class Loading:
         converter = Converter(mark, points_are_doubtful=table.source.separator == ";")
         rules = rules_for(roles, records, scenario)
         parts, missing, cells = [np.empty((0, len(rules)))], 0, 0
-        last_numbers: list[int] = []
         runs = totals.without(table.runs())
         for run in one_chain(runs) if records == "draws" and is_coda(table, roles) else runs:
             cells += len(run.rows) * len(roles.values)
@@ -114,12 +102,11 @@ class Loading:
                 values, sizes = part[:, :-1], part[:, -1:]
                 check_sizes(table, run, roles, values > sizes if records == "outcomes" else (values > 0) & (sizes == 0))
             parts.append(part)
-            last_numbers = [*last_numbers, *run.numbers[-2:]][-2:]
         rows = np.concatenate(parts)
         del parts
         summed = rows if roles.exposure is not None else rows[:, : len(roles.values)]
         if records != "draws" and OUTCOME not in rules.values():
-            rows = rows[: len(rows) - totals.unlabelled(summed, last_numbers)]
+            rows = rows[: len(rows) - totals.unlabelled(summed)]
 
         values = rows[:, : len(roles.values)]
         kept = ~np.isnan(values)
@@ -132,6 +119,15 @@ class Loading:
         self.values = values[kept]
         self.sizes = np.broadcast_to(1.0, self.values.shape) if roles.size is None else (sizes * kept)[kept]
         return missing
+
+
+def _skipped(missing: int, total_rows: list[int]) -> str:
+    parts = [counted(missing, "missing cells")] if missing else []
+    if len(total_rows) > 6:
+        parts.append(f"totals in {counted(len(total_rows), 'rows')}")
+    elif total_rows:
+        parts.append(f"totals in row{'s' * (len(total_rows) > 1)} {listed(map(str, total_rows))}")
+    return f"; {listed(parts)} skipped" if parts else ""
 
 
 def _filled_gaps(run: Run, gaps: np.ndarray) -> int:

@@ -29,6 +29,7 @@ class Totals:
     used: Sequence[int]
     choice: str  # "skip" or "keep", for the suspects
     skipped: list[int] = field(default_factory=list)
+    _ending: Run = field(default_factory=lambda: Run([], []))
 
     def without(self, runs: Iterator[Run]) -> Iterator[Run]:
         held = next(runs, Run([], []))
@@ -41,21 +42,26 @@ class Totals:
         foot = self._foot(held)
         body = self._body(Run(held.rows[:foot], held.numbers[:foot]))
         self.skipped += [n for n, row in zip(held.numbers[foot:], held.rows[foot:], strict=True) if self._filled(row)]
+        self._ending = body
         if body.rows:
             yield body
 
-    def unlabelled(self, rows: np.ndarray, last_numbers: list[int]) -> int:
+    def unlabelled(self, rows: np.ndarray) -> int:
         """How many last rows to skip as a sum, and perhaps a mean under it, with no label that gives them away."""
-        for count in (1, 2):
-            above = rows[:-count]
-            if len(above) < 2 or not np.allclose(rows[-count], np.nansum(above, 0), rtol=1e-9, atol=0):
-                continue
+        for count in (1, 2)[: max(len(self._ending.rows) - 1, 0)]:
+            above, numbers = rows[:-count], self._ending.numbers[-count:]
+            is_sum = np.allclose(rows[-count], np.nansum(above, 0), rtol=1e-9, atol=0)
             is_mean = count == 1 or np.allclose(rows[-1], rows[-2] / len(above), rtol=0.05, atol=0)
-            is_telling = is_mean and (np.nansum(abs(above), 1) > 0).sum() > 1
-            if is_telling and self._skips(f"Row {last_numbers[-count]} is the sum of the rows above it"):
-                self.skipped += last_numbers[-count:]
+            # In 1, 2, 3 it is chance, unless the row also lacks the label that the others have.
+            terms = 2 if self._has_label(-count - 1) and not self._has_label(-count) else 4
+            is_telling = is_sum and is_mean and len(above) > 1 and np.count_nonzero(np.nan_to_num(above)) >= terms
+            if is_telling and self._skips(f"Row {numbers[0]} is the sum of the rows above it"):
+                self.skipped += numbers
                 return count
         return 0
+
+    def _has_label(self, place: int) -> bool:
+        return any(tidy(self._ending.rows[place][column]) for column in self._label_columns)
 
     @property
     def _label_columns(self) -> list[int]:
