@@ -40,7 +40,7 @@ def serving(folder: Path, *command: str, port: int = 0) -> Iterator[Server]:
     """Runs `python -m COMMAND --port N`, by default the app, with its rooms in `folder`."""
     port, log = port or free_port(), folder / f"server-{time.monotonic_ns()}.log"
     arguments = [sys.executable, "-m", *(command or ("explorer", "--no-browser")), "--port", str(port)]
-    environment = os.environ | {"PRIOR_EXPLORER_DATA": str(folder)}
+    environment = os.environ | {"PRIOR_EXPLORER_DATA": str(folder), "TMPDIR": str(folder)}
     with log.open("wb") as output:
         process = subprocess.Popen(arguments, cwd=ROOT, env=environment, stdout=output, stderr=output)
     try:

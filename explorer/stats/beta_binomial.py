@@ -47,7 +47,7 @@ def _integral(prior: Beta, successes: float, trials: float) -> float:
         z = np.linspace(low, high, points)
         values = narrow.pdf(z) * tail(z)
         kept = np.flatnonzero(values >= 1e-16 * values.max())
-        low, high = z[max(kept[0] - 1, 0)], z[min(kept[-1] + 1, points - 1)]
+        low, high = z[max(int(kept[0]) - 1, 0)], z[min(int(kept[-1]) + 1, points - 1)]
     return min(float(values.sum() * (z[1] - z[0])), 1.0)
 
 

@@ -68,7 +68,7 @@ def fit_interval(kind: type[K], low: float, high: float, mass: float) -> K:
         fit = candidate(position)
         return fit.entropy if _usable(fit) and abs(fit.between(low, high) - mass) < 1e-7 else -1e9
 
-    positions = np.linspace(-5, 16, 15) if low == floor or high == ceiling else np.array([-18, -9, -4, 0, 4, 9, 18])
+    positions = np.linspace(-5, 16, 15).tolist() if low == floor or high == ceiling else [-18, -9, -4, 0, 4, 9, 18]
     with np.errstate(all="ignore"):
         best = int(np.argmax([entropy(position) for position in positions]))
         position = peak(entropy, positions[max(best - 1, 0)], positions[min(best + 1, len(positions) - 1)])
@@ -136,7 +136,7 @@ def _through_two(kind: type[K], first: Point, second: Point) -> K:
         return fit.cdf(second[1]) - second[0] if _usable(fit) else -1.0
 
     with np.errstate(all="ignore"):
-        low, high = np.log(kind.strengths)
+        low, high = map(math.log, kind.strengths)
         near = (-1.0, 5.0)  # where most judgements fall, which saves half the steps
         if excess(near[0]) < 0 < excess(near[1]):
             low, high = near

@@ -68,7 +68,7 @@ class UnknownBoth:
             grid = np.linspace(low, high, points)
             logs = self._log_weights(grid)
             kept = np.flatnonzero(logs.max(1) >= logs.max() - 25)
-            low, high = grid[max(kept[0] - 1, 0)], grid[min(kept[-1] + 1, points - 1)]
+            low, high = grid[max(int(kept[0]) - 1, 0)], grid[min(int(kept[-1]) + 1, points - 1)]
         weights = np.exp(logs - logs.max())
         return grid, weights / weights.sum()
 
