@@ -90,6 +90,8 @@ def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: flo
     if top > 0:
         x = (xs[0] + xs[-1]) / 2 if bottom - top < 1 else xs[summit]
         yield from ((x, top - over), (x + beside, top - over + 4), (x - beside, top - over + 4))
+        if top < over and not isinstance(mark, Dot):  # no room above
+            yield x, top + over
     for drop in (0.15, 0.4, 0.65, 0.85, 0.28, 0.52):
         level = top + drop * (bottom - top)
         for way, side in ((range(summit, len(ys)), beside), (range(summit, -1, -1), -beside)):
