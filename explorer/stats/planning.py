@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -165,6 +165,10 @@ class Study:
         """Every likely result where they are few; otherwise Gauss-Legendre nodes over the quantiles."""
         predictive = Predictive(self.model, self.design, size, self.known)
         nodes, weights = _NODES
+        parts = [(share, part) for share, part in parts_of(self.design) if share]
+        if not self.model.discrete and len(parts) <= 3:  # each one's own quantiles have a closed form
+            each = [replace(predictive, belief=part).quantile(nodes) for _, part in parts]
+            return np.clip(np.ravel(each), -1e100, 1e100), np.outer([share for share, _ in parts], weights).ravel()
         if self.model.result_range(size)[1] <= _MOST_EXACT_RESULTS:
             edges = np.arange(self.model.result_range(size)[1] + 2.0)
             return edges[:-1], predictive.chances(edges)

@@ -216,3 +216,11 @@ def test_the_tipping_point_in_terms_of_the_sd():
     assert sheet.numbers["median"] == approx(precision.median() ** -0.5)
     assert sheet.numbers["high"] == approx(precision.ppf(0.025) ** -0.5)
     assert sheet.numbers["probability"] == approx(precision.cdf(1.5**-2))
+
+
+def test_the_expected_width_under_a_mixture_design_prior_matches_simulation():
+    rng, count = np.random.default_rng(0), 100_000
+    rates = np.where(rng.random(count) < 0.7, rng.gamma(8, 1 / 4, count), rng.gamma(3, 1 / 6, count))
+    low, high = stats.gamma.interval(0.95, 2 + 12, scale=1 / (1 + rng.gamma(12, 1 / rates)))
+    study = planned(parse("app=exponential&shape=2&rate=1&design=0.7:8:4,0.3:3:6&view=plan")).study
+    assert study.expected_widths([12], 0.95) == approx([np.mean(high - low)], rel=0.01)
