@@ -192,7 +192,7 @@ ACTIONS: dict[str, Callable[[Scenario, str], Scenario]] = {
 def _to_explore(scenario: Scenario) -> dict[str, Any]:
     """Where a prior that was judged as an SD is shown as one."""
     changes: dict[str, Any] = dict.fromkeys(key.name for key in unanswered(scenario) if scenario.experts)
-    if scenario.asked_scale.name != "natural":
+    if not scenario.asked_scale.is_natural:
         changes |= {s.SCALE.name: scenario[s.ASK], s.RANGE_FROM.name: None, s.RANGE_TO.name: None}
     return {**changes, s.VIEW.name: "explore"}
 

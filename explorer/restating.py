@@ -15,8 +15,8 @@ def restated(scenario: Scenario, scale: Scale) -> dict[str, Any]:
     given = scenario.values.keys() - {key.name for key in unanswered(scenario)}
 
     def moved(value: float) -> float | None:
-        there = rounded(scale.point(scenario.asked_scale.inverse(value)), 6) if value > 1e-40 else 0
-        return there if 1e-40 < there < 1e15 else None
+        there = rounded(scale.point(scenario.asked_scale.inverse(value)), 6) if value > s.LEAST_VALUE else 0
+        return there if s.LEAST_VALUE < there < 1e15 else None
 
     changes: dict[str, Any] = dict.fromkeys(key.name for key in (*s.JUDGEMENTS, s.WIDTH))
     for key in (s.THRESHOLD, s.SUPPOSE, s.TRUTH):

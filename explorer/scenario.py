@@ -11,7 +11,6 @@ from explorer.families.family import Family, Form
 from explorer.formatting import number
 from explorer.keys import Key, Number
 from explorer.stats.conclusion import Conclusion
-from explorer.stats.distribution import Elicitable
 from explorer.stats.mixture import Belief
 from explorer.stats.model import Data
 from explorer.stats.scales import Scale
@@ -27,7 +26,7 @@ def keys_of(family: Family[Any], form: Form) -> dict[str, Key[Any]]:
     fitted: dict[Key[Any], Key[Any]] = {
         s.VIEW: replace(s.VIEW, options={**s.VIEW.options, **family.extra_views}),
         s.SCALE: replace(s.SCALE, options={scale.name: scale.label for scale in family.scales}),
-        s.ASK: replace(s.ASK, options={x.name: x.label for x in family.scales if issubclass(x.kind, Elicitable)}),
+        s.ASK: replace(s.ASK, options={x.name: x.label for x in family.scales if x.can_be_judged}),
         s.PINS: replace(s.PINS, each=replace(mixture, name="pins", label=s.PINS.label)),
         s.EXPERTS: replace(mixture, name="experts", label=s.EXPERTS.label),
         s.DESIGN: replace(mixture, name="design", label=s.DESIGN.label),
@@ -136,6 +135,10 @@ class Scenario:
     def asked_scale(self) -> Scale:
         return self.family.scales_by_name[self[s.ASK]]
 
+    @property
+    def has_plan(self) -> bool:
+        return s.THRESHOLD in self and s.FUTURE in self
+
     def natural(self, key: Number) -> float:
         """A value that was given on the asked scale, as one of the family's own parameter."""
         return self.asked_scale.inverse(self[key])
@@ -149,13 +152,13 @@ class Scenario:
         """The user's own name goes with the scale that they are asked on."""
         if self[s.NAME] and scale is self.asked_scale:
             return self[s.NAME]
-        if scale.name == "natural":
+        if scale.is_natural:
             return self.family.words.parameter
         return scale.label if scale.label.isupper() else scale.label.lower()
 
     @property
     def parameter_name(self) -> str:
-        return self.name_on(self.family.scales_by_name["natural"])
+        return self.name_on(self.family.natural_scale)
 
     @property
     def asked_name(self) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from explorer.keys import Choice, Flag, Key, Number, Rows, Several, Text
 
 EXAMPLE = math.nan
+LEAST_VALUE = 1e-40  # of a parameter, whose reciprocal is used, and squared
 MOST_PINS = 5
 MOST_HISTORY = 100
 MOST_DRAWS = 20_000
@@ -16,8 +17,8 @@ class ParameterValue(Number):
 
     def read(self, text: str) -> float:
         value = super().read(text)
-        if 0 < abs(value) < 1e-40:  # its reciprocal is used, and squared
-            raise self.refusal("no nearer to 0 than 1e-40", text)
+        if 0 < abs(value) < LEAST_VALUE:
+            raise self.refusal(f"no nearer to 0 than {LEAST_VALUE}", text)
         return value
 
 

@@ -28,7 +28,7 @@ class Entry:
 
 @dataclass(frozen=True, eq=False)
 class Room:
-    """`link` holds the app, the names of things the data, and the prior that students start from."""
+    """`link` holds the app, the names of things, the data, and the prior that students start from."""
 
     code: str
     owner: str

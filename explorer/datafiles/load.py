@@ -56,7 +56,7 @@ class Loading:
             self.values = scenario.asked_scale.inverse(self.values)
             loaded = actions.with_prior(scenario, fit_draws(scenario.family.kind, self.values))
             what = f"{loaded.stated_prior}, with the mean and SD of {counted(len(self.values), 'values')}"
-            what += f", each as a {scenario.parameter_name}" * (scenario.asked_scale.name != "natural")
+            what += f", each as a {scenario.parameter_name}" * (not scenario.asked_scale.is_natural)
         else:
             data = scenario.family.data_of(self.values, self.sizes, scenario.data.known)
             loaded = link.changed(actions.with_data(scenario, data), {s.POSTERIOR.name: True})

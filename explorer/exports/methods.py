@@ -25,10 +25,6 @@ _HOW = {
 }
 
 
-def is_planned(scenario: Scenario) -> bool:
-    return s.THRESHOLD in scenario and s.FUTURE in scenario
-
-
 def origin_of(scenario: Scenario) -> str:
     """How the stated prior came about, if the scenario itself shows it."""
     family, stated = scenario.family, scenario.stated_prior
@@ -64,7 +60,7 @@ def sentences(scenario: Scenario) -> Iterator[str]:
     )
     scale = scenario.asked_scale
     yield f"We used {stated}{order} as the prior for the {scenario.parameter_name}."
-    if scale.name != "natural":
+    if not scale.is_natural:
         yield f"The {scenario.asked_name} is {scale.axis.rpartition(', ')[2].format(scenario.parameter_name)}."
     if origin := origin_of(scenario):
         yield origin
@@ -79,7 +75,7 @@ def sentences(scenario: Scenario) -> Iterator[str]:
     else:
         yield "This prior is improper."
     yield f"The likelihood is {scenario.family.words.likelihood.format(known=number(scenario.data.known, 6))}."
-    if is_planned(scenario):
+    if scenario.has_plan:
         yield from _plan(scenario)
     if scenario.observed and scenario.posterior.proper:
         yield (

@@ -13,8 +13,7 @@ from explorer import __version__, link, views
 from explorer import settings as s
 from explorer.charts.figure import render
 from explorer.examples import example, is_answered
-from explorer.exports.methods import POOLED, is_planned, origin_of, sentences
-from explorer.formatting import counted, rounded
+from explorer.exports.methods import POOLED, origin_of, sentences
 from explorer.scenario import Scenario
 from explorer.views import wording
 from explorer.views.sheet import Notes, Table
@@ -74,7 +73,7 @@ def _parts(scenario: Scenario) -> Iterator[Part]:
         yield part("The tipping point", view="whatif", question="tipping")
     if supposed and s.THRESHOLD in scenario:
         yield part("Sensitivity to the prior", view="whatif", question="strength")
-    if is_planned(scenario):
+    if scenario.has_plan:
         yield part("The study plan", view="plan", curve="assurance")
         if (curve := scenario[s.CURVE]) != "assurance":
             yield part(f"The study plan: {s.CURVE.options[curve].lower()}", view="plan")
@@ -100,7 +99,7 @@ def _unused(scenario: Scenario) -> str:
 
 
 def _worth(scenario: Scenario) -> str:
-    size = counted(rounded(wording.sample_size(scenario, scenario.prior), 3), scenario.sizes_name)
+    size = wording.worth(scenario, scenario.prior)
     definition = wording.sample_size_definition(scenario)
     prior = f"The prior for the {scenario.parameter_name} is {scenario.prior}"
     return f"{prior}. Its equivalent sample size is {size} ({definition})."

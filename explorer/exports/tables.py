@@ -32,7 +32,7 @@ def record(scenario: Scenario) -> dict[str, Any]:
         tails = conflict_tails(scenario, scenario.data) if scenario.prior.proper else (None, None)
         entry["conflict"] = dict(zip(("at_least", "at_most"), tails, strict=True))
     entry["log_marginal_likelihood"] = family.log_marginal(scenario.prior, scenario.data) if scenario.observed else None
-    if s.THRESHOLD in scenario and s.FUTURE in scenario:
+    if scenario.has_plan:
         entry["plan"] = _plan(scenario)
     if scenario[s.VIEW] not in ("explore", "derivation", "class"):
         sheet = views.show(scenario)

@@ -121,6 +121,10 @@ class Family(Model[P]):
     def scales_by_name(self) -> dict[str, Scale]:
         return {scale.name: scale for scale in self.scales}
 
+    @property
+    def natural_scale(self) -> Scale:
+        return self.scales_by_name["natural"]
+
     @cached_property
     def data_keys(self) -> tuple[Number, ...]:
         keys = (self.result_key, self.size_key) if self.discrete else (self.size_key, self.result_key)

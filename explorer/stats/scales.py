@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from explorer.stats.beta import Beta, BetaPrime, LogitBeta
-from explorer.stats.distribution import Parametric
+from explorer.stats.distribution import Elicitable, Parametric
 from explorer.stats.gamma import Gamma, InverseGamma, LogGamma, RootInverseGamma
 from explorer.stats.mixture import Belief, Mixture
 from explorer.stats.search import Real
@@ -28,6 +28,15 @@ class Scale:
     flat: Parametric
     transform: Callable[[Real], Real]
     inverse: Callable[[Real], Real]
+
+    @property
+    def is_natural(self) -> bool:
+        return self.name == "natural"
+
+    @property
+    def can_be_judged(self) -> bool:
+        """People think in an SD or a variance, but not in a logit."""
+        return issubclass(self.kind, Elicitable)
 
     @property
     def falling(self) -> bool:

@@ -33,13 +33,13 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     log_marginal = family.log_marginal(prior, data)
     improper = "" if prior.proper else " This prior is improper: it has the shape but no such constant."
     updates = [
-        both(symbols[new], rule, seen and len(numbers) == len(values), f" = {numbers.get(new, '').strip('()')}")
+        both(symbols[new], rule, seen and len(numbers) == len(values), f" = {_bare(numbers.get(new, ''))}")
         for new, rule in zip((f"new_{name}" for name in prior.parameter_names), formulas.updates, strict=True)
     ]
     given, likelihood = rf"p({x}\mid\text{{data}})", rf"p(\text{{data}}\mid {x})"
     product, marginal = _filled(formulas.product, symbols), _filled(formulas.marginal, symbols)
     weighted = whole and family.estimate(data) is not None
-    mean = f" = {_latex(posterior.mean).strip('()')}" if weighted else ""
+    mean = f" = {_bare(_latex(posterior.mean))}" if weighted else ""
     blocks: list[Block] = [
         Step(
             "Likelihood",
@@ -146,6 +146,11 @@ def _latex(value: float) -> str:
     return f"({mantissa})" if value < 0 else mantissa
 
 
+def _bare(latex: str) -> str:
+    """A result stands alone, so needs no brackets."""
+    return latex.strip("()")
+
+
 def _latex_exp(log_value: float) -> str:
     """A marginal likelihood is often too small for a double, while its logarithm is not."""
-    return _latex(math.exp(log_value)).strip("()") if abs(log_value) < 600 else f"e^{{{_latex(log_value)}}}"
+    return _bare(_latex(math.exp(log_value))) if abs(log_value) < 600 else f"e^{{{_latex(log_value)}}}"

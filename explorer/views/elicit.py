@@ -81,8 +81,8 @@ def _crowd(scenario: Scenario, x: Axis) -> list[Mark]:
 
 
 def _sentence(scenario: Scenario, fit: Fit, outside: float) -> str:
-    worth = counted(float(f"{wording.sample_size(scenario, fit.prior):.3g}"), scenario.sizes_name)
-    whose = f" for the {scenario.parameter_name}" * (scenario.asked_scale.name != "natural")
+    worth = wording.worth(scenario, fit.prior)
+    whose = f" for the {scenario.parameter_name}" * (not scenario.asked_scale.is_natural)
     text = f"{_pool_sentence(scenario)} The judgements entered last" if len(scenario.experts) > 1 else "Your judgements"
     text += f" give {fit.prior}{whose}, which is worth about {worth}."
     worst = max((abs(check.asked - check.achieved) for check in fit.checks if check.probability), default=0)
@@ -94,7 +94,7 @@ def _sentence(scenario: Scenario, fit: Fit, outside: float) -> str:
 
 
 def _for_asked(scenario: Scenario) -> str:
-    return f", for the {scenario.asked_name}" * (scenario.asked_scale.name != "natural")
+    return f", for the {scenario.asked_name}" * (not scenario.asked_scale.is_natural)
 
 
 def _feedback(scenario: Scenario, fit: Fit) -> Notes:

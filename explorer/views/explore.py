@@ -11,7 +11,6 @@ from explorer.charts.chart import SERIES, Chart, Dot, Mark, Rule
 from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
 from explorer.formatting import chance, number, percent
 from explorer.scenario import Scenario
-from explorer.stats.distribution import Elicitable
 from explorer.stats.mixture import Belief, Mixture
 from explorer.stats.summary import Summary, summarise
 from explorer.views import wording
@@ -146,7 +145,7 @@ def _table(scenario: Scenario, components: dict[str, Component]) -> Table:
 
 
 def _on_scale(scenario: Scenario) -> str:
-    return "" if scenario.scale.name == "natural" else f" on the {scenario.scale.label} scale"
+    return "" if scenario.scale.is_natural else f" on the {scenario.scale.label} scale"
 
 
 def _pin_table(scenario: Scenario) -> list[Table]:
@@ -172,8 +171,7 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
             )
         return "This prior is improper: its area is infinite, so only its shape is drawn. Data can still update it."
 
-    # People think in an SD or a variance, but not in a logit.
-    scale = scenario.scale if issubclass(scenario.scale.kind, Elicitable) else scenario.family.scales_by_name["natural"]
+    scale = scenario.scale if scenario.scale.can_be_judged else scenario.family.natural_scale
     summary = current.summary if scale is scenario.scale else _summary(scenario, current.natural)
     assert summary.median is not None
     if summary.mean is None:
@@ -192,7 +190,7 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
     if isinstance(scenario.prior, Mixture):
         return f"{after}; the components that predicted the data best have gained weight."
     of_prior, of_data = scenario.family.weights(scenario.prior, scenario.data)
-    mean = "that mean" if scale.name == "natural" else f"the mean {scenario.parameter_name}"
+    mean = "that mean" if scale.is_natural else f"the mean {scenario.parameter_name}"
     return f"{after}, and {percent(of_data / (of_prior + of_data))} of the weight in {mean} comes from the data."
 
 
@@ -223,7 +221,7 @@ def _notes(scenario: Scenario, components: dict[str, Component]) -> Notes:
         f"A prior's equivalent sample size is {wording.sample_size_definition(scenario)}.",
     ]
     summaries = [component.summary for component in components.values()]
-    if scenario.scale.name != "natural":
+    if not scenario.scale.is_natural:
         notes.append("On a new scale a density takes the Jacobian and a likelihood does not, so modes move.")
     if scenario[s.INTERVAL] == "hdi" and any(summary.modes == () for summary in summaries):
         notes.append("Under a flat density every interval of this mass is as short; the central one is shown.")

@@ -1,7 +1,7 @@
 """Phrases and table cells that several views share."""
 
 from explorer import settings as s
-from explorer.formatting import capitalised, number, percent
+from explorer.formatting import capitalised, counted, number, percent, rounded
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Belief, Mixture
 from explorer.stats.scales import Scale
@@ -10,7 +10,7 @@ from explorer.stats.summary import Summary
 
 def axis_title(scenario: Scenario, scale: Scale | None = None) -> str:
     symbol = scenario.family.words.symbol
-    if scale and scale.name != "natural":
+    if scale and not scale.is_natural:
         named = scenario[s.NAME] and scale is scenario.asked_scale
         return capitalised(scenario.asked_name) if named else scale.axis.format(symbol)
     return f"{capitalised(scenario.parameter_name)}, {symbol}"
@@ -22,18 +22,18 @@ def claim(scenario: Scenario) -> str:
 
 def short_claim(scenario: Scenario) -> str:
     sign, scale = ">" if scenario[s.DIRECTION] == "above" else "<", scenario.asked_scale
-    symbol = scenario.family.words.symbol if scale.name == "natural" else scale.label
+    symbol = scenario.family.words.symbol if scale.is_natural else scale.label
     return f"P({symbol} {sign} {number(scenario[s.THRESHOLD], 6)})"
 
 
 def centre_name(scenario: Scenario) -> str:
     """The mean of a variance or an SD may be infinite, so the median stands in."""
-    return "mean" if scenario.asked_scale.name == "natural" else "median"
+    return "mean" if scenario.asked_scale.is_natural else "median"
 
 
 def of_parameter(scenario: Scenario) -> str:
     """For a figure that stays on the family's own scale while the rest are on another."""
-    return f" {scenario.parameter_name}" * (scenario.asked_scale.name != "natural")
+    return f" {scenario.parameter_name}" * (not scenario.asked_scale.is_natural)
 
 
 def interval_heading(scenario: Scenario) -> str:
@@ -74,6 +74,10 @@ def summary_cells(summary: Summary) -> list[str]:
 
 def sample_size(scenario: Scenario, belief: Belief) -> float:
     return float(scenario.family.sample_size(scenario.family.reduced(belief), scenario.data.known))
+
+
+def worth(scenario: Scenario, belief: Belief) -> str:
+    return counted(rounded(sample_size(scenario, belief), 3), scenario.sizes_name)
 
 
 def sample_size_definition(scenario: Scenario) -> str:

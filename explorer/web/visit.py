@@ -22,8 +22,8 @@ from explorer.web.state import STATE_ACTIONS, State, toggle
 from explorer.web.view_panels import PANELS
 from explorer.web.widgets import Fragments, emit
 
-_NEW_PRIOR_OR_DATA = ("preset", "use_fit", "use_pool", "carry", "load", "form", "clear_data", "posterior_as_prior")
-_REPLACING = (*{*_NEW_PRIOR_OR_DATA} - {"form"}, "lesson", "join", "pool_room", "reduce", "quantile_shortcut")
+_NEW_PRIOR_OR_DATA = ("preset", "use_fit", "use_pool", "carry", "load", "clear_data", "posterior_as_prior")
+_REPLACING = (*_NEW_PRIOR_OR_DATA, "lesson", "join", "pool_room", "reduce", "quantile_shortcut")
 _FAILED = "Something went wrong while working that out. Your scenario is unchanged."
 _log = logging.getLogger(__name__)
 
@@ -128,7 +128,7 @@ class Visit:
         else:
             state.memory.playing = argument[:100] if name == "play" else ""
         state.memory.refused, state.problems = {}, []
-        if name in _NEW_PRIOR_OR_DATA:
+        if name in (*_NEW_PRIOR_OR_DATA, "form"):
             self._spans.clear()
         before = state.scenario
         with state.reporting():
