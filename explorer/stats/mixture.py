@@ -13,6 +13,8 @@ from explorer.stats.distribution import Distribution, Parametric
 from explorer.stats.search import Real, invert, peak
 
 _GRID_TAILS = np.array([1e-15, 1e-11, 1e-8, 1e-6, 1e-4, 1e-3, *np.linspace(0.005, 0.5, 24)])
+_SPARSE_TAILS = np.array([1e-15, 1e-6, 1e-3, 0.03, 0.15, 0.3, 0.5])
+_FEW = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,12 +94,11 @@ class Mixture(Distribution):
     @cached_property
     def grid(self) -> Real:
         """Points that resolve every component, from one end of the support to the other."""
-        stack = self.active.stack
-        tails = _GRID_TAILS[:: 1 if len(self.weights) <= 20 else -5, None]
-        points = np.append(stack.quantile(tails), [stack.quantile(tails[tails < 0.5, None], upper=True)])
-        points = np.sort(points[abs(points) < 1e300])
-        points = np.append(points[:: 1 + len(points) // 1000], [points[-1], *self.support])
-        points = np.unique(points[np.isfinite(points)])
+        stack, few = self.active.stack, len(self.weights) <= _FEW
+        tails = (_GRID_TAILS if few else _SPARSE_TAILS)[:, None]
+        points = np.vstack((stack.quantile(tails), stack.quantile(tails[-2::-1], upper=True))).clip(-1e300, 1e300)
+        points = np.append(points if few else _thinned(points), self.support)
+        points = np.unique(points[abs(points) < 1e300])
         # Neighbours a rounding error apart would show false peaks.
         apart = np.diff(points) > 1e-12 * abs(points[1:])
         return np.append(points[0], np.append(points[1:-1][apart[:-1] & apart[1:]], points[-1]))
@@ -130,6 +131,18 @@ class Mixture(Distribution):
         if len(self.active.parts) == 1:
             return self.active.parts[0][1].modes
         return tuple(x for x, is_peak in self.turns if is_peak)
+
+
+def _thinned(points: Real) -> Real:
+    """Each column is one component's points, rising. One is dropped where another's already stands in for it."""
+    gaps = np.diff(points, axis=0)
+    reach = np.minimum(np.vstack((gaps[:1], gaps)), np.vstack((gaps, gaps[-1:]))) / 8
+    order = np.argsort(points, axis=None)
+    kept = [-math.inf]
+    for point, near in zip(points.ravel()[order].tolist(), reach.ravel()[order].tolist(), strict=True):
+        if point - kept[-1] > near:
+            kept.append(point)
+    return np.array(kept[1:])
 
 
 def _polished(mixture: Mixture, x: float, step: float) -> float:

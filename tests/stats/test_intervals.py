@@ -112,3 +112,27 @@ def test_a_mixtures_region_holds_its_mass(weight, logs, mass):
             ends = np.array(find(mixture, mass))
             held = np.diff(weight * peer(ends, a, b) + (1 - weight) * peer(ends, c, d)).sum()
             assert held == approx(mass, abs=2e-5)
+
+
+@pytest.mark.parametrize("crowd", [19, 20, 499])
+@pytest.mark.parametrize("peak", [-10_000, 10_000])
+def test_a_narrow_peak_beside_a_crowd_is_cut_at_the_crowds_level(crowd, peak):
+    parameters = [*((mean % 20, 1000) for mean in range(crowd)), (peak, 0.001)]
+    pieces = highest_density(Mixture.of((1, Normal(*each)) for each in parameters), 0.95)
+    ends, (means, sds) = np.ravel(pieces), np.transpose(parameters)
+    heights = stats.norm.pdf(ends[:, None], means, sds).mean(1)
+    assert len(pieces) == 2 and heights == approx(heights[0], rel=1e-6)
+    assert np.diff(stats.norm.cdf(ends[:, None], means, sds).mean(1))[::2].sum() == approx(0.95, abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_peak_of_a_large_mixture_is_found(seed):
+    rng = np.random.default_rng(seed)
+    means, sds = rng.uniform(0, 100, 60), 10 ** rng.uniform(-2, 1, 60)
+    mixture = Mixture.of((1, Normal(*each)) for each in zip(means, sds, strict=True))
+    x = np.linspace(-40, 140, 180_001)
+    heights = stats.norm.pdf(x[:, None], means, sds).mean(1)
+    order = np.argsort(-heights)
+    inside = np.zeros(len(x), bool)
+    inside[order[np.cumsum(heights[order]) * 0.001 <= 0.9]] = True
+    assert np.ravel(highest_density(mixture, 0.9)) == approx(x[np.flatnonzero(np.diff(inside))], abs=0.01)
