@@ -1,13 +1,10 @@
 """Prior Explorer from Python: build a prior, update it, summarise, elicit and plot. See docs/python.md."""
 
-from explorer.api import plot, results, update
+from explorer.api.distributions import Beta, Gamma, Mixture, Normal
+from explorer.api.fitting import fit_interval, fit_mode, fit_quantiles, summarise
+from explorer.api.scenarios import plot, results, update
 from explorer.errors import InputError
-from explorer.stats.beta import Beta
-from explorer.stats.elicit import fit_interval, fit_mode, fit_quantiles
-from explorer.stats.gamma import Gamma
-from explorer.stats.mixture import Mixture
-from explorer.stats.normal import Normal
-from explorer.stats.summary import Summary, summarise
+from explorer.stats.summary import Summary
 
 __version__ = "1.0.0"
 __all__ = [

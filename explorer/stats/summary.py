@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from explorer.errors import InputError
 from explorer.stats.intervals import Interval, highest_density, median_and_equal_tailed
 from explorer.stats.mixture import Belief
 
@@ -26,10 +25,6 @@ class Summary:
 
 def summarise(belief: Belief, mass: float = 0.95, interval: str = "equal") -> Summary:
     """Moments, median, modes and the equal-tailed (`"equal"`) or highest-density (`"hdi"`) interval."""
-    if not 0 < mass < 1:
-        raise InputError("mass must lie strictly between 0 and 1.", "mass")
-    if interval not in ("equal", "hdi"):
-        raise InputError("interval must be equal or hdi.", "interval")
     if not belief.proper:
         return Summary(proper=False)
     mean, sd = (moment if math.isfinite(moment) else None for moment in map(float, (belief.mean, belief.sd)))

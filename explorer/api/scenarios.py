@@ -1,13 +1,15 @@
-"""What `import explorer` offers."""
+"""Updating, plotting, and the results of a link."""
 
 from typing import TYPE_CHECKING, Any
 
 from explorer import actions, link, views
 from explorer import settings as s
+from explorer.api.arguments import finite
+from explorer.api.distributions import Distribution, belief_of, public
 from explorer.errors import InputError
 from explorer.exports.tables import record
 from explorer.families import FAMILIES
-from explorer.formatting import exact, listed
+from explorer.formatting import exact, listed, quoted
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Belief, parts_of
 
@@ -15,27 +17,36 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def update(prior: Belief, **data: float) -> Belief:
+def update(prior: Distribution, **data: float) -> Distribution:
     """The posterior. The data's names are a link's, and choose the model: `update(prior, successes=3, trials=5)`."""
-    scenario = _scenario(prior, data)
-    return scenario.family.posterior(prior, scenario.data)
+    scenario = _scenario(belief_of(prior), data)
+    return public(scenario.family.posterior(prior.belief, scenario.data))
 
 
-def plot(prior: Belief | str, ax: "Axes | None" = None, **data: float) -> "Axes":
+def plot(prior: Distribution | str, ax: "Axes | None" = None, **data: float) -> "Axes":
     """Draw the prior, and with data the likelihood and posterior; or, given a link, its view's first chart."""
+    from matplotlib.axes import Axes
+
     from explorer.charts.figure import draw
 
+    if isinstance(prior, str) and data:
+        raise InputError(f"With a link, put {listed(data)} in the link.")
+    scenario = link.parse(prior) if isinstance(prior, str) else _scenario(belief_of(prior), data)
+    chart = views.charts_of(scenario)[0]
     if ax is None:
         from matplotlib import pyplot
 
         ax = pyplot.gca()
-    scenario = link.parse(prior) if isinstance(prior, str) else _scenario(prior, data)
-    draw(views.charts_of(scenario)[0], ax)
+    if not isinstance(ax, Axes):
+        raise InputError(f"ax must be a matplotlib Axes, not {quoted(repr(ax))}.", "ax")
+    draw(chart, ax)
     return ax
 
 
 def results(scenario_link: str) -> dict[str, Any]:
     """What `prior-explorer export LINK --format json` prints."""
+    if not isinstance(scenario_link, str):
+        raise InputError(f"A link is text, not {quoted(repr(scenario_link))}.")
     return record(link.parse(scenario_link))
 
 
@@ -44,9 +55,8 @@ def _scenario(prior: Belief, data: dict[str, float]) -> Scenario:
     for family in suited:
         names = {key.name for key in family.data_keys}
         if not data or {key.name for key in family.sufficient_keys} <= data.keys() <= names:
-            texts = {name: exact(value) for name, value in data.items()} | {s.POSTERIOR.name: str(int(bool(data)))}
+            texts = {name: exact(finite(name, value)) for name, value in data.items()}
+            texts[s.POSTERIOR.name] = str(int(bool(data)))
             return link.edit(actions.with_prior(link.start(family.name), prior), texts).strict()
-    options = (
-        listed((listed(key.name for key in family.sufficient_keys) for family in suited), "or") if suited else "none"
-    )
+    options = listed((listed(key.name for key in family.sufficient_keys) for family in suited), "or")
     raise InputError(f"The data for {prior} are {options}.")
