@@ -1,7 +1,7 @@
 """What the buttons do: each takes a scenario, and perhaps an argument, and gives the next scenario."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,16 +9,15 @@ import numpy as np
 from explorer import judgements, link
 from explorer import settings as s
 from explorer.errors import InputError
-from explorer.examples import example, unanswered
 from explorer.families.family import MOST_COMPONENTS, Form
 from explorer.formatting import rounded
-from explorer.keys import Table
-from explorer.restating import restated
+from explorer.keys import NOT_GIVEN, Choice, Table
+from explorer.restating import range_on
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Belief, Mixture
 from explorer.stats.model import Data
 
-QUANTILE_SHORTCUTS = {"quartiles": (0.25, 0.5, 0.75), "tertiles": (0.3333, 0.5, 0.6667), "tails": (0.05, 0.95)}
+_QUANTILE_SHORTCUTS = {"quartiles": (0.25, 0.5, 0.75), "tertiles": (0.3333, 0.5, 0.6667), "tails": (0.05, 0.95)}
 
 
 def with_prior(scenario: Scenario, prior: Belief, form: Form | None = None, also: Mapping[str, Any] = {}) -> Scenario:
@@ -35,36 +34,49 @@ def with_prior(scenario: Scenario, prior: Belief, form: Form | None = None, also
     raise InputError(f"{prior} cannot be stated that way.")
 
 
-def with_data(scenario: Scenario, data: Data, history: Table = ()) -> Scenario:
-    return link.changed(scenario, {**_data_values(scenario, data), s.HISTORY.name: history or None})
+def with_data(scenario: Scenario, data: Data, history: Sequence[Data] = ()) -> Scenario:
+    """The known value is written only where it differs, so that a default does not pass as given."""
+    family = scenario.family
+    keys = (family.result_key, family.size_key, *family.kept_keys)
+    values = _totals(data) if data.size or data.result else (None,) * len(keys)
+    changes: dict[str, Any] = {key.name: value for key, value in zip(keys, values, strict=True)}
+    if family.known_key and data.known != scenario.data.known:
+        changes[family.known_key.name] = data.known
+    return link.changed(scenario, {**changes, s.HISTORY.name: tuple(map(_totals, history))})
 
 
 def follow_up(before: Scenario, after: Scenario) -> Scenario:
-    """Keep other keys meaningful after someone has typed or dragged."""
-    changes: dict[str, Any] = {}
-    if after[s.HISTORY] and after[s.HISTORY] == before[s.HISTORY] and after.data != before.data:
-        changes[s.HISTORY.name] = None
-    if after[s.SCALE] != before[s.SCALE] or (before[s.RANGE] and not after[s.RANGE]):
-        changes |= dict.fromkeys((s.RANGE_FROM.name, s.RANGE_TO.name))
-    if after[s.ASK] != before[s.ASK]:
-        changes |= restated(before, after.asked_scale)
-    elif (after[s.LOWEST], after[s.HIGHEST]) != (before[s.LOWEST], before[s.HIGHEST]) and s.LOWEST in before:
-        # Answers that are still the examples follow the extremes; the user's own stay.
-        answers = (key for key in s.JUDGEMENTS if key not in (s.LOWEST, s.HIGHEST))
-        changes |= {key.name: None for key in answers if after[key] == example(before, key)}
-    return link.changed(after, changes) if changes else after
+    """Keep the earlier totals, and those that rest on the known value, true to what has been typed."""
+    family, was, now = after.family, before.data, after.data
+    if (now.result, now.size) != (was.result, was.size):
+        return link.changed(after, {s.HISTORY.name: None}) if s.HISTORY in after else after
+    if now.known == was.known or family.needs_known or not family.known_key or not before.observed:
+        return after
+    restated = [family.with_known(data, now.known) for data in (*before.history, was)]
+    if None not in restated:
+        *history, data = filter(None, restated)
+        return with_data(after, data, history)
+    if before.history:
+        raise InputError(
+            f"Some of these totals were typed, so they cannot be worked out again for another "
+            f"{family.known_key.label.lower()}. Undo the measurements that were added, or clear the data, first.",
+            family.known_key.name,
+        )
+    return after
 
 
 def view(scenario: Scenario, name: str) -> Scenario:
-    # Examples that nobody touched must not reach a report, or outlive the prior that they suited.
-    changes: dict[str, Any] = {key.name: None for key in unanswered(scenario) if name != scenario[s.VIEW]}
-    if name in scenario.family.extra_views and not scenario.observed:
-        changes |= _data_values(scenario, Data(scenario.family.result_at(2, 8), 8, scenario.data.known))
-    return link.changed(scenario, {**changes, s.VIEW.name: name})
+    return _choosing(scenario, s.VIEW, name)
 
 
 def zoom(scenario: Scenario, curve: str) -> Scenario:
-    return link.changed(scenario, {s.ZOOM.name: curve})
+    return _choosing(scenario, s.ZOOM, curve)
+
+
+def scale(scenario: Scenario, name: str) -> Scenario:
+    """The range goes along, so that its probability stays the same."""
+    shown = _choosing(scenario, s.SCALE, name)
+    return link.changed(shown, range_on(scenario, shown.scale))
 
 
 def preset(scenario: Scenario, name: str) -> Scenario:
@@ -78,14 +90,18 @@ def reduce(scenario: Scenario, _: str) -> Scenario:
 
 def posterior_as_prior(scenario: Scenario, _: str) -> Scenario:
     """The data are cleared, so that they do not count twice."""
-    cleared = (scenario.family.result_key, scenario.family.size_key, s.HISTORY, s.ROBUST)
-    return with_prior(scenario, scenario.posterior, also=dict.fromkeys(key.name for key in cleared))
+    # A simulation carries on where it was, and does not repeat the observations that are now in the prior.
+    skip = {s.SKIP.name: _simulated(scenario)} if s.TRUTH in scenario else {}
+    return with_prior(clear_data(scenario, ""), scenario.posterior, also={s.ROBUST.name: None, **skip})
 
 
 def pin(scenario: Scenario, _: str) -> Scenario:
+    rows = _rows(scenario, scenario.prior)
+    if rows in scenario[s.PINS]:
+        return scenario
     if len(scenario.pins) == s.MOST_PINS:
         raise InputError(f"Up to {s.MOST_PINS} priors can be pinned. Unpin one first.")
-    return link.changed(scenario, {s.PINS.name: (*scenario[s.PINS], _rows(scenario, scenario.prior))})
+    return link.changed(scenario, {s.PINS.name: (*scenario[s.PINS], rows)})
 
 
 def unpin(scenario: Scenario, place: str) -> Scenario:
@@ -94,20 +110,22 @@ def unpin(scenario: Scenario, place: str) -> Scenario:
 
 def observe(scenario: Scenario, text: str) -> Scenario:
     """Add the observation given, or the one in its box."""
+    if not text and s.OBSERVATION not in scenario:
+        raise InputError(f"Type the {scenario.family.words.observation.lower()} to add.")
     return _observed(scenario, s.OBSERVATION.read(text) if text else scenario[s.OBSERVATION])
 
 
 def simulate(scenario: Scenario, _: str) -> Scenario:
     """The draw depends only on the seed and the number of observations so far, so undo and redo agree."""
     if s.TRUTH not in scenario:
-        scenario = link.changed(scenario, {s.TRUTH.name: example(scenario, s.TRUTH)})
-    rng = np.random.default_rng([int(scenario[s.SEED]), int(scenario.data.size)])
+        raise InputError("Set the true value to simulate from.")
+    rng = np.random.default_rng([int(scenario[s.SEED]), _simulated(scenario)])
     value = scenario.family.draw(scenario.natural(s.TRUTH), scenario.data.known, rng)
     return _observed(scenario, value if scenario.family.discrete else rounded(value, 9))
 
 
 def undo(scenario: Scenario, _: str) -> Scenario:
-    return with_data(scenario, scenario.history[-1], scenario[s.HISTORY][:-1]) if scenario.history else scenario
+    return with_data(scenario, scenario.history[-1], scenario.history[:-1]) if scenario.history else scenario
 
 
 def clear_data(scenario: Scenario, _: str) -> Scenario:
@@ -115,23 +133,14 @@ def clear_data(scenario: Scenario, _: str) -> Scenario:
 
 
 def quantile_shortcut(scenario: Scenario, name: str) -> Scenario:
-    probabilities = np.array(_option(QUANTILE_SHORTCUTS, name))
-    low, high = scenario[s.LOWEST], scenario[s.HIGHEST]
-    try:
-        values = judgements.fit(scenario).asked_about.quantile(probabilities)
-    except InputError:
-        values = low + (high - low) * probabilities
-    digits = 2 - math.floor(math.log10(max(np.diff(values).min() * 10, 1e-300)))
-    fitted = (min(max(round(float(x), digits), low), high) for x in values)
-    judged = {row[0]: row[1] for row in scenario[s.JUDGED]}  # what was typed for the same chance stays
-    rows = tuple((p, judged.get(p, x)) for p, x in zip(probabilities.tolist(), fitted, strict=True))
-    return link.changed(scenario, {s.JUDGED.name: rows})
+    """Asks about these chances in place of the ones with no answer."""
+    rows = dict.fromkeys(_option(_QUANTILE_SHORTCUTS, name), NOT_GIVEN) | dict(judgements.judged_points(scenario))
+    return link.changed(scenario, {s.JUDGED.name: tuple(sorted(rows.items()))})
 
 
 def add_quantile(scenario: Scenario, _: str) -> Scenario:
-    p, x = max(scenario[s.JUDGED])
-    added = (rounded((1 + p) / 2, 3), rounded((x + scenario[s.HIGHEST]) / 2, 3, spread=scenario[s.HIGHEST] - x))
-    return link.changed(scenario, {s.JUDGED.name: (*scenario[s.JUDGED], added)})
+    chance = rounded((1 + max(p for p, _ in scenario[s.JUDGED])) / 2, 3)
+    return link.changed(scenario, {s.JUDGED.name: (*scenario[s.JUDGED], (chance, NOT_GIVEN))})
 
 
 def drop_quantile(scenario: Scenario, place: str) -> Scenario:
@@ -140,9 +149,7 @@ def drop_quantile(scenario: Scenario, place: str) -> Scenario:
 
 def use_fit(scenario: Scenario, _: str) -> Scenario:
     fitted = judgements.fit(scenario).prior
-    return with_prior(
-        scenario, fitted.of(*_tidy((tuple(fitted.parameters.values()),), 8)[0]), also=_to_explore(scenario)
-    )
+    return _in_explore(with_prior(scenario, fitted.of(*_tidy((tuple(fitted.parameters.values()),), 8)[0])))
 
 
 def add_expert(scenario: Scenario, _: str) -> Scenario:
@@ -163,7 +170,7 @@ def with_experts(scenario: Scenario, experts: list[tuple[str, float, Belief]]) -
 
 def use_pool(scenario: Scenario, how: str) -> Scenario:
     pool = judgements.pooled(scenario)
-    return with_prior(scenario, scenario.family.reduced(pool) if how == "single" else pool, also=_to_explore(scenario))
+    return _in_explore(with_prior(scenario, scenario.family.reduced(pool) if how == "single" else pool))
 
 
 def design_from_prior(scenario: Scenario, wanted: str) -> Scenario:
@@ -179,22 +186,19 @@ def draw(scenario: Scenario, count: str) -> Scenario:
     return link.changed(scenario, {s.DRAWS.name: scenario[s.DRAWS] + s.DRAWS.read(count) if count else 0})
 
 
-ACTIONS: dict[str, Callable[[Scenario, str], Scenario]] = {
-    action.__name__: action
-    for action in (
-        *(view, zoom, preset, reduce, posterior_as_prior, pin, unpin, observe, simulate, undo, clear_data),
-        *(quantile_shortcut, add_quantile, drop_quantile, use_fit, add_expert, drop_expert, use_pool),
-        *(design_from_prior, draw),
-    )
-}
+def _choosing(scenario: Scenario, key: Choice, text: str) -> Scenario:
+    """Coming back to where the page starts is no statement, so it leaves the link as it was."""
+    value = scenario.keys[key.name].read(text)
+    return link.changed(scenario, {key.name: None if value == key.default else value})
 
 
-def _to_explore(scenario: Scenario) -> dict[str, Any]:
+def _in_explore(scenario: Scenario) -> Scenario:
     """Where a prior that was judged as an SD is shown as one."""
-    changes: dict[str, Any] = dict.fromkeys(key.name for key in unanswered(scenario) if scenario.experts)
-    if not scenario.asked_scale.is_natural:
-        changes |= {s.SCALE.name: scenario[s.ASK], s.RANGE_FROM.name: None, s.RANGE_TO.name: None}
-    return {**changes, s.VIEW.name: "explore"}
+    return view(scenario if scenario.asked_scale.is_natural else scale(scenario, scenario[s.ASK]), "explore")
+
+
+def _simulated(scenario: Scenario) -> int:
+    return int(scenario[s.SKIP] + scenario.data.size)
 
 
 def _observed(scenario: Scenario, value: float) -> Scenario:
@@ -202,12 +206,12 @@ def _observed(scenario: Scenario, value: float) -> Scenario:
     one = family.data_of(np.array([value]), np.ones(1), data.known)
     if not family.result_key.permits(one.result) or one.result > family.result_range(1)[1]:
         raise s.OBSERVATION.refusal(f"a possible {family.words.observation.lower()}", s.OBSERVATION.write(value))
-    history = (*scenario[s.HISTORY], (data.result, data.size))[-s.MOST_HISTORY :]
+    history = (*scenario.history, data)[-s.MOST_HISTORY :]
     return link.changed(with_data(scenario, family.combine(data, one), history), {s.POSTERIOR.name: True})
 
 
-def _data_values(scenario: Scenario, data: Data) -> dict[str, float]:
-    return {name: rounded(value, 14) for name, value in scenario.family.data_values(data).items()}
+def _totals(data: Data) -> tuple[float, ...]:
+    return tuple(value if math.isnan(value) else rounded(value, 14) for value in (data.result, data.size, *data.kept))
 
 
 def _rows(scenario: Scenario, belief: Belief) -> Table:

@@ -1,61 +1,43 @@
-"""Sensible first answers to a view's questions, scaled to the current prior."""
+"""What a view draws with until the user answers its questions. An example is never part of a scenario."""
 
 import math
 from typing import Any
 
 import numpy as np
 
+from explorer import judgements
 from explorer import settings as s
 from explorer.formatting import round_up, rounded
-from explorer.keys import Key
+from explorer.keys import Key, Number
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Belief
 
-_QUARTILES = (0.25, 0.5, 0.75)
 _CHIPS = (0, 2, 5, 6, 4, 2, 1, 0, 0, 0)
-_NEEDED: dict[str, tuple[Key[Any], ...]] = {
-    "whatif": (s.FUTURE, s.THRESHOLD, s.SUPPOSE),
-    "plan": (s.FUTURE, s.THRESHOLD),
-    "elicit": (s.METHOD, s.LOWEST, s.HIGHEST),
-    "quantiles": (s.JUDGED,),
-    "mode": (s.LIKELY, s.BOUND),
-    "interval": (s.LOWER, s.UPPER),
-    "moments": (s.JUDGED_MEAN, s.JUDGED_SD),
-    "roulette": (s.CHIPS,),
-    "power": (s.TRUTH,),
-    "width": (s.WIDTH,),
-}
 
 
-def missing_examples(scenario: Scenario) -> dict[str, Any]:
-    """Values for the keys that the current view needs and the link leaves out."""
-    view = scenario[s.VIEW]
-    needed = [*_NEEDED.get(view, ()), *((s.RANGE_FROM, s.RANGE_TO) if scenario[s.RANGE] else ())]
-    if view == "elicit" or scenario[s.METHOD]:
-        needed += [*_NEEDED["elicit"], *_NEEDED[scenario[s.METHOD] or "quantiles"]]
-    if view == "plan":
-        needed += _NEEDED.get(scenario[s.CURVE], ())
-    return {key.name: example(scenario, key) for key in needed if key not in scenario or scenario[key] == ()}
+def unanswered(scenario: Scenario) -> list[Number]:
+    """The keys that the view cannot do without, and that were not given."""
+    view, needed = scenario[s.VIEW], []
+    if view == "whatif":
+        compared = [s.THRESHOLD] if scenario.observed else [s.SUPPOSE, s.FUTURE, s.THRESHOLD]
+        needed = {"tipping": [s.SUPPOSE, s.THRESHOLD], "predict": [s.FUTURE]}.get(scenario[s.QUESTION], compared)
+    elif view == "plan":
+        rule = [s.FUTURE, s.THRESHOLD]
+        needed = {"power": [*rule, s.TRUTH], "width": [s.WIDTH]}.get(scenario[s.CURVE], rule)
+    elif view == "gibbs":
+        needed = [scenario.family.size_key, s.SAMPLE_SD]
+    return [key for key in needed if key not in scenario]
 
 
-def unanswered(scenario: Scenario) -> tuple[Key[Any], ...]:
-    """The current view's keys, if every one is still its example. They are then nobody's answers."""
-    if scenario[s.VIEW] == "elicit":
-        blank = Scenario(scenario.family, scenario.form, {s.ASK.name: scenario[s.ASK]})
-        untouched = all(scenario[key] == example(blank, key) for key in s.JUDGEMENTS if key in scenario)
-        return (s.METHOD, *s.JUDGEMENTS) * untouched
-    asked = (s.FUTURE, s.THRESHOLD, s.SUPPOSE, s.WIDTH)
-    settings: tuple[Key[Any], ...] = (s.DIRECTION, s.CERTAINTY, s.ASSURANCE, s.DESIGN)
-    return asked * (
-        scenario[s.VIEW] in _NEEDED
-        and all(scenario[key] == key.default for key in settings)
-        and all(scenario[key] == example(scenario, key) for key in (*asked, s.TRUTH) if key in scenario)
-    )
-
-
-def is_answered(scenario: Scenario, method: str) -> bool:
-    """Whether any of an elicitation method's answers is more than its example."""
-    return any(key in scenario and scenario[key] != example(scenario, key) for key in _NEEDED[method])
+def examples_for(scenario: Scenario, *, of_judgements: bool = False) -> dict[str, Any]:
+    """By key. Judgements would anchor an expert, so they come only on request, and never beside real ones."""
+    keys: list[Key[Any]] = [*unanswered(scenario)]
+    view, method = scenario[s.VIEW], scenario[s.METHOD]
+    if view == "explore" and scenario[s.RANGE]:
+        keys += [key for key in (s.RANGE_FROM, s.RANGE_TO) if key not in scenario]
+    if view == "elicit" and of_judgements and method not in judgements.methods_begun(scenario):
+        keys += [*(key for key in (s.LOWEST, s.HIGHEST) if key not in scenario), *judgements.METHODS[method].answers]
+    return {key.name: example(scenario, key) for key in keys}
 
 
 def typical(scenario: Scenario) -> Belief:
@@ -70,10 +52,8 @@ def typical(scenario: Scenario) -> Belief:
 
 
 def example(scenario: Scenario, key: Key[Any]) -> Any:
-    if key is s.FUTURE:
-        return 30.0
-    if key is s.METHOD:
-        return "quantiles"
+    if plain := {s.FUTURE.name: 30.0, scenario.family.size_key.name: 8.0, s.SAMPLE_SD.name: 1.5}.get(key.name):
+        return plain
     if key is s.CHIPS:
         return tuple((float(count),) for count in _CHIPS)
     if key in s.JUDGEMENTS:
@@ -105,25 +85,36 @@ def _range_end(scenario: Scenario, key: Key[Any]) -> float:
     return high if not high <= scenario[s.RANGE_FROM] else scenario[s.RANGE_FROM] + max(abs(scenario[s.RANGE_FROM]), 1)
 
 
-def _judgement(scenario: Scenario, key: Key[Any]) -> Any:
-    """Placed between the extremes, so that it makes sense whatever the units."""
+def plausible_range(scenario: Scenario) -> tuple[float, float]:
+    """The extremes, with a stand-in for each that is not given."""
+    if judgements.has_extremes(scenario):
+        return judgements.extremes(scenario)
     belief = scenario.asked_scale.view(scenario.family.example)
     low, high = belief.quantile(np.array([0.005, 0.995])).tolist()
     step = round_up((high - low) / 16)
     low, high = round(math.floor(low / step) * step, 9), round(math.ceil(high / step) * step, 9)
-    if s.LOWEST in scenario and s.HIGHEST in scenario:
-        low, high = scenario[s.LOWEST], scenario[s.HIGHEST]
-    elif s.LOWEST in scenario:
-        low, high = scenario[s.LOWEST], max(high, scenario[s.LOWEST] + abs(scenario[s.LOWEST]))
+    ceiling = belief.support[1]
+    if s.LOWEST in scenario:
+        low = scenario[s.LOWEST]
+        high = max(high, low + abs(low))
+        high = min(high, ceiling) if low < ceiling else high
     elif s.HIGHEST in scenario:
-        low, high = min(low, scenario[s.HIGHEST] - abs(scenario[s.HIGHEST] or 1)), scenario[s.HIGHEST]
+        high = scenario[s.HIGHEST]
+        low = min(low, high - abs(high or 1))
+    return low, high
+
+
+def _judgement(scenario: Scenario, key: Key[Any]) -> Any:
+    """Placed between the extremes, so that it makes sense whatever the units."""
+    low, high = plausible_range(scenario)
 
     def at(share: float) -> float:
         return round(low + share * (high - low), 2 - math.floor(math.log10(3 * (high - low)))) + 0.0
 
     if key is s.JUDGED:
-        return tuple(zip(_QUARTILES, map(at, (0.27, 0.39, 0.53)), strict=True))
+        return tuple((p, at(0.14 + p / 2)) for p, _ in scenario[s.JUDGED])
     if key is s.JUDGED_SD:
         return max(rounded((high - low) / 6, 2), s.JUDGED_SD.low)
-    shares = {"judged_mean": 0.4, "likely": 0.36, "bound": 0.65, "lower": 0.14, "upper": 0.72}
+    bound = 0.65 if scenario[s.SIDE] == "below" else 0.2
+    shares = {"judged_mean": 0.4, "likely": 0.36, "bound": bound, "lower": 0.14, "upper": 0.72}
     return low if key is s.LOWEST else high if key is s.HIGHEST else at(shares[key.name])

@@ -48,7 +48,11 @@ def percent(probability: float, digits: int = 3) -> str:
 
 def chance(probability: float, digits: int = 3) -> str:
     """A probability that is never truly 0 or 1, though floating point may have made it so."""
-    return percent(min(max(probability, SMALLEST), 1 - 1e-12), digits)
+    return percent(uncertain(probability), digits)
+
+
+def uncertain(probability: float) -> float:
+    return min(max(probability, SMALLEST), 1 - 1e-12)
 
 
 def exact(value: float) -> str:

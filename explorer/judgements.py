@@ -1,13 +1,16 @@
 """The prior that a scenario's judgements give, and what each judgement asked for."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from explorer import settings as s
 from explorer.errors import InputError
-from explorer.formatting import number
+from explorer.formatting import listed, number, percent
+from explorer.keys import Key
 from explorer.scenario import Scenario
 from explorer.stats import elicit
 from explorer.stats.distribution import Elicitable, Parametric
@@ -31,7 +34,16 @@ class Fit:
     checks: list[Check]
 
 
-Fitter = Callable[[Scenario, type[Elicitable]], tuple[Elicitable, list[Check]]]
+class Unfinished(InputError):
+    """Nothing is wrong, but more judgements are needed. The message asks for them."""
+
+
+@dataclass(frozen=True)
+class Method:
+    answers: tuple[Key[Any], ...]  # which only the expert can give
+    settings: tuple[Key[Any], ...]
+    stated: str  # for a methods section
+    fit: Callable[[Scenario, type[Elicitable]], tuple[Elicitable, list[Check]]]
 
 
 def fit(scenario: Scenario) -> Fit:
@@ -39,13 +51,57 @@ def fit(scenario: Scenario) -> Fit:
     assert issubclass(kind, Elicitable)
     floor, ceiling = kind.of(1, 1).support
     for key in (s.LOWEST, s.HIGHEST):
-        if not floor <= scenario[key] <= ceiling:
+        if scenario[key] < floor or scenario[key] > ceiling:
             edge = f"below {number(floor)}" if scenario[key] < floor else f"above {number(ceiling)}"
-            raise InputError(f"{key.label} ({key.name}) is {number(scenario[key])}, but no value can be {edge}.")
-    fitted, checks = _FITTERS[scenario[s.METHOD]](scenario, kind)
+            raise InputError(f"{key.subject} is {number(scenario[key])}, but no value can be {edge}.")
+    fitted, checks = METHODS[scenario[s.METHOD]].fit(scenario, kind)
     prior = scenario.family.kind.of(*fitted.parameters.values())
     scenario.family.within_limits(prior)
     return Fit(fitted, prior, checks)
+
+
+def methods_begun(scenario: Scenario) -> list[str]:
+    """Those with any answer given, the chosen one first."""
+    answered: dict[Key[Any], bool] = {s.JUDGED: bool(judged_points(scenario)), s.CHIPS: any(chip_counts(scenario))}
+    begun = (name for name, way in METHODS.items() if any(answered.get(key, key in scenario) for key in way.answers))
+    return sorted(begun, key=lambda name: name != scenario[s.METHOD])
+
+
+def keys_read(scenario: Scenario) -> set[str]:
+    method = METHODS[scenario[s.METHOD]]
+    keys: list[Key[Any]] = [s.ASK, s.METHOD, s.LOWEST, s.HIGHEST, *method.answers, *method.settings]
+    return {key.name for key in keys}
+
+
+def as_stated(scenario: Scenario) -> str:
+    """The chosen method's judgements in a sentence, for where they have no fit to stand beside."""
+    method = scenario[s.METHOD]
+    keys = [key for key in (s.LOWEST, s.HIGHEST, *METHODS[method].answers) if key in scenario]
+    said = [f"{key.label}: {key.write(scenario[key]).replace(',', ', ')}" for key in keys if key is not s.JUDGED]
+    if method == "quantiles":
+        said += [f"{percent(p)} below {number(x, 6)}" for p, x in judged_points(scenario)]
+    elif method == "mode":
+        said.append(f"{percent(scenario.sureness(s.MODE_SURE))} sure that it is {scenario[s.SIDE]} that value")
+    elif method == "interval":
+        said.append(f"{percent(scenario.sureness(s.INTERVAL_SURE))} sure")
+    return f"{'; '.join(said)}."
+
+
+def extremes(scenario: Scenario) -> tuple[float, float]:
+    """One that is not given rules nothing out."""
+    return scenario.values.get(s.LOWEST.name, -math.inf), scenario.values.get(s.HIGHEST.name, math.inf)
+
+
+def has_extremes(scenario: Scenario) -> bool:
+    return s.LOWEST in scenario and s.HIGHEST in scenario
+
+
+def judged_points(scenario: Scenario) -> list[elicit.Point]:
+    return sorted((p, x) for p, x in scenario[s.JUDGED] if not math.isnan(x))
+
+
+def chip_counts(scenario: Scenario) -> list[float]:
+    return [count for (count,) in scenario[s.CHIPS]]
 
 
 def pooled(scenario: Scenario) -> Mixture:
@@ -58,13 +114,21 @@ def chip_edges(scenario: Scenario) -> list[float]:
     return np.linspace(scenario[s.LOWEST], scenario[s.HIGHEST], len(scenario[s.CHIPS]) + 1).tolist()
 
 
+def _given(scenario: Scenario, *keys: Key[float]) -> list[float]:
+    if lacking := [key for key in keys if key not in scenario]:
+        wanted = listed(f"“{key.label}”" for key in lacking)
+        raise Unfinished(f"A fit needs {wanted}.", *(key.name for key in lacking))
+    return [scenario[key] for key in keys]
+
+
 def _within_extremes(scenario: Scenario, *values: float) -> None:
-    low, high = scenario[s.LOWEST], scenario[s.HIGHEST]
+    low, high = extremes(scenario)
     for value in values:
         if not low <= value <= high:
+            side = f"below the lowest, {number(low, 6)}" if value < low else f"above the highest, {number(high, 6)}"
             raise InputError(
                 f"These judgements contradict each other: {number(value, 6)} lies outside your plausible extremes, "
-                f"{number(low, 6)} to {number(high, 6)}. Move it, or widen them."
+                f"{side}. Move it, or widen them."
             )
 
 
@@ -73,14 +137,17 @@ def _below(fitted: Elicitable, points: list[elicit.Point]) -> list[Check]:
 
 
 def _quantiles(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Check]]:
-    points = sorted((p, x) for p, x in scenario[s.JUDGED])
+    points = judged_points(scenario)
     _within_extremes(scenario, *(x for _, x in points))
+    if len(points) < 2:
+        raise Unfinished("A fit needs the values for at least two chances.")
     fitted = elicit.fit_quantiles(kind, points)
     return fitted, _below(fitted, points)
 
 
 def _mode(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Check]]:
-    likely, bound, sure, side = scenario[s.LIKELY], scenario[s.BOUND], scenario[s.SURE], scenario[s.SIDE]
+    likely, bound = _given(scenario, s.LIKELY, s.BOUND)
+    sure, side = scenario.sureness(s.MODE_SURE), scenario[s.SIDE]
     _within_extremes(scenario, likely, bound)
     fitted = elicit.fit_mode(kind, likely, bound, sure if side == "below" else 1 - sure)
     achieved = fitted.cdf(bound) if side == "below" else fitted.sf(bound)
@@ -91,29 +158,34 @@ def _mode(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[
 
 
 def _interval(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Check]]:
-    low, high, sure = scenario[s.LOWER], scenario[s.UPPER], scenario[s.SURE]
+    (low, high), sure = _given(scenario, s.LOWER, s.UPPER), scenario.sureness(s.INTERVAL_SURE)
     _within_extremes(scenario, low, high)
     fitted = elicit.fit_interval(kind, low, high, sure)
     return fitted, [Check(f"Chance from {number(low, 6)} to {number(high, 6)}", sure, fitted.between(low, high))]
 
 
 def _moments(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Check]]:
-    mean, sd = scenario[s.JUDGED_MEAN], scenario[s.JUDGED_SD]
+    mean, sd = _given(scenario, s.JUDGED_MEAN, s.JUDGED_SD)
     _within_extremes(scenario, mean)
     fitted = kind.from_moments(mean, sd)
     return fitted, [Check("Mean", mean, float(fitted.mean), False), Check("SD", sd, float(fitted.sd), False)]
 
 
 def _roulette(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Check]]:
-    edges, chips = chip_edges(scenario), [count for (count,) in scenario[s.CHIPS]]
+    _given(scenario, s.LOWEST, s.HIGHEST)
+    edges, chips = chip_edges(scenario), chip_counts(scenario)
+    if np.count_nonzero(chips) < 3:
+        raise Unfinished("A fit needs chips in at least three bins, to show both a centre and a spread.")
     fitted = elicit.fit_chips(kind, edges, chips)
     return fitted, _below(fitted, [(p, x) for p, x in elicit.chip_points(edges, chips) if 0 < p < 1])
 
 
-_FITTERS: dict[str, Fitter] = {
-    "quantiles": _quantiles,
-    "mode": _mode,
-    "interval": _interval,
-    "moments": _moments,
-    "roulette": _roulette,
+METHODS = {
+    "quantiles": Method((s.JUDGED,), (), "quantiles", _quantiles),
+    "mode": Method(
+        (s.LIKELY, s.BOUND), (s.SURE, s.MODE_SURE, s.SIDE), "the most likely value and a tail probability", _mode
+    ),
+    "interval": Method((s.LOWER, s.UPPER), (s.SURE, s.INTERVAL_SURE), "an interval, by maximum entropy", _interval),
+    "moments": Method((s.JUDGED_MEAN, s.JUDGED_SD), (), "a mean and standard deviation", _moments),
+    "roulette": Method((s.CHIPS,), (), "a histogram of chips (the roulette method)", _roulette),
 }

@@ -5,14 +5,19 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
+from itertools import zip_longest
 from typing import Generic, TypeVar
 
 from explorer.errors import InputError
-from explorer.formatting import exact, listed, number, quoted
+from explorer.formatting import capitalised, exact, listed, number, quoted
 
 T = TypeVar("T")
 Table = tuple[tuple[float, ...], ...]
 
+NOT_GIVEN = math.nan  # the default of a number that only the user can supply
+
+_LINE_BREAK = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
+_UNWRITABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # in XML or UTF-8
 _DECIMAL = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?", re.IGNORECASE)
 
 
@@ -31,8 +36,12 @@ class Key(ABC, Generic[T]):
 
     def refusal(self, allowed: str, text: str) -> InputError:
         given = f"not {quoted(text)}" if text.strip() else "but it is empty"
-        subject = self.label if self.label.lower() == self.name else f"{self.label} ({self.name})"
-        return InputError(f"{subject} must be {allowed}, {given}.", self.name)
+        return InputError(f"{self.subject} must be {allowed}, {given}.", self.name)
+
+    @property
+    def subject(self) -> str:
+        """For a message that suits both the page and a link."""
+        return self.label if self.label.lower().startswith(self.name) else f"{self.label} ({self.name})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +54,10 @@ class Number(Key[float]):
     or_zero: bool = False  # 0 is allowed although `low` is above it
     slider: tuple[float, float, float] = (0, 1, 0.01)  # start, end, step
     follows_limit: float = 0  # the slider ends at this multiple of the "Upper limits" slider
+
+    @property
+    def optional(self) -> bool:
+        return math.isnan(self.default)
 
     @property
     def allowed(self) -> str:
@@ -68,7 +81,7 @@ class Number(Key[float]):
         return value if self.permits(value) else fallback
 
     def write(self, value: float) -> str:
-        return exact(value)
+        return "" if math.isnan(value) else exact(value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,11 +112,15 @@ class Flag(Key[bool]):
 @dataclass(frozen=True, eq=False)
 class Text(Key[str]):
     longest: int = 60
+    lines: bool = False
 
     def read(self, text: str) -> str:
+        text = _UNWRITABLE.sub("", _LINE_BREAK.sub("\n", text)).strip()
         if len(text) > self.longest:
-            raise self.refusal(f"at most {self.longest:,} characters long", text)
-        return "".join(c for c in text if c.isprintable() or c == "\n").strip()
+            raise InputError(
+                f"{self.subject} can have at most {self.longest:,} characters, and has {len(text):,}.", self.name
+            )
+        return text if self.lines else text.replace("\t", " ").replace("\n", " ")
 
     def write(self, value: str) -> str:
         return value
@@ -111,24 +128,37 @@ class Text(Key[str]):
 
 @dataclass(frozen=True, eq=False)
 class Rows(Key[Table]):
-    """Rows of numbers, as in `0.5:0.3,0.9:0.5`."""
+    """Rows of numbers, as in `0.5:0.3,0.9:0.5`. An optional column can be empty, or after the second left off."""
 
     columns: tuple[Number, ...]
     most: int
 
     def read(self, text: str) -> Table:
         rows = [row.split(":") for row in text.split(",")] if text.strip() else []
-        if len(rows) > self.most or any(len(row) != len(self.columns) for row in rows):
-            pattern = ":".join(column.name for column in self.columns)
-            raise self.refusal(f"up to {self.most} entries of the form {pattern}, with commas between", text)
-        for row in rows:
-            for column, cell in zip(self.columns, row, strict=True):
-                if not column.permits(_decimal(cell)):
-                    raise self.refusal(f"entries whose {column.name} is {column.allowed}", cell)
-        return tuple(tuple(map(_decimal, row)) for row in rows)
+        width = len(self.columns)
+        if len(rows) > self.most or any(not min(width, 2) <= len(row) <= width for row in rows):
+            raise self._misshapen(text)
+        return tuple(tuple(self._cell(*each, text) for each in zip_longest(self.columns, row)) for row in rows)
+
+    def cell_label(self, place: int, index: int) -> str:
+        return f"{capitalised(self.columns[index].label.removeprefix('Prior '))} {place + 1}"
+
+    def _cell(self, column: Number, cell: str | None, text: str) -> float:
+        if column.optional and not cell:
+            return NOT_GIVEN
+        if cell is None:
+            raise self._misshapen(text)
+        if not column.permits(value := _decimal(cell)):
+            raise self.refusal(f"entries whose {column.name} is {column.allowed}", cell)
+        return value
+
+    def _misshapen(self, text: str) -> InputError:
+        pattern = ":".join(column.name for column in self.columns)
+        return self.refusal(f"up to {self.most} entries of the form {pattern}, with commas between", text)
 
     def write(self, value: Table) -> str:
-        return ",".join(":".join(map(exact, row)) for row in value)
+        rows = (":".join("" if math.isnan(cell) else exact(cell) for cell in row) for row in value)
+        return ",".join(row.rstrip(":") if len(self.columns) > 2 else row for row in rows)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,12 @@
 """A scenario as a query string, and back."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
 from urllib.parse import parse_qsl, quote
 
 from explorer.errors import InputError
-from explorer.examples import missing_examples
 from explorer.families import FAMILIES
 from explorer.families.family import Family, Form
 from explorer.formatting import listed, quoted
@@ -17,6 +16,7 @@ from explorer.scenario import Scenario, keys_of
 APP = Choice("app", "App", "beta", {name: family.title for name, family in FAMILIES.items()})
 LONGEST_LINK = 60_000
 _MOST_KEYS = 200
+_TOO_LONG = f"A link can have at most {LONGEST_LINK:,} characters and {_MOST_KEYS} keys."
 _ADDED_BY_OTHER_SITES = ("utm_", "fbclid", "gclid")
 
 
@@ -25,36 +25,36 @@ class Reading:
     """The scenario that the good values make, and what was wrong with the others."""
 
     scenario: Scenario
-    problems: list[str] = field(default_factory=list)
+    problems: list[InputError] = field(default_factory=list)
     refused: dict[str, str] = field(default_factory=dict)  # as typed, to stay in their boxes
 
     def strict(self) -> Scenario:
         if self.problems:
-            raise InputError(self.problems[0], *self.refused)
+            raise InputError(str(self.problems[0]), *self.refused)
         return self.scenario
 
 
 def read(link: str) -> Reading:
     """From a whole URL or just its query."""
-    if len(link) > LONGEST_LINK or link.count("&") > _MOST_KEYS:
-        return Reading(start(), [f"A link can have at most {LONGEST_LINK:,} characters and {_MOST_KEYS} keys."])
-    problems: list[str] = []
+    written = _query_of(link)
+    if len(written) > LONGEST_LINK or written.count("&") > _MOST_KEYS:
+        return Reading(start(), [InputError(_TOO_LONG)])
+    problems: list[InputError] = []
     texts: dict[str, str] = {}
-    for name, text in _written(link):
+    for name, text in _pairs(written):
         if texts.get(name, text) != text:
-            problems.append(f"{quoted(name)} is given twice, as {quoted(texts[name])} and {quoted(text)}.")
+            problems.append(InputError(f"{quoted(name)} is given twice, as {quoted(texts[name])} and {quoted(text)}."))
         elif not name.startswith(_ADDED_BY_OTHER_SITES):
             texts[name] = text
 
     try:
         family = FAMILIES[APP.read(texts.pop("app", APP.default))]
     except InputError as error:
-        problems.append(str(error))
+        problems.append(error)
         family = FAMILIES[APP.default]
-    form = max(family.forms.values(), key=lambda form: sum(key.name in texts for key in form.keys))
-    reading = edit(Scenario(family, form, {}), texts)
+    reading = edit(Scenario(family, _form_of(family, texts), {}), texts)
     reading.problems[:0] = problems
-    return reading
+    return reading if fits(reading.scenario) else Reading(start(), [InputError(_TOO_LONG)])
 
 
 def parse(link: str) -> Scenario:
@@ -64,7 +64,7 @@ def parse(link: str) -> Scenario:
 
 def pairs(text: str) -> dict[str, str]:
     """A link's keys and values as written, unchecked."""
-    return dict(_written(text))
+    return dict(_pairs(_query_of(text)))
 
 
 def query(texts: Mapping[str, str]) -> str:
@@ -77,24 +77,24 @@ def start(app: str = APP.default) -> Scenario:
 
 
 def edit(before: Scenario, texts: Mapping[str, str]) -> Reading:
-    """Apply typed values. Each one that is refused leaves its key as it was."""
+    """Apply written values. Each one that is refused leaves its key as it was."""
     reading = Reading(before)
     changes = {}
     for name, text in texts.items():
         if name not in before.keys:
-            reading.problems.append(_misplaced(name, before.family, before.form))
+            reading.problems.append(InputError(_misplaced(name, before.family, before.form)))
             continue
         try:
             changes[name] = before.keys[name].read(text)
         except InputError as error:
-            reading.problems.append(str(error))
+            reading.problems.append(error)
             reading.refused[name] = text
     while True:
         try:
             reading.scenario = checked(Scenario(before.family, before.form, {**before.values, **changes}))
         except InputError as error:
             if not error.keys or not reading.refused.keys() >= set(error.keys):
-                reading.problems.append(str(error))
+                reading.problems.append(error)
             at_fault = [name for name in changes if name in error.keys] or list(changes)
             if _needs_values(before.form) and not before.values and _prior_names(before) & set(error.keys):
                 # This form has no defaults to fall back on.
@@ -111,44 +111,50 @@ def edit(before: Scenario, texts: Mapping[str, str]) -> Reading:
 
 
 def checked(scenario: Scenario) -> Scenario:
-    """Validated, and with an example for each question that its view asks."""
+    """Validated, and without its empty texts and lists, which say nothing."""
+    said = {name: value for name, value in scenario.values.items() if value not in ("", ())}
+    scenario = replace(scenario, values=said)
     scenario.check()
-    examples = missing_examples(scenario)
-    if examples:
-        texts = {name: scenario.keys[name].write(value) for name, value in examples.items()}
-        values = {name: scenario.keys[name].read(text) for name, text in texts.items()}
-        scenario = Scenario(scenario.family, scenario.form, {**scenario.values, **values})
-        scenario.check()
     return scenario
 
 
 def changed(scenario: Scenario, changes: Mapping[str, Any], form: Form | None = None) -> Scenario:
-    """With computed values, held to the same limits as typed ones. None restores a key's default."""
+    """With computed values, held to the same limits as typed ones. None takes a key out of the link."""
     dropped = _prior_names(scenario) if form else set()
     form = form or scenario.form
     keys = keys_of(scenario.family, form)
     values = {name: value for name, value in scenario.values.items() if name not in dropped and name not in changes}
     for name, value in changes.items():
-        if value is not None:
-            values[name] = keys[name].read(keys[name].write(value))
+        if value is not None and (text := keys[name].write(value)):
+            values[name] = keys[name].read(text)
     return checked(Scenario(scenario.family, form, values))
 
 
 def write(scenario: Scenario, leave_out: Iterable[str] = ()) -> str:
-    """The prior's keys, which choose its form, and every other key that is not at its default."""
-    always = _prior_names(scenario)
-    texts = {APP.name: scenario.family.name}
-    keys, given = scenario.keys, always | scenario.values.keys()
-    for name in filter(given.__contains__, keys):
-        if name in always or scenario.values[name] != keys[name].default:
-            texts[name] = keys[name].write(scenario[keys[name]])
-    return query({name: text for name, text in texts.items() if name not in leave_out})
+    """What was given, even where it equals the default; and the prior's keys, if only they can say its form."""
+    keys, given = scenario.keys, scenario.values.keys() - leave_out
+    if _form_of(scenario.family, given) is not scenario.form:
+        given |= _prior_names(scenario)
+    texts = {name: keys[name].write(scenario[keys[name]]) for name in filter(given.__contains__, keys)}
+    return query({APP.name: scenario.family.name, **texts})
 
 
-def _written(link: str) -> list[tuple[str, str]]:
+def fits(scenario: Scenario) -> bool:
+    """Whether its link can be read again."""
+    return len(write(scenario)) <= LONGEST_LINK
+
+
+def _query_of(link: str) -> str:
     head, mark, tail = link.strip().partition("#")[0].partition("?")
-    text = head + mark + tail if "=" in head else tail if mark or "/" in head else head
+    return head + mark + tail if "=" in head else tail if mark or "/" in head else head
+
+
+def _pairs(text: str) -> list[tuple[str, str]]:
     return [(name.strip().lower().removeprefix("amp;"), value) for name, value in parse_qsl(text, True)]
+
+
+def _form_of(family: Family[Any], names: Container[str]) -> Form:
+    return max(family.forms.values(), key=lambda form: sum(key.name in names for key in form.keys))
 
 
 def _prior_names(scenario: Scenario) -> set[str]:

@@ -1,35 +1,78 @@
 """Someone's answers on another scale, as when they turn from the precision to the SD."""
 
+import math
+from decimal import Decimal
 from typing import Any
 
+import numpy as np
+
 from explorer import settings as s
-from explorer.examples import unanswered
-from explorer.formatting import rounded
+from explorer.formatting import exact, rounded
+from explorer.keys import Key
 from explorer.scenario import Scenario
 from explorer.stats.scales import Scale
 
+ON_ASKED_SCALE: tuple[Key[Any], ...] = (*s.JUDGEMENTS, s.THRESHOLD, s.SUPPOSE, s.TRUTH, s.WIDTH, s.NAME)
+_DIGITS = 7
+_LARGEST = 1e15
 
-def restated(scenario: Scenario, scale: Scale) -> dict[str, Any]:
-    """The changes to its keys. None is for what has no counterpart, such as a mean, and gets a new example."""
-    flipped = scale.falling != scenario.asked_scale.falling
-    given = scenario.values.keys() - {key.name for key in unanswered(scenario)}
+
+def range_on(scenario: Scenario, scale: Scale) -> dict[str, float | None]:
+    """The changes to the range's keys. An end at or past the edge of what is possible goes to that edge."""
+    source = scenario.scale
+    if scale is source:
+        return {}
+    edges = source.view(scenario.family.example).support
+    new_edges = scale.view(scenario.family.example).support[:: -1 if scale.falling != source.falling else 1]
+
+    def moved(value: float) -> float:
+        if value <= edges[0] or value >= edges[1]:
+            return new_edges[value >= edges[1]]
+        there = _converted(value, source, scale)
+        return there if abs(there) <= _LARGEST else math.copysign(math.inf, there)
+
+    ends = [moved(scenario[key]) if key in scenario else None for key in (s.RANGE_FROM, s.RANGE_TO)]
+    low, high = ends[::-1] if scale.falling != source.falling else ends
+    return {s.RANGE_FROM.name: low, s.RANGE_TO.name: high}
+
+
+def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[str, Any], list[Key[Any]]]:
+    """The changes to its keys, and those that were given but have no counterpart, such as a mean or a name."""
+    source = scenario.asked_scale
+    flipped = scale.falling != source.falling
+    changes: dict[str, Any] = dict.fromkeys(key.name for key in ON_ASKED_SCALE)
+    carried = set()
 
     def moved(value: float) -> float | None:
-        there = rounded(scale.point(scenario.asked_scale.inverse(value)), 6) if value > s.LEAST_VALUE else 0
-        return there if s.LEAST_VALUE < there < 1e15 else None
+        there = _converted(value, source, scale) if value > 0 else 0  # 0 has no reciprocal
+        return there if s.LEAST_VALUE < there < _LARGEST else None
 
-    changes: dict[str, Any] = dict.fromkeys(key.name for key in (*s.JUDGEMENTS, s.WIDTH))
-    for key in (s.THRESHOLD, s.SUPPOSE, s.TRUTH):
-        changes[key.name] = moved(scenario[key]) if key.name in given else None
-    if flipped and changes[s.THRESHOLD.name]:
+    same = [(key, key) for key in (s.THRESHOLD, s.SUPPOSE, s.TRUTH)]
+    ends = [(s.LOWEST, s.HIGHEST), (s.HIGHEST, s.LOWEST), (s.LOWER, s.UPPER), (s.UPPER, s.LOWER)]
+    for key, opposite in (*same, *ends):
+        if key in scenario and (there := moved(scenario[key])) is not None:
+            changes[(opposite if flipped else key).name] = there
+            carried.add(key.name)
+    if flipped and (s.THRESHOLD in scenario or s.DIRECTION in scenario):
         changes[s.DIRECTION.name] = "below" if scenario[s.DIRECTION] == "above" else "above"
-    for pair in ((s.LOWEST, s.HIGHEST), (s.LOWER, s.UPPER)):
-        ends = {moved(scenario[key]) for key in pair if key.name in given} - {None}
-        if len(ends) == 2:
-            changes |= zip((key.name for key in pair), sorted(filter(None, ends)), strict=True)
-    points = [(rounded(1 - p, 12) if flipped else p, moved(x)) for p, x in scenario[s.JUDGED]]
-    if s.JUDGED.name in given and all(values := [x or 0 for _, x in points]) and points:
-        changes[s.JUDGED.name] = tuple(sorted(points))
-        if not changes[s.LOWEST.name]:  # an extreme of 0 has no reciprocal
-            changes |= {s.LOWEST.name: 0, s.HIGHEST.name: min(rounded(10 * max(values), 1), 1e15)}
-    return changes
+
+    rows = [(rounded(1 - p, 12) if flipped else p, x if math.isnan(x) else moved(x)) for p, x in scenario[s.JUDGED]]
+    if s.JUDGED in scenario and all(x is not None for _, x in rows):
+        changes[s.JUDGED.name] = tuple(rows[::-1] if flipped else rows)
+        carried.add(s.JUDGED.name)
+    return changes, [key for key in ON_ASKED_SCALE if key in scenario and key.name not in carried]
+
+
+def _converted(value: float, source: Scale, target: Scale) -> float:
+    """With few digits, but so that converting back gives the number that was typed."""
+
+    def convert(x: float, start: Scale, end: Scale) -> float:
+        with np.errstate(all="ignore"):
+            return end.point(start.inverse(np.float64(x)))
+
+    there, digits = convert(value, source, target), len(Decimal(exact(value)).normalize().as_tuple().digits)
+    kept = max(digits, _DIGITS)
+    typed_there = rounded(there, kept - 2)
+    if rounded(convert(typed_there, target, source), kept) == value:
+        return typed_there
+    return rounded(there, min(max(digits + 2, _DIGITS), 15))

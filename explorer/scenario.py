@@ -26,11 +26,11 @@ def keys_of(family: Family[Any], form: Form) -> dict[str, Key[Any]]:
     fitted: dict[Key[Any], Key[Any]] = {
         s.VIEW: replace(s.VIEW, options={**s.VIEW.options, **family.extra_views}),
         s.SCALE: replace(s.SCALE, options={scale.name: scale.label for scale in family.scales}),
-        s.ASK: replace(s.ASK, options={x.name: x.label for x in family.scales if x.can_be_judged}),
+        s.ASK: replace(s.ASK, options={x.name: x.label for x in family.judged_scales}),
         s.PINS: replace(s.PINS, each=replace(mixture, name="pins", label=s.PINS.label)),
         s.EXPERTS: replace(mixture, name="experts", label=s.EXPERTS.label),
         s.DESIGN: replace(mixture, name="design", label=s.DESIGN.label),
-        s.HISTORY: replace(s.HISTORY, columns=(family.result_key, family.size_key)),
+        s.HISTORY: replace(s.HISTORY, columns=(family.result_key, family.size_key, *family.kept_keys)),
         s.OBSERVATION: replace(s.OBSERVATION, label=family.words.observation),
         s.FUTURE: replace(s.FUTURE, whole=family.size_key.whole, low=1 if family.size_key.whole else 1e-6),
     }
@@ -38,12 +38,12 @@ def keys_of(family: Family[Any], form: Form) -> dict[str, Key[Any]]:
         if isinstance(key, s.ParameterValue):
             fitted[key] = replace(key, low=max(low, key.low), high=min(high, key.high))
     shared = (fitted.get(key, key) for key in s.SHARED)
-    return {key.name: key for key in (*form.keys, *family.data_keys, *shared, *family.extra_keys)}
+    return {key.name: key for key in (*form.keys, *family.data_keys, *family.kept_keys, *shared, *family.extra_keys)}
 
 
 @dataclass(frozen=True)
 class Scenario:
-    """Made by `explorer.link`, which checks it. `values` holds only the keys that were given."""
+    """Made by `explorer.link`, which checks it. `values` holds what was given, and never an example."""
 
     family: Family[Any]
     form: Form
@@ -58,6 +58,10 @@ class Scenario:
 
     def __contains__(self, key: Key[Any]) -> bool:
         return key.name in self.values
+
+    def showing(self, **values: Any) -> "Scenario":
+        """For drawing only: with values that are not checked, and are no part of the link."""
+        return replace(self, values={**self.values, **values})
 
     def number_key(self, key: Number) -> Number:
         fitted = self.keys[key.name]
@@ -84,7 +88,8 @@ class Scenario:
     def data(self) -> Data:
         family = self.family
         known = self[family.known_key] if family.known_key else 0.0
-        data = Data(float(self[family.result_key]), float(self[family.size_key]), float(known))
+        kept = tuple(self[key] for key in family.kept_keys)
+        data = Data(float(self[family.result_key]), float(self[family.size_key]), float(known), kept)
         family.check(data)
         return data
 
@@ -119,7 +124,7 @@ class Scenario:
     @cached_property
     def history(self) -> list[Data]:
         """The totals before each of the latest observations, oldest first."""
-        earlier = [Data(result, size, self.data.known) for result, size in self[s.HISTORY]]
+        earlier = [Data(result, size, self.data.known, tuple(kept)) for result, size, *kept in self[s.HISTORY]]
         for data in earlier:
             try:
                 self.family.check(data)
@@ -134,6 +139,21 @@ class Scenario:
     @property
     def asked_scale(self) -> Scale:
         return self.family.scales_by_name[self[s.ASK]]
+
+    @property
+    def lacks_known(self) -> bool:
+        """Whether what the prior is worth would rest on a known value that nobody gave."""
+        key = self.family.known_key
+        return key is not None and self.family.needs_known and key not in self
+
+    @property
+    def asked_range(self) -> tuple[float, float] | None:
+        """On the chosen scale."""
+        given = self[s.RANGE] and s.RANGE_FROM in self and s.RANGE_TO in self
+        return (self[s.RANGE_FROM], self[s.RANGE_TO]) if given else None
+
+    def sureness(self, key: Number) -> float:
+        return self[key] if key in self else self[s.SURE]
 
     @property
     def has_plan(self) -> bool:

@@ -1,11 +1,10 @@
-"""The link keys that every family shares. A default of EXAMPLE is worked out from the scenario."""
+"""The link keys that every family shares."""
 
 import math
 from typing import Any
 
-from explorer.keys import Choice, Flag, Key, Number, Rows, Several, Text
+from explorer.keys import NOT_GIVEN, Choice, Flag, Key, Number, Rows, Several, Text
 
-EXAMPLE = math.nan
 LEAST_VALUE = 1e-40  # of a parameter, whose reciprocal is used, and squared
 MOST_PINS = 5
 MOST_HISTORY = 100
@@ -22,12 +21,23 @@ class ParameterValue(Number):
         return value
 
 
+class RangeEnd(Number):
+    """It can be infinite, as the probability 1 is on the logit scale."""
+
+    def permits(self, value: float) -> bool:
+        return math.isinf(value) or super().permits(value)
+
+    def read(self, text: str) -> float:
+        word = text.strip().lower().replace("−", "-").replace("∞", "inf")
+        return float(word) if word in ("inf", "+inf", "-inf") else super().read(text)
+
+
 def _parameter_value(name: str, label: str) -> Number:
-    return ParameterValue(name, label, EXAMPLE, -1e15, 1e15, exclusive=True)
+    return ParameterValue(name, label, NOT_GIVEN, -1e15, 1e15, exclusive=True)
 
 
 def _any_value(name: str, label: str) -> Number:
-    return Number(name, label, EXAMPLE, -1e15, 1e15)
+    return Number(name, label, NOT_GIVEN, -1e15, 1e15)
 
 
 def _probability(name: str, label: str, default: float) -> Number:
@@ -59,20 +69,21 @@ ZOOM = Choice(
 )
 SCALE = Choice("scale", "Scale", "natural", {})
 RANGE = Flag("range", "Probability of a range", False)
-RANGE_FROM = _any_value("from", "From")
-RANGE_TO = _any_value("to", "To")
+RANGE_FROM = RangeEnd("from", "From", NOT_GIVEN, -1e15, 1e15)
+RANGE_TO = RangeEnd("to", "To", NOT_GIVEN, -1e15, 1e15)
 PINS: Several[Any] = Several("pins", "Pinned priors", (), Text("pins", "Pinned priors", ""), MOST_PINS)
 
 HISTORY = Rows("history", "Earlier data", (), (), MOST_HISTORY)
-OBSERVATION = Number("observation", "Observation", 1, -1e15, 1e15)
+OBSERVATION = _any_value("observation", "Observation")
 TRUTH = _parameter_value("truth", "True value")
 SEED = Number("seed", "Seed", 1, 0, 1e9, whole=True)
+SKIP = Number("skip", "Simulated observations to skip", 0, 0, 1e15, whole=True)
 
 ASK = Choice("ask", "In terms of the", "natural", {})
 METHOD = Choice(
     "method",
     "Then give",
-    "",
+    "quantiles",
     {
         "quantiles": "Quantiles",
         "mode": "Most likely value",
@@ -84,15 +95,23 @@ METHOD = Choice(
 LOWEST = _any_value("lowest", "Lowest plausible")
 HIGHEST = _any_value("highest", "Highest plausible")
 JUDGED_MEAN = _any_value("judged_mean", "Mean")
-JUDGED_SD = Number("judged_sd", "SD", EXAMPLE, 1e-15, 1e15)
+JUDGED_SD = Number("judged_sd", "SD", NOT_GIVEN, 1e-15, 1e15)
 LIKELY = _any_value("likely", "Most likely value")
-SURE = _probability("sure", "How sure", 0.9)
+SURE = _probability("sure", "How sure", 0.9)  # for each of the next two that is not given
+MODE_SURE = _probability("mode_sure", "How sure", SURE.default)
+INTERVAL_SURE = _probability("interval_sure", "How sure", SURE.default)
 SIDE = Choice("side", "That it is", "below", {"below": "Below", "above": "Above"})
 BOUND = _any_value("bound", "This value")
 LOWER = _any_value("lower", "From")
 UPPER = _any_value("upper", "To")
-JUDGED = Rows("judged", "Quantiles", (), (Number("probability", "", 0, 0, 1), _any_value("value", "")), 20)
-CHIPS = Rows("chips", "Chips", (), (Number("count", "", 0, 0, 20, whole=True),), 20)
+JUDGED = Rows(
+    "judged",
+    "Quantiles",
+    tuple((chance, NOT_GIVEN) for chance in (0.25, 0.5, 0.75)),
+    (Number("probability", "Chance", 0, 0, 1), _any_value("value", "Value")),
+    20,
+)
+CHIPS = Rows("chips", "Chips", ((0.0,),) * 10, (Number("count", "Chips", 0, 0, 20, whole=True),), 20)
 EXPERTS = Rows("experts", "Experts", (), (), 0)
 EXPERT_NAMES = Several("expert_names", "Experts' names", (), Text("expert_names", "An expert's name", "", 40), 500)
 
@@ -103,7 +122,7 @@ QUESTION = Choice(
     {"tipping": "Tipping point", "predict": "Predictions", "strength": "Prior strength", "map": "Sensitivity map"},
 )
 SUPPOSE = _parameter_value("suppose", "Data come out at")
-FUTURE = Number("future", "Planned size", EXAMPLE, 1, 1e6, slider=(1, 200, 1))
+FUTURE = Number("future", "Planned size", NOT_GIVEN, 1, 1e6, slider=(1, 200, 1))
 THRESHOLD = _parameter_value("threshold", "Threshold")
 DIRECTION = Choice("direction", "Direction", "above", {"above": "Above", "below": "Below"})
 CERTAINTY = _probability("certainty", "Certainty", 0.9)
@@ -115,30 +134,50 @@ CURVE = Choice(
     {"assurance": "Assurance", "critical": "Convincing result", "power": "Power", "width": "Interval width"},
 )
 ASSURANCE = _probability("assurance", "Wanted assurance", 0.7)
-WIDTH = Number("width", "Wanted width", EXAMPLE, 1e-15, 1e15)
+WIDTH = Number("width", "Wanted width", NOT_GIVEN, 1e-15, 1e15)
 DESIGN = Rows("design", "Design prior", (), (), 0)
 
 NAME = Text("name", "Parameter's name", "", 80)
 RESULTS = Text("results", "Results are called", "", 30)
 SIZES = Text("sizes", "Units are called", "", 30)
-RATIONALE = Text("rationale", "Your rationale", "", 2000)
+RATIONALE = Text("rationale", "Your rationale", "", 10_000, lines=True)
+REPORT = {
+    name: Flag(f"report_{name}", label, True)
+    for name, label in {
+        "judgements": "The judgements and their fit",
+        "experts": "The experts and their pool",
+        "predictions": "What the prior predicts",
+        "tipping": "The tipping point",
+        "strength": "Sensitivity to the prior",
+        "map": "The sensitivity map",
+        "plan": "The study plan",
+        "critical": "The study plan: convincing result",
+        "power": "The study plan: power",
+        "width": "The study plan: interval width",
+        "methods": "Methods paragraph",
+    }.items()
+}
 
 LESSON = Text("lesson", "Lesson", "", 60)
 STEP = Number("step", "Step", 1, 1, 100, whole=True)
 ANSWER = Number("answer", "Answer", 0, 0, 10, whole=True)
 ROOM = Text("room", "Room code", "", 12)
 
-SAMPLE_SD = Number("sample_sd", "Sample SD", 1.5, 1e-9, 1e9, slider=(0.1, 10, 0.1))
+SAMPLE_SD = Number("sample_sd", "Sample SD", NOT_GIVEN, 0, 1e16, slider=(0.1, 10, 0.1))
 PRECISION_SHAPE = Number("precision_shape", "Precision prior shape", 1, 0, 1e6, slider=(0, 10, 0.1))
 PRECISION_RATE = Number("precision_rate", "Precision prior rate", 1, 0, 1e15, slider=(0, 10, 0.1))
 DRAWS = Number("draws", "Draws", 12, 0, MOST_DRAWS, whole=True, slider=(0, 200, 1))
-GIBBS = (SAMPLE_SD, PRECISION_SHAPE, PRECISION_RATE, DRAWS)
+GIBBS = (PRECISION_SHAPE, PRECISION_RATE, DRAWS)
 
 JUDGEMENTS: tuple[Key[Any], ...] = (LOWEST, HIGHEST, JUDGED_MEAN, JUDGED_SD, LIKELY, BOUND, LOWER, UPPER, JUDGED, CHIPS)
 SHARED: tuple[Key[Any], ...] = (
     *(POSTERIOR, VIEW, LIMIT, ROBUST, MASS, INTERVAL, SHADE, ZOOM, SCALE, RANGE, RANGE_FROM, RANGE_TO, PINS),
-    *(HISTORY, OBSERVATION, TRUTH, SEED),
-    *(ASK, METHOD, *JUDGEMENTS, SURE, SIDE, EXPERTS, EXPERT_NAMES),
+    *(HISTORY, OBSERVATION, TRUTH, SEED, SKIP),
+    *(ASK, METHOD),
+    *JUDGEMENTS,
+    *(SURE, MODE_SURE, INTERVAL_SURE, SIDE, EXPERTS, EXPERT_NAMES),
     *(QUESTION, SUPPOSE, FUTURE, THRESHOLD, DIRECTION, CERTAINTY, CURVE, ASSURANCE, WIDTH, DESIGN),
-    *(NAME, RESULTS, SIZES, RATIONALE, LESSON, STEP, ANSWER, ROOM),
+    *(NAME, RESULTS, SIZES, RATIONALE),
+    *REPORT.values(),
+    *(LESSON, STEP, ANSWER, ROOM),
 )

@@ -34,6 +34,11 @@ class Page:
         self.link, self.memory = self.reply.get("link", self.link), self.reply.get("memory", self.memory)
         return self
 
+    def reconnect(self):
+        """The browser keeps its link and memory, and another process answers from now on."""
+        self.visit = Visit(services(), "127.0.0.1")
+        return self
+
     def do(self, *actions):
         return self.send(*(("do", action) for action in actions))
 
@@ -46,6 +51,14 @@ class Page:
     def text(self, *slots):
         slots = slots or ("alerts", "chart", "read-out", "board", "sentence", "more-charts", "blocks", "card")
         return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", " ".join(map(self.html, slots)))).split())
+
+    def box(self, name):
+        """The text in a box, or None if it is not on the page."""
+        found = re.search(rf'id="box-{re.escape(name)}"[^>]* data-text="([^"]*)"', self.html("controls"))
+        return found and html.unescape(found[1])
+
+    def given(self):
+        return link.pairs(self.link)
 
     @property
     def scenario(self):

@@ -92,3 +92,8 @@ def test_an_improper_prior_updates_and_numpy_integers_do_not_overflow():
     assert explorer.update(Beta(0, 0), successes=3, trials=5) == Beta(3, 2)
     assert explorer.update(Normal(0, math.inf), n=4, sample_mean=2, sigma=1) == Normal(2, 0.5)
     assert Beta(np.int32(1_100_000), np.int32(1_100_000)).sd ** 2 == approx(0.25 / 2_200_001)
+
+
+def test_a_plot_that_needs_examples_says_so():
+    assert "future=30" in explorer.plot("view=plan&threshold=0.3", Figure().subplots()).get_title()
+    assert not explorer.plot("view=plan&threshold=0.3&future=30", Figure().subplots()).get_title()

@@ -89,3 +89,9 @@ def test_a_task_can_show_a_figure_as_it_changes():
     page = Page("lesson=sample-size")
     assert "Now: 75%" in page.text("card")  # 30 / (10 + 30)
     assert "Now: 60%" in page.type(concentration=20).text("card")
+
+
+def test_a_certain_event_is_quoted_as_certain():
+    scenario = link.parse("alpha=0&beta=0&successes=300&trials=500")
+    text = "{%data_share} {%posterior.between(0, 1)} {%posterior.between(0.01, 0.99)}"
+    assert filled(text, scenario) == "100% 100% > 99.9999%"

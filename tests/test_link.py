@@ -58,7 +58,7 @@ def test_a_bad_value_is_named(text, message):
 
 def test_the_rest_of_the_scenario_stays():
     reading = link.read("mode=7&concentration=60&successes=3&trials=5&posterior=1&colour=red")
-    assert link.write(reading.scenario) == "app=beta&mode=0.2&concentration=60&successes=3&trials=5&posterior=1"
+    assert link.write(reading.scenario) == "app=beta&concentration=60&successes=3&trials=5&posterior=1"
     assert (len(reading.problems), reading.refused) == (2, {"mode": "7"})
 
 

@@ -5,16 +5,20 @@ const DRAG_INTERVAL_MS = 400;
 const BURST = 20;
 let allowance = BURST;
 let checked = 0;
-let timer, unwritten;
+let timer;
 let written = "";
 
-export function keepAddress(link, { playing, refused, row, ...memory }, dragging, replaces) {
+const lasting = ({ playing, row, ...memory }) => memory;
+
+// `replaced` holds the page as it was just before each such step, typing included.
+export function keepAddress({ link, memory: whole, replaced = [] }, dragging) {
   clearTimeout(timer);
-  if (replaces) {
-    unwritten?.();
+  for (const earlier of replaced) {
+    history.replaceState({ memory: lasting(earlier.memory) }, "", `?${earlier.link}`);
     history.pushState(history.state, "");
+    written = "";
   }
-  unwritten = null;
+  const memory = lasting(whole);
   const state = link + JSON.stringify(memory);
   if (state === written) return;
   const now = performance.now();
@@ -23,18 +27,17 @@ export function keepAddress(link, { playing, refused, row, ...memory }, dragging
   const write = () => {
     allowance -= 1;
     written = state;
-    unwritten = null;
     history.replaceState({ memory }, "", `?${link}`);
   };
   if (allowance >= (dragging ? BURST : 1)) write();
-  else timer = setTimeout((unwritten = write), DRAG_INTERVAL_MS);
+  else timer = setTimeout(write, DRAG_INTERVAL_MS);
 }
 
 export function onHistory(restore) {
   addEventListener("popstate", ({ state }) => {
     if (!state) return; // a link within the page
     clearTimeout(timer);
-    [unwritten, written] = [null, ""];
+    written = "";
     restore(location.search.slice(1), state.memory);
   });
 }

@@ -15,6 +15,7 @@ const listeners = [];
 const waiting = [];
 
 export const currentLink = () => state.link;
+export const hasRefused = () => Object.keys(state.memory.refused ?? {}).length > 0;
 export const isDragging = () => state.dragging;
 export const onReply = (listener) => listeners.push(listener);
 export const isPending = (key) => [...queued, ...(inFlight?.edits ?? [])].some(([name]) => name === key);

@@ -1,13 +1,20 @@
 // Sends what people do to the controls, and shows the values that come back.
 
 import { edit, isDragging, isPending, update } from "./channel.js";
+import { toast } from "./sharing.js";
+import { isScrolling } from "./touch.js";
 
 const TYPING_PAUSE_MS = 600;
+const LONGEST_TEXT = 60_000; // what the server reads of one box
+const UNFINISHED_NUMBER = /(^|[-+.,/e ]|in?)$/i;
 const typing = new Map(); // a box whose text is not yet sent, and its timer
+let typedIn = null; // the box last sent, and the server's way of writing its text
 let held = null; // the slider, or pair of them, under the pointer
+let pushedFrom; // where the other handle of that pair was when the drag began
 
-const isBox = (control) => control.matches("[type=number], [type=text], textarea");
+const isBox = (control) => control.matches("[type=text], textarea");
 const sliderOf = (box) => document.getElementById(`range-${box.dataset.key}`);
+const boxOf = (slider) => document.getElementById(`box-${slider.dataset.key}`);
 
 export function showValues() {
   for (const control of document.querySelectorAll("[data-key]")) {
@@ -21,10 +28,9 @@ export function showValues() {
   }
 }
 
-// Half-typed text such as "0.50" or "two words " must not be tidied under the cursor.
+// Half-typed text such as "1/2" or "two words " must not be tidied under the cursor.
 function alreadyShows(control, text) {
-  if (control !== document.activeElement || !isBox(control)) return control.value === text;
-  return control.type === "number" && text ? control.valueAsNumber === Number(text) : control.value.trim() === text.trim();
+  return control.value === text || (typedIn?.box === control && (typedIn.text ??= text) === text);
 }
 
 function paint(slider) {
@@ -34,28 +40,28 @@ function paint(slider) {
   if (target.style.getPropertyValue(name) !== share) target.style.setProperty(name, share);
 }
 
+function sendSlider(slider, text = slider.value) {
+  slider.value = text;
+  paint(slider);
+  if (boxOf(slider)) boxOf(slider).value = text;
+  edit(slider.dataset.key, text);
+}
+
 export function slid(slider) {
-  const sendSlider = (handle) => {
-    paint(handle);
-    const box = document.getElementById(`box-${handle.dataset.key}`);
-    if (box) box.value = handle.value;
-    edit(handle.dataset.key, handle.value);
-  };
+  if (isScrolling(slider, slid)) return;
   sendSlider(slider);
-  // One handle of a pair pushes the other, so they never stick when they meet.
+  // One handle of a pair pushes the other, so they never stick when they meet. Dragging back lets it go again.
   const [lower, upper] = slider.closest(".pair")?.children ?? [];
   const other = slider === lower ? upper : lower;
-  if (!other) return;
-  const gap = slider.valueAsNumber - Number(document.getElementById(`box-${other.dataset.key}`).value);
-  if (slider === lower ? gap > 0 : gap < 0) {
-    other.value = slider.value;
-    sendSlider(other);
-  }
+  if (!other || "refused" in boxOf(other).dataset) return;
+  const from = held ? (pushedFrom ??= boxOf(other).value) : boxOf(other).value;
+  const wanted = (slider === lower ? slider.valueAsNumber > from : slider.valueAsNumber < from) ? slider.value : from;
+  if (wanted !== boxOf(other).value) sendSlider(other, wanted);
 }
 
 // Text that grows during a drag must not push the slider out from under the finger.
 function holdStill(wanted) {
-  for (const part of document.querySelectorAll("#sentence, #card")) {
+  for (const part of document.querySelectorAll("#sentence, #card, #examples")) {
     part.style.height = wanted ? `${part.getBoundingClientRect().height}px` : "";
     part.classList.toggle("held-still", wanted);
   }
@@ -63,7 +69,19 @@ function holdStill(wanted) {
 
 function commit(box) {
   clearTimeout(typing.get(box));
-  if (typing.delete(box)) edit(box.dataset.key, box.value);
+  if (!typing.has(box)) return;
+  if (box.value.length > LONGEST_TEXT) return toast("That text is far too long, and has not been taken. Shorten it.", 10_000);
+  typing.delete(box);
+  typedIn = { box };
+  edit(box.dataset.key, box.value);
+}
+
+// Shows how the text was read.
+function finish(box) {
+  commit(box);
+  if (typedIn?.box !== box) return;
+  typedIn = null;
+  showValues();
 }
 
 export const commitTyping = () => [...typing.keys()].forEach(commit);
@@ -74,17 +92,17 @@ export function listenToControls() {
     if (target.type === "range") slid(target);
     else if (isBox(target)) {
       clearTimeout(typing.get(target));
-      const unfinished = target.type === "number" && target.value === "";
+      const unfinished = target.matches("[role=spinbutton]") && UNFINISHED_NUMBER.test(target.value);
       typing.set(target, unfinished ? 0 : setTimeout(commit, TYPING_PAUSE_MS, target));
     } else edit(target.dataset.key, target.type === "checkbox" ? String(+target.checked) : target.value);
   });
-  for (const type of ["change", "focusout"]) document.addEventListener(type, ({ target }) => commit(target));
+  for (const type of ["change", "focusout"]) document.addEventListener(type, ({ target }) => finish(target));
 
   document.addEventListener("keydown", (event) => {
     const { target, key } = event;
     if (!target.dataset?.key || !target.matches("input") || !isBox(target)) return;
     if (key === "Enter") {
-      commit(target);
+      finish(target);
       target.closest(".row")?.querySelector("button.primary")?.click();
     } else if ((key === "ArrowUp" || key === "ArrowDown") && sliderOf(target)) {
       event.preventDefault();
@@ -95,6 +113,7 @@ export function listenToControls() {
 
   document.addEventListener("pointerdown", ({ target }) => {
     held = target.closest(".pair") ?? target.closest("[type=range]");
+    pushedFrom = undefined;
     if (!held) return;
     holdStill(true);
     update({ dragging: true });

@@ -8,12 +8,15 @@ import { listenToDrags } from "./drag.js";
 import { fileCommands } from "./files.js";
 import { patch } from "./patch.js";
 import { save, sharingCommands, toast } from "./sharing.js";
+import { listenToTouches } from "./touch.js";
 
 const PLAY_MS = 450;
 const SPEAK_MS = 700;
+const DOUBLE_CLICK_MS = 400; // a phone does not count taps in `detail`
 const commands = { ...sharingCommands, ...fileCommands };
 const [stage, chart, sentence, spoken] = ["stage", "chart", "sentence", "spoken"].map((id) => document.getElementById(id));
 let playTimer, speakTimer, app, size, lessonPlace, lessonDone;
+let lastClick = {};
 
 onReply((reply, idle) => {
   keepingFocus(() => patch(reply.fragments ?? {}));
@@ -21,7 +24,7 @@ onReply((reply, idle) => {
   if (reply.download) save(...reply.download);
   document.body.toggleAttribute("data-idle", idle);
   if (!reply.link) return;
-  keepAddress(reply.link, reply.memory, isDragging(), reply.replaces);
+  keepAddress(reply, isDragging());
 
   if (idle && !isDragging()) followLesson(reply.link);
 
@@ -31,7 +34,8 @@ onReply((reply, idle) => {
 
   // Screen readers hear the sentence once it has stopped changing.
   clearTimeout(speakTimer);
-  speakTimer = setTimeout(() => spoken.textContent !== sentence.textContent && (spoken.textContent = sentence.textContent), SPEAK_MS);
+  const said = (document.querySelector(".examples") ? "For example: " : "") + sentence.textContent;
+  speakTimer = setTimeout(() => spoken.textContent !== said && (spoken.textContent = said), SPEAK_MS);
 
   const [newApp] = reply.link.split("&", 1);
   if (newApp !== app && holdsRows()) hold({ rows: [] }), update();
@@ -67,12 +71,22 @@ function closeMenus(except) {
   }
 }
 
+// The second click of a double click, which may land on whatever has taken the button's place.
+function isEcho(button, { detail, timeStamp }) {
+  const { order, at } = lastClick;
+  lastClick = { order: button.dataset.do, at: timeStamp };
+  if (button.dataset.do !== order) return detail > 1;
+  return !("repeats" in button.dataset) && (detail > 1 || timeStamp - at < DOUBLE_CLICK_MS);
+}
+
+document.addEventListener("input", () => (lastClick = {}));
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-do]");
   closeMenus(button ? null : event.target);
   if (!button || (button.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return;
   event.preventDefault();
-  if (button.ariaDisabled === "true" || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
+  if (isEcho(button, event) || button.ariaDisabled === "true") return;
+  if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
   commitTyping();
   const order = button.dataset.do;
   if (!order.startsWith("#")) return order.split(" ").forEach(act);
@@ -105,6 +119,7 @@ function measure() {
 new ResizeObserver(measure).observe(stage);
 
 measure();
+listenToTouches();
 listenToControls();
 listenToDrags();
 onHistory(restore);

@@ -1,9 +1,11 @@
 // Taking things out of the page: the link, exported files and code.
 
-import { currentLink, settled } from "./channel.js";
+import { act, currentLink, hasRefused, settled } from "./channel.js";
 
 const codeDialog = document.getElementById("code-dialog");
 const codeText = document.getElementById("code-text");
+const reportDialog = document.getElementById("report-dialog");
+const reportStatus = document.getElementById("report-status");
 const language = () => codeDialog.querySelector(":checked").value;
 let toastTimer;
 
@@ -31,10 +33,15 @@ async function copy(text, button) {
   button.focus();
 }
 
-async function exported(format) {
+// The link lacks a refused value, so nothing leaves the page while a box shows one.
+async function address() {
   await settled();
-  const body = `${location.origin}${location.pathname}?${currentLink()}`;
-  const response = await fetch(`export/${format}`, { method: "POST", body });
+  if (hasRefused()) throw new Error("A value on the page has not been accepted. Put it right, or dismiss its message, first.");
+  return `${location.origin}${location.pathname}?${currentLink()}`;
+}
+
+async function exported(format) {
+  const response = await fetch(`export/${format}`, { method: "POST", body: await address() });
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
@@ -54,15 +61,26 @@ async function showCode() {
 }
 
 codeDialog.addEventListener("change", showCode);
+reportDialog.addEventListener("close", () => act("hide:report"));
 
 export const sharingCommands = {
   async "copy-link"(_, button) {
-    await settled();
-    await copy(`${location.origin}${location.pathname}?${currentLink()}`, button);
+    await copy(await address(), button);
     toast("Link copied");
   },
   export: download,
+  async report() {
+    act("show:report");
+    await address();
+    reportStatus.textContent = "";
+    reportDialog.showModal();
+  },
+  async "save-report"() {
+    reportStatus.textContent = "Preparing your file…";
+    await download("html").then(() => reportDialog.close(), (error) => (toast(""), (reportStatus.textContent = error.message)));
+  },
   async code() {
+    await address();
     await showCode();
     codeDialog.showModal();
   },

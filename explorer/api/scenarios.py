@@ -7,6 +7,7 @@ from explorer import settings as s
 from explorer.api.arguments import finite
 from explorer.api.distributions import Distribution, belief_of, public
 from explorer.errors import InputError
+from explorer.examples import examples_for
 from explorer.exports.tables import record
 from explorer.families import FAMILIES
 from explorer.formatting import exact, listed, quoted
@@ -32,7 +33,8 @@ def plot(prior: Distribution | str, ax: "Axes | None" = None, **data: float) -> 
     if isinstance(prior, str) and data:
         raise InputError(f"With a link, put {listed(data)} in the link.")
     scenario = link.parse(prior) if isinstance(prior, str) else _scenario(belief_of(prior), data)
-    chart = views.charts_of(scenario)[0]
+    examples = examples_for(scenario)
+    chart = views.charts_of(link.changed(scenario, examples))[0]
     if ax is None:
         from matplotlib import pyplot
 
@@ -40,6 +42,8 @@ def plot(prior: Distribution | str, ax: "Axes | None" = None, **data: float) -> 
     if not isinstance(ax, Axes):
         raise InputError(f"ax must be a matplotlib Axes, not {quoted(repr(ax))}.", "ax")
     draw(chart, ax)
+    if examples:
+        ax.set_title(f"An example, with {link.query({name: exact(value) for name, value in examples.items()})}")
     return ax
 
 

@@ -45,12 +45,23 @@ def outcome(room: Room, data: Data) -> Outcome | None:
     return Outcome(posterior, logs, np.searchsorted(np.sort(-logs), -logs) + 1)
 
 
-def for_lecturer(room: Room, data: Data, steady: Steady) -> Sheet:
-    """With the data as they are being dragged, before they are stored."""
+def for_lecturer(room: Room, steady: Steady) -> Sheet:
     if not room.entries:
         return _NOBODY
+    data = room.scenario.data
     found, chart = outcome(room, data), _class_chart(room, data, steady, len(room.entries))
     return Sheet([chart], _sentence(room, data, found, None), [_table(room, found, None), _NOTES])
+
+
+def preview(room: Room, data: Data, steady: Steady) -> Sheet:
+    """The curves for data that are not published. They may be half entered, so nobody is ranked."""
+    if not room.entries or not (found := outcome(room, data)):
+        return for_lecturer(room, steady)
+    sentence = (
+        f"Preview: after {room.scenario.describe(data)} the class's means would be "
+        f"{_extent(found.posterior.stack.mean)}. Publish the data to see who predicted them best."
+    )
+    return Sheet([_class_chart(room, data, steady, len(room.entries))], sentence, [_table(room, None, None), _NOTES])
 
 
 def for_student(room: Room, own: int | None) -> Sheet:
@@ -156,7 +167,8 @@ def _table(room: Room, found: Outcome | None, own: int | None) -> Table:
             cells[0] = f"{found.ranks[place]}. {cells[0]}"
             cells += [number(found.posterior.stack.mean[place]), percent(max(share, 1e-9))]
         rows.append(Row(cells))
-    headings = ["Who", "Prior", "Prior mean", *(["Posterior mean", "Weight in the pool"] if found else [])]
+    mean = f"mean{wording.of_parameter(room.scenario)}"
+    headings = ["Who", "Prior", f"Prior {mean}", *([f"Posterior {mean}", "Weight in the pool"] if found else [])]
     more = f": the first {_LISTED} of {len(order)}" * (len(order) > _LISTED)
     return Table(("Best predictions" if found else "Priors") + more, headings, rows)
 

@@ -50,8 +50,12 @@ class Store:
         self._latest: dict[str, Room] = {}
 
     def open_room(self, secret: str, address: str, question: str, link: str) -> Room:
+        """Asking twice, as after a dropped connection, gives the same room for as long as it is unused."""
         owner, address = fingerprint(secret), fingerprint(address)
         with self._transaction(write=True) as db:
+            unused = "SELECT code FROM rooms WHERE (owner, question, link, revision) = (?, ?, ?, 0)"
+            if found := db.execute(unused, (owner, question, link)).fetchone():
+                return self._existing(db, found[0])
             every, own, today = db.execute(
                 "SELECT count(*), total(owner = ?), total(address = ? AND created > ?) FROM rooms",
                 (owner, address, time.time() - 86400),

@@ -58,6 +58,14 @@ _SPELLINGS: dict[type[Parametric], Spelling] = {
         caution="JAGS takes a precision, 1 / SD^2; SciPy, R, PyMC and Stan take the SD.",
     ),
 }
+# Each scale's value at x, and the size of its slope there. Both are valid in Python and, with ^ for **, in R.
+_ON_SCALE = {
+    "logit": ("{log}(x / (1 - x))", "1 / (x * (1 - x))"),
+    "odds": ("x / (1 - x)", "(1 - x) ** -2"),
+    "log": ("{log}(x)", "1 / x"),
+    "variance": ("1 / x", "x ** -2"),
+    "sd": ("x ** -0.5", "x ** -1.5 / 2"),
+}
 _TEMPLATES = Environment(
     loader=PackageLoader("explorer.exports"),
     undefined=StrictUndefined,
@@ -82,6 +90,8 @@ def write(scenario: Scenario, tool: str) -> str:
         return text + ".0" if tool == "stan" and re.fullmatch(r"-?[0-9]+", text) else text
 
     data = {key: scenario[key] for key in family.sufficient_keys}
+    scale, shown = scenario.scale, scenario.scale.view(scenario.posterior)
+    formulas = [text.format(log="np.log" if tool == "scipy" else "log") for text in _ON_SCALE.get(scale.name, ())]
     return _TEMPLATES.get_template(f"{tool}.txt").render(
         title=_comment(f"Prior for the {scenario.parameter_name}: {prior}"),
         spelling=_SPELLINGS[family.kind],
@@ -98,6 +108,11 @@ def write(scenario: Scenario, tool: str) -> str:
         final_proper=scenario.posterior.proper,
         support=prior.support,
         bounded=[math.isfinite(end) for end in prior.support],
+        scale=scale,
+        on_scale=[text.replace(" ** ", "^") for text in formulas] if tool == "r" else formulas,
+        has_mean=shown.proper and math.isfinite(shown.mean),
+        highest=scenario[s.INTERVAL] == "hdi" and shown.proper and bool(shown.modes),
+        mass=exact(scenario[s.MASS]),
         tails=[literal(round((1 + side * scenario[s.MASS]) / 2, 15)) for side in (-1, 1)],
         matched=literal(float(scenario.posterior.mean)) if scenario.posterior.proper else "",
     )

@@ -1,7 +1,8 @@
 """The methods paragraph, ready to paste into a protocol."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,71 +13,74 @@ from explorer.formatting import chance, counted, listed, number, percent
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Belief
 from explorer.stats.summary import summarise
-from explorer.views import wording
-from explorer.views.plan import convincing_result, planned
-
-POOLED = "the linear pool"
-_HOW = {
-    "quantiles": "quantiles",
-    "mode": "the most likely value and a tail probability",
-    "interval": "an interval, by maximum entropy",
-    "moments": "a mean and standard deviation",
-    "roulette": "a histogram of chips (the roulette method)",
-}
+from explorer.views import width, wording
+from explorer.views.plan import convincing_result, odds, planned
+from explorer.views.study import design_name
 
 
-def origin_of(scenario: Scenario) -> str:
+@dataclass(frozen=True)
+class Origin:
     """How the stated prior came about, if the scenario itself shows it."""
+
+    sentence: str = ""
+    method: str = ""  # whose fit it is
+    pooled: bool = False
+
+
+def origin_of(scenario: Scenario) -> Origin:
     family, stated = scenario.family, scenario.stated_prior
 
-    def is_stated(belief: Any) -> bool:
+    def is_stated(belief: Belief) -> bool:
         ours, theirs = np.ravel(family.to_rows(stated)), np.ravel(family.to_rows(belief))
         return ours.shape == theirs.shape and bool(np.allclose(ours, theirs, rtol=1e-4, atol=0))
 
     if scenario.form.name == "quantiles":
         points = listed(f"{percent(p)} below {number(x, 6)}" for p, x in scenario[scenario.form.keys[0]])
-        return f"It was fitted to the judgements {points}."
-    if scenario.experts:
-        pool = judgements.pooled(scenario).active
-        if is_stated(pool) or is_stated(family.reduced(pool)):
-            matched = "" if is_stated(pool) else ", reduced to one distribution with the same mean and SD"
-            return f"It is {POOLED} of {counted(len(pool.parts), 'experts')}' fitted judgements{matched}."
-    try:
-        if scenario[s.METHOD] and is_stated(judgements.fit(scenario).prior):
-            how = _HOW[scenario[s.METHOD]]
-            return f"It was elicited by stating plausible extremes and then {how}, for the {scenario.asked_name}."
-    except InputError:
-        pass  # the judgements' own section gives the reason
-    return ""
+        return Origin(f"It was fitted to the judgements {points}.")
+    pool = judgements.pooled(scenario).active if scenario.experts else None
+    pooled = pool is not None and (is_stated(pool) or is_stated(family.reduced(pool)))
+    if pool and pooled and len(pool.parts) > 1:
+        matched = "" if is_stated(pool) else ", reduced to one distribution with the same mean and SD"
+        return Origin(f"It is the linear pool of {len(pool.parts)} experts' fitted judgements{matched}.", pooled=True)
+    for method in judgements.methods_begun(scenario):
+        with suppress(InputError):  # the judgements' own section gives the reason
+            if is_stated(judgements.fit(scenario.showing(method=method)).prior):
+                first = "plausible extremes and then " if judgements.has_extremes(scenario) else ""
+                how = f"{first}{judgements.METHODS[method].stated}"
+                return Origin(f"It was elicited by stating {how}, for the {scenario.asked_name}.", method, pooled)
+    return Origin("It is the fit to one expert's judgements." if pooled else "", pooled=pooled)
 
 
-def sentences(scenario: Scenario) -> Iterator[str]:
-    prior = scenario.prior
-    stated = scenario.stated_prior
-    order = (
-        ""
-        if len(scenario.family.to_rows(stated)) > 3
-        else f" (parameters: {listed(scenario.family.kind.parameter_names)})"
-    )
+def sentences(scenario: Scenario, origin: Origin, sections: Container[str], known: bool) -> Iterator[str]:
+    """`known` says whether the known value is to be mentioned, with what rests on it."""
+    prior, stated, family = scenario.prior, scenario.stated_prior, scenario.family
+    order = "" if len(family.to_rows(stated)) > 3 else f" (parameters: {listed(family.kind.parameter_names)})"
     scale = scenario.asked_scale
     yield f"We used {stated}{order} as the prior for the {scenario.parameter_name}."
     if not scale.is_natural:
         yield f"The {scenario.asked_name} is {scale.axis.rpartition(', ')[2].format(scenario.parameter_name)}."
-    if origin := origin_of(scenario):
-        yield origin
+    if origin.sentence:
+        yield origin.sentence
     if scenario[s.ROBUST]:
-        vague = scenario.family.vague(float(stated.mean), scenario.data.known)
+        vague = family.vague(float(stated.mean), scenario.data.known)
         yield f"For robustness it was mixed with a vague component, {vague}, of weight {number(scenario[s.ROBUST])}."
-    if prior.proper:
+    if not prior.proper:
+        yield "This prior is improper."
+    elif known:
         yield (
             f"The prior gives {_figures(scenario, prior)}, and has an equivalent sample size of "
             f"{number(wording.sample_size(scenario, prior), 3)} ({wording.sample_size_definition(scenario)})."
         )
     else:
-        yield "This prior is improper."
-    yield f"The likelihood is {scenario.family.words.likelihood.format(known=number(scenario.data.known, 6))}."
-    if scenario.has_plan:
+        yield f"The prior gives {_figures(scenario, prior)}."
+    if known:
+        default = " (the app's default, since none was given)" if scenario.lacks_known else ""
+        yield f"The likelihood is {family.words.likelihood.format(known=number(scenario.data.known, 6))}{default}."
+    if "plan" in sections:
         yield from _plan(scenario)
+    if "width" in sections:
+        with suppress(InputError):  # its own section gives the reason
+            yield width.needed_sentence(scenario, width.smallest_study(scenario))
     if scenario.observed and scenario.posterior.proper:
         yield (
             f"With the data, {scenario.describe(scenario.data)}, the posterior is {scenario.posterior}, which gives "
@@ -110,12 +114,11 @@ def _plan(scenario: Scenario) -> Iterator[str]:
         plan = planned(scenario)
     except InputError:
         return  # the plan's own section gives the reason
-    source = f"the design prior {scenario.design_prior}" if scenario[s.DESIGN] else "the prior"
     size = counted(plan.size, scenario.sizes_name)
     if plan.critical is None:
         yield f"No result of the planned {size} can meet this rule."
     else:
         yield (
-            f"In the planned {size}, {convincing_result(scenario, plan)} will meet this rule, which under {source} "
-            f"has probability {chance(plan.assurance)} (the assurance)."
+            f"In the planned {size}, {convincing_result(scenario, plan)} will meet this rule, which under "
+            f"{design_name(scenario)} has probability {odds(plan, plan.assurance)} (the assurance)."
         )

@@ -1,22 +1,23 @@
-"""The prior justification: one HTML file, built from the views that apply."""
+"""The prior justification: one HTML file, built from what was given."""
 
 import base64
 import datetime
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from explorer import __version__, link, views
+from explorer import __version__, judgements, link, views
 from explorer import settings as s
+from explorer.charts.axis import Steady
 from explorer.charts.figure import render
-from explorer.examples import example, is_answered
-from explorer.exports.methods import POOLED, origin_of, sentences
+from explorer.errors import InputError
+from explorer.exports.methods import Origin, origin_of, sentences
+from explorer.exports.sections import SECTIONS, Section, known_matters
 from explorer.scenario import Scenario
-from explorer.views import wording
-from explorer.views.sheet import Notes, Table
+from explorer.views import elicit, explore, wording
+from explorer.views.sheet import Notes, Sheet, Table
 from explorer.views.table_html import table_html
 
 _TEMPLATES = Environment(loader=PackageLoader("explorer.exports"), autoescape=True, undefined=StrictUndefined)
@@ -33,12 +34,16 @@ class Part:
 
 
 def report(scenario: Scenario, address: str) -> str:
-    scenario = _with_method_used(scenario)
+    chosen = [section for section in SECTIONS if section.is_included(scenario)]
+    origin = origin_of(scenario)
+    known = known_matters(scenario, chosen)
+    parts = [_prior(scenario, known), *(part for section in chosen for part in _parts(section, scenario, origin))]
+    names = {section.name for section in chosen}
     return _TEMPLATES.get_template("report.html").render(
         name=scenario.asked_name,
         rationale=scenario[s.RATIONALE],
-        parts=list(_parts(scenario)),
-        methods=" ".join(sentences(scenario)),
+        parts=parts,
+        methods=" ".join(sentences(scenario, origin, names, known)) if "methods" in names else "",
         date=datetime.date.today().isoformat(),
         version=__version__,
         address=address if address.startswith(("http://", "https://")) else "",
@@ -46,60 +51,41 @@ def report(scenario: Scenario, address: str) -> str:
     )
 
 
-def _with_method_used(scenario: Scenario) -> Scenario:
-    """After fitting the prior, someone may have glanced at another method and its example answers."""
-    if scenario[s.METHOD] and not origin_of(scenario):
-        for method in s.METHOD.options:
-            if is_answered(scenario, method) and origin_of(tried := link.changed(scenario, {s.METHOD.name: method})):
-                return tried
-    return scenario
+def _prior(scenario: Scenario, known: bool) -> Part:
+    lead = f"The prior for the {scenario.parameter_name} is {scenario.prior}."
+    if known:
+        size, definition = wording.worth(scenario, scenario.prior), wording.sample_size_definition(scenario)
+        lead += f" Its equivalent sample size is {size} ({definition})."
+    shown = scenario.showing(posterior=scenario.observed, history=())
+    return _part("The prior", explore.show(shown, Steady(), with_sample_size=known), lead)
 
 
-def _parts(scenario: Scenario) -> Iterator[Part]:
-    def part(title: str, lead: str = "", **changes: Any) -> Part:
-        return _part(title, link.changed(scenario, changes), lead)
-
-    yield part("The prior", _worth(scenario), view="explore", posterior=scenario.observed, history=None)
-    method = scenario[s.METHOD]
-    if scenario.experts or (method and (origin_of(scenario) or is_answered(scenario, method))):
-        yield part("The judgements and their fit", _unused(scenario), view="elicit")
-    supposed = scenario.observed or s.SUPPOSE in scenario
-    if scenario.prior.proper:
-        # Without the supposed value that the view would invent as an example.
-        sized = link.changed(scenario, {s.FUTURE.name: scenario.values.get(s.FUTURE.name, example(scenario, s.FUTURE))})
-        asked = replace(sized, values={**sized.values, s.VIEW.name: "whatif", s.QUESTION.name: "predict"})
-        yield _part("What the prior predicts", asked)
-    if s.SUPPOSE in scenario and s.THRESHOLD in scenario:
-        yield part("The tipping point", view="whatif", question="tipping")
-    if supposed and s.THRESHOLD in scenario:
-        yield part("Sensitivity to the prior", view="whatif", question="strength")
-    if scenario.has_plan:
-        yield part("The study plan", view="plan", curve="assurance")
-        if (curve := scenario[s.CURVE]) != "assurance":
-            yield part(f"The study plan: {s.CURVE.options[curve].lower()}", view="plan")
+def _parts(section: Section, scenario: Scenario, origin: Origin) -> Iterator[Part]:
+    if section.name == "judgements":
+        methods = sorted(judgements.methods_begun(scenario), key=lambda method: method != origin.method)
+        for method in methods:
+            title = f"{section.title}: {s.METHOD.options[method].lower()}" if len(methods) > 1 else section.title
+            lead = "" if method == origin.method else "These judgements were recorded, but the prior is not their fit."
+            yield _answered(title, scenario.showing(view="elicit", method=method, experts=()), lead)
+    elif section.name == "experts":
+        lead = "" if origin.pooled else "These experts' fits were recorded, but the prior is not their pool."
+        yield _part(section.title, elicit.panel(scenario, Steady()), lead)
+    elif section.view:
+        yield _answered(section.title, scenario.showing(**section.view), "", with_notes=True)
 
 
-def _part(title: str, scenario: Scenario, lead: str = "") -> Part:
-    sheet = views.show(scenario)
-    if sheet.problem:
-        return Part(title, sheet.problem, "", "", [], [])
+def _answered(title: str, scenario: Scenario, lead: str, *, with_notes: bool = False) -> Part:
+    try:
+        return _part(title, views.answered(scenario), lead, with_notes=with_notes)
+    except InputError as error:
+        said = judgements.as_stated(scenario) if scenario[s.VIEW] == "elicit" else ""
+        return Part(title, f"{said} {error}".strip(), "", "", [], [])
+
+
+def _part(title: str, sheet: Sheet, lead: str, *, with_notes: bool = False) -> Part:
+    """The notes of What if and Plan define terms; those of the other views are about using the page."""
     figure = base64.b64encode(render(sheet.charts, "svg")).decode()
     tables = [Markup(table_html(block)) for block in sheet.blocks if isinstance(block, Table)]
-    defines_terms = scenario[s.VIEW] in ("whatif", "plan")  # the other views' notes are about using the page
-    blocks = (block for block in sheet.blocks if defines_terms and isinstance(block, Notes) and block.title)
+    blocks = (block for block in sheet.blocks if with_notes and isinstance(block, Notes) and block.title)
     notes = [note for block in blocks for note in block.items]
     return Part(title, f"{lead} {sheet.sentence}".strip(), sheet.charts[0].description, figure, tables, notes)
-
-
-def _unused(scenario: Scenario) -> str:
-    origin = origin_of(scenario)
-    if len(scenario.experts) > 1 and POOLED not in origin:
-        return "These experts' fits were recorded, but the prior above is not their pool."
-    return "" if origin else "These judgements were recorded, but the prior above is not their fit."
-
-
-def _worth(scenario: Scenario) -> str:
-    size = wording.worth(scenario, scenario.prior)
-    definition = wording.sample_size_definition(scenario)
-    prior = f"The prior for the {scenario.parameter_name} is {scenario.prior}"
-    return f"{prior}. Its equivalent sample size is {size} ({definition})."

@@ -5,7 +5,6 @@ import io
 import json
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from explorer import link, views
@@ -17,6 +16,7 @@ from explorer.stats.summary import summarise
 from explorer.views import wording
 from explorer.views.plan import planned
 from explorer.views.predictions import conflict_tails
+from explorer.views.sheet import Sheet
 
 
 def record(scenario: Scenario) -> dict[str, Any]:
@@ -35,8 +35,7 @@ def record(scenario: Scenario) -> dict[str, Any]:
     if scenario.has_plan:
         entry["plan"] = _plan(scenario)
     if scenario[s.VIEW] not in ("explore", "derivation", "class"):
-        sheet = views.show(scenario)
-        entry["view"] = {"sentence": sheet.problem or sheet.sentence, "table": dict(sheet.numbers)}
+        entry["view"] = _view(scenario)
     return _plain(entry)
 
 
@@ -45,9 +44,12 @@ def as_json(scenario: Scenario) -> str:
 
 
 def as_csv(scenario: Scenario) -> str:
-    """The numbers behind the view's chart; for Explore, its table."""
-    if numbers := views.answered(scenario).numbers:
-        return csv_text([list(numbers), *zip(*_plain(dict(numbers)).values(), strict=True)])
+    """The numbers behind the view's chart, with its answers repeated on every row; for Explore, its table."""
+    if (sheet := views.answered(scenario)).numbers:
+        points = zip(*sheet.numbers.values(), strict=True)
+        return csv_text(
+            [[*sheet.numbers, *sheet.answers], *(_plain([*row, *sheet.answers.values()]) for row in points)]
+        )
     beliefs = {"prior": scenario.prior}
     if scenario.observed:
         beliefs |= {
@@ -58,7 +60,8 @@ def as_csv(scenario: Scenario) -> str:
         beliefs |= {f"pin {place} prior": pin, f"pin {place} posterior": scenario.family.posterior(pin, scenario.data)}
     names = [f"parameter_{name}" for name in scenario.family.kind.parameter_names]
     figures = ["scale", "proper", "mean", "sd", "median", "mode", "mass", "interval_low", "interval_high"]
-    rows: list[Sequence[Any]] = [["component", "distribution", *names, *figures]]
+    of_range = ["range_from", "range_to", "range_probability"] if scenario.asked_range else []
+    rows: list[Sequence[Any]] = [["component", "distribution", *names, *figures, "sample_size", *of_range]]
     for name, belief in beliefs.items():
         summary = summarise(scenario.scale.view(belief), scenario[s.MASS], scenario[s.INTERVAL])
         parameters = (None, None) if isinstance(belief, Mixture) else belief.parameters.values()
@@ -72,11 +75,16 @@ def as_csv(scenario: Scenario) -> str:
             summary.sd,
             summary.median,
         ]
+        size = scenario.data.size if name == "likelihood" else wording.sample_size(scenario, belief)
+        end: list[float | None] = [size]
+        if ends := scenario.asked_range:
+            end += [*ends, wording.probability_between(scenario.scale.view(belief), *ends) if summary.proper else None]
         modes, pieces = summary.modes or (), summary.interval or ()
         # A further mode or piece of the interval takes a further row.
         for place in range(max(len(modes), len(pieces), 1)):
             piece = pieces[place] if place < len(pieces) else (None, None)
-            rows.append(_plain([*start, modes[place] if place < len(modes) else None, scenario[s.MASS], *piece]))
+            mode = modes[place] if place < len(modes) else None
+            rows.append(_plain([*start, mode, scenario[s.MASS], *piece, *end]))
     return csv_text(rows)
 
 
@@ -106,6 +114,14 @@ def _described(scenario: Scenario, belief: Belief) -> dict[str, Any]:
     return entry
 
 
+def _view(scenario: Scenario) -> dict[str, Any]:
+    try:
+        sheet = views.answered(scenario)
+    except InputError as error:
+        sheet = Sheet(sentence=str(error))
+    return {"sentence": sheet.sentence, "table": dict(sheet.numbers), "answers": dict(sheet.answers)}
+
+
 def _plan(scenario: Scenario) -> dict[str, Any]:
     try:
         if scenario.design_prior.proper:
@@ -113,7 +129,7 @@ def _plan(scenario: Scenario) -> dict[str, Any]:
             return {"critical": plan.critical, "assurance": plan.assurance}
         # What would convince does not depend on the prior that generates the data.
         design = scenario.family.to_rows(scenario.family.example)
-        stand_in = replace(scenario, values={**scenario.values, s.DESIGN.name: design})
+        stand_in = scenario.showing(design=design)
         return {"critical": planned(stand_in).critical, "assurance": None, "reason": "The prior is improper."}
     except InputError as error:
         return {"critical": None, "assurance": None, "reason": str(error)}

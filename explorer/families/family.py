@@ -102,6 +102,7 @@ class Family(Model[P]):
     result_key: ClassVar[Number]
     size_key: ClassVar[Number]
     known_key: ClassVar[Number | None] = None
+    kept_keys: ClassVar[tuple[Number, ...]] = ()  # for `Data.kept`
     nested: ClassVar[bool] = False  # the result counts part of the size, so they share one slider
     extra_views: ClassVar[Mapping[str, str]] = {}
     extra_keys: ClassVar[tuple[Key[Any], ...]] = ()
@@ -134,6 +135,15 @@ class Family(Model[P]):
     def sufficient_keys(self) -> tuple[Number, ...]:
         """The data keys that the update depends on."""
         return tuple(key for key in self.data_keys if key.name in self.formulas.symbols)
+
+    @property
+    def needs_known(self) -> bool:
+        """Whether the known value enters the update itself, and so what a prior is worth."""
+        return self.known_key in self.sufficient_keys
+
+    @cached_property
+    def judged_scales(self) -> tuple[Scale, ...]:
+        return tuple(scale for scale in self.scales if scale.can_be_judged)
 
     def data_values(self, data: Data) -> dict[str, float]:
         values = {self.result_key: data.result, self.size_key: data.size, self.known_key: data.known}

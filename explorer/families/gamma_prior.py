@@ -18,13 +18,13 @@ def shape_and_rate(shape: float, rate: float) -> tuple[Number, Number]:
     return shape_key("shape", "Prior shape", shape, follows_limit=1), amount_key("rate", "Prior rate", rate)
 
 
-def gamma_forms(parameters: tuple[Number, Number]) -> tuple[Form, Form]:
+def gamma_forms(parameters: tuple[Number, Number], of_what: str = "") -> tuple[Form, Form]:
     return (
         natural_form("shapes", "Shape + rate", Gamma, parameters),
         moments_form(
             Gamma.from_moments,
-            Number("mean", "Prior mean", 2, 1e-15, 1e15, slider=(0.1, 10, 0.1)),
-            Number("sd", "Prior SD", 1, 1e-15, 1e15, slider=(0.05, 5, 0.05)),
+            Number("mean", f"Prior mean{of_what}", 2, 1e-15, 1e15, slider=(0.1, 10, 0.1)),
+            Number("sd", f"Prior SD{of_what}", 1, 1e-15, 1e15, slider=(0.05, 5, 0.05)),
         ),
     )
 

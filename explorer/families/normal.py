@@ -1,7 +1,6 @@
 """The mean of normal measurements with a known SD: a normal prior."""
 
 import math
-from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -11,6 +10,7 @@ from explorer.families.family import Code, Family, Form, Formulas, Preset, Words
 from explorer.keys import Flag, Number
 from explorer.stats.model import Data
 from explorer.stats.normal import Normal
+from explorer.stats.sample import Sample
 from explorer.stats.scales import natural
 from explorer.stats.search import Real
 
@@ -21,6 +21,14 @@ _MARGINAL = (
     r"\frac{1}{\sqrt{2\pi($sd^2+$sigma^2/$n)}}\exp\left(-\frac{($sample_mean-$mean)^2}{2($sd^2+$sigma^2/$n)}\right)"
 )
 _POSTERIOR = r"\frac{1}{$new_sd\sqrt{2\pi}}\exp\left(-\frac{(\mu-$new_mean)^2}{2\cdot$new_sd^2}\right)"
+
+
+def _sample(data: Data) -> Sample:
+    return Sample(data.size, data.result, *data.kept)
+
+
+def _summed_up(sample: Sample, known: float) -> Data:
+    return Data(sample.mean, float(sample.n), known, (sample.sd,))
 
 
 class NormalFamily(Family[Normal]):
@@ -49,6 +57,7 @@ class NormalFamily(Family[Normal]):
     }
     result_key = Number("sample_mean", "Sample mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1))
     size_key = count_key("n", "Observations")
+    kept_keys = (settings.SAMPLE_SD,)
     known_key = Number("sigma", "Known SD", 1, 1e-15, 1e15, slider=(0.1, 10, 0.1))
 
     words = Words(
@@ -135,11 +144,10 @@ class NormalFamily(Family[Normal]):
         return mean, mean
 
     def data_of(self, values: Real, sizes: Real, known: float) -> Data:
-        return Data(float(np.average(values, weights=sizes)), float(np.sum(sizes)), known)
+        return _summed_up(Sample.of(values), known)
 
     def combine(self, first: Data, second: Data) -> Data:
-        size = first.size + second.size
-        return replace(first, result=(first.result * first.size + second.result * second.size) / size, size=size)
+        return _summed_up(_sample(first) + _sample(second), first.known)
 
     def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
         return rng.normal(value, known)

@@ -1,6 +1,7 @@
 """The precision (1 / variance) of normal measurements with a known mean: a gamma prior."""
 
 import math
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -9,11 +10,25 @@ from scipy import special
 from explorer.errors import InputError
 from explorer.families.family import Code, Formulas, Preset, Words, amount_key, count_key
 from explorer.families.gamma_prior import FLAT, GammaTotal, gamma_forms, gamma_formulas, shape_and_rate
-from explorer.keys import Number
+from explorer.keys import NOT_GIVEN, Number
 from explorer.stats.gamma import Gamma
 from explorer.stats.model import Data
+from explorer.stats.sample import Sample
 from explorer.stats.scales import LOG, SD, VARIANCE, natural
 from explorer.stats.search import Real
+
+
+def _keeping(data: Data, sample: Sample) -> Data:
+    return replace(data, kept=(sample.mean, sample.sd))
+
+
+def _sample(data: Data) -> Sample:
+    """The measurements behind the totals. Totals that have been typed over no longer have any."""
+    sample = Sample(data.size, *data.kept)
+    rounding = 1e-12 * abs(sample.mean) * data.size**0.5
+    if math.isclose(sample.squares_about(data.known) ** 0.5, data.result**0.5, rel_tol=1e-9, abs_tol=rounding):
+        return sample
+    return Sample(data.size, math.nan, math.nan)
 
 
 class PrecisionFamily(GammaTotal):
@@ -25,7 +40,7 @@ class PrecisionFamily(GammaTotal):
     scales = (natural("Precision", FLAT), VARIANCE, SD, LOG)
 
     parameters = shape_and_rate(3, 3)
-    stated_forms = gamma_forms(parameters)
+    stated_forms = gamma_forms(parameters, " of the precision")  # beside a known mean, and an SD scale
     presets: ClassVar = {
         "uniform": Preset("Uniform", FLAT),
         "jeffreys": Preset("Jeffreys", Gamma(shape=0, rate=0)),
@@ -34,6 +49,10 @@ class PrecisionFamily(GammaTotal):
     }
     result_key = amount_key("sum_squares", "Sum of squares", follows_limit=5)
     size_key = count_key("n", "Observations")
+    kept_keys = (
+        Number("measured_mean", "Mean of the measurements", NOT_GIVEN, -1e15, 1e15),
+        Number("measured_sd", "SD of the measurements", NOT_GIVEN, 0, 1e16),
+    )
     known_key = Number("known_mean", "Known mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1))
 
     words = Words(
@@ -73,7 +92,14 @@ class PrecisionFamily(GammaTotal):
         return special.xlogy(data.size / 2, value / (2 * math.pi)) - value * data.result / 2
 
     def data_of(self, values: Real, sizes: Real, known: float) -> Data:
-        return super().data_of(np.square(np.subtract(values, known)), sizes, known)
+        return _keeping(super().data_of(np.square(np.subtract(values, known)), sizes, known), Sample.of(values))
+
+    def combine(self, first: Data, second: Data) -> Data:
+        return _keeping(super().combine(first, second), _sample(first) + _sample(second))
+
+    def with_known(self, data: Data, known: float) -> Data | None:
+        squares = _sample(data).squares_about(known)
+        return None if math.isnan(squares) else replace(data, result=squares, known=known)
 
     def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
         return rng.normal(known, value**-0.5)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from explorer import link
 from explorer.errors import InputError
-from explorer.formatting import chance, number, quoted
+from explorer.formatting import number, percent, quoted
 from explorer.lessons.quantities import Check, quantity
 from explorer.scenario import Scenario
 
@@ -80,7 +80,7 @@ def filled(text: str, scenario: Scenario, now: Scenario | None = None) -> str:
         figure = quantity(now if now and name != found[2] else scenario, name)
         if isinstance(figure, str):
             return figure
-        return "undefined" if not math.isfinite(figure) else chance(figure) if found[1] else number(figure, 3)
+        return "undefined" if not math.isfinite(figure) else percent(figure) if found[1] else number(figure, 3)
 
     return _QUOTE.sub(value, text)
 

@@ -35,7 +35,10 @@ def find(lessons: Mapping[str, Lesson], name: str, step: float) -> Lesson:
 
 
 def at_step(scenario: Scenario, name: str, step: float, answer: float = 0) -> Scenario:
-    return link.changed(scenario, {s.LESSON.name: name, s.STEP.name: step, s.ANSWER.name: answer})
+    """The prior is written out, since a link with nothing but a lesson opens the scene afresh."""
+    prior = {key.name: scenario[key] for key in scenario.form.keys if name}
+    place = {s.LESSON.name: name, s.STEP.name: step if step > 1 else None, s.ANSWER.name: answer or None}
+    return link.changed(scenario, prior | place)
 
 
 def read_link(text: str, lessons: Callable[[], Mapping[str, Lesson]]) -> link.Reading:
@@ -47,7 +50,7 @@ def read_link(text: str, lessons: Callable[[], Mapping[str, Lesson]]) -> link.Re
     try:
         lesson = find(lessons(), name, step)
     except InputError as error:
-        reading.problems.append(str(error))
+        reading.problems.append(error)
         reading.scenario = at_step(reading.scenario, "", 1)
     else:
         if reading.scenario.values.keys() <= {s.LESSON.name, s.STEP.name}:

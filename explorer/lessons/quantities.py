@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from explorer import settings as s
 from explorer.errors import InputError
+from explorer.examples import examples_for
 from explorer.formatting import listed, quoted
 from explorer.keys import Number
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Belief, Mixture
 from explorer.stats.summary import summarise
-from explorer.views.wording import sample_size
+from explorer.views.wording import probability_between, sample_size
 
 _NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?"
 _CURVE = re.compile(rf"(prior|likelihood|posterior|scaled_prior)\.(\w+)(?:\(\s*({_NUMBER})\s*,\s*({_NUMBER})\s*\))?")
@@ -37,15 +38,16 @@ def quantity(scenario: Scenario, name: str) -> float | str:
             return math.nan
         return _of_curve(scenario, _CURVES[found[1]](scenario), found)
     if name == "data_share":
-        if not scenario.observed or isinstance(scenario.prior, Mixture):
-            return math.nan
-        of_prior, of_data = scenario.family.weights(scenario.prior, scenario.data)
-        return of_data / (of_prior + of_data) if of_prior + of_data else math.nan
+        share = scenario.family.data_share(scenario.prior, scenario.data) if scenario.observed else None
+        return math.nan if share is None else share
     if name == "pins":
         return len(scenario.pins)
+    if name == s.SURE.name:
+        return scenario.sureness(s.INTERVAL_SURE if scenario[s.METHOD] == "interval" else s.MODE_SURE)
     if name in scenario.keys:
         key = scenario.keys[name]
-        return float(scenario[key]) if isinstance(key, Number) else key.write(scenario[key])
+        value = scenario[key] if key in scenario else examples_for(scenario).get(name, key.default)
+        return float(value) if isinstance(key, Number) else key.write(value)
     if any(name == key.name for form in scenario.family.forms.values() for key in form.keys):
         return math.nan  # a key of another form
     raise InputError(f"{quoted(name)} is not a link key, data_share, or a figure such as posterior.mean.")
@@ -54,7 +56,7 @@ def quantity(scenario: Scenario, name: str) -> float | str:
 def _of_curve(scenario: Scenario, belief: Belief, found: re.Match[str]) -> float:
     figure, names = found[2], scenario.family.kind.parameter_names
     if figure == "between" and found[3]:
-        return belief.between(float(found[3]), float(found[4])) if belief.proper else math.nan
+        return probability_between(belief, float(found[3]), float(found[4])) if belief.proper else math.nan
     if figure not in (*_FIGURES, *names):
         raise InputError(f"{quoted(found[0])}: after the dot comes {listed((*names, *_FIGURES), 'or')}.")
     if figure == "proper":

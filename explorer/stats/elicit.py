@@ -86,10 +86,8 @@ def chip_points(edges: Sequence[float], chips: Sequence[float]) -> list[Point]:
 
 
 def fit_chips(kind: type[K], edges: Sequence[float], chips: Sequence[float]) -> K:
-    """Least squares through the cumulative shares, so the bins' widths play no part."""
+    """Least squares through the cumulative shares, so the bins' widths play no part. It takes three bins in use."""
     used = np.flatnonzero(chips)
-    if len(used) < 3:
-        raise InputError("Put chips in at least three bins: fewer cannot show both a centre and a spread.")
     return _least_squares(kind, chip_points(edges, chips)[used[0] + 1 : used[-1] + 1])
 
 

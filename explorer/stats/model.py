@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -17,11 +17,15 @@ P = TypeVar("P", bound=Elicitable)
 
 @dataclass(frozen=True)
 class Data:
-    """Sufficient statistics: the `result` of a study of some `size`, and a `known` constant."""
+    """Sufficient statistics: the `result` of a study of some `size`, and a `known` constant.
+
+    `kept` is what else is known of the observations, for other questions than the update. NaN is not known.
+    """
 
     result: Real
     size: Real
     known: float = 0.0
+    kept: tuple[float, ...] = field(default=(), compare=False)
 
 
 class Model(ABC, Generic[P]):
@@ -80,12 +84,27 @@ class Model(ABC, Generic[P]):
     def combine(self, first: Data, second: Data) -> Data:
         return Data(first.result + second.result, first.size + second.size, first.known)
 
+    def with_known(self, data: Data, known: float) -> Data | None:
+        """The same observations under another known value; None where their totals do not say enough."""
+        return replace(data, known=known)
+
     def observed(self, data: Data) -> bool:
         return bool(data.size > 0)
 
     def weights(self, prior: P, data: Data) -> tuple[float, float]:
         """Of the prior mean and the estimate, in the posterior mean."""
         return self.sample_size(prior, data.known), data.size
+
+    def data_share(self, prior: Belief, data: Data) -> float | None:
+        """The estimate's weight in the posterior mean; None where that is not an average of it and a prior mean."""
+        estimate = self.estimate(data)
+        if isinstance(prior, Mixture) or estimate is None:
+            return None
+        single = self.narrowed(prior)
+        of_prior, of_data = self.weights(single, data)
+        if not of_prior and not math.isclose(self.update(single, data).mean, estimate, rel_tol=1e-12):
+            return None  # a prior with no weight can still add to the events
+        return of_data / (of_prior + of_data)
 
     def vague(self, mean: float, known: float) -> P:
         return self.with_sample_size(mean, 1.0, known)

@@ -1,11 +1,15 @@
 """Each view turns a scenario into a sheet of plain data, for the page, figures and the report alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
+from explorer import link
 from explorer import settings as s
 from explorer.charts.axis import Steady
 from explorer.charts.chart import Chart
 from explorer.errors import InputError
+from explorer.examples import unanswered
+from explorer.formatting import listed
 from explorer.scenario import Scenario
 from explorer.views import derivation, elicit, explore, gibbs, plan, whatif
 from explorer.views.sheet import Sheet
@@ -21,17 +25,23 @@ _VIEWS: dict[str, Callable[[Scenario, Steady], Sheet]] = {
 }
 
 
-def show(scenario: Scenario, steady: Steady | None = None) -> Sheet:
-    """A question with no answer gives a sheet that holds only the reason."""
+def show(scenario: Scenario, steady: Steady, examples: Mapping[str, Any]) -> Sheet:
+    """For the screen, where `examples` stand in. A question with no answer gives a sheet that holds the reason."""
     try:
-        return _VIEWS[scenario[s.VIEW]](scenario, steady or Steady())
+        return _VIEWS[scenario[s.VIEW]](link.changed(scenario, examples) if examples else scenario, steady)
     except InputError as error:
         return Sheet(problem=str(error))
 
 
 def answered(scenario: Scenario) -> Sheet:
-    """Raises InputError where `show` would give only a reason."""
-    return _VIEWS[scenario[s.VIEW]](scenario, Steady())
+    """For whatever is taken out: only from what was given. Raises InputError with the reason if that is too little."""
+    if lacking := unanswered(scenario):
+        wanted = listed(key.subject for key in lacking)
+        raise InputError(f"This view needs your own {wanted}. Examples are never exported.")
+    sheet = _VIEWS[scenario[s.VIEW]](scenario, Steady())
+    if sheet.problem or sheet.unfinished:
+        raise InputError(sheet.problem or sheet.sentence)
+    return sheet
 
 
 def charts_of(scenario: Scenario) -> Sequence[Chart]:

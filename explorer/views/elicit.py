@@ -1,6 +1,8 @@
 """Elicit: the fit to someone's judgements, what it achieves, and statements to check it by."""
 
 import math
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,11 +11,11 @@ from explorer import settings as s
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import SERIES, Bars, Chart, Mark, Rule
 from explorer.charts.density import Curve, bundle, density_lines, shaded, value_axis
-from explorer.examples import unanswered
-from explorer.formatting import chance, counted, number, percent
-from explorer.judgements import Fit
+from explorer.errors import InputError
+from explorer.formatting import counted, number, percent
+from explorer.judgements import Fit, Unfinished
 from explorer.scenario import Scenario
-from explorer.stats.mixture import Mixture
+from explorer.stats.mixture import Belief, Mixture
 from explorer.views import wording
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 
@@ -23,44 +25,82 @@ _NAMED_EXPERTS = 8
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
-    if scenario.experts and unanswered(scenario):
-        return _panel(scenario, steady)
-    fit = judgements.fit(scenario)
-    outside = float(fit.asked_about.cdf(scenario[s.LOWEST]) + fit.asked_about.sf(scenario[s.HIGHEST]))
+    """Whatever is lacking or wrong in the judgements, the experts stay in sight."""
+    try:
+        fit = judgements.fit(scenario)
+    except InputError as error:
+        unfinished = isinstance(error, Unfinished)
+        sheet = panel(scenario, steady) if scenario.experts else _unfitted(scenario, steady)
+        if unfinished and not scenario.experts:
+            return replace(sheet, sentence=_prompt(scenario, str(error)), unfinished=True)
+        return sheet if unfinished else replace(sheet, problem=str(error))
+    outside = _outside(scenario, fit)
     rows = [
         Row([check.what, *(percent(v) if check.probability else number(v) for v in (check.asked, check.achieved))])
         for check in fit.checks
     ]
-    rows.append(Row(["Chance outside your extremes", "next to none", percent(outside)]))
+    if outside is not None:
+        rows.append(Row(["Chance outside your extremes", "next to none", percent(outside)]))
     blocks: list[Block] = [
         Table(f"What the fit achieves{_for_asked(scenario)}", ["Judgement", "You said", "The fit gives"], rows)
     ]
+    checks = [{"judgement": check.what, "asked": check.asked, "achieved": check.achieved} for check in fit.checks]
     return Sheet(
         charts=[_chart(scenario, fit, steady)],
-        sentence=_sentence(scenario, fit, outside),
+        sentence=_sentence(scenario, fit, outside or 0),
         blocks=[*blocks, _feedback(scenario, fit), *_expert_table(scenario)],
-        numbers={
-            "judgement": [check.what for check in fit.checks],
-            "asked": [check.asked for check in fit.checks],
-            "achieved": [check.achieved for check in fit.checks],
-        },
+        numbers=_columns([*checks, *_expert_records(scenario)]),
+        answers={f"fit_{name}": value for name, value in fit.prior.parameters.items()},
     )
 
 
-def _panel(scenario: Scenario, steady: Steady) -> Sheet:
-    """The experts alone, while the judgements in the controls are only examples."""
+def _outside(scenario: Scenario, fit: Fit) -> float | None:
+    if s.LOWEST not in scenario and s.HIGHEST not in scenario:
+        return None
+    low, high = judgements.extremes(scenario)
+    return sum(wording.probability_between(fit.asked_about, *tail) for tail in ((-math.inf, low), (high, math.inf)))
+
+
+def _prompt(scenario: Scenario, lacking: str) -> str:
+    if judgements.has_extremes(scenario) or scenario[s.METHOD] in judgements.methods_begun(scenario):
+        return lacking
+    return f"What do you believe about the {scenario.asked_name}? Start with the extremes. {lacking}"
+
+
+def _unfitted(scenario: Scenario, steady: Steady) -> Sheet:
+    """Only what has been said. Even an axis would anchor, so it has no figures unless they are the user's."""
+    title, support = wording.axis_title(scenario, scenario.asked_scale), scenario.prior.support
+    x, y = Axis(title, *support) if math.isfinite(support[1]) else _bare(title), _bare("Density")
+    marks: list[Mark] = []
+    if judgements.has_extremes(scenario):
+        x = _axis(scenario, steady, [])
+        if bars := _chip_bars(scenario):
+            marks, y = [bars], steady.axis("Density", 0, 1.1 * bars.heights.max())
+    if not x.named_ticks:
+        marks += _extreme_rules(scenario)
+    return Sheet([Chart("Density chart: no fit yet", x, y, marks)])
+
+
+def _bare(title: str) -> Axis:
+    return Axis(title, 0, 1, named_ticks=((0, ""),))
+
+
+def panel(scenario: Scenario, steady: Steady) -> Sheet:
+    """The experts alone."""
     pool = scenario.asked_scale.view(judgements.pooled(scenario))
     x = value_axis(wording.axis_title(scenario, scenario.asked_scale), [pool], steady)
     lines, y = density_lines(_expert_curves(scenario), x, steady)
     chart = Chart(f"Density chart: {counted(len(scenario.experts), 'experts')}", x, y, [*_crowd(scenario, x), *lines])
-    return Sheet([chart], _pool_sentence(scenario), _expert_table(scenario))
+    return Sheet([chart], _pool_sentence(scenario), _expert_table(scenario), _columns(_expert_records(scenario)))
 
 
 def _pool_sentence(scenario: Scenario) -> str:
-    pool = judgements.pooled(scenario)
+    pool = scenario.asked_scale.view(judgements.pooled(scenario))
     whose = f"The pool of {len(scenario.experts)} experts" if len(scenario.experts) > 1 else scenario.experts[0][0]
+    if not math.isfinite(pool.sd):
+        return f"{whose} gives the {scenario.asked_name} a median of {number(float(pool.quantile(0.5)), 3)}."
     mean = number(pool.mean, 3, spread=pool.sd)
-    return f"{whose} gives the {scenario.parameter_name} a mean of {mean} and an SD of {number(pool.sd, 3)}."
+    return f"{whose} gives the {scenario.asked_name} a mean of {mean} and an SD of {number(pool.sd, 3)}."
 
 
 def _expert_curves(scenario: Scenario) -> list[Curve]:
@@ -81,10 +121,10 @@ def _crowd(scenario: Scenario, x: Axis) -> list[Mark]:
 
 
 def _sentence(scenario: Scenario, fit: Fit, outside: float) -> str:
-    worth = wording.worth(scenario, fit.prior)
     whose = f" for the {scenario.parameter_name}" * (not scenario.asked_scale.is_natural)
     text = f"{_pool_sentence(scenario)} The judgements entered last" if len(scenario.experts) > 1 else "Your judgements"
-    text += f" give {fit.prior}{whose}, which is worth about {worth}."
+    text += f" give {fit.prior}{whose}"
+    text += "." if scenario.lacks_known else f", which is worth about {wording.worth(scenario, fit.prior)}."
     worst = max((abs(check.asked - check.achieved) for check in fit.checks if check.probability), default=0)
     if worst > _POOR_FIT:
         text += f" The fit is poor: it misses one judgement by {number(100 * worst, 2)} percentage points."
@@ -94,7 +134,7 @@ def _sentence(scenario: Scenario, fit: Fit, outside: float) -> str:
 
 
 def _for_asked(scenario: Scenario) -> str:
-    return f", for the {scenario.asked_name}" * (not scenario.asked_scale.is_natural)
+    return f", for the {scenario.asked_name}" if len(scenario.family.judged_scales) > 1 else ""
 
 
 def _feedback(scenario: Scenario, fit: Fit) -> Notes:
@@ -111,42 +151,84 @@ def _feedback(scenario: Scenario, fit: Fit) -> Notes:
     )
 
 
+def _weighted_experts(scenario: Scenario) -> list[tuple[str, float, Belief]]:
+    """With their shares of the weight, and the pool last."""
+    pool = judgements.pooled(scenario)
+    shares = zip(scenario.experts, pool.weights.tolist(), strict=True)
+    return [*((name, share, belief) for (name, _, belief), share in shares), ("Pool", 1.0, pool)]
+
+
 def _expert_table(scenario: Scenario) -> list[Block]:
     if not scenario.experts:
         return []
-    pool = judgements.pooled(scenario)
-    rows = [
-        Row([name, percent(weight), str(belief), number(belief.mean), number(belief.sd)], SERIES[place % 5])
-        for place, ((name, _, belief), weight) in enumerate(zip(scenario.experts, pool.weights, strict=True))
-    ]
-    as_one = f"Mixture; as one, {scenario.family.reduced(pool)}"
-    rows.append(Row(["Pool", "100%", as_one, number(pool.mean), number(pool.sd)], "ink"))
-    return [Table("Experts", ["Expert", "Weight", "Distribution", "Mean", "SD"], rows)]
+    rows = []
+    for place, (name, share, belief) in enumerate(_weighted_experts(scenario)):
+        is_pool, asked = place == len(scenario.experts), scenario.asked_scale.view(belief)
+        described = f"Mixture; as one, {scenario.family.reduced(belief)}" if is_pool else str(belief)
+        moments = [number(x) if math.isfinite(x) else "none (heavy tail)" for x in (float(asked.mean), float(asked.sd))]
+        rows.append(Row([name, percent(share), described, *moments], "ink" if is_pool else SERIES[place % 5]))
+    headings = ["Expert", "Weight", "Distribution", "Mean", "SD"]
+    if len(scenario.family.judged_scales) > 1:
+        name = scenario.asked_name
+        headings[2:] = [f"Prior for the {scenario.parameter_name}", f"Mean of the {name}", f"SD of the {name}"]
+    return [Table("Experts", headings, rows)]
+
+
+def _expert_records(scenario: Scenario) -> list[dict[str, Any]]:
+    records = []
+    for name, share, belief in _weighted_experts(scenario) if scenario.experts else ():
+        asked, parameters = scenario.asked_scale.view(belief), scenario.family.reduced(belief).parameters
+        record = {"expert": name, "weight": share, **{f"parameter_{key}": value for key, value in parameters.items()}}
+        records.append({**record, "scale": scenario[s.ASK], "mean": float(asked.mean), "sd": float(asked.sd)})
+    return records
+
+
+def _columns(records: list[dict[str, Any]]) -> dict[str, list[Any]]:
+    names = dict.fromkeys(name for record in records for name in record)
+    return {name: [record.get(name) for record in records] for name in names}
+
+
+def _axis(scenario: Scenario, steady: Steady, beliefs: list[Belief]) -> Axis:
+    """Covers the beliefs and the extremes."""
+    title, support = wording.axis_title(scenario, scenario.asked_scale), scenario.prior.support
+    ends = [scenario[key] for key in (s.LOWEST, s.HIGHEST) if key in scenario]
+    margin = (max(ends) - min(ends)) / 20 if ends else 0
+    ends = [end + side * margin for end in ends for side in (-1, 1)]
+    if beliefs:
+        covered = value_axis(title, beliefs, Steady(), zoomed=True)
+        ends += [covered.low, covered.high]
+    x = steady.axis(title, min(ends), max(ends), support)
+    return Axis(title, *support) if math.isfinite(support[1]) and x.high - x.low > 0.6 else x
+
+
+def _chip_bars(scenario: Scenario) -> Bars | None:
+    chips = np.array(judgements.chip_counts(scenario))
+    if scenario[s.METHOD] != "roulette" or not chips.any():
+        return None
+    edges = np.array(judgements.chip_edges(scenario))
+    return Bars(edges, chips / chips.sum() / max((edges[-1] - edges[0]) / len(chips), 1e-100), "likelihood")
+
+
+def _extreme_rules(scenario: Scenario) -> list[Mark]:
+    named = {s.LOWEST: "Lowest", s.HIGHEST: "Highest"}
+    return [Rule(scenario[key], "ink", name) for key, name in named.items() if key in scenario]
 
 
 def _chart(scenario: Scenario, fit: Fit, steady: Steady) -> Chart:
-    low, high = scenario[s.LOWEST], scenario[s.HIGHEST]
     curves = [*_expert_curves(scenario), Curve(fit.asked_about, "prior", "solid", "Fit")]
-    title = wording.axis_title(scenario, scenario.asked_scale)
-    covered = value_axis(title, (curve.belief for curve in curves[-2:]), Steady(), zoomed=True)
-    margin = (high - low) / 20
-    x = steady.axis(title, min(covered.low, low - margin), max(covered.high, high + margin), fit.asked_about.support)
-    if math.isfinite(fit.asked_about.support[1]) and x.high - x.low > 0.6:
-        x = Axis(title, *fit.asked_about.support)
-
-    marks: list[Mark] = []
-    tallest = 0.0
-    if scenario[s.METHOD] == "roulette":
-        edges, chips = np.array(judgements.chip_edges(scenario)), np.ravel(scenario[s.CHIPS])
-        heights = chips / chips.sum() / max((high - low) / len(chips), 1e-100)
-        marks, tallest = [Bars(edges, heights, "likelihood")], heights.max()
-    lines, y = density_lines(curves, x, steady, tallest)
+    x, bars = _axis(scenario, steady, [curve.belief for curve in curves[-2:]]), _chip_bars(scenario)
+    marks: list[Mark] = [bars] if bars else []
+    lines, y = density_lines(curves, x, steady, bars.heights.max() if bars else 0)
     if scenario[s.METHOD] == "interval":
         marks.append(shaded(lines[-1], scenario[s.LOWER], scenario[s.UPPER]))
     elif scenario[s.METHOD] == "mode":
         marks.append(shaded(lines[-1], *sorted((scenario[s.BOUND], x.low if scenario[s.SIDE] == "below" else x.high))))
     elif scenario[s.METHOD] == "quantiles":
-        marks += [Rule(value, "prior", reach=float(fit.asked_about.pdf(value))) for _, value in scenario[s.JUDGED]]
-    marks += [*_crowd(scenario, x), *lines, Rule(low, "ink", "Lowest"), Rule(high, "ink", "Highest")]
-    inside = chance(fit.asked_about.between(low, high))
-    return Chart(f"Density chart: the fit, {fit.prior}, with {inside} between the extremes", x, y, marks)
+        values = (value for _, value in judgements.judged_points(scenario))
+        marks += [Rule(value, "prior", reach=float(fit.asked_about.pdf(value))) for value in values]
+    marks += [*_crowd(scenario, x), *lines, *_extreme_rules(scenario)]
+    description = f"Density chart: the fit, {fit.prior}"
+    if judgements.has_extremes(scenario):
+        inside = wording.probability_between(fit.asked_about, *judgements.extremes(scenario))
+        description += f", with {percent(inside)} between the extremes"
+    return Chart(description, x, y, marks)

@@ -9,7 +9,7 @@ from explorer import settings as s
 from explorer.charts.axis import Steady
 from explorer.charts.chart import SERIES, Chart, Dot, Mark, Rule
 from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
-from explorer.formatting import chance, number, percent
+from explorer.formatting import number, percent
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Belief, Mixture
 from explorer.stats.summary import Summary, summarise
@@ -29,14 +29,14 @@ class Component:
     summary: Summary
 
 
-def show(scenario: Scenario, steady: Steady) -> Sheet:
+def show(scenario: Scenario, steady: Steady, *, with_sample_size: bool = True) -> Sheet:
     components = _components(scenario)
     chart = _chart(scenario, components, steady)
     return Sheet(
         charts=[chart],
         zoom=_zoom_offer(scenario, components, chart),
         sentence=_sentence(scenario, components) + _range_sentence(scenario, components),
-        blocks=[_table(scenario, components), *_pin_table(scenario), _notes(scenario, components)],
+        blocks=[_table(scenario, components, with_sample_size), *_pin_table(scenario), _notes(scenario, components)],
     )
 
 
@@ -102,8 +102,8 @@ def _chart(scenario: Scenario, components: dict[str, Component], steady: Steady)
         elif component.summary.proper:
             if component.summary.mean is not None:
                 marks.append(mean_rule(component.curve, line))
-            if scenario[s.RANGE]:
-                fills.append(shaded(line, scenario[s.RANGE_FROM], scenario[s.RANGE_TO]))
+            if scenario.asked_range:
+                fills.append(shaded(line, *scenario.asked_range))
             elif scenario[s.SHADE]:
                 fills += [shaded(line, *piece) for piece in component.summary.interval or ()]
     if (
@@ -127,7 +127,7 @@ def _zoom_offer(scenario: Scenario, components: dict[str, Component], chart: Cha
     return narrow[-1] if narrow else ""
 
 
-def _table(scenario: Scenario, components: dict[str, Component]) -> Table:
+def _table(scenario: Scenario, components: dict[str, Component], with_sample_size: bool) -> Table:
     headings = ["Component", "Parameters", "Mean", "SD", "Mode", "Median", wording.interval_heading(scenario)]
     rows = []
     for name, component in components.items():
@@ -138,14 +138,17 @@ def _table(scenario: Scenario, components: dict[str, Component]) -> Table:
             cells = [component.curve.label, str(component.natural)]
             size, lacking = wording.sample_size(scenario, component.natural), "Improper: its area is infinite"
         cells += wording.summary_cells(component.summary) if component.summary.proper else [lacking]
-        rows.append(Row([*cells[:2], number(size), *cells[2:]], name))
+        rows.append(Row([*cells[:2], number(size), *cells[2:]] if with_sample_size else cells, name))
     if not scenario.observed:
         rows.insert(1, Row(["Data", "None yet"], "likelihood"))
-    return Table(f"Results{_on_scale(scenario)}", [*headings[:2], "Sample size", *headings[2:]], rows)
+    if with_sample_size:
+        headings.insert(2, "Sample size")
+    return Table(f"Results{_on_scale(scenario)}", headings, rows)
 
 
 def _on_scale(scenario: Scenario) -> str:
-    return "" if scenario.scale.is_natural else f" on the {scenario.scale.label} scale"
+    plain = scenario.scale.is_natural and len(scenario.family.judged_scales) == 1
+    return "" if plain else f" on the {scenario.scale.label} scale"
 
 
 def _pin_table(scenario: Scenario) -> list[Table]:
@@ -156,7 +159,7 @@ def _pin_table(scenario: Scenario) -> list[Table]:
         cells = wording.summary_cells(summary) if summary.proper else ["Improper"]
         rows.append(Row([f"Pin {place}", str(pin), str(posterior), *cells[:2], *cells[4:]], colour))
     headings = ["Pinned", "Prior", "Posterior", "Mean", "SD", wording.interval_heading(scenario)]
-    return [Table("Posteriors of the pinned priors", headings, rows)] if rows else []
+    return [Table(f"Posteriors of the pinned priors{_on_scale(scenario)}", headings, rows)] if rows else []
 
 
 def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
@@ -189,24 +192,24 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
         return f"{after}, and {wording.vague_weight(scenario, current.natural)}."
     if isinstance(scenario.prior, Mixture):
         return f"{after}; the components that predicted the data best have gained weight."
-    of_prior, of_data = scenario.family.weights(scenario.prior, scenario.data)
+    share = scenario.family.data_share(scenario.prior, scenario.data)
     mean = "that mean" if scale.is_natural else f"the mean {scenario.parameter_name}"
-    return f"{after}, and {percent(of_data / (of_prior + of_data))} of the weight in {mean} comes from the data."
+    if share is not None:
+        return f"{after}, and {percent(share)} of the weight in {mean} comes from the data."
+    if estimate is not None and np.isfinite(point := scale.point(estimate)):
+        return f"{after}. The data alone point to {number(point)}: this improper prior still moves {mean}."
+    return f"{after}."
 
 
 def _range_sentence(scenario: Scenario, components: dict[str, Component]) -> str:
-    if not scenario[s.RANGE]:
+    if not (ends := scenario.asked_range):
         return ""
-    low, high = scenario[s.RANGE_FROM], scenario[s.RANGE_TO]
 
     def probability(belief: Belief) -> str:
-        floor, ceiling = belief.support
-        if not belief.proper:
-            return "undefined"
-        certain = (low <= floor and ceiling <= high) or high <= floor or ceiling <= low
-        return (percent if certain else chance)(belief.between(low, high))
+        return percent(wording.probability_between(belief, *ends)) if belief.proper else "undefined"
 
-    text = f" The probability from {number(low, 6)} to {number(high, 6)}{_on_scale(scenario)} is "
+    low, high = ({-np.inf: "−∞", np.inf: "∞"}.get(end) or number(end, 6) for end in ends)
+    text = f" The probability from {low} to {high}{_on_scale(scenario)} is "
     text += f"{probability(components['prior'].curve.belief)} before the data"
     if scenario.observed:
         text += f" and {probability(scenario.scale.view(scenario.posterior))} after"

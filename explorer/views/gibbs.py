@@ -19,6 +19,7 @@ from explorer.views.sheet import Notes, Row, Sheet, Table
 _PATH_SHOWN = 60
 _TRACE_SHOWN = 500
 _MOST_COMPONENTS = 6
+_LEAST_SD = 1e-9
 _QUANTILES = np.array([0.025, 0.5, 0.975])
 
 
@@ -27,6 +28,8 @@ def problem(scenario: Scenario) -> UnknownBoth:
         raise InputError(
             "With both the mean and the SD unknown, the data need at least 2 observations (n). Set them under Data."
         )
+    if scenario[s.SAMPLE_SD] < _LEAST_SD:
+        raise InputError(f"The measurements must differ, with a sample SD of at least {number(_LEAST_SD)}.")
     if len(parts_of(scenario.prior)) > _MOST_COMPONENTS:
         raise InputError(f"The sampler takes a mixture of up to {_MOST_COMPONENTS}. Reduce it to one distribution.")
     prior = Gamma(shape=scenario[s.PRECISION_SHAPE], rate=scenario[s.PRECISION_RATE])
@@ -65,7 +68,12 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     headings = ["Parameter", "Exact median", "Exact 95% interval", "Sampled median", "Sampled 95% interval"]
     blocks = [Table("Sampled against exact", headings, rows), _NOTES]
     numbers = {name: column.tolist() for name, column in kept.items()}
-    return Sheet(charts, _sentence(model, path), blocks, numbers)  # type: ignore[arg-type]
+    answers = {
+        f"exact_{name}_{figure}": value
+        for name, values in exact.items()
+        for figure, value in zip(("low", "median", "high"), values.tolist(), strict=True)
+    }
+    return Sheet(charts, _sentence(model, path), blocks, numbers, answers)  # type: ignore[arg-type]
 
 
 def _around(axis: Axis) -> tuple[float, float]:

@@ -1,24 +1,21 @@
 """Plan: what would convince, how likely that is, and the smallest study that will do."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from explorer import settings as s
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Chart, Dot, Line, Mark, Rule
-from explorer.errors import InputError
-from explorer.formatting import capitalised, chance, counted, number, percent
+from explorer.formatting import capitalised, chance, counted, number
 from explorer.scenario import Scenario
 from explorer.stats.planning import Smallest, Study
 from explorer.stats.search import Real
-from explorer.views import wording
-from explorer.views.sheet import Notes, Row, Sheet, Table
+from explorer.views import width, wording
+from explorer.views.sheet import Row, Sheet, Table
+from explorer.views.study import design_name, plan_notes, sizes_shown, study_of
 from explorer.views.supposing import planned_size
-
-_POINTS = 50
-_EVERY_SIZE_UP_TO = 1500  # so that the teeth are the true ones
 
 
 @dataclass(frozen=True)
@@ -39,10 +36,11 @@ class Answer:
     y: Axis
     marks: list[Mark]
     numbers: dict[str, Real]
+    answers: dict[str, float | None] = field(default_factory=dict)
 
 
 def planned(scenario: Scenario) -> Planned:
-    study = Study(scenario.family, scenario.prior, scenario.design_prior, scenario.conclusion, scenario.data.known)
+    study = study_of(scenario)
     sizes = np.array([planned_size(scenario, scenario.prior, scenario.design_prior)])
     boundary = study.critical(sizes)
     critical = float(boundary[0]) if study.possible(boundary, sizes)[0] else None
@@ -50,6 +48,8 @@ def planned(scenario: Scenario) -> Planned:
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
+    if scenario[s.CURVE] == "width":
+        return width.show(scenario, steady)
     plan = planned(scenario)
     answer = _CURVES[scenario[s.CURVE]](scenario, plan, steady)
     chart = Chart(f"Planning chart: {answer.sentence}", answer.x, answer.y, answer.marks)
@@ -57,24 +57,27 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     cells = [
         number(plan.size),
         convincing_result(scenario, plan),
-        *(_odds(plan, p) for p in (plan.assurance, false_positive)),
+        *(odds(plan, p) for p in (plan.assurance, false_positive)),
     ]
     headings = [capitalised(scenario.sizes_name), "Convincing result", "Assurance", "False-positive rate"]
     notes = [
-        "Assurance is the chance that the study convinces, averaged over the "
-        + (f"design prior, {plan.study.design}." if scenario[s.DESIGN] else "prior."),
+        f"Assurance is the chance that the study convinces, averaged over {design_name(scenario)}.",
         "The false-positive rate is the chance of being convinced when the truth is exactly at the threshold.",
     ]
     if scenario.family.discrete:
         notes.append("Results are whole numbers, so the curves are saw-toothed: a larger study can do a little worse.")
-    if scenario.observed:
-        notes.append("The plan starts from the prior, and leaves out the data so far.")
-    blocks = [Table("The planned study", headings, [Row(cells)]), Notes("Notes", tuple(notes))]
+    blocks = [Table("The planned study", headings, [Row(cells)]), plan_notes(scenario, notes)]
     numbers = {name: [v if v == v else None for v in column.tolist()] for name, column in answer.numbers.items()}
-    return Sheet([chart], answer.sentence, blocks, numbers)  # type: ignore[arg-type]
+    answers = {
+        "planned_size": plan.size,
+        "planned_critical": plan.critical,
+        "planned_assurance": plan.assurance,
+        "planned_false_positive_rate": false_positive,
+    }
+    return Sheet([chart], answer.sentence, blocks, numbers, answers | answer.answers)  # type: ignore[arg-type]
 
 
-def _odds(plan: Planned, probability: float) -> str:
+def odds(plan: Planned, probability: float) -> str:
     return "0%" if plan.critical is None else "100%" if _always(plan) else chance(probability)
 
 
@@ -97,21 +100,10 @@ def _opening(scenario: Scenario, plan: Planned) -> str:
     )
 
 
-def _sizes(
-    scenario: Scenario, plan: Planned, steady: Steady, *, also: float = 0, points: int = _POINTS
-) -> tuple[Axis, Real]:
-    reach = max(2 * plan.size, min(1.25 * also, 20 * plan.size), 10)
-    most = min(steady.limits("plan size", 0, reach)[1], plan.study.limit)
-    axis = Axis(capitalised(scenario.sizes_name), 0, most, whole=True)
-    if most <= (_EVERY_SIZE_UP_TO if scenario.family.discrete and points == _POINTS else points):
-        return axis, np.union1d(np.arange(1, most + 1), [plan.size])
-    return axis, np.unique(np.append(np.ceil(most * np.linspace(0.01, 1, points) ** 1.5), plan.size))
-
-
 def _assurance(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     study, wanted = plan.study, scenario[s.ASSURANCE]
     smallest = study.smallest(wanted)
-    x, sizes = _sizes(scenario, plan, steady, also=smallest.first if smallest else 0)
+    x, sizes = sizes_shown(scenario, plan.study, plan.size, steady, also=smallest.first if smallest else 0)
     assurance = study.assurance(sizes)
     marks: list[Mark] = [
         Line(sizes, assurance, "posterior", "solid", "Assurance"),
@@ -128,7 +120,12 @@ def _assurance(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     if scenario.prior.proper and scenario.conclusion.holds(scenario.prior):
         sentence += " But your prior is that sure already, with no study at all."
     y = Axis("Chance of being convinced", 0, 1.02, percent=True)
-    return Answer(sentence, x, y, marks, {"size": sizes, "assurance": assurance})
+    answers: dict[str, float | None] = {
+        "smallest_size": smallest.first if smallest else None,
+        "steady_size": smallest.steady if smallest else None,
+        "ceiling": study.ceiling,
+    }
+    return Answer(sentence, x, y, marks, {"size": sizes, "assurance": assurance}, answers)
 
 
 def _reach(scenario: Scenario, study: Study, smallest: Smallest | None) -> str:
@@ -148,7 +145,7 @@ def _reach(scenario: Scenario, study: Study, smallest: Smallest | None) -> str:
 
 
 def _critical(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
-    x, sizes = _sizes(scenario, plan, steady)
+    x, sizes = sizes_shown(scenario, plan.study, plan.size, steady)
     critical = plan.study.critical(sizes)
     possible = plan.study.possible(critical, sizes)
     label = "At least this" if plan.study.upwards else "At most this"
@@ -167,7 +164,7 @@ def _critical(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
 
 def _power(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     study, truth, threshold = plan.study, scenario[s.TRUTH], scenario[s.THRESHOLD]
-    x, sizes = _sizes(scenario, plan, steady)
+    x, sizes = sizes_shown(scenario, plan.study, plan.size, steady)
     critical = study.critical(sizes)
     values = scenario.natural(s.TRUTH), scenario.natural(s.THRESHOLD)
     power, false_positive = (study.power(value, sizes, critical) for value in values)
@@ -182,44 +179,16 @@ def _power(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     ]
     sentence = (
         f"If the {scenario.asked_name} is really {number(truth, 6)}, a study of "
-        f"{counted(plan.size, scenario.sizes_name)} convinces you {_odds(plan, at_truth)} of the time (the {name}); "
-        f"if it is really {number(threshold, 6)}, it wrongly does so {_odds(plan, at_threshold)} of the time."
+        f"{counted(plan.size, scenario.sizes_name)} convinces you {odds(plan, at_truth)} of the time (the {name}); "
+        f"if it is really {number(threshold, 6)}, it wrongly does so {odds(plan, at_threshold)} of the time."
     )
     y = Axis("Chance of being convinced", 0, 1.02, percent=True)
-    return Answer(sentence, x, y, marks, {"size": sizes, "power": power, "false_positive_rate": false_positive})
-
-
-def _width(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
-    study, mass, wanted, units = plan.study, scenario[s.MASS], scenario[s.WIDTH], scenario.sizes_name
-    scale = scenario.asked_scale
-    if not np.isfinite(scale.view(study.design).sd):
-        raise InputError(
-            f"Under {study.design} the {scenario.asked_name} has too heavy a tail for an expected width. "
-            "Use a stronger prior, or a design prior."
-        )
-    smallest = study.smallest_for_width(wanted, mass, scale)
-    x, sizes = _sizes(scenario, plan, steady, also=smallest or 0, points=14)
-    widths, [at_plan] = np.split(study.expected_widths([*sizes, plan.size], mass, scale), [-1])
-    marks: list[Mark] = [
-        Line(sizes, widths, "posterior", "solid", "Expected width"),
-        Rule(wanted, "ink", "Wanted", horizontal=True),
-        Dot(plan.size, at_plan, "posterior", "Planned"),
-    ]
-    if smallest:
-        marks.append(Rule(smallest, "ink", f"Smallest: {smallest:,}"))
-    takes = counted(smallest, units) if smallest else f"more than {counted(study.limit, units)}"
-    sentence = (
-        f"After {counted(plan.size, units)} you expect the equal-tailed {percent(mass, 6)} interval for the "
-        f"{scenario.asked_name} to be {number(at_plan, 3)} wide. "
-        f"An expected width of {number(wanted, 6)} takes {takes}."
-    )
-    top = 1.1 * max(min(widths.max(), 4 * at_plan), wanted)
-    return Answer(sentence, x, steady.axis("Interval width", 0, top), marks, {"size": sizes, "expected_width": widths})
+    numbers = {"size": sizes, "power": power, "false_positive_rate": false_positive}
+    return Answer(sentence, x, y, marks, numbers, {"planned_power": at_truth})
 
 
 _CURVES: dict[str, Callable[[Scenario, Planned, Steady], Answer]] = {
     "assurance": _assurance,
     "critical": _critical,
     "power": _power,
-    "width": _width,
 }

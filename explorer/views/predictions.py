@@ -6,7 +6,7 @@ from explorer import settings as s
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Bars, Chart, Mark
 from explorer.errors import InputError
-from explorer.formatting import capitalised, chance, counted, number, percent
+from explorer.formatting import capitalised, chance, counted, number, percent, uncertain
 from explorer.scenario import Scenario
 from explorer.stats.model import Data
 from explorer.stats.predictive import Predictive
@@ -31,12 +31,16 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
 
     mass, family = scenario[s.MASS], scenario.family
     rows, phrases, ends = [], [], []
+    answers: dict[str, float] = {}
+    floor, ceiling = family.result_range(size)
     for name, predictive in predictives.items():
         tails = np.array([0.002, 0.5, 0.998 if family.rising else 0.98, (1 - mass) / 2, (1 + mass) / 2])
         least, median, most, low, high = predictive.quantile(tails).tolist()
         held = float(predictive.chances(np.array([low, high + family.discrete]))[0])
+        held = 1.0 if low <= floor and ceiling <= high else uncertain(held)
+        answers |= {f"{name}_median": median, f"{name}_low": low, f"{name}_high": high, f"{name}_chance": held}
         span = " to ".join(dict.fromkeys(number(end, 3, spread=high - low) for end in (low, high)))
-        rows.append(Row([capitalised(name), number(median, spread=high - low), span, chance(held)], name))
+        rows.append(Row([capitalised(name), number(median, spread=high - low), span, percent(held)], name))
         phrases.append(family.describe_result(span, scenario.results_name))
         ends += [least, most]
 
@@ -48,12 +52,14 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         sentence = f"The improper prior predicts nothing; after your data you expect {phrases[0]} in {study}."
     blocks: list[Block] = [Table("Predictions", ["Predicted by", "Median", f"{sure} range", "Its chance"], rows)]
     if scenario.prior.proper and (scenario.observed or s.SUPPOSE in scenario):
-        verdict, table = _conflict(scenario, hypothetical_data(scenario))
+        data = hypothetical_data(scenario)
+        at_least, at_most = conflict_tails(scenario, data)
+        answers |= {"conflict_at_least": at_least, "conflict_at_most": at_most}
+        verdict, table = _conflict(scenario, data, at_least, at_most)
         sentence, blocks = f"{sentence} {verdict}", [*blocks, table]
 
     title = f"{capitalised(scenario.results_name)} in {study}"
     low, high = steady.limits(title, min(ends), max(ends))
-    floor, ceiling = family.result_range(size)
     low, high = max(low, floor), min(high, ceiling)
     if family.discrete:
         low, high = (0, ceiling) if ceiling <= _MOST_BARS else (np.floor(low), np.ceil(high))
@@ -71,7 +77,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     x = Axis(title, edges[0] - shift, edges[-1] - shift, whole=family.discrete)
     chart = Chart(f"Predictive chart: {sentence}", x, Axis(per_bar, 0, top, percent=True), marks)
     numbers = {"from": edges[:-1].tolist(), "to": (edges[1:] - family.discrete).tolist()}
-    return Sheet([chart], sentence, blocks, numbers | {name: p.tolist() for name, p in chances.items()})
+    return Sheet([chart], sentence, blocks, numbers | {name: p.tolist() for name, p in chances.items()}, answers)
 
 
 def conflict_tails(scenario: Scenario, data: Data) -> tuple[float, float]:
@@ -80,8 +86,7 @@ def conflict_tails(scenario: Scenario, data: Data) -> tuple[float, float]:
     return float(predictive.at_least(data.result)), float(predictive.at_most(data.result))
 
 
-def _conflict(scenario: Scenario, data: Data) -> tuple[str, Table]:
-    at_least, at_most = conflict_tails(scenario, data)
+def _conflict(scenario: Scenario, data: Data, at_least: float, at_most: float) -> tuple[str, Table]:
     tail, side = min((at_least, "high"), (at_most, "low"))
     judgement = "would conflict with the prior" if tail < _CONFLICT else "would be no surprise"
     seen, caveat = describe_hypothetical(scenario), scenario.family.words.conflict_caveat

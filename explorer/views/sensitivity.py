@@ -99,6 +99,10 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
         sentence,
         [table, *_notes(scenario, "The mixture's components keep their means and weights, and strengthen together.")],
         {name: v.tolist() for name, v in numbers.items()},
+        {
+            "own_strength": own if scenario.prior.proper else None,
+            **{f"turning_strength_{place}": limit for place, limit in enumerate(limits.tolist(), 1)},
+        },
     )
 
 
@@ -174,6 +178,8 @@ def _round_centres(scenario: Scenario, data: Data, centre: float, steady: Steady
     floor, ceiling = scenario.prior.support
     estimate = scenario.family.estimate(data)
     covered = [*typical(scenario).bulk, centre, scenario.conclusion.threshold, centre if estimate is None else estimate]
+    if not steady.dragging:  # these centres decide the answer, which must be the same after a reload
+        steady.held.pop("centres", None)
     low, high = steady.limits("centres", min(covered), max(covered))
     step = round_up((min(high, ceiling) - low) / (_MAP_CENTRES + 2), (1, 2, 2.5, 5, 10))
     places = range(math.floor(low / step), math.ceil(high / step) + 1)

@@ -54,5 +54,7 @@ class Sheet:
     sentence: str = ""
     blocks: Sequence[Block] = ()
     numbers: Mapping[str, Sequence[float | str | None]] = field(default_factory=dict)  # columns, for export
+    answers: Mapping[str, float | None] = field(default_factory=dict)  # the single figures, for export
     problem: str = ""
+    unfinished: bool = False  # the sentence asks for more, and nothing is answered yet
     zoom: str = ""  # a zoom worth offering on the chart itself

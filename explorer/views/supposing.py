@@ -12,8 +12,15 @@ from explorer.views import wording
 
 
 def planned_size(scenario: Scenario, *beliefs: Belief) -> float:
-    size, limit = scenario[s.FUTURE], largest_study(*beliefs)
-    if size > limit:
+    size = scenario[s.FUTURE]
+    check_size(scenario, size, *beliefs)
+    if scenario[s.VIEW] == "plan" and s.THRESHOLD in scenario:
+        _check_countable(scenario, scenario.natural(s.THRESHOLD), size + wording.sample_size(scenario, scenario.prior))
+    return size
+
+
+def check_size(scenario: Scenario, size: float, *beliefs: Belief) -> None:
+    if size > (limit := largest_study(*beliefs)):
         raise InputError(
             f"With this many components the planned size (future) can be at most {number(limit)}. "
             "Reduce the mixture to one distribution to plan a larger study."
@@ -21,9 +28,6 @@ def planned_size(scenario: Scenario, *beliefs: Belief) -> float:
     for belief in beliefs:
         if belief.proper:
             _check_countable(scenario, float(belief.quantile(1e-9, upper=True)), size)
-    if scenario[s.VIEW] == "plan":
-        _check_countable(scenario, scenario.natural(s.THRESHOLD), size + wording.sample_size(scenario, scenario.prior))
-    return size
 
 
 def hypothetical_data(scenario: Scenario) -> Data:

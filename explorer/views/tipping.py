@@ -13,7 +13,7 @@ from explorer.stats.mixture import Belief
 from explorer.stats.search import Real
 from explorer.stats.tipping import MOST_SIZE, Tipping
 from explorer.views import wording
-from explorer.views.sheet import Notes, Row, Sheet, Table
+from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
@@ -50,16 +50,24 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     ]
 
     sentence = _sentence(scenario, equal, changes)
+    points = [(equal, "Equal weight"), *((size, "Conclusion changes") for size, _ in changes)]
+    points = sorted(point for point in (*points, (scenario[s.FUTURE], "Planned size")) if point[0] > 0)
+    blocks: list[Block] = [_table(scenario, tipping, points)] if points else []
     return Sheet(
         [Chart(f"Tipping-point chart: {sentence}", x, y, [*marks, *rules])],
         sentence,
-        [_table(scenario, tipping, [equal, *marked[1:], scenario[s.FUTURE]]), _notes(scenario)],
+        [*blocks, _notes(scenario)],
         {
             "size": sizes.tolist(),
             centre: mean.tolist(),
             "low": low.tolist(),
             "high": high.tolist(),
             "probability": conclusion.probability(posterior).tolist(),
+        },
+        {
+            "equal_weight_size": equal,
+            "convinced_size": next((size for size, holds in changes if holds), None),
+            "no_longer_convinced_size": next((size for size, holds in changes if not holds), None),
         },
     )
 
@@ -100,9 +108,7 @@ def _sentence(scenario: Scenario, equal: float, changes: list[tuple[int, bool]])
     return text + "".join(f"; after {size:,}, {'sure again' if holds else 'no longer'}" for size, holds in later) + "."
 
 
-def _table(scenario: Scenario, tipping: Tipping, sizes: list[float]) -> Table:
-    names = ["Equal weight", *["Conclusion changes"] * (len(sizes) - 2), "Planned size"]
-    kept = sorted((size, name) for size, name in zip(sizes, names, strict=True) if size > 0)
+def _table(scenario: Scenario, tipping: Tipping, kept: list[tuple[float, str]]) -> Table:
     posterior = tipping.posterior([size for size, _ in kept])
     columns = (*spread_of(scenario, posterior, len(kept)), scenario.conclusion.probability(posterior))
     rows = []

@@ -1,7 +1,7 @@
 """Phrases and table cells that several views share."""
 
 from explorer import settings as s
-from explorer.formatting import capitalised, counted, number, percent, rounded
+from explorer.formatting import capitalised, counted, number, percent, rounded, uncertain
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Belief, Mixture
 from explorer.stats.scales import Scale
@@ -32,8 +32,8 @@ def centre_name(scenario: Scenario) -> str:
 
 
 def of_parameter(scenario: Scenario) -> str:
-    """For a figure that stays on the family's own scale while the rest are on another."""
-    return f" {scenario.parameter_name}" * (not scenario.asked_scale.is_natural)
+    """For a figure on the family's own scale, where it could be taken for one on another."""
+    return f" {scenario.parameter_name}" if len(scenario.family.judged_scales) > 1 else ""
 
 
 def interval_heading(scenario: Scenario) -> str:
@@ -77,7 +77,18 @@ def sample_size(scenario: Scenario, belief: Belief) -> float:
 
 
 def worth(scenario: Scenario, belief: Belief) -> str:
-    return counted(rounded(sample_size(scenario, belief), 3), scenario.sizes_name)
+    size = counted(rounded(sample_size(scenario, belief), 3), scenario.sizes_name)
+    return f"{size} with a known SD of {number(scenario.data.known, 6)}" if scenario.family.needs_known else size
+
+
+def probability_between(belief: Belief, low: float, high: float) -> float:
+    """0 or 1 only where it is truly so, and not by rounding."""
+    floor, ceiling = belief.support
+    if high <= max(floor, low) or ceiling <= low:
+        return 0.0
+    if low <= floor and ceiling <= high:
+        return 1.0
+    return uncertain(belief.between(max(low, -1e150), min(high, 1e150)))
 
 
 def sample_size_definition(scenario: Scenario) -> str:

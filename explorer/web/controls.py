@@ -1,17 +1,17 @@
 """Widgets for link keys, showing the page's current values."""
 
 import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from explorer import settings as s
-from explorer.examples import example, typical
-from explorer.formatting import exact, round_up, rounded
-from explorer.keys import Choice, Flag, Key, Number, Text
+from explorer.examples import typical
+from explorer.formatting import listed, round_up, rounded
+from explorer.keys import NOT_GIVEN, Choice, Flag, Number, Rows, Text
 from explorer.stats.scales import Scale
 from explorer.web.state import State
-from explorer.web.widgets import Box, Check, Pair, Pick, Section, Slider, Widget
+from explorer.web.widgets import Box, Check, Hint, Options, Pair, Pick, Section, Slider, Widget
 
 Span = tuple[float, float, float]
 Spans = dict[object, Span]
@@ -23,20 +23,45 @@ class Controls:
 
     state: State
     spans: Spans
+    examples: Mapping[str, Any]
+    awaited: Number | None = None  # the total for which the other is waiting
 
     def slider(self, key: Number, label: str = "", span: Callable[[], Span] | None = None) -> Slider:
         scenario = self.state.scenario
         key = scenario.number_key(key)
-        value = scenario[key] if not math.isnan(scenario[key]) else example(scenario, key)
-        refused = self.state.memory.refused.get(key.name)
-        if refused is not None:
-            value = key.read_or(refused, value)
         limit = key.follows_limit * scenario[s.LIMIT]
         stated = (key.slider[0], limit or key.slider[1], key.slider[2])
-        held = self.span((key, limit), span or (lambda: stated), value)
-        return Slider(
-            key.name, label or key.label, exact(value) if refused is None else refused, value, held, refused is not None
+        value = scenario.sureness(key) if key in (s.MODE_SURE, s.INTERVAL_SURE) else scenario[key]
+        example = self.examples.get(key.name, NOT_GIVEN)
+        box = self.number_box(key.name, label or key.label, key, value if math.isnan(example) else NOT_GIVEN, example)
+        at = key.read_or(box.text, value if math.isnan(example) else example)
+        return self.placed(box, (key, limit), span or (lambda: stated), at)
+
+    def placed(self, box: Box, name: object, first: Callable[[], Span], at: float, lead: Box | None = None) -> Slider:
+        """The slider for a box. With no value its handle rests at the start, where it suggests nothing."""
+        if math.isfinite(at):
+            return Slider(box, at, self.span(name, first, at), lead)
+        span = self.spans.get(name) or first()
+        return Slider(box, span[at > 0], span, lead)
+
+    def number_box(self, name: str, label: str, key: Number, value: float, example: float = NOT_GIVEN) -> Box:
+        text = key.write(value) if not math.isinf(value) else "∞" if value > 0 else "−∞"
+        return self._box(
+            Box(name, label, text, hint=key.write(example), signed=key.low < 0 and not self._is_positive(key))
         )
+
+    def text_box(self, name: str, label: str, text: str, kind: str = "text", hint: str = "") -> Box:
+        return self._box(Box(name, label, text, kind, hint=hint))
+
+    def _box(self, box: Box) -> Box:
+        if (typed := self.state.memory.refused.get(box.name)) is None:
+            return box
+        family = self.state.scenario.family
+        waiting = self.awaited and box.name in (family.result_key.name, family.size_key.name)
+        return replace(box, text=typed, refused="waiting" if waiting else "invalid")
+
+    def _is_positive(self, key: Number) -> bool:
+        return key in (*s.JUDGEMENTS, *s.JUDGED.columns) and self.state.scenario.family.flat.support[0] == 0
 
     def span(self, name: object, first: Callable[[], Span], value: float) -> Span:
         low, high, step = self.spans.get(name) or first()
@@ -55,15 +80,16 @@ class Controls:
         return low, high, step
 
     def pair(self, first: Number, second: Number) -> Pair:
-        lower, upper = self.slider(first), self.slider(second)
-        span = max(lower.span, upper.span)
-        return Pair(first.name, *(Slider(x.name, x.label, x.text, x.value, span, x.refused) for x in (lower, upper)))
+        """The handles show what was accepted, so they never cross."""
+        sliders = {key: self.slider(key) for key in (first, second)}
+        span = max(slider.span for slider in sliders.values())
+        return Pair(first.name, *(Slider(each.box, self.state.scenario[key], span) for key, each in sliders.items()))
 
     def value_slider(self, key: Number, scale: Scale | None = None) -> Slider:
         """For a value of the parameter, over the range where the prior lives; by default on the asked scale."""
         scenario = self.state.scenario
         shown = scale or scenario.asked_scale
-        named = not scale and self.asked_scale() is not None
+        named = not scale and len(scenario.family.judged_scales) > 1
 
         def span() -> Span:
             belief = shown.view(typical(scenario))
@@ -76,22 +102,41 @@ class Controls:
         return self.slider(key, f"{key.label} ({shown.label})" * named, span)
 
     def box(self, key: Number | Text, hint: str = "") -> Box:
-        kind = "number" if isinstance(key, Number) else "lines" if key.longest > 200 else "text"
-        label, refused = self.state.scenario.keys[key.name].label, key.name in self.state.memory.refused
-        return Box(key.name, label, self.state.text_of(key), kind, refused, hint)  # type: ignore[arg-type]
+        scenario = self.state.scenario
+        if isinstance(key, Text):
+            return self.text_box(key.name, key.label, scenario[key], "lines" if key.lines else "text", hint)
+        key = scenario.number_key(key)
+        return self.number_box(key.name, key.label, key, scenario[key], self.examples.get(key.name, NOT_GIVEN))
 
-    def cells(self, key: Key[Any]) -> list[list[str]]:
-        text = self.state.text_of(key)
-        return [row.split(":") for row in text.split(",")] if text else []
+    def cell(self, key: Rows, place: int, index: int) -> Box:
+        column, rows, examples = key.columns[index], self.state.scenario[key], self.examples.get(key.name)
+        example = examples[place][index] if examples else NOT_GIVEN
+        return self.number_box(
+            f"{key.name}.{place}.{index}", key.cell_label(place, index), column, rows[place][index], example
+        )
 
     def pick(self, key: Choice, look: str = "segments", *, quiet: bool = False) -> Pick:
+        return Pick(key.name, key.label, self._options(key), self.state.scenario[key], look, quiet)
+
+    def converting_pick(self, key: Choice) -> Pick:
+        """For a choice that other values go along with: it is the action of the same name."""
+        options = tuple((f"{key.name}:{value}", label) for value, label in self._options(key))
+        return Pick("do", key.label, options, f"{key.name}:{self.state.scenario[key]}")
+
+    def _options(self, key: Choice) -> Options:
         fitted = self.state.scenario.keys[key.name]
         assert isinstance(fitted, Choice)
-        return Pick(key.name, key.label, tuple(fitted.options.items()), self.state.scenario[key], look, quiet)
+        return tuple(fitted.options.items())
 
-    def asked_scale(self) -> Pick | None:
-        pick = self.pick(s.ASK)
-        return pick if len(pick.options) > 1 else None
+    def asked_scale(self) -> Iterator[Widget]:
+        scenario = self.state.scenario
+        if len(scenario.family.judged_scales) > 1:
+            yield self.converting_pick(s.ASK)
+        for scale in scenario.family.judged_scales:
+            if kept := [
+                f"“{scenario.keys[name].label}”" for name in self.state.aside(scale.name) if name in scenario.keys
+            ]:
+                yield Hint(f"Kept for when you return to {scale.label}, since it does not convert: {listed(kept)}.")
 
     def check(self, key: Flag) -> Check:
         return Check(key.name, key.label, self.state.scenario[key])

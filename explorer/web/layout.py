@@ -1,11 +1,14 @@
 """A sheet and the page's navigation as HTML fragments, each named after the slot it fills."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from html import escape
+from typing import Any
 
 from explorer import settings as s
 from explorer.charts import svg
 from explorer.families import FAMILIES
+from explorer.formatting import number
 from explorer.scenario import Scenario
 from explorer.views.sheet import Block, Notes, Sheet, Table
 from explorer.views.table_html import table_html
@@ -66,8 +69,18 @@ def read_out(sheet: Sheet, size: Size, pointer: float | None) -> str:
     return "<span></span>" * place + values + "<span></span>" * (size[0] // width - 1 - place)
 
 
-def alerts(problems: list[str], *, dismissible: bool) -> str:
-    return macro("page", "alerts")(problems[:5], dismissible) if problems else ""
+def alerts(problems: list[str], prompt: str, *, dismissible: bool) -> str:
+    """A `prompt` says what comes next, where nothing is wrong."""
+    return macro("page", "alerts")(problems[:5], prompt, dismissible) if problems or prompt else ""
+
+
+def example_notice(scenario: Scenario, examples: Mapping[str, Any]) -> str:
+    if not examples:
+        return ""
+    if scenario[s.VIEW] == "elicit":
+        return macro("page", "examples")("These judgements are not yours", True)
+    said = ", ".join(f"{scenario.keys[name].label} {number(value, 6)}" for name, value in examples.items())
+    return macro("page", "examples")(said, False)
 
 
 def _block(block: Block) -> str:

@@ -1,6 +1,6 @@
 """The lesson beside the explorer, and moving through it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from urllib.parse import unquote
 
@@ -13,8 +13,10 @@ from explorer.errors import InputError
 from explorer.lessons.lesson import Lesson, Step, filled, parse_lesson
 from explorer.lessons.library import at_step, find, read_link
 from explorer.scenario import Scenario
+from explorer.web.action import EVERYTHING, Action
 from explorer.web.protocol import Belongings
 from explorer.web.state import State
+from explorer.web.switching import switch_app
 from explorer.web.templating import macro
 
 OWN_FILE = "file"
@@ -25,12 +27,8 @@ class LessonCard:
     def __init__(self, lessons: Mapping[str, Lesson]) -> None:
         self._served = lessons
         self.menu = macro("lesson", "menu")(lessons)
-        self.actions: dict[str, Callable[[State, str], None]] = {
-            "lesson": self._begin,
-            "step": self._go_to_step,
-            "answer": self._answer,
-            "solve": self._solve,
-        }
+        scenes = {"lesson": self._begin, "step": self._go_to_step, "answer": self._answer, "solve": self._solve}
+        self.actions = {name: Action(run, changes=EVERYTHING, replaces=True) for name, run in scenes.items()}
 
     def read(self, text: str, state: State) -> link.Reading:
         reading = read_link(text, lambda: self._available(state.belongings, link.pairs(text).get(s.LESSON.name, "")))
@@ -91,8 +89,12 @@ class LessonCard:
 
     def _set_scene(self, state: State, name: str, place: float) -> None:
         step = self._lesson(state.belongings, name, place).step[int(place) - 1]
-        state.scenario = at_step(step.start(), name, place)
-        state.memory.forms, state.memory.opened = {}, list(step.open)
+        scene = step.start()
+        switch_app(state, scene.family.name)  # which keeps the work in another app
+        state.scenario = at_step(scene, name, place)
+        state.memory.refused, state.memory.opened = {}, list(step.open)
+        for form in scene.family.stated_forms:
+            state.set_aside(form.name, {})
 
     def _answer(self, state: State, choice: str) -> None:
         scenario = state.scenario

@@ -11,7 +11,7 @@ from explorer.keys import Key, Number, Rows
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Mixture
 from explorer.web.controls import Controls, section
-from explorer.web.widgets import Box, Button, Hint, Pick, Section, Widget, row
+from explorer.web.widgets import Button, Hint, Pick, Section, Widget, row
 
 _SECTION_KEYS: dict[str, tuple[Key[Any], ...]] = {
     "display": (s.MASS, s.INTERVAL, s.SHADE, s.SCALE, s.RANGE),
@@ -25,7 +25,7 @@ _EDITABLE_ROWS = 6
 
 def sections_in_use(scenario: Scenario) -> list[str]:
     """A folded section starts open when the link sets one of its keys."""
-    return [name for name, keys in _SECTION_KEYS.items() if any(key in scenario for key in keys)]
+    return [name for name, keys in _SECTION_KEYS.items() if any(scenario[key] != key.default for key in keys)]
 
 
 def prior_section(controls: Controls, *, robust: bool = False) -> Section:
@@ -54,23 +54,17 @@ def _forms(family: Family[Any], chosen: Form) -> Pick:
 @cache
 def _presets(family: Family[Any], chosen: str) -> Pick:
     options = tuple((f"preset:{name}", f"{preset.label}: {preset.prior}") for name, preset in family.presets.items())
-    value = f"preset:{chosen}" if chosen else "dismiss"
-    return Pick("do", "Presets", (("dismiss", "Presets…"), *options), value, "menu", quiet=True)
+    return Pick("do", "Presets", (("", "Presets…"), *options), chosen and f"preset:{chosen}", "menu", quiet=True)
 
 
 def row_boxes(controls: Controls, key: Key[Any]) -> Iterator[Widget]:
     assert isinstance(key, Rows)
-    rows = controls.cells(key)
-    if len(rows) > _EDITABLE_ROWS:
-        yield Hint(f"{len(rows)} {key.label.lower()}.")
+    rows = len(controls.state.scenario[key])
+    if rows > _EDITABLE_ROWS:
+        yield Hint(f"{rows} {key.label.lower()}.")
         return
-    for place, cells in enumerate(rows):
-        yield row(
-            *(
-                Box(f"{key.name}.{place}.{index}", f"{column.name.capitalize()} {place + 1}", text)
-                for index, (column, text) in enumerate(zip(key.columns, cells, strict=False))
-            )
-        )
+    for place in range(rows):
+        yield row(*(controls.cell(key, place, index) for index in range(len(key.columns))))
 
 
 def _carry(controls: Controls) -> Widget | None:
@@ -116,7 +110,7 @@ def _display(controls: Controls) -> Iterator[Widget]:
     yield controls.slider(s.MASS)
     yield controls.check(s.SHADE)
     if len(scenario.family.scales) > 1:
-        yield controls.pick(s.SCALE)
+        yield controls.converting_pick(s.SCALE)
     yield controls.pick(s.ZOOM)
     yield controls.check(s.RANGE)
     if scenario[s.RANGE]:
@@ -140,20 +134,24 @@ def _sequence(controls: Controls) -> Iterator[Widget]:
         yield Hint(f"From your file: {state.memory.row:,} of {rows:,} rows added.")
         more = state.memory.row < rows
         yield row(
-            Button("Next row", "row:next", enabled=more),
+            Button("Next row", "row:next", enabled=more, repeats=True),
             play_button(controls, "row:next", "rows"),
-            Button("Back", "row:back", enabled=state.memory.row > 0),
+            Button("Back", "row:back", enabled=state.memory.row > 0, repeats=True),
         )
     if family.nested:
-        yield row(Button("Add a success", "observe:1"), Button("Add a failure", "observe:0"))
+        yield row(
+            Button("Add a success", "observe:1", repeats=True), Button("Add a failure", "observe:0", repeats=True)
+        )
     else:
-        known = family.known_key
-        about = controls.box(known) if known and known not in family.sufficient_keys else None
-        yield row(about, controls.box(s.OBSERVATION), Button("Add", "observe"))
+        known = None if family.needs_known else family.known_key
+        yield row(controls.box(known) if known else None, controls.box(s.OBSERVATION), Button("Add", "observe"))
+        if known and state.scenario.observed and not family.with_known(state.scenario.data, 0):
+            total, about = family.result_key.label.lower(), known.label.lower()
+            yield Hint(f"The {total} was typed, so it stays as it is when the {about} changes.")
     yield controls.value_slider(s.TRUTH)
-    yield row(Button("Simulate one", "simulate"), play_button(controls, "simulate"), controls.box(s.SEED))
+    yield row(Button("Simulate one", "simulate", repeats=True), play_button(controls, "simulate"), controls.box(s.SEED))
     yield row(
-        Button("Undo", "undo", enabled=bool(state.scenario.history)),
+        Button("Undo", "undo", enabled=bool(state.scenario.history), repeats=True),
         Button("Clear data", "clear_data", enabled=state.scenario.observed),
     )
 
@@ -167,7 +165,7 @@ def names_section(controls: Controls) -> Section:
             controls.box(s.NAME, controls.state.scenario.asked_name),
             row(controls.box(s.RESULTS, words.results), controls.box(s.SIZES, words.sizes)),
             controls.box(s.RATIONALE, "Why this prior? Sources, earlier studies, who was asked."),
-            Button("Download the prior justification", "#export:html"),
+            Button("Prior justification…", "#report"),
         ),
     )
 

@@ -15,14 +15,17 @@ class Memory(BaseModel):
     """What a page remembers that is not part of the scenario, and so not in its link."""
 
     apps: dict[Name, Short] = Field(default_factory=dict, max_length=20)  # the other apps' links
-    forms: dict[Name, dict[Name, Short]] = Field(default_factory=dict, max_length=50)  # the other forms' values
+    aside: dict[Name, dict[Name, Short]] = Field(default_factory=dict, max_length=50)  # see State.set_aside
     carried: Short = ""  # the link before a change of form
-    refused: dict[Name, Short] = Field(default_factory=dict, max_length=200)
+    refused: dict[Name, Short] = Field(default_factory=dict, max_length=1200)  # by box, as typed
     opened: list[Name] | None = Field(default=None, max_length=50)
     playing: Name = ""
+    example: Name = ""  # the elicitation method for which one was asked
     nickname: Short = ""
     code: Short = ""
     question: Short = ""
+    published: tuple[float, ...] = Field(default=(), max_length=3)  # her room's data, as a lecturer last saw them
+    previewing: bool = False  # data that she has typed in Class
     row: int = Field(default=0, ge=0, le=1_000_000)  # how many of a file's rows have been added
 
 

@@ -1,8 +1,8 @@
-"""The Class page, and the card from which a student submits a prior."""
+"""A page's part in a room: following it, and what its buttons do."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
+from dataclasses import astuple
 from functools import lru_cache
-from typing import Any
 from urllib.parse import urlsplit
 
 import segno
@@ -14,22 +14,24 @@ from explorer.charts.axis import Steady
 from explorer.classroom import results
 from explorer.classroom.room import Room, Stage, fingerprint
 from explorer.errors import InputError
-from explorer.formatting import counted
-from explorer.keys import Key, Text
+from explorer.keys import Text
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Mixture
 from explorer.views.sheet import Sheet
-from explorer.web import panels
-from explorer.web.controls import Controls, section
+from explorer.web.action import DATA, EVERYTHING, EXPERTS, KNOWN, PRIOR, Action, names
+from explorer.web.controls import Controls
+from explorer.web.room_panels import can_start_from, host_sections, lobby, student_section
 from explorer.web.room_watcher import Seat
 from explorer.web.services import Services
 from explorer.web.state import State
+from explorer.web.switching import switch_app
 from explorer.web.templating import macro
-from explorer.web.widgets import Box, Button, Fragments, Hint, Widget, emit, row
+from explorer.web.widgets import Fragments, Widget, emit
 
 _QUESTION = Text("question", "Question", "", 200)
 _NICKNAME = Text("nickname", "Nickname", "", 30)
 _STAGES: dict[str, Stage] = {"open": "open", "locked": "locked", "revealed": "revealed"}
+_NAMING = names(s.NAME, s.RESULTS, s.SIZES, s.ASK, s.LIMIT)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
@@ -38,21 +40,22 @@ class RoomPage:
         self.seat = Seat()
         self._store, self._shared_address, self._client = services.store, services.shared_address, client
         self._stage: Stage | None = None
-        self._published = ""
-        self.actions: dict[str, Callable[[State, str], None]] = {
-            "open_room": self._open_room,
-            "join": self._join,
-            "leave": self._leave,
-            "submit": self._submit,
-            "stage": self._set_stage,
-            "remove_entry": self._remove_entry,
-            "download_room": self._download,
-            "delete_room": self._delete,
-            "pool_room": self._take_pool,
+        self.actions = {
+            "open_room": Action(self._open_room, PRIOR | KNOWN | _NAMING, names(s.ROOM, s.VIEW)),
+            "join": Action(self._join, changes=EVERYTHING, replaces=True),
+            "leave": Action(self._leave, changes=names(s.ROOM)),
+            "submit": Action(self._submit, _submitted_keys),
+            "stage": Action(self._set_stage),
+            "publish": Action(self._publish, DATA),
+            "room_data": Action(self._return_to_published, changes=DATA, replaces=True),
+            "remove_entry": Action(self._remove_entry),
+            "download_room": Action(self._download),
+            "delete_room": Action(self._delete, changes=names(s.ROOM)),
+            "pool_room": Action(self._take_pool, EXPERTS, EXPERTS | names(s.ROOM, s.VIEW)),
         }
 
-    def keep_up(self, state: State, *, dragging: bool) -> None:
-        """Bring the scenario into line with its room, or for the lecturer's data, the room with the scenario."""
+    def keep_up(self, state: State) -> None:
+        """Bring the page into line with its room. Only an action ever writes to the room."""
         code, seat = state.scenario[s.ROOM], self.seat
         if not code:
             seat.code, seat.room = "", None
@@ -65,13 +68,11 @@ class RoomPage:
         except InputError:
             self._leave(state, "")
             raise
-        room, scenario = seat.room, state.scenario
+        room = seat.room
         if self._is_host(room):
-            wanted = _room_link(scenario, room.scenario)
-            if wanted != self._published and not dragging:
-                seat.room, self._published = self._store.set_link(room.code, _secret(state), wanted), wanted
+            _follow_published(state, room)
         elif room.stage != self._stage and "revealed" in (room.stage, self._stage):
-            state.scenario = link.changed(scenario, {s.VIEW.name: "class" if room.stage == "revealed" else "explore"})
+            state.scenario = actions.view(state.scenario, "class" if room.stage == "revealed" else "explore")
         self._stage = room.stage
 
     def page(self, controls: Controls, steady: Steady) -> tuple[list[Widget], Sheet, str]:
@@ -79,12 +80,18 @@ class RoomPage:
         state, room = controls.state, self.seat.room
         address = self._address(state)
         if not room:
-            return list(self._lobby(state)), Sheet(), macro("room", "welcome")(address)
+            return (
+                list(lobby(state, self._store.rooms_of(state.belongings.secret))),
+                Sheet(),
+                macro("room", "welcome")(address),
+            )
         host = self._is_host(room)
-        sections = list(self._host_sections(controls, room)) if host else [self._student_section(state, room)]
+        sections = list(host_sections(controls, room)) if host else [student_section(state, room, self.seat.owner)]
         if room.stage == "revealed":
+            if host and state.memory.previewing:
+                return sections, results.preview(room, state.scenario.data, steady), ""
             if host:
-                return sections, results.for_lecturer(room, state.scenario.data, steady), ""
+                return sections, results.for_lecturer(room, steady), ""
             return sections, results.for_student(room, room.place_of(self.seat.owner)), ""
         url = f"{address or state.belongings.address}?room={room.code}"
         return sections, Sheet(), macro("room", "invitation")(room, host, address, url, _qr_code(url))
@@ -93,106 +100,12 @@ class RoomPage:
         state, room = controls.state, self.seat.room
         if not room or state.scenario[s.VIEW] == "class":
             return ""
-        return emit(self._student_section(state, room), fragments)
-
-    def _lobby(self, state: State) -> Iterator[Widget]:
-        memory, scenario = state.memory, state.scenario
-        yield section(
-            "join",
-            "Join a room",
-            row(Box("my_code", "Room code", memory.code, "text"), Button("Join", "join", "primary")),
-        )
-        yield section(
-            "host",
-            f"Open a room for {scenario.family.title}",
-            Box("my_question", "Question", memory.question, "lines", hint="What share of this class is left-handed?"),
-            Button("Open the room", "open_room", "primary"),
-            Button(f"Open it with everyone starting at {scenario.prior}", "open_room:shared")
-            if _can_start_from(scenario)
-            else None,
-        )
-        if rooms := self._store.rooms_of(state.belongings.secret):
-            yield section(
-                "rooms", "Your rooms", *(Button(f"{code}: {question}", f"join:{code}") for code, question in rooms)
-            )
-
-    def _host_sections(self, controls: Controls, room: Room) -> Iterator[Widget]:
-        count = f"{counted(len(room.entries), 'priors')} in room {room.code}"
-        yield section(
-            "room",
-            "Your room",
-            Hint(room.question, "item"),
-            Hint(count),
-            row(
-                Button("Lock", "stage:locked") if room.stage == "open" else Button("Reopen", "stage:open"),
-                Button("Reveal", "stage:revealed", "primary", enabled=room.stage != "revealed"),
-            ),
-        )
-        if room.stage == "revealed":
-            yield panels.data_section(controls, plain=True)
-        yield controls.folded(
-            "entries",
-            "Who has submitted",
-            lambda: (
-                row(
-                    Hint(name, "item"),
-                    panels.remove(f"remove_entry:{entry.id}", f"Remove {name}", f"Remove the prior from {name}?"),
-                )
-                for name, entry in zip(room.names, room.entries, strict=True)
-            ),
-        )
-        yield section(
-            "afterwards",
-            "Afterwards",
-            Button("Take the pool into Elicit", "pool_room", enabled=room.stage == "revealed" and bool(room.entries)),
-            Button("Download the results (CSV)", "download_room"),
-            row(
-                Button("Leave", "leave"),
-                Button("Delete the room", "delete_room", "quiet", confirm="Delete this room and everyone's priors?"),
-            ),
-        )
-
-    def _student_section(self, state: State, room: Room) -> Widget:
-        place, view = room.place_of(self.seat.owner), state.scenario[s.VIEW]
-        sent = None if place is None else room.scenario.family.kind.of(*room.entries[place].parameters)
-        submitted = f"Submitted: {sent}." if sent else ""
-        advice = (
-            "You can still change it."
-            if view == "elicit" or sent == state.scenario.prior
-            else "Submit again to send your change."
-        )
-        widgets: list[Widget | None]
-        if room.stage == "open" and view != "class":
-            what = "Submit this fit" if view == "elicit" else "Submit my prior"
-            widgets = [
-                Hint(
-                    f"{submitted} {advice}" if submitted else "Set your prior with the sliders, or in Elicit.",
-                    "status",
-                ),
-                row(
-                    Box("my_nickname", "Nickname (optional)", state.memory.nickname, "text"),
-                    Button(what, "submit", "primary"),
-                ),
-            ]
-        else:
-            waiting = {
-                "open": "",
-                "locked": "The room is locked. Wait for the reveal.",
-                "revealed": "The priors are revealed.",
-            }
-            widgets = [
-                Hint(f"{submitted} {waiting[room.stage]}".strip() or "You have not submitted a prior.", "status")
-            ]
-        onward = Button("Set my prior", "view:explore") if view == "class" and room.stage == "open" else None
-        if view != "class" and (room.stage == "revealed" or self._is_host(room)):
-            onward = Button("See the class", "view:class")
-        return section("student", room.question, *widgets, row(onward, Button("Leave the room", "leave", "quiet")))
+        return emit(student_section(state, room, self.seat.owner), fragments)
 
     @property
     def is_quiet(self) -> bool:
-        """Whether the next request will neither write to disk nor turn to the class's chart."""
-        room = self.seat.room
-        return room is None or (room.stage == self._stage and not self._is_host(room))
+        """Whether the next request will not turn to the class's chart."""
+        return self.seat.room is None or self.seat.room.stage == self._stage
 
     def _is_host(self, room: Room) -> bool:
         return room.owner == self.seat.owner
@@ -205,54 +118,71 @@ class RoomPage:
         except ValueError:
             return ""
 
-    def _take_seat(self, state: State, room: Room, *, fresh: bool = False) -> None:
-        """A newcomer starts from the room's app. A page that was already in it keeps its own prior."""
-        seat, scenario = self.seat, state.scenario
-        seat.code, seat.owner, seat.room = room.code, fingerprint(_secret(state)), room
-        host, place, family = self._is_host(room), room.place_of(seat.owner), room.scenario.family
-        fresh = fresh or scenario.family is not family or scenario.values.keys() <= {s.ROOM.name, s.VIEW.name}
-        if fresh:
-            scenario = link.changed(room.scenario, {s.VIEW.name: "class" if host else "explore"})
-            if not host:  # the data stay out of a student's link
-                scenario = actions.clear_data(scenario, "")
+    def _take_seat(self, state: State, room: Room, *, joining: bool = False) -> None:
+        """A student who joins starts from the room. The lecturer, and a page already in it, keep their work."""
+        seat, family = self.seat, room.scenario.family
+        seat.code, seat.owner, seat.room, self._stage = room.code, fingerprint(_secret(state)), room, None
+        host, place = self._is_host(room), room.place_of(seat.owner)
+        if state.scenario.family is not family:
+            state.scenario, joining = link.changed(state.scenario, {s.ROOM.name: None}), True
+            switch_app(state, family.name)
+        scenario = state.scenario
+        is_blank = scenario.values.keys() <= {s.ROOM.name, s.VIEW.name}
+        view = scenario[s.VIEW] if s.VIEW in scenario and not joining else "class" if host else "explore"
+        if is_blank or (joining and not host):
+            scenario = room.scenario if host else actions.clear_data(room.scenario, "")
             if place is not None:
                 scenario = actions.with_prior(scenario, family.kind.of(*room.entries[place].parameters))
-        elif host:
-            scenario = actions.with_data(scenario, room.scenario.data)
+        elif joining and (key := family.known_key) and key in room.scenario and key not in scenario:
+            scenario = link.changed(scenario, {key.name: room.scenario[key]})
+        if is_blank or joining:
+            scenario = actions.view(scenario, view)
         if place is not None:
             state.memory.nickname = state.memory.nickname or room.entries[place].nickname
         state.scenario = link.changed(scenario, {s.ROOM.name: room.code})
-        self._stage, self._published = None, _room_link(state.scenario, room.scenario)
 
     def _open_room(self, state: State, shared: str) -> None:
-        question = " ".join(_QUESTION.read(state.memory.question).split())
+        question, scenario = " ".join(_QUESTION.read(state.memory.question).split()), state.scenario
         if not question:
             raise InputError("Type the question that the class will answer.")
-        scenario = actions.clear_data(state.scenario, "")
-        start = scenario if shared and _can_start_from(scenario) else link.start(scenario.family.name)
-        room_link = _room_link(scenario, start)
-        self._take_seat(state, self._store.open_room(_secret(state), self._client, question, room_link), fresh=True)
+        start = scenario if shared and can_start_from(scenario) else link.start(scenario.family.name)
+        given = {name: value for name, value in scenario.values.items() if name in KNOWN | _NAMING}
+        prior = {key.name: start[key] for key in start.form.keys if key in start}
+        room_link = link.write(Scenario(start.family, start.form, given | prior))
+        room = self._store.open_room(_secret(state), self._client, question, room_link)
+        state.scenario = link.changed(scenario, {s.ROOM.name: room.code, s.VIEW.name: "class"})
         state.memory.question = ""
 
     def _join(self, state: State, code: str) -> None:
         code = code or state.memory.code
         if not code.strip():
             raise InputError("Type the room's code.")
-        self._take_seat(state, self._store.enter(code[:40], _secret(state), self._client), fresh=True)
+        self._take_seat(state, self._store.enter(code[:40], _secret(state), self._client), joining=True)
         state.memory.code = ""
 
     def _leave(self, state: State, _: str) -> None:
         self.seat.code, self.seat.room = "", None
         state.scenario = link.changed(state.scenario, {s.ROOM.name: None})
+        state.memory.published, state.memory.previewing = (), False
 
-    def _code(self, state: State) -> str:
-        self.keep_up(state, dragging=False)  # after a reconnection, an action may come before the seat is taken
+    def _code(self) -> str:
         if not self.seat.code:
             raise InputError("You are not in a room.")
         return self.seat.code
 
+    def _publish(self, state: State, _: str) -> None:
+        room = self._store.owned(self._code(), _secret(state))
+        if state.scenario[s.VIEW] != "class" or room.stage != "revealed":
+            raise InputError("Data are published from Class, once the priors are revealed.")
+        published = link.write(actions.with_data(room.scenario, state.scenario.data))
+        self.seat.room = self._store.set_link(room.code, _secret(state), published)
+
+    def _return_to_published(self, state: State, _: str) -> None:
+        published = self._store.owned(self._code(), _secret(state)).scenario.data
+        state.scenario = actions.with_data(state.scenario, published)
+
     def _submit(self, state: State, _: str) -> None:
-        code, scenario = self._code(state), state.scenario
+        code, scenario = self._code(), state.scenario
         prior = judgements.fit(scenario).prior if scenario[s.VIEW] == "elicit" else scenario.prior
         if isinstance(prior, Mixture) or not prior.proper:
             raise InputError("Submit one proper distribution: not a mixture, and with no parameter of 0.")
@@ -261,25 +191,27 @@ class RoomPage:
         self.seat.room = self._store.submit(code, _secret(state), nickname, (first, second))
 
     def _set_stage(self, state: State, stage: str) -> None:
-        self.seat.room = self._store.set_stage(self._code(state), _secret(state), _STAGES.get(stage, "locked"))
+        self.seat.room = self._store.set_stage(self._code(), _secret(state), _STAGES.get(stage, "locked"))
 
     def _remove_entry(self, state: State, entry: str) -> None:
-        self.seat.room = self._store.remove_entry(self._code(state), _secret(state), int(s.SEED.read(entry)))
+        self.seat.room = self._store.remove_entry(self._code(), _secret(state), int(s.SEED.read(entry)))
 
     def _download(self, state: State, _: str) -> None:
-        room = self._store.owned(self._code(state), _secret(state))
+        room = self._store.owned(self._code(), _secret(state))
         state.download = (f"room-{room.code}.csv", "\ufeff" + results.as_csv(room))  # the mark tells Excel it is UTF-8
 
     def _delete(self, state: State, _: str) -> None:
-        self._store.delete(self._code(state), _secret(state))
+        self._store.delete(self._code(), _secret(state))
         self._leave(state, "")
 
     def _take_pool(self, state: State, _: str) -> None:
-        room = self._store.owned(self._code(state), _secret(state))
+        room = self._store.owned(self._code(), _secret(state))
         parts = room.pool.parts if room.entries else []
         experts = [(name, 1.0, part) for name, (_, part) in zip(room.names, parts, strict=True)]
+        listed = {(name, str(belief)) for name, _, belief in state.scenario.experts}
+        added = [(name, weight, part) for name, weight, part in experts if (name, str(part)) not in listed]
+        state.scenario = actions.view(actions.with_experts(state.scenario, [*state.scenario.experts, *added]), "elicit")
         self._leave(state, "")
-        state.scenario = actions.view(actions.with_experts(state.scenario, list(experts)), "elicit")
         state.memory.opened = ["experts"]
 
 
@@ -289,17 +221,20 @@ def _secret(state: State) -> str:
     return state.belongings.secret
 
 
-def _room_link(scenario: Scenario, start: Scenario) -> str:
-    """What the class shares with its lecturer: the app, the names of things, the data, and the prior of `start`."""
-    shared: tuple[Key[Any], ...] = (*scenario.family.data_keys, s.NAME, s.RESULTS, s.SIZES, s.ASK, s.LIMIT)
-    values = {key.name: scenario[key] for key in shared} | {key.name: start[key] for key in start.form.keys}
-    return link.write(Scenario(start.family, start.form, values))
+def _submitted_keys(state: State) -> Iterable[str]:
+    return judgements.keys_read(state.scenario) if state.scenario[s.VIEW] == "elicit" else PRIOR
 
 
-def _can_start_from(scenario: Scenario) -> bool:
-    """Whether the lecturer has set a prior of the kind that students submit."""
-    prior = scenario.prior
-    return not isinstance(prior, Mixture) and prior.proper and prior != link.start(scenario.family.name).prior
+def _follow_published(state: State, room: Room) -> None:
+    """Each of the lecturer's tabs takes up newly published data, unless it holds others of her own."""
+    memory, published = state.memory, room.scenario.data
+    if memory.published != astuple(published)[:3]:
+        own = state.scenario.data
+        if astuple(own)[:3] == memory.published or (room.scenario.observed and not state.scenario.observed):
+            state.scenario = actions.with_data(state.scenario, published)
+        memory.published, memory.previewing = astuple(published)[:3], False
+    if state.scenario[s.VIEW] != "class" or state.scenario.data == published:
+        memory.previewing = False
 
 
 @lru_cache(maxsize=32)

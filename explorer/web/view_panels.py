@@ -1,16 +1,19 @@
 """The controls of each view, its own questions first."""
 
+import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 from explorer import judgements
 from explorer import settings as s
+from explorer.examples import plausible_range
 from explorer.formatting import number, round_up
-from explorer.keys import Choice, Number
+from explorer.keys import NOT_GIVEN, Choice, Number, Rows
 from explorer.web import panels
 from explorer.web.controls import Controls, Span, round_span, section
-from explorer.web.widgets import Box, Button, Chips, Hint, Section, Slider, Widget, row
+from explorer.web.widgets import Button, Chips, Hint, Section, Slider, Widget, row
 
 # The choice that sits under the tabs, in the views that have one.
 SUBJECTS: dict[str, Choice] = {"whatif": s.QUESTION, "plan": s.CURVE}
@@ -19,22 +22,36 @@ _LISTED_EXPERTS = 12
 
 def _elicit(controls: Controls) -> list[Widget]:
     scenario = controls.state.scenario
+    in_room, begun = bool(scenario[s.ROOM]), scenario[s.METHOD] in judgements.methods_begun(scenario)
     sections: list[Widget] = [
         section(
             "extremes",
             "1. The extremes",
             Hint("First, what would astonish you? Give values that the truth is almost surely between."),
-            controls.asked_scale(),
+            *controls.asked_scale(),
             row(controls.box(s.LOWEST), controls.box(s.HIGHEST)),
         ),
         section(
-            "judgements", "2. Your judgements", controls.pick(s.METHOD, "menu", quiet=True), *_judgements(controls)
+            "judgements",
+            "2. Your judgements",
+            row(
+                controls.pick(s.METHOD, "menu", quiet=True),
+                None if in_room else Button("Show an example", "example:1", "quiet", enabled=not begun),
+            ),
+            *_judgements(controls),
         ),
-        section("use", "3. Check it, then use it", *_uses(len(scenario.experts) > 1)),
+        section("use", "3. Check it, then use it", *_worth(controls), *_uses(len(scenario.experts) > 1)),
         controls.folded("experts", "Pool several experts", lambda: _experts(controls)),
         panels.names_section(controls),
     ]
-    return sections[:2] if scenario[s.ROOM] else sections  # in a room, the fit is submitted
+    return sections[:2] if in_room else sections  # in a room, the fit is submitted
+
+
+def _worth(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.state.scenario
+    if scenario.family.needs_known and (key := scenario.family.known_key):
+        yield controls.number_box(key.name, key.label, key, scenario.values.get(key.name, NOT_GIVEN))
+        yield Hint(f"That of one measurement. Give it to see how many {scenario.sizes_name} the fit is worth.")
 
 
 def _uses(pooled: bool) -> list[Widget]:
@@ -48,7 +65,10 @@ def _uses(pooled: bool) -> list[Widget]:
 
 def _judgements(controls: Controls) -> Iterator[Widget]:
     scenario = controls.state.scenario
-    low, high, method = scenario[s.LOWEST], scenario[s.HIGHEST], scenario[s.METHOD]
+    method, support = scenario[s.METHOD], scenario.family.flat.support
+    low, high = plausible_range(scenario)
+    if math.isfinite(support[1]) and not judgements.has_extremes(scenario):
+        low, high = support
     span = round_span(low, high)
 
     def between(key: Number) -> Slider:
@@ -58,28 +78,28 @@ def _judgements(controls: Controls) -> Iterator[Widget]:
         yield Hint("For each chance, give the value that the truth has that chance of being below.")
         yield from _quantiles(controls, span)
     elif method == "mode":
-        yield from (between(s.LIKELY), controls.slider(s.SURE), controls.pick(s.SIDE), between(s.BOUND))
+        yield from (between(s.LIKELY), controls.slider(s.MODE_SURE), controls.pick(s.SIDE), between(s.BOUND))
     elif method == "interval":
         yield Hint("The fit is the least informative distribution that agrees (maximum entropy).")
-        yield from (between(s.LOWER), between(s.UPPER), controls.slider(s.SURE))
+        yield from (between(s.LOWER), between(s.UPPER), controls.slider(s.INTERVAL_SURE))
     elif method == "moments":
         yield between(s.JUDGED_MEAN)
         yield controls.slider(s.JUDGED_SD, span=lambda: (span[2] / 2, (high - low) / 2, span[2] / 2))
-    else:
-        yield Hint("Stack chips in proportion to how likely each range is.")
+    elif judgements.has_extremes(scenario):
+        yield Hint("Stack chips in proportion to how likely each range is. The bins follow your extremes.")
         edges = [number(edge, 3, spread=(high - low) / 10) for edge in judgements.chip_edges(scenario)]
-        bins = zip(pairwise(edges), scenario[s.CHIPS], strict=True)
+        bins = zip(pairwise(edges), judgements.chip_counts(scenario), strict=True)
         ends = (edges[0], number((low + high) / 2, 3, spread=high - low), edges[-1])
-        yield Chips(s.CHIPS.name, tuple((f"{a} to {b}", int(count)) for (a, b), (count,) in bins), ends)
+        yield Chips(s.CHIPS.name, tuple((f"{a} to {b}", int(count)) for (a, b), count in bins), ends)
+    else:
+        yield Hint("The chips go in bins between your extremes, so give those first.")
 
 
 def _quantiles(controls: Controls, span: Span) -> Iterator[Widget]:
-    rows = [cells for cells in controls.cells(s.JUDGED) if len(cells) == 2]
-    for place, (p, text) in enumerate(rows):
-        value = s.LOWEST.read_or(text, span[0])
-        held = controls.span((s.JUDGED, place), lambda: span, value)
-        lead = Box(f"judged.{place}.0", f"Chance {place + 1}", p, quiet=True)
-        yield Slider(f"judged.{place}.1", f"Value {place + 1}", text, value, held, lead=lead)
+    rows = controls.examples.get(s.JUDGED.name) or controls.state.scenario[s.JUDGED]
+    for place, (_, value) in enumerate(rows):
+        chance, box = (controls.cell(s.JUDGED, place, index) for index in (0, 1))
+        yield controls.placed(box, (s.JUDGED, place), lambda: span, value, replace(chance, quiet=True))
     shortcuts = (("Quartiles", "quartiles"), ("Tertiles", "tertiles"), ("5% and 95%", "tails"))
     yield row(*(Button(label, f"quantile_shortcut:{name}") for label, name in shortcuts))
     yield row(
@@ -89,18 +109,18 @@ def _quantiles(controls: Controls, span: Span) -> Iterator[Widget]:
 
 
 def _experts(controls: Controls) -> Iterator[Widget]:
-    experts = controls.state.scenario.experts
+    scenario = controls.state.scenario
+    key = scenario.keys[s.EXPERTS.name]
+    assert isinstance(key, Rows)
     yield Button("Add this fit as an expert", "add_expert")
-    for place, ((name, _, _), cells) in enumerate(
-        zip(experts[:_LISTED_EXPERTS], controls.cells(s.EXPERTS), strict=False)
-    ):
+    for place, (name, _, _) in enumerate(scenario.experts[:_LISTED_EXPERTS]):
         yield row(
-            Box(f"expert_names.{place}", f"Name {place + 1}", name, "text"),
-            Box(f"experts.{place}.0", f"Weight {place + 1}", cells[0]),
+            controls.text_box(f"expert_names.{place}", f"Name {place + 1}", name),
+            controls.cell(key, place, 0),
             panels.remove(f"drop_expert:{place}", f"Remove expert {place + 1}"),
         )
-    if len(experts) > _LISTED_EXPERTS:
-        yield Hint(f"And {len(experts) - _LISTED_EXPERTS} more.")
+    if len(scenario.experts) > _LISTED_EXPERTS:
+        yield Hint(f"And {len(scenario.experts) - _LISTED_EXPERTS} more.")
 
 
 def _conclusion(controls: Controls) -> Section:
@@ -110,6 +130,7 @@ def _conclusion(controls: Controls) -> Section:
         controls.pick(s.DIRECTION, quiet=True),
         controls.value_slider(s.THRESHOLD),
         controls.slider(s.CERTAINTY),
+        Hint("What if, Plan and the report share this rule, and the planned size."),
     )
 
 
@@ -125,7 +146,7 @@ def _whatif(controls: Controls) -> list[Widget]:
         section(
             "suppose",
             "Suppose",
-            controls.asked_scale(),
+            *controls.asked_scale(),
             controls.value_slider(s.SUPPOSE)
             if supposed
             else Hint(f"Using your data: {scenario.describe(scenario.data)}."),
@@ -142,14 +163,14 @@ def _whatif(controls: Controls) -> list[Widget]:
 def _known(controls: Controls) -> Section | None:
     family = controls.state.scenario.family
     key = family.known_key
-    return section("known", "Measurements", controls.slider(key)) if key and key in family.sufficient_keys else None
+    return section("known", "Measurements", controls.slider(key)) if key and family.needs_known else None
 
 
 def _plan(controls: Controls) -> list[Widget]:
     scenario = controls.state.scenario
 
     def width_span() -> Span:
-        step = round_up(scenario[s.WIDTH] / 50)
+        step = round_up(controls.examples.get(s.WIDTH.name, scenario[s.WIDTH]) / 50)
         return step, 150 * step, step
 
     aims: dict[str, Callable[[], list[Widget]]] = {
@@ -159,8 +180,8 @@ def _plan(controls: Controls) -> list[Widget]:
         "width": lambda: [controls.slider(s.WIDTH, span=width_span), controls.slider(s.MASS)],
     }
     sections = [
-        section("study", "The study", controls.asked_scale(), _planned_size(controls), *aims[scenario[s.CURVE]]()),
-        _conclusion(controls),
+        section("study", "The study", *controls.asked_scale(), _planned_size(controls), *aims[scenario[s.CURVE]]()),
+        None if scenario[s.CURVE] == "width" else _conclusion(controls),
         panels.prior_section(controls, robust=True),
         _known(controls),
         controls.folded("design", "Design with another prior", partial(_design, controls)),
@@ -192,7 +213,7 @@ def _gibbs(controls: Controls) -> list[Widget]:
             "sampler",
             "Sampler",
             row(
-                Button("Step", "draw:1", "primary"),
+                Button("Step", "draw:1", "primary", repeats=True),
                 panels.play_button(controls, "draw:1"),
                 Button("Run 2,000", "draw:2000"),
             ),

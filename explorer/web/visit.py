@@ -6,24 +6,26 @@ from typing import Any
 
 from explorer import link, views
 from explorer import settings as s
-from explorer.actions import ACTIONS
 from explorer.charts.axis import Steady
+from explorer.errors import InputError
+from explorer.formatting import quoted
 from explorer.keys import Flag, Key, Number
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Mixture
 from explorer.views.sheet import Sheet
-from explorer.web import layout, panels
+from explorer.web import boxes, layout, panels
 from explorer.web.controls import Controls, Spans
+from explorer.web.file_rows import with_file_history
 from explorer.web.lesson_card import OWN_FILE, LessonCard
+from explorer.web.page_actions import ACTIONS
 from explorer.web.protocol import Belongings, Request
+from explorer.web.report_panel import report_choices
 from explorer.web.room_page import RoomPage
 from explorer.web.services import Services
-from explorer.web.state import STATE_ACTIONS, State, toggle
+from explorer.web.state import State
 from explorer.web.view_panels import PANELS
 from explorer.web.widgets import Fragments, emit
 
-_NEW_PRIOR_OR_DATA = ("preset", "use_fit", "use_pool", "carry", "load", "clear_data", "posterior_as_prior")
-_REPLACING = (*_NEW_PRIOR_OR_DATA, "lesson", "join", "pool_room", "reduce", "quantile_shortcut")
 _FAILED = "Something went wrong while working that out. Your scenario is unchanged."
 _log = logging.getLogger(__name__)
 
@@ -34,10 +36,11 @@ class Visit:
     def __init__(self, services: Services, client: str) -> None:
         self.lessons = LessonCard(services.lessons)
         self.room = RoomPage(services, client)
-        self._actions = {**STATE_ACTIONS, **self.lessons.actions, **self.room.actions}
+        self._actions = {**ACTIONS, **self.lessons.actions, **self.room.actions}
         self._link: str | None = None
         self._scenario = link.start()
-        self._problems: list[str] = []
+        self._problems: list[InputError] = []
+        self._refusals: list[InputError] = []
         self._sheet = Sheet()
         self._sent: Fragments = {}
         self._steady = Steady()
@@ -69,94 +72,114 @@ class Visit:
             fragments["read-out"] = layout.read_out(self._sheet, request.size, request.pointer)
         except Exception:
             _log.exception("Could not answer %s with %s", request.link, request.edits)
-            fragments = {"alerts": layout.alerts([_FAILED], dismissible=True)}
+            fragments = {"alerts": layout.alerts([_FAILED], "", dismissible=True)}
         reply["fragments"] = {slot: html for slot, html in fragments.items() if self._sent.get(slot) != html}
         self._sent |= fragments
         return reply
 
     def _redraw(self, request: Request, belongings: Belongings, reply: dict[str, Any]) -> Fragments:
-        state = State(self._scenario, request.memory, belongings, [] if request.edits else self._problems)
+        state = State(
+            self._scenario, request.memory, belongings, [] if request.edits else self._problems, self._refusals
+        )
         if request.link != self._link:
             self._open(request.link, state)
-        before = state.scenario
+        framing = _framing(state.scenario)
+        self._follow_room(state)
         for is_action, run in groupby(request.edits, lambda edit: edit[0] == "do"):
-            edits = list(run)
             if is_action:
-                for _, action in edits:
-                    self._act(action, state)
+                for _, order in run:
+                    self._act(order, state, reply)
             else:
-                with state.reporting():
-                    state.type_in(dict(edits))
-        with state.reporting():
-            self.room.keep_up(state, dragging=request.dragging)
-        if _framing(state.scenario) != _framing(before):
+                self._type(dict(run), state)
+        if _framing(state.scenario) != framing:
             self._steady.held.clear()
             self._spans.clear()
 
         self._steady.dragging = request.dragging
         fragments = self._fragments(state, request.size)
-        self._scenario, self._link, self._problems = (state.scenario, link.write(state.scenario), state.problems)
-        reply |= {"link": self._link, "memory": state.memory.model_dump(exclude_defaults=True)}
-        done = {action.partition(":")[0] for name, action in request.edits if name == "do"}
-        if not done.isdisjoint(_REPLACING) and self._link != link.write(before):
-            reply["replaces"] = True  # so that the browser's Back button undoes it
+        reply |= _snapshot(state)
+        self._scenario, self._link = state.scenario, reply["link"]
+        self._problems, self._refusals = state.problems, state.refusals
         if state.download:
             reply["download"] = state.download
         return fragments
 
     def _open(self, text: str, state: State) -> None:
         reading = self.lessons.read(text, state)
-        state.scenario, state.problems = reading.scenario, reading.problems
-        waiting, state.memory.refused = state.memory.refused, reading.refused
-        if waiting and not reading.problems:  # after a dropped connection
-            state.type_in(waiting)
+        state.scenario = reading.scenario
+        boxes.type_in(state, {})  # what was refused before a reload or a dropped connection
+        state.problems = [error for error in reading.problems if reading.refused.keys().isdisjoint(error.keys)]
+        state.refusals = [*state.refusals, *(error for error in reading.problems if error not in state.problems)]
+        state.memory.refused |= reading.refused
         if state.memory.opened is None:
             state.memory.opened = panels.sections_in_use(state.scenario)
         self._steady.held.clear()
         self._spans.clear()
 
-    def _act(self, action: str, state: State) -> None:
-        name, _, argument = action.partition(":")
-        if name in ("toggle", "show"):
-            toggle(state, argument, only_open=name == "show")
-            state.problems = self._problems
-            return
-        if name == "again":  # a tick of the play timer, which may have crossed with Pause
+    def _follow_room(self, state: State) -> None:
+        with state.reporting():
+            self.room.keep_up(state)
+
+    def _type(self, typed: dict[str, str], state: State) -> None:
+        before = state.scenario.data
+        boxes.type_in(state, typed)
+        if state.scenario.data != before:
+            state.memory.row, state.memory.previewing = 0, state.scenario[s.VIEW] == "class"
+
+    def _act(self, order: str, state: State, reply: dict[str, Any]) -> None:
+        name, _, argument = order.partition(":")
+        is_tick = name == "again"  # of the play timer, which may have crossed with Pause
+        if is_tick:
             if argument != state.memory.playing:
                 return
             name, _, argument = argument.partition(":")
-        else:
-            state.memory.playing = argument[:100] if name == "play" else ""
-        state.memory.refused, state.problems = {}, []
-        if name in (*_NEW_PRIOR_OR_DATA, "form"):
-            self._spans.clear()
-        before = state.scenario
         with state.reporting():
-            if name in ACTIONS:
-                state.scenario = ACTIONS[name](before, argument)
-            elif name in self._actions:
-                self._actions[name](state, argument)
-        if name != "form":
-            state.memory.carried = ""
-        if name != "row" and state.scenario.data != before.data:
-            state.memory.row = 0
+            if not (action := self._actions.get(name)):
+                raise InputError(f"There is no action {quoted(name)}. Reload the page.")
+            if action.pauses and not is_tick:
+                state.memory.playing = ""
+            before, earlier = state.scenario, _snapshot(state)
+            action.perform(state, argument)
+            if action.replaces and (link.write(state.scenario), state.memory.refused) != _work(earlier):
+                reply.setdefault("replaced", []).append(earlier)  # for the browser's history
+                self._spans.clear()
+            if name != "form" and action.pauses:
+                state.memory.carried = ""
+            if name != "row" and (state.scenario.family, state.scenario.data) != (before.family, before.data):
+                state.memory.row = 0
+        boxes.type_in(state, {})
+        self._follow_room(state)
 
     def _fragments(self, state: State, size: layout.Size) -> Fragments:
-        scenario, controls = state.scenario, Controls(state, self._spans)
+        scenario, examples = state.scenario, state.examples
+        awaited = boxes.awaited(state, dragging=self._steady.dragging)
+        controls = Controls(state, self._spans, examples, awaited)
         fragments = dict(layout.navigation(scenario))
         if scenario[s.VIEW] == "class":
             sections, self._sheet, board = self.room.page(controls, self._steady)
         else:
             sections, board = PANELS[scenario[s.VIEW]](controls), ""
-            self._sheet = views.show(state.with_file_history(), self._steady)
+            self._sheet = views.show(with_file_history(state), self._steady, examples)
         fragments["controls"] = "".join(emit(section, fragments) for section in sections)
         fragments |= layout.sheet_fragments(self._sheet, size)
         fragments["board"] = board
+        fragments["examples"] = layout.example_notice(scenario, examples)
         fragments["card"] = self.lessons.card(state) or self.room.card(controls, fragments)
         fragments["lessons"] = self.lessons.menu
-        problems = [*state.problems, *filter(None, [self._sheet.problem])]
-        fragments["alerts"] = layout.alerts(problems, dismissible=bool(state.problems))
+        fragments["report-choices"] = "".join(emit(widget, fragments) for widget in report_choices(controls))
+        errors = state.problems + [error for error in state.refusals if not awaited or awaited.name not in error.keys]
+        problems = [*map(str, errors), *filter(None, [self._sheet.problem])]
+        prompt = f"Now give the {awaited.label.lower()}." if awaited else ""
+        fragments["alerts"] = layout.alerts(problems, prompt, dismissible=bool(errors or awaited))
         return fragments
+
+
+def _snapshot(state: State) -> dict[str, Any]:
+    return {"link": link.write(state.scenario), "memory": state.memory.model_dump(exclude_defaults=True)}
+
+
+def _work(snapshot: dict[str, Any]) -> tuple[str, dict[str, str]]:
+    return snapshot["link"], snapshot["memory"].get("refused", {})
 
 
 def _framing(scenario: Scenario) -> tuple[object, ...]:

@@ -18,20 +18,24 @@ class Box:
     label: str
     text: str
     kind: str = "number"  # or "text", "lines"
-    refused: bool = False
+    refused: str = ""  # "invalid", or "waiting" for another box
     hint: str = ""
     quiet: bool = False  # the label is only for screen readers
+    signed: bool = True  # a phone's keypad for numbers has no minus sign
 
 
 @dataclass(frozen=True)
 class Slider:
-    name: str
-    label: str
-    text: str
+    """`value` is where the handle is. With no text in its box nothing was given, and the hint is any example."""
+
+    box: Box
     value: float
     span: tuple[float, float, float]
-    refused: bool = False
     lead: Box | None = None  # shown in place of the label
+
+    @property
+    def name(self) -> str:
+        return self.box.name
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,7 @@ class Check:
     name: str
     label: str
     checked: bool
+    lacks: str = ""  # why it cannot be ticked
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,7 @@ class Button:
     enabled: bool = True
     spoken: str = ""
     confirm: str = ""
+    repeats: bool = False  # two quick presses mean two, and not a double click
 
 
 @dataclass(frozen=True)

@@ -46,9 +46,12 @@ def drag(page, name, *shares, release=True):
 
 
 def touch_drag(page, name, start, end):
+    touch(page, [along(page, name, start + (end - start) * step / 10) for step in range(11)])
+
+
+def touch(page, points):
     session = page.context.new_cdp_session(page)
-    points = [along(page, name, start + (end - start) * step / 10) for step in range(11)]
-    for kind, (x, y) in zip(["touchStart", *["touchMove"] * 10], points, strict=True):
+    for kind, (x, y) in zip(["touchStart", *["touchMove"] * (len(points) - 1)], points, strict=True):
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 

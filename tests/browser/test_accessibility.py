@@ -11,7 +11,8 @@ VIEWS = [
     "mode=7",
     "app=gamma&mixture=1:2:3,1:9:2",
     "app=precision&view=elicit&experts=1:2:3,1:5:5",
-    *(f"view=elicit&method={method}" for method in ("mode", "interval", "moments", "roulette")),
+    *(f"view=elicit&lowest=0&highest=1&method={method}" for method in ("mode", "interval", "moments", "roulette")),
+    "view=elicit&judged=0.25:0.2,0.5:,0.75:0.5",
     *(f"{DATA}&view=whatif&question={question}" for question in ("tipping", "predict", "strength", "map")),
     *(f"view=plan&design=1:2:3&curve={curve}" for curve in ("assurance", "critical", "power", "width")),
     "app=normal&n=4&sample_mean=-1&view=derivation",
@@ -44,6 +45,11 @@ def test_dialogs_menus_and_rooms(visit, phone, scheme):
     page.keyboard.press("Escape")
     page.get_by_text("Export", exact=True).click()
     assert_accessible(page)
+    press(page, "Prior justification (HTML)")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert_accessible(page)
+    page.keyboard.press("Escape")
+    page.get_by_text("Export", exact=True).click()
     press(page, "Code…")
     expect(page.get_by_role("dialog")).to_be_visible()
     assert_accessible(page)

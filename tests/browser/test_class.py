@@ -33,6 +33,8 @@ def test_a_class_from_question_to_download_across_a_restart(visit, tmp_path):
         press(host, "Reveal")
         enter(host, "Trials", 30)
         enter(host, "Successes", 3)
+        expect(bo.locator("#sentence")).to_contain_text("The pool of 2 priors")
+        press(host, "Publish these data")
         expect(bo.locator("#sentence")).to_contain_text("Ann predicted the data best. You are number 2 of 2.")
         with host.expect_download() as download:
             press(host, "Download the results (CSV)")

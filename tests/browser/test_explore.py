@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import box, chart, drag, enter, expect_link, press, settle, slider, touch_drag
+from tests.browser.gestures import along, box, chart, drag, enter, expect_link, press, settle, slider, touch, touch_drag
 from tests.servers import SlowLine
 
 FULL = "mode=0.24&concentration=8&successes=3&trials=5&posterior=1"
@@ -45,7 +45,7 @@ def test_the_chart_follows_during_a_drag_and_history_does_not_grow(visit):
 def test_the_two_handles_never_stick(visit):
     page = visit()
     drag(page, "Trials", 0, 1)
-    expect_link(page, "concentration=5&trials=10")
+    expect_link(page, "beta&trials=10")
     drag(page, "Successes", 0, 1)
     expect_link(page, "successes=10&trials=10")
     drag(page, "Successes", 1, 0.6)
@@ -123,7 +123,7 @@ def test_on_a_slow_line_the_final_value_wins_and_a_drop_loses_nothing(visit, ser
 
 
 def test_play_pause_and_undo(visit):
-    page = visit("app=gamma")
+    page = visit("app=gamma&truth=3")
     press(page, "One observation at a time")
     press(page, "Play")
     expect(box(page, "Units")).to_have_value(re.compile("[3-9]"))
@@ -159,3 +159,75 @@ def test_back_undoes_a_preset_and_a_lesson(visit):
     expect(box(page, "Prior mode")).to_have_value("7")
     page.go_forward()
     expect(box(page, "Prior shape")).to_be_visible()
+
+
+@pytest.mark.parametrize("finish", ["drag", "click", "keys"])
+def test_successes_typed_first_wait_for_the_trials(visit, finish):
+    page = visit()
+    enter(page, "Successes", 3)
+    expect(page.get_by_text("Now give the trials.")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    if finish == "keys":
+        for _ in range(5):
+            slider(page, "Trials").press("ArrowRight")
+    else:
+        drag(page, "Trials", *((0, 0.5) if finish == "drag" else (0.5,)))
+    expect_link(page, "successes=3&trials=5")
+
+
+def test_a_handle_that_was_pushed_comes_back_in_the_same_drag(visit):
+    page = visit(FULL)
+    drag(page, "Trials", 0.5, 0.1, 0.8)
+    expect_link(page, "successes=3&trials=8")
+
+
+def test_boxes_read_numbers_as_people_type_them(visit):
+    page = visit()
+    for typed, meant in (("0,15", "0.15"), ("25%", "0.25"), ("1/20000", "5e-05")):
+        box(page, "Prior mode").select_text()
+        box(page, "Prior mode").press_sequentially(typed)
+        expect_link(page, f"mode={meant}")
+        settle(page)
+        expect(box(page, "Prior mode")).to_have_value(typed)  # not tidied under the cursor
+        box(page, "Prior mode").press("Enter")
+        expect(box(page, "Prior mode")).to_have_value(meant)
+
+
+@pytest.mark.parametrize("name", ["Trials", "Prior concentration"])
+def test_on_a_phone_a_scroll_from_a_track_changes_nothing_and_a_tap_does(visit, name):
+    query = "app=beta&mode=0.2&concentration=25&successes=18&trials=30&limit=30"
+    page = visit(query, phone=True)
+    x, y = along(page, name, 0.3)
+    start = page.evaluate("scrollY")
+    touch(page, [(x + step / 3, y - 12 * step) for step in range(11)])
+    page.wait_for_function(f"scrollY > {start}")
+    settle(page)
+    expect(page).to_have_url(re.compile(f"{query}$"))
+    expect(slider(page, name)).to_have_value(box(page, name).input_value())
+    page.wait_for_timeout(600)  # a tap would only stop the glide
+    page.touchscreen.tap(*along(page, name, 0.3))
+    expect(page).to_have_url(re.compile("successes=9&|concentration=10[.&]"))
+
+
+def test_a_double_click_acts_once_unless_the_button_counts(visit):
+    page = visit("view=elicit&judged=0.5:0.3,0.9:0.5&experts=1:2:2,1:3:3")
+    page.get_by_role("button", name="Add this fit as an expert").dblclick(delay=60)
+    settle(page)
+    page.get_by_role("button", name="Remove expert 1").dblclick(delay=60)
+    expect_link(page, "expert_names=Expert%202;Expert%203")
+    press(page, "Explore")
+    press(page, "One observation at a time")
+    page.get_by_role("button", name="Add a success").dblclick()
+    expect_link(page, "successes=2&trials=2")
+
+
+def test_a_refused_value_survives_a_reload_and_holds_back_the_link(visit):
+    page = visit()
+    enter(page, "Prior mode", 15)
+    press(page, "Copy link")
+    expect(page.get_by_text("has not been accepted")).to_be_visible()
+    page.reload()
+    expect(box(page, "Prior mode")).to_have_value("15")
+    press(page, "Dismiss")
+    page.go_back()
+    expect(box(page, "Prior mode")).to_have_value("15")

@@ -26,6 +26,8 @@ def test_from_judgements_to_a_report(visit, tmp_path):
     enter(page, "Threshold", 0.25)
     expect(page.locator("#sentence")).to_contain_text("as much as your prior after 10.4 trials")
     press(page, "Plan")
+    expect(page.locator("#examples")).to_contain_text("Planned size 30")
+    press(page, "Use as mine")
     expect(page.locator("#sentence")).to_contain_text("In 30 trials, at least 11 successes")
     press(page, "Explore")
 
@@ -38,7 +40,13 @@ def test_from_judgements_to_a_report(visit, tmp_path):
 
     press(page, "Names and rationale")
     page.get_by_label("Your rationale").press_sequentially("Two seasons <of> pilot work")
-    report = exported(page, "Prior justification (HTML)").decode()
+    press(page, "Prior justification…")
+    expect(page.get_by_role("checkbox", name="interval width: needs")).to_be_disabled()
+    page.get_by_role("checkbox", name="The tipping point").uncheck()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download", exact=True).click()
+    report = download.value.path().read_text(encoding="utf-8")
+    assert "The tipping point" not in report
     assert all(words in report for words in ("Two seasons &lt;of&gt; pilot", "It was elicited", "The study plan"))
     assert json.loads(exported(page, "Table (JSON)"))["data"] == {"successes": 4, "trials": 5}
     assert exported(page, "Figure (PNG)").startswith(b"\x89PNG")

@@ -10,7 +10,7 @@ from explorer.charts.chart import Dot, Line
 
 
 def chart_of(query, steady=None):
-    return views.show(link.parse(query + "&posterior=1"), steady).charts[0]
+    return views.show(link.parse(query + "&posterior=1"), steady or Steady(), {}).charts[0]
 
 
 def line(chart, colour):

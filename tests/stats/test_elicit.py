@@ -88,7 +88,6 @@ def test_chips_are_fitted_through_the_cdf():
         (lambda: elicit.fit_mode(Normal, 0, 1, 0.3), "more than 50"),
         (lambda: elicit.fit_interval(Beta, 0, 1, 0.9), "Every possible value"),
         (lambda: elicit.fit_interval(Gamma, 3, 2, 0.9), "run upwards"),
-        (lambda: elicit.fit_chips(Beta, [0, 0.2, 0.5, 1], [0, 9, 1]), "three bins"),
         (lambda: elicit.fit_draws(Beta, np.array([0.2, 1.5])), "between 0 and 1"),
     ],
 )

@@ -199,7 +199,7 @@ def test_a_plan_in_terms_of_the_sd_matches_simulation():
         return stats.gamma(6 + 10, scale=1 / (0.015 + rng.chisquare(20, 50_000) / precisions / 2))
 
     def at_20(curve, column):
-        numbers = views.answered(parse(f"{query}&curve={curve}")).numbers
+        numbers = views.answered(parse(f"{query}&curve={curve}&width=0.02")).numbers
         return numbers[column][numbers["size"].index(20)]
 
     designed = posteriors_after(rng.gamma(6, 1 / 0.015, 50_000))

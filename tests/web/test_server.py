@@ -113,7 +113,7 @@ async def test_a_visitor_who_never_reads_stalls_nobody(server):
     for step in range(2500):  # far more than the sockets' buffers hold
         await stalled.send(("mode", str(step % 100 / 100)))
         if step % 5 == 0:
-            assert f"mode={step / 1e4:g}&" in (await other.ask(("mode", str(step / 1e4))))["link"]
+            assert (await other.ask(("mode", str(step / 1e4))))["link"].endswith(f"mode={step / 1e4:g}")
     stalled.line.transport.abort()
 
 

@@ -55,6 +55,13 @@ def test_a_links_problem_outlives_a_redraw():
         ("alpha=1&beta=1&successes=1&trials=1&range=1&from=0.5&to=1", ["50% before the data and 75% after"]),
         (f"{STRONG}&successes=3&trials=5&view=derivation", ["0.0923075", "Weight of successes"]),
         (f"{STRONG}&successes=18&trials=30&view=whatif&question=predict", ["would conflict", "0.0009104"]),
+        ("app=gamma&shape=1&rate=0&units=6", ["0.167 on average", "The data alone point to 0: this improper prior"]),
+        ("app=exponential&shape=0&rate=0&events=2&time=8", ["100% of the weight"]),
+        ("alpha=1&beta=1&view=whatif&question=predict&future=5", ["0 to 5 100%"]),
+        ("pins=1:2:2&scale=logit", ["pinned priors on the Logit scale"]),
+        ("app=precision&ask=sd&view=elicit&experts=1:3:3", ["Prior for the precision Mean of the SD", "1.151"]),
+        ("app=precision&view=whatif&question=strength", ["a prior mean precision of 1"]),
+        ("view=elicit&method=mode&likely=0.85&bound=0.6&side=above&sure=0.9", ["Beta(7.5163, 2.1499)"]),
         ("view=elicit&judged=0.25:0.4,0.75:0.3", ["contradict each other"]),
         ("view=elicit&highest=0.5&judged=0.25:0.3,0.75:0.6", ["outside your plausible extremes"]),
         ("view=elicit&lowest=0&highest=1&judged=0.25:0.1,0.5:0.11,0.75:0.9", ["The fit is poor"]),
@@ -74,22 +81,24 @@ def test_posterior_as_prior_does_not_count_the_data_twice():
 
 
 def test_five_pins_and_no_more():
-    page = Page("successes=3&trials=5&posterior=1").do("preset:jeffreys", "pin", "preset:strong", *["pin"] * 5)
+    page = Page("successes=3&trials=5&posterior=1").do("preset:jeffreys", "pin", "pin", "preset:strong")
+    for alpha in range(1, 6):
+        page.type(alpha=alpha).do("pin")
     assert "Up to 5" in page.text("alerts") and "Beta(3.5, 2.5)" in page.text("blocks")
-    assert page.do("unpin:0").scenario.pins == [Beta(15, 45)] * 4
+    assert page.do("unpin:0").scenario.pins == [Beta(alpha, 45) for alpha in range(1, 5)]
 
 
 @pytest.mark.parametrize("app", ["beta", "gamma", "normal", "precision", "exponential"])
 def test_simulated_observations_repeat_and_undo(app):
-    page = Page(f"app={app}").do(*["simulate"] * 3)
+    page = Page(f"app={app}&truth=0.4").do(*["simulate"] * 3)
     after_three = page.link
     assert page.do("simulate").scenario.data.size == 4
     assert page.html("chart").count("opacity=") == 3
-    assert page.do("undo").link == after_three == Page(f"app={app}").do(*["simulate"] * 3).link
+    assert page.do("undo").link == after_three == Page(f"app={app}&truth=0.4").do(*["simulate"] * 3).link
 
 
 def test_play_stops_at_pause_even_if_a_tick_is_on_its_way():
-    page = Page().do("play:simulate", "again:simulate", "play", "again:simulate")
+    page = Page("truth=0.4").do("play:simulate", "again:simulate", "play", "again:simulate")
     assert page.scenario.data.size == 1
 
 
@@ -108,19 +117,12 @@ def test_eliciting_pooling_and_using():
     page.send(("judged.0.1", "0.6"), ("judged.1.1", "0.7")).do("add_expert").send(
         ("experts.1.0", "3"), ("expert_names.0", "A;n")
     )
-    assert [(name, weight) for name, weight, _ in page.scenario.experts] == [("A n", 1), ("Expert 2", 3)]
+    assert [(name, weight) for name, weight, _ in page.scenario.experts] == [("A,n", 1), ("Expert 2", 3)]
     mixture = Page(page.link).do("use_pool:mixture").scenario.prior
     assert mixture.weights == approx([0.25, 0.75]) and mixture.parts[0][1].alpha == approx(3.26374468)
     single = Page(page.link).do("use_pool:single").scenario.prior
     assert (single.mean, single.sd) == approx((mixture.mean, mixture.sd))
     assert page.do("use_fit").scenario.prior.cdf(0.7) == approx(0.9)
-
-
-def test_examples_follow_the_extremes_and_are_not_kept_as_judgements():
-    page = Page("app=gamma").do("view:elicit").type(lowest=100, highest=200)
-    assert all(100 < value < 200 for _, value in page.scenario[s.JUDGED])
-    assert "judged" in page.do("view:explore").link
-    assert "judged" not in Page().do("view:elicit", "view:explore").link
 
 
 def test_a_drag_resends_only_what_changed():
@@ -138,13 +140,6 @@ def test_users_text_stays_text(view):
     assert "<img" not in everything and "&lt;img" in everything
 
 
-def test_clicking_through_the_tabs_states_no_decision_rule():
-    page = Page("app=normal&mean=0&sd=5").do("view:whatif", "view:plan")
-    assert "takes" in page.text("sentence")  # and not the other view's threshold, which is out of reach
-    assert page.do("view:derivation").link == "app=normal&mean=0&sd=5&view=derivation"
-    assert "threshold=" in page.do("view:plan").type(certainty=0.8).do("view:explore").link
-
-
 def test_a_quantile_shortcut_keeps_what_was_typed_for_the_same_chance():
     page = Page("view=elicit&lowest=0&highest=1&judged=0.25:0.45,0.5:0.55,0.75:0.63")
     assert "judged=0.25:0.45,0.5:0.55,0.75:0.63" in page.do("quantile_shortcut:quartiles").link
@@ -154,7 +149,7 @@ def test_a_pool_leads_and_examples_are_not_shown_as_anyones_judgements():
     page = Page("view=elicit&experts=1:2:8,1:6:4")
     assert page.text("sentence").startswith("The pool of 2 experts gives the probability of success a mean of 0.4 ")
     assert "You said" not in page.text() and "Use the pool as the prior" in page.text("controls")
-    assert "You said" in page.type(highest=0.9).text()
+    assert "You said" in page.type(judged="0.5:0.3,0.9:0.5").text()
 
 
 def test_the_true_value_is_drawn_while_simulating():
@@ -168,7 +163,7 @@ def test_a_prior_judged_as_an_sd_is_read_out_as_one():
 
 def test_answers_are_converted_when_the_scale_changes():
     page = Page("app=precision&view=elicit&ask=sd&lowest=0.1&highest=2&judged=0.1:0.25,0.5:0.5&threshold=0.5")
-    converted = page.type(ask="natural").scenario
+    converted = page.do("ask:natural").scenario
     assert converted[s.JUDGED] == ((0.5, 4), (0.9, 16))
     assert [converted[key] for key in (s.LOWEST, s.HIGHEST, s.THRESHOLD, s.DIRECTION)] == [0.25, 100, 4, "below"]
 

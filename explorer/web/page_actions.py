@@ -1,0 +1,87 @@
+"""The explorer's own buttons, each with what it reads and changes. Lessons and rooms bring theirs."""
+
+from collections.abc import Callable
+
+from explorer import actions, judgements, link
+from explorer import settings as s
+from explorer.restating import ON_ASKED_SCALE
+from explorer.web import file_rows, switching
+from explorer.web.action import DATA, EXPERTS, KNOWN, PRIOR, TOTALS, Action, Names, names, on_scenario
+from explorer.web.state import State
+
+_RANGE = names(s.RANGE_FROM, s.RANGE_TO)
+_ASKED = names(s.ASK, s.DIRECTION, *ON_ASKED_SCALE)
+_JUDGED = names(s.JUDGED)
+_USED = PRIOR | _RANGE | names(s.VIEW, s.SCALE)  # a prior from Elicit opens in Explore, on its own scale
+_OBSERVED = TOTALS | names(s.POSTERIOR)
+_EXAMPLES = TOTALS | _RANGE | names(*ON_ASKED_SCALE, s.FUTURE)
+
+
+def _judgements(also: Names = frozenset()) -> Callable[[State], set[str]]:
+    return lambda state: judgements.keys_read(state.scenario) | also
+
+
+def _folding(change: Callable[[set[str], set[str]], set[str]]) -> Action:
+    def run(state: State, section: str) -> None:
+        state.memory.opened = sorted(change(set(state.memory.opened or ()), {section[:100]}))[:50]
+
+    return Action(run, pauses=False)
+
+
+def _play(state: State, action: str) -> None:
+    state.memory.playing = action[:100]
+
+
+def _dismiss(state: State, _: str) -> None:
+    state.memory.refused, state.problems = {}, []
+
+
+def _show_example(state: State, wanted: str) -> None:
+    state.memory.example = state.scenario[s.METHOD] if wanted else ""
+
+
+def _accept_examples(state: State, _: str) -> None:
+    state.scenario, state.memory.example = link.changed(state.scenario, state.examples), ""
+
+
+ACTIONS = {
+    "toggle": _folding(set.symmetric_difference),
+    "show": _folding(set.union),
+    "hide": _folding(set.difference),
+    "play": Action(_play),
+    "dismiss": Action(_dismiss, replaces=True),
+    "example": Action(_show_example),
+    "accept": Action(_accept_examples, lambda state: state.examples, _EXAMPLES),
+    "app": Action(switching.switch_app, changes=names(s.VIEW, s.LESSON, s.STEP, s.ANSWER)),
+    "view": Action(on_scenario(actions.view), changes=names(s.VIEW)),
+    "zoom": Action(on_scenario(actions.zoom), changes=names(s.ZOOM)),
+    "scale": Action(on_scenario(actions.scale), _RANGE, _RANGE | names(s.SCALE)),
+    "ask": Action(switching.switch_asked_scale, _ASKED, _ASKED, replaces=True),
+    # The prior
+    "form": Action(switching.switch_form, changes=PRIOR, replaces=True),
+    "carry": Action(switching.carry, changes=PRIOR, replaces=True),
+    "preset": Action(on_scenario(actions.preset), changes=PRIOR, replaces=True),
+    "reduce": Action(on_scenario(actions.reduce), PRIOR, PRIOR, replaces=True),
+    "posterior_as_prior": Action(
+        on_scenario(actions.posterior_as_prior), PRIOR | DATA, PRIOR | TOTALS | names(s.SKIP), replaces=True
+    ),
+    "pin": Action(on_scenario(actions.pin), PRIOR | KNOWN | names(s.PINS), names(s.PINS)),
+    "unpin": Action(on_scenario(actions.unpin), changes=names(s.PINS), replaces=True),
+    # The data, which have their own Undo
+    "observe": Action(on_scenario(actions.observe), DATA | names(s.OBSERVATION), _OBSERVED),
+    "simulate": Action(on_scenario(actions.simulate), DATA | names(s.TRUTH, s.SEED), _OBSERVED),
+    "undo": Action(on_scenario(actions.undo), changes=TOTALS, replaces=True),
+    "clear_data": Action(on_scenario(actions.clear_data), changes=TOTALS, replaces=True),
+    "load": Action(file_rows.load, changes=PRIOR | KNOWN | _OBSERVED, replaces=True),
+    "row": Action(file_rows.go_to_row, KNOWN, _OBSERVED),
+    "draw": Action(on_scenario(actions.draw), PRIOR | TOTALS | names(*s.GIBBS, s.SEED), names(s.DRAWS)),
+    # Elicit and Plan
+    "quantile_shortcut": Action(on_scenario(actions.quantile_shortcut), _JUDGED, _JUDGED, replaces=True),
+    "add_quantile": Action(on_scenario(actions.add_quantile), _JUDGED, _JUDGED),
+    "drop_quantile": Action(on_scenario(actions.drop_quantile), _JUDGED, _JUDGED, replaces=True),
+    "use_fit": Action(on_scenario(actions.use_fit), _judgements(_RANGE), _USED, replaces=True),
+    "add_expert": Action(on_scenario(actions.add_expert), _judgements(EXPERTS), EXPERTS),
+    "drop_expert": Action(on_scenario(actions.drop_expert), EXPERTS, EXPERTS, replaces=True),
+    "use_pool": Action(on_scenario(actions.use_pool), EXPERTS | _RANGE, _USED, replaces=True),
+    "design_from_prior": Action(on_scenario(actions.design_from_prior), PRIOR | KNOWN, names(s.DESIGN), replaces=True),
+}

@@ -1,0 +1,23 @@
+"""The sections of the report, to see and choose before it is made."""
+
+from collections.abc import Iterator
+
+from explorer import settings as s
+from explorer.exports.sections import SECTIONS, known_matters
+from explorer.formatting import number
+from explorer.web.controls import Controls
+from explorer.web.widgets import Check, Hint, Widget
+
+
+def report_choices(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.state.scenario
+    if "report" not in (controls.state.memory.opened or ()):
+        return
+    held = ["your rationale"] if s.RATIONALE in scenario else []
+    held += ["the prior", *(["your data and the posterior"] if scenario.observed else [])]
+    yield Hint(f"It holds {', '.join(held)}, and the sections ticked here. Examples are never part of it.", "item")
+    for section in SECTIONS:
+        yield Check(section.key.name, section.title, section.is_included(scenario), section.lacks(scenario))
+    included = (section for section in SECTIONS if section.is_included(scenario))
+    if scenario.lacks_known and known_matters(scenario, included):
+        yield Hint(f"You have given no known SD, so it will use the default, {number(scenario.data.known)}.")

@@ -1,0 +1,67 @@
+"""Turning to another app, form or scale. What does not carry over is set aside, and is there on return."""
+
+from explorer import actions, link
+from explorer import settings as s
+from explorer.errors import InputError
+from explorer.restating import answers_on
+from explorer.scenario import Scenario
+from explorer.web.state import State
+
+_MOST_KEPT = 200_000  # characters, which every request carries
+
+
+def switch_app(state: State, name: str) -> None:
+    """Each app keeps its own scenario, and so its place in a room."""
+    scenario, memory, name = state.scenario, state.memory, link.APP.read(name)
+    apps = memory.apps | {scenario.family.name: link.write(scenario, leave_out=("lesson", "step", "answer"))}
+    restored = link.read(apps.pop(name, f"app={name}")).scenario
+    if sum(map(len, apps.values())) > _MOST_KEPT:
+        raise InputError("This page cannot keep so many long scenarios. Open the other app in a new tab.")
+    view = scenario[s.VIEW] if scenario[s.VIEW] in s.VIEW.options and not scenario[s.ROOM] else s.VIEW.default
+    state.set_aside("refused", memory.refused)
+    state.scenario = actions.view(restored, view)
+    memory.apps, memory.code, memory.refused = apps, scenario[s.ROOM] or memory.code, state.aside("refused")
+    state.set_aside("refused", {})
+
+
+def switch_form(state: State, name: str) -> None:
+    """Each form keeps its own values; the prior just left can be carried across."""
+    scenario, family = state.scenario, state.scenario.family
+    form = family.forms.get(name)
+    if form is scenario.form:
+        return
+    if form not in family.stated_forms:
+        raise InputError(f"The {family.title} app has no such way to state a prior.")
+    stated = {key: scenario[key] for key in scenario.form.keys if key in scenario}
+    kept = state.aside(form.name)
+    values = {key.name: key.read(kept[key.name]) for key in form.keys if key.name in kept}
+    if form is not family.stated_forms[0]:  # only its keys can say, in a link, that it was chosen
+        values = {key.name: key.default for key in form.keys} | values
+    try:
+        state.scenario = link.changed(scenario, values, form)
+    except InputError as error:
+        if s.ROBUST.name not in error.keys:
+            raise
+        state.scenario = link.changed(scenario, {**values, s.ROBUST.name: None}, form)
+    if scenario.form in family.stated_forms:
+        state.set_aside(scenario.form.name, {key.name: key.write(value) for key, value in stated.items()})
+        state.memory.carried = link.write(Scenario(family, scenario.form, {k.name: v for k, v in stated.items()}))
+
+
+def carry(state: State, _: str) -> None:
+    earlier = link.parse(state.memory.carried)
+    if state.memory.carried and earlier.family is state.scenario.family:
+        state.scenario = actions.with_prior(state.scenario, earlier.stated_prior, state.scenario.form)
+
+
+def switch_asked_scale(state: State, name: str) -> None:
+    scenario = state.scenario
+    scale = scenario.family.scales_by_name[scenario.keys[s.ASK.name].read(name)]
+    if scale is scenario.asked_scale:
+        return
+    changes, left = answers_on(scenario, scale)
+    turned = link.changed(scenario, {**changes, s.ASK.name: None if scale.is_natural else scale.name})
+    returned = {key: text for key, text in state.aside(scale.name).items() if key in changes and changes[key] is None}
+    state.scenario = link.edit(turned, returned).scenario
+    state.set_aside(scale.name, {})
+    state.set_aside(scenario.asked_scale.name, {key.name: key.write(scenario[key]) for key in left})

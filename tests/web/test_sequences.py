@@ -1,0 +1,188 @@
+"""Random edits and presses, in every app and view, against the three rules.
+
+What each button may change is stated here afresh, and not read from the page's own declarations.
+"""
+
+import html
+import os
+import random
+import re
+from contextlib import contextmanager, suppress
+
+import pytest
+
+from explorer import examples, exports, link
+from explorer.errors import InputError
+from explorer.exports import report
+from explorer.families import FAMILIES
+from tests.pages import Page, services
+
+ROUNDS, STEPS = int(os.environ.get("SHAKE_ROUNDS", 8)) // 4, 70
+HOST = "f" * 32
+SECTIONS = ("display", "compare", "sequence", "experts", "design", "names", "report")
+
+
+def words(text):
+    return set(text.split())
+
+
+PRIOR = words("mode concentration alpha beta mean sd shape rate flat mixture robust")
+TOTALS = words("successes trials count units n sample_mean sum_squares events time")
+DATA = TOTALS | words("history sample_sd measured_mean measured_sd")
+KNOWN = words("sigma known_mean")
+EXPERTS = words("experts expert_names")
+ASKED = words(
+    "lowest highest judged likely bound lower upper judged_mean judged_sd chips threshold suppose truth width"
+)
+CHANGES = {
+    name: keys
+    for names, keys in {
+        "toggle play dismiss example stage publish submit download_room": set(),
+        "view": {"view"},
+        "zoom": {"zoom"},
+        "scale": words("scale from to"),
+        "ask": ASKED | words("ask name direction"),
+        "accept": ASKED | words("future from to n sample_sd"),
+        "form carry preset reduce": PRIOR,
+        "use_fit use_pool": PRIOR | words("view scale from to"),
+        "posterior_as_prior": PRIOR | DATA | {"skip"},
+        "pin unpin": {"pins"},
+        "observe simulate undo clear_data": DATA | {"posterior"},
+        "room_data": DATA | KNOWN,
+        "draw": {"draws"},
+        "quantile_shortcut add_quantile drop_quantile": {"judged"},
+        "add_expert drop_expert": EXPERTS,
+        "design_from_prior": {"design"},
+    }.items()
+    for name in names.split()
+}
+METHODS = {
+    "quantiles": "judged",
+    "mode": "likely bound mode_sure",
+    "interval": "lower upper interval_sure",
+    "moments": "judged_mean judged_sd",
+    "roulette": "chips",
+}
+ADDS_ONLY = words("accept pin observe simulate draw add_quantile add_expert view zoom scale")  # or has its own way back
+
+
+def reads(action, given):
+    judged = words("lowest highest " + METHODS[given.get("method", "quantiles")])
+    return {
+        "use_fit": judged,
+        "add_expert": judged | EXPERTS,
+        "submit": judged if given.get("view") == "elicit" else PRIOR,
+        "use_pool": EXPERTS,
+        "pin": PRIOR,
+        "posterior_as_prior": PRIOR | TOTALS | KNOWN,
+        "observe": TOTALS | KNOWN | {"observation"},
+        "simulate": TOTALS | KNOWN | {"truth", "seed"},
+        "publish": TOTALS | KNOWN,
+    }.get(action, set())
+
+
+def on_screen(page):
+    return "".join(page.html(slot) for slot in ("controls", "tabs", "card", "examples", "alerts", "report-choices"))
+
+
+def some_text(rng, box):
+    if box in ("name", "results", "sizes", "rationale", "my_nickname") or box.startswith("expert_names"):
+        return rng.choice(["a\tb", "ticks", "", "x" * 99])
+    plain = rng.choice(
+        [f"{rng.random():.2f}", f"{rng.random():.2f}", str(rng.randint(0, 9)), f"{rng.uniform(1, 9):.1f}"]
+    )
+    return rng.choice([plain] * 8 + ["", "x", "-3", "0,4", "1,500", "1/8"])
+
+
+def some_edit(rng, page):
+    screen = html.unescape(on_screen(page))
+    if rng.random() < 0.45:
+        orders = re.findall(r'data-do="([^"#]+)"|value="(\w+:\w+)"', screen) + [("view:class", "")] * 3
+        return "do", rng.choice([order for order in map("".join, orders) if order.partition(":")[0] in CHANGES])
+    name = rng.choice([name for name in re.findall(r'data-key="([\w.]+)"', screen) if name != "do"] or ["mass"])
+    key = page.scenario.keys.get(name)
+    choices = list(getattr(key, "options", "01" if type(key).__name__ == "Flag" else ""))
+    return name, rng.choice(choices) if choices else some_text(rng, name)
+
+
+def shown(page):
+    boxes = re.findall(r'id="(?:box|check)-([\w.]+)"[^>]* data-text="([^"]*)"', on_screen(page))
+    return page.link, page.text("sentence", "blocks", "examples"), boxes
+
+
+@contextmanager
+def no_examples():
+    """Whatever asks for an example's value in here fails."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(examples, "example", lambda _, key: pytest.fail(f"An example of {key.name} was used"))
+        patch.setattr(report, "render", lambda *_: b"")
+        yield
+
+
+def check_exports(page):
+    given, made = page.given(), {}
+    with no_examples():
+        for format in ("html", "json", "csv", "scipy"):
+            with suppress(InputError):
+                made[format] = exports.export(page.scenario, format).decode()
+    for phrase, needs in {
+        "We will conclude": "threshold future",
+        "plausible extremes and then": "lowest highest",
+        "expected width of": "width",
+        "You expect": "future",
+        "If your data put": "suppose threshold",
+    }.items():
+        assert phrase not in made["html"] or words(needs) <= given.keys(), phrase
+
+
+def check_step(page, edit, room):
+    name, text = edit
+    before, refused, stored = page.given(), dict(page.memory.get("refused", {})), room()
+    examples_shown = page.text("examples")
+    after = page.send(edit).given()
+    assert "Something went wrong" not in page.text("alerts")
+    changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
+    waiting = {box.partition(".")[0] for box in refused}
+    action = text.partition(":")[0] if name == "do" else ""
+    if not action:
+        typed = waiting | {name.partition(".")[0]}
+        follow = {"history"} if typed & TOTALS else {"history", "sum_squares"} if "known_mean" in typed else set()
+        assert changed <= typed | follow
+        assert all(
+            box in page.memory.get("refused", {}) or box.partition(".")[0] in after or not refused[box] or box == name
+            for box in refused
+        )
+    elif waiting & reads(action, before):
+        assert not changed and page.memory["refused"] == refused and "not done" in page.text("alerts")
+    else:
+        assert changed <= CHANGES[action] | waiting
+        if action == "accept":
+            assert examples_shown and all(key not in before or key in ("judged", "chips") for key in changed)
+        elif action != "ask":
+            assert not (changed - waiting) & (ASKED - {"judged"})
+        if (changed - waiting) & before.keys() and action not in ADDS_ONLY:
+            assert link.pairs(page.reply["replaced"][0]["link"]) == before
+    if action == "publish" and room().revision != stored.revision:
+        assert room().scenario.data == page.scenario.data and not waiting & TOTALS
+    elif action not in ("submit", "stage") or waiting & reads(action, before):
+        assert (room().link, room().entries) == (stored.link, stored.entries)
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS))
+@pytest.mark.parametrize("who", ["alone", "lecturer", "student"])
+@pytest.mark.parametrize("app", FAMILIES)
+def test_the_three_rules_hold_through_any_sequence(app, who, seed):
+    rng = random.Random(f"{app} {who} {seed}")
+    host = Page(f"app={app}&view=class", secret=HOST).type(my_question="Q?").do("open_room")
+    code, store = host.given()["room"], services().store
+    page = Page(f"room={code}", secret="1").do("submit") if who != "alone" else Page(f"app={app}")
+    page = host.do("stage:revealed") if who == "lecturer" else page
+    page.do(*(f"show:{name}" for name in SECTIONS))
+    for step in range(STEPS):
+        edit = some_edit(rng, page)
+        print(page.link, page.memory.get("refused", ""), edit)  # shown if it fails
+        check_step(page, edit, lambda: store.owned(code, HOST))
+        if step % 5 == 4:
+            check_exports(page)
+            seen = shown(page)
+            assert shown(page.reconnect().send()) == seen
