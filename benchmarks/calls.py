@@ -26,7 +26,7 @@ def start(server: Callable[[], AbstractContextManager[object]]) -> None:
 
 def scenario(size: int) -> str:
     data = f"successes={random.randrange(size)}&trials={size}&posterior=1"
-    return f"alpha={random.uniform(2, 9)}&beta=6&{data}&threshold=0.3&suppose=0.5&future={size}&method=quantiles"
+    return f"alpha={random.uniform(2, 9)}&beta=6&{data}&threshold=0.3&suppose=0.5&future={size}&judged=0.5:0.3,0.9:0.5"
 
 
 def by_scipy(size: int) -> object:

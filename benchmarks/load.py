@@ -154,7 +154,7 @@ async def neighbours() -> None:
             client.line.transport.abort()
 
         planner = await Client.open(server.socket_url, "view=plan&curve=width&future=100000&robust=0.2")
-        report = b"view=plan&method=quantiles&suppose=0.5&threshold=0.3&future=30"
+        report = b"view=plan&judged=0.5:0.3,0.9:0.5&suppose=0.5&threshold=0.3&future=30"
         rows = ("mass\n" + "".join(f"{random.gauss(9, 2):.4f}\n" for _ in range(1_000_000))).encode()
         heading("While others…", "That takes", "A student's median lag", "Worst lag")
         row("200 open the page at once", await meanwhile(student, come_and_go()))
@@ -177,6 +177,7 @@ async def neighbours() -> None:
         row("200 submit priors at once", await meanwhile(student, asyncio.gather(*submissions)))
         await host.ask(("do", "stage:revealed"), ("trials", "50"))
         frames = await rate([lambda: host.ask(("successes", str(random.randrange(50))), dragging=True)], 3)
+        await host.ask(("do", "publish"))
         row("200 are shown the class", await meanwhile(student, asyncio.gather(*(member.ask() for member in members))))
         for member in members:
             await member.line.close()

@@ -32,7 +32,12 @@ def keys_of(family: Family[Any], form: Form) -> dict[str, Key[Any]]:
         s.DESIGN: replace(mixture, name="design", label=s.DESIGN.label),
         s.HISTORY: replace(s.HISTORY, columns=(family.result_key, family.size_key, *family.kept_keys)),
         s.OBSERVATION: replace(s.OBSERVATION, label=family.words.observation),
-        s.FUTURE: replace(s.FUTURE, whole=family.size_key.whole, low=1 if family.size_key.whole else 1e-6),
+        s.FUTURE: replace(
+            s.FUTURE,
+            label=f"Planned {family.words.sizes}",
+            whole=family.size_key.whole,
+            low=1 if family.size_key.whole else 1e-6,
+        ),
     }
     for key in s.SHARED:
         if isinstance(key, s.ParameterValue):

@@ -86,6 +86,8 @@ def test_any_link(app, view):
     "query",
     [
         "mode=1&concentration=1e10&view=plan&curve=width",
+        "mixture=1:0.0001:1e10,1:1e10:0.0001",
+        "app=precision&mixture=13:0.8:0.2,1:0.0001:0.2&ask=variance&view=plan",
         "app=gamma&shape=1e10&rate=0.5&view=plan&curve=power",
         "app=precision&view=plan&curve=critical&threshold=1e-320",
         "app=precision&view=plan&curve=critical&threshold=1e-40",

@@ -58,13 +58,13 @@ _SPELLINGS: dict[type[Parametric], Spelling] = {
         caution="JAGS takes a precision, 1 / SD^2; SciPy, R, PyMC and Stan take the SD.",
     ),
 }
-# Each scale's value at x, and the size of its slope there. Both are valid in Python and, with ^ for **, in R.
+# Each scale's value at x and the size of its slope there, for Python and R; and for SciPy, its mean.
 _ON_SCALE = {
-    "logit": ("{log}(x / (1 - x))", "1 / (x * (1 - x))"),
-    "odds": ("x / (1 - x)", "(1 - x) ** -2"),
-    "log": ("{log}(x)", "1 / x"),
-    "variance": ("1 / x", "x ** -2"),
-    "sd": ("x ** -0.5", "x ** -1.5 / 2"),
+    "logit": ("{log}(x / (1 - x))", "1 / (x * (1 - x))", "special.digamma({0}) - special.digamma({1})"),
+    "odds": ("x / (1 - x)", "(1 - x) ** -2", "{0} / ({1} - 1)"),
+    "log": ("{log}(x)", "1 / x", "special.digamma({0}) - np.log({1})"),
+    "variance": ("1 / x", "x ** -2", "{1} / ({0} - 1)"),
+    "sd": ("x ** -0.5", "x ** -1.5 / 2", "{1} ** 0.5 / special.poch({0} - 0.5, 0.5)"),
 }
 _TEMPLATES = Environment(
     loader=PackageLoader("explorer.exports"),
@@ -91,7 +91,10 @@ def write(scenario: Scenario, tool: str) -> str:
 
     data = {key: scenario[key] for key in family.sufficient_keys}
     scale, shown = scenario.scale, scenario.scale.view(scenario.posterior)
-    formulas = [text.format(log="np.log" if tool == "scipy" else "log") for text in _ON_SCALE.get(scale.name, ())]
+    final = [f"new_{name}" if scenario.observed else name for name in family.kind.parameter_names]
+    formulas = [
+        text.format(*final, log="np.log" if tool == "scipy" else "log") for text in _ON_SCALE.get(scale.name, ())
+    ]
     return _TEMPLATES.get_template(f"{tool}.txt").render(
         title=_comment(f"Prior for the {scenario.parameter_name}: {prior}"),
         spelling=_SPELLINGS[family.kind],

@@ -122,7 +122,9 @@ def _crowd(scenario: Scenario, x: Axis) -> list[Mark]:
 
 def _sentence(scenario: Scenario, fit: Fit, outside: float) -> str:
     whose = f" for the {scenario.parameter_name}" * (not scenario.asked_scale.is_natural)
-    text = f"{_pool_sentence(scenario)} The judgements entered last" if len(scenario.experts) > 1 else "Your judgements"
+    text = (
+        f"{_pool_sentence(scenario)} The judgements entered last" if len(scenario.experts) > 1 else "These judgements"
+    )
     text += f" give {fit.prior}{whose}"
     text += "." if scenario.lacks_known else f", which is worth about {wording.worth(scenario, fit.prior)}."
     worst = max((abs(check.asked - check.achieved) for check in fit.checks if check.probability), default=0)

@@ -1,6 +1,7 @@
 """Phrases and table cells that several views share."""
 
 from explorer import settings as s
+from explorer.errors import InputError
 from explorer.formatting import capitalised, counted, number, percent, rounded, uncertain
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Belief, Mixture
@@ -73,7 +74,10 @@ def summary_cells(summary: Summary) -> list[str]:
 
 
 def sample_size(scenario: Scenario, belief: Belief) -> float:
-    return float(scenario.family.sample_size(scenario.family.reduced(belief), scenario.data.known))
+    try:
+        return float(scenario.family.sample_size(scenario.family.reduced(belief), scenario.data.known))
+    except InputError:  # a mixture with all its weight at the two ends, like the limit of a beta worth nothing
+        return 0.0
 
 
 def worth(scenario: Scenario, belief: Belief) -> str:

@@ -93,7 +93,7 @@ class Controls:
 
         def span() -> Span:
             belief = shown.view(typical(scenario))
-            (low, high), (floor, ceiling) = belief.bulk, belief.support
+            (low, high), (floor, ceiling) = (min(end, key.high) for end in belief.bulk), belief.support
             if high - low > (ceiling - floor) / 8:
                 low, high = floor, ceiling
             low, high, step = round_span(max(1.5 * low - high / 2, floor), min(1.5 * high - low / 2, ceiling))

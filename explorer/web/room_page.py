@@ -127,7 +127,7 @@ class RoomPage:
             state.scenario, joining = link.changed(state.scenario, {s.ROOM.name: None}), True
             switch_app(state, family.name)
         scenario = state.scenario
-        is_blank = scenario.values.keys() <= {s.ROOM.name, s.VIEW.name}
+        is_blank = (joining or state.is_new) and scenario.values.keys() <= {s.ROOM.name, s.VIEW.name}
         view = scenario[s.VIEW] if s.VIEW in scenario and not joining else "class" if host else "explore"
         if is_blank or (joining and not host):
             scenario = room.scenario if host else actions.clear_data(room.scenario, "")

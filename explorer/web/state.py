@@ -20,6 +20,7 @@ class State:
     belongings: Belongings
     problems: list[InputError] = field(default_factory=list)  # with the link, or the latest actions
     refusals: list[InputError] = field(default_factory=list)  # why the boxes in `memory.refused` are
+    is_new: bool = False  # opened from a link, and not reloaded or reconnected
     download: tuple[str, str] | None = None  # a file's name and text
 
     @contextmanager

@@ -105,6 +105,7 @@ class Visit:
         return fragments
 
     def _open(self, text: str, state: State) -> None:
+        state.is_new = state.memory.opened is None
         reading = self.lessons.read(text, state)
         state.scenario = reading.scenario
         boxes.type_in(state, {})  # what was refused before a reload or a dropped connection

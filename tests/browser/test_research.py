@@ -26,7 +26,7 @@ def test_from_judgements_to_a_report(visit, tmp_path):
     enter(page, "Threshold", 0.25)
     expect(page.locator("#sentence")).to_contain_text("as much as your prior after 10.4 trials")
     press(page, "Plan")
-    expect(page.locator("#examples")).to_contain_text("Planned size 30")
+    expect(page.locator("#examples")).to_contain_text("Planned trials 30")
     press(page, "Use as mine")
     expect(page.locator("#sentence")).to_contain_text("In 30 trials, at least 11 successes")
     press(page, "Explore")

@@ -202,7 +202,7 @@ def test_the_report_shows_the_method_that_gave_the_prior():
 def test_a_report_holds_nothing_that_was_not_given(query, titles):
     report = text(f"alpha=3.84&beta=9.52&{query}", "html")
     assert sections(report) == ["The prior", *titles, "Methods paragraph", "To reproduce this"]
-    assert not re.search(r"We will conclude|\b30 trials|above 0.31|extremes|Planned size", report)
+    assert not re.search(r"We will conclude|\b30 trials|above 0.31|extremes|Planned ", report)
 
 
 def test_the_extremes_are_reported_only_if_given():
@@ -265,6 +265,7 @@ SHOWN = [
     *(f"{prior}&scale={scale}" for prior in ("alpha=4&beta=6", "mixture=1:9:40,1:40:9") for scale in ("logit", "odds")),
     *(f"app=precision&{DATA['precision']}&robust=0.3&scale={scale}" for scale in ("sd", "variance", "log")),
     "alpha=0.5&beta=0.5",
+    "alpha=0.5&beta=0.5&scale=logit",
     "alpha=1&beta=1",
     "alpha=1&beta=7",
     "app=gamma&shape=0.6&rate=2",
