@@ -71,6 +71,19 @@ def main() -> None:
             [0, 1],
             float,
         ),
+        (
+            "Waits with IDs and a covariate",
+            "exponential",
+            ",",
+            {
+                "id": np.char.add("P", np.arange(count).astype(str)),
+                "time": amounts,
+                "status": rng.integers(0, 2, count).astype(str),
+                "age": rng.integers(18, 90, count).astype(str),
+            },
+            [1, 2],
+            float,
+        ),
         ("Histories of five visits", "beta", ",", visits, list(range(5)), int),
     ]
     heading("A million rows", "Size", "csv.reader", "Prior Explorer", "Ratio", "Peak memory")

@@ -1,16 +1,18 @@
 """The `prior-explorer` command."""
 
 import sys
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import click
 
 from explorer import __version__, exports
 from explorer.datafiles import limits
-from explorer.datafiles.choices import Ambiguous, Choices
+from explorer.datafiles.choices import Choices, Question, as_options, split
 from explorer.datafiles.load import Loading
 from explorer.errors import InputError
+from explorer.formatting import listed
 from explorer.keys import Choice
 from explorer.lessons.library import load_lessons, read_link
 from explorer.link import APP
@@ -21,6 +23,10 @@ class _ServeByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         named = bool(args) and args[0] in (*self.commands, "--help", "--version")
         return super().parse_args(ctx, args if named else ["serve", *args])
+
+
+def _one_of(choice: str) -> click.Choice[str]:
+    return click.Choice(get_args(get_type_hints(Choices)[choice])[1:])
 
 
 @click.group(cls=_ServeByDefault)
@@ -56,21 +62,22 @@ def serve(app: str, port: int, host: str | None, share: bool, no_browser: bool, 
 @click.option(
     "--output", type=click.Path(dir_okay=False, path_type=Path), help="Text goes to standard output without it."
 )
-@click.option(
-    "--data", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A CSV, TSV, text or XLSX file."
-)
-@click.option("--columns", default="", help="The columns of values, by name or number, with commas between.")
-@click.option("--exposure", default="", help="The column of units, or of trials.")
-@click.option("--event", default="", help="The column that is 1 where a wait ended in an event.")
-@click.option("--censored", default="", help="The column that is 1 where a wait was censored.")
-@click.option("--sheet", default="", help="The workbook's sheet.")
-@click.option(
-    "--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, where the file leaves it open."
-)
-@click.option(
-    "--header", type=click.Choice(["yes", "no"]), help="Whether the first row is a header, where that is unclear."
-)
-@click.option("--totals", type=click.Choice(["skip", "keep"]), help="What to do with rows that may be totals.")
+@click.option("--data", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A data file.")
+@click.option("--sheet", help="The workbook's sheet.")
+@click.option("--separator", type=_one_of("separator"), help="What stands between the cells.")
+@click.option("--header", help="The header's row; or yes, or no.")
+@click.option("--rows", help="The rows of data, numbered as in the file: 3-42.")
+@click.option("--totals", type=_one_of("totals"), help="What to do with rows that may not be data.")
+@click.option("--columns", type=split, metavar="LIST", help="The columns of data: names, numbers or ranges.")
+@click.option("--exposure", help="The column of units or of trials; or none.")
+@click.option("--event", help="The column that says which waits ended in an event; or none.")
+@click.option("--censored", help="The column that is 1 where a wait was censored.")
+@click.option("--frequency", type=split, metavar="LIST", help="The columns that say how often each row occurred.")
+@click.option("--yes", type=split, metavar="LIST", help="The values that are a success or an event.")
+@click.option("--no", type=split, metavar="LIST", help="Those that are not.  [default: all others]")
+@click.option("--missing", type=split, metavar="LIST", help="Further values that mean missing.")
+@click.option("--decimal", type=_one_of("decimal"), help="The decimal mark.")
+@click.option("--unit", type=_one_of("unit"), help="What durations such as 1:30 are counted in.")
 @click.option("--draws", is_flag=True, help="The file holds values of the parameter: fit the prior to them.")
 def export(link: str, format_: str, output: Path | None, data: Path | None, **choices: Any) -> None:
     """Write a link's figure, table, code or prior justification. LINK is a whole URL or just its query."""
@@ -94,14 +101,14 @@ def export(link: str, format_: str, output: Path | None, data: Path | None, **ch
 def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenario:
     if path.stat().st_size > limits.MOST_BYTES:
         raise InputError(limits.TOO_LARGE)
-    given["columns"] = tuple(filter(str.strip, given["columns"].split(",")))
     loading = Loading()
     try:
         loaded = loading.run(path.read_bytes(), scenario, Choices(**{name: v for name, v in given.items() if v}))
-    except Ambiguous as error:
-        options = "--event or --censored" if error.choice == "event" else f"--{error.choice}"
-        raise InputError(f"{str(error).removesuffix('.')} with {options}.") from None
-    click.echo(f"Read {loading.origin}: {loading.said}.", err=True)
+    except Question as question:
+        ways = [as_options(answer) for answer in islice(question.answers.values(), 7)]
+        raise InputError(f"{question} Add {listed(ways, 'or')}." if ways else str(question)) from None
+    left_out = f" Left out: {'; '.join(loading.left_out)}." if loading.left_out else ""
+    click.echo(f"Read {loading.origin}: {loading.said}.{left_out}", err=True)
     return loaded
 
 

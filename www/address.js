@@ -8,7 +8,7 @@ let checked = 0;
 let timer;
 let written = "";
 
-const lasting = ({ playing, row, ...memory }) => memory;
+const lasting = ({ playing, ...memory }) => memory;
 
 // `replaced` holds the page as it was just before each such step, typing included.
 export function keepAddress({ link, memory: whole, replaced = [] }, dragging) {

@@ -1,5 +1,5 @@
 // What this browser holds for its user: a random secret that owns their rooms and entries,
-// a lesson file, and a data file's rows. None of it is ever shown or put in a link.
+// a lesson file, and a data file's running totals. None of it is ever shown or put in a link.
 
 function remembered(storage, name, value) {
   try {
@@ -17,13 +17,12 @@ const belongings = {
   secret: remembered("localStorage", "prior-explorer-secret") ?? remembered("localStorage", "prior-explorer-secret", newSecret()),
   address: location.origin + location.pathname,
   lesson_file: remembered("sessionStorage", "prior-explorer-lesson") ?? "",
-  rows: [],
+  ...JSON.parse(remembered("sessionStorage", "prior-explorer-steps") ?? "{}"),
 };
-
-export const holdsRows = () => belongings.rows.length > 0;
 
 export function hold(changes = {}) {
   Object.assign(belongings, changes);
   if ("lesson_file" in changes) remembered("sessionStorage", "prior-explorer-lesson", changes.lesson_file);
+  if ("steps" in changes) remembered("sessionStorage", "prior-explorer-steps", JSON.stringify(changes));
   Shiny.setInputValue("page-belongings", { ...belongings }, { priority: "event" });
 }

@@ -3,82 +3,128 @@
 
 import { hold } from "./belongings.js";
 import { act, currentLink } from "./channel.js";
+import { fill } from "./patch.js";
 import { toast } from "./sharing.js";
 
 const LONGEST_LESSON = 100_000;
+const LONGEST_LINK = 4000; // of what goes in a request's address
+const TYPING_PAUSE_MS = 500;
+const ONE_COLUMN_ROLES = ["exposure", "event", "censored"];
 const byId = (id) => document.getElementById(id);
 const [dialog, preview, progress] = ["data-dialog", "data-preview", "data-progress"].map(byId);
-let source = null;
-let request = null;
-let result = null;
+let source, request, typingTimer;
+let choices = {};
+let typed = {}; // the texts of the dialog's boxes, which the server reads
+let latest = Promise.resolve(null);
 
 function showProblem(text) {
   preview.replaceChildren(Object.assign(document.createElement("p"), { className: "alert", role: "alert", textContent: text }));
 }
 
-function read(choices) {
+function show(html) {
+  const focused = document.activeElement;
+  const text = focused.type === "text" && focused.value;
+  fill(preview, html);
+  preview.reset(); // every control to what the server has just said
+  if (text !== false && focused.value !== text) focused.value = text;
+  if (!dialog.contains(document.activeElement)) preview.querySelector("#data-verdict button")?.focus();
+}
+
+function read() {
   request?.abort();
-  result = null;
+  typingTimer = clearTimeout(typingTimer);
   const most = Number(dialog.dataset.mostBytes);
   if (source.size > most) return showProblem(`The file is larger than the limit of ${most / 1e6} MB.`);
-  const query = new URLSearchParams(choices);
-  query.set("link", currentLink().replace(/&(rationale|experts|expert_names|mixture|history|pins)=[^&]*/g, ""));
-  request = new XMLHttpRequest(); // fetch cannot report an upload's progress
-  request.open("POST", `data?${query}`);
-  request.responseType = "json";
-  request.upload.onprogress = ({ loaded, total }) =>
-    loaded < total ? (progress.value = loaded / total) : progress.removeAttribute("value");
-  request.onloadend = () => (progress.hidden = true);
-  request.onerror = () => showProblem("The file could not be sent. Has it changed or moved? Choose it again.");
-  request.onload = () => {
-    result = request.response;
-    if (!result) return showProblem(`The server refused the file (${request.status}).`);
-    const focused = document.activeElement.id;
-    preview.innerHTML = result.html;
-    if (focused) byId(focused)?.focus();
+  const whole = currentLink();
+  const link = whole.length > LONGEST_LINK ? whole.replace(/&[^&]{200,}/g, "") : whole;
+  const query = new URLSearchParams({ link, name: source.name ?? "FILE", choices: JSON.stringify(choices), ...typed });
+  const sent = (request = new XMLHttpRequest()); // fetch cannot report an upload's progress
+  sent.open("POST", `data?${query}`);
+  sent.responseType = "json";
+  sent.upload.onprogress = ({ loaded, total }) => (loaded < total ? (progress.value = loaded / total) : progress.removeAttribute("value"));
+  sent.onerror = () => showProblem("The file could not be sent. Has it changed or moved? Choose it again.");
+  sent.onload = () => {
+    if (!sent.response) return showProblem(`The server refused the file (${sent.status}).`);
+    choices = sent.response.choices ?? choices;
+    typed = typed.known === undefined ? {} : { known: typed.known };
+    show(sent.response.html);
   };
-  progress.hidden = false;
-  request.send(source);
+  latest = new Promise((resolve) => (sent.onloadend = () => ((dialog.ariaBusy = sent !== request), resolve(sent.response))));
+  dialog.ariaBusy = true;
+  sent.send(source);
 }
 
 function choose(blob) {
-  source = blob;
+  request?.abort();
+  [source, choices, typed] = [blob, {}, {}];
+  byId("data-name").textContent = blob?.name ?? "";
   preview.replaceChildren();
-  if (blob?.size) read({});
+  if (blob) read();
 }
 
-byId("data-file").addEventListener("change", ({ target }) => choose(target.files[0]));
-byId("data-paste").addEventListener("input", ({ target }) => choose(new Blob([target.value])));
-preview.addEventListener("change", ({ target }) => {
-  const choices = new FormData(preview);
-  // A new sheet has other columns, and a new purpose other roles for them.
-  if (target.name === "sheet" || target.name === "draws") {
-    for (const name of ["columns", "exposure", "censored"]) choices.delete(name);
+// A column has one role, and most roles have one column. Taking a role away says that there is no such column.
+function rolesAfter(changed) {
+  const menus = [...preview.querySelectorAll("[name=role]")];
+  const having = (role) => menus.filter((menu) => menu.value === role).map((menu) => menu.dataset.column);
+  const roles = { columns: having("columns"), frequency: having("frequency") };
+  const lost = changed.dataset.role;
+  for (const role of ["columns", "frequency"]) if (!roles[role].length) roles[role] = lost === role ? ["none"] : (choices[role] ?? []).filter((name) => name === "none");
+  for (const role of ONE_COLUMN_ROLES) {
+    if (ONE_COLUMN_ROLES.includes(changed.value)) roles[role] = changed.value === role ? changed.dataset.column : "";
+    else roles[role] = having(role)[0] ?? (lost === role ? "none" : (choices[role] ?? ""));
   }
-  // A column has one role: the latest choice wins.
-  const roles = ["exposure", "event", "censored"];
-  if (roles.includes(target.name) && target.value) {
-    choices.delete("columns");
-    for (const box of preview.querySelectorAll("[name=columns]:checked")) {
-      if (box.value !== target.value) choices.append("columns", box.value);
-    }
-    for (const role of roles) if (role !== target.name) choices.delete(role);
-  }
-  if (target.name === "columns") for (const role of roles) if (choices.get(role) === target.value) choices.delete(role);
-  read(choices);
+  return [lost, changed.value].some((role) => role && role !== "frequency") ? { ...roles, yes: [], no: [] } : roles;
+}
+
+function meanings() {
+  const radios = [...preview.querySelectorAll("[data-value]")];
+  const meaning = (means) => radios.filter((radio) => radio.checked && radio.value === means).map((radio) => radio.dataset.value);
+  const elsewhere = (choices.missing ?? []).filter((text) => !radios.some((radio) => radio.dataset.value === text));
+  return { yes: meaning("yes"), no: meaning("no"), missing: [...elsewhere, ...meaning("missing")] };
+}
+
+function change(control) {
+  const { name, value, dataset } = control;
+  const { sheet, draws, separator, header, rows, totals, decimal } = choices;
+  const said = dataset.choices ? JSON.parse(dataset.choices) : name === "role" ? rolesAfter(control) : "value" in dataset ? meanings() : { [name]: value };
+  // Another sheet or separator has other rows and columns, and another purpose other roles for them.
+  if ("sheet" in said || "separator" in said) choices = { sheet, draws, ...said };
+  else if ("draws" in said) choices = { sheet, separator, header, rows, totals, decimal, draws: Boolean(value) };
+  else choices = { ...choices, ...said };
+  read();
+}
+
+byId("data-file").addEventListener("change", ({ target }) => {
+  if (!target.files.length) return;
+  byId("data-paste").value = "";
+  choose(target.files[0]);
+  target.value = ""; // so that the same file can be chosen again once it has been corrected
 });
-preview.addEventListener("submit", (event) => {
+byId("data-paste").addEventListener("input", ({ target }) => choose(target.value.trim() ? new Blob([target.value]) : null));
+preview.addEventListener("input", ({ target }) => {
+  if (target.type !== "text") return change(target);
+  request?.abort();
+  typed[target.name] = target.value;
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(read, TYPING_PAUSE_MS);
+});
+preview.addEventListener("click", ({ target }) => target.matches("button[data-choices]") && change(target));
+preview.addEventListener("keydown", (event) => event.key === "Enter" && event.target.type === "text" && (event.preventDefault(), read()));
+preview.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (!result?.link) return;
-  hold({ rows: result.rows });
-  act(`load:${result.link}`);
-  if (event.submitter.value === "rows") ["clear_data", "show:sequence", "view:explore", "row:next"].forEach(act);
+  const byRows = event.submitter?.value === "rows";
+  if (typingTimer) read();
+  const result = await latest;
+  if (!result?.link || !dialog.open) return;
   dialog.close();
-  toast(result.said, 6000);
+  if (!choices.draws) hold({ steps: byRows ? result.steps : [], steps_app: new URLSearchParams(result.link).get("app") });
+  act(`load:${result.link}`);
+  if (byRows) ["show:sequence", "view:explore", "row:first"].forEach(act);
+  else toast(result.said, 6000);
 });
 dialog.addEventListener("close", () => {
-  request?.abort();
-  byId("data-file").value = byId("data-paste").value = "";
+  byId("data-paste").value = "";
+  clearTimeout(typingTimer);
   choose(null);
 });
 
@@ -94,5 +140,6 @@ byId("lesson-file").addEventListener("change", async ({ target }) => {
 
 export const fileCommands = {
   data: () => dialog.showModal(),
+  "data-file": () => byId("data-file").click(),
   "lesson-file": () => byId("lesson-file").click(),
 };

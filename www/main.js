@@ -1,7 +1,7 @@
 // Wires the page together. The browser only sends values and shows what comes back.
 
 import { keepAddress, onHistory } from "./address.js";
-import { hold, holdsRows } from "./belongings.js";
+import { hold } from "./belongings.js";
 import { act, connect, isDragging, onReply, point, restore, update } from "./channel.js";
 import { commitTyping, listenToControls, showValues } from "./controls.js";
 import { listenToDrags } from "./drag.js";
@@ -15,7 +15,7 @@ const SPEAK_MS = 700;
 const DOUBLE_CLICK_MS = 400; // a phone does not count taps in `detail`
 const commands = { ...sharingCommands, ...fileCommands };
 const [stage, chart, sentence, spoken] = ["stage", "chart", "sentence", "spoken"].map((id) => document.getElementById(id));
-let playTimer, speakTimer, app, size, lessonPlace, lessonDone;
+let playTimer, speakTimer, size, lessonPlace, lessonDone;
 let lastClick = {};
 
 onReply((reply, idle) => {
@@ -36,10 +36,6 @@ onReply((reply, idle) => {
   clearTimeout(speakTimer);
   const said = (document.querySelector(".examples") ? "For example: " : "") + sentence.textContent;
   speakTimer = setTimeout(() => spoken.textContent !== said && (spoken.textContent = said), SPEAK_MS);
-
-  const [newApp] = reply.link.split("&", 1);
-  if (newApp !== app && holdsRows()) hold({ rows: [] }), update();
-  app = newApp;
 });
 
 // On a phone the lesson's card is above the controls, out of sight when a task is finished.

@@ -12,10 +12,14 @@ export function patch(changed) {
   while ((stale = [...document.querySelectorAll("[data-slot]")].filter(isStale)).length) {
     for (const slot of stale) {
       shown.set(slot, fragments.get(slot.id));
-      parser.innerHTML = fragments.get(slot.id);
-      morphChildren(slot, parser.content);
+      fill(slot, fragments.get(slot.id));
     }
   }
+}
+
+export function fill(element, html) {
+  parser.innerHTML = html;
+  morphChildren(element, parser.content);
 }
 
 const isStale = (slot) => shown.get(slot) !== fragments.get(slot.id);

@@ -1,6 +1,5 @@
-"""From a file as someone saved it to a family's sufficient statistics.
+"""From a file as someone saved it to a family's totals. Every cell is used, or left out for a stated reason.
 
-bytes → `sources` (rows of cells) → `table` (header and body) → `roles` (what each column means)
-→ `totals` (rows that are not data) → `cells` and `rules` (numbers, checked)
-→ `load` (the statistics, or a fitted prior).
+bytes → `text` or `workbook` → a `grid` of cells → `head` (what is above the data) → a `table` of `column`s
+→ `summaries` (rows that may not be data) → `roles` → `values` → `load`. Any stage can raise a `Question`.
 """

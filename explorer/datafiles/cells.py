@@ -1,151 +1,96 @@
-"""Cells as numbers. Missing is NaN, never zero."""
+"""What one cell can be. Missing is NaN, never zero."""
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from types import MappingProxyType
-from typing import Any
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal
 
-import numpy as np
+UNREADABLE = math.inf
+MISSING_WORDS = frozenset(("na", "n/a", "n.a.", "nan", "#n/a", "<na>", "null", "missing", "?", "\\n"))
+MISSING = MISSING_WORDS | {"", ".", "-", "–", "—", "none"}  # which on a tick sheet may mean no
+FLAGS = {"yes": 1, "y": 1, "true": 1, "t": 1, "no": 0, "n": 0, "false": 0, "f": 0}
+Kind = Literal["missing", "number", "duration", "measure", "spoiled", "flag", "text"]
+NUMERIC: tuple[Kind, ...] = ("number", "duration", "measure", "spoiled")
 
-from explorer.datafiles.choices import Ambiguous
-from explorer.formatting import quoted
-
-Cell = Any  # text, or from a workbook also a number, a truth value or a date
-
-_MISSING = {"", "na", "n/a", "n.a.", "nan", "#n/a", "<na>", "null", "none", "missing", ".", "-", "–", "—", "?", "\\n"}
-
-
-def _coded(ones: str, zeros: str) -> dict[str, float]:
-    return dict.fromkeys(ones.split(","), 1.0) | dict.fromkeys(zeros.split(","), 0.0)
-
-
-Words = Mapping[str, float]
-_YES_OR_NO = _coded("yes,y,true,t", "no,n,false,f")
-_ENDED = "event,failed,failure,fail,died,dead,death,observed,uncensored"
-_UNENDED = "censored,suspended,suspension,alive,survived,running,still running,ongoing,lost,withdrawn"
-OUTCOME_WORDS = _YES_OR_NO | _coded("success,present,detected", "failure,absent,not detected")
-FATE_WORDS = _coded(_ENDED, _UNENDED)
-EVENT_WORDS = _YES_OR_NO | FATE_WORDS
-CENSORED_WORDS = _YES_OR_NO | _coded(_UNENDED, _ENDED)
-
-_TOTAL_LABEL = re.compile(
-    r"(\w+[ -]){0,2}((sub)?totals?|sum|mean|average|median)\b.{0,14}|(overall|all \w+s|gesamt|(zwischen)?summe)\W*"
-)
-TOTAL_STEMS = ("total", "sum", "mean", "average", "overall", "gesamt")  # for a quick look through many cells
-_SPOILED_NUMBER = re.compile(r"[-+<>~=]?\s*[.,]?[0-9][0-9.,]*\W*\w?")
-_AS_NAN = dict.fromkeys(("", "NA", "N/A", "."), "nan")
+_SPACES = " '’\u00a0\u202f"
+_DURATION = re.compile(r"([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))?")
+_MEASURE = re.compile(rf"([$€£¥]?)\s*([-+]?[.,]?[0-9][0-9.,{_SPACES}]*?)\s*((?:[^\W\d_]|[%‰°$€£¥])\S{{0,12}})?")
+_SPOILED = re.compile(r"[<>~≤≥]=?\s*[-+.,]?[0-9].*|[0-9][0-9.,]*\s*[+*?]|#[^ 0-9]{3}.*|err:[0-9]+|[-+]?inf(inity)?")
+_BIT = re.compile(r"[01]([.,]0+)?")
 
 
-def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
-    whole = rf"[0-9]+|[1-9][0-9]{{0,2}}([{grouping} '’\u00a0\u202f][0-9]{{3}})+"
+def _number_pattern(mark: str, grouping: str) -> re.Pattern[str]:
+    whole = rf"[0-9]+|[1-9][0-9]{{0,2}}([{grouping}{_SPACES}][0-9]{{3}})+"
     return re.compile(rf"[-+]?(({whole})([{mark}][0-9]*)?|[{mark}][0-9]+)(e[-+]?[0-9]+)?")
 
 
-_NUMBER = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
-_TO_PLAIN = {"point": str.maketrans("", "", ", '’\u00a0\u202f"), "comma": str.maketrans(",", ".", ". '’\u00a0\u202f")}
+def _telling_pattern(mark: str, other: str) -> re.Pattern[str]:
+    """Finds what can be read only one way, as 0,435 and 1.286,5 can and 1,286 cannot."""
+    not_a_group = r"(?![0-9]{3}(?![0-9eE]))"
+    no_group_before = r"(?<![0-9].)|(?<=[0-9]{4}.)|(?<=(?<![0-9])0.)"
+    return re.compile(rf"[{mark}](?=[0-9])({not_a_group}|{no_group_before})|[{other}][0-9]{{3}}[.,][0-9]")
 
 
-def tidy(cell: Cell) -> str:
-    return str(cell).strip().lower().replace("−", "-")
+_NUMBER = {"point": _number_pattern(".", ","), "comma": _number_pattern(",", ".")}
+_TELLING = {"point": _telling_pattern(".", ","), "comma": _telling_pattern(",", ".")}
+_TO_PLAIN = {"point": str.maketrans("", "", "," + _SPACES), "comma": str.maketrans(",", ".", "." + _SPACES)}
 
 
-def is_missing(cell: Cell) -> bool:
-    return tidy(cell) in _MISSING
+def tidy(cell: str) -> str:
+    return cell.strip().lower().replace("−", "-")
 
 
-def is_number(cell: Cell) -> bool:
-    return isinstance(cell, int | float) or bool(_marks(cell))
-
-
-def is_value(cell: Cell) -> bool:
-    return tidy(cell) in OUTCOME_WORDS or is_number(cell)
-
-
-def is_binary(cell: Cell) -> bool:
-    return tidy(cell) in OUTCOME_WORDS or any(value(cell, mark) in (0, 1) for mark in _NUMBER)
-
-
-def is_spoiled_number(cell: Cell) -> bool:
-    """Such as "<5", "500+" or "3o"."""
-    return bool(_SPOILED_NUMBER.fullmatch(tidy(cell)[:100]))
-
-
-def is_total_label(cell: Cell) -> bool:
-    return isinstance(cell, str) and len(cell) < 60 and bool(_TOTAL_LABEL.fullmatch(tidy(cell)))
-
-
-def value(cell: Cell, mark: str, words: Words = MappingProxyType({})) -> float | None:
-    """None where the cell is neither missing nor readable."""
-    if isinstance(cell, int | float):
-        return float(cell) if words or not isinstance(cell, bool) else None
+@lru_cache(maxsize=4096)
+def kind_of(cell: str) -> Kind:
+    """A `measure` carries its unit, as "23.1 g" does; "<5" and "#DIV/0!" are `spoiled`."""
     text = tidy(cell)
-    if text in _MISSING:
+    if text in MISSING:
+        return "missing"
+    if len(text) > 60:
+        return "text"
+    if any(pattern.fullmatch(text) for pattern in _NUMBER.values()):
+        return "number"
+    if _DURATION.fullmatch(text):
+        return "duration"
+    return (
+        "measure" if unit_of(cell) else "spoiled" if _SPOILED.fullmatch(text) else "flag" if text in FLAGS else "text"
+    )
+
+
+def unit_of(cell: str) -> str:
+    found = _MEASURE.fullmatch(cell.strip().replace("−", "-")[:60])
+    is_number = found and any(pattern.fullmatch(found[2]) for pattern in _NUMBER.values())
+    return found[1] or found[3] or "" if found and is_number else ""
+
+
+def bit(cell: str) -> int | None:
+    """0 or 1, however it is commonly written."""
+    text = tidy(cell)
+    return int(text[0]) if _BIT.fullmatch(text) else FLAGS.get(text)
+
+
+def number(cell: str, mark: str, unit: str = "") -> float:
+    text = tidy(cell)
+    if text in MISSING:
         return math.nan
-    if _NUMBER[mark].fullmatch(text):
-        return float(text.translate(_TO_PLAIN[mark]))
-    return words.get(text)
+    if unit:
+        bare = text.removeprefix(tidy(unit)).removesuffix(tidy(unit))
+        text = bare.strip() if bare != text else ""
+    return float(text.translate(_TO_PLAIN[mark])) if _NUMBER[mark].fullmatch(text) else UNREADABLE
 
 
-def _marks(cell: Cell) -> list[str]:
-    """The decimal marks under which it is a number."""
+def seconds(cell: str, colons: int) -> float:
+    """With one colon, of hours and minutes."""
     text = tidy(cell)
-    return [mark for mark, pattern in _NUMBER.items() if len(text) < 100 and pattern.fullmatch(text)]
+    if not (found := _DURATION.fullmatch(text)) or text.count(":") != colons:
+        return math.nan if text in MISSING else UNREADABLE
+    return 3600 * int(found[1]) + 60 * int(found[2]) + float((found[3] or "0").replace(",", "."))
 
 
-def decimal_mark(cells: Iterable[Cell]) -> str:
-    """From the first number that can be read only one way, as 0,435 can and 1,286 cannot."""
-    texts = (cell for cell in cells if isinstance(cell, str) and ("," in cell or "." in cell))
-    return next((marks[0] for marks in map(_marks, texts) if len(marks) == 1), "")
-
-
-class BadCell(Exception):
-    def __init__(self, place: int) -> None:
-        self.place = place
-
-
-class Converter:
-    """Holds one decimal mark for the whole file."""
-
-    def __init__(self, mark: str, *, points_are_doubtful: bool) -> None:
-        self.mark = mark
-        self._points_are_doubtful = points_are_doubtful
-
-    def numbers(self, cells: Sequence[Cell], words: Words) -> np.ndarray:
-        if not self.mark:
-            self._settle_mark(set(cells))
-        if len(set(cells[:100])) > 30 and (plain := self._plain_numbers(cells)) is not None:
-            return plain
-        values = {cell: value(cell, self.mark or "point", words) for cell in set(cells)}
-        if None in values.values():
-            raise BadCell(next(place for place, cell in enumerate(cells) if values[cell] is None))
-        return np.fromiter(map(values.__getitem__, cells), float, len(cells))
-
-    def _settle_mark(self, distinct: set[Cell]) -> None:
-        marked = sorted(cell for cell in distinct if isinstance(cell, str) and ("," in cell or "." in cell))
-        self.mark = decimal_mark(marked)
-        doubtful = None if self.mark else next(filter(_marks, marked), None)
-        if doubtful and (self._points_are_doubtful or any("," in cell and _marks(cell) for cell in marked)):
-            digits = doubtful.strip().replace(".", ",")
-            raise Ambiguous(
-                f"{quoted(doubtful)} could be {digits.replace(',', '.')} or {digits.replace(',', '')}, and nothing "
-                "else in the file says which. Choose the decimal mark.",
-                "decimal",
-            )
-        self.mark = self.mark or "point" * bool(doubtful)
-
-    def _plain_numbers(self, cells: Sequence[Cell]) -> np.ndarray | None:
-        """The quick way, for a run in which every cell is an ordinary number or plainly missing."""
-        try:
-            if not isinstance(cells[0], str):
-                return np.array(cells, float) if set(map(type, cells)) <= {float, int} else None
-            joined = "\0".join(cells)
-            if "_" in joined or (self.mark == "comma" and "." in joined):
-                return None
-            texts = joined.replace(",", ".").split("\0") if self.mark == "comma" else cells
-            try:
-                return np.fromiter(map(float, texts), float, len(cells))
-            except ValueError:
-                return np.fromiter(map(float, map(_AS_NAN.get, texts, texts)), float, len(cells))
-        except (ValueError, TypeError):
-            return None
+def decimal_mark(texts: Iterable[str]) -> str:
+    """From the first number in them that can be read only one way."""
+    for text in texts:
+        if found := [(each.start(), mark) for mark, pattern in _TELLING.items() if (each := pattern.search(text))]:
+            return min(found)[1]
+    return ""

@@ -1,164 +1,221 @@
-"""What each column means. Only a sole candidate or a plain name is taken without asking."""
+"""What each column is for. A role is taken unasked only where nothing else could have it, or by its usual name."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from explorer.datafiles.cells import FATE_WORDS, is_binary, tidy, value
-from explorer.datafiles.choices import Ambiguous, Choices
+from explorer.datafiles.cells import tidy
+from explorer.datafiles.choices import NO_COLUMN, Question
+from explorer.datafiles.column import Column, titles
+from explorer.datafiles.meanings import FATES, is_said
 from explorer.datafiles.table import Table
 from explorer.errors import InputError
-from explorer.formatting import listed
+from explorer.formatting import capitalised
 
-_LABELS = re.compile(
-    r"|unnamed: 0|(row|site|subject|patient|sample|unit|obs)?[ _.]?(id|no\.?|names?)?|index|\.?(iteration|chain|draw)"
-)
-_VALUES = {
-    "outcomes": re.compile(r"success(es)?|outcome|detected|detections?|y"),
-    "counts": re.compile(r"counts?|events|y"),
-    "waits": re.compile(r"times?|wait(ing)?([ _.]time)?|duration"),
+Roles = dict[Column, str]  # each role is the name of the choice that gives it
+
+# What can stand beside each kind of record.
+ROLES = {
+    "outcomes": {"columns": "Outcomes or successes", "exposure": "Trials", "frequency": "Frequency"},
+    "counts": {"columns": "Counts", "exposure": "Exposure", "frequency": "Frequency"},
+    "measurements": {"columns": "Measurements", "frequency": "Frequency"},
+    "waits": {"columns": "Waiting times", "event": "Event", "censored": "Censored", "frequency": "Frequency"},
+    "draws": {"columns": "Draws"},
 }
-_SIZES = {"outcomes": re.compile(r"trials|n|visits|attempts"), "counts": re.compile(r"exposure|units|effort")}
-_EVENT = re.compile(r"events?|status|observed|died|dead|death|failed")
-_CENSORED = re.compile(r"(is[ _.]?)?censored")
+_USUAL_NAMES = {
+    "outcomes": {
+        "columns": "success(es)?|outcome|detected|detections?|y|ch|history",
+        "exposure": "trials|n|visits|attempts",
+        "frequency": "freq|frequency",
+    },
+    "counts": {"columns": "counts?|events|y", "exposure": "exposure|units|effort"},
+    "waits": {
+        "columns": "times?|wait(ing)?([ _.]time)?|duration",
+        "event": "events?|status|observed|died|dead|death|failed",
+        "censored": "(is[ _.]?)?censored",
+    },
+}
+SIZES = ("exposure", "event", "censored")  # at most one column has any of these
+_MOST_FATES, _MOST_ANSWERS = 6, 4
 
 
-@dataclass(frozen=True)
-class Roles:
-    values: tuple[int, ...]
-    exposure: int | None = None
-    event: int | None = None
-    censored: int | None = None
+def having(roles: Roles, *names: str) -> list[Column]:
+    return sorted((column for column, role in roles.items() if role in names), key=lambda column: column.index)
+
+
+@dataclass
+class Casting:
+    """`assign` fills in `roles` as far as it can before it has to ask."""
+
+    table: Table
+    records: str
+    roles: Roles
+
+    def assign(self) -> None:
+        choices = self.table.choices
+        self._take_given()
+        if not (choices.exposure or choices.event or choices.censored) and len(sizes := self._sizes()) == 1:
+            self.roles |= sizes
+        if not choices.frequency:
+            self.roles |= dict.fromkeys(self._usually("frequency", self._free), "frequency")
+        if not choices.columns:
+            self.roles |= dict.fromkeys(self._find_data(), "columns")
+        if not self._data:
+            raise InputError("No column is left for the data. Choose one.")
+        answered = {role for role in (*SIZES, "frequency") if getattr(choices, role)}
+        answered |= {"event", "censored"} if answered & {"event", "censored"} else set()
+        answered |= {"frequency"} if self.records == "outcomes" and choices.exposure else set()
+        if doubts := [(column, role) for column, role in self._passed_over() if role not in answered]:
+            for column in {column for column, role in doubts if self.roles.get(column) == role}:
+                del self.roles[column]
+            raise self._role_question(doubts)
 
     @property
-    def size(self) -> int | None:
-        return next((column for column in (self.exposure, self.event, self.censored) if column is not None), None)
+    def _data(self) -> list[Column]:
+        return having(self.roles, "columns")
 
     @property
-    def used(self) -> tuple[int, ...]:
-        return self.values if self.size is None else (*self.values, self.size)
+    def _free(self) -> list[Column]:
+        return [column for column in self.table.filled if column not in self.roles and column not in self.table.ids]
 
+    @property
+    def _spare(self) -> list[Column]:
+        """With the data columns, where several were named and one may have been meant as something else."""
+        return [*(self._data if len(self._data) > 1 and not _series(self._data) else ()), *self._free]
 
-def assign(table: Table, records: str, choices: Choices) -> Roles:
-    """`records` is what a row holds, as a family declares it, or "draws"."""
-    exposure, event, censored = (
-        table.column(n) if n else None for n in (choices.exposure, choices.event, choices.censored)
-    )
-    if exposure is not None and records not in _SIZES:
-        raise InputError("An exposure column goes only with counts or successes.")
-    if (choices.event or choices.censored) and (records != "waits" or (choices.event and choices.censored)):
-        raise InputError("Only waiting times have censoring, in one column: either event or censored.")
-    roles = Roles(tuple(dict.fromkeys(map(table.column, choices.columns))), exposure, event, censored)
-    if roles.size in roles.values:
-        raise InputError(f"Column {table.title(roles.size or 0)} cannot have two roles.")
-    if records == "waits" and roles.size is None and (fate := _fate_column(table)) is not None:
-        event, censored = (None, fate) if _named(table, fate, _CENSORED) else (fate, None)
-        roles = Roles(tuple(column for column in roles.values if column != fate), None, event, censored)
-    chosen = list(roles.values) or _suggest(table, records, roles.size)
-    if roles.size is None and len(chosen) == 2:
-        return _split_pair(table, records, *chosen) or Roles(tuple(chosen))
-    return Roles(tuple(chosen), exposure, event, censored)
+    def _usually(self, role: str, columns: list[Column]) -> list[Column]:
+        pattern = _USUAL_NAMES.get(self.records, {}).get(role)
+        return [column for column in columns if pattern and column.is_named(pattern)]
 
+    def _take_given(self) -> None:
+        for role in ("columns", "frequency", *SIZES):
+            wanted = getattr(self.table.choices, role)
+            columns = self.table.named([wanted] if isinstance(wanted, str) else wanted)
+            if columns and role not in ROLES[self.records]:
+                raise InputError(f"A file of {self.records} has no {role} column.")
+            self.roles |= dict.fromkeys(columns, role)
+        if len(having(self.roles, *SIZES)) > 1:
+            raise InputError("Only one column can be the exposure, or say how each wait ended.")
 
-def _fate_column(table: Table) -> int | None:
-    """A column of words that says how each wait ended. Passing it over would make every wait an event."""
-    for column in range(len(table.names)):
-        words = {tidy(cell) for cell in table.cells(column) if not is_binary(cell) or tidy(cell) in FATE_WORDS}
-        named = _named(table, column, _EVENT) or _named(table, column, _CENSORED)
-        if (words & FATE_WORDS.keys() and len(words) <= 6) or (named and column not in table.value_columns):
-            return column
-    return None
+    def _sizes(self) -> Roles:
+        spare, data, yes = self._spare, self._data, self.table.choices.yes
+        found = {column: role for role in SIZES for column in self._usually(role, spare)}
+        found = {column: role for column, role in found.items() if column.is_numeric or role != "exposure"}
+        if not found and self.records == "waits":
+            few = (column for column in spare if column.has_few_values(_MOST_FATES))
+            return {each: "event" for each in few if set(map(tidy, each.sample)) <= FATES.keys() or is_said(each, yes)}
+        if not found and self.records == "outcomes" and len(data) == 2 and data[1] in spare and not yes:
+            return {data[1]: "exposure"} if _could_be_trials(data[1]) else {}  # as in --columns successes,trials
+        return found
 
-
-def _suggest(table: Table, records: str, size: int | None) -> list[int]:
-    found = [column for column in table.value_columns if column != size]
-    found = [column for column in found if not _is_label(table, column)] or found
-    roles = (_VALUES.get(records), _SIZES.get(records), _EVENT, _CENSORED)
-    in_use = [column for column in found if table.cells(column) or any(_named(table, column, role) for role in roles)]
-    if len(in_use) == 1 and not _series(table, found):
-        return in_use
-    named = [column for column in found if _named(table, column, _VALUES.get(records))]
-    partners = (_EVENT, _CENSORED) if records == "waits" else (_SIZES.get(records),)
-    paired = [column for column in found if any(_named(table, column, pattern) for pattern in partners)]
-    if len(named) == 1 and (size is not None or len(paired) == 1):
-        return named + paired * (size is None)
-    if records == "outcomes" and size is None:
-        binary = [column for column in found if _mostly_binary(table, column)]
-        series = _series(table, found)
-        if len(named) == 1 and named[0] in binary and len(series) < 2:
+    def _find_data(self) -> list[Column]:
+        table = self.table
+        named = self._usually("columns", [column for column in table.filled if column not in self.roles])
+        found = [column for column in table.filled if column in (*named, *self._free) and column.is_numeric]
+        if self.records == "outcomes" and not having(self.roles, "exposure"):
+            return self._find_outcomes(named, found)
+        if self.records == "draws" and table.is_coda:
+            return table.filled[1:]
+        rivals = [column for column in found if column not in named and not self._is_category(column, _MOST_FATES)]
+        if len(named) == 1 and named[0] in found and (self.roles or self.records == "counts" or not rivals):
             return named
-        if len(series) > 1 and set(series) <= set(binary) and not _has_strays(table, series, binary):
-            return series
-        if binary == found and not table.has_header:
+        return found if len(table.rows) == 1 and table.header is None else self._only(found)
+
+    def _find_outcomes(self, named: list[Column], numeric: list[Column]) -> list[Column]:
+        free = self._free
+        coded = [column for column in free if column.is_binary or column.is_history]
+        worded = [each for each in free if each not in (*coded, *numeric) and self._is_category(each, _MOST_ANSWERS)]
+        found = [column for column in self.table.filled if column in (*numeric, *coded, *worded)]
+        if said := [column for column in found if is_said(column, self.table.choices.yes)]:
+            found = coded = said
+        if series := _series(coded or worded):
+            return [column for column in free if _stem(column) == _stem(series[0])]  # with any that hold a stray
+        is_bare = self.table.header is None and not self.table.grid.names
+        if found and is_bare and all(column.is_bits or column.is_history for column in found):
             return found
-    if not found:
-        raise InputError("No column is left for the values.")
-    titles = listed([*map(table.title, found[:10]), *["more"] * (len(found) > 10)])
-    raise Ambiguous(f"The columns {titles} could each hold the data. Choose the columns.", "columns")
+        is_sole_outcome = len(named) == 1 and named[0] in (*coded, *worded) and set(coded) <= set(named)
+        return named if is_sole_outcome else self._only(found)
+
+    def _only(self, found: list[Column]) -> list[Column]:
+        """Even a sole candidate may be the IDs, or a yes or no, beside data that could not be read."""
+        table = self.table
+        if len(found) == 1:
+            [column], others = found, [each for each in self._free if each not in found]
+            is_id = column is table.filled[0] and len(column.steps) > 1 and others
+            is_flag = column.is_bits and self.records in ("measurements", "waits") and len(table.filled) > 1
+            if not (is_id or is_flag):
+                return found
+        if not (found := found or [column for column in table.ids if column.is_numeric]):
+            raise InputError("No column of numbers, or of a few repeated answers, was found.")
+        answers = {f"Column {column.title}": {"columns": table.references([column])} for column in found[:6]}
+        if len(found) == 1:
+            raise Question(f"Column {found[0].title} is the only one of numbers, but may not be the data.", answers)
+        answers["All of them"] = {"columns": table.references(found)}
+        raise Question(f"The {titles(found)} could each hold the data.", answers)
+
+    def _passed_over(self) -> Iterator[tuple[Column, str]]:
+        """Each column that may have a role which would change the totals."""
+        data, free, sized = self._data, self._free, having(self.roles, *SIZES)
+        if self.records == "outcomes" and all(each.is_bits or each.is_history or not each.is_numeric for each in data):
+            for column in sized:  # beside 0s and 1s, an "n" may be how often each occurred
+                if not column.is_named("trials|attempts|visits") and not self.table.choices.exposure:
+                    yield from ((column, "exposure"), (column, "frequency"))
+            is_tally = len(data) == 1 and len(self.table.rows) == len(set(data[0].sample)) > 1
+            for column in () if having(self.roles, "frequency") else free:
+                is_whole = column.kind == "number" and all(map(str.isdecimal, column.sample))
+                if is_whole and (is_tally or self.table.grid.names or column.is_named("counts?")):
+                    yield column, "frequency"
+        elif self.records == "outcomes" and not sized and not self.table.choices.yes:
+            yield from ((column, "exposure") for column in free if _could_be_trials(column) and not data[0].is_binary)
+        elif self.records == "counts" and not sized:
+            for column in self._spare:
+                ruled_out = any(cell.startswith("-") or (cell == "0" and column in data) for cell in column.sample)
+                if column.is_numeric and not column.is_bits and not ruled_out:
+                    yield column, "exposure"
+        elif self.records == "waits" and not sized:
+            for column in self._spare:
+                if self._is_category(column, _MOST_FATES):
+                    yield column, "event"
+                    yield from [(column, "censored")] if column.is_bits else []
+        if "frequency" in ROLES[self.records]:
+            yield from ((column, "frequency") for column in free if column.is_named("freq|frequency"))
+
+    def _role_question(self, doubts: list[tuple[Column, str]]) -> Question:
+        labels, columns = ROLES[self.records], list(dict.fromkeys(column for column, _ in doubts))
+        role = doubts[0][1]
+
+        def choice(role: str, *references: str) -> dict[str, Any]:
+            return {role: references if role == "frequency" else references[0]}
+
+        answers = {f"{labels[x]}: {each.title}": choice(x, *self.table.references([each])) for each, x in doubts[:6]}
+        if role == "frequency" and len(columns) > 1:
+            answers["Add them all up"] = choice(role, *self.table.references(columns))
+        answers["No such column"] = choice(role, NO_COLUMN)
+        what = "say which waits ended in an event" if role == "event" else f"be the {labels[role].lower()}"
+        return Question(f"{capitalised(titles(columns))} could {what}, which would change the totals.", answers)
+
+    def _is_category(self, column: Column, most: int) -> bool:
+        """Of a few values that recur. In a very short table they need not, unless they are its labels."""
+        rows = len(self.table.rows)
+        if column.is_dates or not column.has_few_values(most):
+            return False
+        if column.is_bits or len(self.table.filled) == 1:
+            return True
+        recur = column.has_few_values(rows - 1) or (rows < 4 and column is not self.table.filled[0])
+        return recur and not column.has_few_values(1)
 
 
-def _split_pair(table: Table, records: str, first: int, second: int) -> Roles | None:
-    """Two columns may be values with their sizes, and not two columns of values."""
-    for values, other in ((first, second), (second, first)):
-        if _named(table, other, _SIZES.get(records)):
-            return Roles((values,), exposure=other)
-        if records == "waits" and _named(table, other, _EVENT):
-            return Roles((values,), event=other)
-        if records == "waits" and _named(table, other, _CENSORED):
-            return Roles((values,), censored=other)
-    if records == "waits":
-        for other in (second, first):
-            if _mostly_binary(table, other):
-                raise Ambiguous(
-                    f"In column {table.title(other)}, a 1 could mean an event or a censored wait. "
-                    "Choose it as the event column or as the censored column.",
-                    "event",
-                )
-    if records == "outcomes" and len(_series(table, [first, second])) < 2 and not _mostly_binary(table, second):
-        if any(word in tidy(table.names[second]) for word in ("fail", "miss", "absen")):
-            raise InputError(f"Column {table.title(second)} looks like failures. Give the trials instead.")
-        return Roles((first,), exposure=second)
-    return None
+def _could_be_trials(column: Column) -> bool:
+    is_failures = column.is_named(".*(fail|miss|absen|dead).*")
+    return column.kind == "number" and not (column.is_binary or column.is_history or is_failures)
 
 
-def _named(table: Table, column: int, pattern: re.Pattern[str] | None) -> bool:
-    return bool(pattern and pattern.fullmatch(tidy(table.names[column])))
+def _stem(column: Column) -> str:
+    return re.sub(r"[\W_]*[0-9][\W\d_]*", "#", tidy(column.name))
 
 
-def _mostly_binary(table: Table, column: int) -> bool:
-    """A stray cell is then reported, where otherwise its column would be passed over."""
-    cells = table.cells(column)
-    return sum(not is_binary(cell) for cell in cells) <= (len(cells) > 2) + len(cells) // 20
-
-
-def _series(table: Table, columns: list[int]) -> list[int]:
-    """The columns named alike but for a number, as visit1 and visit2 are, if there is just one such set."""
-    stems: dict[str, list[int]] = {}
-    for column in columns:
-        if (stem := re.sub(r"[ _.]*[0-9]+", "#", tidy(table.names[column]))).count("#"):
-            stems.setdefault(stem, []).append(column)
-    sets = [members for members in stems.values() if len(members) > 1]
-    sets = [members for members in sets if any(_mostly_binary(table, column) for column in members)] or sets
-    return sets[0] if len(sets) == 1 else []
-
-
-def _has_strays(table: Table, series: list[int], binary: list[int]) -> bool:
-    """Whether another column, such as "Visit4 (night)", may belong with the series."""
-    word = re.sub(r"[^a-z].*", "", tidy(table.names[series[0]]))
-    others = (tidy(table.names[column]) for column in binary if column not in series and table.cells(column))
-    return any(re.search("[0-9]", name) or (len(word) > 2 and word in name) for name in others)
-
-
-def _is_label(table: Table, column: int) -> bool:
-    if table.has_header:
-        return bool(_LABELS.fullmatch(tidy(table.names[column]))) and (
-            bool(table.names[column]) or _counts(table, column, 1)
-        )
-    return _counts(table, column, 5)
-
-
-def _counts(table: Table, column: int, at_least: int) -> bool:
-    """Whether it is the first column and, like row names, only ever rises."""
-    numbers = [value(cell, "point") or 0 for cell in table.cells(column)]
-    if column != table.value_columns[0] or len(numbers) < at_least:
-        return False
-    return table.has_header or numbers == [numbers[0] + step for step in range(len(numbers))]
+def _series(columns: list[Column]) -> list[Column]:
+    """These columns, if they are named alike but for a number, as visit1 and visit2 are."""
+    stems, names = set(map(_stem, columns)), {tidy(column.name) for column in columns}
+    return columns if len(stems) == 1 and "#" in min(stems) and len(names) == len(columns) > 1 else []

@@ -1,18 +1,20 @@
 """Exports and data files. The work runs in other processes, so no visitor waits for it."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
 import anyio
-from anyio import to_process
+from anyio import to_process, to_thread
+from pydantic import TypeAdapter, ValidationError
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from explorer import jobs
 from explorer.datafiles import limits
-from explorer.datafiles.choices import Choices
+from explorer.datafiles.choices import Choices, split
 from explorer.errors import InputError
 from explorer.exports import FORMATS
 from explorer.link import LONGEST_LINK
@@ -21,6 +23,7 @@ from explorer.web.templating import macro
 
 T = TypeVar("T")
 
+_CHOICES = TypeAdapter(Choices)
 _WORKERS = anyio.CapacityLimiter(2)
 _LARGE_UPLOADS = anyio.Semaphore(2)  # each is held in memory
 _SMALL_UPLOAD = 500_000
@@ -46,22 +49,30 @@ async def export(request: Request) -> Response:
 
 async def data(request: Request) -> Response:
     asked = request.query_params
-    texts: dict[str, Any] = {
-        name: asked.get(name, "") for name in ("sheet", "exposure", "event", "censored", "header", "totals")
-    }
-    decimal = asked.get("decimal", "") if asked.get("decimal") in ("point", "comma") else ""
-    choices = Choices(
-        columns=tuple(asked.getlist("columns")), decimal=decimal, draws=asked.get("draws") == "1", **texts
-    )
     try:
+        choices = _choices(asked)
         length = _declared_length(request, limits.MOST_BYTES, limits.TOO_LARGE)
         async with _LARGE_UPLOADS if length > _SMALL_UPLOAD else anyio.Semaphore(1):
             raw = await _body(request, limits.MOST_BYTES, limits.TOO_LARGE)
-            preview = await _in_worker(jobs.preview, raw, asked.get("link", ""), choices, asked.get("known", ""))
+            name, query, known = (asked.get(part, "") for part in ("name", "link", "known"))
+            preview = await _in_worker(jobs.preview, raw, name, query, choices, known)
     except InputError as error:
         return JSONResponse({"html": macro("preview", "problem")(str(error))}, 400)
-    html = macro("preview", "preview")(preview, choices)
-    return JSONResponse({"html": html, "link": preview.link, "rows": preview.rows, "said": preview.said})
+    html = await to_thread.run_sync(macro("preview", "preview"), preview, choices)
+    reading = {"link": preview.link, "steps": preview.steps, "said": preview.said}
+    return JSONResponse({"html": html, "choices": asdict(choices), **reading})
+
+
+def _choices(asked: Mapping[str, str]) -> Choices:
+    """Those made so far, and any that have just been typed as the command takes them."""
+    lists = {
+        name: split(asked[name]) if asked[name].strip() else () for name in ("columns", "missing") if name in asked
+    }
+    try:
+        choices = _CHOICES.validate_json(asked.get("choices", "{}"))
+    except ValidationError:
+        raise InputError("The choices could not be read. Choose the file again.") from None
+    return replace(choices, rows=asked.get("rows", choices.rows), **lists)  # type: ignore[arg-type]
 
 
 def _declared_length(request: Request, most: int, too_large: str) -> int:

@@ -73,7 +73,7 @@ ACTIONS = {
     "undo": Action(on_scenario(actions.undo), changes=TOTALS, replaces=True),
     "clear_data": Action(on_scenario(actions.clear_data), changes=TOTALS, replaces=True),
     "load": Action(file_rows.load, changes=PRIOR | KNOWN | _OBSERVED, replaces=True),
-    "row": Action(file_rows.go_to_row, KNOWN, _OBSERVED),
+    "row": Action(file_rows.go_to_row, DATA, _OBSERVED),
     "draw": Action(on_scenario(actions.draw), PRIOR | TOTALS | names(*s.GIBBS, s.SEED), names(s.DRAWS)),
     # Elicit and Plan
     "quantile_shortcut": Action(on_scenario(actions.quantile_shortcut), _JUDGED, _JUDGED, replaces=True),

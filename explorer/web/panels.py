@@ -11,6 +11,7 @@ from explorer.keys import Key, Number, Rows
 from explorer.scenario import Scenario
 from explorer.stats.mixture import Mixture
 from explorer.web.controls import Controls, section
+from explorer.web.file_rows import Steps
 from explorer.web.widgets import Button, Hint, Pick, Section, Widget, row
 
 _SECTION_KEYS: dict[str, tuple[Key[Any], ...]] = {
@@ -129,15 +130,8 @@ def _compare(controls: Controls) -> Iterator[Widget]:
 
 def _sequence(controls: Controls) -> Iterator[Widget]:
     state = controls.state
-    family, rows = state.scenario.family, len(state.belongings.rows)
-    if rows:
-        yield Hint(f"From your file: {state.memory.row:,} of {rows:,} rows added.")
-        more = state.memory.row < rows
-        yield row(
-            Button("Next row", "row:next", enabled=more, repeats=True),
-            play_button(controls, "row:next", "rows"),
-            Button("Back", "row:back", enabled=state.memory.row > 0, repeats=True),
-        )
+    family = state.scenario.family
+    yield from _file_steps(controls)
     if family.nested:
         yield row(
             Button("Add a success", "observe:1", repeats=True), Button("Add a failure", "observe:0", repeats=True)
@@ -153,6 +147,22 @@ def _sequence(controls: Controls) -> Iterator[Widget]:
     yield row(
         Button("Undo", "undo", enabled=bool(state.scenario.history), repeats=True),
         Button("Clear data", "clear_data", enabled=state.scenario.observed),
+    )
+
+
+def _file_steps(controls: Controls) -> Iterator[Widget]:
+    steps = Steps(controls.state)
+    if not len(steps):
+        return
+    rows, taken = steps.rows(len(steps)), steps.taken
+    if taken is None:
+        yield Button(f"Start again on your file's {rows:,} rows", "clear_data row:next")
+        return
+    yield Hint(f"From your file: {steps.rows(taken):,} of {rows:,} rows added.")
+    yield row(
+        Button("Next row" if rows == len(steps) else "Next rows", "row:next", enabled=taken < len(steps), repeats=True),
+        play_button(controls, "row:next", "rows"),
+        Button("Back", "row:back", enabled=taken > 0, repeats=True),
     )
 
 

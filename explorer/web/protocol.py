@@ -4,10 +4,13 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from explorer.datafiles.limits import MOST_STEPS
 from explorer.link import LONGEST_LINK
 
 Name = Annotated[str, Field(max_length=100)]
 Short = Annotated[str, Field(max_length=LONGEST_LINK)]
+# A file's rows so far, with their result, size, known value and what else is kept of them.
+Step = Annotated[list[Annotated[float, Field(allow_inf_nan=False)] | None], Field(min_length=4, max_length=6)]
 Pixels = Annotated[int, Field(ge=100, le=6000)]
 
 
@@ -26,7 +29,6 @@ class Memory(BaseModel):
     question: Short = ""
     published: tuple[float, ...] = Field(default=(), max_length=3)  # her room's data, as a lecturer last saw them
     previewing: bool = False  # data that she has typed in Class
-    row: int = Field(default=0, ge=0, le=1_000_000)  # how many of a file's rows have been added
 
 
 class Request(BaseModel):
@@ -48,4 +50,5 @@ class Belongings(BaseModel):
     secret: Annotated[str, Field(pattern="^([0-9a-f]{32})?$")] = ""
     address: Annotated[str, Field(max_length=300)] = ""
     lesson_file: Annotated[str, Field(max_length=100_000)] = ""
-    rows: list[tuple[Annotated[float, Field(allow_inf_nan=False)], ...]] = Field(default_factory=list, max_length=1000)
+    steps_app: Name = ""
+    steps: list[Step] = Field(default_factory=list, max_length=MOST_STEPS)

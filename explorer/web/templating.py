@@ -5,6 +5,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from explorer.datafiles.choices import joined
 from explorer.formatting import exact
 from explorer.mathml import mathml
 
@@ -15,7 +16,7 @@ _ENVIRONMENT = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_ENVIRONMENT.filters |= {"exact": exact, "mathml": mathml}
+_ENVIRONMENT.filters |= {"as_list": joined, "exact": exact, "mathml": mathml}
 
 
 @cache

@@ -125,7 +125,7 @@ class Visit:
         before = state.scenario.data
         boxes.type_in(state, typed)
         if state.scenario.data != before:
-            state.memory.row, state.memory.previewing = 0, state.scenario[s.VIEW] == "class"
+            state.memory.previewing = state.scenario[s.VIEW] == "class"
 
     def _act(self, order: str, state: State, reply: dict[str, Any]) -> None:
         name, _, argument = order.partition(":")
@@ -139,15 +139,13 @@ class Visit:
                 raise InputError(f"There is no action {quoted(name)}. Reload the page.")
             if action.pauses and not is_tick:
                 state.memory.playing = ""
-            before, earlier = state.scenario, _snapshot(state)
+            earlier = _snapshot(state)
             action.perform(state, argument)
             if action.replaces and (link.write(state.scenario), state.memory.refused) != _work(earlier):
                 reply.setdefault("replaced", []).append(earlier)  # for the browser's history
                 self._spans.clear()
             if name != "form" and action.pauses:
                 state.memory.carried = ""
-            if name != "row" and (state.scenario.family, state.scenario.data) != (before.family, before.data):
-                state.memory.row = 0
         boxes.type_in(state, {})
         self._follow_room(state)
 

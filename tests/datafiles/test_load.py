@@ -8,7 +8,7 @@ from pytest import approx
 
 from explorer import link
 from explorer.datafiles import limits
-from explorer.datafiles.choices import Ambiguous, Choices
+from explorer.datafiles.choices import Choices, Question
 from explorer.datafiles.load import Loading
 from explorer.errors import InputError
 
@@ -18,7 +18,7 @@ HISTORIES = "site,visit1,visit2,visit3\nAå,0,1,1\nB,NA,0,0\nC,1,,0\nD,0,0,1\n"
 def load(contents, app="beta", **choices):
     loading = Loading()
     raw = contents.encode() if isinstance(contents, str) else contents
-    loading.run(raw, link.parse(f"app={app}"), Choices(**choices))
+    loading.scenario = loading.run(raw, link.parse(f"app={app}"), Choices(**choices))
     return loading
 
 
@@ -81,7 +81,8 @@ SAVED = {
 
 @pytest.mark.parametrize("how", SAVED)
 def test_a_file_gives_the_same_totals_however_it_was_saved(how):
-    assert load(SAVED[how]).said.startswith("4 successes in 10 trials; 2 missing cells")
+    loading = load(SAVED[how], totals="skip" if "total" in how else "")
+    assert (loading.said, loading.left_out[0]) == ("4 successes in 10 trials", "2 missing cells")
 
 
 @pytest.mark.parametrize(
@@ -103,7 +104,7 @@ def test_a_file_gives_the_same_totals_however_it_was_saved(how):
         ("time,status\n2.5,failure\n4,Censored\n1,failure\n", "exponential", {}, (7.5, 2)),
         ("hours,state\n2.5,failed\n4,suspended\n1,failed\n", "exponential", {"columns": ("hours",)}, (7.5, 2)),
         ("time,censored\n2.5,died\n4,alive\n1,died\n", "exponential", {}, (7.5, 2)),
-        ("id,x\n101,-5\n102,1\nMean,-2\nStd dev,4.2\n", "normal", {}, (-2, 2)),
+        ("id,x\n101,-5\n102,1\nMean,-2\nStd dev,4.2\n", "normal", {"totals": "skip"}, (-2, 2)),
         ("site,count\na,2\nb,3\n,5\n", "gamma", {"totals": "skip"}, (5, 2)),
         ("site,count\na,2\nb,3\nc,5\n", "gamma", {}, (10, 3)),
         ("count\n2\n3\n1\n4\n10\n", "gamma", {"totals": "keep"}, (20, 5)),
@@ -111,7 +112,7 @@ def test_a_file_gives_the_same_totals_however_it_was_saved(how):
         ("site,count\nTotal,5\na,2\nb,3\n", "gamma", {"totals": "skip"}, (5, 2)),
         ("graft,y\ntotal,1\npartial,0\ntotal,1\n", "beta", {"totals": "keep"}, (2, 3)),
         ("site,count\na,4\nb,6\nc,5\n,15\n,5\n", "gamma", {"totals": "skip"}, (15, 3)),
-        ("id,x\n1,3\n2,6\nAverage,4.5\nStd Dev,2.1\n%RSD,47\n", "normal", {}, (4.5, 2)),
+        ("id,x\n1,3\n2,6\nAverage,4.5\nStd Dev,2.1\n%RSD,47\n", "normal", {"totals": "skip"}, (4.5, 2)),
         ("state,count\nND,4\nNE,2\nSD,1\n", "gamma", {}, (7, 3)),
         ("mass\n1,5\n2,25\n", "normal", {}, (1.875, 2)),
         ("Weights of voles\nmass\n12.5\n−3.5\n", "normal", {}, (4.5, 2)),
@@ -140,7 +141,7 @@ def test_the_decimal_mark_is_decided_for_the_whole_file():
     [
         ("a,b\n1.5,2\n2.5,3\n", "normal", "columns"),
         ("alive,sex\n1,0\n0,1\n", "beta", "columns"),
-        ("count,hours\n1,2\n3,4\n", "gamma", "columns"),
+        ("count,hours\n1,2\n3,4\n", "gamma", "exposure"),
         ("visit1,visit2,Visit3 (night)\n1,0,1\n0,0,1\n", "beta", "columns"),
         ("site,successes,trials\na,2,5\nb,1,4\n,3,9\n", "beta", "totals"),
         ("graft,y\ntotal,1\npartial,0\ntotal,1\n", "beta", "totals"),
@@ -154,9 +155,9 @@ def test_the_decimal_mark_is_decided_for_the_whole_file():
     ids=lambda value: value[:12] if isinstance(value, str) else "workbook",
 )
 def test_what_is_ambiguous_is_asked(contents, app, choice):
-    with pytest.raises(Ambiguous) as raised:
+    with pytest.raises(Question) as raised:
         load(contents, app)
-    assert raised.value.choice == choice
+    assert any(choice in answer for answer in raised.value.answers.values())
 
 
 @pytest.mark.parametrize(
@@ -174,10 +175,10 @@ def test_what_is_ambiguous_is_asked(contents, app, choice):
         ("time\n3\n-1\n", "exponential", "Row 3.*0 or more"),
         ("time\n120\n340\n500+\n>500\n80\n", "exponential", "Row 4.*“500\\+”"),
         ("time,status\n3,broke\n4,ok\n", "exponential", "Row 2, column “status”: “broke”"),
-        ("time,censored\n3,\n4,1\n2,\n", "exponential", "marks only one kind of wait"),
+        ("time,censored\n3,\n4,1\n2,\n", "exponential", "marks only one kind"),
         ("id,x\na,1\nb,2\nc,3,5\n", "normal", "Row 4 has 3 cells"),
         ("", "beta", "empty"),
-        ("just\nwords\n", "beta", "No column of numbers"),
+        ("just\nsome\nwords\n", "normal", "No column of numbers"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "beta", "not CSV"),
         (b"PK\x03\x04broken", "beta", "not a workbook"),
     ],
@@ -192,7 +193,7 @@ def test_a_long_file_is_read_whole_and_a_late_bad_cell_is_found():
     lines = [f"r{n};{'NA' if n % 1000 == 0 else str(x).replace('.', ',')}" for n, x in enumerate(values)]
     kept = np.delete(values, np.s_[::1000])
     assert totals("id;x\n" + "\n".join(lines), "normal") == approx((kept.mean(), len(kept)))
-    lines[17_000] = "late;1_0"
+    lines[17_000] = "r17000;1_0"
     with pytest.raises(InputError, match="Row 17002, column “x”"):
         load("id;x\n" + "\n".join(lines), "normal")
 
@@ -230,6 +231,6 @@ def test_draws_leave_out_warm_up_and_other_parameters():
     assert load(stan, columns=("theta",), draws=True).values.tolist() == [0.2, 0.3, 0.4]
     coda = "".join(f"{n}  0.{n}\n" for n in range(11, 18))
     assert len(load(coda, draws=True).values) == 7
-    with pytest.raises(InputError, match="At row 8 the first column starts again"):
+    with pytest.raises(InputError, match="iterations start again at row 8"):
         load(coda * 2, columns=("2",), draws=True)
     assert load("sigma\n0.5\n0.25\n", "precision&ask=sd", draws=True).scenario.prior.mean == approx((4 + 16) / 2)

@@ -107,7 +107,7 @@ def test_an_impossible_observation_is_refused():
 
 
 def test_a_files_rows_feed_the_sequence_but_not_the_link():
-    page = Page(rows=[(1, 1), (0, 1), (2, 3)]).do("row:next", "row:next", "row:next", "row:next")
+    page = Page(steps=[(1, 1, 1, 0), (2, 1, 2, 0), (3, 3, 5, 0)], steps_app="beta").do(*["row:next"] * 4)
     assert page.link.endswith("successes=3&trials=5&posterior=1")
     assert page.html("chart").count("opacity=") == 2
 

@@ -1,0 +1,161 @@
+"""A text file as a grid: cells with a separator between, or the formats of MARK and PRESENCE."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+
+from bs4 import UnicodeDammit
+
+from explorer.datafiles import limits
+from explorer.datafiles.cells import kind_of, unit_of
+from explorer.datafiles.choices import Choices, Question
+from explorer.datafiles.grid import Grid, Run, in_runs
+from explorer.errors import InputError
+from explorer.formatting import quoted
+
+ONE_COLUMN, ALIGNED = "\x1f", "  "
+COMMENT = re.compile(r"#(?! ?\w*[,;\t]\S)([ #\t].*)?\s*$")  # not a site called "# 1", or a column called "#"
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "none": ONE_COLUMN}
+_END = "\x1e"
+_QUOTED = re.compile(r'"[^"]*"')
+_COMMA_NUMBER = re.compile(r"[-+−]?[0-9][0-9.]*,[0-9]+(e[-+]?[0-9]+)?|[0-9]{1,3}(,[0-9]{3})+\.[0-9]+", re.IGNORECASE)
+_MARK_COMMENT = re.compile(r"/\*.*?(\*/|\Z)", re.DOTALL)
+_MARK_RECORD = re.compile(r"\s*[01.]{2,}([ \t]+-?[0-9.]+)+[ \t]*;[ \t]*(\n|$)")
+_LONGEST_PAO = 100_000
+
+
+def read_text(raw: bytes, choices: Choices, *, fractions: bool) -> Grid:
+    """`fractions` says whether the values wanted can be other than whole numbers."""
+    _check_is_text(raw)
+    encoding = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252", "latin-1"]).original_encoding
+
+    def lines() -> Iterator[str]:
+        file = io.TextIOWrapper(io.BytesIO(raw), encoding, errors="replace")
+        return chain([file.readline().removeprefix("\ufeff")], file)
+
+    head = list(islice(lines(), 300))
+    if not choices.separator and (known := _mark(head, lines) or _presence(head, lines)):
+        return known
+    sample = [line.rstrip("\n")[:5000] for line in islice(filter(_has_cells, lines()), 100)]
+    declared = re.fullmatch(r'"?sep=(.)"?\s*', head[0])
+    separator = (
+        _SEPARATORS.get(choices.separator) or (declared and declared[1]) or _separator(sample, choices, fractions)
+    )
+    source: Iterable[str] = chain(["\n"], islice(lines(), 1, None)) if declared else lines()
+    if separator == ALIGNED:
+        source = (re.sub(" {2,}", "\t", line.strip()) + "\n" for line in source)
+    elif separator == " ":
+        source = (line.strip() + "\n" for line in source)
+    if b"#" in raw:  # a comment is one cell, whatever is in it
+        source = ('"{}"'.format(line.strip().replace('"', "'")) if COMMENT.match(line) else line for line in source)
+    return Grid(_runs(source, "\t" if separator == ALIGNED else separator), separator)
+
+
+def _check_is_text(raw: bytes) -> None:
+    if raw.startswith(b"%PDF"):
+        raise InputError("This is a PDF. Copy its table and paste it, or save the table as CSV.")
+    if b"\0" in raw[:4096] and not raw.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise InputError("The file is not CSV, text or a workbook.")
+    step = limits.LONGEST_LINE
+    if any(max(raw.find(end, start, start + step) for end in b"\n\r") < 0 for start in range(0, len(raw) - step, step)):
+        raise InputError(f"The file has a line longer than the limit of {step:,} characters.")
+
+
+def _has_cells(line: str) -> bool:
+    return bool(line.strip()) and not COMMENT.match(line)
+
+
+def _runs(lines: Iterable[str], separator: str) -> Iterator[Run]:
+    """A stray quotation mark would swallow the rows after it, so a cell of several lines is looked at."""
+    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=separator != "\t")
+    rows = lines_read = 0
+    csv.field_size_limit(limits.MOST_BYTES)  # so that such a cell is returned, and its row can be named
+    for run in in_runs(reader):
+        if reader.line_num - lines_read != len(run):
+            for place, row in enumerate(run):
+                if any(_swallows_rows(cell, separator, len(row)) for cell in row):
+                    raise InputError(f"Row {rows + place + 1} opens a quotation mark that it does not close.")
+                run[place] = [cell.replace("\n", " ") for cell in row]
+        rows, lines_read = rows + len(run), reader.line_num
+        if run[-1] != [_END] or (run := run[:-1]):
+            yield run
+
+
+def _swallows_rows(cell: str, separator: str, width: int) -> bool:
+    later = (line.split(separator) for line in cell.split("\n", 50)[1:50])
+    looks_like_row = any(len(row) >= width and {"number", "flag"} & set(map(kind_of, row)) for row in later)
+    return looks_like_row or (cell.endswith(_END) and cell != _END)
+
+
+def _separator(lines: list[str], choices: Choices, fractions: bool) -> str:
+    """The one that cuts the most lines into the same number of cells."""
+    bare = [_QUOTED.sub("x", line) for line in lines]
+    lower = slice(min(len(lines) // 2, 8), None)  # below any title
+
+    def best(counts: dict[str, list[int]]) -> str:
+        usual = {mark: each for mark, each in counts.items() if 2 * sum(map(bool, each[lower])) > len(each[lower])}
+        return max(usual, key=lambda mark: max(Counter(filter(None, usual[mark])).values()), default="")
+
+    counts = {mark: [line.count(mark) for line in bare] for mark in "\t;|"}
+    if not best(counts) or any(re.search(r"\D,|,\D", line) for line in bare[lower]):  # or else they are decimal
+        counts[","] = [line.count(",") for line in bare]
+    found = best(counts)
+    if found and (found != "," or not _commas_are_in_numbers(bare, choices, fractions)):
+        return found
+    spaces = best({gap: [len(re.findall(f"{gap}+", line.strip())) for line in bare] for gap in (" ", ALIGNED)})
+    kinds, is_even = set(map(kind_of, lines[lower])) - {"missing"}, len({len(line.split()) for line in bare}) == 1
+    if not spaces or (kinds == {"measure"} and len(set(map(unit_of, lines[lower])) - {""}) == 1):
+        return ONE_COLUMN
+    if kinds == {"number"} and is_even:
+        answers = {"One number": {"separator": "none"}, "Columns": {"separator": "space"}}
+        raise Question(f"{quoted(lines[-1])} could be one number, or columns with spaces between.", answers)
+    has_values = any(kind_of(word.strip('"')) != "text" for line in lines[lower] for word in line.split())
+    return spaces if is_even or (has_values and not kinds <= {"number", "measure"}) else ONE_COLUMN
+
+
+def _commas_are_in_numbers(lines: list[str], choices: Choices, fractions: bool) -> bool:
+    """Lines such as 1,5 may be one number or two."""
+
+    def only_in_numbers(line: str) -> bool:
+        return all(_COMMA_NUMBER.fullmatch(word) for word in line.split() if "," in word)
+
+    first = next((place for place, line in enumerate(lines) if "," in line and only_in_numbers(line)), len(lines))
+    above, body = lines[:first], lines[first:]
+    if not body or (above and "," in above[-1]) or sum(map(only_in_numbers, body)) < 0.8 * len(body):
+        return False
+    if above or any("," not in line or " " in line.strip() or re.search(",0[0-9]", line) for line in body):
+        counting = len(body) > 2 and all(line.startswith(f"{place},") for place, line in enumerate(body, 1))
+        if not counting:
+            return True
+    if choices.decimal or not fractions or any("." in line for line in body):
+        return choices.decimal == "comma"
+    answers = {"One number": {"decimal": "comma"}, "Two columns": {"decimal": "point"}}
+    raise Question(f"{quoted(body[0])} could be one number with a decimal comma, or two columns.", answers)
+
+
+def _mark(head: list[str], lines: Callable[[], Iterator[str]]) -> Grid | None:
+    """A history, its frequency in each group, any covariates, and a semicolon."""
+    if not _MARK_RECORD.match(_MARK_COMMENT.sub(" ", "".join(head))):
+        return None
+    text = _MARK_COMMENT.sub(lambda found: " " + "\n" * found[0].count("\n"), "".join(lines()))
+    rows = (re.sub(r"(?<!\S)-(?=[0-9]+\b)", "", line.partition(";")[0]).split() for line in text.split("\n"))
+    grid = Grid(in_runs(rows), " ")  # a negative frequency only says that the animals were not released
+    grid.names = ["history", "frequency"] if grid.width == 2 else ["history"]
+    return grid
+
+
+def _presence(head: list[str], lines: Callable[[], Iterator[str]]) -> Grid | None:
+    """The numbers of sites and surveys, a row for each site with perhaps its frequency, then how many covariates."""
+    sizes = re.fullmatch(r"\s*([1-9][0-9]*)\s+([1-9][0-9]*)\s*", head[0])
+    if not sizes or (sites := int(sizes[1])) > _LONGEST_PAO:
+        return None
+    surveys, (*rows, after) = int(sizes[2]), [line.split() for line in islice(chain(lines(), [""]), sites + 2)]
+    widths = {len(row) for row in rows[1:]}
+    if len(rows) <= sites or widths not in ({surveys}, {surveys + 1}) or len(after) > 1 or not (after or widths != {2}):
+        return None
+    names = [*(f"survey {place + 1}" for place in range(surveys)), "frequency"]
+    title = [f"{sites} sites, {surveys} surveys"]
+    return Grid(in_runs(iter([title, *rows[1:]])), "\t", names, f"the covariates from row {sites + 2}" if after else "")

@@ -1,0 +1,171 @@
+"""The chosen columns as observations, with every cell checked."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from explorer.datafiles import limits
+from explorer.datafiles.cells import MISSING, tidy
+from explorer.datafiles.choices import NO_COLUMN, Question
+from explorer.datafiles.column import Column
+from explorer.datafiles.meanings import Meaning, check_meanings, flags, listed_meanings
+from explorer.datafiles.roles import SIZES, Roles, having
+from explorer.datafiles.table import Table
+from explorer.errors import InputError
+from explorer.formatting import exact, quoted
+from explorer.stats.search import Real
+
+LARGEST = 1e15
+_SECONDS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
+_CODES_FOR_MISSING = (-99, -999, -9999)
+
+
+@dataclass(frozen=True)
+class Rule:
+    allowed: str
+    low: float = 0
+    high: float = LARGEST
+    whole: bool = False
+
+
+_WHOLE, _AMOUNT = Rule("a whole number, 0 or more", whole=True), Rule("a number, 0 or more")
+RULES = {"outcomes": _WHOLE, "counts": _WHOLE, "waits": _AMOUNT, "measurements": Rule("a number", -LARGEST)}
+
+
+@dataclass
+class Observations:
+    """Filled in by `read`. Each has a value, a size (its trials, exposure or events) and its place among the rows."""
+
+    table: Table
+    roles: Roles
+    meanings: dict[str, Meaning] = field(default_factory=dict)
+    unit: str = ""  # in which durations are counted
+    notes: list[str] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def read(self, records: str, rule: Rule) -> tuple[Real, Real, Real]:
+        """In the order of the file, without what is missing."""
+        data, rows = having(self.roles, "columns"), len(self.table.rows)
+        _check_count(len(data) * rows)
+        partner = next(iter(having(self.roles, *SIZES)), None)
+        row_sizes, are_flags = self._sizes(partner, records), records == "outcomes" and not partner
+        if are_flags:
+            self._settle([column for column in data if not column.is_history], "columns", "a success")
+        width = len(data) if records in ("measurements", "draws") else 1  # of the rest, only a row's sum matters
+        values, sizes = np.zeros((2, rows, width))
+        for place, column in enumerate(data):
+            value, size = self._outcomes(column) if are_flags else (self._numbers(column, rule), row_sizes)
+            if partner and self.roles[partner] == "exposure":
+                impossible = value > size if records == "outcomes" else (value > 0) & (size == 0)
+                has = quoted(self.table.grid.row(int(self.table.rows[impossible.argmax()]))[partner.index])
+                self._refuse(impossible, column, f"cannot happen with {has} in column {partner.title}")
+            gaps, unsized = np.isnan(value), np.isnan(size)
+            self.skipped["missing cells"] += int(gaps.sum()) + (int(unsized.sum()) if not place else 0)
+            self.skipped["unpaired values"] += int((unsized & ~gaps).sum())
+            values[:, place % width] += np.where(gaps | unsized, 0, value)
+            sizes[:, place % width] += np.where(gaps | unsized, 0, size)
+        used = (values != 0) | (sizes != 0)
+        found = values[used], sizes[used], np.flatnonzero(used) // width
+        if not (frequencies := having(self.roles, "frequency")):
+            return found
+        times = np.sum([self._numbers(column, _WHOLE) for column in frequencies], axis=0)
+        self._refuse(np.isnan(times) & used.any(1), frequencies[0], "is not a frequency")
+        _check_count(np.sum(times := times[found[2]]))
+        return found[0].repeat(times := times.astype(int)), found[1].repeat(times), found[2].repeat(times)
+
+    def _sizes(self, partner: Column | None, records: str) -> np.ndarray:
+        if not partner:
+            return np.ones(len(self.table.rows))
+        if self.roles[partner] == "exposure":
+            return self._numbers(partner, _WHOLE if records == "outcomes" else _AMOUNT)
+        self._settle([partner], self.roles[partner], "an event")
+        return flags(partner, self.meanings)
+
+    def _settle(self, columns: list[Column], role: str, what: str) -> None:
+        self.meanings = listed_meanings(columns, role, self.table.choices)
+        if columns:
+            check_meanings(self.table, columns, self.meanings, what)
+
+    def _outcomes(self, column: Column) -> tuple[np.ndarray, np.ndarray]:
+        if not column.is_history:
+            return flags(column, self.meanings), np.ones(len(self.table.rows))
+        texts, codes = column.coded
+        visits = Counter(map(len, column.sample)).most_common(1)[0][0]
+        histories = ["." * visits if tidy(text) in MISSING | column.missing else text.strip() for text in texts]
+        is_bad = np.array([not re.fullmatch(f"[01.-]{{{visits}}}", history) for history in histories])
+        self._refuse(is_bad[codes], column, f"is not a history of {visits} visits, each 0, 1, . or -")
+        seen, unseen = (np.array([history.count(mark) for history in histories], float)[codes] for mark in "10")
+        self.skipped["missing visits"] += int(visits * len(codes) - (seen + unseen).sum())
+        return seen, seen + unseen
+
+    def _numbers(self, column: Column, rule: Rule) -> np.ndarray:
+        table = self.table
+        _check_mark(table, column)
+        values = table.numbers(column)
+        if column.kind == "duration":
+            self.unit = self.unit or table.choices.unit or _fitting_unit(values)
+            values = values / _SECONDS[self.unit]
+            form = "h:mm" if column.sample[0].count(":") == 1 else "h:mm:ss"
+            self.notes.append(f"column {column.title} is {form}, counted in {self.unit}")
+        elif column.unit == "%" and rule.high == 1:
+            values = values / 100
+        elif column.unit:
+            self.notes.append(f"column {column.title} is in {column.unit}")
+        if rule.whole:  # a spreadsheet's arithmetic leaves the likes of 7.000000000000001
+            with np.errstate(invalid="ignore"):
+                values = np.where(abs(values - values.round()) < 1e-9, values.round(), values)
+        bad = (values < rule.low) | (values > rule.high) | (rule.whole & (values > np.floor(values)))
+        _check_for_code(table, column, values)
+        form = f" in {column.unit}" if column.unit else " like the other durations" if column.kind == "duration" else ""
+        self._refuse(bad, column, f"is not {rule.allowed}{form}")
+        return values
+
+    def _refuse(self, bad: np.ndarray, column: Column, fault: str) -> None:
+        if bad.any():
+            table, place = self.table, int(bad.argmax())
+            text, mark = table.grid.row(int(table.rows[place]))[column.index], table.mark(column)
+            note = f" The decimal mark is a {mark}." if mark and ("." if mark == "comma" else ",") in text else ""
+            answers: dict[str, Any] = {"Leave out the row": {"rows": table.without([table.rows[place]], "").ranges}}
+            if "cannot happen" not in fault:
+                answers = {f"{quoted(text)} is missing": {"missing": (*table.choices.missing, text)}} | answers
+            raise Question(f"{table.cell(place, column)} {fault}.{note}", answers, [table.rows[place]])
+
+
+def _check_count(cells: float) -> None:
+    if cells > limits.MOST_CELLS:
+        raise InputError(f"The chosen columns hold more than the limit of {limits.MOST_CELLS:,} values.")
+
+
+def _fitting_unit(seconds: np.ndarray) -> str:
+    longest = seconds[np.isfinite(seconds)].max(initial=0)
+    return "hours" if longest >= 3600 else "minutes" if longest >= 60 else "seconds"
+
+
+def _check_for_code(table: Table, column: Column, values: np.ndarray) -> None:
+    below = values[values < 0]
+    if not table.choices.missing and len(below) and below[0] in _CODES_FOR_MISSING and (below == below[0]).all():
+        place = int((values < 0).argmax())
+        answers = {"It is missing": {"missing": (exact(below[0]),)}, "It is a value": {"missing": (NO_COLUMN,)}}
+        raise Question(f"{table.cell(place, column)} could be a code for missing.", answers, [table.rows[place]])
+
+
+def _check_mark(table: Table, column: Column) -> None:
+    """Between commas, or in a column of nothing else, 1.286 has a decimal point. Elsewhere it may be thousands."""
+    if column.kind not in ("number", "measure") or table.mark(column):
+        return
+    marked = next(
+        filter(
+            None, (re.search(r"[0-9]+([.,])([0-9]{3})", text) for text in column.texts() if "." in text or "," in text)
+        ),
+        None,
+    )
+    separator = table.grid.separator
+    mixed = separator not in (",", "") and not all("." in cell for cell in column.sample)
+    if marked and (marked[1] == "," or separator in (";", "\t") or mixed):
+        small, large = marked[0].replace(",", "."), marked[0].replace(marked[1], "")
+        own, other = ("point", "comma") if marked[1] == "." else ("comma", "point")
+        message = f"In column {column.title}, {quoted(marked[0])} could be {float(small):g} or {large}."
+        raise Question(message, {f"{float(small):g}": {"decimal": own}, large: {"decimal": other}})
