@@ -46,7 +46,22 @@ def with_data(scenario: Scenario, data: Data, history: Sequence[Data] = ()) -> S
 
 
 def follow_up(before: Scenario, after: Scenario) -> Scenario:
-    """Keep the earlier totals, and those that rest on the known value, true to what has been typed."""
+    """Keep what rests on a value true to itself, now that the value has been typed over."""
+    return _keeping_bins(before, _restating_data(before, after))
+
+
+def _keeping_bins(before: Scenario, after: Scenario) -> Scenario:
+    if s.CHIPS not in after or (bins := judgements.bin_range(before)) is None:
+        return after
+    moved = (
+        any(judgements.chip_counts(before))
+        and any(judgements.chip_counts(after))
+        and bins != judgements.extremes(after)
+    )
+    return link.changed(after, {s.BINS.name: (bins,) if moved else None}) if moved or s.BINS in after else after
+
+
+def _restating_data(before: Scenario, after: Scenario) -> Scenario:
     family, was, now = after.family, before.data, after.data
     if (now.result, now.size) != (was.result, was.size):
         return link.changed(after, {s.HISTORY.name: None}) if s.HISTORY in after else after
@@ -145,6 +160,10 @@ def add_quantile(scenario: Scenario, _: str) -> Scenario:
 
 def drop_quantile(scenario: Scenario, place: str) -> Scenario:
     return link.changed(scenario, {s.JUDGED.name: _without(scenario[s.JUDGED], place)})
+
+
+def clear_chips(scenario: Scenario, _: str) -> Scenario:
+    return link.changed(scenario, {s.CHIPS.name: None, s.BINS.name: None})
 
 
 def use_fit(scenario: Scenario, _: str) -> Scenario:

@@ -25,7 +25,7 @@ def unanswered(scenario: Scenario) -> list[Number]:
         rule = [s.FUTURE, s.THRESHOLD]
         needed = {"power": [*rule, s.TRUTH], "width": [s.WIDTH]}.get(scenario[s.CURVE], rule)
     elif view == "gibbs":
-        needed = [scenario.family.size_key, s.SAMPLE_SD]
+        needed = [scenario.family.size_key, scenario.family.result_key, s.SAMPLE_SD]
     return [key for key in needed if key not in scenario]
 
 
@@ -54,6 +54,8 @@ def typical(scenario: Scenario) -> Belief:
 def example(scenario: Scenario, key: Key[Any]) -> Any:
     if plain := {s.FUTURE.name: 30.0, scenario.family.size_key.name: 8.0, s.SAMPLE_SD.name: 1.5}.get(key.name):
         return plain
+    if key is scenario.family.result_key:  # beside a size, a link that leaves it out means 0
+        return 0.0 if scenario.observed else _round_quantile(typical(scenario), 0.9)
     if key is s.CHIPS:
         return tuple((float(count),) for count in _CHIPS)
     if key in s.JUDGEMENTS:

@@ -110,8 +110,14 @@ def pooled(scenario: Scenario) -> Mixture:
     return pool((weight, belief) for _, weight, belief in scenario.experts)
 
 
+def bin_range(scenario: Scenario) -> tuple[float, ...] | None:
+    """The extremes as they were when the chips were placed."""
+    return scenario[s.BINS][0] if scenario[s.BINS] else extremes(scenario) if has_extremes(scenario) else None
+
+
 def chip_edges(scenario: Scenario) -> list[float]:
-    return np.linspace(scenario[s.LOWEST], scenario[s.HIGHEST], len(scenario[s.CHIPS]) + 1).tolist()
+    low, high = bin_range(scenario) or _given(scenario, s.LOWEST, s.HIGHEST)
+    return np.linspace(low, high, len(scenario[s.CHIPS]) + 1).tolist()
 
 
 def _given(scenario: Scenario, *keys: Key[float]) -> list[float]:
@@ -128,7 +134,7 @@ def _within_extremes(scenario: Scenario, *values: float) -> None:
             side = f"below the lowest, {number(low, 6)}" if value < low else f"above the highest, {number(high, 6)}"
             raise InputError(
                 f"These judgements contradict each other: {number(value, 6)} lies outside your plausible extremes, "
-                f"{side}. Move it, or widen them."
+                f"{side}."
             )
 
 
@@ -172,7 +178,6 @@ def _moments(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, li
 
 
 def _roulette(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Check]]:
-    _given(scenario, s.LOWEST, s.HIGHEST)
     edges, chips = chip_edges(scenario), chip_counts(scenario)
     if np.count_nonzero(chips) < 3:
         raise Unfinished("A fit needs chips in at least three bins, to show both a centre and a spread.")
@@ -187,5 +192,5 @@ METHODS = {
     ),
     "interval": Method((s.LOWER, s.UPPER), (s.SURE, s.INTERVAL_SURE), "an interval, by maximum entropy", _interval),
     "moments": Method((s.JUDGED_MEAN, s.JUDGED_SD), (), "a mean and standard deviation", _moments),
-    "roulette": Method((s.CHIPS,), (), "a histogram of chips (the roulette method)", _roulette),
+    "roulette": Method((s.CHIPS,), (s.BINS,), "a histogram of chips (the roulette method)", _roulette),
 }

@@ -205,6 +205,8 @@ class Scenario:
         built = {"pins": s.PINS, "design_prior": s.DESIGN, "experts": s.EXPERTS, "history": s.HISTORY}
         for part in ("data", "prior", *(part for part, key in built.items() if key.name in self.values)):
             getattr(self, part)
+        if any(low >= high for low, high in self[s.BINS]):
+            raise InputError("bins must run upwards.", s.BINS.name)
         for low, high in ((s.RANGE_FROM, s.RANGE_TO), (s.LOWEST, s.HIGHEST)):
             if self[low] >= self[high]:
                 raise InputError(

@@ -112,6 +112,7 @@ JUDGED = Rows(
     20,
 )
 CHIPS = Rows("chips", "Chips", ((0.0,),) * 10, (Number("count", "Chips", 0, 0, 20, whole=True),), 20)
+BINS = Rows("bins", "Bins", (), (Number("low", "", 0, -1e15, 1e15), Number("high", "", 0, -1e15, 1e15)), 1)
 EXPERTS = Rows("experts", "Experts", (), (), 0)
 EXPERT_NAMES = Several("expert_names", "Experts' names", (), Text("expert_names", "An expert's name", "", 40), 500)
 
@@ -169,7 +170,10 @@ PRECISION_RATE = Number("precision_rate", "Precision prior rate", 1, 0, 1e15, sl
 DRAWS = Number("draws", "Draws", 12, 0, MOST_DRAWS, whole=True, slider=(0, 200, 1))
 GIBBS = (PRECISION_SHAPE, PRECISION_RATE, DRAWS)
 
-JUDGEMENTS: tuple[Key[Any], ...] = (LOWEST, HIGHEST, JUDGED_MEAN, JUDGED_SD, LIKELY, BOUND, LOWER, UPPER, JUDGED, CHIPS)
+JUDGEMENTS: tuple[Key[Any], ...] = (
+    *(LOWEST, HIGHEST, JUDGED_MEAN, JUDGED_SD, LIKELY, BOUND, LOWER, UPPER),
+    *(JUDGED, CHIPS, BINS),
+)
 SHARED: tuple[Key[Any], ...] = (
     *(POSTERIOR, VIEW, LIMIT, ROBUST, MASS, INTERVAL, SHADE, ZOOM, SCALE, RANGE, RANGE_FROM, RANGE_TO, PINS),
     *(HISTORY, OBSERVATION, TRUTH, SEED, SKIP),

@@ -1,6 +1,9 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from explorer import cli
 from tests.servers import serving
 
 settings.register_profile(
@@ -19,3 +22,18 @@ def server(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("server")) as running:
         yield running
     assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """The command, in this process: its exit code, output and messages."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["prior-explorer", *map(str, arguments)])
+        try:
+            cli.main()
+        except SystemExit as stop:
+            return stop.code, *capsys.readouterr()
+        return 0, *capsys.readouterr()
+
+    return run

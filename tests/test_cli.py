@@ -5,21 +5,6 @@ import sys
 import pytest
 from pytest import approx
 
-from explorer import cli
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["prior-explorer", *map(str, arguments)])
-        try:
-            cli.main()
-        except SystemExit as stop:
-            return stop.code, *capsys.readouterr()
-        return 0, *capsys.readouterr()
-
-    return run
-
 
 def test_json_has_the_fixed_names(run):
     code, out, _ = run("export", "http://x/?app=beta&alpha=15&beta=45&successes=3&trials=5", "--format", "json")

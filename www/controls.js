@@ -10,7 +10,7 @@ const UNFINISHED_NUMBER = /(^|[-+.,/e ]|in?)$/i;
 const typing = new Map(); // a box whose text is not yet sent, and its timer
 let typedIn = null; // the box last sent, and the server's way of writing its text
 let held = null; // the slider, or pair of them, under the pointer
-let pushedFrom; // where the other handle of that pair was when the drag began
+let pushedFrom; // where a pair's other handle was when this one was taken hold of, by pointer or keys
 
 const isBox = (control) => control.matches("[type=text], textarea");
 const sliderOf = (box) => document.getElementById(`range-${box.dataset.key}`);
@@ -54,7 +54,7 @@ export function slid(slider) {
   const [lower, upper] = slider.closest(".pair")?.children ?? [];
   const other = slider === lower ? upper : lower;
   if (!other || "refused" in boxOf(other).dataset) return;
-  const from = held ? (pushedFrom ??= boxOf(other).value) : boxOf(other).value;
+  const from = (pushedFrom ??= boxOf(other).value);
   const wanted = (slider === lower ? slider.valueAsNumber > from : slider.valueAsNumber < from) ? slider.value : from;
   if (wanted !== boxOf(other).value) sendSlider(other, wanted);
 }
@@ -111,9 +111,9 @@ export function listenToControls() {
     }
   });
 
+  for (const type of ["pointerdown", "focusin", "popstate"]) addEventListener(type, () => (pushedFrom = undefined), true);
   document.addEventListener("pointerdown", ({ target }) => {
     held = target.closest(".pair") ?? target.closest("[type=range]");
-    pushedFrom = undefined;
     if (!held) return;
     holdStill(true);
     update({ dragging: true });

@@ -111,7 +111,7 @@ class Loading:
         if not len(table.rows):
             raise InputError("There are no rows of data.")
         _check_worded_header(table)
-        if not choices.rows:
+        if not choices.rows and not (choices.draws and table.is_coda):
             self.table = table = table.without(summaries.footnotes(table), "notes")
             if choices.totals != "keep" and (doubts := summaries.suspects(table)):
                 if not choices.totals or len(doubts) == len(table.rows):

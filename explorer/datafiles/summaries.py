@@ -54,9 +54,9 @@ class _Labels:
 
     def __init__(self, table: Table, column: Column) -> None:
         self._table, self._column = table, column
-        first = column.sample[: max(len(column.sample) // 2, 2)]
-        first = first[1:] if len(first) > 2 else first  # the very first may be a header
-        self._numbered = 5 * sum(map(_has_digit, first)) >= 4 * len(first)
+        digits = list(map(_has_digit, column.sample[: max(len(column.sample) // 2, 3)]))
+        # The very first may be a header, and in a short table the third a summary.
+        self._numbered = any(5 * sum(some) >= 4 * len(some) > 4 for some in (digits[1:], digits[:-1]))
 
     def text(self, place: int) -> str:
         return self._table.grid.row(place)[self._column.index]
@@ -126,8 +126,9 @@ class _Figures:
         self._cut = len(self._values) - len(foot)
         self.foot = self._values[self._cut :]
         decimals = (re.search(r"[.,]([0-9]+)\D*$", table.grid.row(place)[column.index]) for place in foot)
+        is_wide = len(first := _finite(self._values[:100])) and np.ptp(first) > 100  # or a whole mean would be chance
         self.slack = [  # how far each may have been rounded
-            1e-9 * abs(value) + (0.5 * 10.0 ** -len(found[1]) if found else 0.5 if abs(value) >= 100 else 0)
+            1e-9 * abs(value) + (0.5 * 10.0 ** -len(found[1]) if found else 0.5 if is_wide else 0)
             for found, value in zip(decimals, self.foot, strict=True)
         ]
 

@@ -20,7 +20,7 @@ ONE_COLUMN, ALIGNED = "\x1f", "  "
 COMMENT = re.compile(r"#(?! ?\w*[,;\t]\S)([ #\t].*)?\s*$")  # not a site called "# 1", or a column called "#"
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "none": ONE_COLUMN}
 _END = "\x1e"
-_QUOTED = re.compile(r'"[^"]*"')
+_QUOTED = re.compile(r'(?<![^\s,;|])"([^"]|"")*"(?![^\s,;|])')
 _COMMA_NUMBER = re.compile(r"[-+−]?[0-9][0-9.]*,[0-9]+(e[-+]?[0-9]+)?|[0-9]{1,3}(,[0-9]{3})+\.[0-9]+", re.IGNORECASE)
 _MARK_COMMENT = re.compile(r"/\*.*?(\*/|\Z)", re.DOTALL)
 _MARK_RECORD = re.compile(r"\s*[01.]{2,}([ \t]+-?[0-9.]+)+[ \t]*;[ \t]*(\n|$)")
@@ -92,8 +92,8 @@ def _swallows_rows(cell: str, separator: str, width: int) -> bool:
 
 def _separator(lines: list[str], choices: Choices, fractions: bool) -> str:
     """The one that cuts the most lines into the same number of cells."""
-    bare = [_QUOTED.sub("x", line) for line in lines]
-    lower = slice(min(len(lines) // 2, 8), None)  # below any title
+    bare = _QUOTED.sub("x", "\n".join(lines)).split("\n")
+    lower = slice(min(len(bare) // 2, 8), None)  # below any title
 
     def best(counts: dict[str, list[int]]) -> str:
         usual = {mark: each for mark, each in counts.items() if 2 * sum(map(bool, each[lower])) > len(each[lower])}

@@ -119,8 +119,8 @@ class Observations:
                 values = np.where(abs(values - values.round()) < 1e-9, values.round(), values)
         bad = (values < rule.low) | (values > rule.high) | (rule.whole & (values > np.floor(values)))
         _check_for_code(table, column, values)
-        form = f" in {column.unit}" if column.unit else " like the other durations" if column.kind == "duration" else ""
-        self._refuse(bad, column, f"is not {rule.allowed}{form}")
+        allowed = "a duration written like the others" if column.kind == "duration" else rule.allowed
+        self._refuse(bad, column, f"is not {allowed}" + (f", in {column.unit}" if column.unit else ""))
         return values
 
     def _refuse(self, bad: np.ndarray, column: Column, fault: str) -> None:

@@ -124,7 +124,7 @@ def _ods_span(xml: IO[bytes]) -> int:
     """Of the gaps, which it stores as repeats. Those after the last value of a row or a sheet cost nothing."""
     most = 0
     for table in xml.read().split(b"</table:table>"):
-        used = table[: max(table.rfind(b"office:value-type"), 0)]
+        used = b"".join(table.rpartition(b"office:value-type")[:2])
         rows = used.count(b"</table:table-row>") + sum(map(int, re.findall(rb'rows-repeated="([0-9]+)"', used)))
         gaps = re.findall(
             rb'-cell [^>]*columns-repeated="([0-9]+)"[^>]*/><table:table-cell [^>]*office:value-type', used

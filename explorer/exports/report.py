@@ -3,6 +3,7 @@
 import base64
 import datetime
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -65,13 +66,21 @@ def _parts(section: Section, scenario: Scenario, origin: Origin) -> Iterator[Par
         methods = sorted(judgements.methods_begun(scenario), key=lambda method: method != origin.method)
         for method in methods:
             title = f"{section.title}: {s.METHOD.options[method].lower()}" if len(methods) > 1 else section.title
-            lead = "" if method == origin.method else "These judgements were recorded, but the prior is not their fit."
+            lead = "" if method == origin.method else _unused(scenario.showing(method=method))
             yield _answered(title, scenario.showing(view="elicit", method=method, experts=()), lead)
     elif section.name == "experts":
         lead = "" if origin.pooled else "These experts' fits were recorded, but the prior is not their pool."
         yield _part(section.title, elicit.panel(scenario, Steady()), lead)
     elif section.view:
         yield _answered(section.title, scenario.showing(**section.view), "", with_notes=True)
+
+
+def _unused(scenario: Scenario) -> str:
+    with suppress(InputError):
+        fitted = str(judgements.fit(scenario).prior)
+        if whose := [name for name, _, belief in scenario.experts if str(belief) == fitted]:
+            return f"These are the judgements of {whose[-1]}."
+    return "These judgements were recorded, but the prior is not their fit."
 
 
 def _answered(title: str, scenario: Scenario, lead: str, *, with_notes: bool = False) -> Part:

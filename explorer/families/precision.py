@@ -10,6 +10,7 @@ from scipy import special
 from explorer.errors import InputError
 from explorer.families.family import Code, Formulas, Preset, Words, amount_key, count_key
 from explorer.families.gamma_prior import FLAT, GammaTotal, gamma_forms, gamma_formulas, shape_and_rate
+from explorer.formatting import rounded
 from explorer.keys import NOT_GIVEN, Number
 from explorer.stats.gamma import Gamma
 from explorer.stats.model import Data
@@ -99,7 +100,7 @@ class PrecisionFamily(GammaTotal):
 
     def with_known(self, data: Data, known: float) -> Data | None:
         squares = _sample(data).squares_about(known)
-        return None if math.isnan(squares) else replace(data, result=squares, known=known)
+        return None if math.isnan(squares) else replace(data, result=rounded(squares, 11), known=known)
 
     def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
         return rng.normal(known, value**-0.5)

@@ -9,7 +9,7 @@ from explorer.charts.axis import Steady
 from explorer.charts.chart import Chart
 from explorer.errors import InputError
 from explorer.examples import unanswered
-from explorer.formatting import listed
+from explorer.formatting import listed, number
 from explorer.scenario import Scenario
 from explorer.views import derivation, elicit, explore, gibbs, plan, whatif
 from explorer.views.sheet import Sheet
@@ -28,7 +28,7 @@ _VIEWS: dict[str, Callable[[Scenario, Steady], Sheet]] = {
 def show(scenario: Scenario, steady: Steady, examples: Mapping[str, Any]) -> Sheet:
     """For the screen, where `examples` stand in. A question with no answer gives a sheet that holds the reason."""
     try:
-        return _VIEWS[scenario[s.VIEW]](link.changed(scenario, examples) if examples else scenario, steady)
+        return _sheet(link.changed(scenario, examples) if examples else scenario, steady)
     except InputError as error:
         return Sheet(problem=str(error))
 
@@ -36,9 +36,9 @@ def show(scenario: Scenario, steady: Steady, examples: Mapping[str, Any]) -> She
 def answered(scenario: Scenario) -> Sheet:
     """For whatever is taken out: only from what was given. Raises InputError with the reason if that is too little."""
     if lacking := unanswered(scenario):
-        wanted = listed(key.subject for key in lacking)
-        raise InputError(f"This view needs your own {wanted}. Examples are never exported.")
-    sheet = _VIEWS[scenario[s.VIEW]](scenario, Steady())
+        wanted = listed(f"“{key.label}” ({key.name})" for key in lacking)
+        raise InputError(f"An example is never exported, so this view needs your own value for {wanted}.")
+    sheet = _sheet(scenario, Steady())
     if sheet.problem or sheet.unfinished:
         raise InputError(sheet.problem or sheet.sentence)
     return sheet
@@ -47,3 +47,10 @@ def answered(scenario: Scenario) -> Sheet:
 def charts_of(scenario: Scenario) -> Sequence[Chart]:
     """A view without a chart lends Explore's."""
     return answered(scenario).charts or explore.show(scenario, Steady()).charts
+
+
+def _sheet(scenario: Scenario, steady: Steady) -> Sheet:
+    sheet = _VIEWS[scenario[s.VIEW]](scenario, steady)
+    if scenario.lacks_known and scenario[s.VIEW] in ("whatif", "plan"):
+        sheet.sentence += f" That is with the default known SD of {number(scenario.data.known)}."
+    return sheet

@@ -194,6 +194,7 @@ def _axis(scenario: Scenario, steady: Steady, beliefs: list[Belief]) -> Axis:
     """Covers the beliefs and the extremes."""
     title, support = wording.axis_title(scenario, scenario.asked_scale), scenario.prior.support
     ends = [scenario[key] for key in (s.LOWEST, s.HIGHEST) if key in scenario]
+    ends += scenario[s.BINS][0] if scenario[s.BINS] and scenario[s.METHOD] == "roulette" else ()
     margin = (max(ends) - min(ends)) / 20 if ends else 0
     ends = [end + side * margin for end in ends for side in (-1, 1)]
     if beliefs:
@@ -205,7 +206,7 @@ def _axis(scenario: Scenario, steady: Steady, beliefs: list[Belief]) -> Axis:
 
 def _chip_bars(scenario: Scenario) -> Bars | None:
     chips = np.array(judgements.chip_counts(scenario))
-    if scenario[s.METHOD] != "roulette" or not chips.any():
+    if scenario[s.METHOD] != "roulette" or not chips.any() or not judgements.bin_range(scenario):
         return None
     edges = np.array(judgements.chip_edges(scenario))
     return Bars(edges, chips / chips.sum() / max((edges[-1] - edges[0]) / len(chips), 1e-100), "likelihood")

@@ -10,6 +10,7 @@ from explorer.families import FAMILIES
 from explorer.formatting import listed
 from explorer.keys import Key
 from explorer.scenario import Scenario, keys_of
+from explorer.web.boxes import box_label
 from explorer.web.state import State, check_fits, key_name
 
 Names = frozenset[str]
@@ -44,8 +45,8 @@ class Action:
     def perform(self, state: State, argument: str) -> None:
         before, memory = state.scenario, state.memory
         reads = before.keys.keys() & (self.reads(state) if callable(self.reads) else self.reads)
-        if waiting := dict.fromkeys(name for name in map(key_name, memory.refused) if name in reads):
-            labels = listed(f"“{before.keys[name].label}”" for name in waiting)
+        if waiting := [box for box in memory.refused if key_name(box) in reads]:
+            labels = listed(f"“{box_label(before, box)}”" for box in waiting[:3])
             raise InputError(f"That was not done, because it uses {labels}. Put that right, or dismiss it.")
         try:
             self.run(state, argument)

@@ -49,6 +49,13 @@ def awaited(state: State, *, dragging: bool) -> Number | None:
     return None
 
 
+def box_label(scenario: Scenario, box: str) -> str:
+    key, cell = scenario.keys[key_name(box)], _CELL.fullmatch(box)
+    if cell and isinstance(key, Rows) and (index := int(cell[2] or 0)) < len(key.columns):
+        return key.cell_label(int(cell[1]), index)
+    return key.label
+
+
 def _apply(before: Scenario, boxes: Mapping[str, str]) -> link.Reading:
     texts: dict[str, str] = {}
     emptied: dict[str, None] = {}
@@ -65,7 +72,7 @@ def _apply(before: Scenario, boxes: Mapping[str, str]) -> link.Reading:
             else:
                 emptied[box] = None
         except InputError as error:
-            problems.append(error)
+            problems.append(InputError(str(error).replace(key.subject, key.label, 1)))  # a box needs no link key
             refused[box] = text
     try:
         reading = link.edit(link.changed(before, emptied) if emptied else before, texts)
@@ -94,7 +101,7 @@ def _with_cell(scenario: Scenario, whole: str | None, box: str, text: str) -> st
     if cell and isinstance(key, Rows):
         rows, place, index = [row.split(":") for row in whole.split(",") if row], int(cell[1]), int(cell[2] or 0)
         if place < len(rows) and index < len(key.columns):
-            column = replace(key.columns[index], label=key.cell_label(place, index))
+            column = replace(key.columns[index], label=key.cell_label(place, index), name="")
             rows[place][index] = _number(scenario, column, text)
         return ",".join(map(":".join, rows))
     return whole

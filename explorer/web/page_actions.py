@@ -79,6 +79,7 @@ ACTIONS = {
     "quantile_shortcut": Action(on_scenario(actions.quantile_shortcut), _JUDGED, _JUDGED, replaces=True),
     "add_quantile": Action(on_scenario(actions.add_quantile), _JUDGED, _JUDGED),
     "drop_quantile": Action(on_scenario(actions.drop_quantile), _JUDGED, _JUDGED, replaces=True),
+    "clear_chips": Action(on_scenario(actions.clear_chips), changes=names(s.CHIPS, s.BINS), replaces=True),
     "use_fit": Action(on_scenario(actions.use_fit), _judgements(_RANGE), _USED, replaces=True),
     "add_expert": Action(on_scenario(actions.add_expert), _judgements(EXPERTS), EXPERTS),
     "drop_expert": Action(on_scenario(actions.drop_expert), EXPERTS, EXPERTS, replaces=True),

@@ -174,6 +174,9 @@ class RoomPage:
         room = self._store.owned(self._code(), _secret(state))
         if state.scenario[s.VIEW] != "class" or room.stage != "revealed":
             raise InputError("Data are published from Class, once the priors are revealed.")
+        totals = state.scenario.family.result_key, state.scenario.family.size_key
+        if state.scenario.observed and (lacking := [key for key in totals if key not in state.scenario]):
+            raise InputError(f"Nothing was published. Give the {lacking[0].label.lower()} first, even if it is 0.")
         published = link.write(actions.with_data(room.scenario, state.scenario.data))
         self.seat.room = self._store.set_link(room.code, _secret(state), published)
 

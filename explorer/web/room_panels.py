@@ -112,12 +112,10 @@ def student_section(state: State, room: Room, owner: str) -> Widget:
 
 def _publishing(state: State, room: Room) -> Iterator[Widget]:
     published, differs = room.scenario.data, state.scenario.data != room.scenario.data
-    shown = (
-        f"The class sees {room.scenario.describe(published)}."
-        if room.scenario.observed
-        else "The class sees no data yet."
+    seen = room.scenario.describe(published) if room.scenario.observed else "no data yet"
+    yield Hint(
+        f"These data are not published: the class sees {seen}." if differs else f"The class sees {seen}.", "status"
     )
-    yield Hint(shown, "status")
     yield row(
         Button("Publish these data", "publish", "primary", enabled=differs or bool(state.memory.refused)),
         Button("Revert", "room_data", "quiet") if differs and room.scenario.observed else None,

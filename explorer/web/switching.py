@@ -1,6 +1,6 @@
 """Turning to another app, form or scale. What does not carry over is set aside, and is there on return."""
 
-from explorer import actions, link
+from explorer import actions, judgements, link
 from explorer import settings as s
 from explorer.errors import InputError
 from explorer.restating import answers_on
@@ -59,6 +59,8 @@ def switch_asked_scale(state: State, name: str) -> None:
     scale = scenario.family.scales_by_name[scenario.keys[s.ASK.name].read(name)]
     if scale is scenario.asked_scale:
         return
+    if s.CHIPS in scenario and (bins := judgements.bin_range(scenario)):
+        scenario = scenario.showing(bins=(bins,))  # the extremes convert, and may have moved by the time they return
     changes, left = answers_on(scenario, scale)
     turned = link.changed(scenario, {**changes, s.ASK.name: None if scale.is_natural else scale.name})
     returned = {key: text for key, text in state.aside(scale.name).items() if key in changes and changes[key] is None}

@@ -40,7 +40,12 @@ def _elicit(controls: Controls) -> list[Widget]:
             ),
             *_judgements(controls),
         ),
-        section("use", "3. Check it, then use it", *_worth(controls), *_uses(len(scenario.experts) > 1)),
+        section(
+            "use",
+            "3. Check it, then use it",
+            *_worth(controls),
+            *_uses(len(scenario.experts) > 1, own=not controls.examples),
+        ),
         controls.folded("experts", "Pool several experts", lambda: _experts(controls)),
         panels.names_section(controls),
     ]
@@ -54,12 +59,12 @@ def _worth(controls: Controls) -> Iterator[Widget]:
         yield Hint(f"That of one measurement. Give it to see how many {scenario.sizes_name} the fit is worth.")
 
 
-def _uses(pooled: bool) -> list[Widget]:
+def _uses(pooled: bool, *, own: bool) -> list[Widget]:
     if not pooled:
-        return [Button("Use as the prior", "use_fit", "primary")]
+        return [Button("Use as the prior", "use_fit", "primary", enabled=own)]
     return [
         Button("Use the pool as the prior", "use_pool:mixture", "primary"),
-        row(Button("As one distribution", "use_pool:single"), Button("Only this fit", "use_fit")),
+        row(Button("As one distribution", "use_pool:single"), Button("Only this fit", "use_fit", enabled=own)),
     ]
 
 
@@ -85,12 +90,16 @@ def _judgements(controls: Controls) -> Iterator[Widget]:
     elif method == "moments":
         yield between(s.JUDGED_MEAN)
         yield controls.slider(s.JUDGED_SD, span=lambda: (span[2] / 2, (high - low) / 2, span[2] / 2))
-    elif judgements.has_extremes(scenario):
-        yield Hint("Stack chips in proportion to how likely each range is. The bins follow your extremes.")
+    elif bins_span := judgements.bin_range(scenario):
+        low, high = bins_span
+        yield Hint("Stack chips in proportion to how likely each range is.")
         edges = [number(edge, 3, spread=(high - low) / 10) for edge in judgements.chip_edges(scenario)]
         bins = zip(pairwise(edges), judgements.chip_counts(scenario), strict=True)
         ends = (edges[0], number((low + high) / 2, 3, spread=high - low), edges[-1])
         yield Chips(s.CHIPS.name, tuple((f"{a} to {b}", int(count)) for (a, b), count in bins), ends)
+        if bins_span != judgements.extremes(scenario):
+            yield Hint("The chips stay where you put them. Clear them for bins between your new extremes.")
+        yield Button("Clear the chips", "clear_chips", "quiet", enabled=any(judgements.chip_counts(scenario)))
     else:
         yield Hint("The chips go in bins between your extremes, so give those first.")
 
@@ -112,7 +121,7 @@ def _experts(controls: Controls) -> Iterator[Widget]:
     scenario = controls.state.scenario
     key = scenario.keys[s.EXPERTS.name]
     assert isinstance(key, Rows)
-    yield Button("Add this fit as an expert", "add_expert")
+    yield Button("Add this fit as an expert", "add_expert", enabled=not controls.examples)
     for place, (name, _, _) in enumerate(scenario.experts[:_LISTED_EXPERTS]):
         yield row(
             controls.text_box(f"expert_names.{place}", f"Name {place + 1}", name),

@@ -90,7 +90,7 @@ class Visit:
                 for _, order in run:
                     self._act(order, state, reply)
             else:
-                self._type(dict(run), state)
+                self._type(dict(run), state, reply)
         if _framing(state.scenario) != framing:
             self._steady.held.clear()
             self._spans.clear()
@@ -121,11 +121,13 @@ class Visit:
         with state.reporting():
             self.room.keep_up(state)
 
-    def _type(self, typed: dict[str, str], state: State) -> None:
-        before = state.scenario.data
+    def _type(self, typed: dict[str, str], state: State, reply: dict[str, Any]) -> None:
+        before, earlier = state.scenario, _snapshot(state) if s.HISTORY in state.scenario else None
         boxes.type_in(state, typed)
-        if state.scenario.data != before:
+        if state.scenario.data != before.data:
             state.memory.previewing = state.scenario[s.VIEW] == "class"
+        if earlier and s.HISTORY not in state.scenario:
+            reply.setdefault("replaced", []).append(earlier)
 
     def _act(self, order: str, state: State, reply: dict[str, Any]) -> None:
         name, _, argument = order.partition(":")
@@ -166,7 +168,9 @@ class Visit:
         fragments["card"] = self.lessons.card(state) or self.room.card(controls, fragments)
         fragments["lessons"] = self.lessons.menu
         fragments["report-choices"] = "".join(emit(widget, fragments) for widget in report_choices(controls))
-        errors = state.problems + [error for error in state.refusals if not awaited or awaited.name not in error.keys]
+        errors = [error for error in state.refusals if not awaited or awaited.name not in error.keys][
+            :3
+        ] + state.problems
         problems = [*map(str, errors), *filter(None, [self._sheet.problem])]
         prompt = f"Now give the {awaited.label.lower()}." if awaited else ""
         fragments["alerts"] = layout.alerts(problems, prompt, dismissible=bool(errors or awaited))

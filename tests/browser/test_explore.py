@@ -179,6 +179,9 @@ def test_a_handle_that_was_pushed_comes_back_in_the_same_drag(visit):
     page = visit(FULL)
     drag(page, "Trials", 0.5, 0.1, 0.8)
     expect_link(page, "successes=3&trials=8")
+    slider(page, "Trials").press("Home")
+    slider(page, "Trials").press("End")
+    expect_link(page, "successes=3&trials=10")
 
 
 def test_boxes_read_numbers_as_people_type_them(visit):

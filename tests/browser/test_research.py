@@ -1,14 +1,8 @@
 import json
-import re
 
 from playwright.sync_api import expect
 
 from tests.browser.gestures import box, enter, expect_link, exported, press, settle, slider
-
-
-def paste(page, text):
-    press(page, "Load a file…")
-    page.get_by_label("Or paste cells").fill(text)
 
 
 def test_from_judgements_to_a_report(visit, tmp_path):
@@ -34,7 +28,8 @@ def test_from_judgements_to_a_report(visit, tmp_path):
     (sheet := tmp_path / "field.csv").write_text("Survey\nsite;v1;v2\na;1;0\nb;NA;1\nc;1;1\n", encoding="utf-16")
     press(page, "Load a file…")
     page.locator("#data-file").set_input_files(sheet)
-    expect(page.get_by_text("4 successes in 5 trials; 1 missing cell skipped.")).to_be_visible()
+    expect(page.get_by_text("4 successes in 5 trials.")).to_be_visible()
+    expect(page.get_by_text("Left out: 1 missing cell; row 1 (title); column “site”.")).to_be_visible()
     press(page, "Use these data")
     expect(box(page, "Trials")).to_have_value("5")
 
@@ -63,31 +58,6 @@ def test_chips_by_mouse_touch_and_keyboard(visit):
     expect_link(phone, "chips=1,2,5,2,0,0,0,0,0,0")
 
 
-def test_an_ambiguous_file_is_asked_about_and_a_bad_one_changes_nothing(visit):
-    page = visit("app=gamma&count=2&units=1")
-    paste(page, "ticks\thours\n3\t1,5\n7\t0,5\n")
-    expect(page.get_by_role("alert")).to_contain_text("Choose the columns")
-    page.get_by_role("checkbox", name="hours").check()
-    expect(page.get_by_role("alert")).to_contain_text("Row 2, column “hours”")
-    expect_link(page, "count=2&units=1")
-    page.get_by_role("checkbox", name="ticks").check()
-    page.get_by_label("Units (exposure)").select_option(label="hours")
-    expect(page.get_by_text("10 events in 2 units.")).to_be_visible()
-    press(page, "Add them one at a time")
-    expect_link(page, "count=3&units=1.5")
-    press(page, "Next row")
-    expect_link(page, "count=10&units=2")
-
-
-def test_a_prior_from_draws(visit):
-    page = visit()
-    paste(page, "0.2\n0.3\n0.4\n")
-    page.get_by_label("The file holds").select_option("1")
-    expect(page.get_by_role("img", name=re.compile(r"^Histogram.*Beta\(6, 14\)"))).to_be_visible()
-    press(page, "Use as the prior")
-    expect_link(page, "alpha=6&beta=14")
-
-
 def test_code_can_be_read_in_the_page(visit):
     page = visit("app=normal&mean=1&sd=2")
     page.get_by_text("Export", exact=True).click()
@@ -95,13 +65,3 @@ def test_code_can_be_read_in_the_page(visit):
     page.get_by_role("radio", name="JAGS").check()
     settle(page)
     expect(page.get_by_role("region", name="The code")).to_contain_text("dnorm(1, 1 / 2^2)")
-
-
-def test_the_known_mean_is_asked_for_with_the_measurements(visit):
-    page = visit("app=precision")
-    paste(page, "10.5\n9\n12\n")
-    box(page, "Known mean").fill("10")
-    box(page, "Known mean").press("Tab")
-    expect(page.get_by_text("sum of squares of 5.25 in 3")).to_be_visible()
-    press(page, "Use these data")
-    expect_link(page, "n=3&sum_squares=5.25&known_mean=10")

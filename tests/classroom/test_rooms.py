@@ -198,6 +198,7 @@ def test_half_entered_data_announce_no_winner(host):
     host.do("stage:revealed").type(trials=30)
     assert "Preview: after 0 successes in 30 trials" in host.text("sentence")
     assert "predicted the data best" not in host.text() + reloaded(ann).text()
+    assert "Give the successes first" in host.do("publish").text("alerts")
     assert "not done" in host.type(successes=31).do("publish").text("alerts") and not room_of(host).scenario.observed
     assert "Only the person who opened" in reloaded(ann).type(trials=5).do("publish").text("alerts")
 

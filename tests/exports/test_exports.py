@@ -286,3 +286,8 @@ def test_the_scipy_code_prints_the_interval_and_scale_on_the_screen(query, inter
     assert float(mean) == approx(float(rows[0]["mean"]), rel=1e-6, abs=1e-9) if rows[0]["mean"] else "none" in mean
     shown = [float(row[end]) for row in rows for end in ("interval_low", "interval_high")]
     assert list(map(float, ends.split())) == approx(shown, rel=1e-7)
+
+
+def test_judgements_that_went_into_the_pool_are_called_that_experts():
+    report = text("experts=1:2:8,1:3.2637447:7.1851252&expert_names=Ann;Bo&judged=0.5:0.3,0.9:0.5", "html")
+    assert "These are the judgements of Bo." in report

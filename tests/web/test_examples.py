@@ -88,3 +88,13 @@ def test_simulating_in_rounds_is_one_long_simulation(app):
     rounds = Page(f"app={app}&truth=0.5").do(*(["simulate"] * 4 + ["posterior_as_prior"]) * 5)
     at_once = Page(f"app={app}&truth=0.5").do(*["simulate"] * 20)
     assert rounds.scenario.prior.parameters == approx(at_once.scenario.posterior.parameters)
+
+
+def test_gibbs_example_names_every_figure_that_accepting_it_gives():
+    page = Page("app=normal&mean=170&sd=10&view=gibbs")
+    assert "Observations 8, Sample mean 183, Sample SD 1.5" in page.text("examples")
+
+
+def test_a_plan_on_the_default_known_sd_says_so():
+    page = Page("app=normal&mean=170&sd=10&view=plan&curve=width&width=2")
+    assert "default known SD of 1" in page.text("sentence") and "default" not in page.type(sigma=1).text("sentence")

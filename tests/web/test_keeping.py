@@ -141,3 +141,16 @@ def test_a_comma_in_a_cell_is_a_decimal_mark():
 def test_back_returns_to_what_was_typed_just_before():
     [earlier] = Page().send(("mode", "0.7"), ("do", "preset:strong")).reply["replaced"]
     assert earlier["link"] == "app=beta&mode=0.7"
+
+
+def test_chips_stay_where_they_were_put_when_the_extremes_move():
+    page = Page("view=elicit&method=roulette&lowest=0&highest=0.5&chips=0,2,5,2,0,0,0,0,0,0")
+    fitted = Page(page.link).do("use_fit").scenario.prior
+    assert Page(page.type(highest=1).link).do("use_fit").scenario.prior == fitted
+    assert "Chips from 0.9 to 1" in page.do("clear_chips").html("controls")
+
+
+def test_back_restores_the_observations_that_typing_over_their_totals_forgot():
+    page = Page().do("observe:1", "observe:0")
+    before = page.link
+    assert page.type(trials=9).reply["replaced"][0]["link"] == before and "replaced" not in page.type(trials=8).reply

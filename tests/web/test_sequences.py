@@ -41,8 +41,8 @@ CHANGES = {
         "view": {"view"},
         "zoom": {"zoom"},
         "scale": words("scale from to"),
-        "ask": ASKED | words("ask name direction"),
-        "accept": ASKED | words("future from to n sample_sd"),
+        "ask": ASKED | words("ask name direction bins"),
+        "accept": ASKED | words("future from to n sample_mean sample_sd"),
         "form carry preset reduce": PRIOR,
         "use_fit use_pool": PRIOR | words("view scale from to"),
         "posterior_as_prior": PRIOR | DATA | {"skip"},
@@ -51,6 +51,7 @@ CHANGES = {
         "room_data": DATA | KNOWN,
         "draw": {"draws"},
         "quantile_shortcut add_quantile drop_quantile": {"judged"},
+        "clear_chips": {"chips", "bins"},
         "add_expert drop_expert": EXPERTS,
         "design_from_prior": {"design"},
     }.items()
@@ -147,7 +148,9 @@ def check_step(page, edit, room):
     if not action:
         typed = waiting | {name.partition(".")[0]}
         follow = {"history"} if typed & TOTALS else {"history", "sum_squares"} if "known_mean" in typed else set()
-        assert changed <= typed | follow
+        assert changed <= typed | follow | (
+            {"bins"} if typed & words("lowest highest chips") or "bins" in before else set()
+        )
         assert all(
             box in page.memory.get("refused", {}) or box.partition(".")[0] in after or not refused[box] or box == name
             for box in refused
@@ -158,7 +161,7 @@ def check_step(page, edit, room):
         assert changed <= CHANGES[action] | waiting
         if action == "accept":
             assert examples_shown and all(key not in before or key in ("judged", "chips") for key in changed)
-        elif action != "ask":
+        elif action not in ("ask", "clear_chips"):
             assert not (changed - waiting) & (ASKED - {"judged"})
         if (changed - waiting) & before.keys() and action not in ADDS_ONLY:
             assert link.pairs(page.reply["replaced"][0]["link"]) == before

@@ -1,0 +1,153 @@
+"""Durations, units, histories, and the files of other programs."""
+
+import datetime
+import io
+import subprocess
+import sys
+import tracemalloc
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+from pytest import approx
+
+from explorer.datafiles.choices import Question
+from explorer.errors import InputError
+from tests.datafiles.test_load import load, totals, workbook
+
+SAVED = Path(__file__).parent / "saved"
+PAO = "3\t2\n0\t1{0}\n-\t0{0}\n1\t1{0}\n1\nShade\n1\n0\n1\n0\n2;1\nPonds\n"
+
+
+@pytest.mark.parametrize(
+    ("contents", "app", "choices", "expected"),
+    [
+        ("wait\n1:30\n0:45\n", "exponential", {"unit": "minutes"}, (135, 2)),
+        ("wait\n0:00:01.5\n0:00:20\n", "exponential", {}, (21.5, 2)),
+        (workbook(S=[["wait"], [datetime.time(1, 30)], [datetime.timedelta(hours=30)]]), "exponential", {}, (31.5, 2)),
+        ("price\n$1,200.50\n$99.50\n", "normal", {}, (650, 2)),
+        ("id;t\na;21,5 °C\nb;-1,5°C\n", "normal", {}, (10, 2)),
+        ("count\n7.000000000000001\n2.9999999999999996\n", "gamma", {}, (10, 2)),
+        (workbook(S=[["count"], [0.07 * 100], [3]]), "gamma", {}, (10, 2)),
+        ("id,mass\n,(g)\nA1,4\nA2,6\n", "normal", {}, (5, 2)),
+        ("count,effort\n,m2\n3,4\n1,6\n", "gamma", {}, (4, 10)),
+        ("x\n4\n-999\n6\n", "normal", {"missing": ("-999",)}, (5, 2)),
+        ("3, 5, 10\n", "normal", {}, (6, 3)),
+        ("site,ch\na,0.1\nb,-11\nc,000\n", "beta", {}, (3, 7)),
+        ("ch,freq\n011,2\n100,3\n", "beta", {}, (7, 15)),
+        ("/* two\nlines */ 011 2 0;\n100 0 -3; /* lost */\n", "beta", {"frequency": ("2-3",)}, (7, 15)),
+        (PAO.format("\t"), "beta", {}, (3, 5)),
+        (PAO.format("\t2"), "beta", {}, (6, 10)),
+        ("3\t2\n4\t1\n5\t3\n9\t7\n", "beta", {"columns": ("2",), "exposure": "1"}, (13, 21)),
+        ("deaths,frequency\n0,10\n1,6\n2,1\n", "gamma", {"frequency": ("frequency",), "columns": ("1",)}, (8, 17)),
+        ("seen\n+\n-\n+\nNA\n", "beta", {"yes": ("+",), "no": ("-",)}, (2, 3)),
+        ("time,censored\n3,\n4,x\n9,\n", "exponential", {"yes": ("",), "no": ("x",)}, (16, 2)),
+        ('seen,note\n1,"wet,\nand cold"\n0,dry\n', "beta", {"columns": ("seen",)}, (1, 2)),
+        ("x\n1\n2\n4\n8\n16\n", "normal", {"rows": "3-,-5"}, (22 / 3, 3)),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_what_else_is_read(contents, app, choices, expected):
+    assert totals(contents, app, **choices) == approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "app", "choice"),
+    [
+        ("x\n4\n-999\n6\n", "normal", "missing"),
+        ("id,mass\n1,heavy\n2,light\n3,heavy\n", "normal", "columns"),
+        ("ring,mass\n5531,heavy\n5590,light\n5602,heavy\n", "normal", "columns"),
+        ("a,b\n1.5,2\n2.5,about 3\n7,some\n4.1,lots\n", "normal", "columns"),
+        ("days,sex\n" + "3.5,f\n" * 2000 + "4,m\n", "exponential", "event"),
+        ("outcome,count\nyes,30\nno,70\n", "beta", "frequency"),
+        ("y,n\n1,30\n0,70\n", "beta", "frequency"),
+        ("011 2 0;\n100 0 3;\n", "beta", "frequency"),
+        ("site,v1,v2\na,1,\nb,,1\nc,1,1\n", "beta", "no"),
+        ("count\n3 g\n4 kg\n5 g\n", "gamma", "missing"),
+        ("wait\n59:30\n1:02:10\n", "exponential", "missing"),
+        ("site,count\nP1,2\nP2,3\nVälisumma,5\nP3,1\nP4,9\n", "gamma", "totals"),
+        ("dose,5,10\nP1,2,4\nP2,3,9\nP3,1,1\n", "gamma", "header"),
+        ("right\nwrong\nwrong\n", "beta", "header"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_what_could_change_the_totals_is_asked(text, app, choice):
+    with pytest.raises(Question) as raised:
+        load(text, app)
+    assert any(choice in answer for answer in raised.value.answers.values())
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.iterdir()), ids=lambda path: path.name)
+def test_one_table_as_other_programs_saved_it(path):
+    yes = ("WAHR",) if "german" in path.name and path.suffix == ".csv" else ()
+    assert totals(path.read_bytes(), "exponential", yes=yes) == approx((1221.75, 3))
+
+
+def test_what_is_left_out_is_stated():
+    loading = load("Voles\n# June\nid,mass,notes\n,g,\nV1,20,\nV2,NA,fled\nV3,24,\nMean,22,\n", "normal", totals="skip")
+    assert loading.left_out == [
+        *("1 missing cell", "row 2 (comments)", "row 1 (title)", "row 4 (units)", "row 8 (not data)"),
+        "columns “id” and “notes”",
+    ]
+
+
+def test_measurements_keep_their_sd():
+    assert load("x\n1\n5\n12\n", "normal").scenario.values["sample_sd"] == approx(np.std([1, 5, 12], ddof=1))
+
+
+def test_steps_through_a_long_file_are_whole_rows_and_end_at_its_totals():
+    values = np.random.default_rng(0).normal(size=(2500, 2)).round(4)
+    loading = load("a,b\n" + "\n".join(f"{a},{b}" for a, b in values), "normal", columns=("a", "b"))
+    steps = loading.steps(loading.scenario)
+    assert (len(steps), steps[-1][0]) == (1000, 2500)
+    for rows, data in (steps[0], steps[500], steps[-1]):
+        taken = values[:rows]
+        assert (data.size, data.result, *data.kept) == approx((2 * rows, taken.mean(), taken.std(ddof=1)))
+
+
+def test_an_error_cell_is_refused_as_it_is_in_csv():
+    with pytest.raises(InputError, match="Row 3, column “x”: “#DIV/0!”"):
+        load(workbook(S=[["x"], [1.5], ["#DIV/0!"], [2]]), "normal")
+
+
+def test_a_formatted_empty_cell_does_not_make_a_workbook_large():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(S=[["x"], [1], [2], [6]])))
+    book["S"]["ZZ900000"].font = openpyxl.styles.Font(bold=True)
+    book.save(packed := io.BytesIO())
+    assert totals(packed.getvalue(), "normal") == (3, 3)
+
+
+def test_an_ods_sheet_with_a_far_value_is_refused():
+    far = (
+        '<table:table-row table:number-rows-repeated="900000"><table:table-cell/></table:table-row><table:table-row>'
+        '<table:table-cell table:number-columns-repeated="900"/><table:table-cell office:value-type="float" '
+        'office:value="1"/></table:table-row></table:table>'
+    )
+    with zipfile.ZipFile(SAVED / "libreoffice.ods") as old, zipfile.ZipFile(packed := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</table:table>", far.encode()))
+    with pytest.raises(InputError, match="spans more than"):
+        load(packed.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("contents", "message"),
+    [(b"%PDF-1.7\n%\xe2\xe3\x81\x8d\n1 0 obj", "is a PDF"), (b" \n\n", "empty"), (b"\x81\x8d\x90\n" * 9, "No column")],
+)
+def test_what_is_no_table_gets_one_line(tmp_path, contents, message):
+    (path := tmp_path / "file").write_bytes(contents)
+    command = [sys.executable, "-m", "explorer", "export", "app=normal", "--format", "json", "--data", path]
+    [line] = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    assert message in line
+
+
+def test_one_endless_line_is_refused_before_it_is_decoded():
+    raw = b"1," * 10_000_000
+    tracemalloc.start()
+    with pytest.raises(InputError, match="line longer than"):
+        load(raw)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(raw) / 10
