@@ -17,7 +17,7 @@ _SPACES = " '’\u00a0\u202f"
 _DURATION = re.compile(r"([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))?")
 _MEASURE = re.compile(rf"([$€£¥]?)\s*([-+]?[.,]?[0-9][0-9.,{_SPACES}]*?)\s*((?:[^\W\d_]|[%‰°$€£¥])\S{{0,12}})?")
 _SPOILED = re.compile(r"[<>~≤≥]=?\s*[-+.,]?[0-9].*|[0-9][0-9.,]*\s*[+*?]|#[^ 0-9]{3}.*|err:[0-9]+|[-+]?inf(inity)?")
-_BIT = re.compile(r"[01]([.,]0+)?")
+_BIT = re.compile(r"[01]([.,]0+)?(e[-+]?0+)?")
 
 
 def _number_pattern(mark: str, grouping: str) -> re.Pattern[str]:

@@ -18,7 +18,7 @@ Row = Sequence[str]
 _LOOKED_AT, _LOWEST_HEADER = 60, 30
 _COMMENT = re.compile(r"\n#(?: .*|#.*)?(?=\n)")
 _WARM_UP_END = re.compile(r"\n# adaptation terminated")
-_UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s]\S*|\D*")
+_UNIT = re.compile(r"[^\d\s]\S*|\D*")
 
 
 def table_of(grid: Grid, choices: Choices) -> Table:
@@ -102,7 +102,11 @@ class _Head:
         for place, row in islice(self._rows.items(), min(_LOWEST_HEADER, len(self._rows) - 1)):
             if self._is_words(row):
                 if _spread(row) > widest_values and 3 * _spread(row) > _spread(self._lower[-1]):
-                    is_title = _spread(row) == 1 and " " in "".join(row) and not self.is_units(self._after(place), True)
+                    is_title = (
+                        _spread(row) == 1
+                        and " " in "".join(row)
+                        and not "".join(self._after(place)).startswith(("(", "["))
+                    )
                     found[place] = (
                         _spread(row),
                         not wanted.isdisjoint(map(tidy, row)),
@@ -113,12 +117,13 @@ class _Head:
             previous = place
         return max(found, key=found.__getitem__, default=None)
 
-    def is_units(self, row: Row, in_brackets: bool = False) -> bool:
+    def is_units(self, row: Row) -> bool:
+        """Among yeses and noes a word may be an answer, unless its row has no label."""
         cells = {index: row[index] for index in self._kinds if kind_of(row[index]) != "missing"}
+        may_be_answer = bool(row[0]) or not self._lower[-1][0]
         return bool(cells) and all(
             cell[0] in "(["
-            if in_brackets or index in self._binary
-            else kind_of(cell) == "text" and _UNIT.fullmatch(cell)
+            or (kind_of(cell) == "text" and _UNIT.fullmatch(cell) and not (index in self._binary and may_be_answer))
             for index, cell in cells.items()
         )
 

@@ -88,7 +88,7 @@ class Loading:
         assert self.table and self.observations
         found = [counted(count, what) for what, count in self.observations.skipped.items() if count]
         found += [f"{_rows(rows)} ({reason})" for reason, rows in self.table.left_out.items()]
-        if unused := [column for column in self.table.filled if column not in self.roles]:
+        if unused := [each for each in self.table.columns if each not in self.roles and (each.name or each.sample)]:
             found.append(titles(unused))
         if others := [quoted(name) for name in self.sheets if name != self.sheet]:
             found.append(f"sheet {others[0]}" if len(others) == 1 else counted(len(others), "other sheets"))

@@ -17,10 +17,10 @@ Roles = dict[Column, str]  # each role is the name of the choice that gives it
 
 # What can stand beside each kind of record.
 ROLES = {
-    "outcomes": {"columns": "Outcomes or successes", "exposure": "Trials", "frequency": "Frequency"},
+    "outcomes": {"columns": "Successes", "exposure": "Trials", "frequency": "Frequency"},
     "counts": {"columns": "Counts", "exposure": "Exposure", "frequency": "Frequency"},
-    "measurements": {"columns": "Measurements", "frequency": "Frequency"},
-    "waits": {"columns": "Waiting times", "event": "Event", "censored": "Censored", "frequency": "Frequency"},
+    "measurements": {"columns": "Values", "frequency": "Frequency"},
+    "waits": {"columns": "Times", "event": "Event", "censored": "Censored", "frequency": "Frequency"},
     "draws": {"columns": "Draws"},
 }
 _USUAL_NAMES = {
@@ -120,7 +120,7 @@ class Casting:
         rivals = [column for column in found if column not in named and not self._is_category(column, _MOST_FATES)]
         if len(named) == 1 and named[0] in found and (self.roles or self.records == "counts" or not rivals):
             return named
-        return found if len(table.rows) == 1 and table.header is None else self._only(found)
+        return found if found and len(table.rows) == 1 and table.header is None else self._only(found)
 
     def _find_outcomes(self, named: list[Column], numeric: list[Column]) -> list[Column]:
         free = self._free
@@ -178,6 +178,8 @@ class Casting:
                 if self._is_category(column, _MOST_FATES):
                     yield column, "event"
                     yield from [(column, "censored")] if column.is_bits else []
+        empty = [column for column in self.table.columns if not sized and not column.sample]
+        yield from ((column, role) for role in SIZES for column in self._usually(role, empty))
         if "frequency" in ROLES[self.records]:
             yield from ((column, "frequency") for column in free if column.is_named("freq|frequency"))
 

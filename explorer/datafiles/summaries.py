@@ -37,6 +37,7 @@ def suspects(table: Table) -> dict[int, str]:
     chosen = table.named((*table.choices.columns, table.choices.exposure))
     labels = [each for each in table.filled[:3] if each in table.ids or (each.kind == "text" and not each.is_history)]
     labels = [column for column in labels if len(column.sample[0]) <= _LONGEST_LABEL]
+    labels = [each for each in labels if each is table.filled[0] or each in table.ids or not each.is_numeric]
     labels = [column for column in labels if column not in chosen and len(table.filled) > 1]
     label = _Labels(table, labels[0]) if labels else None
     found = dict(label.odd_rows(labels[:2])) if label else {}
@@ -80,7 +81,8 @@ class _Labels:
                 for place in edge.tolist():
                     if self.text(place):
                         break
-                    yield place, "has no label"
+                    if any(kind_of(cell) != "missing" for cell in grid.row(place)):
+                        yield place, "has no label"
 
 
 def _has_digit(text: str) -> bool:

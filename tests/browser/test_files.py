@@ -56,7 +56,7 @@ def test_any_row_can_be_the_header_and_any_of_many_columns_the_data(visit):
     page = visit("app=normal")
     paste(page, "\n".join("\t".join(str(row * 1000 + column) for column in range(300)) for row in (9, 1, 5, 2)))
     page.get_by_label("Row 1 is the header").check()
-    give_role(page, "9299", "Measurements")
+    give_role(page, "9299", "Values")
     says(page, "sample mean of 2965.67 in 3 observations")
     give_role(page, "9299", "Not used")
     says(page, "No column is left")

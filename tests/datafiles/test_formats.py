@@ -69,6 +69,7 @@ def test_what_else_is_read(contents, app, choices, expected):
         ("wait\n59:30\n1:02:10\n", "exponential", "missing"),
         ("site,count\nP1,2\nP2,3\nVälisumma,5\nP3,1\nP4,9\n", "gamma", "totals"),
         ("dose,5,10\nP1,2,4\nP2,3,9\nP3,1,1\n", "gamma", "header"),
+        ("count,effort\n3,\n4,\n", "gamma", "exposure"),
         ("right\nwrong\nwrong\n", "beta", "header"),
     ],
     ids=lambda value: value[:20],
