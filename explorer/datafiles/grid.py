@@ -4,7 +4,7 @@ import re
 from array import array
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 
 import numpy as np
 
@@ -16,10 +16,16 @@ _RUN = 300  # few enough rows to come and go without waking the garbage collecto
 
 
 def in_runs(rows: Iterator[Sequence[str]]) -> Iterator[Run]:
-    count = 20  # in case they are very wide
-    while run := list(islice(rows, count)):
-        yield run
-        count = _RUN
+    """The rows before a fault are given too, so that the fault's own row can be named."""
+    run: Run = []
+    for count in chain([20], repeat(_RUN)):  # few at first, in case they are very wide
+        try:
+            (run := []).extend(islice(rows, count))
+        finally:
+            if run:
+                yield run
+        if len(run) < count:
+            return
 
 
 class Grid:

@@ -24,6 +24,7 @@ _QUOTED = re.compile(r'(?<![^\s,;|])"([^"]|"")*"(?![^\s,;|])')
 _COMMA_NUMBER = re.compile(r"[-+−]?[0-9][0-9.]*,[0-9]+(e[-+]?[0-9]+)?|[0-9]{1,3}(,[0-9]{3})+\.[0-9]+", re.IGNORECASE)
 _MARK_COMMENT = re.compile(r"/\*.*?(\*/|\Z)", re.DOTALL)
 _MARK_RECORD = re.compile(r"\s*[01.]{2,}([ \t]+-?[0-9.]+)+[ \t]*;[ \t]*(\n|$)")
+_UNCLOSED = "Row {} opens a quotation mark that it does not close"
 _LONGEST_PAO = 100_000
 
 
@@ -72,16 +73,18 @@ def _runs(lines: Iterable[str], separator: str) -> Iterator[Run]:
     """A stray quotation mark would swallow the rows after it, so a cell of several lines is looked at."""
     reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=separator != "\t")
     rows = lines_read = 0
-    csv.field_size_limit(limits.MOST_BYTES)  # so that such a cell is returned, and its row can be named
-    for run in in_runs(reader):
-        if reader.line_num - lines_read != len(run):
-            for place, row in enumerate(run):
-                if any(_swallows_rows(cell, separator, len(row)) for cell in row):
-                    raise InputError(f"Row {rows + place + 1} opens a quotation mark that it does not close.")
-                run[place] = [cell.replace("\n", " ") for cell in row]
-        rows, lines_read = rows + len(run), reader.line_num
-        if run[-1] != [_END] or (run := run[:-1]):
-            yield run
+    try:
+        for run in in_runs(reader):
+            if reader.line_num - lines_read != len(run):
+                for place, row in enumerate(run):
+                    if any(_swallows_rows(cell, separator, len(row)) for cell in row):
+                        raise InputError(_UNCLOSED.format(rows + place + 1) + ".")
+                    run[place] = [cell.replace("\n", " ") for cell in row]
+            rows, lines_read = rows + len(run), reader.line_num
+            if run[-1] != [_END] or (run := run[:-1]):
+                yield run
+    except csv.Error:
+        raise InputError(_UNCLOSED.format(rows + 1) + ", or has a cell that is far too long.") from None
 
 
 def _swallows_rows(cell: str, separator: str, width: int) -> bool:

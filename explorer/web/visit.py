@@ -40,6 +40,7 @@ class Visit:
         self._link: str | None = None
         self._scenario = link.start()
         self._problems: list[InputError] = []
+        self._refused: dict[str, str] = {}
         self._refusals: list[InputError] = []
         self._sheet = Sheet()
         self._sent: Fragments = {}
@@ -83,6 +84,8 @@ class Visit:
         )
         if request.link != self._link:
             self._open(request.link, state)
+        elif request.memory.refused != self._refused:  # the browser has gone Back
+            boxes.type_in(state, {})
         framing = _framing(state.scenario)
         self._follow_room(state)
         for is_action, run in groupby(request.edits, lambda edit: edit[0] == "do"):
@@ -99,7 +102,7 @@ class Visit:
         fragments = self._fragments(state, request.size)
         reply |= _snapshot(state)
         self._scenario, self._link = state.scenario, reply["link"]
-        self._problems, self._refusals = state.problems, state.refusals
+        self._problems, self._refused, self._refusals = state.problems, state.memory.refused, state.refusals
         if state.download:
             reply["download"] = state.download
         return fragments

@@ -234,3 +234,4 @@ def test_a_refused_value_survives_a_reload_and_holds_back_the_link(visit):
     press(page, "Dismiss")
     page.go_back()
     expect(box(page, "Prior mode")).to_have_value("15")
+    expect(page.get_by_role("alert")).to_contain_text("15")
