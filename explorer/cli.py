@@ -70,6 +70,7 @@ def serve(app: str, port: int, host: str | None, share: bool, no_browser: bool, 
 @click.option("--totals", type=_one_of("totals"), help="What to do with rows that may not be data.")
 @click.option("--columns", type=split, metavar="LIST", help="The columns of data: names, numbers or ranges.")
 @click.option("--exposure", help="The column of units or of trials; or none.")
+@click.option("--failures", help="The column of failures, in place of trials.")
 @click.option("--event", help="The column that says which waits ended in an event; or none.")
 @click.option("--censored", help="The column that is 1 where a wait was censored.")
 @click.option("--frequency", type=split, metavar="LIST", help="The columns that say how often each row occurred.")

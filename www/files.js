@@ -9,7 +9,7 @@ import { toast } from "./sharing.js";
 const LONGEST_LESSON = 100_000;
 const LONGEST_LINK = 4000; // of what goes in a request's address
 const TYPING_PAUSE_MS = 500;
-const ONE_COLUMN_ROLES = ["exposure", "event", "censored"];
+const ONE_COLUMN_ROLES = ["exposure", "failures", "event", "censored"];
 const byId = (id) => document.getElementById(id);
 const [dialog, preview, progress] = ["data-dialog", "data-preview", "data-progress"].map(byId);
 let source, request, typingTimer;

@@ -14,9 +14,11 @@ Kind = Literal["missing", "number", "duration", "measure", "spoiled", "flag", "t
 NUMERIC: tuple[Kind, ...] = ("number", "duration", "measure", "spoiled")
 
 _SPACES = " '’\u00a0\u202f"
-_DURATION = re.compile(r"([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9](?:[.,][0-9]+)?))?")
+_DURATION = re.compile(r"[0-9]{1,6}(:[0-5][0-9]){1,2}([.,][0-9]+)?")
 _MEASURE = re.compile(rf"([$€£¥]?)\s*([-+]?[.,]?[0-9][0-9.,{_SPACES}]*?)\s*((?:[^\W\d_]|[%‰°$€£¥])\S{{0,12}})?")
-_SPOILED = re.compile(r"[<>~≤≥]=?\s*[-+.,]?[0-9].*|[0-9][0-9.,]*\s*[+*?]|#[^ 0-9]{3}.*|err:[0-9]+|[-+]?inf(inity)?")
+_SPOILED = re.compile(
+    r"[<>~≤≥]=?\s*[-+.,]?[0-9].*|[0-9][0-9.,]*\s*[+*?]|#[^ 0-9]{3}.*|[0-9:]+ ?[ap]m|err:[0-9]+|[-+]?inf(inity)?"
+)
 _BIT = re.compile(r"[01]([.,]0+)?(e[-+]?0+)?")
 
 
@@ -53,9 +55,9 @@ def kind_of(cell: str) -> Kind:
         return "number"
     if _DURATION.fullmatch(text):
         return "duration"
-    return (
-        "measure" if unit_of(cell) else "spoiled" if _SPOILED.fullmatch(text) else "flag" if text in FLAGS else "text"
-    )
+    if _SPOILED.fullmatch(text):
+        return "spoiled"
+    return "measure" if unit_of(cell) else "flag" if text in FLAGS else "text"
 
 
 def unit_of(cell: str) -> str:
@@ -80,12 +82,12 @@ def number(cell: str, mark: str, unit: str = "") -> float:
     return float(text.translate(_TO_PLAIN[mark])) if _NUMBER[mark].fullmatch(text) else UNREADABLE
 
 
-def seconds(cell: str, colons: int) -> float:
-    """With one colon, of hours and minutes."""
+def sixtieths(cell: str, colons: int) -> float:
+    """A duration in the unit of its last part."""
     text = tidy(cell)
-    if not (found := _DURATION.fullmatch(text)) or text.count(":") != colons:
+    if not _DURATION.fullmatch(text) or text.count(":") != colons:
         return math.nan if text in MISSING else UNREADABLE
-    return 3600 * int(found[1]) + 60 * int(found[2]) + float((found[3] or "0").replace(",", "."))
+    return sum(float(part) * 60**place for place, part in enumerate(reversed(text.replace(",", ".").split(":"))))
 
 
 def decimal_mark(texts: Iterable[str]) -> str:

@@ -28,6 +28,7 @@ class Choices:
     totals: Literal["", "skip", "keep"] = ""  # the rows that may be summaries
     columns: tuple[str, ...] = ()  # names, numbers or ranges
     exposure: str = ""  # the units, or the trials, behind each row
+    failures: str = ""
     event: str = ""
     censored: str = ""
     frequency: tuple[str, ...] = ()  # how many times each row occurred

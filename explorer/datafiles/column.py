@@ -105,18 +105,32 @@ class Column:
         steps = [second - first for first, second in pairwise(numbers)]
         return steps if steps and min(steps) > 0 and 2 * len(numbers) > len(self.sample) else []
 
-    def is_id(self, *, leads: bool) -> bool:
-        """By its name, or because it `leads` the table and only counts its rows."""
-        if self.is_named(_SAMPLER_NAME):
-            return True
+    @property
+    def is_named_id(self) -> bool:
         if self.is_named(_ID_NAME) or re.fullmatch(".*[a-z]ID", self.name):
             return not self.mark and not self.is_bits
-        counts = leads and set(self.steps) == {1} and (len(self.steps) > 4 or self.sample[0] in "01")
-        return counts and (len(self.steps) > 1 or self.sample[0] == "1")
+        return self.is_named(_SAMPLER_NAME)
+
+    @property
+    def counts_rows(self) -> bool:
+        return set(self.steps) == {1} and (len(self.steps) > 1 or self.sample[0] == "1")
+
+    @property
+    def is_whole(self) -> bool:
+        """With more than 0s and 1s, as trials and frequencies are."""
+        return 3 * sum(map(str.isdecimal, self.sample)) > 2 * len(self.sample) and not (self.is_bits or self.is_history)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return any(tidy(cell) in cells.MISSING for text in self.texts() for cell in set(text.split("\n")))
 
     @cached_property
     def unit(self) -> str:
         return Counter(map(cells.unit_of, self.sample)).most_common(1)[0][0] if self.kind == "measure" else ""
+
+    @property
+    def colons(self) -> int:
+        return max(cell.count(":") for cell in self.sample)
 
     @cached_property
     def mark(self) -> str:
@@ -132,10 +146,10 @@ class Column:
         return list(places), np.concatenate(runs).astype(np.min_scalar_type(len(places)))
 
     def numbers(self, mark: str) -> np.ndarray:
-        """Durations are in seconds. NaN is missing, and infinity unreadable."""
+        """Durations are in the unit of their last part. NaN is missing, and infinity unreadable."""
         read = partial(cells.number, mark=mark, unit=self.unit)
         if self.kind == "duration":
-            read = partial(cells.seconds, colons=max(cell.count(":") for cell in self.sample))
+            read = partial(cells.sixtieths, colons=self.colons)
 
         def each(texts: list[str]) -> np.ndarray:
             return np.array([np.nan if tidy(text) in self.missing else read(text) for text in texts])

@@ -17,10 +17,10 @@ _RUN = 300  # few enough rows to come and go without waking the garbage collecto
 
 def in_runs(rows: Iterator[Sequence[str]]) -> Iterator[Run]:
     """The rows before a fault are given too, so that the fault's own row can be named."""
-    run: Run = []
     for count in chain([20], repeat(_RUN)):  # few at first, in case they are very wide
+        run: Run = []
         try:
-            (run := []).extend(islice(rows, count))
+            run.extend(islice(rows, count))
         finally:
             if run:
                 yield run

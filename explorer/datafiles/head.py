@@ -18,7 +18,7 @@ Row = Sequence[str]
 _LOOKED_AT, _LOWEST_HEADER = 60, 30
 _COMMENT = re.compile(r"\n#(?: .*|#.*)?(?=\n)")
 _WARM_UP_END = re.compile(r"\n# adaptation terminated")
-_UNIT = re.compile(r"[^\d\s]\S*|\D*")
+_UNIT = re.compile(r"[A-Z]|[A-Za-zµ]?[a-z][A-Za-z2-3]?|\S*[/%°²³]\S*|(second|minute|hour|day|week|month|year)s")
 
 
 def table_of(grid: Grid, choices: Choices) -> Table:
@@ -118,14 +118,17 @@ class _Head:
         return max(found, key=found.__getitem__, default=None)
 
     def is_units(self, row: Row) -> bool:
-        """Among yeses and noes a word may be an answer, unless its row has no label."""
+        """A lone word may be a value, such as "ND", unless it is a unit's symbol or its row has no label."""
         cells = {index: row[index] for index in self._kinds if kind_of(row[index]) != "missing"}
-        may_be_answer = bool(row[0]) or not self._lower[-1][0]
-        return bool(cells) and all(
-            cell[0] in "(["
-            or (kind_of(cell) == "text" and _UNIT.fullmatch(cell) and not (index in self._binary and may_be_answer))
-            for index, cell in cells.items()
-        )
+        is_unlabelled = not row[0] and bool(self._lower[-1][0])
+        has_label = 0 not in self._kinds and bool(row[0])
+
+        def is_unit(index: int, cell: str) -> bool:
+            is_word = kind_of(cell) == "text" and not re.search(r"(^|\s)\d", cell)
+            is_likely = index not in self._binary and (_UNIT.fullmatch(cell) or (len(cells) > 1 and not has_label))
+            return cell[0] in "([" or (is_word and bool(is_unlabelled or is_likely))
+
+        return bool(cells) and all(is_unit(*each) for each in cells.items())
 
     def _after(self, place: int) -> Row:
         return next(row for other, row in self._rows.items() if other > place)
@@ -134,13 +137,14 @@ class _Head:
         return any(kind_of(cell) in (*NUMERIC, "flag") or tidy(cell) in self._values for cell in row if cell)
 
     def _is_words(self, row: Row) -> bool:
-        if not self._kinds:  # in a table of nothing but words, a header's are not repeated
-            return not self._has_values(row) and not any(
-                tidy(mine) == tidy(theirs) != ""
-                for other in self._rows.values()
-                if other is not row
-                for mine, theirs in zip(row, other, strict=True)
-            )
+        if not self._kinds or len(row) == 1:  # a header's words are not among the answers
+            others = (other for other in self._rows.values() if other is not row)
+            if any(
+                tidy(mine) == tidy(theirs) != "" for other in others for mine, theirs in zip(row, other, strict=True)
+            ):
+                return False
+        if not self._kinds:
+            return not self._has_values(row)
         kinds = [
             (kind_of(row[index]), usual) for index, usual in self._kinds.items() if tidy(row[index]) not in self._values
         ]

@@ -44,11 +44,11 @@ def listed_meanings(columns: list[Column], role: str, choices: Choices) -> dict[
         if given := said.get(text) or (said.get(str(flag)) if text[:1].isdigit() else None):
             return given
         if text in MISSING:
-            return "missing"
+            return "" if text == "none" and not choices.yes else "missing"
         if choices.yes:
             return "" if choices.no else "no"
         flag = (OUTCOMES if role == "columns" else FATES).get(text) if flag is None else flag ^ (role == "censored")
-        return "" if flag is None else ("no", "yes")[flag]
+        return ("yes" if choices.no else "") if flag is None else ("no", "yes")[flag]
 
     found: dict[str, Meaning] = {}
     for column in columns:
@@ -71,12 +71,14 @@ def check_meanings(table: Table, columns: list[Column], meanings: dict[str, Mean
             marks[0].means = marks[1].means = ""
         elif yes and len(unknown) == 1:
             answers["It is not"] = {"yes": yes, "no": ()}
-        if len(marks) > 2:
+        if len(marks) > MOST_LISTED and (blanks := tuple(text for text in meanings if text in MISSING)):
+            answers = {f"Any entry is {what}": {"no": blanks}}
+        elif len(marks) > 2:
             answers["It is missing"] = {"missing": (*choices.missing, first)}
             if meanings[tidy(first)].count == 1:
                 answers["Leave out the row"] = {"rows": table.without([table.rows[place]], "").ranges}
         values = listed([*(quoted(each.text) for each in marks[:8]), *(["the rest"] if len(marks) > 8 else [])])
-        message = f"{table.cell(place, column)} is not 0 or 1. Say which of {values} mean {what}, and which missing."
+        message = f"{table.cell(place, column)} is not 0 or 1. Say what means {what} among {values}."
         raise Question(message, answers, [table.rows[place]])
     kinds = {each.means for each in marks}
     if choices.yes and "yes" not in kinds and len(marks) > 1:
@@ -87,7 +89,10 @@ def check_meanings(table: Table, columns: list[Column], meanings: dict[str, Mean
     if gaps and len(kinds) == 1 and (kinds == {"yes"} or what == "an event"):
         [marked], texts = kinds, tuple(each.text for each in gaps)
         other = {marked: tuple(each.text for each in marks), "no" if marked == "yes" else "yes": texts}
-        answers = {"It is the other": other, "It is missing": {"missing": (*choices.missing, *texts)}}
+        answers = {
+            f"It is {'not ' if marked == 'yes' else ''}{what}": other,
+            "It is missing": {"missing": (*choices.missing, *texts)},
+        }
         for each in gaps:
             each.means = ""
         gap = quoted(texts[0]) if texts[0] else "an empty cell"

@@ -47,6 +47,7 @@ class Preview:
     sheet: str = ""
     columns: list[tuple[str, str]] = field(default_factory=list)  # each one's name and role
     rows: list[Row] = field(default_factory=list)
+    rows_in_question: bool = False
     ranges: str = ""  # the rows in use
     meanings: list[Meaning] = field(default_factory=list)
     unit: str = ""
@@ -91,7 +92,7 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
         roles = {column.index: role for column, role in loading.roles.items()}
         shown.columns = [(name[:_LONGEST_CELL], roles.get(index, "")) for index, name in enumerate(table.names)]
         if any("totals" in answer for answer in shown.answers.values()):
-            table = table.without(doubts, "in doubt")
+            table, shown.rows_in_question = table.without(doubts, "in doubt"), True
         shown.rows, shown.ranges = _rows(table, doubts), table.ranges
     if found := loading.observations:
         shown.unit = found.unit

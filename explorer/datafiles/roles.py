@@ -17,7 +17,7 @@ Roles = dict[Column, str]  # each role is the name of the choice that gives it
 
 # What can stand beside each kind of record.
 ROLES = {
-    "outcomes": {"columns": "Successes", "exposure": "Trials", "frequency": "Frequency"},
+    "outcomes": {"columns": "Successes", "exposure": "Trials", "failures": "Failures", "frequency": "Frequency"},
     "counts": {"columns": "Counts", "exposure": "Exposure", "frequency": "Frequency"},
     "measurements": {"columns": "Values", "frequency": "Frequency"},
     "waits": {"columns": "Times", "event": "Event", "censored": "Censored", "frequency": "Frequency"},
@@ -27,6 +27,7 @@ _USUAL_NAMES = {
     "outcomes": {
         "columns": "success(es)?|outcome|detected|detections?|y|ch|history",
         "exposure": "trials|n|visits|attempts",
+        "failures": "failures",
         "frequency": "freq|frequency",
     },
     "counts": {"columns": "counts?|events|y", "exposure": "exposure|units|effort"},
@@ -36,8 +37,9 @@ _USUAL_NAMES = {
         "censored": "(is[ _.]?)?censored",
     },
 }
-SIZES = ("exposure", "event", "censored")  # at most one column has any of these
-_MOST_FATES, _MOST_ANSWERS = 6, 4
+SIZES = ("exposure", "failures", "event", "censored")  # at most one column has any of these
+_MOST_VALUES = 6  # of a column of answers
+_LONGEST_TALLY = 32
 
 
 def having(roles: Roles, *names: str) -> list[Column]:
@@ -55,7 +57,8 @@ class Casting:
     def assign(self) -> None:
         choices = self.table.choices
         self._take_given()
-        if not (choices.exposure or choices.event or choices.censored) and len(sizes := self._sizes()) == 1:
+        is_sized = any(getattr(choices, role) for role in SIZES)
+        if not is_sized and len(sizes := self._sizes()) == 1:
             self.roles |= sizes
         if not choices.frequency:
             self.roles |= dict.fromkeys(self._usually("frequency", self._free), "frequency")
@@ -63,10 +66,10 @@ class Casting:
             self.roles |= dict.fromkeys(self._find_data(), "columns")
         if not self._data:
             raise InputError("No column is left for the data. Choose one.")
-        answered = {role for role in (*SIZES, "frequency") if getattr(choices, role)}
-        answered |= {"event", "censored"} if answered & {"event", "censored"} else set()
-        answered |= {"frequency"} if self.records == "outcomes" and choices.exposure else set()
-        if doubts := [(column, role) for column, role in self._passed_over() if role not in answered]:
+        doubts = [] if is_sized else list(self._possible_sizes())
+        if not (choices.frequency or (is_sized and self.records == "outcomes")):
+            doubts += [(column, "frequency") for column in self._possible_frequencies()]
+        if doubts and len(self.table.rows) > (self.table.header is None):  # one bare row is a list
             for column in {column for column, role in doubts if self.roles.get(column) == role}:
                 del self.roles[column]
             raise self._role_question(doubts)
@@ -103,7 +106,7 @@ class Casting:
         found = {column: role for role in SIZES for column in self._usually(role, spare)}
         found = {column: role for column, role in found.items() if column.is_numeric or role != "exposure"}
         if not found and self.records == "waits":
-            few = (column for column in spare if column.has_few_values(_MOST_FATES))
+            few = (column for column in spare if column.has_few_values(_MOST_VALUES))
             return {each: "event" for each in few if set(map(tidy, each.sample)) <= FATES.keys() or is_said(each, yes)}
         if not found and self.records == "outcomes" and len(data) == 2 and data[1] in spare and not yes:
             return {data[1]: "exposure"} if _could_be_trials(data[1]) else {}  # as in --columns successes,trials
@@ -113,19 +116,26 @@ class Casting:
         table = self.table
         named = self._usually("columns", [column for column in table.filled if column not in self.roles])
         found = [column for column in table.filled if column in (*named, *self._free) and column.is_numeric]
-        if self.records == "outcomes" and not having(self.roles, "exposure"):
+        if self.records == "outcomes" and not having(self.roles, *SIZES):
             return self._find_outcomes(named, found)
         if self.records == "draws" and table.is_coda:
             return table.filled[1:]
-        rivals = [column for column in found if column not in named and not self._is_category(column, _MOST_FATES)]
-        if len(named) == 1 and named[0] in found and (self.roles or self.records == "counts" or not rivals):
+        rivals = [column for column in found if column not in named]
+        is_settled = self.roles or all(
+            not each.counts_rows if self.records == "counts" else self._is_category(each) for each in rivals
+        )
+        if len(named) == 1 and named[0] in found and is_settled:
             return named
+        if self.records == "outcomes" and not (table.choices.exposure or table.choices.failures):
+            raise self._data_question(found)  # beside trials, the only other numbers may be ages or percentages
         return found if found and len(table.rows) == 1 and table.header is None else self._only(found)
 
     def _find_outcomes(self, named: list[Column], numeric: list[Column]) -> list[Column]:
+        if self.table.grid.names and named:  # MARK's
+            return named
         free = self._free
         coded = [column for column in free if column.is_binary or column.is_history]
-        worded = [each for each in free if each not in (*coded, *numeric) and self._is_category(each, _MOST_ANSWERS)]
+        worded = [each for each in free if each not in (*coded, *numeric) and self._is_category(each)]
         found = [column for column in self.table.filled if column in (*numeric, *coded, *worded)]
         if said := [column for column in found if is_said(column, self.table.choices.yes)]:
             found = coded = said
@@ -146,42 +156,74 @@ class Casting:
             is_flag = column.is_bits and self.records in ("measurements", "waits") and len(table.filled) > 1
             if not (is_id or is_flag):
                 return found
+        raise self._data_question(found)
+
+    def _data_question(self, found: list[Column]) -> InputError:
+        table = self.table
         if not (found := found or [column for column in table.ids if column.is_numeric]):
-            raise InputError("No column of numbers, or of a few repeated answers, was found.")
+            return InputError("No column of numbers, or of a few repeated answers, was found.")
         answers = {f"Column {column.title}": {"columns": table.references([column])} for column in found[:6]}
         if len(found) == 1:
-            raise Question(f"Column {found[0].title} is the only one of numbers, but may not be the data.", answers)
-        answers["All of them"] = {"columns": table.references(found)}
-        raise Question(f"The {titles(found)} could each hold the data.", answers)
+            return Question(f"Column {found[0].title} is the only one of numbers, but may not be the data.", answers)
+        together = [column for column in found if column.is_binary or self.records != "outcomes"]
+        if len(together) > 1:
+            label = "All of them" if together == found else f"The {len(together)} of yes and no"
+            answers[label] = {"columns": table.references(together)}
+        return Question(f"The {titles(found)} could each hold the data.", answers)
 
-    def _passed_over(self) -> Iterator[tuple[Column, str]]:
-        """Each column that may have a role which would change the totals."""
-        data, free, sized = self._data, self._free, having(self.roles, *SIZES)
-        if self.records == "outcomes" and all(each.is_bits or each.is_history or not each.is_numeric for each in data):
-            for column in sized:  # beside 0s and 1s, an "n" may be how often each occurred
-                if not column.is_named("trials|attempts|visits") and not self.table.choices.exposure:
-                    yield from ((column, "exposure"), (column, "frequency"))
-            is_tally = len(data) == 1 and len(self.table.rows) == len(set(data[0].sample)) > 1
-            for column in () if having(self.roles, "frequency") else free:
-                is_whole = column.kind == "number" and all(map(str.isdecimal, column.sample))
-                if is_whole and (is_tally or self.table.grid.names or column.is_named("counts?")):
-                    yield column, "frequency"
-        elif self.records == "outcomes" and not sized and not self.table.choices.yes:
-            yield from ((column, "exposure") for column in free if _could_be_trials(column) and not data[0].is_binary)
-        elif self.records == "counts" and not sized:
-            for column in self._spare:
-                ruled_out = any(cell.startswith("-") or (cell == "0" and column in data) for cell in column.sample)
-                if column.is_numeric and not column.is_bits and not ruled_out:
-                    yield column, "exposure"
-        elif self.records == "waits" and not sized:
-            for column in self._spare:
-                if self._is_category(column, _MOST_FATES):
-                    yield column, "event"
-                    yield from [(column, "censored")] if column.is_bits else []
-        empty = [column for column in self.table.columns if not sized and not column.sample]
+    def _possible_sizes(self) -> Iterator[tuple[Column, str]]:
+        """Each column that may give the trials, the exposure or the events, with the role it would have."""
+        data, spare = self._data, self._spare
+        if sized := having(self.roles, *SIZES):  # by its name; but beside 0s and 1s an "n" may be a frequency
+            yield from ((column, "exposure") for column in sized if self._are_answers and column.is_named("n"))
+            return
+        empty = [column for column in self.table.columns if not column.sample]
         yield from ((column, role) for role in SIZES for column in self._usually(role, empty))
-        if "frequency" in ROLES[self.records]:
-            yield from ((column, "frequency") for column in free if column.is_named("freq|frequency"))
+        for column in spare:
+            if self.records == "outcomes" and column.is_whole:
+                is_batch = len(data) == 1 and column.has_few_values(2) and not column.is_named(".*year.*")
+                if (
+                    data[0].is_bits
+                    if is_batch
+                    else not (data[0].is_binary or self._are_answers or self.table.choices.yes)
+                ):
+                    yield from ((column, "exposure"), (column, "failures"))
+            elif self.records == "counts" and column.is_numeric and not column.is_bits:
+                if not any(cell.startswith("-") or (cell == "0" and column in data) for cell in column.sample):
+                    yield column, "exposure"
+            elif self.records == "waits" and column not in data[:1] and self._could_be_fates(column):
+                yield from [(column, "event"), (column, "censored")][: 2 if column.is_bits else 1]
+
+    def _could_be_fates(self, column: Column) -> bool:
+        """A few values, any words but the labels, or something such as a date of death that only some rows have."""
+        is_words = not column.is_numeric and column is not self.table.filled[0]
+        return self._is_category(column) or (
+            is_words and not column.has_few_values(1) and (not column.is_dates or column.has_gaps)
+        )
+
+    def _possible_frequencies(self) -> list[Column]:
+        if "frequency" not in ROLES[self.records] or having(self.roles, "frequency"):
+            return []
+        if self.table.grid.names:  # MARK's groups and covariates
+            return [column for column in self._free if all(map(str.isdecimal, column.sample))]
+        named = [column for column in having(self.roles, "exposure") if self._are_answers and column.is_named("n")]
+        whole = [column for column in self._free if column.is_whole]
+        return named + [
+            each for each in whole if self._is_tally or each.is_named("freq(uency)?|counts?|n|qty|quantity")
+        ]
+
+    @property
+    def _are_answers(self) -> bool:
+        return self.records == "outcomes" and all(x.is_bits or x.is_history or not x.is_numeric for x in self._data)
+
+    @property
+    def _is_tally(self) -> bool:
+        """Whether each value, or each combination of answers, is listed once."""
+        data, rows = self._data, self.table.rows.tolist() if len(self.table.rows) <= _LONGEST_TALLY else []
+        if len(data) > 1 or len(rows) < 2 or not self._are_answers:
+            return len(data) == 1 and len(data[0].steps) > 1 and set(data[0].steps) == {1}
+        columns = [*data, *filter(self._is_category, (each for each in self._free if not each.is_whole))]
+        return len({tuple(self.table.grid.row(row)[each.index] for each in columns) for row in rows}) == len(rows)
 
     def _role_question(self, doubts: list[tuple[Column, str]]) -> Question:
         labels, columns = ROLES[self.records], list(dict.fromkeys(column for column, _ in doubts))
@@ -191,16 +233,19 @@ class Casting:
             return {role: references if role == "frequency" else references[0]}
 
         answers = {f"{labels[x]}: {each.title}": choice(x, *self.table.references([each])) for each, x in doubts[:6]}
-        if role == "frequency" and len(columns) > 1:
+        if role == "frequency" and len(columns) > 1 and self.table.grid.names:
             answers["Add them all up"] = choice(role, *self.table.references(columns))
-        answers["No such column"] = choice(role, NO_COLUMN)
+        absent = {"frequency" if x == "frequency" else role for _, x in doubts}
+        answers["No such column"] = {
+            name: value for x in sorted(absent) for name, value in choice(x, NO_COLUMN).items()
+        }
         what = "say which waits ended in an event" if role == "event" else f"be the {labels[role].lower()}"
         return Question(f"{capitalised(titles(columns))} could {what}, which would change the totals.", answers)
 
-    def _is_category(self, column: Column, most: int) -> bool:
+    def _is_category(self, column: Column) -> bool:
         """Of a few values that recur. In a very short table they need not, unless they are its labels."""
         rows = len(self.table.rows)
-        if column.is_dates or not column.has_few_values(most):
+        if column.is_dates or not column.has_few_values(_MOST_VALUES):
             return False
         if column.is_bits or len(self.table.filled) == 1:
             return True
@@ -209,8 +254,8 @@ class Casting:
 
 
 def _could_be_trials(column: Column) -> bool:
-    is_failures = column.is_named(".*(fail|miss|absen|dead).*")
-    return column.kind == "number" and not (column.is_binary or column.is_history or is_failures)
+    is_failures = column.is_named("(.*[ _.])?(fail|miss|absen|dead|not?[ _.]|non|un).*")
+    return column.is_whole and not (column.is_binary or is_failures)
 
 
 def _stem(column: Column) -> str:

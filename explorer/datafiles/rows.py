@@ -5,7 +5,9 @@ import numpy as np
 from explorer.datafiles.choices import Question, as_ranges
 from explorer.datafiles.table import Table
 from explorer.datafiles.text import ALIGNED
-from explorer.formatting import listed
+from explorer.formatting import counted, listed
+
+_MOST_PARAMETERS = 50
 
 
 def row_question(table: Table, doubts: dict[int, str]) -> Question:
@@ -26,7 +28,7 @@ def check_worded_header(table: Table) -> None:
     if (
         is_guess
         and table.filled
-        and all(each.kind == "text" for each in table.filled)
+        and all(each.kind in ("text", "flag") for each in table.filled)
         and table.filled[-1].has_few_values(1)
     ):
         answers = {"It is a header": {"header": "yes"}, "It is data": {"header": "no"}}
@@ -36,30 +38,41 @@ def check_worded_header(table: Table) -> None:
 def check_row_lengths(table: Table) -> None:
     """A separator inside a value, or a gap between spaces, shifts the cells after it."""
     grid, lengths = table.grid, table.grid.lengths[table.rows]
-    usual = max(int(np.bincount(lengths).argmax()), 0 if table.header is None else int(grid.lengths[table.header]))
+    common = int(lengths.max() - np.bincount(lengths)[::-1].argmax())
+    usual = max(common, 0 if table.header is None else int(grid.lengths[table.header]))
     if grid.separator in (" ", ALIGNED):
-        odd = lengths != np.bincount(lengths).argmax()
+        odd = lengths != common
+        odd[-1] &= table.header is not None or lengths[-1] > common  # a list that wraps ends short
     else:
         odd = (lengths > usual) & (table.header is not None or grid.separator == ",")
     for row in table.rows[odd].tolist():
         if grid.lengths[row] < usual or any(grid.row(row)[usual:]):
             answers = {"Leave out the row": {"rows": table.without([row], "").ranges}}
-            raise Question(f"Row {row + 1} has {grid.lengths[row]} cells where the table has {usual}.", answers, [row])
+            cells = counted(int(grid.lengths[row]), "cells")
+            raise Question(f"Row {row + 1} has {cells} where the table has {usual}.", answers, [row])
 
 
 def check_one_parameter(table: Table) -> None:
-    """A CODA file lists one parameter after another, with nothing between but the iteration starting again."""
+    """CODA lists one parameter after another, with the iteration starting again. Other files name each row's."""
+    groups: dict[str, np.ndarray] = {}
     if table.is_coda:
         iterations = table.numbers(table.filled[0])
-        blocks = np.split(table.rows, np.flatnonzero(iterations[1:] == iterations[0]) + 1)
-        if len(blocks) > 1:
-            spans = [f"{block[0] + 1}-{block[-1] + 1}" for block in blocks[:50]]
-            raise Question(
-                f"The iterations start again at row {blocks[1][0] + 1}, so the file may hold {len(blocks)} parameters. "
-                "Its index file gives the rows of each.",
-                {f"Rows {span}": {"rows": span} for span in spans},
-                [block[0] for block in blocks[1:10]],
-            )
+        blocks = np.split(table.rows, np.flatnonzero(iterations[1:] == iterations[0])[:_MOST_PARAMETERS] + 1)
+        groups = {f"Rows {block[0] + 1}-{block[-1] + 1}": block for block in blocks}
+        evidence = f"The iterations start again at row {blocks[:2][-1][0] + 1} (the index file says what each run is)"
+    for column in table.filled:
+        if column.kind == "text" and 2 * len(set(column.sample)) <= len(column.sample) and not groups:
+            names, codes = column.coded
+            groups = {
+                name: table.rows[codes == code] for code, name in enumerate(names[:_MOST_PARAMETERS]) if len(names) > 1
+            }
+            evidence = f"Column {column.title} names several things"
+    if len(groups) > 1:
+        spans = {name: as_ranges(rows) for name, rows in groups.items()}
+        answers = {name: {"rows": ",".join(each)} for name, each in spans.items() if len(each) <= _MOST_PARAMETERS}
+        answers["They are all of one"] = {"rows": table.ranges}
+        starts = [rows[0] for rows in groups.values()]
+        raise Question(f"{evidence}, so the file may hold several parameters.", answers, starts[1:])
 
 
 def named_rows(rows: np.ndarray | list[int]) -> str:

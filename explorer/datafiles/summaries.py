@@ -1,6 +1,7 @@
 """Rows among the data that may not be data: totals, statistics, notes and further headers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -21,12 +22,16 @@ _NO_DIGIT = re.compile(r"\n *+[^0-9\n]{1,40}+(?=\n)")
 
 
 def footnotes(table: Table) -> list[int]:
-    """Last rows of one cell, which is a sentence or stands where the labels do."""
+    """Last rows of one phrase, which stands where the labels do, or apart from the data."""
     found = []
     for place in table.rows[:0:-1][:_FOOT].tolist():
         [(index, text), *others] = [each for each in enumerate(table.grid.row(place)) if each[1]] or [(0, "")]
-        is_sentence = len(text.split()) > 2 and table.columns[index].kind != "text" and text[0].isupper()
-        if others or kind_of(text) != "text" or not (is_sentence or (" " in text and len(table.filled) > 1)):
+        column = table.columns[index]
+        is_label = (
+            len(table.filled) > 1 and column is table.filled[0] and (column in table.ids or column.kind == "text")
+        )
+        is_apart = not table.grid.filled[place - 1] or bool(re.match(r"\W|\w+:", text))
+        if others or kind_of(text) != "text" or " " not in text or not (is_label or is_apart):
             break
         found.append(place)
     return found
@@ -42,7 +47,9 @@ def suspects(table: Table) -> dict[int, str]:
     label = _Labels(table, labels[0]) if labels else None
     found = dict(label.odd_rows(labels[:2])) if label else {}
     for place in table.rows[: min(2, len(table.rows) - 1)].tolist():
-        if counts_up(table.grid.row(place)) and (table.header is None or not (label and label.fits(place))):
+        row = table.grid.row(place)
+        is_numbered = counts_up(row) and (table.header is None or not (label and label.fits(place)))
+        if is_numbered or sum(each.kind != "text" and kind_of(row[each.index]) == "text" for each in table.filled) > 1:
             found |= dict.fromkeys(table.rows[table.rows <= place].tolist(), "could be a header")
     if not (label and label.fits(int(table.rows[-1]))):
         numeric = [each for each in chosen or table.filled if each.is_numeric and (chosen or each not in table.ids)]
@@ -55,15 +62,15 @@ class _Labels:
 
     def __init__(self, table: Table, column: Column) -> None:
         self._table, self._column = table, column
-        digits = list(map(_has_digit, column.sample[: max(len(column.sample) // 2, 3)]))
-        # The very first may be a header, and in a short table the third a summary.
-        self._numbered = any(5 * sum(some) >= 4 * len(some) > 4 for some in (digits[1:], digits[:-1]))
+        shapes = list(map(_shape, column.sample[: max(len(column.sample) // 2, 3)]))
+        [(self._shape, count)] = Counter(shapes).most_common(1)
+        self._numbered = "0" in self._shape and count > 1 and 5 * count >= 3 * len(shapes)
 
     def text(self, place: int) -> str:
         return self._table.grid.row(place)[self._column.index]
 
     def fits(self, place: int) -> bool:
-        return self._numbered and _has_digit(self.text(place))
+        return self._numbered and _shape(self.text(place)) == self._shape
 
     def odd_rows(self, columns: list[Column]) -> Iterator[tuple[int, str]]:
         table, grid = self._table, self._table.grid
@@ -85,8 +92,9 @@ class _Labels:
                         yield place, "has no label"
 
 
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
+def _shape(label: str) -> str:
+    """The same for A1 and B12, and another for "P1-P4"."""
+    return re.sub(r"[^\W\d]", "a", re.sub("[0-9]+", "0", label))
 
 
 def _statistics(table: Table, columns: list[Column], odd: dict[int, str], label: _Labels | None) -> dict[int, str]:
@@ -115,7 +123,7 @@ def _statistics(table: Table, columns: list[Column], odd: dict[int, str], label:
         is_sure = any(names[at] == "mean" and (foot[at] in odd or "SD" in names.values()) for at in told)
         begins = start in told or (names[start] and (label is None or is_worded(start)))
         if begins and (is_sure or all(foot[at] in odd for at in others)):
-            found = {foot[at]: f"is the {name} of the rows above" for at, name in names.items() if name}
+            found = {foot[at]: f"equals the {name} of the rows above" for at, name in names.items() if name}
             return dict.fromkeys((foot[at] for at in others), "follows a summary") | found
     return {}
 
@@ -127,12 +135,14 @@ class _Figures:
         self._values = table.numbers(column)
         self._cut = len(self._values) - len(foot)
         self.foot = self._values[self._cut :]
-        decimals = (re.search(r"[.,]([0-9]+)\D*$", table.grid.row(place)[column.index]) for place in foot)
-        is_wide = len(first := _finite(self._values[:100])) and np.ptp(first) > 100  # or a whole mean would be chance
-        self.slack = [  # how far each may have been rounded
-            1e-9 * abs(value) + (0.5 * 10.0 ** -len(found[1]) if found else 0.5 if is_wide else 0)
-            for found, value in zip(decimals, self.foot, strict=True)
+        decimals = [_decimals(table.grid.row(place)[column.index]) for place in foot]
+        self._steps = [10.0**-count for count in decimals]
+        usual = max(map(_decimals, column.sample[: max(len(column.sample) // 2, 1)]))
+        self._apart = [
+            count > usual or not table.grid.filled[place - 1] for count, place in zip(decimals, foot, strict=True)
         ]
+        is_wide = len(first := _finite(self._values[:100])) and np.ptp(first) > 100  # or a whole mean would be chance
+        self.slack = 1e-9 * abs(self.foot) + [step / 2 if step < 1 or is_wide else 0 for step in self._steps]
 
     @cached_property
     def _body(self) -> tuple[Sample, int]:
@@ -150,12 +160,23 @@ class _Figures:
             above = _finite(self._values[: self._cut + start])
             found |= {"least": above.min(), "greatest": above.max(), "median": np.median(above)}
             found |= {"variance": spread**2, "standard error": spread / sample.n**0.5}
-        elif not (sample.n > 2 - is_worded and spread > 1e-9 * abs(sample.mean)):
+        elif sample.n <= 2 - is_worded or not spread > 1e-9 * abs(sample.mean):
             found = {"sum": total}
+        elif not (
+            is_worded
+            or self._apart[at]
+            or 15 * self._steps[at] < spread
+            or abs(self.foot[at] - sample.mean) > 3 * spread
+        ):
+            found = {"sum": total}  # one of a few likely values is the mean, SD or count too often by chance
         # In 2, 3, 5 the sum is chance, unless the row has a label or all else is 0 or 1.
         if telling and terms < (2 if is_worded or sample.n > terms == round(total, 9) else 3):
             del found["sum"]
         return [name for name, value in found.items() if abs(value - self.foot[at]) <= self.slack[at]]
+
+
+def _decimals(cell: str) -> int:
+    return len(found[1]) if (found := re.search(r"[.,]([0-9]{1,20})\D*$", cell)) else 0
 
 
 def _finite(values: np.ndarray) -> np.ndarray:

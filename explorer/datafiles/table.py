@@ -14,6 +14,9 @@ from explorer.datafiles.grid import Grid
 from explorer.errors import InputError
 from explorer.formatting import listed, quoted
 
+_SERIAL_NAME = "|plot|day|week|month|year|trial|run|rep(licate)?|batch|lot|unit"
+_LONGEST_TALLY = 12
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -60,9 +63,15 @@ class Table:
 
     @cached_property
     def ids(self) -> list[Column]:
-        """The only column of a file is its data, even if it is 1, 2, 3."""
-        first = self.filled[:1] if len(self.filled) > 1 else []
-        return [column for column in self.filled if column.is_id(leads=column in first)]
+        """By name, or as a first column of 1, 2, 3. In a short table of whole numbers that may be a tally's values."""
+        found = [column for column in self.filled if column.is_named_id]
+        if len(self.filled) > 1 and (first := self.filled[0]).counts_rows and first not in found:
+            is_serial = first.is_named(_SERIAL_NAME) and (bool(first.name) or first.sample[0] in "01")
+            is_long = len(first.steps) >= _LONGEST_TALLY and first.sample[0] != "0"
+            could_be_tally = any(column.is_whole for column in self.filled[1:])
+            if is_serial or is_long or (not could_be_tally and (first.sample[0] in "01" or len(first.steps) > 4)):
+                return [first, *found]
+        return found
 
     @property
     def is_coda(self) -> bool:

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from bs4 import UnicodeDammit
 
 from explorer.datafiles import limits
-from explorer.datafiles.cells import kind_of, unit_of
+from explorer.datafiles.cells import NUMERIC, kind_of, unit_of
 from explorer.datafiles.choices import Choices, Question
 from explorer.datafiles.grid import Grid, Run, in_runs
 from explorer.errors import InputError
@@ -116,7 +116,7 @@ def _separator(lines: list[str], choices: Choices, fractions: bool) -> str:
         answers = {"One number": {"separator": "none"}, "Columns": {"separator": "space"}}
         raise Question(f"{quoted(lines[-1])} could be one number, or columns with spaces between.", answers)
     has_values = any(kind_of(word.strip('"')) != "text" for line in lines[lower] for word in line.split())
-    return spaces if is_even or (has_values and not kinds <= {"number", "measure"}) else ONE_COLUMN
+    return spaces if is_even or (has_values and not kinds <= set(NUMERIC)) else ONE_COLUMN
 
 
 def _commas_are_in_numbers(lines: list[str], choices: Choices, fractions: bool) -> bool:

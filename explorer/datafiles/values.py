@@ -58,7 +58,9 @@ class Observations:
         values, sizes = np.zeros((2, rows, width))
         for place, column in enumerate(data):
             value, size = self._outcomes(column) if are_flags else (self._numbers(column, rule), row_sizes)
-            if partner and self.roles[partner] == "exposure":
+            if partner and self.roles[partner] == "failures":
+                size = size + np.nan_to_num(value)
+            elif partner and self.roles[partner] == "exposure":
                 impossible = value > size if records == "outcomes" else (value > 0) & (size == 0)
                 has = quoted(self.table.grid.row(int(self.table.rows[impossible.argmax()]))[partner.index])
                 self._refuse(impossible, column, f"cannot happen with {has} in column {partner.title}")
@@ -79,7 +81,7 @@ class Observations:
     def _sizes(self, partner: Column | None, records: str) -> np.ndarray:
         if not partner:
             return np.ones(len(self.table.rows))
-        if self.roles[partner] == "exposure":
+        if self.roles[partner] in ("exposure", "failures"):
             return self._numbers(partner, _WHOLE if records == "outcomes" else _AMOUNT)
         self._settle([partner], self.roles[partner], "an event")
         return flags(partner, self.meanings)
@@ -106,9 +108,10 @@ class Observations:
         _check_mark(table, column)
         values = table.numbers(column)
         if column.kind == "duration":
-            self.unit = self.unit or table.choices.unit or _fitting_unit(values)
-            values = values / _SECONDS[self.unit]
-            form = "h:mm" if column.sample[0].count(":") == 1 else "h:mm:ss"
+            # 1:30 is one and a half of whichever is asked for, hours or minutes.
+            self.unit = self.unit or table.choices.unit or ("hours" if column.colons == 1 else _fitting_unit(values))
+            form = "h:mm:ss" if column.colons > 1 else "h:mm" if _SECONDS[self.unit] > 60 else "m:ss"
+            values = values * (60 if form == "h:mm" else 1) / _SECONDS[self.unit]
             self.notes.append(f"column {column.title} is {form}, counted in {self.unit}")
         elif column.unit == "%" and rule.high == 1:
             values = values / 100
@@ -119,6 +122,11 @@ class Observations:
                 values = np.where(abs(values - values.round()) < 1e-9, values.round(), values)
         bad = (values < rule.low) | (values > rule.high) | (rule.whole & (values > np.floor(values)))
         _check_for_code(table, column, values)
+        if rule.whole and "none" not in column.missing and any("none" in text.lower() for text in column.texts()):
+            self._refuse(
+                np.array([tidy(text) == "none" for text in column.coded[0]])[column.coded[1]], column, "could be 0"
+            )
+        bad |= rule.whole and column.unit == "%"
         allowed = "a duration written like the others" if column.kind == "duration" else rule.allowed
         self._refuse(bad, column, f"is not {allowed}" + (f", in {column.unit}" if column.unit else ""))
         return values
@@ -129,6 +137,8 @@ class Observations:
             text, mark = table.grid.row(int(table.rows[place]))[column.index], table.mark(column)
             note = f" The decimal mark is a {mark}." if mark and ("." if mark == "comma" else ",") in text else ""
             answers: dict[str, Any] = {"Leave out the row": {"rows": table.without([table.rows[place]], "").ranges}}
+            if re.fullmatch(r">.*|.*\+", text):
+                note += " For a censored wait, write the number alone and add a column of events."
             if "cannot happen" not in fault:
                 answers = {f"{quoted(text)} is missing": {"missing": (*table.choices.missing, text)}} | answers
             raise Question(f"{table.cell(place, column)} {fault}.{note}", answers, [table.rows[place]])
@@ -167,5 +177,6 @@ def _check_mark(table: Table, column: Column) -> None:
     if marked and (marked[1] == "," or separator in (";", "\t") or mixed):
         small, large = marked[0].replace(",", "."), marked[0].replace(marked[1], "")
         own, other = ("point", "comma") if marked[1] == "." else ("comma", "point")
-        message = f"In column {column.title}, {quoted(marked[0])} could be {float(small):g} or {large}."
+        readings = f"{float(small):g} with a decimal {own}, or else {large}"
+        message = f"In column {column.title}, {quoted(marked[0])} could be {readings}."
         raise Question(message, {f"{float(small):g}": {"decimal": own}, large: {"decimal": other}})

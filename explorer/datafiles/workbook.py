@@ -22,6 +22,7 @@ from explorer.formatting import listed, quoted
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})([0-9]{1,9})"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^>]*>\s*<(?:\w+:)?(?:v|is|f)[ >]')
+_LONG_DURATION = re.compile(r"PT([0-9]{1,6})H([0-9]{2})M([0-9]{2}(\.[0-9]+)?)S")  # past a day, ODS's stays as text
 _PIECE = 1 << 22
 
 
@@ -74,6 +75,8 @@ def _readable() -> Iterator[None]:
 
 def _text(cell: Any, mark: str) -> str:
     match cell:
+        case str() if parts := _LONG_DURATION.fullmatch(cell):
+            return _text(datetime.timedelta(hours=int(parts[1]), minutes=int(parts[2]), seconds=float(parts[3])), mark)
         case str():
             return " ".join(cell.split())
         case float():

@@ -32,7 +32,7 @@ def test_questions_are_answered_in_the_sheet_and_the_command_gives_the_same(visi
     page = visit("app=exponential&events=1&time=2")
     press(page, "Load a file…")
     page.locator("#data-file").set_input_files(path)
-    says(page, "Row 7 is the sum of the rows above")
+    says(page, "Row 7 equals the sum of the rows above")
     press(page, "Leave it out")
     says(page, "could say which waits ended in an event")
     give_role(page, "Ereignis", "Event")

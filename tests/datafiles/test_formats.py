@@ -24,7 +24,17 @@ PAO = "3\t2\n0\t1{0}\n-\t0{0}\n1\t1{0}\n1\nShade\n1\n0\n1\n0\n2;1\nPonds\n"
 @pytest.mark.parametrize(
     ("contents", "app", "choices", "expected"),
     [
-        ("wait\n1:30\n0:45\n", "exponential", {"unit": "minutes"}, (135, 2)),
+        ("wait\n1:30\n0:45.6\n", "exponential", {"unit": "seconds"}, (135.6, 2)),
+        ("wait\n1:30:00\n0:45:00\n", "exponential", {"unit": "minutes"}, (135, 2)),
+        (workbook(S=[["wait"], ["PT26H00M00S"], [datetime.time(1, 30)]]), "exponential", {}, (27.5, 2)),
+        ("successes,failures\n3,4\n5,7\n", "beta", {}, (8, 19)),
+        ("12.1 13.4 11.8 12.9\n12.2 13.0 12.8\n", "normal", {"columns": ("1-4",)}, (12.6, 7)),
+        ("3, 5, 2, 7, 1, 4\n", "gamma", {}, (22, 6)),
+        ("year,accidents\n2019,3\n2020,9\n2021,4\n", "gamma", {}, (16, 3)),
+        ("count\n2\n4\n1\n5\n4\n", "gamma", {}, (16, 5)),
+        ("mass\n10.1\n9.8\n10.3\n9.9\n10.0\n", "normal", {}, (10.02, 5)),
+        ("H\nT\nH\nT\nT\n", "beta", {"yes": ("T",)}, (3, 5)),
+        ("days,died on\n4,2024-01-05\n9,\n7,2024-01-08\n", "exponential", {"event": "2", "no": ("",)}, (20, 2)),
         ("wait\n0:00:01.5\n0:00:20\n", "exponential", {}, (21.5, 2)),
         (workbook(S=[["wait"], [datetime.time(1, 30)], [datetime.timedelta(hours=30)]]), "exponential", {}, (31.5, 2)),
         ("price\n$1,200.50\n$99.50\n", "normal", {}, (650, 2)),
@@ -70,6 +80,20 @@ def test_what_else_is_read(contents, app, choices, expected):
         ("site,count\nP1,2\nP2,3\nVälisumma,5\nP3,1\nP4,9\n", "gamma", "totals"),
         ("dose,5,10\nP1,2,4\nP2,3,9\nP3,1,1\n", "gamma", "header"),
         ("count,effort\n3,\n4,\n", "gamma", "exposure"),
+        ("Woche;Fehler\nKW1;3\nKW2;5\nKW3;2\nKW4;9\nKW1-4;19\n", "gamma", "totals"),
+        ("goals,count\n0,109\n1,65\n2,22\n3,4\n", "gamma", "columns"),
+        ("score,students\n1,3\n2,8\n3,15\n4,9\n", "normal", "columns"),
+        ("time,status,qty\n120,failed,1\n1000,suspended,46\n", "exponential", "frequency"),
+        ("sex,outcome,patients\nf,yes,8\nf,no,40\nm,yes,12\nm,no,31\n", "beta", "frequency"),
+        ("lot,inspected,outcome\n1,50,1\n2,50,0\n3,50,0\n", "beta", "exposure"),
+        ("group,n,age\na,80,61\nb,85,63\n", "beta", "columns"),
+        ("1100 1 0;\n0110 0 1;\n1010 1 0;\n", "beta", "frequency"),
+        ("plate,cfu\nA,TNTC\nB,31\nC,45\n", "gamma", "missing"),
+        ("hours\n40\n71\nStill running at 100\n", "exponential", "missing"),
+        ("count\n3\nnone\n7\n", "gamma", "missing"),
+        ("days,why\n4,broke\n9,moved\n7,sold\n12,lost\n", "exponential", "event"),
+        ("days,died on\n4,2024-01-05\n9,\n7,2024-01-08\n", "exponential", "event"),
+        ("Q1,Took\nSeen one?,Seconds\n{QID1},{duration}\nYes,31\nNo,40\nNo,12\n", "beta", "header"),
         ("right\nwrong\nwrong\n", "beta", "header"),
     ],
     ids=lambda value: value[:20],
@@ -152,3 +176,15 @@ def test_one_endless_line_is_refused_before_it_is_decoded():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < len(raw) / 10
+
+
+def test_draws_of_several_named_parameters_are_asked_about():
+    text = "parameter,value\np,0.2\np,0.3\np,0.4\npsi,0.8\npsi,0.9\npsi,0.7\n"
+    with pytest.raises(Question) as raised:
+        load(text, draws=True)
+    assert load(text, draws=True, **raised.value.answers["p"]).values.tolist() == [0.2, 0.3, 0.4]
+
+
+def test_what_follows_a_mean_goes_with_it():
+    text = "id,x\nA1,23.1\nA2,24\nA3,22.9\nA4,25.4\nMean,23.85\nSD,1.14\n95% CI,1.70\n"
+    assert totals(text, "normal", totals="skip") == approx((23.85, 4))
