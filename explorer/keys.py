@@ -18,7 +18,7 @@ NOT_GIVEN = math.nan  # the default of a number that only the user can supply
 
 _LINE_BREAK = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _UNWRITABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # in XML or UTF-8
-_DECIMAL = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?", re.IGNORECASE)
+DECIMAL = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,4 +182,4 @@ class Several(Key[tuple[T, ...]]):
 def _decimal(text: str) -> float:
     """NaN, which no key permits, for anything but a plain decimal number."""
     text = text.strip().replace("−", "-")
-    return float(text) + 0.0 if _DECIMAL.fullmatch(text) else math.nan
+    return float(text) + 0.0 if DECIMAL.fullmatch(text) else math.nan

@@ -4,9 +4,8 @@ import re
 
 from explorer.errors import InputError
 from explorer.formatting import exact, quoted, rounded
-from explorer.keys import Number
+from explorer.keys import DECIMAL, Number
 
-_PLAIN = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9]*,[0-9]*(e[-+]?[0-9]+)?")
 _GROUPED = re.compile(r"([-+]?[1-9][0-9]{0,2}([,. '’])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]*))?")
 _RATIO = re.compile(r"(.+?) ?(?:/| in ) ?(.+)")
@@ -40,8 +39,8 @@ def _readings(text: str, *, whole: bool) -> list[float]:
     """The page itself writes 1.500 for one and a half, and 1,500 for a count; each is doubtful for the other."""
     grouped = _GROUPED.fullmatch(text)
     thousands = [float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")] if grouped else []
-    if _PLAIN.fullmatch(text):
+    if DECIMAL.fullmatch(text):
         return [float(text), *(thousands if whole else [])]
-    if _DECIMAL_COMMA.fullmatch(text) and _PLAIN.fullmatch(pointed := text.replace(",", ".")):
+    if _DECIMAL_COMMA.fullmatch(text) and DECIMAL.fullmatch(pointed := text.replace(",", ".")):
         return thousands if whole and thousands else [float(pointed), *thousands]
     return thousands

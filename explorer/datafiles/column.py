@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import compress, count, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -135,8 +136,12 @@ class Column:
     @cached_property
     def mark(self) -> str:
         """Its decimal mark, if its own numbers tell."""
-        marked = (text for text in self.texts() if "." in text or "," in text)
-        return cells.decimal_mark(marked) if self.kind in ("number", "measure") else ""
+        return cells.decimal_mark(self.marked_texts())
+
+    def marked_texts(self) -> Iterator[str]:
+        """The runs that have a point or a comma, if it is a column of numbers."""
+        if self.kind in ("number", "measure"):
+            yield from (text for text in self.texts() if "." in text or "," in text)
 
     @cached_property
     def coded(self) -> tuple[list[str], np.ndarray]:
@@ -145,21 +150,28 @@ class Column:
         runs = [np.fromiter(map(places.__getitem__, text.split("\n")), np.int32) for text in self.texts()]
         return list(places), np.concatenate(runs).astype(np.min_scalar_type(len(places)))
 
+    def mapped(self, function: Callable[[str], Any]) -> np.ndarray:
+        """Its value for each row, worked out once for each different text."""
+        texts, codes = self.coded
+        return np.array(list(map(function, texts)))[codes]
+
     def numbers(self, mark: str) -> np.ndarray:
         """Durations are in the unit of their last part. NaN is missing, and infinity unreadable."""
         read = partial(cells.number, mark=mark, unit=self.unit)
         if self.kind == "duration":
             read = partial(cells.sixtieths, colons=self.colons)
 
-        def each(texts: list[str]) -> np.ndarray:
-            return np.array([np.nan if tidy(text) in self.missing else read(text) for text in texts])
+        def one(text: str) -> float:
+            return np.nan if tidy(text) in self.missing else read(text)
+
+        def run(text: str) -> np.ndarray:
+            plain = self._plain_numbers(text, mark)
+            return np.array(list(map(one, text.split("\n")))) if plain is None else plain
 
         if len(set(self.sample)) <= 30 or self.kind == "duration":
-            distinct, codes = self.coded
-            values = each(distinct)[codes]
+            values = self.mapped(one)
         else:
-            runs = ((self._plain_numbers(text, mark), text) for text in self.texts())
-            values = np.concatenate([each(text.split("\n")) if plain is None else plain for plain, text in runs])
+            values = np.concatenate(list(map(run, self.texts())))
         if codes_for_missing := [code for text in self.missing if np.isfinite(code := cells.number(text, mark))]:
             values[np.isin(values, codes_for_missing)] = np.nan
         return values

@@ -63,7 +63,7 @@ def check_meanings(table: Table, columns: list[Column], meanings: dict[str, Mean
     choices, marks = table.choices, [each for each in meanings.values() if each.means != "missing"]
     if unknown := {text for text, meaning in meanings.items() if not meaning.means}:
         column, place = min(_first(columns, unknown), key=lambda found: found[1])
-        first = table.grid.row(int(table.rows[place]))[column.index]
+        first = table.text(place, column)
         yes = tuple(each.text for each in marks if each.means == "yes")
         answers: dict[str, Any] = {f"{quoted(first)} is {what}": {"yes": (*yes, first)}}
         if len(marks) == 2:  # in R's 1 and 2, the 1 is not what it seems
@@ -76,7 +76,7 @@ def check_meanings(table: Table, columns: list[Column], meanings: dict[str, Mean
         elif len(marks) > 2:
             answers["It is missing"] = {"missing": (*choices.missing, first)}
             if meanings[tidy(first)].count == 1:
-                answers["Leave out the row"] = {"rows": table.without([table.rows[place]], "").ranges}
+                answers |= table.leaving_out(table.rows[place])
         values = listed([*(quoted(each.text) for each in marks[:8]), *(["the rest"] if len(marks) > 8 else [])])
         message = f"{table.cell(place, column)} is not 0 or 1. Say what means {what} among {values}."
         raise Question(message, answers, [table.rows[place]])
@@ -100,12 +100,10 @@ def check_meanings(table: Table, columns: list[Column], meanings: dict[str, Mean
 
 
 def flags(column: Column, meanings: dict[str, Meaning]) -> np.ndarray:
-    texts, codes = column.coded
-    return np.array([_MEANS[meanings[tidy(text)].means] for text in texts])[codes]
+    return column.mapped(lambda text: _MEANS[meanings[tidy(text)].means])
 
 
 def _first(columns: list[Column], wanted: set[str]) -> Iterable[tuple[Column, int]]:
     for column in columns:
-        texts, codes = column.coded
-        if (found := np.array([tidy(text) in wanted for text in texts])[codes]).any():
+        if (found := column.mapped(lambda text: tidy(text) in wanted)).any():
             yield column, int(found.argmax())

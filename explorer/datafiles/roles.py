@@ -182,11 +182,8 @@ class Casting:
         for column in spare:
             if self.records == "outcomes" and column.is_whole:
                 is_batch = len(data) == 1 and column.has_few_values(2) and not column.is_named(".*year.*")
-                if (
-                    data[0].is_bits
-                    if is_batch
-                    else not (data[0].is_binary or self._are_answers or self.table.choices.yes)
-                ):
+                are_totals = not (data[0].is_binary or self._are_answers or self.table.choices.yes)
+                if data[0].is_bits if is_batch else are_totals:
                     yield from ((column, "exposure"), (column, "failures"))
             elif self.records == "counts" and column.is_numeric and not column.is_bits:
                 if not any(cell.startswith("-") or (cell == "0" and column in data) for cell in column.sample):

@@ -47,9 +47,8 @@ def check_row_lengths(table: Table) -> None:
         odd = (lengths > usual) & (table.header is not None or grid.separator == ",")
     for row in table.rows[odd].tolist():
         if grid.lengths[row] < usual or any(grid.row(row)[usual:]):
-            answers = {"Leave out the row": {"rows": table.without([row], "").ranges}}
             cells = counted(int(grid.lengths[row]), "cells")
-            raise Question(f"Row {row + 1} has {cells} where the table has {usual}.", answers, [row])
+            raise Question(f"Row {row + 1} has {cells} where the table has {usual}.", table.leaving_out(row), [row])
 
 
 def check_one_parameter(table: Table) -> None:

@@ -95,10 +95,17 @@ class Table:
     def _numbers(self) -> dict[int, np.ndarray]:
         return {}
 
+    def text(self, place: int, column: Column) -> str:
+        """`place` counts among the rows of data."""
+        return self.grid.row(int(self.rows[place]))[column.index]
+
     def cell(self, place: int, column: Column) -> str:
-        """Where the value at this place among the data is, and what it says."""
-        row = int(self.rows[place])
-        return f"Row {row + 1}, column {column.title}: {quoted(self.grid.row(row)[column.index])}"
+        """Where that text is, and what it says."""
+        return f"Row {self.rows[place] + 1}, column {column.title}: {quoted(self.text(place, column))}"
+
+    def leaving_out(self, row: int) -> dict[str, dict[str, str]]:
+        """As an answer to a question."""
+        return {"Leave out the row": {"rows": self.without([row], "").ranges}}
 
     def named(self, wanted: Iterable[str]) -> list[Column]:
         """By name, in any case; or by number or range. "#2" is the second, even if another is called 2."""

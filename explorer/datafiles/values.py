@@ -21,6 +21,7 @@ from explorer.stats.search import Real
 LARGEST = 1e15
 _SECONDS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 _CODES_FOR_MISSING = (-99, -999, -9999)
+_MARK_OR_GROUP = re.compile(r"[0-9]+([.,])[0-9]{3}")
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,9 @@ class Observations:
                 size = size + np.nan_to_num(value)
             elif partner and self.roles[partner] == "exposure":
                 impossible = value > size if records == "outcomes" else (value > 0) & (size == 0)
-                has = quoted(self.table.grid.row(int(self.table.rows[impossible.argmax()]))[partner.index])
-                self._refuse(impossible, column, f"cannot happen with {has} in column {partner.title}")
+                has = quoted(self.table.text(int(impossible.argmax()), partner))
+                fault = f"cannot happen with {has} in column {partner.title}"
+                self._refuse(impossible, column, fault, may_be_missing=False)
             gaps, unsized = np.isnan(value), np.isnan(size)
             self.skipped["missing cells"] += int(gaps.sum()) + (int(unsized.sum()) if not place else 0)
             self.skipped["unpaired values"] += int((unsized & ~gaps).sum())
@@ -123,23 +125,21 @@ class Observations:
         bad = (values < rule.low) | (values > rule.high) | (rule.whole & (values > np.floor(values)))
         _check_for_code(table, column, values)
         if rule.whole and "none" not in column.missing and any("none" in text.lower() for text in column.texts()):
-            self._refuse(
-                np.array([tidy(text) == "none" for text in column.coded[0]])[column.coded[1]], column, "could be 0"
-            )
+            self._refuse(column.mapped(lambda text: tidy(text) == "none"), column, "could be 0")
         bad |= rule.whole and column.unit == "%"
         allowed = "a duration written like the others" if column.kind == "duration" else rule.allowed
         self._refuse(bad, column, f"is not {allowed}" + (f", in {column.unit}" if column.unit else ""))
         return values
 
-    def _refuse(self, bad: np.ndarray, column: Column, fault: str) -> None:
+    def _refuse(self, bad: np.ndarray, column: Column, fault: str, *, may_be_missing: bool = True) -> None:
         if bad.any():
             table, place = self.table, int(bad.argmax())
-            text, mark = table.grid.row(int(table.rows[place]))[column.index], table.mark(column)
+            text, mark = table.text(place, column), table.mark(column)
             note = f" The decimal mark is a {mark}." if mark and ("." if mark == "comma" else ",") in text else ""
-            answers: dict[str, Any] = {"Leave out the row": {"rows": table.without([table.rows[place]], "").ranges}}
+            answers: dict[str, Any] = table.leaving_out(table.rows[place])
             if re.fullmatch(r">.*|.*\+", text):
                 note += " For a censored wait, write the number alone and add a column of events."
-            if "cannot happen" not in fault:
+            if may_be_missing:
                 answers = {f"{quoted(text)} is missing": {"missing": (*table.choices.missing, text)}} | answers
             raise Question(f"{table.cell(place, column)} {fault}.{note}", answers, [table.rows[place]])
 
@@ -166,12 +166,7 @@ def _check_mark(table: Table, column: Column) -> None:
     """Between commas, or in a column of nothing else, 1.286 has a decimal point. Elsewhere it may be thousands."""
     if column.kind not in ("number", "measure") or table.mark(column):
         return
-    marked = next(
-        filter(
-            None, (re.search(r"[0-9]+([.,])([0-9]{3})", text) for text in column.texts() if "." in text or "," in text)
-        ),
-        None,
-    )
+    marked = next(filter(None, map(_MARK_OR_GROUP.search, column.marked_texts())), None)
     separator = table.grid.separator
     mixed = separator not in (",", "") and not all("." in cell for cell in column.sample)
     if marked and (marked[1] == "," or separator in (";", "\t") or mixed):

@@ -15,7 +15,7 @@ from explorer.charts.axis import Steady
 from explorer.charts.figure import render
 from explorer.errors import InputError
 from explorer.exports.methods import Origin, origin_of, sentences
-from explorer.exports.sections import SECTIONS, Section, known_matters
+from explorer.exports.sections import Section, included_sections, known_matters
 from explorer.scenario import Scenario
 from explorer.views import elicit, explore, wording
 from explorer.views.sheet import Notes, Sheet, Table
@@ -35,7 +35,7 @@ class Part:
 
 
 def report(scenario: Scenario, address: str) -> str:
-    chosen = [section for section in SECTIONS if section.is_included(scenario)]
+    chosen = included_sections(scenario)
     origin = origin_of(scenario)
     known = known_matters(scenario, chosen)
     parts = [_prior(scenario, known), *(part for section in chosen for part in _parts(section, scenario, origin))]

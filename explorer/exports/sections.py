@@ -59,6 +59,10 @@ SECTIONS = (
 )
 
 
+def included_sections(scenario: Scenario) -> list[Section]:
+    return [section for section in SECTIONS if section.is_included(scenario)]
+
+
 def known_matters(scenario: Scenario, included: Iterable[Section]) -> bool:
     """Whether a report speaks of the known value: it was given, or something in the report rests on its default."""
     rests_on_it = scenario.observed or scenario[s.ROBUST] or any(section.view for section in included)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from explorer import settings as s
-from explorer.exports.sections import SECTIONS, known_matters
+from explorer.exports.sections import SECTIONS, included_sections, known_matters
 from explorer.formatting import number
 from explorer.web.controls import Controls
 from explorer.web.widgets import Check, Hint, Widget
@@ -16,8 +16,8 @@ def report_choices(controls: Controls) -> Iterator[Widget]:
     held = ["your rationale"] if s.RATIONALE in scenario else []
     held += ["the prior", *(["your data and the posterior"] if scenario.observed else [])]
     yield Hint(f"It holds {', '.join(held)}, and the sections ticked here. Examples are never part of it.", "item")
+    included = included_sections(scenario)
     for section in SECTIONS:
-        yield Check(section.key.name, section.title, section.is_included(scenario), section.lacks(scenario))
-    included = (section for section in SECTIONS if section.is_included(scenario))
+        yield Check(section.key.name, section.title, section in included, section.lacks(scenario))
     if scenario.lacks_known and known_matters(scenario, included):
         yield Hint(f"You have given no known SD, so it will use the default, {number(scenario.data.known)}.")

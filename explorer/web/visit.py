@@ -144,9 +144,9 @@ class Visit:
                 raise InputError(f"There is no action {quoted(name)}. Reload the page.")
             if action.pauses and not is_tick:
                 state.memory.playing = ""
-            earlier = _snapshot(state)
+            earlier = _snapshot(state) if action.replaces else None
             action.perform(state, argument)
-            if action.replaces and (link.write(state.scenario), state.memory.refused) != _work(earlier):
+            if earlier and (link.write(state.scenario), state.memory.refused) != _work(earlier):
                 reply.setdefault("replaced", []).append(earlier)  # for the browser's history
                 self._spans.clear()
             if name != "form" and action.pauses:
@@ -171,9 +171,8 @@ class Visit:
         fragments["card"] = self.lessons.card(state) or self.room.card(controls, fragments)
         fragments["lessons"] = self.lessons.menu
         fragments["report-choices"] = "".join(emit(widget, fragments) for widget in report_choices(controls))
-        errors = [error for error in state.refusals if not awaited or awaited.name not in error.keys][
-            :3
-        ] + state.problems
+        refusals = [error for error in state.refusals if not awaited or awaited.name not in error.keys]
+        errors = refusals[:3] + state.problems
         problems = [*map(str, errors), *filter(None, [self._sheet.problem])]
         prompt = f"Now give the {awaited.label.lower()}." if awaited else ""
         fragments["alerts"] = layout.alerts(problems, prompt, dismissible=bool(errors or awaited))
