@@ -75,7 +75,7 @@ def serve(app: str, port: int, host: str | None, share: bool, no_browser: bool, 
 @click.option("--censored", help="The column that is 1 where a wait was censored.")
 @click.option("--frequency", type=split, metavar="LIST", help="The columns that say how often each row occurred.")
 @click.option("--yes", type=split, metavar="LIST", help="The values that are a success or an event.")
-@click.option("--no", type=split, metavar="LIST", help="Those that are not.  [default: all others]")
+@click.option("--no", type=split, metavar="LIST", help="Those that are not.  [default with --yes: all others]")
 @click.option("--missing", type=split, metavar="LIST", help="Further values that mean missing.")
 @click.option("--decimal", type=_one_of("decimal"), help="The decimal mark.")
 @click.option("--unit", type=_one_of("unit"), help="What durations such as 1:30 are counted in.")

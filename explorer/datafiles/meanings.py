@@ -48,13 +48,18 @@ def listed_meanings(columns: list[Column], role: str, choices: Choices) -> dict[
         if choices.yes:
             return "" if choices.no else "no"
         flag = (OUTCOMES if role == "columns" else FATES).get(text) if flag is None else flag ^ (role == "censored")
-        return ("yes" if choices.no else "") if flag is None else ("no", "yes")[flag]
+        return "" if flag is None else ("no", "yes")[flag]
 
     found: dict[str, Meaning] = {}
     for column in columns:
         texts, codes = column.coded
         for text, count in zip(texts, np.bincount(codes).tolist(), strict=True):
             found.setdefault(tidy(text), Meaning(text.strip(), 0, means(tidy(text)))).count += count
+    if choices.no and not choices.yes and all(each.means != "yes" for each in found.values()):
+        rest = [each for text, each in found.items() if not each.means and text not in MISSING]
+        if len(rest) == 1 or set(map(tidy, choices.no)) <= MISSING:  # the other of two answers, or any entry at all
+            for each in rest:
+                each.means = "yes"
     return found
 
 

@@ -57,7 +57,7 @@ def check_one_parameter(table: Table) -> None:
     if table.is_coda:
         iterations = table.numbers(table.filled[0])
         blocks = np.split(table.rows, np.flatnonzero(iterations[1:] == iterations[0])[:_MOST_PARAMETERS] + 1)
-        groups = {f"Rows {block[0] + 1}-{block[-1] + 1}": block for block in blocks}
+        groups = {f"Rows {block[0] + 1}-{block[-1] + 1}": block for block in blocks[:_MOST_PARAMETERS]}
         evidence = f"The iterations start again at row {blocks[:2][-1][0] + 1} (the index file says what each run is)"
     for column in table.filled:
         if column.kind == "text" and 2 * len(set(column.sample)) <= len(column.sample) and not groups:

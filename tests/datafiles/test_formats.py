@@ -188,3 +188,26 @@ def test_draws_of_several_named_parameters_are_asked_about():
 def test_what_follows_a_mean_goes_with_it():
     text = "id,x\nA1,23.1\nA2,24\nA3,22.9\nA4,25.4\nMean,23.85\nSD,1.14\n95% CI,1.70\n"
     assert totals(text, "normal", totals="skip") == approx((23.85, 4))
+
+
+def test_every_offered_run_of_a_long_coda_file_is_one_parameter():
+    text = "".join(f"{iteration} {parameter}.{iteration}5\n" for parameter in range(60) for iteration in (1, 2, 3))
+    with pytest.raises(Question) as asked:
+        load(text, "normal", draws=True)
+    runs = [answer["rows"] for label, answer in asked.value.answers.items() if label.startswith("Rows")]
+    assert runs == [f"{first}-{first + 2}" for first in range(1, 150, 3)]
+
+
+@pytest.mark.parametrize("answers", [("Correct", "Incorrect"), ("Yes", "No")])
+def test_naming_the_no_does_not_make_a_third_answer_a_yes(answers):
+    yes, no = answers
+    text = f"answer\n{yes}\n{no}\n{yes}\n{no}\n{yes}\n"
+    assert totals(text, "beta", no=(no,)) == (3, 5)
+    with pytest.raises(Question, match="Not sure"):
+        load(text + "Not sure\n", "beta", no=(no,))
+    assert totals(text + "Not sure\n", "beta", no=(no,), missing=("Not sure",)) == (3, 5)
+
+
+def test_naming_only_the_gaps_makes_any_entry_an_event():
+    text = "days,died on\n4,2024-01-05\n9,\n7,2024-01-08\n"
+    assert totals(text, "exponential", event="died on", no=("",)) == (20, 2)
