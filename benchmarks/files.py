@@ -14,9 +14,9 @@ import numpy as np
 import psutil
 
 from benchmarks.common import heading, milliseconds, row
-from explorer import link
 from explorer.datafiles.choices import Choices
 from explorer.datafiles.load import Loading
+from explorer.scenario import link
 
 
 def plain_pass(path: Path, separator: str, columns: list[int], convert: Callable[[str], float]) -> float:

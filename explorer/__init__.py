@@ -3,10 +3,11 @@
 from explorer.api.distributions import Beta, Gamma, Mixture, Normal
 from explorer.api.fitting import fit_interval, fit_mode, fit_quantiles, summarise
 from explorer.api.scenarios import plot, results, update
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.version import VERSION
 from explorer.stats.summary import Summary
 
-__version__ = "1.0.0"
+__version__ = VERSION
 __all__ = [
     "Beta",
     "Gamma",

@@ -7,16 +7,17 @@ from typing import Any, get_args, get_type_hints
 
 import click
 
-from explorer import __version__, exports
+from explorer import exports
+from explorer.base.errors import InputError
+from explorer.base.formatting import listed
+from explorer.base.keys import Choice
+from explorer.base.version import VERSION
 from explorer.datafiles import limits
 from explorer.datafiles.choices import Choices, Question, as_options, split
 from explorer.datafiles.load import Loading
-from explorer.errors import InputError
-from explorer.formatting import listed
-from explorer.keys import Choice
 from explorer.lessons.library import load_lessons, read_link
-from explorer.link import APP
-from explorer.scenario import Scenario
+from explorer.scenario.link import APP
+from explorer.scenario.scenario import Scenario
 
 
 class _ServeByDefault(click.Group):
@@ -30,7 +31,7 @@ def _one_of(choice: str) -> click.Choice[str]:
 
 
 @click.group(cls=_ServeByDefault)
-@click.version_option(__version__, prog_name="Prior Explorer")
+@click.version_option(VERSION, prog_name="Prior Explorer")
 def command() -> None:
     """Watch a Bayesian prior, likelihood and posterior move.
 
@@ -49,7 +50,7 @@ def command() -> None:
 )
 def serve(app: str, port: int, host: str | None, share: bool, no_browser: bool, lessons: Path | None) -> None:
     """Serve the app and open it. APP is beta, gamma, normal, precision or exponential."""
-    from explorer.web.launch import launch  # exporting need not wait for Shiny
+    from explorer.web.hosting.launch import launch  # exporting need not wait for Shiny
 
     launch(APP.read(app), host or ("0.0.0.0" if share else "127.0.0.1"), port, not no_browser, lessons)
 

@@ -1,7 +1,8 @@
 """What the server's worker processes run. It is outside `web`, so they need not import Shiny."""
 
-from explorer import exports, link
+from explorer import exports
 from explorer.datafiles.preview import preview
+from explorer.scenario import link
 
 __all__ = ["export", "preview"]
 

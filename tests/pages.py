@@ -4,10 +4,10 @@ import html
 import re
 from functools import cache
 
-from explorer import link
 from explorer.classroom.store import Store, default_path
 from explorer.lessons.library import load_lessons
-from explorer.web.protocol import Belongings, Request
+from explorer.scenario import link
+from explorer.web.page.protocol import Belongings, Request
 from explorer.web.room_watcher import RoomWatcher
 from explorer.web.services import Services
 from explorer.web.visit import Visit

@@ -6,7 +6,7 @@ from packaging.requirements import Requirement
 
 from explorer.families import FAMILIES
 from explorer.lessons.lesson import parse_lesson
-from explorer.scenario import keys_of
+from explorer.scenario.scenario import keys_of
 from tests.pages import lessons
 from tests.servers import ROOT
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.formatting import chance, counted, exact, number, percent
+from explorer.base.formatting import chance, counted, exact, number, percent
 
 
 @pytest.mark.parametrize(

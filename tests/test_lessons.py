@@ -2,10 +2,10 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from explorer import link
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.lessons.lesson import filled, parse_lesson
 from explorer.lessons.library import load_lessons
+from explorer.scenario import link
 from tests.pages import Page, lessons
 
 STEPS = [(name, place) for name, lesson in lessons().items() for place in range(1, len(lesson.step) + 1)]

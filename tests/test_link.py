@@ -1,11 +1,11 @@
 import pytest
 from pytest import approx
 
-from explorer import link
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.stats.beta import Beta
-from explorer.stats.gamma import Gamma
+from explorer.base.errors import InputError
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.stats.distributions.beta import Beta
+from explorer.stats.distributions.gamma import Gamma
 
 
 @pytest.mark.parametrize(
@@ -69,4 +69,4 @@ def test_a_prior_that_cannot_be_fitted_leaves_the_data():
 def test_text_and_awkward_numbers_round_trip():
     scenario = link.changed(link.start(), {"name": "a&b=c#d? 100% +é", "mode": 0.1 + 0.2, "rationale": "one\ntwo"})
     again = link.parse("http://host/?" + link.write(scenario))
-    assert (again[s.NAME], again[s.RATIONALE], again.prior) == ("a&b=c#d? 100% +é", "one\ntwo", scenario.prior)
+    assert (again[k.NAME], again[k.RATIONALE], again.prior) == ("a&b=c#d? 100% +é", "one\ntwo", scenario.prior)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from explorer import link
+from explorer.scenario import link
 from tests.pages import Page
 
 LINKS = {

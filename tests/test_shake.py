@@ -8,15 +8,16 @@ import string
 
 import pytest
 
-from explorer import exports, link
+from explorer import exports
+from explorer.base.errors import InputError
+from explorer.base.keys import Choice, Flag, Number, Rows, Several, Text
 from explorer.datafiles.choices import Choices
 from explorer.datafiles.load import Loading
-from explorer.errors import InputError
 from explorer.families import FAMILIES
-from explorer.keys import Choice, Flag, Number, Rows, Several, Text
 from explorer.lessons.lesson import parse_lesson
 from explorer.lessons.library import BUILT_IN
-from explorer.scenario import keys_of
+from explorer.scenario import link
+from explorer.scenario.scenario import keys_of
 from tests.pages import Page
 
 ROUNDS = int(os.environ.get("SHAKE_ROUNDS", 8))  # raise it for a longer hunt

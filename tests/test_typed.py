@@ -1,8 +1,8 @@
 import pytest
 
-from explorer.errors import InputError
-from explorer.keys import Number
-from explorer.typed import as_meant
+from explorer.base.errors import InputError
+from explorer.base.keys import Number
+from explorer.base.typed import as_meant
 
 AMOUNT = Number("x", "X", 0, -1e15, 1e15)
 COUNT = Number("n", "N", 0, 0, 1e9, whole=True)

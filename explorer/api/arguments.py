@@ -7,8 +7,8 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from explorer.errors import InputError
-from explorer.formatting import quoted
+from explorer.base.errors import InputError
+from explorer.base.formatting import quoted
 
 
 def numbers(name: str, given: ArrayLike) -> NDArray[np.float64]:

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.api.arguments import finite, numbers, positive
-from explorer.errors import InputError
-from explorer.formatting import quoted
-from explorer.stats import beta as beta_stats
-from explorer.stats import gamma, mixture, normal
-from explorer.stats.distribution import Elicitable
-from explorer.stats.search import Real
+from explorer.base.errors import InputError
+from explorer.base.formatting import quoted
+from explorer.stats.distributions import beta as beta_stats
+from explorer.stats.distributions import gamma, mixture, normal
+from explorer.stats.distributions.distribution import Elicitable
+from explorer.stats.numerics.search import Real
 
 _SMALLEST_SD, _LARGEST = 1e-75, 1e75  # moment matching takes fourth powers
 

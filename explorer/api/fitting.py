@@ -7,10 +7,10 @@ import numpy as np
 
 from explorer.api.arguments import finite, numbers, probability
 from explorer.api.distributions import Beta, Distribution, Gamma, Normal, Single, belief_of
-from explorer.errors import InputError
-from explorer.formatting import quoted
+from explorer.base.errors import InputError
+from explorer.base.formatting import quoted
 from explorer.stats import elicit, summary
-from explorer.stats.distribution import Elicitable
+from explorer.stats.distributions.distribution import Elicitable
 
 K = TypeVar("K", bound=Single)
 

@@ -2,17 +2,19 @@
 
 from typing import TYPE_CHECKING, Any
 
-from explorer import actions, link, views
-from explorer import settings as s
+from explorer import views
 from explorer.api.arguments import finite
 from explorer.api.distributions import Distribution, belief_of, public
-from explorer.errors import InputError
-from explorer.examples import examples_for
+from explorer.base.errors import InputError
+from explorer.base.formatting import exact, listed, quoted
 from explorer.exports.tables import record
 from explorer.families import FAMILIES
-from explorer.formatting import exact, listed, quoted
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief, parts_of
+from explorer.scenario import changes as actions
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.examples import examples_for
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Belief, parts_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -60,7 +62,7 @@ def _scenario(prior: Belief, data: dict[str, float]) -> Scenario:
         names = {key.name for key in family.data_keys}
         if not data or {key.name for key in family.sufficient_keys} <= data.keys() <= names:
             texts = {name: exact(finite(name, value)) for name, value in data.items()}
-            texts[s.POSTERIOR.name] = str(int(bool(data)))
+            texts[k.POSTERIOR.name] = str(int(bool(data)))
             return link.edit(actions.with_prior(link.start(family.name), prior), texts).strict()
     options = listed((listed(key.name for key in family.sufficient_keys) for family in suited), "or")
     raise InputError(f"The data for {prior} are {options}.")

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer.formatting import number, round_up
-from explorer.stats.search import Real
+from explorer.base.formatting import number, round_up
+from explorer.stats.numerics.search import Real
 
 Ticks = tuple[tuple[float, str], ...]
 CHARACTER = 7.6  # pixels, at the size of a chart's text

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from explorer.charts.axis import Axis
-from explorer.stats.search import Real
+from explorer.stats.numerics.search import Real
 
 SERIES = ("one", "two", "three", "four", "five")
 Stroke = Literal["solid", "dashed", "dotted", "broad", "thin", "thin-dashed"]

@@ -9,9 +9,9 @@ import numpy as np
 
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Band, Bundle, Line, Rule, Stroke
-from explorer.stats.distribution import Parametric
-from explorer.stats.mixture import Belief, Mixture, parts_of
-from explorer.stats.search import Real
+from explorer.stats.distributions.distribution import Parametric
+from explorer.stats.distributions.mixture import Belief, Mixture, parts_of
+from explorer.stats.numerics.search import Real
 
 _ACROSS = np.linspace(0, 1, 41)
 _CORE = np.linspace(0, 1, 121)

@@ -8,11 +8,11 @@ from html import escape
 import numpy as np
 import orjson
 
+from explorer.base.formatting import chance, number, rounded
 from explorer.charts.axis import CHARACTER, Axis, ticks
 from explorer.charts.chart import Band, Bars, Bundle, Cell, Chart, Dot, Line, Mark, Rule
 from explorer.charts.labels import place
-from explorer.formatting import chance, number, rounded
-from explorer.stats.search import Real
+from explorer.stats.numerics.search import Real
 
 _FINE = 10  # paths are in tenths of a pixel, as whole numbers
 _TOP, _RIGHT, _BOTTOM = 14, 18, 44

@@ -6,16 +6,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer import settings as s
+from explorer.base.formatting import counted, number, percent, rounded
 from explorer.charts.axis import Steady
 from explorer.charts.chart import Chart, Mark
 from explorer.charts.density import Curve, bundle, density_lines, value_axis
 from explorer.classroom.room import Room
 from explorer.exports.tables import csv_text
-from explorer.formatting import counted, number, percent, rounded
-from explorer.stats.mixture import Mixture
+from explorer.scenario import link_keys as k
+from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.model import Data
-from explorer.stats.search import Real
+from explorer.stats.numerics.search import Real
 from explorer.views import wording
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
@@ -103,7 +103,7 @@ def _class_chart(room: Room, data: Data, steady: Steady, most_curves: int) -> Ch
     if found:
         curves.insert(0, Curve(family.update(family.flat, data), "likelihood", "broad", "Likelihood"))
         curves.append(Curve(found.posterior, "posterior", "dashed", "Pool's posterior"))
-    titled = room.scenario[s.NAME] or len(room.question) > _LONGEST_TITLE
+    titled = room.scenario[k.NAME] or len(room.question) > _LONGEST_TITLE
     x = value_axis(
         wording.axis_title(room.scenario) if titled else room.question,
         (c.belief for c in curves if c.belief.proper),

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from explorer import link
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Mixture
+from explorer.scenario import link
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Mixture
 
 Stage = Literal["open", "locked", "revealed"]
 

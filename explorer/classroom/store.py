@@ -11,9 +11,9 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from explorer.base.errors import InputError
+from explorer.base.formatting import quoted
 from explorer.classroom.room import Entry, Room, Stage, fingerprint
-from explorer.errors import InputError
-from explorer.formatting import quoted
 
 SCHEMA_VERSION = 1
 MOST_ROOMS = 5000

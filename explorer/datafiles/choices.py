@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from explorer.errors import InputError
-from explorer.formatting import quoted
+from explorer.base.errors import InputError
+from explorer.base.formatting import quoted
 
 NO_COLUMN = "none"
 _RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:([-–])\s*([0-9]{1,9})?)?\s*")

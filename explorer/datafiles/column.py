@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from explorer.base.formatting import listed, quoted
 from explorer.datafiles import cells
 from explorer.datafiles.cells import NUMERIC, bit, kind_of, tidy
 from explorer.datafiles.grid import Grid
-from explorer.formatting import listed, quoted
 
 _ID_NAME = r"#|unnamed: 0|(.*[ _.])?id|(no|nr)\.?|index|(row|site|subject|patient|sample|obs)([ _.]?(id|no\.?|name))?"
 _SAMPLER_NAME = r"\.?(iteration|chain|draw)|\w+__"

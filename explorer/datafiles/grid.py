@@ -8,8 +8,8 @@ from itertools import chain, islice, repeat
 
 import numpy as np
 
+from explorer.base.errors import InputError
 from explorer.datafiles import limits
-from explorer.errors import InputError
 
 Run = list[Sequence[str]]  # consecutive rows
 _RUN = 300  # few enough rows to come and go without waking the garbage collector

@@ -7,12 +7,12 @@ from itertools import islice, pairwise
 
 import numpy as np
 
+from explorer.base.errors import InputError
+from explorer.base.formatting import quoted
 from explorer.datafiles.cells import NUMERIC, bit, kind_of, tidy
 from explorer.datafiles.choices import Choices, in_range
 from explorer.datafiles.grid import Grid
-from explorer.datafiles.table import Table
-from explorer.errors import InputError
-from explorer.formatting import quoted
+from explorer.datafiles.table import DataTable
 
 Row = Sequence[str]
 _LOOKED_AT, _LOWEST_HEADER = 60, 30
@@ -21,7 +21,7 @@ _WARM_UP_END = re.compile(r"\n# adaptation terminated")
 _UNIT = re.compile(r"[A-Z]|[A-Za-zµ]?[a-z][A-Za-z2-3]?|\S*[/%°²³]\S*|(second|minute|hour|day|week|month|year)s")
 
 
-def table_of(grid: Grid, choices: Choices) -> Table:
+def table_of(grid: Grid, choices: Choices) -> DataTable:
     has_comments = grid.separator and any("#" in text for _, text in grid.runs(0))
     comments = [row for row in grid.find(0, _COMMENT, ["\n#"]) if grid.lengths[row] == 1] if has_comments else []
     content = grid.filled.copy()
@@ -31,7 +31,7 @@ def table_of(grid: Grid, choices: Choices) -> Table:
         raise InputError("The file is empty.")
     head = _Head(rows, frozenset(map(tidy, (*choices.yes, *choices.no, *choices.missing))))
     header = _chosen_header(grid, head, choices)
-    table = Table(grid, choices, header, _names(grid, header, list(rows)[-1])).without(comments, "comments")
+    table = DataTable(grid, choices, header, _names(grid, header, list(rows)[-1])).without(comments, "comments")
     if choices.rows:
         wanted = np.zeros(grid.height, bool)
         for text in filter(str.strip, choices.rows.split(",")):

@@ -4,24 +4,25 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer import actions, link
-from explorer import settings as s
+from explorer.base.errors import InputError
+from explorer.base.formatting import counted, number, quoted
 from explorer.datafiles import limits, rows, summaries
 from explorer.datafiles.choices import Choices
 from explorer.datafiles.column import titles
 from explorer.datafiles.grid import Grid
 from explorer.datafiles.head import table_of
 from explorer.datafiles.roles import SIZES, Casting, Roles, having
-from explorer.datafiles.table import Table
+from explorer.datafiles.table import DataTable
 from explorer.datafiles.text import read_text
 from explorer.datafiles.values import LARGEST, RULES, Observations, Rule
 from explorer.datafiles.workbook import SIGNATURES, Workbook
-from explorer.errors import InputError
-from explorer.formatting import counted, number, quoted
-from explorer.scenario import Scenario
+from explorer.scenario import changes as actions
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 from explorer.stats.elicit import fit_draws
 from explorer.stats.model import Data
-from explorer.stats.search import Real
+from explorer.stats.numerics.search import Real
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Loading:
 
     sheets: list[str] = field(default_factory=list)
     sheet: str = ""
-    table: Table | None = None
+    table: DataTable | None = None
     roles: Roles = field(default_factory=dict)
     observations: Observations | None = None
     values: Real = None
@@ -59,7 +60,7 @@ class Loading:
             self.said += "" if scenario.asked_scale.is_natural else f", each as a {scenario.parameter_name}"
         else:
             data = scenario.family.data_of(self.values, self.sizes, scenario.data.known)
-            loaded = link.changed(actions.with_data(scenario, data), {s.POSTERIOR.name: True})
+            loaded = link.changed(actions.with_data(scenario, data), {k.POSTERIOR.name: True})
             self.said = scenario.describe(data)
             if known := scenario.family.known_key:
                 self.said += f" ({known.label.replace('Known', 'known')} {number(data.known)})"
@@ -106,7 +107,7 @@ class Loading:
             raise InputError("Only a workbook has sheets; this file is text.")
         return read_text(raw, choices, fractions=records not in ("outcomes", "counts"))
 
-    def _settle_rows(self, table: Table) -> Table:
+    def _settle_rows(self, table: DataTable) -> DataTable:
         choices = table.choices
         if not len(table.rows):
             raise InputError("There are no rows of data.")

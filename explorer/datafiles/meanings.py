@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from explorer.base.errors import InputError
+from explorer.base.formatting import listed, quoted
 from explorer.datafiles.cells import MISSING, MISSING_WORDS, bit, tidy
 from explorer.datafiles.choices import Choices, Question
 from explorer.datafiles.column import Column
-from explorer.datafiles.table import Table
-from explorer.errors import InputError
-from explorer.formatting import listed, quoted
+from explorer.datafiles.table import DataTable
 
 # Words that say themselves what they mean. One value that is not among them makes the column a question.
 OUTCOMES = {"success": 1, "present": 1, "detected": 1, "failure": 0, "absent": 0, "not detected": 0}
@@ -63,7 +63,7 @@ def listed_meanings(columns: list[Column], role: str, choices: Choices) -> dict[
     return found
 
 
-def check_meanings(table: Table, columns: list[Column], meanings: dict[str, Meaning], what: str) -> None:
+def check_meanings(table: DataTable, columns: list[Column], meanings: dict[str, Meaning], what: str) -> None:
     """`what` is what a yes stands for."""
     choices, marks = table.choices, [each for each in meanings.values() if each.means != "missing"]
     if unknown := {text for text, meaning in meanings.items() if not meaning.means}:

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from explorer import link
-from explorer import settings as s
+from explorer.base.errors import InputError
+from explorer.base.formatting import capitalised
+from explorer.base.typed import as_meant
 from explorer.charts import svg
 from explorer.charts.axis import Steady
 from explorer.charts.chart import Bars, Chart, Mark
@@ -16,18 +17,17 @@ from explorer.datafiles.choices import Choices, Question, as_options
 from explorer.datafiles.load import Loading
 from explorer.datafiles.meanings import MOST_LISTED, Meaning
 from explorer.datafiles.roles import ROLES, having
-from explorer.datafiles.table import Table
-from explorer.errors import InputError
-from explorer.formatting import capitalised
-from explorer.scenario import Scenario
-from explorer.typed import as_meant
+from explorer.datafiles.table import DataTable
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 from explorer.views import wording
 
 _HEAD, _FOOT, _MOST_ROWS, _LONGEST_CELL = 6, 3, 40, 40
 
 
 @dataclass
-class Row:
+class SheetRow:
     number: int
     cells: list[str]
     state: str  # empty for data; otherwise "header", "in doubt" or why it is left out
@@ -46,7 +46,7 @@ class Preview:
     sheets: list[str] = field(default_factory=list)
     sheet: str = ""
     columns: list[tuple[str, str]] = field(default_factory=list)  # each one's name and role
-    rows: list[Row] = field(default_factory=list)
+    rows: list[SheetRow] = field(default_factory=list)
     rows_in_question: bool = False
     ranges: str = ""  # the rows in use
     meanings: list[Meaning] = field(default_factory=list)
@@ -72,7 +72,7 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
     try:
         if key and known_box and known:
             current = link.changed(current, {key.name: key.read(as_meant(known, key, is_share=False))})
-        kept = (s.NAME.name, s.RESULTS.name, s.SIZES.name, s.ASK.name, key and key.name)
+        kept = (k.NAME.name, k.RESULTS.name, k.SIZES.name, k.ASK.name, key and key.name)
         blank = link.changed(link.start(family.name), {k: value for k, value in current.values.items() if k in kept})
         loaded = loading.run(raw, blank, choices)
     except InputError as error:
@@ -100,7 +100,7 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
     return shown
 
 
-def _rows(table: Table, doubts: list[int]) -> list[Row]:
+def _rows(table: DataTable, doubts: list[int]) -> list[SheetRow]:
     """The head, the foot, and the first of the rows that are in doubt or left out."""
     filled = np.flatnonzero(table.grid.filled)
     header = [] if table.header is None else [table.header]
@@ -113,7 +113,9 @@ def _rows(table: Table, doubts: list[int]) -> list[Row]:
         state = "header" if place in header else "in doubt" if place in doubts else reason
         cells = [cell[:_LONGEST_CELL] for cell in table.grid.row(place)]
         rows.append(
-            Row(place + 1, cells, state, bool(table.kept[place]), bool(table.grid.filled[earlier + 1 : place].any()))
+            SheetRow(
+                place + 1, cells, state, bool(table.kept[place]), bool(table.grid.filled[earlier + 1 : place].any())
+            )
         )
     return rows
 

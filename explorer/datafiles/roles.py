@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from explorer.base.errors import InputError
+from explorer.base.formatting import capitalised
 from explorer.datafiles.cells import tidy
 from explorer.datafiles.choices import NO_COLUMN, Question
 from explorer.datafiles.column import Column, titles
 from explorer.datafiles.meanings import FATES, is_said
-from explorer.datafiles.table import Table
-from explorer.errors import InputError
-from explorer.formatting import capitalised
+from explorer.datafiles.table import DataTable
 
 Roles = dict[Column, str]  # each role is the name of the choice that gives it
 
@@ -50,7 +50,7 @@ def having(roles: Roles, *names: str) -> list[Column]:
 class Casting:
     """`assign` fills in `roles` as far as it can before it has to ask."""
 
-    table: Table
+    table: DataTable
     records: str
     roles: Roles
 

@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from explorer.base.formatting import counted, listed
 from explorer.datafiles.choices import Question, as_ranges
-from explorer.datafiles.table import Table
+from explorer.datafiles.table import DataTable
 from explorer.datafiles.text import ALIGNED
-from explorer.formatting import counted, listed
 
 _MOST_PARAMETERS = 50
 
 
-def row_question(table: Table, doubts: dict[int, str]) -> Question:
+def row_question(table: DataTable, doubts: dict[int, str]) -> Question:
     (first, evidence), others = next(iter(doubts.items())), list(doubts)[1:]
     message = f"Row {first + 1} {evidence}, so it may not be data" + (
         f"; nor may {named_rows(others)}." if others else "."
@@ -22,7 +22,7 @@ def row_question(table: Table, doubts: dict[int, str]) -> Question:
     return Question(message, answers, doubts)
 
 
-def check_worded_header(table: Table) -> None:
+def check_worded_header(table: DataTable) -> None:
     """Among nothing but words, a header is known only by not recurring, which a rare answer need not either."""
     is_guess = table.header is not None and not table.choices.header and not table.choices.columns
     if (
@@ -35,7 +35,7 @@ def check_worded_header(table: Table) -> None:
         raise Question(f"Row {(table.header or 0) + 1} could be a header or data.", answers)
 
 
-def check_row_lengths(table: Table) -> None:
+def check_row_lengths(table: DataTable) -> None:
     """A separator inside a value, or a gap between spaces, shifts the cells after it."""
     grid, lengths = table.grid, table.grid.lengths[table.rows]
     common = int(lengths.max() - np.bincount(lengths)[::-1].argmax())
@@ -51,7 +51,7 @@ def check_row_lengths(table: Table) -> None:
             raise Question(f"Row {row + 1} has {cells} where the table has {usual}.", table.leaving_out(row), [row])
 
 
-def check_one_parameter(table: Table) -> None:
+def check_one_parameter(table: DataTable) -> None:
     """CODA lists one parameter after another, with the iteration starting again. Other files name each row's."""
     groups: dict[str, np.ndarray] = {}
     if table.is_coda:

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
+from explorer.base.formatting import quoted
 from explorer.datafiles.cells import kind_of
 from explorer.datafiles.column import Column
 from explorer.datafiles.head import counts_up
-from explorer.datafiles.table import Table
-from explorer.formatting import quoted
+from explorer.datafiles.table import DataTable
 from explorer.stats.sample import Sample
 
 _FOOT, _MOST_COLUMNS, _LONGEST_LABEL = 12, 8, 30
@@ -21,7 +21,7 @@ _TELLING_WORD = re.compile(rf"\n[^\n]{{0,30}}\b({_WORDS})\b[^\n]{{0,14}}(?=\n)")
 _NO_DIGIT = re.compile(r"\n *+[^0-9\n]{1,40}+(?=\n)")
 
 
-def footnotes(table: Table) -> list[int]:
+def footnotes(table: DataTable) -> list[int]:
     """Last rows of one phrase, which stands where the labels do, or apart from the data."""
     found = []
     for place in table.rows[:0:-1][:_FOOT].tolist():
@@ -37,7 +37,7 @@ def footnotes(table: Table) -> list[int]:
     return found
 
 
-def suspects(table: Table) -> dict[int, str]:
+def suspects(table: DataTable) -> dict[int, str]:
     """By row, with the evidence."""
     chosen = table.named((*table.choices.columns, table.choices.exposure))
     labels = [each for each in table.filled[:3] if each in table.ids or (each.kind == "text" and not each.is_history)]
@@ -60,7 +60,7 @@ def suspects(table: Table) -> dict[int, str]:
 class _Labels:
     """The first column of names or IDs. Where they are numbered, one with no digit stands apart."""
 
-    def __init__(self, table: Table, column: Column) -> None:
+    def __init__(self, table: DataTable, column: Column) -> None:
         self._table, self._column = table, column
         shapes = list(map(_shape, column.sample[: max(len(column.sample) // 2, 3)]))
         [(self._shape, count)] = Counter(shapes).most_common(1)
@@ -97,7 +97,7 @@ def _shape(label: str) -> str:
     return re.sub(r"[^\W\d]", "a", re.sub("[0-9]+", "0", label))
 
 
-def _statistics(table: Table, columns: list[Column], odd: dict[int, str], label: _Labels | None) -> dict[int, str]:
+def _statistics(table: DataTable, columns: list[Column], odd: dict[int, str], label: _Labels | None) -> dict[int, str]:
     """The shortest run of last rows that all describe the rows above, one of them too well for chance."""
     foot = table.rows[max(len(table.rows) - _FOOT, 2) :].tolist()
     figures = [_Figures(table, column, foot) for column in columns]
@@ -131,7 +131,7 @@ def _statistics(table: Table, columns: list[Column], odd: dict[int, str], label:
 class _Figures:
     """One column's last values, and the statistics of what is above any of them."""
 
-    def __init__(self, table: Table, column: Column, foot: list[int]) -> None:
+    def __init__(self, table: DataTable, column: Column, foot: list[int]) -> None:
         self._values = table.numbers(column)
         self._cut = len(self._values) - len(foot)
         self.foot = self._values[self._cut :]

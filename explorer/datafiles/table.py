@@ -7,19 +7,19 @@ from functools import cached_property
 
 import numpy as np
 
+from explorer.base.errors import InputError
+from explorer.base.formatting import listed, quoted
 from explorer.datafiles.cells import tidy
 from explorer.datafiles.choices import NO_COLUMN, Choices, as_ranges, in_range
 from explorer.datafiles.column import Column
 from explorer.datafiles.grid import Grid
-from explorer.errors import InputError
-from explorer.formatting import listed, quoted
 
 _SERIAL_NAME = "|plot|day|week|month|year|trial|run|rep(licate)?|batch|lot|unit"
 _LONGEST_TALLY = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class DataTable:
     """Rows count from 0. Those of `left_out`, by reason, have no row in common."""
 
     grid: Grid
@@ -28,7 +28,7 @@ class Table:
     names: Sequence[str]
     left_out: Mapping[str, np.ndarray] = field(default_factory=dict)
 
-    def without(self, rows: Iterable[int] | np.ndarray, reason: str) -> "Table":
+    def without(self, rows: Iterable[int] | np.ndarray, reason: str) -> "DataTable":
         rows = np.unique(np.array(rows if isinstance(rows, np.ndarray) else list(rows), int))
         rows = rows[self.kept[rows]]
         return replace(self, left_out={**self.left_out, reason: rows}) if len(rows) else self

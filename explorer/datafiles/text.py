@@ -9,12 +9,12 @@ from itertools import chain, islice
 
 from bs4 import UnicodeDammit
 
+from explorer.base.errors import InputError
+from explorer.base.formatting import quoted
 from explorer.datafiles import limits
 from explorer.datafiles.cells import NUMERIC, kind_of, unit_of
 from explorer.datafiles.choices import Choices, Question
 from explorer.datafiles.grid import Grid, Run, in_runs
-from explorer.errors import InputError
-from explorer.formatting import quoted
 
 ONE_COLUMN, ALIGNED = "\x1f", "  "
 COMMENT = re.compile(r"#(?! ?\w*[,;\t]\S)([ #\t].*)?\s*$")  # not a site called "# 1", or a column called "#"

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from explorer.base.errors import InputError
+from explorer.base.formatting import exact, quoted
 from explorer.datafiles import limits
 from explorer.datafiles.cells import MISSING, tidy
 from explorer.datafiles.choices import NO_COLUMN, Question
 from explorer.datafiles.column import Column
 from explorer.datafiles.meanings import Meaning, check_meanings, flags, listed_meanings
 from explorer.datafiles.roles import SIZES, Roles, having
-from explorer.datafiles.table import Table
-from explorer.errors import InputError
-from explorer.formatting import exact, quoted
-from explorer.stats.search import Real
+from explorer.datafiles.table import DataTable
+from explorer.stats.numerics.search import Real
 
 LARGEST = 1e15
 _SECONDS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
@@ -40,7 +40,7 @@ RULES = {"outcomes": _WHOLE, "counts": _WHOLE, "waits": _AMOUNT, "measurements":
 class Observations:
     """Filled in by `read`. Each has a value, a size (its trials, exposure or events) and its place among the rows."""
 
-    table: Table
+    table: DataTable
     roles: Roles
     meanings: dict[str, Meaning] = field(default_factory=dict)
     unit: str = ""  # in which durations are counted
@@ -154,7 +154,7 @@ def _fitting_unit(seconds: np.ndarray) -> str:
     return "hours" if longest >= 3600 else "minutes" if longest >= 60 else "seconds"
 
 
-def _check_for_code(table: Table, column: Column, values: np.ndarray) -> None:
+def _check_for_code(table: DataTable, column: Column, values: np.ndarray) -> None:
     below = values[values < 0]
     if not table.choices.missing and len(below) and below[0] in _CODES_FOR_MISSING and (below == below[0]).all():
         place = int((values < 0).argmax())
@@ -162,7 +162,7 @@ def _check_for_code(table: Table, column: Column, values: np.ndarray) -> None:
         raise Question(f"{table.cell(place, column)} could be a code for missing.", answers, [table.rows[place]])
 
 
-def _check_mark(table: Table, column: Column) -> None:
+def _check_mark(table: DataTable, column: Column) -> None:
     """Between commas, or in a column of nothing else, 1.286 has a decimal point. Elsewhere it may be thousands."""
     if column.kind not in ("number", "measure") or table.mark(column):
         return

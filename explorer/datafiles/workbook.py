@@ -12,12 +12,12 @@ from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum
 
+from explorer.base.errors import InputError
+from explorer.base.formatting import listed, quoted
 from explorer.datafiles import limits
 from explorer.datafiles.cells import tidy
 from explorer.datafiles.choices import Choices, Question
 from explorer.datafiles.grid import Grid, in_runs
-from explorer.errors import InputError
-from explorer.formatting import listed, quoted
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})([0-9]{1,9})"')

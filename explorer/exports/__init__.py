@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from explorer.exports import code, tables
-from explorer.scenario import Scenario
+from explorer.scenario.scenario import Scenario
 
 
 @dataclass(frozen=True)

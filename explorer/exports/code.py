@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.formatting import exact
-from explorer.scenario import Scenario
-from explorer.stats.beta import Beta
-from explorer.stats.distribution import Parametric
-from explorer.stats.gamma import Gamma
-from explorer.stats.mixture import Mixture, parts_of
-from explorer.stats.normal import Normal
+from explorer.base.errors import InputError
+from explorer.base.formatting import exact
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.beta import Beta
+from explorer.stats.distributions.distribution import Parametric
+from explorer.stats.distributions.gamma import Gamma
+from explorer.stats.distributions.mixture import Mixture, parts_of
+from explorer.stats.distributions.normal import Normal
 
 
 @dataclass(frozen=True)
@@ -114,9 +114,9 @@ def write(scenario: Scenario, tool: str) -> str:
         scale=scale,
         on_scale=[text.replace(" ** ", "^") for text in formulas] if tool == "r" else formulas,
         has_mean=shown.proper and math.isfinite(shown.mean),
-        highest=scenario[s.INTERVAL] == "hdi" and shown.proper and bool(shown.modes),
-        mass=exact(scenario[s.MASS]),
-        tails=[literal(round((1 + side * scenario[s.MASS]) / 2, 15)) for side in (-1, 1)],
+        highest=scenario[k.INTERVAL] == "hdi" and shown.proper and bool(shown.modes),
+        mass=exact(scenario[k.MASS]),
+        tails=[literal(round((1 + side * scenario[k.MASS]) / 2, 15)) for side in (-1, 1)],
         matched=literal(float(scenario.posterior.mean)) if scenario.posterior.proper else "",
     )
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer import judgements
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.formatting import chance, counted, listed, number, percent
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief
+from explorer.base.errors import InputError
+from explorer.base.formatting import chance, counted, listed, number, percent
+from explorer.scenario import judgements
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Belief
 from explorer.stats.summary import summarise
 from explorer.views import width, wording
 from explorer.views.plan import convincing_result, odds, planned
@@ -61,9 +61,9 @@ def sentences(scenario: Scenario, origin: Origin, sections: Container[str], know
         yield f"The {scenario.asked_name} is {scale.axis.rpartition(', ')[2].format(scenario.parameter_name)}."
     if origin.sentence:
         yield origin.sentence
-    if scenario[s.ROBUST]:
+    if scenario[k.ROBUST]:
         vague = family.vague(float(stated.mean), scenario.data.known)
-        yield f"For robustness it was mixed with a vague component, {vague}, of weight {number(scenario[s.ROBUST])}."
+        yield f"For robustness it was mixed with a vague component, {vague}, of weight {number(scenario[k.ROBUST])}."
     if not prior.proper:
         yield "This prior is improper."
     elif known:
@@ -86,29 +86,29 @@ def sentences(scenario: Scenario, origin: Origin, sections: Container[str], know
             f"With the data, {scenario.describe(scenario.data)}, the posterior is {scenario.posterior}, which gives "
             f"{_figures(scenario, scenario.posterior)}."
         )
-        if s.THRESHOLD in scenario:
+        if k.THRESHOLD in scenario:
             verdict = "reaches" if scenario.conclusion.holds(scenario.posterior) else "falls short of"
             yield (
                 f"The posterior probability that {wording.claim(scenario)} is "
                 f"{chance(float(scenario.conclusion.probability(scenario.posterior)), 4)}, which {verdict} the "
-                f"{wording.stated_percent(scenario[s.CERTAINTY])} required."
+                f"{wording.stated_percent(scenario[k.CERTAINTY])} required."
             )
 
 
 def _figures(scenario: Scenario, belief: Belief) -> str:
-    summary = summarise(scenario.asked_scale.view(belief), scenario[s.MASS], scenario[s.INTERVAL])
+    summary = summarise(scenario.asked_scale.view(belief), scenario[k.MASS], scenario[k.INTERVAL])
     name = wording.centre_name(scenario)
-    kind = "highest-density" if scenario[s.INTERVAL] == "hdi" else "equal-tailed"
+    kind = "highest-density" if scenario[k.INTERVAL] == "hdi" else "equal-tailed"
     return (
         f"the {scenario.asked_name} a {name} of {wording.figure(summary, name, getattr(summary, name), 3)} and a "
-        f"{wording.stated_percent(scenario[s.MASS])} {kind} interval of {wording.interval_text(summary, 3)}"
+        f"{wording.stated_percent(scenario[k.MASS])} {kind} interval of {wording.interval_text(summary, 3)}"
     )
 
 
 def _plan(scenario: Scenario) -> Iterator[str]:
     yield (
         f"We will conclude that {wording.claim(scenario)} if the posterior probability of that is at least "
-        f"{wording.stated_percent(scenario[s.CERTAINTY])}."
+        f"{wording.stated_percent(scenario[k.CERTAINTY])}."
     )
     try:
         plan = planned(scenario)

@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from explorer import __version__, judgements, link, views
-from explorer import settings as s
+from explorer import views
+from explorer.base.errors import InputError
+from explorer.base.version import VERSION
 from explorer.charts.axis import Steady
 from explorer.charts.figure import render
-from explorer.errors import InputError
 from explorer.exports.methods import Origin, origin_of, sentences
 from explorer.exports.sections import Section, included_sections, known_matters
-from explorer.scenario import Scenario
+from explorer.scenario import judgements, link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 from explorer.views import elicit, explore, wording
 from explorer.views.sheet import Notes, Sheet, Table
 from explorer.views.table_html import table_html
@@ -42,13 +44,13 @@ def report(scenario: Scenario, address: str) -> str:
     names = {section.name for section in chosen}
     return _TEMPLATES.get_template("report.html").render(
         name=scenario.asked_name,
-        rationale=scenario[s.RATIONALE],
+        rationale=scenario[k.RATIONALE],
         parts=parts,
         methods=" ".join(sentences(scenario, origin, names, known)) if "methods" in names else "",
         date=datetime.date.today().isoformat(),
-        version=__version__,
+        version=VERSION,
         address=address if address.startswith(("http://", "https://")) else "",
-        link=link.write(scenario, leave_out=(s.ROOM.name, s.LESSON.name, s.STEP.name, s.ANSWER.name)),
+        link=link.write(scenario, leave_out=(k.ROOM.name, k.LESSON.name, k.STEP.name, k.ANSWER.name)),
     )
 
 
@@ -65,7 +67,7 @@ def _parts(section: Section, scenario: Scenario, origin: Origin) -> Iterator[Par
     if section.name == "judgements":
         methods = sorted(judgements.methods_begun(scenario), key=lambda method: method != origin.method)
         for method in methods:
-            title = f"{section.title}: {s.METHOD.options[method].lower()}" if len(methods) > 1 else section.title
+            title = f"{section.title}: {k.METHOD.options[method].lower()}" if len(methods) > 1 else section.title
             lead = "" if method == origin.method else _unused(scenario.showing(method=method))
             yield _answered(title, scenario.showing(view="elicit", method=method, experts=()), lead)
     elif section.name == "experts":
@@ -87,7 +89,7 @@ def _answered(title: str, scenario: Scenario, lead: str, *, with_notes: bool = F
     try:
         return _part(title, views.answered(scenario), lead, with_notes=with_notes)
     except InputError as error:
-        said = judgements.as_stated(scenario) if scenario[s.VIEW] == "elicit" else ""
+        said = judgements.as_stated(scenario) if scenario[k.VIEW] == "elicit" else ""
         return Part(title, f"{said} {error}".strip(), "", "", [], [])
 
 

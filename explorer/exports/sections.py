@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from explorer import judgements
-from explorer import settings as s
-from explorer.examples import unanswered
-from explorer.formatting import listed
-from explorer.keys import Flag
-from explorer.scenario import Scenario
+from explorer.base.formatting import listed
+from explorer.base.keys import Flag
+from explorer.scenario import judgements
+from explorer.scenario import link_keys as k
+from explorer.scenario.examples import unanswered
+from explorer.scenario.scenario import Scenario
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Section:
 
     @property
     def key(self) -> Flag:
-        return s.REPORT[self.name]
+        return k.REPORT[self.name]
 
     @property
     def title(self) -> str:
@@ -41,7 +41,7 @@ class Section:
             return False
         if self.key in scenario or self.own_question:
             return scenario[self.key]
-        return all(scenario.values.get(name) == value for name, value in self.view.items() if name != s.VIEW.name)
+        return all(scenario.values.get(name) == value for name, value in self.view.items() if name != k.VIEW.name)
 
 
 SECTIONS = (
@@ -65,5 +65,5 @@ def included_sections(scenario: Scenario) -> list[Section]:
 
 def known_matters(scenario: Scenario, included: Iterable[Section]) -> bool:
     """Whether a report speaks of the known value: it was given, or something in the report rests on its default."""
-    rests_on_it = scenario.observed or scenario[s.ROBUST] or any(section.view for section in included)
+    rests_on_it = scenario.observed or scenario[k.ROBUST] or any(section.view for section in included)
     return bool(rests_on_it) or not scenario.lacks_known

@@ -7,11 +7,12 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from explorer import link, views
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief, Mixture
+from explorer import views
+from explorer.base.errors import InputError
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Belief, Mixture
 from explorer.stats.summary import summarise
 from explorer.views import wording
 from explorer.views.plan import planned
@@ -34,7 +35,7 @@ def record(scenario: Scenario) -> dict[str, Any]:
     entry["log_marginal_likelihood"] = family.log_marginal(scenario.prior, scenario.data) if scenario.observed else None
     if scenario.has_plan:
         entry["plan"] = _plan(scenario)
-    if scenario[s.VIEW] not in ("explore", "derivation", "class"):
+    if scenario[k.VIEW] not in ("explore", "derivation", "class"):
         entry["view"] = _view(scenario)
     return _plain(entry)
 
@@ -63,7 +64,7 @@ def as_csv(scenario: Scenario) -> str:
     of_range = ["range_from", "range_to", "range_probability"] if scenario.asked_range else []
     rows: list[Sequence[Any]] = [["component", "distribution", *names, *figures, "sample_size", *of_range]]
     for name, belief in beliefs.items():
-        summary = summarise(scenario.scale.view(belief), scenario[s.MASS], scenario[s.INTERVAL])
+        summary = summarise(scenario.scale.view(belief), scenario[k.MASS], scenario[k.INTERVAL])
         parameters = (None, None) if isinstance(belief, Mixture) else belief.parameters.values()
         start = [
             name,
@@ -84,7 +85,7 @@ def as_csv(scenario: Scenario) -> str:
         for place in range(max(len(modes), len(pieces), 1)):
             piece = pieces[place] if place < len(pieces) else (None, None)
             mode = modes[place] if place < len(modes) else None
-            rows.append(_plain([*start, mode, scenario[s.MASS], *piece, *end]))
+            rows.append(_plain([*start, mode, scenario[k.MASS], *piece, *end]))
     return csv_text(rows)
 
 
@@ -99,7 +100,7 @@ def csv_text(rows: Iterable[Sequence[Any]]) -> str:
 
 
 def _described(scenario: Scenario, belief: Belief) -> dict[str, Any]:
-    summary = summarise(belief, scenario[s.MASS], scenario[s.INTERVAL])
+    summary = summarise(belief, scenario[k.MASS], scenario[k.INTERVAL])
     entry: dict[str, Any]
     if isinstance(belief, Mixture):
         entry = {"components": [{"weight": weight, "parameters": part.parameters} for weight, part in belief.parts]}

@@ -5,7 +5,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.formatting import number
+from explorer.base.keys import Number
 from explorer.families.family import (
     Code,
     Family,
@@ -18,13 +20,11 @@ from explorer.families.family import (
     natural_form,
     shape_key,
 )
-from explorer.formatting import number
-from explorer.keys import Number
 from explorer.stats import beta_binomial
-from explorer.stats.beta import Beta
+from explorer.stats.distributions.beta import Beta
 from explorer.stats.model import Data
+from explorer.stats.numerics.search import Real
 from explorer.stats.scales import LOGIT, ODDS, natural
-from explorer.stats.search import Real
 
 
 def _mode_and_concentration(prior: Beta) -> tuple[float, ...] | None:

@@ -6,14 +6,14 @@ from typing import ClassVar
 import numpy as np
 from scipy import special
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.formatting import counted, number
 from explorer.families.family import Code, Formulas, Preset, Words, amount_key, count_key
 from explorer.families.gamma_prior import FLAT, GammaTotal, gamma_forms, gamma_formulas, shape_and_rate
-from explorer.formatting import counted, number
-from explorer.stats.gamma import Gamma
+from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.model import Data
+from explorer.stats.numerics.search import Real
 from explorer.stats.scales import LOG, natural
-from explorer.stats.search import Real
 
 
 class ExponentialFamily(GammaTotal):

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar, Literal
 
-from explorer.errors import InputError
-from explorer.formatting import counted, number
-from explorer.keys import Key, Number, Rows, Table
-from explorer.stats.distribution import Parametric
+from explorer.base.errors import InputError
+from explorer.base.formatting import counted, number
+from explorer.base.keys import Key, Number, NumberRows, Rows
+from explorer.stats.distributions.distribution import Parametric
+from explorer.stats.distributions.mixture import Belief, Mixture, parts_of
 from explorer.stats.elicit import fit_quantiles
-from explorer.stats.mixture import Belief, Mixture, parts_of
 from explorer.stats.model import Data, Model, P
 from explorer.stats.scales import Scale
 
@@ -163,7 +163,7 @@ class Family(Model[P]):
         )
         return {form.name: form for form in (*self.stated_forms, *shared)}
 
-    def from_rows(self, rows: Table) -> Belief:
+    def from_rows(self, rows: NumberRows) -> Belief:
         """A prior from rows of a weight and two parameters."""
         parts = [(weight, self.kind.of(*values)) for weight, *values in rows]
         if not any(weight for weight, _ in parts):
@@ -174,7 +174,7 @@ class Family(Model[P]):
             raise InputError("Every component of a mixture must be proper, with no parameter of 0.")
         return Mixture.of(parts)
 
-    def to_rows(self, belief: Belief) -> Table:
+    def to_rows(self, belief: Belief) -> NumberRows:
         return tuple((weight, *part.parameters.values()) for weight, part in parts_of(belief))
 
     def within_limits(self, belief: Belief) -> Belief:

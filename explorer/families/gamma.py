@@ -4,16 +4,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.formatting import number
+from explorer.base.keys import Number
 from explorer.families.family import Code, Form, Formulas, Preset, Words, amount_key, count_key
 from explorer.families.gamma_prior import FLAT, GammaPrior, gamma_forms, gamma_formulas, shape_and_rate
-from explorer.formatting import number
-from explorer.keys import Number
-from explorer.stats.beta import BetaPrime
-from explorer.stats.gamma import Gamma
+from explorer.stats.distributions.beta import BetaPrime
+from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.model import Data
+from explorer.stats.numerics.search import Real
 from explorer.stats.scales import LOG, natural
-from explorer.stats.search import Real
 
 
 def _mode_and_rate(prior: Gamma) -> tuple[float, ...] | None:

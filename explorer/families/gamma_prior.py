@@ -4,12 +4,12 @@ from abc import abstractmethod
 
 import numpy as np
 
+from explorer.base.keys import Number
 from explorer.families.family import Family, Form, amount_key, moments_form, natural_form, shape_key
-from explorer.keys import Number
-from explorer.stats.beta import BetaPrime
-from explorer.stats.gamma import Gamma
+from explorer.stats.distributions.beta import BetaPrime
+from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.model import Data
-from explorer.stats.search import Real
+from explorer.stats.numerics.search import Real
 
 FLAT = Gamma(shape=1, rate=0)
 

@@ -5,14 +5,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from explorer import settings
+from explorer.base.keys import Flag, Number
 from explorer.families.family import Code, Family, Form, Formulas, Preset, Words, count_key, moments_form
-from explorer.keys import Flag, Number
+from explorer.scenario import link_keys as settings
+from explorer.stats.distributions.normal import Normal
 from explorer.stats.model import Data
-from explorer.stats.normal import Normal
+from explorer.stats.numerics.search import Real
 from explorer.stats.sample import Sample
 from explorer.stats.scales import natural
-from explorer.stats.search import Real
 
 FLAT = Normal(mean=0, sd=math.inf)
 

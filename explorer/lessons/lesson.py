@@ -7,11 +7,11 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from explorer import link
-from explorer.errors import InputError
-from explorer.formatting import number, percent, quoted
+from explorer.base.errors import InputError
+from explorer.base.formatting import number, percent, quoted
 from explorer.lessons.quantities import Check, quantity
-from explorer.scenario import Scenario
+from explorer.scenario import link
+from explorer.scenario.scenario import Scenario
 
 Prose = Annotated[str, Field(max_length=3000)]
 _QUOTE = re.compile(r"\{(%?)([\w.]+(?:\([^(){}]*\))?)\}")

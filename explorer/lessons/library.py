@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from explorer import link
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.formatting import listed, quoted
+from explorer.base.errors import InputError
+from explorer.base.formatting import listed, quoted
 from explorer.lessons.lesson import Lesson, parse_lesson
-from explorer.scenario import Scenario
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 
 BUILT_IN = Path(__file__).parent / "builtin"
 
@@ -21,7 +21,7 @@ def load_lessons(folder: Path | None = None) -> dict[str, Lesson]:
             lesson = parse_lesson(path.read_text(encoding="utf-8", errors="replace"))
         except InputError as error:
             raise InputError(f"{path.name}: {error}") from None
-        lessons[(path.stem.lstrip("0123456789-_ ") or path.stem).lower()[: s.LESSON.longest]] = lesson
+        lessons[(path.stem.lstrip("0123456789-_ ") or path.stem).lower()[: k.LESSON.longest]] = lesson
     return lessons
 
 
@@ -37,14 +37,14 @@ def find(lessons: Mapping[str, Lesson], name: str, step: float) -> Lesson:
 def at_step(scenario: Scenario, name: str, step: float, answer: float = 0) -> Scenario:
     """The prior is written out, since a link with nothing but a lesson opens the scene afresh."""
     prior = {key.name: scenario[key] for key in scenario.form.keys if name}
-    place = {s.LESSON.name: name, s.STEP.name: step if step > 1 else None, s.ANSWER.name: answer or None}
+    place = {k.LESSON.name: name, k.STEP.name: step if step > 1 else None, k.ANSWER.name: answer or None}
     return link.changed(scenario, prior | place)
 
 
 def read_link(text: str, lessons: Callable[[], Mapping[str, Lesson]]) -> link.Reading:
     """A link that names only a lesson and a step opens that step's scene."""
     reading = link.read(text)
-    name, step = reading.scenario[s.LESSON], reading.scenario[s.STEP]
+    name, step = reading.scenario[k.LESSON], reading.scenario[k.STEP]
     if not name:
         return reading
     try:
@@ -53,6 +53,6 @@ def read_link(text: str, lessons: Callable[[], Mapping[str, Lesson]]) -> link.Re
         reading.problems.append(error)
         reading.scenario = at_step(reading.scenario, "", 1)
     else:
-        if reading.scenario.values.keys() <= {s.LESSON.name, s.STEP.name}:
+        if reading.scenario.values.keys() <= {k.LESSON.name, k.STEP.name}:
             reading.scenario = at_step(lesson.step[int(step) - 1].start(), name, step)
     return reading

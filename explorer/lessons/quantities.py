@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.examples import examples_for
-from explorer.formatting import listed, quoted
-from explorer.keys import Number
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief, Mixture
+from explorer.base.errors import InputError
+from explorer.base.formatting import listed, quoted
+from explorer.base.keys import Number
+from explorer.scenario import link_keys as k
+from explorer.scenario.examples import examples_for
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Belief, Mixture
 from explorer.stats.summary import summarise
 from explorer.views.wording import probability_between, sample_size
 
@@ -42,8 +42,8 @@ def quantity(scenario: Scenario, name: str) -> float | str:
         return math.nan if share is None else share
     if name == "pins":
         return len(scenario.pins)
-    if name == s.SURE.name:
-        return scenario.sureness(s.INTERVAL_SURE if scenario[s.METHOD] == "interval" else s.MODE_SURE)
+    if name == k.SURE.name:
+        return scenario.sureness(k.INTERVAL_SURE if scenario[k.METHOD] == "interval" else k.MODE_SURE)
     if name in scenario.keys:
         key = scenario.keys[name]
         value = scenario[key] if key in scenario else examples_for(scenario).get(name, key.default)
@@ -65,7 +65,7 @@ def _of_curve(scenario: Scenario, belief: Belief, found: re.Match[str]) -> float
         return math.nan if found[1] == "scaled_prior" else sample_size(scenario, belief)
     if figure not in _FIGURES:
         return math.nan if isinstance(belief, Mixture) else belief.parameters[figure]
-    summary = summarise(belief, scenario[s.MASS], scenario[s.INTERVAL])
+    summary = summarise(belief, scenario[k.MASS], scenario[k.INTERVAL])
     pieces, modes = summary.interval or [(math.nan, math.nan)], summary.modes or ()
     others = {"mode": modes[0] if len(modes) == 1 else None, "low": pieces[0][0], "high": pieces[-1][1]}
     value = others[figure] if figure in others else getattr(summary, figure)

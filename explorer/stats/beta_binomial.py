@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer.stats.beta import Beta, LogitBeta
-from explorer.stats.search import Real
+from explorer.stats.distributions.beta import Beta, LogitBeta
+from explorer.stats.numerics.search import Real
 
 _LONGEST_TABLE = 1_000_000
 _TERMS_PER_INTEGRAL = 20_000  # about where one integral becomes cheaper than the sum

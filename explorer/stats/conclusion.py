@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from explorer.stats.mixture import Belief
-from explorer.stats.search import Real
+from explorer.stats.distributions.mixture import Belief
+from explorer.stats.numerics.search import Real
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from typing import TypeVar
 import numpy as np
 import scipy
 
-from explorer.errors import InputError
-from explorer.formatting import number, percent
-from explorer.stats.distribution import Elicitable
-from explorer.stats.search import peak, root
+from explorer.base.errors import InputError
+from explorer.base.formatting import number, percent
+from explorer.stats.distributions.distribution import Elicitable
+from explorer.stats.numerics.search import peak, root
 
 K = TypeVar("K", bound=Elicitable)
 Point = tuple[float, float]  # a probability, and the value with that much below it

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.stats.gamma import Gamma, LogGamma
-from explorer.stats.mixture import Belief, Mixture, parts_of
+from explorer.stats.distributions.gamma import Gamma, LogGamma
+from explorer.stats.distributions.mixture import Belief, Mixture, parts_of
+from explorer.stats.distributions.normal import Normal
 from explorer.stats.model import Data, Model
-from explorer.stats.normal import Normal
-from explorer.stats.search import Real
+from explorer.stats.numerics.search import Real
 
 
 @dataclass(frozen=True)

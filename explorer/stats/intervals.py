@@ -6,9 +6,9 @@ from typing import TypeAlias
 import numpy as np
 from scipy import special
 
-from explorer.stats.distribution import Parametric
-from explorer.stats.mixture import Belief, Mixture
-from explorer.stats.search import first_real, root
+from explorer.stats.distributions.distribution import Parametric
+from explorer.stats.distributions.mixture import Belief, Mixture
+from explorer.stats.numerics.search import first_real, root
 
 Interval: TypeAlias = list[tuple[float, float]]
 
@@ -68,10 +68,10 @@ def _level_cuts(density: Parametric, tails: float) -> tuple[float, float]:
 
 def _above_level(mixture: Mixture, mass: float) -> Interval:
     """Lower a level until the pieces above it hold `mass`; each slope crosses it at most once."""
-    relief = mixture.relief
-    assert relief is not None
-    grid = np.unique([*relief.grid, *(x for x, _ in mixture.turns)])
-    heights = np.clip(relief.logpdf(grid), -1e300, 1e300)
+    uneven_part = mixture.uneven_part
+    assert uneven_part is not None
+    grid = np.unique([*uneven_part.grid, *(x for x, _ in mixture.turns)])
+    heights = np.clip(uneven_part.logpdf(grid), -1e300, 1e300)
 
     def crossings(level: float, cells: np.ndarray) -> np.ndarray:
         low, high = grid[cells], grid[cells + 1]
@@ -81,10 +81,10 @@ def _above_level(mixture: Mixture, mass: float) -> Interval:
             for _ in range(10):  # the secant method, which nearly always settles in a cell this narrow
                 step = np.where(at_x == at_before, 0, at_x * (x - before) / (at_x - at_before))
                 before, at_before, x = x, at_x, np.clip(x - step, low, high)
-                at_x = relief.logpdf(x) - level
+                at_x = uneven_part.logpdf(x) - level
                 if (abs(at_x) < 1e-11).all():
                     return x
-        return first_real(lambda x: (relief.logpdf(x) >= level) == (at_high >= 0), low, high)
+        return first_real(lambda x: (uneven_part.logpdf(x) >= level) == (at_high >= 0), low, high)
 
     def pieces(level: float) -> Interval:
         level = min(level, heights.max())

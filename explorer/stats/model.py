@@ -7,10 +7,10 @@ from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from explorer.errors import InputError
-from explorer.stats.distribution import Elicitable, Parametric
-from explorer.stats.mixture import Belief, Mixture, parts_of, pool
-from explorer.stats.search import Real
+from explorer.base.errors import InputError
+from explorer.stats.distributions.distribution import Elicitable, Parametric
+from explorer.stats.distributions.mixture import Belief, Mixture, parts_of, pool
+from explorer.stats.numerics.search import Real
 
 P = TypeVar("P", bound=Elicitable)
 

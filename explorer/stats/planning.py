@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.stats.conclusion import Conclusion
-from explorer.stats.mixture import Belief, parts_of
+from explorer.stats.distributions.mixture import Belief, parts_of
 from explorer.stats.model import Data, Model
+from explorer.stats.numerics.search import Real, first_whole, invert
 from explorer.stats.predictive import MOST_RESULT, Predictive
 from explorer.stats.scales import Scale
-from explorer.stats.search import Real, first_whole, invert
 
 MOST_STUDY = 1_000_000
 _SCANNED = 300  # every study up to this size is tried

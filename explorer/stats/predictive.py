@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from explorer.stats.mixture import Belief, parts_of
+from explorer.stats.distributions.mixture import Belief, parts_of
 from explorer.stats.model import Data, Model
-from explorer.stats.search import Real, first_whole, invert
+from explorer.stats.numerics.search import Real, first_whole, invert
 
 MOST_RESULT = 2**53  # beyond it, doubles skip whole numbers
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from explorer.stats.search import Real
+from explorer.stats.numerics.search import Real
 
 
 @dataclass(frozen=True)

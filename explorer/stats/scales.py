@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from explorer.stats.beta import Beta, BetaPrime, LogitBeta
-from explorer.stats.distribution import Elicitable, Parametric
-from explorer.stats.gamma import Gamma, InverseGamma, LogGamma, RootInverseGamma
-from explorer.stats.mixture import Belief, Mixture
-from explorer.stats.search import Real
+from explorer.stats.distributions.beta import Beta, BetaPrime, LogitBeta
+from explorer.stats.distributions.distribution import Elicitable, Parametric
+from explorer.stats.distributions.gamma import Gamma, InverseGamma, LogGamma, RootInverseGamma
+from explorer.stats.distributions.mixture import Belief, Mixture
+from explorer.stats.numerics.search import Real
 
 
 @dataclass(frozen=True)

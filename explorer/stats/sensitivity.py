@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from explorer.stats.mixture import Belief, Mixture
+from explorer.stats.distributions.mixture import Belief, Mixture
 from explorer.stats.model import Data, Model
-from explorer.stats.search import Real
+from explorer.stats.numerics.search import Real
 
 
 def posteriors(model: Model[Any], data: Data, means: Real, sizes: Real, robust: float = 0.0) -> Belief:

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from explorer.stats.distributions.mixture import Belief
 from explorer.stats.intervals import Interval, highest_density, median_and_equal_tailed
-from explorer.stats.mixture import Belief
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from explorer.stats.conclusion import Conclusion
-from explorer.stats.mixture import Belief, Mixture
+from explorer.stats.distributions.mixture import Belief, Mixture
 from explorer.stats.model import Data, Model
-from explorer.stats.search import Real, first_real, first_whole
+from explorer.stats.numerics.search import Real, first_real, first_whole
 
 MOST_SIZE = 1e9
 _SIZES = np.unique(np.append(np.arange(1, 100), np.geomspace(100, MOST_SIZE, 100).round()))

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from explorer import link
-from explorer import settings as s
+from explorer.base.errors import InputError
+from explorer.base.formatting import listed, number
 from explorer.charts.axis import Steady
 from explorer.charts.chart import Chart
-from explorer.errors import InputError
-from explorer.examples import unanswered
-from explorer.formatting import listed, number
-from explorer.scenario import Scenario
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.examples import unanswered
+from explorer.scenario.scenario import Scenario
 from explorer.views import derivation, elicit, explore, gibbs, plan, whatif
 from explorer.views.sheet import Sheet
 
@@ -50,7 +50,7 @@ def charts_of(scenario: Scenario) -> Sequence[Chart]:
 
 
 def _sheet(scenario: Scenario, steady: Steady) -> Sheet:
-    sheet = _VIEWS[scenario[s.VIEW]](scenario, steady)
-    if scenario.lacks_known and scenario[s.VIEW] in ("whatif", "plan"):
+    sheet = _VIEWS[scenario[k.VIEW]](scenario, steady)
+    if scenario.lacks_known and scenario[k.VIEW] in ("whatif", "plan"):
         sheet.sentence += f" That is with the default known SD of {number(scenario.data.known)}."
     return sheet

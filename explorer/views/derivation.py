@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from string import Template
 
+from explorer.base.formatting import number, percent
 from explorer.charts.axis import Steady
-from explorer.formatting import number, percent
-from explorer.scenario import Scenario
-from explorer.stats.distribution import Parametric
-from explorer.stats.mixture import Mixture, parts_of
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Parametric
+from explorer.stats.distributions.mixture import Mixture, parts_of
 from explorer.views.sheet import Block, Formula, Row, Sheet, Step, Table
 
 

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from explorer import judgements
-from explorer import settings as s
+from explorer.base.errors import InputError
+from explorer.base.formatting import counted, number, percent
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import SERIES, Bars, Chart, Mark, Rule
 from explorer.charts.density import Curve, bundle, density_lines, shaded, value_axis
-from explorer.errors import InputError
-from explorer.formatting import counted, number, percent
-from explorer.judgements import Fit, Unfinished
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief, Mixture
+from explorer.scenario import judgements
+from explorer.scenario import link_keys as k
+from explorer.scenario.judgements import Fit, Unfinished
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Belief, Mixture
 from explorer.views import wording
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 
@@ -55,14 +55,14 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
 
 
 def _outside(scenario: Scenario, fit: Fit) -> float | None:
-    if s.LOWEST not in scenario and s.HIGHEST not in scenario:
+    if k.LOWEST not in scenario and k.HIGHEST not in scenario:
         return None
     low, high = judgements.extremes(scenario)
     return sum(wording.probability_between(fit.asked_about, *tail) for tail in ((-math.inf, low), (high, math.inf)))
 
 
 def _prompt(scenario: Scenario, lacking: str) -> str:
-    if judgements.has_extremes(scenario) or scenario[s.METHOD] in judgements.methods_begun(scenario):
+    if judgements.has_extremes(scenario) or scenario[k.METHOD] in judgements.methods_begun(scenario):
         return lacking
     return f"What do you believe about the {scenario.asked_name}? Start with the extremes. {lacking}"
 
@@ -181,7 +181,7 @@ def _expert_records(scenario: Scenario) -> list[dict[str, Any]]:
     for name, share, belief in _weighted_experts(scenario) if scenario.experts else ():
         asked, parameters = scenario.asked_scale.view(belief), scenario.family.reduced(belief).parameters
         record = {"expert": name, "weight": share, **{f"parameter_{key}": value for key, value in parameters.items()}}
-        records.append({**record, "scale": scenario[s.ASK], "mean": float(asked.mean), "sd": float(asked.sd)})
+        records.append({**record, "scale": scenario[k.ASK], "mean": float(asked.mean), "sd": float(asked.sd)})
     return records
 
 
@@ -193,8 +193,8 @@ def _columns(records: list[dict[str, Any]]) -> dict[str, list[Any]]:
 def _axis(scenario: Scenario, steady: Steady, beliefs: list[Belief]) -> Axis:
     """Covers the beliefs and the extremes."""
     title, support = wording.axis_title(scenario, scenario.asked_scale), scenario.prior.support
-    ends = [scenario[key] for key in (s.LOWEST, s.HIGHEST) if key in scenario]
-    ends += scenario[s.BINS][0] if scenario[s.BINS] and scenario[s.METHOD] == "roulette" else ()
+    ends = [scenario[key] for key in (k.LOWEST, k.HIGHEST) if key in scenario]
+    ends += scenario[k.BINS][0] if scenario[k.BINS] and scenario[k.METHOD] == "roulette" else ()
     margin = (max(ends) - min(ends)) / 20 if ends else 0
     ends = [end + side * margin for end in ends for side in (-1, 1)]
     if beliefs:
@@ -206,14 +206,14 @@ def _axis(scenario: Scenario, steady: Steady, beliefs: list[Belief]) -> Axis:
 
 def _chip_bars(scenario: Scenario) -> Bars | None:
     chips = np.array(judgements.chip_counts(scenario))
-    if scenario[s.METHOD] != "roulette" or not chips.any() or not judgements.bin_range(scenario):
+    if scenario[k.METHOD] != "roulette" or not chips.any() or not judgements.bin_range(scenario):
         return None
     edges = np.array(judgements.chip_edges(scenario))
     return Bars(edges, chips / chips.sum() / max((edges[-1] - edges[0]) / len(chips), 1e-100), "likelihood")
 
 
 def _extreme_rules(scenario: Scenario) -> list[Mark]:
-    named = {s.LOWEST: "Lowest", s.HIGHEST: "Highest"}
+    named = {k.LOWEST: "Lowest", k.HIGHEST: "Highest"}
     return [Rule(scenario[key], "ink", name) for key, name in named.items() if key in scenario]
 
 
@@ -222,11 +222,11 @@ def _chart(scenario: Scenario, fit: Fit, steady: Steady) -> Chart:
     x, bars = _axis(scenario, steady, [curve.belief for curve in curves[-2:]]), _chip_bars(scenario)
     marks: list[Mark] = [bars] if bars else []
     lines, y = density_lines(curves, x, steady, bars.heights.max() if bars else 0)
-    if scenario[s.METHOD] == "interval":
-        marks.append(shaded(lines[-1], scenario[s.LOWER], scenario[s.UPPER]))
-    elif scenario[s.METHOD] == "mode":
-        marks.append(shaded(lines[-1], *sorted((scenario[s.BOUND], x.low if scenario[s.SIDE] == "below" else x.high))))
-    elif scenario[s.METHOD] == "quantiles":
+    if scenario[k.METHOD] == "interval":
+        marks.append(shaded(lines[-1], scenario[k.LOWER], scenario[k.UPPER]))
+    elif scenario[k.METHOD] == "mode":
+        marks.append(shaded(lines[-1], *sorted((scenario[k.BOUND], x.low if scenario[k.SIDE] == "below" else x.high))))
+    elif scenario[k.METHOD] == "quantiles":
         values = (value for _, value in judgements.judged_points(scenario))
         marks += [Rule(value, "prior", reach=float(fit.asked_about.pdf(value))) for value in values]
     marks += [*_crowd(scenario, x), *lines, *_extreme_rules(scenario)]

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer import settings as s
+from explorer.base.formatting import number, percent
 from explorer.charts.axis import Steady
 from explorer.charts.chart import SERIES, Chart, Dot, Mark, Rule
 from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
-from explorer.formatting import number, percent
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief, Mixture
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Belief, Mixture
 from explorer.stats.summary import Summary, summarise
 from explorer.views import wording
 from explorer.views.sheet import Notes, Row, Sheet, Table
@@ -45,7 +45,7 @@ _remembered_summary = lru_cache(maxsize=512)(summarise)  # a drag leaves most cu
 
 def _summary(scenario: Scenario, belief: Belief) -> Summary:
     summary_of = summarise if isinstance(belief, Mixture) else _remembered_summary
-    return summary_of(belief, scenario[s.MASS], scenario[s.INTERVAL])
+    return summary_of(belief, scenario[k.MASS], scenario[k.INTERVAL])
 
 
 def _components(scenario: Scenario) -> dict[str, Component]:
@@ -57,7 +57,7 @@ def _components(scenario: Scenario) -> dict[str, Component]:
     if scenario.observed:
         scaled = scenario.family.update(scenario.scale.flat, scenario.data)
         components["likelihood"] = component(scaled, Curve(scaled, "likelihood", "broad", "Likelihood"))
-    if scenario[s.POSTERIOR]:
+    if scenario[k.POSTERIOR]:
         curve = Curve(scenario.posterior, "posterior", "dashed", "Posterior")
         components["posterior"] = component(scenario.posterior, curve)
     return components
@@ -69,9 +69,9 @@ def _background(scenario: Scenario) -> list[Curve]:
     curves = []
     for place, (pin, colour) in enumerate(zip(scenario.pins, SERIES, strict=False), 1):
         curves.append(Curve(view(pin), colour, "thin", f"Pin {place}"))
-        if scenario[s.POSTERIOR] and scenario.observed:
+        if scenario[k.POSTERIOR] and scenario.observed:
             curves.append(Curve(view(family.posterior(pin, scenario.data)), colour, "thin-dashed"))
-    if scenario[s.POSTERIOR]:
+    if scenario[k.POSTERIOR]:
         for age, data in enumerate(reversed(scenario.history[-_FADED:])):
             earlier = family.posterior(scenario.prior, data)
             if earlier.proper and family.observed(data):
@@ -84,7 +84,7 @@ def _chart(scenario: Scenario, components: dict[str, Component], steady: Steady)
     main = [components[name] for name in ("likelihood", "prior", "posterior") if name in components]
     background = _background(scenario)
     curves = [*background, *(component.curve for component in main)]
-    focus = components.get(scenario[s.ZOOM])
+    focus = components.get(scenario[k.ZOOM])
     zoomed = focus is not None and focus.summary.proper
     covered = [focus.curve.belief] if focus and zoomed else [c.belief for c in curves if c.belief.proper]
     title = wording.axis_title(scenario, scenario.scale)
@@ -104,12 +104,12 @@ def _chart(scenario: Scenario, components: dict[str, Component], steady: Steady)
                 marks.append(mean_rule(component.curve, line))
             if scenario.asked_range:
                 fills.append(shaded(line, *scenario.asked_range))
-            elif scenario[s.SHADE]:
+            elif scenario[k.SHADE]:
                 fills += [shaded(line, *piece) for piece in component.summary.interval or ()]
     if (
         scenario.history
-        and s.TRUTH in scenario
-        and x.low <= (truth := scenario.scale.point(scenario.natural(s.TRUTH))) <= x.high
+        and k.TRUTH in scenario
+        and x.low <= (truth := scenario.scale.point(scenario.natural(k.TRUTH))) <= x.high
     ):
         marks.append(Rule(truth, "ink", "True value"))
     shown = [
@@ -120,7 +120,7 @@ def _chart(scenario: Scenario, components: dict[str, Component], steady: Steady)
 
 
 def _zoom_offer(scenario: Scenario, components: dict[str, Component], chart: Chart) -> str:
-    if scenario[s.ZOOM] != "all":
+    if scenario[k.ZOOM] != "all":
         return "all"
     too_narrow = (chart.x.high - chart.x.low) / _NARROW
     narrow = [name for name, part in components.items() if (part.summary.sd or too_narrow) < too_narrow]
@@ -181,14 +181,14 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
         typical = f"has a median of {wording.figure(summary, 'median', summary.median, 3)}"
     else:
         typical = f"is {wording.figure(summary, 'mean', summary.mean, 3)} on average"
-    sure = f"{wording.stated_percent(scenario[s.MASS])} sure: {wording.interval_text(summary, 3)}"
+    sure = f"{wording.stated_percent(scenario[k.MASS])} sure: {wording.interval_text(summary, 3)}"
     belief = f"the {scenario.name_on(scale)} {typical} ({sure})"
     if not updated:
         if scenario.observed and estimate is not None and np.isfinite(point := scale.point(estimate)):
             return f"Before any data, {belief}; the data alone point to {number(point, spread=summary.sd)}."
         return f"Before any data, {belief}."
     after = f"After {scenario.describe(scenario.data)}, {belief}"
-    if scenario[s.ROBUST]:
+    if scenario[k.ROBUST]:
         return f"{after}, and {wording.vague_weight(scenario, current.natural)}."
     if isinstance(scenario.prior, Mixture):
         return f"{after}; the components that predicted the data best have gained weight."
@@ -226,7 +226,7 @@ def _notes(scenario: Scenario, components: dict[str, Component]) -> Notes:
     summaries = [component.summary for component in components.values()]
     if not scenario.scale.is_natural:
         notes.append("On a new scale a density takes the Jacobian and a likelihood does not, so modes move.")
-    if scenario[s.INTERVAL] == "hdi" and any(summary.modes == () for summary in summaries):
+    if scenario[k.INTERVAL] == "hdi" and any(summary.modes == () for summary in summaries):
         notes.append("Under a flat density every interval of this mass is as short; the central one is shown.")
     if any(summary.unresolved for summary in summaries):
         notes.append("A figure shown with < or > is beyond floating point.")

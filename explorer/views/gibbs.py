@@ -3,17 +3,17 @@
 import numpy as np
 from contourpy import contour_generator
 
-from explorer import settings as s
+from explorer.base.errors import InputError
+from explorer.base.formatting import counted, number
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Bars, Chart, Dot, Line, Mark
-from explorer.errors import InputError
 from explorer.families.precision import PrecisionFamily
-from explorer.formatting import counted, number
-from explorer.scenario import Scenario
-from explorer.stats.gamma import Gamma
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.gamma import Gamma
+from explorer.stats.distributions.mixture import parts_of
 from explorer.stats.gibbs import UnknownBoth
-from explorer.stats.mixture import parts_of
-from explorer.stats.search import Real
+from explorer.stats.numerics.search import Real
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
 _PATH_SHOWN = 60
@@ -28,20 +28,20 @@ def problem(scenario: Scenario) -> UnknownBoth:
         raise InputError(
             "With both the mean and the SD unknown, the data need at least 2 observations (n). Set them under Data."
         )
-    if scenario[s.SAMPLE_SD] < _LEAST_SD:
+    if scenario[k.SAMPLE_SD] < _LEAST_SD:
         raise InputError(f"The measurements must differ, with a sample SD of at least {number(_LEAST_SD)}.")
     if len(parts_of(scenario.prior)) > _MOST_COMPONENTS:
         raise InputError(f"The sampler takes a mixture of up to {_MOST_COMPONENTS}. Reduce it to one distribution.")
-    prior = Gamma(shape=scenario[s.PRECISION_SHAPE], rate=scenario[s.PRECISION_RATE])
+    prior = Gamma(shape=scenario[k.PRECISION_SHAPE], rate=scenario[k.PRECISION_RATE])
     data = scenario.data
     return UnknownBoth(
-        scenario.family, PrecisionFamily(), scenario.prior, prior, data.size, data.result, scenario[s.SAMPLE_SD]
+        scenario.family, PrecisionFamily(), scenario.prior, prior, data.size, data.result, scenario[k.SAMPLE_SD]
     )
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
-    model, draws = problem(scenario), int(scenario[s.DRAWS])
-    path = model.sample(draws, int(scenario[s.SEED]))
+    model, draws = problem(scenario), int(scenario[k.DRAWS])
+    path = model.sample(draws, int(scenario[k.SEED]))
     means, sds = path[:, 0], path[:, 1] ** -0.5
     left, right = model.mean_marginal.quantile(np.array([0.003, 0.997]))
     bottom, top = model.sd_quantile(np.array([0.0005, 0.993]))

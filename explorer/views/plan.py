@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer import settings as s
+from explorer.base.formatting import capitalised, chance, counted, number
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Chart, Dot, Line, Mark, Rule
-from explorer.formatting import capitalised, chance, counted, number
-from explorer.scenario import Scenario
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.numerics.search import Real
 from explorer.stats.planning import Smallest, Study
-from explorer.stats.search import Real
 from explorer.views import width, wording
 from explorer.views.sheet import Row, Sheet, Table
 from explorer.views.study import design_name, plan_notes, sizes_shown, study_of
@@ -48,12 +48,12 @@ def planned(scenario: Scenario) -> Planned:
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
-    if scenario[s.CURVE] == "width":
+    if scenario[k.CURVE] == "width":
         return width.show(scenario, steady)
     plan = planned(scenario)
-    answer = _CURVES[scenario[s.CURVE]](scenario, plan, steady)
+    answer = _CURVES[scenario[k.CURVE]](scenario, plan, steady)
     chart = Chart(f"Planning chart: {answer.sentence}", answer.x, answer.y, answer.marks)
-    false_positive = float(plan.study.power(scenario.natural(s.THRESHOLD), [plan.size], plan.boundary)[0])
+    false_positive = float(plan.study.power(scenario.natural(k.THRESHOLD), [plan.size], plan.boundary)[0])
     cells = [
         number(plan.size),
         convincing_result(scenario, plan),
@@ -96,12 +96,12 @@ def convincing_result(scenario: Scenario, plan: Planned) -> str:
 def _opening(scenario: Scenario, plan: Planned) -> str:
     return (
         f"In {counted(plan.size, scenario.sizes_name)}, {convincing_result(scenario, plan)} would make you "
-        f"{wording.stated_percent(scenario[s.CERTAINTY])} sure that {wording.claim(scenario)}"
+        f"{wording.stated_percent(scenario[k.CERTAINTY])} sure that {wording.claim(scenario)}"
     )
 
 
 def _assurance(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
-    study, wanted = plan.study, scenario[s.ASSURANCE]
+    study, wanted = plan.study, scenario[k.ASSURANCE]
     smallest = study.smallest(wanted)
     x, sizes = sizes_shown(scenario, plan.study, plan.size, steady, also=smallest.first if smallest else 0)
     assurance = study.assurance(sizes)
@@ -129,8 +129,8 @@ def _assurance(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
 
 
 def _reach(scenario: Scenario, study: Study, smallest: Smallest | None) -> str:
-    wanted, units = wording.stated_percent(scenario[s.ASSURANCE]), scenario.sizes_name
-    capped = scenario[s.ASSURANCE] >= study.ceiling
+    wanted, units = wording.stated_percent(scenario[k.ASSURANCE]), scenario.sizes_name
+    capped = scenario[k.ASSURANCE] >= study.ceiling
     ceiling = f"{chance(study.ceiling)}, your chance that the conclusion is true"
     if smallest is None and capped:
         return f"An assurance of {wanted} cannot be reached: even an endless study gives only {ceiling}."
@@ -153,7 +153,7 @@ def _critical(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     if plan.critical is not None:
         marks.append(Dot(plan.size, plan.critical, "posterior", "Planned"))
     settled = critical[possible & (sizes >= min(plan.size, x.high / 10))]
-    values = np.append(settled, scenario.family.result_at(scenario.natural(s.THRESHOLD), np.array([0, x.high])))
+    values = np.append(settled, scenario.family.result_at(scenario.natural(k.THRESHOLD), np.array([0, x.high])))
     margin = np.ptp(values) / 10
     floor = scenario.family.result_range(1.0)[0]
     low, high = steady.limits("critical", max(values.min() - margin, floor), values.max() + margin)
@@ -163,13 +163,13 @@ def _critical(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
 
 
 def _power(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
-    study, truth, threshold = plan.study, scenario[s.TRUTH], scenario[s.THRESHOLD]
+    study, truth, threshold = plan.study, scenario[k.TRUTH], scenario[k.THRESHOLD]
     x, sizes = sizes_shown(scenario, plan.study, plan.size, steady)
     critical = study.critical(sizes)
-    values = scenario.natural(s.TRUTH), scenario.natural(s.THRESHOLD)
+    values = scenario.natural(k.TRUTH), scenario.natural(k.THRESHOLD)
     power, false_positive = (study.power(value, sizes, critical) for value in values)
     at_truth, at_threshold = (float(study.power(v, [plan.size], plan.boundary)[0]) for v in values)
-    rightly = truth > threshold if scenario[s.DIRECTION] == "above" else truth < threshold
+    rightly = truth > threshold if scenario[k.DIRECTION] == "above" else truth < threshold
     name = "power" if rightly else "false-positive rate"
     marks: list[Mark] = [
         Line(sizes, power, "posterior", "solid", f"{capitalised(name)} at {number(truth, 6)}"),

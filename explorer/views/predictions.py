@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from explorer import settings as s
+from explorer.base.errors import InputError
+from explorer.base.formatting import capitalised, chance, counted, number, percent, uncertain
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Bars, Chart, Mark
-from explorer.errors import InputError
-from explorer.formatting import capitalised, chance, counted, number, percent, uncertain
-from explorer.scenario import Scenario
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 from explorer.stats.model import Data
 from explorer.stats.predictive import Predictive
 from explorer.views import wording
@@ -29,7 +29,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     if not predictives:
         raise InputError(f"{scenario.prior} is improper, so it predicts nothing. Choose a proper prior, or add data.")
 
-    mass, family = scenario[s.MASS], scenario.family
+    mass, family = scenario[k.MASS], scenario.family
     rows, phrases, ends = [], [], []
     answers: dict[str, float] = {}
     floor, ceiling = family.result_range(size)
@@ -51,7 +51,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     else:
         sentence = f"The improper prior predicts nothing; after your data you expect {phrases[0]} in {study}."
     blocks: list[Block] = [Table("Predictions", ["Predicted by", "Median", f"{sure} range", "Its chance"], rows)]
-    if scenario.prior.proper and (scenario.observed or s.SUPPOSE in scenario):
+    if scenario.prior.proper and (scenario.observed or k.SUPPOSE in scenario):
         data = hypothetical_data(scenario)
         at_least, at_most = conflict_tails(scenario, data)
         answers |= {"conflict_at_least": at_least, "conflict_at_most": at_most}
@@ -94,7 +94,7 @@ def _conflict(scenario: Scenario, data: Data, at_least: float, at_most: float) -
     cells = [seen, *(number(p) if p else "< 1e-300" for p in (at_least, at_most))]
     headings = ["Data", "P(at least this)", "P(at most this)"]
     posterior = scenario.family.posterior(scenario.prior, data)
-    if scenario[s.ROBUST]:
-        cells.append(f"{percent(scenario[s.ROBUST])} → {percent(posterior.weights[-1])}")  # type: ignore[union-attr]
+    if scenario[k.ROBUST]:
+        cells.append(f"{percent(scenario[k.ROBUST])} → {percent(posterior.weights[-1])}")  # type: ignore[union-attr]
         headings.append("Vague weight")
     return verdict, Table("Conflict with the prior", headings, [Row(cells)])

@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from explorer import settings as s
+from explorer.base.formatting import chance, counted, number, round_up, rounded
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Band, Cell, Chart, Line, Mark, Rule
-from explorer.examples import typical
-from explorer.formatting import chance, counted, number, round_up, rounded
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief, Mixture, parts_of
+from explorer.scenario import link_keys as k
+from explorer.scenario.examples import typical
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Belief, Mixture, parts_of
 from explorer.stats.model import Data
-from explorer.stats.search import Real, first_real
+from explorer.stats.numerics.search import Real, first_real
 from explorer.stats.sensitivity import mixture_posteriors, posteriors
 from explorer.views import wording
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
@@ -31,10 +31,10 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
 
     def at(strengths: Real) -> Belief:
         if not isinstance(stated, Mixture):
-            return posteriors(scenario.family, data, centre, strengths, scenario[s.ROBUST])
+            return posteriors(scenario.family, data, centre, strengths, scenario[k.ROBUST])
         # All components strengthen together, so that the curve passes through the mixture itself.
         each = np.outer(strengths / own, scenario.family.sample_size(stated.stack, data.known))
-        return mixture_posteriors(scenario.family, data, stated.weights, stated.stack.mean, each, scenario[s.ROBUST])
+        return mixture_posteriors(scenario.family, data, stated.weights, stated.stack.mean, each, scenario[k.ROBUST])
 
     varied = at(sizes)
     mean, low, high = spread_of(scenario, varied, len(sizes))
@@ -54,17 +54,17 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     else:
         sentence += f"{'be' if holds[0] else 'not be'} {sure} at any prior strength shown"
     worth = number(own, 3) + " on average over its components" * isinstance(stated, Mixture)
-    worth += ", leaving aside the vague component" * bool(scenario[s.ROBUST])
+    worth += ", leaving aside the vague component" * bool(scenario[k.ROBUST])
     sentence += f"; yours is worth {worth}." if scenario.prior.proper else "."
 
     x = Axis(f"Prior strength, in {scenario.sizes_name}", least, most, log=True)
     middle_name = f"Posterior {wording.centre_name(scenario)}"
     yours: list[Mark] = [Rule(own, "prior", "Your prior")] if scenario.prior.proper else []
-    y = height_axis(scenario, steady, [low.min(), high.max(), scenario[s.THRESHOLD]])
+    y = height_axis(scenario, steady, [low.min(), high.max(), scenario[k.THRESHOLD]])
     interval_marks: list[Mark] = [
         Band(sizes, low, high, "posterior"),
         Line(sizes, mean, "posterior", "dashed", middle_name),
-        Rule(scenario[s.THRESHOLD], "ink", "Threshold", horizontal=True),
+        Rule(scenario[k.THRESHOLD], "ink", "Threshold", horizontal=True),
     ]
     probability_marks: list[Mark] = [
         Line(sizes, probability, "posterior", "solid", "Probability"),
@@ -85,7 +85,7 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
         is_own = size == own and scenario.prior.proper
         cells = [number(size) + " (yours)" * bool(is_own), figures[0], " to ".join(figures[1:]), chance(p)]
         rows.append(Row(cells))
-    interval = f"{wording.stated_percent(scenario[s.MASS])} interval"
+    interval = f"{wording.stated_percent(scenario[k.MASS])} interval"
     table = Table("By prior strength", [x.label, middle_name, interval, wording.short_claim(scenario)], rows)
     numbers = {
         "strength": sizes,
@@ -112,7 +112,7 @@ def show_map(scenario: Scenario, steady: Steady) -> Sheet:
     strengths = _round_strengths(*_strength_range(own, data))
     centres = _round_centres(scenario, data, centre, steady)
     means, sizes = (grid.ravel() for grid in np.meshgrid(centres, strengths))
-    varied = posteriors(scenario.family, data, means, sizes, scenario[s.ROBUST])
+    varied = posteriors(scenario.family, data, means, sizes, scenario[k.ROBUST])
     probability, holds = conclusion.probability(varied), conclusion.holds(varied)
 
     step = centres[1] - centres[0]
@@ -190,6 +190,6 @@ def _notes(scenario: Scenario, mixture_note: str) -> list[Block]:
     notes = [f"Strength is the equivalent sample size: {scenario.family.words.sample_size}."]
     if isinstance(scenario.stated_prior, Mixture):
         notes.append(mixture_note)
-    if scenario[s.ROBUST]:
+    if scenario[k.ROBUST]:
         notes.append("Each prior keeps the vague component, at the same weight.")
     return [Notes("Notes", tuple(notes))]

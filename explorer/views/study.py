@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from explorer import settings as s
+from explorer.base.formatting import capitalised
 from explorer.charts.axis import Axis, Steady
-from explorer.formatting import capitalised
-from explorer.scenario import Scenario
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.numerics.search import Real
 from explorer.stats.planning import Study
-from explorer.stats.search import Real
 from explorer.views.sheet import Notes
 
 _POINTS = 50
@@ -19,7 +19,7 @@ def study_of(scenario: Scenario) -> Study:
 
 
 def design_name(scenario: Scenario) -> str:
-    return f"the design prior {scenario.design_prior}" if scenario[s.DESIGN] else "the prior"
+    return f"the design prior {scenario.design_prior}" if scenario[k.DESIGN] else "the prior"
 
 
 def sizes_shown(

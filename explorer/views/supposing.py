@@ -1,10 +1,10 @@
 """What the What if and Plan views take for granted, checked in one place."""
 
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.formatting import number
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief
+from explorer.base.errors import InputError
+from explorer.base.formatting import number
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Belief
 from explorer.stats.model import Data
 from explorer.stats.planning import largest_study
 from explorer.stats.predictive import MOST_RESULT
@@ -12,10 +12,10 @@ from explorer.views import wording
 
 
 def planned_size(scenario: Scenario, *beliefs: Belief) -> float:
-    size = scenario[s.FUTURE]
+    size = scenario[k.FUTURE]
     check_size(scenario, size, *beliefs)
-    if scenario[s.VIEW] == "plan" and s.THRESHOLD in scenario:
-        _check_countable(scenario, scenario.natural(s.THRESHOLD), size + wording.sample_size(scenario, scenario.prior))
+    if scenario[k.VIEW] == "plan" and k.THRESHOLD in scenario:
+        _check_countable(scenario, scenario.natural(k.THRESHOLD), size + wording.sample_size(scenario, scenario.prior))
     return size
 
 
@@ -34,9 +34,9 @@ def hypothetical_data(scenario: Scenario) -> Data:
     """The scenario's data if it has any; otherwise the planned study coming out as supposed."""
     if scenario.observed:
         return scenario.data
-    size, family = scenario[s.FUTURE], scenario.family
-    _check_countable(scenario, scenario.natural(s.SUPPOSE), size)
-    result = family.result_at(scenario.natural(s.SUPPOSE), size)
+    size, family = scenario[k.FUTURE], scenario.family
+    _check_countable(scenario, scenario.natural(k.SUPPOSE), size)
+    result = family.result_at(scenario.natural(k.SUPPOSE), size)
     return Data(float(round(result)) if family.discrete else result, size, scenario.data.known)
 
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer import settings as s
+from explorer.base.formatting import capitalised, chance, counted, number, round_up, rounded
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Band, Chart, Line, Mark, Rule
-from explorer.formatting import capitalised, chance, counted, number, round_up, rounded
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief
-from explorer.stats.search import Real
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Belief
+from explorer.stats.numerics.search import Real
 from explorer.stats.tipping import MOST_SIZE, Tipping
 from explorer.views import wording
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
@@ -18,7 +18,7 @@ from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
     conclusion, units = scenario.conclusion, scenario.sizes_name
-    tipping = Tipping(scenario.family, scenario.prior, scenario.natural(s.SUPPOSE), scenario.data.known)
+    tipping = Tipping(scenario.family, scenario.prior, scenario.natural(k.SUPPOSE), scenario.data.known)
     equal, changes = tipping.equal_weight(), tipping.changes(conclusion)
     marked = [equal, *(size for size, _ in changes)]
     farthest = steady.limits("tipping size", 0, min(max(2 * max(marked), 10), 10 * MOST_SIZE))[1]
@@ -33,10 +33,10 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     mean, low, high = spread_of(scenario, posterior, len(sizes))
 
     centre = wording.centre_name(scenario)
-    rules = [Rule(scenario[s.SUPPOSE], "likelihood", "Data", horizontal=True)]
+    rules = [Rule(scenario[k.SUPPOSE], "likelihood", "Data", horizontal=True)]
     if scenario.prior.proper:
         rules.append(Rule(float(_centre(scenario, scenario.prior, 0.5)), "prior", f"Prior {centre}", horizontal=True))
-    rules.append(Rule(scenario[s.THRESHOLD], "ink", "Threshold", horizontal=True))
+    rules.append(Rule(scenario[k.THRESHOLD], "ink", "Threshold", horizontal=True))
     shown = slice(0 if scenario.prior.proper else 25, None)  # an improper prior starts endlessly wide
     y = height_axis(scenario, steady, [low[shown].min(), high[shown].max(), *(rule.at for rule in rules)])
     if equal > 0:
@@ -51,7 +51,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
 
     sentence = _sentence(scenario, equal, changes)
     points = [(equal, "Equal weight"), *((size, "Conclusion changes") for size, _ in changes)]
-    points = sorted(point for point in (*points, (scenario[s.FUTURE], "Planned size")) if point[0] > 0)
+    points = sorted(point for point in (*points, (scenario[k.FUTURE], "Planned size")) if point[0] > 0)
     blocks: list[Block] = [_table(scenario, tipping, points)] if points else []
     return Sheet(
         [Chart(f"Tipping-point chart: {sentence}", x, y, [*marks, *rules])],
@@ -74,7 +74,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
 
 def spread_of(scenario: Scenario, posteriors: Belief, count: int) -> tuple[Real, Real, Real]:
     """The centre and equal-tailed interval of each of `count` posteriors, on the asked scale."""
-    tail, scale = np.full(count, (1 - scenario[s.MASS]) / 2), scenario.asked_scale
+    tail, scale = np.full(count, (1 - scenario[k.MASS]) / 2), scenario.asked_scale
     low, high = (scale.points(posteriors.quantile(tail, upper=upper != scale.falling)) for upper in (False, True))
     return _centre(scenario, posteriors, np.full(count, 0.5)), low, high
 
@@ -91,8 +91,8 @@ def height_axis(scenario: Scenario, steady: Steady, values: list[float]) -> Axis
 
 
 def _sentence(scenario: Scenario, equal: float, changes: list[tuple[int, bool]]) -> str:
-    units, sure = scenario.sizes_name, wording.stated_percent(scenario[s.CERTAINTY])
-    text = f"If your data put the {scenario.asked_name} at {number(scenario[s.SUPPOSE], 6)}, "
+    units, sure = scenario.sizes_name, wording.stated_percent(scenario[k.CERTAINTY])
+    text = f"If your data put the {scenario.asked_name} at {number(scenario[k.SUPPOSE], 6)}, "
     if equal > 0:
         text += f"they would weigh as much as your prior after {counted(rounded(equal, 3), units)}. "
     else:
@@ -115,7 +115,7 @@ def _table(scenario: Scenario, tipping: Tipping, kept: list[tuple[float, str]]) 
     for (size, name), mean, low, high, probability in zip(kept, *columns, strict=True):
         figures = [number(value, spread=high - low) for value in (mean, low, high)]
         rows.append(Row([name, number(size), figures[0], " to ".join(figures[1:]), chance(probability, 4)]))
-    interval = f"{wording.stated_percent(scenario[s.MASS])} interval"
+    interval = f"{wording.stated_percent(scenario[k.MASS])} interval"
     headings = [
         "Point",
         capitalised(scenario.sizes_name),

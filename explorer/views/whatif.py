@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from explorer import settings as s
 from explorer.charts.axis import Steady
-from explorer.scenario import Scenario
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 from explorer.views import predictions, sensitivity, tipping
 from explorer.views.sheet import Notes, Sheet
 
@@ -18,5 +18,5 @@ _PURPOSE = Notes("", ("This is an exercise for before you collect data, not a wa
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
-    sheet = _QUESTIONS[scenario[s.QUESTION]](scenario, steady)
+    sheet = _QUESTIONS[scenario[k.QUESTION]](scenario, steady)
     return replace(sheet, blocks=[*sheet.blocks, _PURPOSE])

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from explorer import settings as s
+from explorer.base.errors import InputError
+from explorer.base.formatting import capitalised, counted, number
 from explorer.charts.axis import Steady
 from explorer.charts.chart import Chart, Dot, Line, Mark, Rule
-from explorer.errors import InputError
-from explorer.formatting import capitalised, counted, number
-from explorer.scenario import Scenario
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 from explorer.views import wording
 from explorer.views.sheet import Row, Sheet, Table
 from explorer.views.study import design_name, plan_notes, sizes_shown, study_of
@@ -22,26 +22,26 @@ def smallest_study(scenario: Scenario) -> int | None:
             "Use a stronger prior, or a design prior."
         )
     check_size(scenario, 1, scenario.prior, scenario.design_prior)
-    return study.smallest_for_width(scenario[s.WIDTH], scenario[s.MASS], scale)
+    return study.smallest_for_width(scenario[k.WIDTH], scenario[k.MASS], scale)
 
 
 def needed_sentence(scenario: Scenario, smallest: int | None) -> str:
     units = scenario.sizes_name
     takes = counted(smallest, units) if smallest else f"more than {counted(study_of(scenario).limit, units)}"
     return (
-        f"For the equal-tailed {wording.stated_percent(scenario[s.MASS])} interval of the {scenario.asked_name}, "
-        f"an expected width of {number(scenario[s.WIDTH], 6)} takes {takes}."
+        f"For the equal-tailed {wording.stated_percent(scenario[k.MASS])} interval of the {scenario.asked_name}, "
+        f"an expected width of {number(scenario[k.WIDTH], 6)} takes {takes}."
     )
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
-    study, wanted = study_of(scenario), scenario[s.WIDTH]
-    planned = planned_size(scenario, scenario.prior, scenario.design_prior) if s.FUTURE in scenario else None
+    study, wanted = study_of(scenario), scenario[k.WIDTH]
+    planned = planned_size(scenario, scenario.prior, scenario.design_prior) if k.FUTURE in scenario else None
     smallest = smallest_study(scenario)
     marked = {name: size for name, size in (("Planned", planned), ("Smallest", smallest)) if size}
     focus = planned or smallest or study.limit
     x, sizes = sizes_shown(scenario, study, focus, steady, also=smallest or 0, points=14)
-    found = study.expected_widths([*sizes, *marked.values()], scenario[s.MASS], scenario.asked_scale)
+    found = study.expected_widths([*sizes, *marked.values()], scenario[k.MASS], scenario.asked_scale)
     widths, at = found[: len(sizes)], dict(zip(marked, found[len(sizes) :].tolist(), strict=True))
 
     sentence = needed_sentence(scenario, smallest)

@@ -1,10 +1,10 @@
 """Phrases and table cells that several views share."""
 
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.formatting import capitalised, counted, number, percent, rounded, uncertain
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief, Mixture
+from explorer.base.errors import InputError
+from explorer.base.formatting import capitalised, counted, number, percent, rounded, uncertain
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Belief, Mixture
 from explorer.stats.scales import Scale
 from explorer.stats.summary import Summary
 
@@ -12,19 +12,19 @@ from explorer.stats.summary import Summary
 def axis_title(scenario: Scenario, scale: Scale | None = None) -> str:
     symbol = scenario.family.words.symbol
     if scale and not scale.is_natural:
-        named = scenario[s.NAME] and scale is scenario.asked_scale
+        named = scenario[k.NAME] and scale is scenario.asked_scale
         return capitalised(scenario.asked_name) if named else scale.axis.format(symbol)
     return f"{capitalised(scenario.parameter_name)}, {symbol}"
 
 
 def claim(scenario: Scenario) -> str:
-    return f"the {scenario.asked_name} is {scenario[s.DIRECTION]} {number(scenario[s.THRESHOLD], 6)}"
+    return f"the {scenario.asked_name} is {scenario[k.DIRECTION]} {number(scenario[k.THRESHOLD], 6)}"
 
 
 def short_claim(scenario: Scenario) -> str:
-    sign, scale = ">" if scenario[s.DIRECTION] == "above" else "<", scenario.asked_scale
+    sign, scale = ">" if scenario[k.DIRECTION] == "above" else "<", scenario.asked_scale
     symbol = scenario.family.words.symbol if scale.is_natural else scale.label
-    return f"P({symbol} {sign} {number(scenario[s.THRESHOLD], 6)})"
+    return f"P({symbol} {sign} {number(scenario[k.THRESHOLD], 6)})"
 
 
 def centre_name(scenario: Scenario) -> str:
@@ -38,7 +38,7 @@ def of_parameter(scenario: Scenario) -> str:
 
 
 def interval_heading(scenario: Scenario) -> str:
-    return f"{stated_percent(scenario[s.MASS])} {'HDI' if scenario[s.INTERVAL] == 'hdi' else 'interval'}"
+    return f"{stated_percent(scenario[k.MASS])} {'HDI' if scenario[k.INTERVAL] == 'hdi' else 'interval'}"
 
 
 def stated_percent(probability: float) -> str:
@@ -102,4 +102,4 @@ def sample_size_definition(scenario: Scenario) -> str:
 
 def vague_weight(scenario: Scenario, posterior: Belief) -> str:
     assert isinstance(posterior, Mixture)
-    return f"the vague component's weight goes from {percent(scenario[s.ROBUST])} to {percent(posterior.weights[-1])}"
+    return f"the vague component's weight goes from {percent(scenario[k.ROBUST])} to {percent(posterior.weights[-1])}"

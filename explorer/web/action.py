@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from explorer import settings as s
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.formatting import listed
+from explorer.base.keys import Key
 from explorer.families import FAMILIES
-from explorer.formatting import listed
-from explorer.keys import Key
-from explorer.scenario import Scenario, keys_of
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario, keys_of
 from explorer.web.boxes import box_label
 from explorer.web.state import State, check_fits, key_name
 
@@ -24,11 +24,11 @@ def _in_any_app(keys: Callable[[Any], Iterable[Key[Any] | None]]) -> Names:
     return names(*(key for family in FAMILIES.values() for key in keys(family)))
 
 
-PRIOR = _in_any_app(lambda family: (key for form in family.forms.values() for key in form.keys)) | names(s.ROBUST)
-TOTALS = _in_any_app(lambda family: (family.result_key, family.size_key, *family.kept_keys, s.HISTORY))
+PRIOR = _in_any_app(lambda family: (key for form in family.forms.values() for key in form.keys)) | names(k.ROBUST)
+TOTALS = _in_any_app(lambda family: (family.result_key, family.size_key, *family.kept_keys, k.HISTORY))
 KNOWN = _in_any_app(lambda family: (family.known_key,))
 DATA = TOTALS | KNOWN
-EXPERTS = names(s.EXPERTS, s.EXPERT_NAMES)
+EXPERTS = names(k.EXPERTS, k.EXPERT_NAMES)
 EVERYTHING = PRIOR | _in_any_app(lambda family: keys_of(family, family.stated_forms[0]).values())
 
 

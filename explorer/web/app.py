@@ -14,14 +14,14 @@ from explorer.classroom.store import Store, default_path
 from explorer.datafiles.limits import MOST_BYTES
 from explorer.exports import FORMATS
 from explorer.lessons.library import load_lessons
-from explorer.web import quiet_flush
-from explorer.web.file_routes import ROUTES
+from explorer.web.hosting import quiet_flush
+from explorer.web.hosting.file_routes import ROUTES
+from explorer.web.hosting.sockets import GuardSockets
+from explorer.web.hosting.static import CacheStatic
+from explorer.web.page.templating import macro
 from explorer.web.room_watcher import RoomWatcher
 from explorer.web.server import explorer_server
 from explorer.web.services import Services
-from explorer.web.sockets import GuardSockets
-from explorer.web.static import CacheStatic
-from explorer.web.templating import macro
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 WWW = _PACKAGE / "www" if (_PACKAGE / "www").is_dir() else _PACKAGE.parent / "www"  # a wheel, or a checkout

@@ -4,17 +4,18 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from explorer import actions, link
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.keys import Number, Rows, Several
-from explorer.scenario import Scenario
-from explorer.typed import as_meant
+from explorer.base.errors import InputError
+from explorer.base.keys import Number, Rows, Several
+from explorer.base.typed import as_meant
+from explorer.scenario import changes as actions
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 from explorer.web.state import State, check_fits, key_name
 
 _CELL = re.compile(r"\w+\.([0-9]{1,3})(?:\.([0-9]))?")
 _REMEMBERED = {"my_nickname": "nickname", "my_code": "code", "my_question": "question"}
-_JUDGEMENTS = {key.name for key in s.JUDGEMENTS} - {s.LOWEST.name, s.HIGHEST.name}
+_JUDGEMENTS = {key.name for key in k.JUDGEMENTS} - {k.LOWEST.name, k.HIGHEST.name}
 
 
 def type_in(state: State, typed: Mapping[str, str]) -> None:

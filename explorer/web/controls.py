@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from explorer import settings as s
-from explorer.examples import typical
-from explorer.formatting import listed, round_up, rounded
-from explorer.keys import NOT_GIVEN, Choice, Flag, Number, Rows, Text
+from explorer.base.formatting import listed, round_up, rounded
+from explorer.base.keys import NOT_GIVEN, Choice, Flag, Number, Rows, Text
+from explorer.scenario import link_keys as k
+from explorer.scenario.examples import typical
 from explorer.stats.scales import Scale
 from explorer.web.state import State
-from explorer.web.widgets import Box, Check, Hint, Options, Pair, Pick, Section, Slider, Widget
+from explorer.web.widgets import Box, Checkbox, Hint, Options, Pair, Pick, Section, Slider, Widget
 
 Span = tuple[float, float, float]
 Spans = dict[object, Span]
@@ -29,9 +29,9 @@ class Controls:
     def slider(self, key: Number, label: str = "", span: Callable[[], Span] | None = None) -> Slider:
         scenario = self.state.scenario
         key = scenario.number_key(key)
-        limit = key.follows_limit * scenario[s.LIMIT]
+        limit = key.follows_limit * scenario[k.LIMIT]
         stated = (key.slider[0], limit or key.slider[1], key.slider[2])
-        value = scenario.sureness(key) if key in (s.MODE_SURE, s.INTERVAL_SURE) else scenario[key]
+        value = scenario.sureness(key) if key in (k.MODE_SURE, k.INTERVAL_SURE) else scenario[key]
         example = self.examples.get(key.name, NOT_GIVEN)
         box = self.number_box(key.name, label or key.label, key, value if math.isnan(example) else NOT_GIVEN, example)
         at = key.read_or(box.text, value if math.isnan(example) else example)
@@ -61,7 +61,7 @@ class Controls:
         return replace(box, text=typed, refused="waiting" if waiting else "invalid")
 
     def _is_positive(self, key: Number) -> bool:
-        return key in (*s.JUDGEMENTS, *s.JUDGED.columns) and self.state.scenario.family.flat.support[0] == 0
+        return key in (*k.JUDGEMENTS, *k.JUDGED.columns) and self.state.scenario.family.flat.support[0] == 0
 
     def span(self, name: object, first: Callable[[], Span], value: float) -> Span:
         low, high, step = self.spans.get(name) or first()
@@ -131,15 +131,15 @@ class Controls:
     def asked_scale(self) -> Iterator[Widget]:
         scenario = self.state.scenario
         if len(scenario.family.judged_scales) > 1:
-            yield self.converting_pick(s.ASK)
+            yield self.converting_pick(k.ASK)
         for scale in scenario.family.judged_scales:
             if kept := [
                 f"“{scenario.keys[name].label}”" for name in self.state.aside(scale.name) if name in scenario.keys
             ]:
                 yield Hint(f"Kept for when you return to {scale.label}, since it does not convert: {listed(kept)}.")
 
-    def check(self, key: Flag) -> Check:
-        return Check(key.name, key.label, self.state.scenario[key])
+    def check(self, key: Flag) -> Checkbox:
+        return Checkbox(key.name, key.label, self.state.scenario[key])
 
     def folded(self, name: str, title: str, children: Callable[[], Iterable[Widget | None]]) -> Section:
         """Its contents are worked out only while it is open."""

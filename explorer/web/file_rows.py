@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from explorer import actions, link
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.scenario import Scenario
+from explorer.base.errors import InputError
+from explorer.scenario import changes as actions
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 from explorer.stats.model import Data
 from explorer.web.state import State
 
@@ -18,9 +19,9 @@ def load(state: State, query: str) -> None:
     loaded, scenario = link.parse(query), state.scenario
     if loaded.family is not scenario.family:
         raise InputError(f"That file was read for the {loaded.family.title} app.")
-    if loaded[s.POSTERIOR]:
+    if loaded[k.POSTERIOR]:
         known = {key.name: loaded[key] for key in [loaded.family.known_key] if key and key in loaded}
-        state.scenario = link.changed(actions.with_data(scenario, loaded.data), {**known, s.POSTERIOR.name: True})
+        state.scenario = link.changed(actions.with_data(scenario, loaded.data), {**known, k.POSTERIOR.name: True})
     else:
         state.scenario = actions.with_prior(scenario, loaded.prior)
 
@@ -60,7 +61,7 @@ def go_to_row(state: State, way: str) -> None:
     if not len(steps) or (taken := steps.taken) is None:
         raise InputError("The data on the page are not the first rows of a file.")
     taken = min(max({"first": 1, "back": taken - 1}.get(way, taken + 1), 0), len(steps))
-    state.scenario = link.changed(actions.with_data(state.scenario, steps.data(taken)), {s.POSTERIOR.name: True})
+    state.scenario = link.changed(actions.with_data(state.scenario, steps.data(taken)), {k.POSTERIOR.name: True})
     if taken == len(steps):
         state.memory.playing = ""
 

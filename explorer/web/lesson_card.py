@@ -7,17 +7,17 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from explorer import link
-from explorer import settings as s
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.lessons.lesson import Lesson, Step, filled, parse_lesson
 from explorer.lessons.library import at_step, find, read_link
-from explorer.scenario import Scenario
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 from explorer.web.action import EVERYTHING, Action
-from explorer.web.protocol import Belongings
+from explorer.web.page.protocol import Belongings
+from explorer.web.page.templating import macro
 from explorer.web.state import State
 from explorer.web.switching import switch_app
-from explorer.web.templating import macro
 
 OWN_FILE = "file"
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["image", "heading", "lheading"])
@@ -31,14 +31,14 @@ class LessonCard:
         self.actions = {name: Action(run, changes=EVERYTHING, replaces=True) for name, run in scenes.items()}
 
     def read(self, text: str, state: State) -> link.Reading:
-        reading = read_link(text, lambda: self._available(state.belongings, link.pairs(text).get(s.LESSON.name, "")))
-        if reading.scenario[s.LESSON] and state.memory.opened is None:
+        reading = read_link(text, lambda: self._available(state.belongings, link.pairs(text).get(k.LESSON.name, "")))
+        if reading.scenario[k.LESSON] and state.memory.opened is None:
             state.memory.opened = list(self._step(reading.scenario, state.belongings).open) or None
         return reading
 
     def card(self, state: State) -> str:
         scenario = state.scenario
-        name, place, chosen = scenario[s.LESSON], int(scenario[s.STEP]), int(scenario[s.ANSWER])
+        name, place, chosen = scenario[k.LESSON], int(scenario[k.STEP]), int(scenario[k.ANSWER])
         if not name:
             return ""
         try:
@@ -76,7 +76,7 @@ class LessonCard:
         return find(self._available(belongings, name), name, place)
 
     def _step(self, scenario: Scenario, belongings: Belongings) -> Step:
-        return self._lesson(belongings, scenario[s.LESSON], scenario[s.STEP]).step[int(scenario[s.STEP]) - 1]
+        return self._lesson(belongings, scenario[k.LESSON], scenario[k.STEP]).step[int(scenario[k.STEP]) - 1]
 
     def _begin(self, state: State, name: str) -> None:
         if name:
@@ -85,7 +85,7 @@ class LessonCard:
             state.scenario = at_step(state.scenario, "", 1)
 
     def _go_to_step(self, state: State, place: str) -> None:
-        self._set_scene(state, state.scenario[s.LESSON], s.STEP.read(place))
+        self._set_scene(state, state.scenario[k.LESSON], k.STEP.read(place))
 
     def _set_scene(self, state: State, name: str, place: float) -> None:
         step = self._lesson(state.belongings, name, place).step[int(place) - 1]
@@ -99,7 +99,7 @@ class LessonCard:
     def _answer(self, state: State, choice: str) -> None:
         scenario = state.scenario
         solved = self._step(scenario, state.belongings).solved()
-        state.scenario = at_step(solved, scenario[s.LESSON], scenario[s.STEP], s.ANSWER.read(choice))
+        state.scenario = at_step(solved, scenario[k.LESSON], scenario[k.STEP], k.ANSWER.read(choice))
 
     def _solve(self, state: State, _: str) -> None:
         self._answer(state, "0")

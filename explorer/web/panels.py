@@ -4,22 +4,22 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from explorer import link
-from explorer import settings as s
+from explorer.base.keys import Key, Number, Rows
 from explorer.families.family import Family, Form
-from explorer.keys import Key, Number, Rows
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Mixture
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Mixture
 from explorer.web.controls import Controls, section
 from explorer.web.file_rows import Steps
 from explorer.web.widgets import Button, Hint, Pick, Section, Widget, row
 
 _SECTION_KEYS: dict[str, tuple[Key[Any], ...]] = {
-    "display": (s.MASS, s.INTERVAL, s.SHADE, s.SCALE, s.RANGE),
-    "compare": (s.PINS,),
-    "sequence": (s.HISTORY,),
-    "experts": (s.EXPERTS,),
-    "design": (s.DESIGN,),
+    "display": (k.MASS, k.INTERVAL, k.SHADE, k.SCALE, k.RANGE),
+    "compare": (k.PINS,),
+    "sequence": (k.HISTORY,),
+    "experts": (k.EXPERTS,),
+    "design": (k.DESIGN,),
 }
 _EDITABLE_ROWS = 6
 
@@ -40,7 +40,7 @@ def prior_section(controls: Controls, *, robust: bool = False) -> Section:
         *(controls.slider(key) for key in form.keys if isinstance(key, Number)),
         *(widget for key in form.keys if isinstance(key, Rows) for widget in row_boxes(controls, key)),
         Button("Reduce to one distribution", "reduce") if isinstance(scenario.stated_prior, Mixture) else None,
-        controls.slider(s.ROBUST) if robust or s.ROBUST in scenario else None,
+        controls.slider(k.ROBUST) if robust or k.ROBUST in scenario else None,
         _presets(family, current),
         _carry(controls),
     )
@@ -89,8 +89,8 @@ def data_section(controls: Controls, *, plain: bool = False) -> Section:
         "data",
         "Data",
         *([controls.pair(*keys)] if family.nested else map(controls.slider, keys)),
-        row(None if plain else controls.check(s.POSTERIOR), Button("Load a file…", "#data", "quiet")),
-        controls.slider(s.LIMIT),
+        row(None if plain else controls.check(k.POSTERIOR), Button("Load a file…", "#data", "quiet")),
+        controls.slider(k.LIMIT),
     )
 
 
@@ -107,21 +107,21 @@ def explore_sections(controls: Controls) -> list[Widget]:
 
 def _display(controls: Controls) -> Iterator[Widget]:
     scenario = controls.state.scenario
-    yield controls.pick(s.INTERVAL, quiet=True)
-    yield controls.slider(s.MASS)
-    yield controls.check(s.SHADE)
+    yield controls.pick(k.INTERVAL, quiet=True)
+    yield controls.slider(k.MASS)
+    yield controls.check(k.SHADE)
     if len(scenario.family.scales) > 1:
-        yield controls.converting_pick(s.SCALE)
-    yield controls.pick(s.ZOOM)
-    yield controls.check(s.RANGE)
-    if scenario[s.RANGE]:
-        yield from (controls.value_slider(key, scenario.scale) for key in (s.RANGE_FROM, s.RANGE_TO))
+        yield controls.converting_pick(k.SCALE)
+    yield controls.pick(k.ZOOM)
+    yield controls.check(k.RANGE)
+    if scenario[k.RANGE]:
+        yield from (controls.value_slider(key, scenario.scale) for key in (k.RANGE_FROM, k.RANGE_TO))
 
 
 def _compare(controls: Controls) -> Iterator[Widget]:
     scenario = controls.state.scenario
     yield row(
-        Button("Pin this prior", "pin", enabled=len(scenario.pins) < s.MOST_PINS),
+        Button("Pin this prior", "pin", enabled=len(scenario.pins) < k.MOST_PINS),
         Button("Use posterior as prior", "posterior_as_prior", enabled=scenario.observed),
     )
     for place, pin in enumerate(scenario.pins):
@@ -138,12 +138,12 @@ def _sequence(controls: Controls) -> Iterator[Widget]:
         )
     else:
         known = None if family.needs_known else family.known_key
-        yield row(controls.box(known) if known else None, controls.box(s.OBSERVATION), Button("Add", "observe"))
+        yield row(controls.box(known) if known else None, controls.box(k.OBSERVATION), Button("Add", "observe"))
         if known and state.scenario.observed and not family.with_known(state.scenario.data, 0):
             total, about = family.result_key.label.lower(), known.label.lower()
             yield Hint(f"The {total} was typed, so it stays as it is when the {about} changes.")
-    yield controls.value_slider(s.TRUTH)
-    yield row(Button("Simulate one", "simulate", repeats=True), play_button(controls, "simulate"), controls.box(s.SEED))
+    yield controls.value_slider(k.TRUTH)
+    yield row(Button("Simulate one", "simulate", repeats=True), play_button(controls, "simulate"), controls.box(k.SEED))
     yield row(
         Button("Undo", "undo", enabled=bool(state.scenario.history), repeats=True),
         Button("Clear data", "clear_data", enabled=state.scenario.observed),
@@ -172,9 +172,9 @@ def names_section(controls: Controls) -> Section:
         "names",
         "Names and rationale",
         lambda: (
-            controls.box(s.NAME, controls.state.scenario.asked_name),
-            row(controls.box(s.RESULTS, words.results), controls.box(s.SIZES, words.sizes)),
-            controls.box(s.RATIONALE, "Why this prior? Sources, earlier studies, who was asked."),
+            controls.box(k.NAME, controls.state.scenario.asked_name),
+            row(controls.box(k.RESULTS, words.results), controls.box(k.SIZES, words.sizes)),
+            controls.box(k.RATIONALE, "Why this prior? Sources, earlier studies, who was asked."),
             Button("Prior justification…", "#report"),
         ),
     )

@@ -8,30 +8,31 @@ from urllib.parse import urlsplit
 import segno
 from markupsafe import Markup
 
-from explorer import actions, judgements, link
-from explorer import settings as s
+from explorer.base.errors import InputError
+from explorer.base.keys import Text
 from explorer.charts.axis import Steady
 from explorer.classroom import results
 from explorer.classroom.room import Room, Stage, fingerprint
-from explorer.errors import InputError
-from explorer.keys import Text
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Mixture
+from explorer.scenario import changes as actions
+from explorer.scenario import judgements, link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Mixture
 from explorer.views.sheet import Sheet
 from explorer.web.action import DATA, EVERYTHING, EXPERTS, KNOWN, PRIOR, Action, names
 from explorer.web.controls import Controls
+from explorer.web.page.templating import macro
 from explorer.web.room_panels import can_start_from, host_sections, lobby, student_section
 from explorer.web.room_watcher import Seat
 from explorer.web.services import Services
 from explorer.web.state import State
 from explorer.web.switching import switch_app
-from explorer.web.templating import macro
 from explorer.web.widgets import Fragments, Widget, emit
 
 _QUESTION = Text("question", "Question", "", 200)
 _NICKNAME = Text("nickname", "Nickname", "", 30)
 _STAGES: dict[str, Stage] = {"open": "open", "locked": "locked", "revealed": "revealed"}
-_NAMING = names(s.NAME, s.RESULTS, s.SIZES, s.ASK, s.LIMIT)
+_NAMING = names(k.NAME, k.RESULTS, k.SIZES, k.ASK, k.LIMIT)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
@@ -41,22 +42,22 @@ class RoomPage:
         self._store, self._shared_address, self._client = services.store, services.shared_address, client
         self._stage: Stage | None = None
         self.actions = {
-            "open_room": Action(self._open_room, PRIOR | KNOWN | _NAMING, names(s.ROOM, s.VIEW)),
+            "open_room": Action(self._open_room, PRIOR | KNOWN | _NAMING, names(k.ROOM, k.VIEW)),
             "join": Action(self._join, changes=EVERYTHING, replaces=True),
-            "leave": Action(self._leave, changes=names(s.ROOM)),
+            "leave": Action(self._leave, changes=names(k.ROOM)),
             "submit": Action(self._submit, _submitted_keys),
             "stage": Action(self._set_stage),
             "publish": Action(self._publish, DATA),
             "room_data": Action(self._return_to_published, changes=DATA, replaces=True),
             "remove_entry": Action(self._remove_entry),
             "download_room": Action(self._download),
-            "delete_room": Action(self._delete, changes=names(s.ROOM)),
-            "pool_room": Action(self._take_pool, EXPERTS, EXPERTS | names(s.ROOM, s.VIEW)),
+            "delete_room": Action(self._delete, changes=names(k.ROOM)),
+            "pool_room": Action(self._take_pool, EXPERTS, EXPERTS | names(k.ROOM, k.VIEW)),
         }
 
     def keep_up(self, state: State) -> None:
         """Bring the page into line with its room. Only an action ever writes to the room."""
-        code, seat = state.scenario[s.ROOM], self.seat
+        code, seat = state.scenario[k.ROOM], self.seat
         if not code:
             seat.code, seat.room = "", None
             return
@@ -98,7 +99,7 @@ class RoomPage:
 
     def card(self, controls: Controls, fragments: Fragments) -> str:
         state, room = controls.state, self.seat.room
-        if not room or state.scenario[s.VIEW] == "class":
+        if not room or state.scenario[k.VIEW] == "class":
             return ""
         return emit(student_section(state, room, self.seat.owner), fragments)
 
@@ -124,11 +125,11 @@ class RoomPage:
         seat.code, seat.owner, seat.room, self._stage = room.code, fingerprint(_secret(state)), room, None
         host, place = self._is_host(room), room.place_of(seat.owner)
         if state.scenario.family is not family:
-            state.scenario, joining = link.changed(state.scenario, {s.ROOM.name: None}), True
+            state.scenario, joining = link.changed(state.scenario, {k.ROOM.name: None}), True
             switch_app(state, family.name)
         scenario = state.scenario
-        is_blank = (joining or state.is_new) and scenario.values.keys() <= {s.ROOM.name, s.VIEW.name}
-        view = scenario[s.VIEW] if s.VIEW in scenario and not joining else "class" if host else "explore"
+        is_blank = (joining or state.is_new) and scenario.values.keys() <= {k.ROOM.name, k.VIEW.name}
+        view = scenario[k.VIEW] if k.VIEW in scenario and not joining else "class" if host else "explore"
         if is_blank or (joining and not host):
             scenario = room.scenario if host else actions.clear_data(room.scenario, "")
             if place is not None:
@@ -139,7 +140,7 @@ class RoomPage:
             scenario = actions.view(scenario, view)
         if place is not None:
             state.memory.nickname = state.memory.nickname or room.entries[place].nickname
-        state.scenario = link.changed(scenario, {s.ROOM.name: room.code})
+        state.scenario = link.changed(scenario, {k.ROOM.name: room.code})
 
     def _open_room(self, state: State, shared: str) -> None:
         question, scenario = " ".join(_QUESTION.read(state.memory.question).split()), state.scenario
@@ -150,7 +151,7 @@ class RoomPage:
         prior = {key.name: start[key] for key in start.form.keys if key in start}
         room_link = link.write(Scenario(start.family, start.form, given | prior))
         room = self._store.open_room(_secret(state), self._client, question, room_link)
-        state.scenario = link.changed(scenario, {s.ROOM.name: room.code, s.VIEW.name: "class"})
+        state.scenario = link.changed(scenario, {k.ROOM.name: room.code, k.VIEW.name: "class"})
         state.memory.question = ""
 
     def _join(self, state: State, code: str) -> None:
@@ -162,7 +163,7 @@ class RoomPage:
 
     def _leave(self, state: State, _: str) -> None:
         self.seat.code, self.seat.room = "", None
-        state.scenario = link.changed(state.scenario, {s.ROOM.name: None})
+        state.scenario = link.changed(state.scenario, {k.ROOM.name: None})
         state.memory.published, state.memory.previewing = (), False
 
     def _code(self) -> str:
@@ -172,7 +173,7 @@ class RoomPage:
 
     def _publish(self, state: State, _: str) -> None:
         room = self._store.owned(self._code(), _secret(state))
-        if state.scenario[s.VIEW] != "class" or room.stage != "revealed":
+        if state.scenario[k.VIEW] != "class" or room.stage != "revealed":
             raise InputError("Data are published from Class, once the priors are revealed.")
         totals = state.scenario.family.result_key, state.scenario.family.size_key
         if state.scenario.observed and (lacking := [key for key in totals if key not in state.scenario]):
@@ -186,7 +187,7 @@ class RoomPage:
 
     def _submit(self, state: State, _: str) -> None:
         code, scenario = self._code(), state.scenario
-        prior = judgements.fit(scenario).prior if scenario[s.VIEW] == "elicit" else scenario.prior
+        prior = judgements.fit(scenario).prior if scenario[k.VIEW] == "elicit" else scenario.prior
         if isinstance(prior, Mixture) or not prior.proper:
             raise InputError("Submit one proper distribution: not a mixture, and with no parameter of 0.")
         nickname = " ".join(_NICKNAME.read(state.memory.nickname).split())
@@ -197,7 +198,7 @@ class RoomPage:
         self.seat.room = self._store.set_stage(self._code(), _secret(state), _STAGES.get(stage, "locked"))
 
     def _remove_entry(self, state: State, entry: str) -> None:
-        self.seat.room = self._store.remove_entry(self._code(), _secret(state), int(s.SEED.read(entry)))
+        self.seat.room = self._store.remove_entry(self._code(), _secret(state), int(k.SEED.read(entry)))
 
     def _download(self, state: State, _: str) -> None:
         room = self._store.owned(self._code(), _secret(state))
@@ -225,7 +226,7 @@ def _secret(state: State) -> str:
 
 
 def _submitted_keys(state: State) -> Iterable[str]:
-    return judgements.keys_read(state.scenario) if state.scenario[s.VIEW] == "elicit" else PRIOR
+    return judgements.keys_read(state.scenario) if state.scenario[k.VIEW] == "elicit" else PRIOR
 
 
 def _follow_published(state: State, room: Room) -> None:
@@ -236,7 +237,7 @@ def _follow_published(state: State, room: Room) -> None:
         if astuple(own)[:3] == memory.published or (room.scenario.observed and not state.scenario.observed):
             state.scenario = actions.with_data(state.scenario, published)
         memory.published, memory.previewing = astuple(published)[:3], False
-    if state.scenario[s.VIEW] != "class" or state.scenario.data == published:
+    if state.scenario[k.VIEW] != "class" or state.scenario.data == published:
         memory.previewing = False
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from explorer import link
-from explorer import settings as s
+from explorer.base.formatting import counted
 from explorer.classroom.room import Room
-from explorer.formatting import counted
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Mixture
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Mixture
 from explorer.web import panels
 from explorer.web.controls import Controls, section
 from explorer.web.state import State
@@ -76,7 +76,7 @@ def host_sections(controls: Controls, room: Room) -> Iterator[Widget]:
 
 
 def student_section(state: State, room: Room, owner: str) -> Widget:
-    place, view = room.place_of(owner), state.scenario[s.VIEW]
+    place, view = room.place_of(owner), state.scenario[k.VIEW]
     sent = None if place is None else room.scenario.family.kind.of(*room.entries[place].parameters)
     submitted = f"Submitted: {sent}." if sent else ""
     advice = (

@@ -5,9 +5,9 @@ import contextlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from explorer.base.errors import InputError
 from explorer.classroom.room import Room
 from explorer.classroom.store import Store
-from explorer.errors import InputError
 
 _POLL_SECONDS = 0.25
 

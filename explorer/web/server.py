@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 from shiny import Inputs, Outputs, Session, module, reactive
 
-from explorer.web.protocol import Belongings, Request
+from explorer.web.page.protocol import Belongings, Request
 from explorer.web.services import Services
 from explorer.web.visit import Visit
 

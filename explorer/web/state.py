@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from explorer import link
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.examples import examples_for
-from explorer.scenario import Scenario
-from explorer.web.protocol import Belongings, Memory
+from explorer.base.errors import InputError
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.examples import examples_for
+from explorer.scenario.scenario import Scenario
+from explorer.web.page.protocol import Belongings, Memory
 
 
 @dataclass
@@ -33,7 +33,7 @@ class State:
 
     @property
     def examples(self) -> dict[str, Any]:
-        return examples_for(self.scenario, of_judgements=self.memory.example == self.scenario[s.METHOD])
+        return examples_for(self.scenario, of_judgements=self.memory.example == self.scenario[k.METHOD])
 
     def set_aside(self, label: str, texts: dict[str, str]) -> None:
         """For when the user comes back to a form, a scale or an app."""

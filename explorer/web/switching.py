@@ -1,10 +1,11 @@
 """Turning to another app, form or scale. What does not carry over is set aside, and is there on return."""
 
-from explorer import actions, judgements, link
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.restating import answers_on
-from explorer.scenario import Scenario
+from explorer.base.errors import InputError
+from explorer.scenario import changes as actions
+from explorer.scenario import judgements, link
+from explorer.scenario import link_keys as k
+from explorer.scenario.restating import answers_on
+from explorer.scenario.scenario import Scenario
 from explorer.web.state import State
 
 _MOST_KEPT = 200_000  # characters, which every request carries
@@ -17,10 +18,10 @@ def switch_app(state: State, name: str) -> None:
     restored = link.read(apps.pop(name, f"app={name}")).scenario
     if sum(map(len, apps.values())) > _MOST_KEPT:
         raise InputError("This page cannot keep so many long scenarios. Open the other app in a new tab.")
-    view = scenario[s.VIEW] if scenario[s.VIEW] in s.VIEW.options and not scenario[s.ROOM] else s.VIEW.default
+    view = scenario[k.VIEW] if scenario[k.VIEW] in k.VIEW.options and not scenario[k.ROOM] else k.VIEW.default
     state.set_aside("refused", memory.refused)
     state.scenario = actions.view(restored, view)
-    memory.apps, memory.code, memory.refused = apps, scenario[s.ROOM] or memory.code, state.aside("refused")
+    memory.apps, memory.code, memory.refused = apps, scenario[k.ROOM] or memory.code, state.aside("refused")
     state.set_aside("refused", {})
 
 
@@ -40,9 +41,9 @@ def switch_form(state: State, name: str) -> None:
     try:
         state.scenario = link.changed(scenario, values, form)
     except InputError as error:
-        if s.ROBUST.name not in error.keys:
+        if k.ROBUST.name not in error.keys:
             raise
-        state.scenario = link.changed(scenario, {**values, s.ROBUST.name: None}, form)
+        state.scenario = link.changed(scenario, {**values, k.ROBUST.name: None}, form)
     if scenario.form in family.stated_forms:
         state.set_aside(scenario.form.name, {key.name: key.write(value) for key, value in stated.items()})
         state.memory.carried = link.write(Scenario(family, scenario.form, {k.name: v for k, v in stated.items()}))
@@ -56,13 +57,13 @@ def carry(state: State, _: str) -> None:
 
 def switch_asked_scale(state: State, name: str) -> None:
     scenario = state.scenario
-    scale = scenario.family.scales_by_name[scenario.keys[s.ASK.name].read(name)]
+    scale = scenario.family.scales_by_name[scenario.keys[k.ASK.name].read(name)]
     if scale is scenario.asked_scale:
         return
-    if s.CHIPS in scenario and (bins := judgements.bin_range(scenario)):
+    if k.CHIPS in scenario and (bins := judgements.bin_range(scenario)):
         scenario = scenario.showing(bins=(bins,))  # the extremes convert, and may have moved by the time they return
     changes, left = answers_on(scenario, scale)
-    turned = link.changed(scenario, {**changes, s.ASK.name: None if scale.is_natural else scale.name})
+    turned = link.changed(scenario, {**changes, k.ASK.name: None if scale.is_natural else scale.name})
     returned = {key: text for key, text in state.aside(scale.name).items() if key in changes and changes[key] is None}
     state.scenario = link.edit(turned, returned).scenario
     state.set_aside(scale.name, {})

@@ -4,21 +4,23 @@ import logging
 from itertools import groupby
 from typing import Any
 
-from explorer import link, views
-from explorer import settings as s
+from explorer import views
+from explorer.base.errors import InputError
+from explorer.base.formatting import quoted
+from explorer.base.keys import Flag, Key, Number
 from explorer.charts.axis import Steady
-from explorer.errors import InputError
-from explorer.formatting import quoted
-from explorer.keys import Flag, Key, Number
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Mixture
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Mixture
 from explorer.views.sheet import Sheet
-from explorer.web import boxes, layout, panels
+from explorer.web import boxes, panels
 from explorer.web.controls import Controls, Spans
 from explorer.web.file_rows import with_file_history
 from explorer.web.lesson_card import OWN_FILE, LessonCard
+from explorer.web.page import layout
+from explorer.web.page.protocol import Belongings, Request
 from explorer.web.page_actions import ACTIONS
-from explorer.web.protocol import Belongings, Request
 from explorer.web.report_panel import report_choices
 from explorer.web.room_page import RoomPage
 from explorer.web.services import Services
@@ -55,14 +57,14 @@ class Visit:
         scenario, keys = self._scenario, self._scenario.keys
         return (
             request.link == self._link
-            and scenario[s.VIEW] == "explore"
-            and scenario[s.INTERVAL] == "equal"
+            and scenario[k.VIEW] == "explore"
+            and scenario[k.INTERVAL] == "equal"
             and not isinstance(scenario.prior, Mixture)
-            and all(len(rows) == 1 for rows in scenario[s.PINS])
+            and all(len(rows) == 1 for rows in scenario[k.PINS])
             and all(
                 isinstance(keys.get(name), Number | Flag) for name in (*dict(request.edits), *request.memory.refused)
             )
-            and scenario[s.LESSON] != OWN_FILE
+            and scenario[k.LESSON] != OWN_FILE
             and self.room.is_quiet
         )
 
@@ -125,11 +127,11 @@ class Visit:
             self.room.keep_up(state)
 
     def _type(self, typed: dict[str, str], state: State, reply: dict[str, Any]) -> None:
-        before, earlier = state.scenario, _snapshot(state) if s.HISTORY in state.scenario else None
+        before, earlier = state.scenario, _snapshot(state) if k.HISTORY in state.scenario else None
         boxes.type_in(state, typed)
         if state.scenario.data != before.data:
-            state.memory.previewing = state.scenario[s.VIEW] == "class"
-        if earlier and s.HISTORY not in state.scenario:
+            state.memory.previewing = state.scenario[k.VIEW] == "class"
+        if earlier and k.HISTORY not in state.scenario:
             reply.setdefault("replaced", []).append(earlier)
 
     def _act(self, order: str, state: State, reply: dict[str, Any]) -> None:
@@ -159,10 +161,10 @@ class Visit:
         awaited = boxes.awaited(state, dragging=self._steady.dragging)
         controls = Controls(state, self._spans, examples, awaited)
         fragments = dict(layout.navigation(scenario))
-        if scenario[s.VIEW] == "class":
+        if scenario[k.VIEW] == "class":
             sections, self._sheet, board = self.room.page(controls, self._steady)
         else:
-            sections, board = PANELS[scenario[s.VIEW]](controls), ""
+            sections, board = PANELS[scenario[k.VIEW]](controls), ""
             self._sheet = views.show(with_file_history(state), self._steady, examples)
         fragments["controls"] = "".join(emit(section, fragments) for section in sections)
         fragments |= layout.sheet_fragments(self._sheet, size)
@@ -189,6 +191,6 @@ def _work(snapshot: dict[str, Any]) -> tuple[str, dict[str, str]]:
 
 def _framing(scenario: Scenario) -> tuple[object, ...]:
     """What, when it changes, makes the axes and the sliders' ranges start afresh."""
-    keys: tuple[Key[Any], ...] = (s.VIEW, s.SCALE, s.ZOOM, s.ASK, s.QUESTION, s.CURVE, s.LESSON, s.STEP)
-    extremes = scenario.values.get(s.LOWEST.name), scenario.values.get(s.HIGHEST.name)
+    keys: tuple[Key[Any], ...] = (k.VIEW, k.SCALE, k.ZOOM, k.ASK, k.QUESTION, k.CURVE, k.LESSON, k.STEP)
+    extremes = scenario.values.get(k.LOWEST.name), scenario.values.get(k.HIGHEST.name)
     return (scenario.family, extremes, *(scenario.values.get(key.name, key.default) for key in keys))

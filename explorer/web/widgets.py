@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from markupsafe import Markup
 
-from explorer.web.templating import macro
+from explorer.web.page.templating import macro
 
 Options = tuple[tuple[str, str], ...]
 Fragments = dict[str, str]
@@ -67,7 +67,7 @@ class Pick:
 
 
 @dataclass(frozen=True)
-class Check:
+class Checkbox:
     name: str
     label: str
     checked: bool
@@ -108,7 +108,7 @@ class Section:
     expanded: bool | None = None
 
 
-Widget: TypeAlias = Box | Slider | Pair | Chips | Pick | Check | Button | Hint | Row | Section
+Widget: TypeAlias = Box | Slider | Pair | Chips | Pick | Checkbox | Button | Hint | Row | Section
 
 
 def row(*children: Widget | None) -> Row:

@@ -3,10 +3,11 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from explorer import link, views
+from explorer import views
 from explorer.charts import labels, svg
 from explorer.charts.axis import CHARACTER, Steady
 from explorer.charts.chart import Dot, Line
+from explorer.scenario import link
 
 
 def chart_of(query, steady=None):

@@ -8,10 +8,10 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from explorer import settings as s
+from explorer.base.errors import InputError
 from explorer.classroom import store as limits
 from explorer.classroom.store import Store, default_path
-from explorer.errors import InputError
+from explorer.scenario import link_keys as k
 from tests.pages import Page, services
 
 HOST = "f" * 32
@@ -33,7 +33,7 @@ def host():
 
 
 def student(host, secret, nickname="", **prior):
-    page = Page(f"room={host.scenario[s.ROOM].lower()}", secret=secret)
+    page = Page(f"room={host.scenario[k.ROOM].lower()}", secret=secret)
     return page.do("form:shapes").type(my_nickname=nickname, **prior).do("submit")
 
 
@@ -50,7 +50,7 @@ def test_nothing_is_stored_until_a_room_is_opened():
 def test_priors_stay_hidden_until_the_reveal(host):
     ann, bo = student(host, "1", "Ann", alpha=2.125, beta=18), student(host, "2", "<i>Bo", alpha=5, beta=5)
     assert "Submitted: Beta(2.125, 18)" in ann.text("card")
-    assert "mode=" not in Page(f"room={host.scenario[s.ROOM]}", secret="3").link  # not the lecturer's own prior
+    assert "mode=" not in Page(f"room={host.scenario[k.ROOM]}", secret="3").link  # not the lecturer's own prior
     for page in (reloaded(host).do("show:entries"), reloaded(bo).do("view:class")):
         assert "2.125" not in "".join(page.fragments.values())
     assert "2 priors submitted" in reloaded(host).text("board")
@@ -66,7 +66,7 @@ def test_priors_stay_hidden_until_the_reveal(host):
 
 def test_the_lecturer_resumes_with_the_rooms_data(host):
     host.do("stage:revealed").type(successes=3, trials=30).do("publish")
-    assert Page(f"room={host.scenario[s.ROOM]}", secret=HOST).scenario.data.size == 30
+    assert Page(f"room={host.scenario[k.ROOM]}", secret=HOST).scenario.data.size == 30
 
 
 def test_resubmitting_replaces_and_locking_stops_it(host):
@@ -169,11 +169,11 @@ def test_two_with_one_nickname_are_told_apart(host):
 def test_a_room_can_start_everyone_from_a_prior_on_the_right_scale():
     host = Page("app=normal&mean=170&sd=30&sigma=8&view=class", secret=HOST)
     host.type(my_question="Height?").do("open_room:shared", "view:explore").type(mean=150, sigma=2)
-    assert "mean=170&sd=30&sigma=8" in Page(f"room={host.scenario[s.ROOM]}", secret="1").link
+    assert "mean=170&sd=30&sigma=8" in Page(f"room={host.scenario[k.ROOM]}", secret="1").link
 
 
 def room_of(page):
-    return services().store.owned(page.scenario[s.ROOM], HOST)
+    return services().store.owned(page.scenario[k.ROOM], HOST)
 
 
 @pytest.fixture
@@ -183,7 +183,7 @@ def published(host):
 
 
 def test_only_publishing_from_class_changes_a_rooms_data(published):
-    second_tab, before = Page(f"room={published.scenario[s.ROOM]}", secret=HOST), room_of(published).link
+    second_tab, before = Page(f"room={published.scenario[k.ROOM]}", secret=HOST), room_of(published).link
     published.do("view:explore").type(successes=29).do("observe:1", "posterior_as_prior").type(trials=4)
     second_tab.do("view:explore", "clear_data", "publish")
     assert "published from Class" in second_tab.text("alerts")
@@ -204,7 +204,7 @@ def test_half_entered_data_announce_no_winner(host):
 
 
 def test_the_lecturers_other_tabs_follow_the_room_and_keep_what_was_typed_in_them(published):
-    idle, busy = (Page(f"room={published.scenario[s.ROOM]}", secret=HOST) for _ in range(2))
+    idle, busy = (Page(f"room={published.scenario[k.ROOM]}", secret=HOST) for _ in range(2))
     busy.type(trials=99)
     published.type(successes=20).do("publish")
     for tab in (idle, busy):
@@ -218,15 +218,15 @@ def test_data_typed_during_an_outage_wait_to_be_published(published):
 
 
 def test_entering_a_room_again_keeps_the_pool_taken_from_it(published):
-    code = published.scenario[s.ROOM]
+    code = published.scenario[k.ROOM]
     published.do("pool_room").type(rationale="Two seasons").do("view:class", f"join:{code}", "pool_room")
     published.do("view:class", f"join:{code}", "delete_room")
     assert [name for name, _, _ in published.scenario.experts] == ["Ann", "Bo"]
-    assert "mode=0.9" in published.link and published.scenario[s.RATIONALE] == "Two seasons"
+    assert "mode=0.9" in published.link and published.scenario[k.RATIONALE] == "Two seasons"
 
 
 def test_joining_another_apps_room_keeps_the_work_in_this_one(host):
-    page = Page("app=gamma&shape=7&view=class", secret="1").do(f"join:{host.scenario[s.ROOM]}")
+    page = Page("app=gamma&shape=7&view=class", secret="1").do(f"join:{host.scenario[k.ROOM]}")
     assert page.scenario.family.name == "beta" and "shape=7" in page.do("app:gamma").link
 
 
@@ -239,7 +239,7 @@ def test_opening_a_room_twice_over_a_dropped_connection_opens_one():
 
 
 def test_a_refused_prior_or_an_example_is_never_submitted(host):
-    page = Page(f"room={host.scenario[s.ROOM]}", secret="1").type(mode=15).do("submit")
+    page = Page(f"room={host.scenario[k.ROOM]}", secret="1").type(mode=15).do("submit")
     assert "from 0 to 1, not “15”" in page.text("alerts") and "uses “Prior mode”" in page.text("alerts")
     assert "A fit needs" in page.do("dismiss", "view:elicit", "example:1", "submit").text("alerts")
     assert not room_of(host).entries

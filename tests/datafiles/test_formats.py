@@ -13,8 +13,8 @@ import openpyxl
 import pytest
 from pytest import approx
 
+from explorer.base.errors import InputError
 from explorer.datafiles.choices import Question
-from explorer.errors import InputError
 from tests.datafiles.test_load import load, totals, workbook
 
 SAVED = Path(__file__).parent / "saved"

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 import pytest
 from pytest import approx
 
-from explorer import link
 from explorer.datafiles.choices import Choices, Question
 from explorer.datafiles.load import Loading
+from explorer.scenario import link
 
 FILES = 25 * int(os.environ.get("SHAKE_ROUNDS", 8))
 NAMES = ["Ada", "Bruno", "Chen", "Dalia", "Emeka", "Farid", "Greta", "Hana", "Ivo", "Jonas", "Kaia", "Luz"]

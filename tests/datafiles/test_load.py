@@ -6,11 +6,11 @@ import openpyxl
 import pytest
 from pytest import approx
 
-from explorer import link
+from explorer.base.errors import InputError
 from explorer.datafiles import limits
 from explorer.datafiles.choices import Choices, Question
 from explorer.datafiles.load import Loading
-from explorer.errors import InputError
+from explorer.scenario import link
 
 HISTORIES = "site,visit1,visit2,visit3\nAå,0,1,1\nB,NA,0,0\nC,1,,0\nD,0,0,1\n"
 

@@ -10,10 +10,10 @@ from PIL import Image
 from pytest import approx
 from scipy import stats
 
-from explorer import link
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.exports import export
 from explorer.exports.tables import csv_text
+from explorer.scenario import link
 
 DATA = {
     "beta": "successes=18&trials=30",

@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 from scipy import integrate, stats
 
-from explorer import link
 from explorer.families import FAMILIES
+from explorer.scenario import link
 from explorer.stats.predictive import Predictive
 from tests import oracle
 

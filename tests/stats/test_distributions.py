@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import integrate
 
-from explorer.errors import InputError
-from explorer.stats.beta import Beta, BetaPrime, LogitBeta
-from explorer.stats.gamma import Gamma, InverseGamma, LogGamma, RootInverseGamma
-from explorer.stats.normal import Normal
+from explorer.base.errors import InputError
+from explorer.stats.distributions.beta import Beta, BetaPrime, LogitBeta
+from explorer.stats.distributions.gamma import Gamma, InverseGamma, LogGamma, RootInverseGamma
+from explorer.stats.distributions.normal import Normal
 from explorer.stats.summary import summarise
 from tests import oracle
 

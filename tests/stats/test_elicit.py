@@ -3,11 +3,11 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.stats import elicit
-from explorer.stats.beta import Beta
-from explorer.stats.gamma import Gamma, InverseGamma, RootInverseGamma
-from explorer.stats.normal import Normal
+from explorer.stats.distributions.beta import Beta
+from explorer.stats.distributions.gamma import Gamma, InverseGamma, RootInverseGamma
+from explorer.stats.distributions.normal import Normal
 
 
 def sweep():

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from explorer.link import parse
+from explorer.scenario.link import parse
 from explorer.views.gibbs import problem
 
 DATA = "app=normal&view=gibbs&n=8&sample_mean=2&sample_sd=1.5"

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 
-from explorer.stats.beta import Beta
-from explorer.stats.gamma import Gamma
+from explorer.stats.distributions.beta import Beta
+from explorer.stats.distributions.gamma import Gamma
+from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.distributions.normal import Normal
 from explorer.stats.intervals import equal_tailed, highest_density
-from explorer.stats.mixture import Mixture
-from explorer.stats.normal import Normal
 from explorer.stats.summary import summarise
 from tests import oracle
 

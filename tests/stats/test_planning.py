@@ -4,13 +4,13 @@ from pytest import approx
 from scipy import stats
 
 from explorer import views
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.families import FAMILIES
-from explorer.link import parse
+from explorer.scenario.link import parse
 from explorer.stats import beta_binomial
-from explorer.stats.beta import Beta
 from explorer.stats.conclusion import Conclusion
-from explorer.stats.gamma import Gamma
+from explorer.stats.distributions.beta import Beta
+from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.model import Data
 from explorer.stats.planning import Study
 from explorer.stats.predictive import Predictive

@@ -6,11 +6,11 @@ from pytest import approx
 from scipy import integrate
 
 from explorer.families import FAMILIES
-from explorer.link import parse
+from explorer.scenario.link import parse
 from explorer.stats import elicit
-from explorer.stats.beta import Beta
-from explorer.stats.gamma import Gamma, InverseGamma
-from explorer.stats.normal import Normal
+from explorer.stats.distributions.beta import Beta
+from explorer.stats.distributions.gamma import Gamma, InverseGamma
+from explorer.stats.distributions.normal import Normal
 from explorer.stats.predictive import Predictive
 from explorer.stats.summary import summarise
 from explorer.views.wording import sample_size

@@ -5,9 +5,9 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from explorer import link
-from explorer import settings as s
 from explorer.families import FAMILIES
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
 from tests.pages import Page
 
 JUDGED = "view=elicit&judged=0.5:0.3,0.9:0.5"
@@ -26,8 +26,8 @@ def test_the_shared_rule_says_so():
 
 def test_a_long_rationale_is_kept_with_its_spaces():
     rationale = "a\tb\u00a0c\u200dd\n" * 300 + "end"
-    assert Page().type(rationale=rationale).do("view:plan").scenario[s.RATIONALE] == rationale
-    assert Page().type(name="two\twords").scenario[s.NAME] == "two words"
+    assert Page().type(rationale=rationale).do("view:plan").scenario[k.RATIONALE] == rationale
+    assert Page().type(name="two\twords").scenario[k.NAME] == "two words"
 
 
 def test_text_past_its_limit_waits_in_its_box_through_clicks_other_apps_and_a_reconnection():

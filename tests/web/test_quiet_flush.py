@@ -9,7 +9,7 @@ from shiny import App, reactive, render, ui
 from shiny.session._session import AppSession, OutBoundMessageQueues
 from shiny.testserver import test_server as in_memory
 
-from explorer.web import quiet_flush
+from explorer.web.hosting import quiet_flush
 
 
 def test_the_internals_that_are_relied_on_have_not_changed():

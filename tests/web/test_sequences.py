@@ -11,10 +11,11 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from explorer import examples, exports, link
-from explorer.errors import InputError
+from explorer import exports
+from explorer.base.errors import InputError
 from explorer.exports import report
 from explorer.families import FAMILIES
+from explorer.scenario import examples, link
 from tests.pages import Page, services
 
 ROUNDS, STEPS = int(os.environ.get("SHAKE_ROUNDS", 8)) // 4, 70

@@ -3,8 +3,8 @@
 import pytest
 from pytest import approx
 
-from explorer import settings as s
-from explorer.stats.beta import Beta
+from explorer.scenario import link_keys as k
+from explorer.stats.distributions.beta import Beta
 from tests.pages import Page
 
 STRONG = "alpha=15&beta=45"
@@ -164,8 +164,8 @@ def test_a_prior_judged_as_an_sd_is_read_out_as_one():
 def test_answers_are_converted_when_the_scale_changes():
     page = Page("app=precision&view=elicit&ask=sd&lowest=0.1&highest=2&judged=0.1:0.25,0.5:0.5&threshold=0.5")
     converted = page.do("ask:natural").scenario
-    assert converted[s.JUDGED] == ((0.5, 4), (0.9, 16))
-    assert [converted[key] for key in (s.LOWEST, s.HIGHEST, s.THRESHOLD, s.DIRECTION)] == [0.25, 100, 4, "below"]
+    assert converted[k.JUDGED] == ((0.5, 4), (0.9, 16))
+    assert [converted[key] for key in (k.LOWEST, k.HIGHEST, k.THRESHOLD, k.DIRECTION)] == [0.25, 100, 4, "below"]
 
 
 def test_a_slider_fits_itself_to_a_tiny_value():

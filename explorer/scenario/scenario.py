@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
-from explorer import settings as s
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.formatting import number
+from explorer.base.keys import Key, Number
 from explorer.families.family import Family, Form
-from explorer.formatting import number
-from explorer.keys import Key, Number
+from explorer.scenario import link_keys as k
 from explorer.stats.conclusion import Conclusion
-from explorer.stats.mixture import Belief
+from explorer.stats.distributions.mixture import Belief
 from explorer.stats.model import Data
 from explorer.stats.scales import Scale
 
@@ -24,25 +24,25 @@ def keys_of(family: Family[Any], form: Form) -> dict[str, Key[Any]]:
     low, high = family.flat.support
     mixture = family.mixture_key
     fitted: dict[Key[Any], Key[Any]] = {
-        s.VIEW: replace(s.VIEW, options={**s.VIEW.options, **family.extra_views}),
-        s.SCALE: replace(s.SCALE, options={scale.name: scale.label for scale in family.scales}),
-        s.ASK: replace(s.ASK, options={x.name: x.label for x in family.judged_scales}),
-        s.PINS: replace(s.PINS, each=replace(mixture, name="pins", label=s.PINS.label)),
-        s.EXPERTS: replace(mixture, name="experts", label=s.EXPERTS.label),
-        s.DESIGN: replace(mixture, name="design", label=s.DESIGN.label),
-        s.HISTORY: replace(s.HISTORY, columns=(family.result_key, family.size_key, *family.kept_keys)),
-        s.OBSERVATION: replace(s.OBSERVATION, label=family.words.observation),
-        s.FUTURE: replace(
-            s.FUTURE,
+        k.VIEW: replace(k.VIEW, options={**k.VIEW.options, **family.extra_views}),
+        k.SCALE: replace(k.SCALE, options={scale.name: scale.label for scale in family.scales}),
+        k.ASK: replace(k.ASK, options={x.name: x.label for x in family.judged_scales}),
+        k.PINS: replace(k.PINS, each=replace(mixture, name="pins", label=k.PINS.label)),
+        k.EXPERTS: replace(mixture, name="experts", label=k.EXPERTS.label),
+        k.DESIGN: replace(mixture, name="design", label=k.DESIGN.label),
+        k.HISTORY: replace(k.HISTORY, columns=(family.result_key, family.size_key, *family.kept_keys)),
+        k.OBSERVATION: replace(k.OBSERVATION, label=family.words.observation),
+        k.FUTURE: replace(
+            k.FUTURE,
             label=f"Planned {family.words.sizes}",
             whole=family.size_key.whole,
             low=1 if family.size_key.whole else 1e-6,
         ),
     }
-    for key in s.SHARED:
-        if isinstance(key, s.ParameterValue):
+    for key in k.SHARED:
+        if isinstance(key, k.ParameterValue):
             fitted[key] = replace(key, low=max(low, key.low), high=min(high, key.high))
-    shared = (fitted.get(key, key) for key in s.SHARED)
+    shared = (fitted.get(key, key) for key in k.SHARED)
     return {key.name: key for key in (*form.keys, *family.data_keys, *family.kept_keys, *shared, *family.extra_keys)}
 
 
@@ -85,9 +85,9 @@ class Scenario:
 
     @cached_property
     def prior(self) -> Belief:
-        if not self[s.ROBUST]:
+        if not self[k.ROBUST]:
             return self.stated_prior
-        return self.family.robust(self.stated_prior, self[s.ROBUST], self.data.known)
+        return self.family.robust(self.stated_prior, self[k.ROBUST], self.data.known)
 
     @cached_property
     def data(self) -> Data:
@@ -108,19 +108,19 @@ class Scenario:
 
     @cached_property
     def pins(self) -> list[Belief]:
-        return [self._belief(s.PINS, rows) for rows in self[s.PINS]]
+        return [self._belief(k.PINS, rows) for rows in self[k.PINS]]
 
     @cached_property
     def design_prior(self) -> Belief:
-        return self._belief(s.DESIGN, self[s.DESIGN]) if self[s.DESIGN] else self.prior
+        return self._belief(k.DESIGN, self[k.DESIGN]) if self[k.DESIGN] else self.prior
 
     @cached_property
     def experts(self) -> list[tuple[str, float, Belief]]:
         """Each one's name, weight and distribution."""
-        names = [*self[s.EXPERT_NAMES], *[""] * len(self[s.EXPERTS])]
+        names = [*self[k.EXPERT_NAMES], *[""] * len(self[k.EXPERTS])]
         experts = [
             (name or f"Expert {place}", weight, self.family.kind.of(*parameters))
-            for place, (name, (weight, *parameters)) in enumerate(zip(names, self[s.EXPERTS], strict=False), 1)
+            for place, (name, (weight, *parameters)) in enumerate(zip(names, self[k.EXPERTS], strict=False), 1)
         ]
         if experts and not (all(belief.proper for *_, belief in experts) and any(w for _, w, _ in experts)):
             raise InputError("experts must be proper distributions, and one must have a weight above 0.", "experts")
@@ -129,7 +129,7 @@ class Scenario:
     @cached_property
     def history(self) -> list[Data]:
         """The totals before each of the latest observations, oldest first."""
-        earlier = [Data(result, size, self.data.known, tuple(kept)) for result, size, *kept in self[s.HISTORY]]
+        earlier = [Data(result, size, self.data.known, tuple(kept)) for result, size, *kept in self[k.HISTORY]]
         for data in earlier:
             try:
                 self.family.check(data)
@@ -139,11 +139,11 @@ class Scenario:
 
     @property
     def scale(self) -> Scale:
-        return self.family.scales_by_name[self[s.SCALE]]
+        return self.family.scales_by_name[self[k.SCALE]]
 
     @property
     def asked_scale(self) -> Scale:
-        return self.family.scales_by_name[self[s.ASK]]
+        return self.family.scales_by_name[self[k.ASK]]
 
     @property
     def lacks_known(self) -> bool:
@@ -154,15 +154,15 @@ class Scenario:
     @property
     def asked_range(self) -> tuple[float, float] | None:
         """On the chosen scale."""
-        given = self[s.RANGE] and s.RANGE_FROM in self and s.RANGE_TO in self
-        return (self[s.RANGE_FROM], self[s.RANGE_TO]) if given else None
+        given = self[k.RANGE] and k.RANGE_FROM in self and k.RANGE_TO in self
+        return (self[k.RANGE_FROM], self[k.RANGE_TO]) if given else None
 
     def sureness(self, key: Number) -> float:
-        return self[key] if key in self else self[s.SURE]
+        return self[key] if key in self else self[k.SURE]
 
     @property
     def has_plan(self) -> bool:
-        return s.THRESHOLD in self and s.FUTURE in self
+        return k.THRESHOLD in self and k.FUTURE in self
 
     def natural(self, key: Number) -> float:
         """A value that was given on the asked scale, as one of the family's own parameter."""
@@ -170,13 +170,13 @@ class Scenario:
 
     @property
     def conclusion(self) -> Conclusion:
-        above = (self[s.DIRECTION] == "above") != self.asked_scale.falling
-        return Conclusion(self.natural(s.THRESHOLD), above, self[s.CERTAINTY])
+        above = (self[k.DIRECTION] == "above") != self.asked_scale.falling
+        return Conclusion(self.natural(k.THRESHOLD), above, self[k.CERTAINTY])
 
     def name_on(self, scale: Scale) -> str:
         """The user's own name goes with the scale that they are asked on."""
-        if self[s.NAME] and scale is self.asked_scale:
-            return self[s.NAME]
+        if self[k.NAME] and scale is self.asked_scale:
+            return self[k.NAME]
         if scale.is_natural:
             return self.family.words.parameter
         return scale.label if scale.label.isupper() else scale.label.lower()
@@ -191,23 +191,23 @@ class Scenario:
 
     @property
     def results_name(self) -> str:
-        return self[s.RESULTS] or self.family.words.results
+        return self[k.RESULTS] or self.family.words.results
 
     @property
     def sizes_name(self) -> str:
-        return self[s.SIZES] or self.family.words.sizes
+        return self[k.SIZES] or self.family.words.sizes
 
     def describe(self, data: Data) -> str:
         return self.family.describe(data, self.results_name, self.sizes_name)
 
     def check(self) -> None:
         """Raise InputError, with the keys at fault, where values that are each allowed do not go together."""
-        built = {"pins": s.PINS, "design_prior": s.DESIGN, "experts": s.EXPERTS, "history": s.HISTORY}
+        built = {"pins": k.PINS, "design_prior": k.DESIGN, "experts": k.EXPERTS, "history": k.HISTORY}
         for part in ("data", "prior", *(part for part, key in built.items() if key.name in self.values)):
             getattr(self, part)
-        if any(low >= high for low, high in self[s.BINS]):
-            raise InputError("bins must run upwards.", s.BINS.name)
-        for low, high in ((s.RANGE_FROM, s.RANGE_TO), (s.LOWEST, s.HIGHEST)):
+        if any(low >= high for low, high in self[k.BINS]):
+            raise InputError("bins must run upwards.", k.BINS.name)
+        for low, high in ((k.RANGE_FROM, k.RANGE_TO), (k.LOWEST, k.HIGHEST)):
             if self[low] >= self[high]:
                 raise InputError(
                     f"{low.label} ({low.name}={number(self[low])}) must be below "

@@ -8,9 +8,9 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from explorer.formatting import number
-from explorer.stats.distribution import Distribution, Parametric
-from explorer.stats.search import Real, invert, peak
+from explorer.base.formatting import number
+from explorer.stats.distributions.distribution import Distribution, Parametric
+from explorer.stats.numerics.search import Real, invert, peak
 
 _GRID_TAILS = np.array([1e-15, 1e-11, 1e-8, 1e-6, 1e-4, 1e-3, *np.linspace(0.005, 0.5, 24)])
 _SPARSE_TAILS = np.array([1e-15, 1e-6, 1e-3, 0.03, 0.15, 0.3, 0.5])
@@ -86,7 +86,7 @@ class Mixture(Distribution):
         return low, high
 
     @cached_property
-    def relief(self) -> "Mixture | None":
+    def uneven_part(self) -> "Mixture | None":
         """Without flat components, which change no ranking of heights but drown it in rounding."""
         uneven = [(weight, component) for weight, component in self.active.parts if component.modes]
         return Mixture.of(uneven) if uneven else None
@@ -106,11 +106,11 @@ class Mixture(Distribution):
     @cached_property
     def turns(self) -> list[tuple[float, bool]]:
         """Each point where the density turns, and whether it is a peak; ends of the grid included."""
-        relief = self.relief
-        if relief is None:
+        uneven_part = self.uneven_part
+        if uneven_part is None:
             return []
-        grid = relief.grid
-        heights = np.clip(relief.logpdf(grid), -1e300, 1e300)
+        grid = uneven_part.grid
+        heights = np.clip(uneven_part.logpdf(grid), -1e300, 1e300)
         steps = np.diff(heights)
         moving = np.flatnonzero(abs(steps) > 1e-12 * np.maximum(1, np.minimum(abs(heights[1:]), abs(heights[:-1]))))
         if not len(moving):
@@ -120,8 +120,8 @@ class Mixture(Distribution):
         def refine(change: int) -> tuple[float, bool]:
             sign = 1 if rising[change] else -1
             ends = grid[moving[change]], grid[moving[change + 1] + 1]
-            x = peak(lambda x: sign * max(float(relief.logpdf(x)), -1e300), *ends)
-            return _polished(relief, x, min(x - ends[0], ends[1] - x) / 100), sign > 0
+            x = peak(lambda x: sign * max(float(uneven_part.logpdf(x)), -1e300), *ends)
+            return _polished(uneven_part, x, min(x - ends[0], ends[1] - x) / 100), sign > 0
 
         inner = [refine(int(change)) for change in np.flatnonzero(rising[1:] != rising[:-1])]
         return [(float(grid[0]), not rising[0]), *inner, (float(grid[-1]), bool(rising[-1]))]

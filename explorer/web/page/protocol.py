@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from explorer.datafiles.limits import MOST_STEPS
-from explorer.link import LONGEST_LINK
+from explorer.scenario.link import LONGEST_LINK
 
 Name = Annotated[str, Field(max_length=100)]
 Short = Annotated[str, Field(max_length=LONGEST_LINK)]

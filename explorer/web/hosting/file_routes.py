@@ -13,13 +13,13 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from explorer import jobs
+from explorer.base.errors import InputError
 from explorer.datafiles import limits
 from explorer.datafiles.choices import Choices, split
-from explorer.errors import InputError
 from explorer.exports import FORMATS
-from explorer.link import LONGEST_LINK
-from explorer.web.sockets import is_same_origin
-from explorer.web.templating import macro
+from explorer.scenario.link import LONGEST_LINK
+from explorer.web.hosting.sockets import is_same_origin
+from explorer.web.page.templating import macro
 
 T = TypeVar("T")
 

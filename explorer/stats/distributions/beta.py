@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from explorer.errors import InputError
-from explorer.formatting import number, rounded
-from explorer.stats.distribution import Elicitable, Parametric
-from explorer.stats.search import Real
-from explorer.stats.special import LARGE_SHAPE, beta_upper_tail, exceeds, log_gamma_peak, log_gamma_term
+from explorer.base.errors import InputError
+from explorer.base.formatting import number, rounded
+from explorer.stats.distributions.distribution import Elicitable, Parametric
+from explorer.stats.numerics.search import Real
+from explorer.stats.numerics.special import LARGE_SHAPE, beta_upper_tail, exceeds, log_gamma_peak, log_gamma_term
 
 
 @dataclass(frozen=True)

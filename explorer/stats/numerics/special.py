@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy import special
 
-from explorer.stats.search import Real
+from explorer.stats.numerics.search import Real
 
 _LOG_TWO_PI = math.log(2 * math.pi)
 LARGE_SHAPE = 1e4  # below this the textbook log densities lose under 1e-10

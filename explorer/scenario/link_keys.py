@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from explorer.keys import NOT_GIVEN, Choice, Flag, Key, Number, Rows, Several, Text
+from explorer.base.keys import NOT_GIVEN, Choice, Flag, Key, Number, Rows, Several, Text
 
 LEAST_VALUE = 1e-40  # of a parameter, whose reciprocal is used, and squared
 MOST_PINS = 5

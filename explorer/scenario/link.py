@@ -6,12 +6,12 @@ from difflib import get_close_matches
 from typing import Any
 from urllib.parse import parse_qsl, quote
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.formatting import listed, quoted
+from explorer.base.keys import Choice
 from explorer.families import FAMILIES
 from explorer.families.family import Family, Form
-from explorer.formatting import listed, quoted
-from explorer.keys import Choice
-from explorer.scenario import Scenario, keys_of
+from explorer.scenario.scenario import Scenario, keys_of
 
 APP = Choice("app", "App", "beta", {name: family.title for name, family in FAMILIES.items()})
 LONGEST_LINK = 60_000

@@ -5,38 +5,38 @@ from typing import Any
 
 import numpy as np
 
-from explorer import judgements
-from explorer import settings as s
-from explorer.formatting import round_up, rounded
-from explorer.keys import Key, Number
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief
+from explorer.base.formatting import round_up, rounded
+from explorer.base.keys import Key, Number
+from explorer.scenario import judgements
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Belief
 
 _CHIPS = (0, 2, 5, 6, 4, 2, 1, 0, 0, 0)
 
 
 def unanswered(scenario: Scenario) -> list[Number]:
     """The keys that the view cannot do without, and that were not given."""
-    view, needed = scenario[s.VIEW], []
+    view, needed = scenario[k.VIEW], []
     if view == "whatif":
-        compared = [s.THRESHOLD] if scenario.observed else [s.SUPPOSE, s.FUTURE, s.THRESHOLD]
-        needed = {"tipping": [s.SUPPOSE, s.THRESHOLD], "predict": [s.FUTURE]}.get(scenario[s.QUESTION], compared)
+        compared = [k.THRESHOLD] if scenario.observed else [k.SUPPOSE, k.FUTURE, k.THRESHOLD]
+        needed = {"tipping": [k.SUPPOSE, k.THRESHOLD], "predict": [k.FUTURE]}.get(scenario[k.QUESTION], compared)
     elif view == "plan":
-        rule = [s.FUTURE, s.THRESHOLD]
-        needed = {"power": [*rule, s.TRUTH], "width": [s.WIDTH]}.get(scenario[s.CURVE], rule)
+        rule = [k.FUTURE, k.THRESHOLD]
+        needed = {"power": [*rule, k.TRUTH], "width": [k.WIDTH]}.get(scenario[k.CURVE], rule)
     elif view == "gibbs":
-        needed = [scenario.family.size_key, scenario.family.result_key, s.SAMPLE_SD]
+        needed = [scenario.family.size_key, scenario.family.result_key, k.SAMPLE_SD]
     return [key for key in needed if key not in scenario]
 
 
 def examples_for(scenario: Scenario, *, of_judgements: bool = False) -> dict[str, Any]:
     """By key. Judgements would anchor an expert, so they come only on request, and never beside real ones."""
     keys: list[Key[Any]] = [*unanswered(scenario)]
-    view, method = scenario[s.VIEW], scenario[s.METHOD]
-    if view == "explore" and scenario[s.RANGE]:
-        keys += [key for key in (s.RANGE_FROM, s.RANGE_TO) if key not in scenario]
+    view, method = scenario[k.VIEW], scenario[k.METHOD]
+    if view == "explore" and scenario[k.RANGE]:
+        keys += [key for key in (k.RANGE_FROM, k.RANGE_TO) if key not in scenario]
     if view == "elicit" and of_judgements and method not in judgements.methods_begun(scenario):
-        keys += [*(key for key in (s.LOWEST, s.HIGHEST) if key not in scenario), *judgements.METHODS[method].answers]
+        keys += [*(key for key in (k.LOWEST, k.HIGHEST) if key not in scenario), *judgements.METHODS[method].answers]
     return {key.name: example(scenario, key) for key in keys}
 
 
@@ -52,22 +52,22 @@ def typical(scenario: Scenario) -> Belief:
 
 
 def example(scenario: Scenario, key: Key[Any]) -> Any:
-    if plain := {s.FUTURE.name: 30.0, scenario.family.size_key.name: 8.0, s.SAMPLE_SD.name: 1.5}.get(key.name):
+    if plain := {k.FUTURE.name: 30.0, scenario.family.size_key.name: 8.0, k.SAMPLE_SD.name: 1.5}.get(key.name):
         return plain
     if key is scenario.family.result_key:  # beside a size, a link that leaves it out means 0
         return 0.0 if scenario.observed else _round_quantile(typical(scenario), 0.9)
-    if key is s.CHIPS:
+    if key is k.CHIPS:
         return tuple((float(count),) for count in _CHIPS)
-    if key in s.JUDGEMENTS:
+    if key in k.JUDGEMENTS:
         return _judgement(scenario, key)
-    if key in (s.RANGE_FROM, s.RANGE_TO):
+    if key in (k.RANGE_FROM, k.RANGE_TO):
         return _range_end(scenario, key)
     belief = scenario.asked_scale.view(typical(scenario))
-    if key is s.WIDTH:
+    if key is k.WIDTH:
         spread = belief.quantile(0.84) - belief.quantile(0.5) if belief.heavy_tailed else belief.sd
-        return min(max(rounded(float(spread), 1), s.WIDTH.low), 1e14)
-    above = scenario[s.DIRECTION] == "above"
-    p = {"threshold": 0.2 if scenario[s.VIEW] == "plan" else 0.6, "suppose": 0.9, "truth": 0.4}[key.name]
+        return min(max(rounded(float(spread), 1), k.WIDTH.low), 1e14)
+    above = scenario[k.DIRECTION] == "above"
+    p = {"threshold": 0.2 if scenario[k.VIEW] == "plan" else 0.6, "suppose": 0.9, "truth": 0.4}[key.name]
     return _round_quantile(belief, p if above else 1 - p)
 
 
@@ -82,9 +82,9 @@ def _round_quantile(belief: Belief, p: float) -> float:
 def _range_end(scenario: Scenario, key: Key[Any]) -> float:
     belief = scenario.scale.view(typical(scenario))
     low, high = (_round_quantile(belief, p) for p in (0.4, 0.85))
-    if key is s.RANGE_FROM:
-        return low if not low >= scenario[s.RANGE_TO] else scenario[s.RANGE_TO] - max(abs(scenario[s.RANGE_TO]), 1)
-    return high if not high <= scenario[s.RANGE_FROM] else scenario[s.RANGE_FROM] + max(abs(scenario[s.RANGE_FROM]), 1)
+    if key is k.RANGE_FROM:
+        return low if not low >= scenario[k.RANGE_TO] else scenario[k.RANGE_TO] - max(abs(scenario[k.RANGE_TO]), 1)
+    return high if not high <= scenario[k.RANGE_FROM] else scenario[k.RANGE_FROM] + max(abs(scenario[k.RANGE_FROM]), 1)
 
 
 def plausible_range(scenario: Scenario) -> tuple[float, float]:
@@ -96,12 +96,12 @@ def plausible_range(scenario: Scenario) -> tuple[float, float]:
     step = round_up((high - low) / 16)
     low, high = round(math.floor(low / step) * step, 9), round(math.ceil(high / step) * step, 9)
     ceiling = belief.support[1]
-    if s.LOWEST in scenario:
-        low = scenario[s.LOWEST]
+    if k.LOWEST in scenario:
+        low = scenario[k.LOWEST]
         high = max(high, low + abs(low))
         high = min(high, ceiling) if low < ceiling else high
-    elif s.HIGHEST in scenario:
-        high = scenario[s.HIGHEST]
+    elif k.HIGHEST in scenario:
+        high = scenario[k.HIGHEST]
         low = min(low, high - abs(high or 1))
     return low, high
 
@@ -113,10 +113,10 @@ def _judgement(scenario: Scenario, key: Key[Any]) -> Any:
     def at(share: float) -> float:
         return round(low + share * (high - low), 2 - math.floor(math.log10(3 * (high - low)))) + 0.0
 
-    if key is s.JUDGED:
-        return tuple((p, at(0.14 + p / 2)) for p, _ in scenario[s.JUDGED])
-    if key is s.JUDGED_SD:
-        return max(rounded((high - low) / 6, 2), s.JUDGED_SD.low)
-    bound = 0.65 if scenario[s.SIDE] == "below" else 0.2
+    if key is k.JUDGED:
+        return tuple((p, at(0.14 + p / 2)) for p, _ in scenario[k.JUDGED])
+    if key is k.JUDGED_SD:
+        return max(rounded((high - low) / 6, 2), k.JUDGED_SD.low)
+    bound = 0.65 if scenario[k.SIDE] == "below" else 0.2
     shares = {"judged_mean": 0.4, "likely": 0.36, "bound": bound, "lower": 0.14, "upper": 0.72}
-    return low if key is s.LOWEST else high if key is s.HIGHEST else at(shares[key.name])
+    return low if key is k.LOWEST else high if key is k.HIGHEST else at(shares[key.name])

@@ -8,11 +8,11 @@ from dataclasses import KW_ONLY, dataclass
 from itertools import zip_longest
 from typing import Generic, TypeVar
 
-from explorer.errors import InputError
-from explorer.formatting import capitalised, exact, listed, number, quoted
+from explorer.base.errors import InputError
+from explorer.base.formatting import capitalised, exact, listed, number, quoted
 
 T = TypeVar("T")
-Table = tuple[tuple[float, ...], ...]
+NumberRows = tuple[tuple[float, ...], ...]
 
 NOT_GIVEN = math.nan  # the default of a number that only the user can supply
 
@@ -127,13 +127,13 @@ class Text(Key[str]):
 
 
 @dataclass(frozen=True, eq=False)
-class Rows(Key[Table]):
+class Rows(Key[NumberRows]):
     """Rows of numbers, as in `0.5:0.3,0.9:0.5`. An optional column can be empty, or after the second left off."""
 
     columns: tuple[Number, ...]
     most: int
 
-    def read(self, text: str) -> Table:
+    def read(self, text: str) -> NumberRows:
         rows = [row.split(":") for row in text.split(",")] if text.strip() else []
         width = len(self.columns)
         if len(rows) > self.most or any(not min(width, 2) <= len(row) <= width for row in rows):
@@ -156,7 +156,7 @@ class Rows(Key[Table]):
         pattern = ":".join(column.name for column in self.columns)
         return self.refusal(f"up to {self.most} entries of the form {pattern}, with commas between", text)
 
-    def write(self, value: Table) -> str:
+    def write(self, value: NumberRows) -> str:
         rows = (":".join("" if math.isnan(cell) else exact(cell) for cell in row) for row in value)
         return ",".join(row.rstrip(":") if len(self.columns) > 2 else row for row in rows)
 

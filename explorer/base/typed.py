@@ -2,9 +2,9 @@
 
 import re
 
-from explorer.errors import InputError
-from explorer.formatting import exact, quoted, rounded
-from explorer.keys import DECIMAL, Number
+from explorer.base.errors import InputError
+from explorer.base.formatting import exact, quoted, rounded
+from explorer.base.keys import DECIMAL, Number
 
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9]*,[0-9]*(e[-+]?[0-9]+)?")
 _GROUPED = re.compile(r"([-+]?[1-9][0-9]{0,2}([,. '’])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]*))?")

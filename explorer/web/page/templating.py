@@ -5,9 +5,9 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from explorer.base.formatting import exact
 from explorer.datafiles.choices import joined
-from explorer.formatting import exact
-from explorer.mathml import mathml
+from explorer.web.page.mathml import mathml
 
 _ENVIRONMENT = Environment(
     loader=PackageLoader("explorer.web"),

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from explorer import judgements, link
-from explorer import settings as s
-from explorer.errors import InputError
+from explorer.base.errors import InputError
+from explorer.base.formatting import rounded
+from explorer.base.keys import NOT_GIVEN, Choice, NumberRows
 from explorer.families.family import MOST_COMPONENTS, Form
-from explorer.formatting import rounded
-from explorer.keys import NOT_GIVEN, Choice, Table
-from explorer.restating import range_on
-from explorer.scenario import Scenario
-from explorer.stats.mixture import Belief, Mixture
+from explorer.scenario import judgements, link
+from explorer.scenario import link_keys as k
+from explorer.scenario.restating import range_on
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.mixture import Belief, Mixture
 from explorer.stats.model import Data
 
 _QUANTILE_SHORTCUTS = {"quartiles": (0.25, 0.5, 0.75), "tertiles": (0.3333, 0.5, 0.6667), "tails": (0.05, 0.95)}
@@ -42,7 +42,7 @@ def with_data(scenario: Scenario, data: Data, history: Sequence[Data] = ()) -> S
     changes: dict[str, Any] = {key.name: value for key, value in zip(keys, values, strict=True)}
     if family.known_key and data.known != scenario.data.known:
         changes[family.known_key.name] = data.known
-    return link.changed(scenario, {**changes, s.HISTORY.name: tuple(map(_totals, history))})
+    return link.changed(scenario, {**changes, k.HISTORY.name: tuple(map(_totals, history))})
 
 
 def follow_up(before: Scenario, after: Scenario) -> Scenario:
@@ -51,20 +51,20 @@ def follow_up(before: Scenario, after: Scenario) -> Scenario:
 
 
 def _keeping_bins(before: Scenario, after: Scenario) -> Scenario:
-    if s.CHIPS not in after or (bins := judgements.bin_range(before)) is None:
+    if k.CHIPS not in after or (bins := judgements.bin_range(before)) is None:
         return after
     moved = (
         any(judgements.chip_counts(before))
         and any(judgements.chip_counts(after))
         and bins != judgements.extremes(after)
     )
-    return link.changed(after, {s.BINS.name: (bins,) if moved else None}) if moved or s.BINS in after else after
+    return link.changed(after, {k.BINS.name: (bins,) if moved else None}) if moved or k.BINS in after else after
 
 
 def _restating_data(before: Scenario, after: Scenario) -> Scenario:
     family, was, now = after.family, before.data, after.data
     if (now.result, now.size) != (was.result, was.size):
-        return link.changed(after, {s.HISTORY.name: None}) if s.HISTORY in after else after
+        return link.changed(after, {k.HISTORY.name: None}) if k.HISTORY in after else after
     if now.known == was.known or family.needs_known or not family.known_key or not before.observed:
         return after
     restated = [family.with_known(data, now.known) for data in (*before.history, was)]
@@ -81,22 +81,22 @@ def _restating_data(before: Scenario, after: Scenario) -> Scenario:
 
 
 def view(scenario: Scenario, name: str) -> Scenario:
-    return _choosing(scenario, s.VIEW, name)
+    return _choosing(scenario, k.VIEW, name)
 
 
 def zoom(scenario: Scenario, curve: str) -> Scenario:
-    return _choosing(scenario, s.ZOOM, curve)
+    return _choosing(scenario, k.ZOOM, curve)
 
 
 def scale(scenario: Scenario, name: str) -> Scenario:
     """The range goes along, so that its probability stays the same."""
-    shown = _choosing(scenario, s.SCALE, name)
+    shown = _choosing(scenario, k.SCALE, name)
     return link.changed(shown, range_on(scenario, shown.scale))
 
 
 def preset(scenario: Scenario, name: str) -> Scenario:
     prior = _option(scenario.family.presets, name).prior
-    return with_prior(scenario, prior, also={} if prior.proper else {s.ROBUST.name: None})
+    return with_prior(scenario, prior, also={} if prior.proper else {k.ROBUST.name: None})
 
 
 def reduce(scenario: Scenario, _: str) -> Scenario:
@@ -106,36 +106,36 @@ def reduce(scenario: Scenario, _: str) -> Scenario:
 def posterior_as_prior(scenario: Scenario, _: str) -> Scenario:
     """The data are cleared, so that they do not count twice."""
     # A simulation carries on where it was, and does not repeat the observations that are now in the prior.
-    skip = {s.SKIP.name: _simulated(scenario)} if s.TRUTH in scenario else {}
-    return with_prior(clear_data(scenario, ""), scenario.posterior, also={s.ROBUST.name: None, **skip})
+    skip = {k.SKIP.name: _simulated(scenario)} if k.TRUTH in scenario else {}
+    return with_prior(clear_data(scenario, ""), scenario.posterior, also={k.ROBUST.name: None, **skip})
 
 
 def pin(scenario: Scenario, _: str) -> Scenario:
     rows = _rows(scenario, scenario.prior)
-    if rows in scenario[s.PINS]:
+    if rows in scenario[k.PINS]:
         return scenario
-    if len(scenario.pins) == s.MOST_PINS:
-        raise InputError(f"Up to {s.MOST_PINS} priors can be pinned. Unpin one first.")
-    return link.changed(scenario, {s.PINS.name: (*scenario[s.PINS], rows)})
+    if len(scenario.pins) == k.MOST_PINS:
+        raise InputError(f"Up to {k.MOST_PINS} priors can be pinned. Unpin one first.")
+    return link.changed(scenario, {k.PINS.name: (*scenario[k.PINS], rows)})
 
 
 def unpin(scenario: Scenario, place: str) -> Scenario:
-    return link.changed(scenario, {s.PINS.name: _without(scenario[s.PINS], place)})
+    return link.changed(scenario, {k.PINS.name: _without(scenario[k.PINS], place)})
 
 
 def observe(scenario: Scenario, text: str) -> Scenario:
     """Add the observation given, or the one in its box."""
-    if not text and s.OBSERVATION not in scenario:
+    if not text and k.OBSERVATION not in scenario:
         raise InputError(f"Type the {scenario.family.words.observation.lower()} to add.")
-    return _observed(scenario, s.OBSERVATION.read(text) if text else scenario[s.OBSERVATION])
+    return _observed(scenario, k.OBSERVATION.read(text) if text else scenario[k.OBSERVATION])
 
 
 def simulate(scenario: Scenario, _: str) -> Scenario:
     """The draw depends only on the seed and the number of observations so far, so undo and redo agree."""
-    if s.TRUTH not in scenario:
+    if k.TRUTH not in scenario:
         raise InputError("Set the true value to simulate from.")
-    rng = np.random.default_rng([int(scenario[s.SEED]), _simulated(scenario)])
-    value = scenario.family.draw(scenario.natural(s.TRUTH), scenario.data.known, rng)
+    rng = np.random.default_rng([int(scenario[k.SEED]), _simulated(scenario)])
+    value = scenario.family.draw(scenario.natural(k.TRUTH), scenario.data.known, rng)
     return _observed(scenario, value if scenario.family.discrete else rounded(value, 9))
 
 
@@ -150,20 +150,20 @@ def clear_data(scenario: Scenario, _: str) -> Scenario:
 def quantile_shortcut(scenario: Scenario, name: str) -> Scenario:
     """Asks about these chances in place of the ones with no answer."""
     rows = dict.fromkeys(_option(_QUANTILE_SHORTCUTS, name), NOT_GIVEN) | dict(judgements.judged_points(scenario))
-    return link.changed(scenario, {s.JUDGED.name: tuple(sorted(rows.items()))})
+    return link.changed(scenario, {k.JUDGED.name: tuple(sorted(rows.items()))})
 
 
 def add_quantile(scenario: Scenario, _: str) -> Scenario:
-    chance = rounded((1 + max(p for p, _ in scenario[s.JUDGED])) / 2, 3)
-    return link.changed(scenario, {s.JUDGED.name: (*scenario[s.JUDGED], (chance, NOT_GIVEN))})
+    chance = rounded((1 + max(p for p, _ in scenario[k.JUDGED])) / 2, 3)
+    return link.changed(scenario, {k.JUDGED.name: (*scenario[k.JUDGED], (chance, NOT_GIVEN))})
 
 
 def drop_quantile(scenario: Scenario, place: str) -> Scenario:
-    return link.changed(scenario, {s.JUDGED.name: _without(scenario[s.JUDGED], place)})
+    return link.changed(scenario, {k.JUDGED.name: _without(scenario[k.JUDGED], place)})
 
 
 def clear_chips(scenario: Scenario, _: str) -> Scenario:
-    return link.changed(scenario, {s.CHIPS.name: None, s.BINS.name: None})
+    return link.changed(scenario, {k.CHIPS.name: None, k.BINS.name: None})
 
 
 def use_fit(scenario: Scenario, _: str) -> Scenario:
@@ -184,7 +184,7 @@ def with_experts(scenario: Scenario, experts: list[tuple[str, float, Belief]]) -
         raise InputError(f"A pool can have at most {MOST_COMPONENTS} experts.")
     rows = tuple((weight, *scenario.family.reduced(belief).parameters.values()) for _, weight, belief in experts)
     names = tuple(name or f"Expert {place}" for place, (name, _, _) in enumerate(experts, 1))
-    return link.changed(scenario, {s.EXPERTS.name: _tidy(rows, 8), s.EXPERT_NAMES.name: names})
+    return link.changed(scenario, {k.EXPERTS.name: _tidy(rows, 8), k.EXPERT_NAMES.name: names})
 
 
 def use_pool(scenario: Scenario, how: str) -> Scenario:
@@ -195,14 +195,14 @@ def use_pool(scenario: Scenario, how: str) -> Scenario:
 def design_from_prior(scenario: Scenario, wanted: str) -> Scenario:
     if wanted and not scenario.prior.proper:
         raise InputError("A design prior must be proper: it has to generate the data.")
-    return link.changed(scenario, {s.DESIGN.name: _rows(scenario, scenario.prior) if wanted else None})
+    return link.changed(scenario, {k.DESIGN.name: _rows(scenario, scenario.prior) if wanted else None})
 
 
 def draw(scenario: Scenario, count: str) -> Scenario:
     """More of the Gibbs sampler's draws."""
-    if s.DRAWS.name not in scenario.keys:
+    if k.DRAWS.name not in scenario.keys:
         raise InputError("This app has no sampler.")
-    return link.changed(scenario, {s.DRAWS.name: scenario[s.DRAWS] + s.DRAWS.read(count) if count else 0})
+    return link.changed(scenario, {k.DRAWS.name: scenario[k.DRAWS] + k.DRAWS.read(count) if count else 0})
 
 
 def _choosing(scenario: Scenario, key: Choice, text: str) -> Scenario:
@@ -213,33 +213,33 @@ def _choosing(scenario: Scenario, key: Choice, text: str) -> Scenario:
 
 def _in_explore(scenario: Scenario) -> Scenario:
     """Where a prior that was judged as an SD is shown as one."""
-    return view(scenario if scenario.asked_scale.is_natural else scale(scenario, scenario[s.ASK]), "explore")
+    return view(scenario if scenario.asked_scale.is_natural else scale(scenario, scenario[k.ASK]), "explore")
 
 
 def _simulated(scenario: Scenario) -> int:
-    return int(scenario[s.SKIP] + scenario.data.size)
+    return int(scenario[k.SKIP] + scenario.data.size)
 
 
 def _observed(scenario: Scenario, value: float) -> Scenario:
     family, data = scenario.family, scenario.data
     one = family.data_of(np.array([value]), np.ones(1), data.known)
     if not family.result_key.permits(one.result) or one.result > family.result_range(1)[1]:
-        raise s.OBSERVATION.refusal(f"a possible {family.words.observation.lower()}", s.OBSERVATION.write(value))
-    history = (*scenario.history, data)[-s.MOST_HISTORY :]
-    return link.changed(with_data(scenario, family.combine(data, one), history), {s.POSTERIOR.name: True})
+        raise k.OBSERVATION.refusal(f"a possible {family.words.observation.lower()}", k.OBSERVATION.write(value))
+    history = (*scenario.history, data)[-k.MOST_HISTORY :]
+    return link.changed(with_data(scenario, family.combine(data, one), history), {k.POSTERIOR.name: True})
 
 
 def _totals(data: Data) -> tuple[float, ...]:
     return tuple(value if math.isnan(value) else rounded(value, 14) for value in (data.result, data.size, *data.kept))
 
 
-def _rows(scenario: Scenario, belief: Belief) -> Table:
+def _rows(scenario: Scenario, belief: Belief) -> NumberRows:
     if not all(map(math.isfinite, np.ravel(rows := scenario.family.to_rows(belief)))):
         raise InputError("A flat prior cannot be kept in the link. Its posterior is the grey curve itself.")
     return _tidy(rows)
 
 
-def _tidy(rows: Table, digits: int = 13) -> Table:
+def _tidy(rows: NumberRows, digits: int = 13) -> NumberRows:
     """A location is rounded against the last column, so that a narrow normal far from 0 stays put."""
     return tuple(tuple(rounded(value, digits, spread=row[-1] * 1e3) for value in row) for row in rows)
 

@@ -5,14 +5,14 @@ from functools import lru_cache
 from html import escape
 from typing import Any
 
-from explorer import settings as s
+from explorer.base.formatting import number
 from explorer.charts import svg
 from explorer.families import FAMILIES
-from explorer.formatting import number
-from explorer.scenario import Scenario
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 from explorer.views.sheet import Block, Notes, Sheet, Table
 from explorer.views.table_html import table_html
-from explorer.web.templating import macro
+from explorer.web.page.templating import macro
 from explorer.web.view_panels import SUBJECTS
 from explorer.web.widgets import Button, Fragments, emit
 
@@ -23,7 +23,7 @@ _ZOOMS = ("Zoom to the peak", "Zoom out")
 
 
 def navigation(scenario: Scenario) -> Fragments:
-    view = scenario[s.VIEW]
+    view = scenario[k.VIEW]
     subject = SUBJECTS.get(view)
     return _navigation(scenario.family.name, view, scenario[subject] if subject else "")
 
@@ -31,7 +31,7 @@ def navigation(scenario: Scenario) -> Fragments:
 @lru_cache(maxsize=128)
 def _navigation(app: str, view: str, subject: str) -> Fragments:
     families = list(FAMILIES.values())
-    views = {name: label for name, label in s.VIEW.options.items() if name != "class"} | dict(FAMILIES[app].extra_views)
+    views = {name: label for name, label in k.VIEW.options.items() if name != "class"} | dict(FAMILIES[app].extra_views)
     return {
         "apps": macro("page", "apps")(families[:_IN_HEADER], families[_IN_HEADER:], app),
         "tabs": macro("page", "tabs")(views, view, SUBJECTS.get(view), subject),
@@ -77,7 +77,7 @@ def alerts(problems: list[str], prompt: str, *, dismissible: bool) -> str:
 def example_notice(scenario: Scenario, examples: Mapping[str, Any]) -> str:
     if not examples:
         return ""
-    if scenario[s.VIEW] == "elicit":
+    if scenario[k.VIEW] == "elicit":
         return macro("page", "examples")("These judgements are not yours", True)
     said = ", ".join(f"{scenario.keys[name].label} {number(value, 6)}" for name, value in examples.items())
     return macro("page", "examples")(said, False)

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from explorer import settings as s
-from explorer.formatting import exact, rounded
-from explorer.keys import Key
-from explorer.scenario import Scenario
+from explorer.base.formatting import exact, rounded
+from explorer.base.keys import Key
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 from explorer.stats.scales import Scale
 
-ON_ASKED_SCALE: tuple[Key[Any], ...] = (*s.JUDGEMENTS, s.THRESHOLD, s.SUPPOSE, s.TRUTH, s.WIDTH, s.NAME)
+ON_ASKED_SCALE: tuple[Key[Any], ...] = (*k.JUDGEMENTS, k.THRESHOLD, k.SUPPOSE, k.TRUTH, k.WIDTH, k.NAME)
 _DIGITS = 7
 _LARGEST = 1e15
 
@@ -31,9 +31,9 @@ def range_on(scenario: Scenario, scale: Scale) -> dict[str, float | None]:
         there = _converted(value, source, scale)
         return there if abs(there) <= _LARGEST else math.copysign(math.inf, there)
 
-    ends = [moved(scenario[key]) if key in scenario else None for key in (s.RANGE_FROM, s.RANGE_TO)]
+    ends = [moved(scenario[key]) if key in scenario else None for key in (k.RANGE_FROM, k.RANGE_TO)]
     low, high = ends[::-1] if scale.falling != source.falling else ends
-    return {s.RANGE_FROM.name: low, s.RANGE_TO.name: high}
+    return {k.RANGE_FROM.name: low, k.RANGE_TO.name: high}
 
 
 def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[str, Any], list[Key[Any]]]:
@@ -45,21 +45,21 @@ def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[str, Any], list[K
 
     def moved(value: float) -> float | None:
         there = _converted(value, source, scale) if value > 0 else 0  # 0 has no reciprocal
-        return there if s.LEAST_VALUE < there < _LARGEST else None
+        return there if k.LEAST_VALUE < there < _LARGEST else None
 
-    same = [(key, key) for key in (s.THRESHOLD, s.SUPPOSE, s.TRUTH)]
-    ends = [(s.LOWEST, s.HIGHEST), (s.HIGHEST, s.LOWEST), (s.LOWER, s.UPPER), (s.UPPER, s.LOWER)]
+    same = [(key, key) for key in (k.THRESHOLD, k.SUPPOSE, k.TRUTH)]
+    ends = [(k.LOWEST, k.HIGHEST), (k.HIGHEST, k.LOWEST), (k.LOWER, k.UPPER), (k.UPPER, k.LOWER)]
     for key, opposite in (*same, *ends):
         if key in scenario and (there := moved(scenario[key])) is not None:
             changes[(opposite if flipped else key).name] = there
             carried.add(key.name)
-    if flipped and (s.THRESHOLD in scenario or s.DIRECTION in scenario):
-        changes[s.DIRECTION.name] = "below" if scenario[s.DIRECTION] == "above" else "above"
+    if flipped and (k.THRESHOLD in scenario or k.DIRECTION in scenario):
+        changes[k.DIRECTION.name] = "below" if scenario[k.DIRECTION] == "above" else "above"
 
-    rows = [(rounded(1 - p, 12) if flipped else p, x if math.isnan(x) else moved(x)) for p, x in scenario[s.JUDGED]]
-    if s.JUDGED in scenario and all(x is not None for _, x in rows):
-        changes[s.JUDGED.name] = tuple(rows[::-1] if flipped else rows)
-        carried.add(s.JUDGED.name)
+    rows = [(rounded(1 - p, 12) if flipped else p, x if math.isnan(x) else moved(x)) for p, x in scenario[k.JUDGED]]
+    if k.JUDGED in scenario and all(x is not None for _, x in rows):
+        changes[k.JUDGED.name] = tuple(rows[::-1] if flipped else rows)
+        carried.add(k.JUDGED.name)
     return changes, [key for key in ON_ASKED_SCALE if key in scenario and key.name not in carried]
 
 

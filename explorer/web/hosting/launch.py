@@ -11,9 +11,9 @@ from pathlib import Path
 import psutil
 import uvicorn
 
-from explorer.errors import InputError
+from explorer.base.errors import InputError
 from explorer.web.app import create_app
-from explorer.web.sockets import LONGEST_MESSAGE
+from explorer.web.hosting.sockets import LONGEST_MESSAGE
 
 _PORTS_TRIED = 50
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun", "tailscale", "wg")

@@ -7,11 +7,11 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy import special
 
-from explorer.errors import InputError
-from explorer.formatting import rounded
-from explorer.stats.distribution import Elicitable, Parametric
-from explorer.stats.search import Real, root
-from explorer.stats.special import LARGE_SHAPE, exceeds, gamma_tail, log_gamma_term
+from explorer.base.errors import InputError
+from explorer.base.formatting import rounded
+from explorer.stats.distributions.distribution import Elicitable, Parametric
+from explorer.stats.numerics.search import Real, root
+from explorer.stats.numerics.special import LARGE_SHAPE, exceeds, gamma_tail, log_gamma_term
 
 
 @dataclass(frozen=True)

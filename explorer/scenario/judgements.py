@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from explorer import settings as s
-from explorer.errors import InputError
-from explorer.formatting import listed, number, percent
-from explorer.keys import Key
-from explorer.scenario import Scenario
+from explorer.base.errors import InputError
+from explorer.base.formatting import listed, number, percent
+from explorer.base.keys import Key
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
 from explorer.stats import elicit
-from explorer.stats.distribution import Elicitable, Parametric
-from explorer.stats.mixture import Mixture, pool
+from explorer.stats.distributions.distribution import Elicitable, Parametric
+from explorer.stats.distributions.mixture import Mixture, pool
 
 
 @dataclass(frozen=True)
-class Check:
+class Comparison:
     what: str
     asked: float
     achieved: float
@@ -31,7 +31,7 @@ class Fit:
 
     asked_about: Elicitable
     prior: Parametric
-    checks: list[Check]
+    checks: list[Comparison]
 
 
 class Unfinished(InputError):
@@ -43,18 +43,18 @@ class Method:
     answers: tuple[Key[Any], ...]  # which only the expert can give
     settings: tuple[Key[Any], ...]
     stated: str  # for a methods section
-    fit: Callable[[Scenario, type[Elicitable]], tuple[Elicitable, list[Check]]]
+    fit: Callable[[Scenario, type[Elicitable]], tuple[Elicitable, list[Comparison]]]
 
 
 def fit(scenario: Scenario) -> Fit:
     kind = scenario.asked_scale.kind
     assert issubclass(kind, Elicitable)
     floor, ceiling = kind.of(1, 1).support
-    for key in (s.LOWEST, s.HIGHEST):
+    for key in (k.LOWEST, k.HIGHEST):
         if scenario[key] < floor or scenario[key] > ceiling:
             edge = f"below {number(floor)}" if scenario[key] < floor else f"above {number(ceiling)}"
             raise InputError(f"{key.subject} is {number(scenario[key])}, but no value can be {edge}.")
-    fitted, checks = METHODS[scenario[s.METHOD]].fit(scenario, kind)
+    fitted, checks = METHODS[scenario[k.METHOD]].fit(scenario, kind)
     prior = scenario.family.kind.of(*fitted.parameters.values())
     scenario.family.within_limits(prior)
     return Fit(fitted, prior, checks)
@@ -62,46 +62,46 @@ def fit(scenario: Scenario) -> Fit:
 
 def methods_begun(scenario: Scenario) -> list[str]:
     """Those with any answer given, the chosen one first."""
-    answered: dict[Key[Any], bool] = {s.JUDGED: bool(judged_points(scenario)), s.CHIPS: any(chip_counts(scenario))}
+    answered: dict[Key[Any], bool] = {k.JUDGED: bool(judged_points(scenario)), k.CHIPS: any(chip_counts(scenario))}
     begun = (name for name, way in METHODS.items() if any(answered.get(key, key in scenario) for key in way.answers))
-    return sorted(begun, key=lambda name: name != scenario[s.METHOD])
+    return sorted(begun, key=lambda name: name != scenario[k.METHOD])
 
 
 def keys_read(scenario: Scenario) -> set[str]:
-    method = METHODS[scenario[s.METHOD]]
-    keys: list[Key[Any]] = [s.ASK, s.METHOD, s.LOWEST, s.HIGHEST, *method.answers, *method.settings]
+    method = METHODS[scenario[k.METHOD]]
+    keys: list[Key[Any]] = [k.ASK, k.METHOD, k.LOWEST, k.HIGHEST, *method.answers, *method.settings]
     return {key.name for key in keys}
 
 
 def as_stated(scenario: Scenario) -> str:
     """The chosen method's judgements in a sentence, for where they have no fit to stand beside."""
-    method = scenario[s.METHOD]
-    keys = [key for key in (s.LOWEST, s.HIGHEST, *METHODS[method].answers) if key in scenario]
-    said = [f"{key.label}: {key.write(scenario[key]).replace(',', ', ')}" for key in keys if key is not s.JUDGED]
+    method = scenario[k.METHOD]
+    keys = [key for key in (k.LOWEST, k.HIGHEST, *METHODS[method].answers) if key in scenario]
+    said = [f"{key.label}: {key.write(scenario[key]).replace(',', ', ')}" for key in keys if key is not k.JUDGED]
     if method == "quantiles":
         said += [f"{percent(p)} below {number(x, 6)}" for p, x in judged_points(scenario)]
     elif method == "mode":
-        said.append(f"{percent(scenario.sureness(s.MODE_SURE))} sure that it is {scenario[s.SIDE]} that value")
+        said.append(f"{percent(scenario.sureness(k.MODE_SURE))} sure that it is {scenario[k.SIDE]} that value")
     elif method == "interval":
-        said.append(f"{percent(scenario.sureness(s.INTERVAL_SURE))} sure")
+        said.append(f"{percent(scenario.sureness(k.INTERVAL_SURE))} sure")
     return f"{'; '.join(said)}."
 
 
 def extremes(scenario: Scenario) -> tuple[float, float]:
     """One that is not given rules nothing out."""
-    return scenario.values.get(s.LOWEST.name, -math.inf), scenario.values.get(s.HIGHEST.name, math.inf)
+    return scenario.values.get(k.LOWEST.name, -math.inf), scenario.values.get(k.HIGHEST.name, math.inf)
 
 
 def has_extremes(scenario: Scenario) -> bool:
-    return s.LOWEST in scenario and s.HIGHEST in scenario
+    return k.LOWEST in scenario and k.HIGHEST in scenario
 
 
 def judged_points(scenario: Scenario) -> list[elicit.Point]:
-    return sorted((p, x) for p, x in scenario[s.JUDGED] if not math.isnan(x))
+    return sorted((p, x) for p, x in scenario[k.JUDGED] if not math.isnan(x))
 
 
 def chip_counts(scenario: Scenario) -> list[float]:
-    return [count for (count,) in scenario[s.CHIPS]]
+    return [count for (count,) in scenario[k.CHIPS]]
 
 
 def pooled(scenario: Scenario) -> Mixture:
@@ -112,12 +112,12 @@ def pooled(scenario: Scenario) -> Mixture:
 
 def bin_range(scenario: Scenario) -> tuple[float, ...] | None:
     """The extremes as they were when the chips were placed."""
-    return scenario[s.BINS][0] if scenario[s.BINS] else extremes(scenario) if has_extremes(scenario) else None
+    return scenario[k.BINS][0] if scenario[k.BINS] else extremes(scenario) if has_extremes(scenario) else None
 
 
 def chip_edges(scenario: Scenario) -> list[float]:
-    low, high = bin_range(scenario) or _given(scenario, s.LOWEST, s.HIGHEST)
-    return np.linspace(low, high, len(scenario[s.CHIPS]) + 1).tolist()
+    low, high = bin_range(scenario) or _given(scenario, k.LOWEST, k.HIGHEST)
+    return np.linspace(low, high, len(scenario[k.CHIPS]) + 1).tolist()
 
 
 def _given(scenario: Scenario, *keys: Key[float]) -> list[float]:
@@ -138,11 +138,11 @@ def _within_extremes(scenario: Scenario, *values: float) -> None:
             )
 
 
-def _below(fitted: Elicitable, points: list[elicit.Point]) -> list[Check]:
-    return [Check(f"Chance below {number(x, 6)}", p, float(fitted.cdf(x))) for p, x in points]
+def _below(fitted: Elicitable, points: list[elicit.Point]) -> list[Comparison]:
+    return [Comparison(f"Chance below {number(x, 6)}", p, float(fitted.cdf(x))) for p, x in points]
 
 
-def _quantiles(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Check]]:
+def _quantiles(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Comparison]]:
     points = judged_points(scenario)
     _within_extremes(scenario, *(x for _, x in points))
     if len(points) < 2:
@@ -151,33 +151,33 @@ def _quantiles(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, 
     return fitted, _below(fitted, points)
 
 
-def _mode(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Check]]:
-    likely, bound = _given(scenario, s.LIKELY, s.BOUND)
-    sure, side = scenario.sureness(s.MODE_SURE), scenario[s.SIDE]
+def _mode(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Comparison]]:
+    likely, bound = _given(scenario, k.LIKELY, k.BOUND)
+    sure, side = scenario.sureness(k.MODE_SURE), scenario[k.SIDE]
     _within_extremes(scenario, likely, bound)
     fitted = elicit.fit_mode(kind, likely, bound, sure if side == "below" else 1 - sure)
     achieved = fitted.cdf(bound) if side == "below" else fitted.sf(bound)
     return fitted, [
-        Check("Most likely value", likely, fitted.modes[0], probability=False),
-        Check(f"Chance {side} {number(bound, 6)}", sure, float(achieved)),
+        Comparison("Most likely value", likely, fitted.modes[0], probability=False),
+        Comparison(f"Chance {side} {number(bound, 6)}", sure, float(achieved)),
     ]
 
 
-def _interval(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Check]]:
-    (low, high), sure = _given(scenario, s.LOWER, s.UPPER), scenario.sureness(s.INTERVAL_SURE)
+def _interval(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Comparison]]:
+    (low, high), sure = _given(scenario, k.LOWER, k.UPPER), scenario.sureness(k.INTERVAL_SURE)
     _within_extremes(scenario, low, high)
     fitted = elicit.fit_interval(kind, low, high, sure)
-    return fitted, [Check(f"Chance from {number(low, 6)} to {number(high, 6)}", sure, fitted.between(low, high))]
+    return fitted, [Comparison(f"Chance from {number(low, 6)} to {number(high, 6)}", sure, fitted.between(low, high))]
 
 
-def _moments(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Check]]:
-    mean, sd = _given(scenario, s.JUDGED_MEAN, s.JUDGED_SD)
+def _moments(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Comparison]]:
+    mean, sd = _given(scenario, k.JUDGED_MEAN, k.JUDGED_SD)
     _within_extremes(scenario, mean)
     fitted = kind.from_moments(mean, sd)
-    return fitted, [Check("Mean", mean, float(fitted.mean), False), Check("SD", sd, float(fitted.sd), False)]
+    return fitted, [Comparison("Mean", mean, float(fitted.mean), False), Comparison("SD", sd, float(fitted.sd), False)]
 
 
-def _roulette(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Check]]:
+def _roulette(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, list[Comparison]]:
     edges, chips = chip_edges(scenario), chip_counts(scenario)
     if np.count_nonzero(chips) < 3:
         raise Unfinished("A fit needs chips in at least three bins, to show both a centre and a spread.")
@@ -186,11 +186,11 @@ def _roulette(scenario: Scenario, kind: type[Elicitable]) -> tuple[Elicitable, l
 
 
 METHODS = {
-    "quantiles": Method((s.JUDGED,), (), "quantiles", _quantiles),
+    "quantiles": Method((k.JUDGED,), (), "quantiles", _quantiles),
     "mode": Method(
-        (s.LIKELY, s.BOUND), (s.SURE, s.MODE_SURE, s.SIDE), "the most likely value and a tail probability", _mode
+        (k.LIKELY, k.BOUND), (k.SURE, k.MODE_SURE, k.SIDE), "the most likely value and a tail probability", _mode
     ),
-    "interval": Method((s.LOWER, s.UPPER), (s.SURE, s.INTERVAL_SURE), "an interval, by maximum entropy", _interval),
-    "moments": Method((s.JUDGED_MEAN, s.JUDGED_SD), (), "a mean and standard deviation", _moments),
-    "roulette": Method((s.CHIPS,), (s.BINS,), "a histogram of chips (the roulette method)", _roulette),
+    "interval": Method((k.LOWER, k.UPPER), (k.SURE, k.INTERVAL_SURE), "an interval, by maximum entropy", _interval),
+    "moments": Method((k.JUDGED_MEAN, k.JUDGED_SD), (), "a mean and standard deviation", _moments),
+    "roulette": Method((k.CHIPS,), (k.BINS,), "a histogram of chips (the roulette method)", _roulette),
 }

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from explorer.errors import InputError
-from explorer.formatting import number
-from explorer.stats.search import Real, first_real
+from explorer.base.errors import InputError
+from explorer.base.formatting import number
+from explorer.stats.numerics.search import Real, first_real
 
 
 class Distribution(ABC):

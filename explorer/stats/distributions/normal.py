@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from explorer.formatting import number
-from explorer.stats.distribution import Elicitable
-from explorer.stats.search import Real
-from explorer.stats.special import exceeds
+from explorer.base.formatting import number
+from explorer.stats.distributions.distribution import Elicitable
+from explorer.stats.numerics.search import Real
+from explorer.stats.numerics.special import exceeds
 
 
 @dataclass(frozen=True)

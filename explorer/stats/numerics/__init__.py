@@ -1,0 +1,1 @@
+"""Searches, integrals and special functions. They know nothing of distributions."""
