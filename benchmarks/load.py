@@ -141,7 +141,7 @@ async def neighbours() -> None:
         student = await our_student(server)
         reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
         writer.write(b"GET / HTTP/1.0\r\n\r\n")
-        paths = ["", *dict.fromkeys(re.findall(r'(?:src|href)="((?:lib|www)/[^"]+)"', (await reader.read()).decode()))]
+        paths = ["", *dict.fromkeys(re.findall(r'(?:src|href)="(lib/[^"]+)"', (await reader.read()).decode()))]
 
         async def come_and_go() -> None:
             for client in await asyncio.gather(*(arrive(server, paths) for _ in range(200))):

@@ -16,6 +16,7 @@ from explorer.datafiles import limits
 from explorer.datafiles.choices import Choices, Question, as_options, split
 from explorer.datafiles.load import Loading
 from explorer.lessons.library import load_lessons, read_link
+from explorer.scenario import changes
 from explorer.scenario.link import APP
 from explorer.scenario.scenario import Scenario
 
@@ -105,10 +106,11 @@ def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenari
         raise InputError(limits.TOO_LARGE)
     loading = Loading()
     try:
-        loaded = loading.run(path.read_bytes(), scenario, Choices(**{name: v for name, v in given.items() if v}))
+        found = loading.run(path.read_bytes(), scenario, Choices(**{name: v for name, v in given.items() if v}))
     except Question as question:
         ways = [as_options(answer) for answer in islice(question.answers.values(), 7)]
         raise InputError(f"{question} Add {listed(ways, 'or')}." if ways else str(question)) from None
+    loaded = changes.with_loaded(scenario, found)
     left_out = f" Left out: {'; '.join(loading.left_out)}." if loading.left_out else ""
     click.echo(f"Read {loading.origin}: {loading.said}.{left_out}", err=True)
     return loaded

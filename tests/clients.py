@@ -16,20 +16,25 @@ class Client:
     @classmethod
     async def open(cls, url: str, link: str = "", secret: str = "", **options: Any) -> "Client":
         client = cls(await connect(url, proxy=None, open_timeout=60, max_size=None, **options), link)
-        await client.line.send(json.dumps({"method": "init", "data": {"page-belongings": {"secret": secret}}}))
+        await client.line.send(json.dumps({"method": "init", "data": {"class-identity": {"secret": secret}}}))
         await client.ask()
         return client
 
     async def send(self, *edits: tuple[str, str], dragging: bool = False) -> None:
         self.seq += 1
         request = {"seq": self.seq, "link": self.link, "memory": self.memory, "edits": edits, "dragging": dragging}
-        await self.line.send(json.dumps({"method": "update", "data": {"page-request": request}}))
+        await self.line.send(json.dumps({"method": "update", "data": {"explorer-edits": request}}))
+
+    async def reply(self) -> dict[str, Any]:
+        while not (reply := json.loads(await self.line.recv()).get("values", {}).get("explorer-picture")):
+            pass
+        return reply
 
     async def ask(self, *edits: tuple[str, str], dragging: bool = False) -> dict[str, Any]:
         await self.send(*edits, dragging=dragging)
         while True:
-            reply = json.loads(await self.line.recv()).get("custom", {}).get("page", {})
-            self.fragments |= reply.get("fragments", {})
-            if reply.get("seq") == self.seq:
+            reply = await self.reply()
+            self.fragments |= reply["fragments"]
+            if reply["seq"] == self.seq:
                 self.link, self.memory = reply["link"], reply["memory"]
                 return reply

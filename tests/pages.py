@@ -1,42 +1,51 @@
-"""A page without a browser: it sends requests straight to a Visit and keeps the fragments."""
+"""A page without a browser or Shiny: it sends requests straight to an editor and a painter, and keeps the fragments."""
 
 import html
 import re
 from functools import cache
 
+from explorer.classroom.seat import Seat
 from explorer.classroom.store import Store, default_path
+from explorer.lessons.guide import Guide
 from explorer.lessons.library import load_lessons
 from explorer.scenario import link
-from explorer.web.page.protocol import Belongings, Request
-from explorer.web.room_watcher import RoomWatcher
-from explorer.web.services import Services
-from explorer.web.visit import Visit
+from explorer.views.curves import Curves
+from explorer.web.page.editor import Editor
+from explorer.web.page.file_dialogs import FileDialogs
+from explorer.web.page.lesson_card import LessonCard
+from explorer.web.page.painter import Painter, uses_curves
+from explorer.web.page.protocol import Identity, Request
+from explorer.web.page.room_screen import RoomScreen
 
 lessons = cache(load_lessons)
 
 
-def services():
-    store = Store(default_path())
-    return Services(lessons(), store, RoomWatcher(store), "")
+def own_store():
+    return Store(default_path())
 
 
 class Page:
-    def __init__(self, query="", shared=None, secret="a", **belongings):
-        self.visit = Visit(shared or services(), "127.0.0.1")
-        self.belongings = Belongings(secret=secret.rjust(32, "0"), address="http://127.0.0.1/", **belongings)
+    def __init__(self, query="", secret="a", lesson_file="", shared_address="", address="http://127.0.0.1/"):
+        self.secret, self.lesson_file, self.files = secret.rjust(32, "0"), lesson_file, FileDialogs()
+        self.identity, self.shared_address = Identity(secret=self.secret, address=address), shared_address
         self.link, self.memory, self.fragments = query, {}, {}
-        self.send()
+        self.reconnect().send()
 
     def send(self, *edits, **more):
-        request = Request(seq=1, link=self.link, memory=self.memory, edits=list(edits), **more)
-        self.reply = self.visit.respond(request, self.belongings)
+        frame = self.editor.apply(Request(seq=1, link=self.link, memory=self.memory, edits=list(edits), **more))
+        curves = Curves.of(frame.state.scenario) if uses_curves(frame) else None
+        self.reply = self.painter.without_repeats(frame, self.painter.draw(frame, curves))
         self.fragments |= self.reply["fragments"]
         self.link, self.memory = self.reply.get("link", self.link), self.reply.get("memory", self.memory)
         return self
 
     def reconnect(self):
         """The browser keeps its link and memory, and another process answers from now on."""
-        self.visit = Visit(services(), "127.0.0.1")
+        self.seat = Seat(own_store(), "127.0.0.1")
+        room = RoomScreen(self.seat, self.shared_address)
+        room.identify(self.identity)
+        companions = [self.files, LessonCard(Guide(lessons(), self.lesson_file)), room]
+        self.editor, self.painter = Editor(companions), Painter(companions)
         return self
 
     def do(self, *actions):

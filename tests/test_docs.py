@@ -6,7 +6,7 @@ from packaging.requirements import Requirement
 
 from explorer.families import FAMILIES
 from explorer.lessons.lesson import parse_lesson
-from explorer.scenario.scenario import keys_of
+from explorer.scenario.family_keys import keys_of
 from tests.pages import lessons
 from tests.servers import ROOT
 
@@ -27,7 +27,9 @@ def test_the_example_lesson_loads_and_every_lesson_is_listed():
 
 
 def test_every_link_key_is_documented():
-    names = {name for family in FAMILIES.values() for form in family.forms.values() for name in keys_of(family, form)}
+    names = {
+        name for family in FAMILIES.values() for form in family.priors.forms.values() for name in keys_of(family, form)
+    }
     assert names - set(re.findall(r"`(\w+)[`=]", page("docs/links.md"))) == set()
 
 

@@ -47,7 +47,7 @@ def test_the_figures_that_lessons_state():
     assert at_32.posterior.modes == approx([(0.24 + 0.6) / 2])
     assert lessons()["informative"].step[2].solved().prior.modes == approx([0.2, 0.8], abs=1e-4)
     few, many = (getattr(lessons()["informative"].step[0], scene)() for scene in ("start", "solved"))
-    gaps = [abs(x.posterior.mean - x.family.posterior(x.pins[0], x.data).mean) for x in (few, many)]
+    gaps = [abs(x.posterior.mean - x.group.with_prior(x.pins[0]).posterior.mean) for x in (few, many)]
     assert 0 < gaps[1] < gaps[0] / 5
 
 

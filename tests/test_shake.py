@@ -10,14 +10,14 @@ import pytest
 
 from explorer import exports
 from explorer.base.errors import InputError
-from explorer.base.keys import Choice, Flag, Number, Rows, Several, Text
+from explorer.base.keys import Choice, Flag, Number, Rows, RowsOrText, Several, Text
 from explorer.datafiles.choices import Choices
 from explorer.datafiles.load import Loading
 from explorer.families import FAMILIES
 from explorer.lessons.lesson import parse_lesson
 from explorer.lessons.library import BUILT_IN
 from explorer.scenario import link
-from explorer.scenario.scenario import keys_of
+from explorer.scenario.family_keys import keys_of
 from tests.pages import Page
 
 ROUNDS = int(os.environ.get("SHAKE_ROUNDS", 8))  # raise it for a longer hunt
@@ -42,6 +42,8 @@ def text_for(key, rng):
         return repr(value) if key.permits(value) else text_for(key, rng)
     if isinstance(key, Rows):
         return ",".join(":".join(text_for(column, rng) for column in key.columns) for _ in range(rng.randint(1, 4)))
+    if isinstance(key, RowsOrText):
+        return text_for(key.rows, rng)
     if isinstance(key, Several):
         return ";".join(text_for(key.each, rng) for _ in range(rng.randint(1, 2)))
     if isinstance(key, Choice | Flag):
@@ -50,11 +52,11 @@ def text_for(key, rng):
 
 
 def random_link(family, view, rng):
-    form = rng.choice(list(family.forms.values()))
+    form = rng.choice(list(family.priors.forms.values()))
     keys = keys_of(family, form)
     chosen = [
         *form.keys,
-        *family.data_keys,
+        *family.data.stated,
         *rng.sample(list(keys.values()), rng.choice([2, 8, 20])),
         keys["posterior"],
     ]

@@ -11,7 +11,7 @@ let written = "";
 const lasting = ({ playing, ...memory }) => memory;
 
 // `replaced` holds the page as it was just before each such step, typing included.
-export function keepAddress({ link, memory: whole, replaced = [] }, dragging) {
+function keepAddress({ link, memory: whole, replaced = [] }, dragging) {
   clearTimeout(timer);
   for (const earlier of replaced) {
     history.replaceState({ memory: lasting(earlier.memory) }, "", `?${earlier.link}`);
@@ -33,7 +33,8 @@ export function keepAddress({ link, memory: whole, replaced = [] }, dragging) {
   else timer = setTimeout(write, DRAG_INTERVAL_MS);
 }
 
-export function onHistory(restore) {
+export function followAddress({ isDragging, onReply, restore }) {
+  onReply((reply) => reply.link && keepAddress(reply, isDragging()));
   addEventListener("popstate", ({ state }) => {
     if (!state) return; // a link within the page
     clearTimeout(timer);

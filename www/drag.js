@@ -1,13 +1,5 @@
 // Pointer dragging where a native slider's own is not enough: two handles on one track, and chips.
 
-import { slid } from "./controls.js";
-
-function moveTo(slider, share) {
-  const before = slider.value;
-  slider.value = +slider.min + share * (slider.max - slider.min);
-  if (slider.value !== before) slid(slider);
-}
-
 function follow(element, event, onMove) {
   event.preventDefault();
   element.setPointerCapture(event.pointerId);
@@ -15,7 +7,7 @@ function follow(element, event, onMove) {
   element.onlostpointercapture = () => (element.onpointermove = null);
 }
 
-function dragPair(pair, event) {
+function dragPair(pair, event, moveTo) {
   const [lower, upper] = pair.children;
   const { left, width } = pair.getBoundingClientRect();
   const thumb = 1.125 * parseFloat(getComputedStyle(document.documentElement).fontSize);
@@ -39,7 +31,7 @@ function dragPair(pair, event) {
   });
 }
 
-function dragChips(board, event) {
+function dragChips(board, event, moveTo) {
   const { left, bottom, width, height } = board.getBoundingClientRect();
   const stack = ({ clientX, clientY }) => {
     const bin = board.children[Math.floor(((clientX - left) / width) * board.children.length)];
@@ -50,10 +42,16 @@ function dragChips(board, event) {
   follow(board, event, stack);
 }
 
-export function listenToDrags() {
-  document.addEventListener("pointerdown", (event) => {
+export function listenToDrags(root, { slid }) {
+  function moveTo(slider, share) {
+    const before = slider.value;
+    slider.value = +slider.min + share * (slider.max - slider.min);
+    if (slider.value !== before) slid(slider);
+  }
+
+  root.addEventListener("pointerdown", (event) => {
     if (event.button) return;
-    if (event.target.matches(".pair")) dragPair(event.target, event);
-    if (event.target.matches(".chips")) dragChips(event.target, event);
+    if (event.target.matches(".pair")) dragPair(event.target, event, moveTo);
+    if (event.target.matches(".chips")) dragChips(event.target, event, moveTo);
   });
 }

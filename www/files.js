@@ -1,10 +1,9 @@
 // Bringing files in. A data file stays in the browser and is sent afresh whenever a choice about
 // it changes, so the server keeps nothing.
 
-import { hold } from "./belongings.js";
-import { act, currentLink } from "./channel.js";
+import { hold } from "./held.js";
+import { act, currentLink, toast } from "./page.js";
 import { fill } from "./patch.js";
-import { toast } from "./sharing.js";
 
 const LONGEST_LESSON = 100_000;
 const LONGEST_LINK = 4000; // of what goes in a request's address
@@ -117,7 +116,7 @@ preview.addEventListener("submit", async (event) => {
   const result = await latest;
   if (!result?.link || !dialog.open) return;
   dialog.close();
-  if (!choices.draws) hold({ steps: byRows ? result.steps : [], steps_app: new URLSearchParams(result.link).get("app") });
+  if (!choices.draws) hold("file_steps", { steps: byRows ? result.steps : [], app: new URLSearchParams(result.link).get("app") });
   act(`load:${result.link}`);
   if (byRows) ["show:sequence", "view:explore", "row:first"].forEach(act);
   else toast(result.said, 6000);
@@ -132,7 +131,7 @@ byId("lesson-file").addEventListener("change", async ({ target }) => {
   const [file] = target.files;
   if (file?.size > LONGEST_LESSON) toast("A lesson file can be at most 100 KB.", 6000);
   else if (file) {
-    hold({ lesson_file: await file.text() });
+    hold("lesson_file", { text: await file.text() });
     act("lesson:file");
   }
   target.value = "";

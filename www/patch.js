@@ -1,20 +1,39 @@
 // Fills slots with the server's HTML, changing only what differs, so that focus, a drag in
 // progress and scroll positions all survive.
 
-const fragments = new Map();
-const shown = new WeakMap();
 const parser = document.createElement("template");
 
-export function patch(changed) {
-  for (const [slot, html] of Object.entries(changed)) fragments.set(slot, html);
-  // Filling a slot can bring in further slots.
-  let stale;
-  while ((stale = [...document.querySelectorAll("[data-slot]")].filter(isStale)).length) {
-    for (const slot of stale) {
-      shown.set(slot, fragments.get(slot.id));
-      fill(slot, fragments.get(slot.id));
+export function createPatcher(root) {
+  const fragments = new Map();
+  const shown = new WeakMap();
+  const isStale = (slot) => shown.get(slot) !== fragments.get(slot.id);
+
+  function fillSlots() {
+    // Filling a slot can bring in further slots.
+    let stale;
+    while ((stale = [...root.querySelectorAll("[data-slot]")].filter(isStale)).length) {
+      for (const slot of stale) {
+        shown.set(slot, fragments.get(slot.id));
+        fill(slot, fragments.get(slot.id));
+      }
     }
   }
+
+  return (changed) => {
+    for (const [slot, html] of Object.entries(changed)) fragments.set(slot, html);
+    keepingFocus(root, fillSlots);
+  };
+}
+
+// A button that removes itself must not send a keyboard user back to the top of the page.
+function keepingFocus(root, change) {
+  const focused = root.activeElement;
+  const slots = [];
+  for (let slot = focused; (slot = slot?.parentElement?.closest("[data-slot]")); ) slots.push(slot);
+  change();
+  if (!focused || focused.isConnected) return;
+  const nearby = [...slots, root].filter((slot) => slot.isConnected);
+  nearby.map((slot) => slot.querySelector("#lesson-next") ?? slot.querySelector("button, input")).find(Boolean)?.focus({ preventScroll: true });
 }
 
 export function fill(element, html) {
@@ -22,7 +41,6 @@ export function fill(element, html) {
   morphChildren(element, parser.content);
 }
 
-const isStale = (slot) => shown.get(slot) !== fragments.get(slot.id);
 const matches = (node, wanted) => node.nodeName === wanted.nodeName && node.id === wanted.id;
 
 function morphChildren(parent, wantedParent) {

@@ -1,20 +1,12 @@
 // Taking things out of the page: the link, exported files and code.
 
-import { act, currentLink, hasRefused, settled } from "./channel.js";
+import { act, currentLink, hasRefused, settled, toast } from "./page.js";
 
 const codeDialog = document.getElementById("code-dialog");
 const codeText = document.getElementById("code-text");
 const reportDialog = document.getElementById("report-dialog");
 const reportStatus = document.getElementById("report-status");
 const language = () => codeDialog.querySelector(":checked").value;
-let toastTimer;
-
-export function toast(text, milliseconds = 2500) {
-  const element = document.getElementById("toast");
-  element.textContent = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (element.textContent = ""), milliseconds);
-}
 
 export function save(name, contents) {
   const href = URL.createObjectURL(new Blob([contents]));

@@ -18,12 +18,10 @@ function letThrough() {
   apply?.();
 }
 
-export function listenToTouches() {
-  const listen = (type, listener) => document.addEventListener(type, listener, { capture: true, passive: true });
-  const travel = ({ clientX, clientY }) => [Math.abs(clientX - touch.x), Math.abs(clientY - touch.y)];
-  listen("pointerdown", ({ pointerType, clientX, clientY }) => (touch = pointerType === "mouse" ? null : { x: clientX, y: clientY }));
-  listen("pointermove", (event) => touch && travel(event)[0] > Math.max(SLOP, travel(event)[1]) && letThrough());
-  listen("pointerup", (event) => touch && (travel(event)[1] <= 2 * SLOP ? letThrough() : (touch = null)));
-  // The browser cancels the pointer when it scrolls, but its own slider goes on following the finger.
-  for (const type of ["touchend", "touchcancel", "keydown"]) listen(type, () => (touch = null));
-}
+const listen = (type, listener) => document.addEventListener(type, listener, { capture: true, passive: true });
+const travel = ({ clientX, clientY }) => [Math.abs(clientX - touch.x), Math.abs(clientY - touch.y)];
+listen("pointerdown", ({ pointerType, clientX, clientY }) => (touch = pointerType === "mouse" ? null : { x: clientX, y: clientY }));
+listen("pointermove", (event) => touch && travel(event)[0] > Math.max(SLOP, travel(event)[1]) && letThrough());
+listen("pointerup", (event) => touch && (travel(event)[1] <= 2 * SLOP ? letThrough() : (touch = null)));
+// The browser cancels the pointer when it scrolls, but its own slider goes on following the finger.
+for (const type of ["touchend", "touchcancel", "keydown"]) listen(type, () => (touch = null));

@@ -13,9 +13,9 @@ from explorer.api.arguments import finite, numbers, positive
 from explorer.base.errors import InputError
 from explorer.base.formatting import quoted
 from explorer.stats.distributions import beta as beta_stats
-from explorer.stats.distributions import gamma, mixture, normal
-from explorer.stats.distributions.distribution import Elicitable
-from explorer.stats.numerics.search import Real
+from explorer.stats.distributions import distribution, gamma, mixture, normal
+from explorer.stats.distributions.parametric import Elicitable
+from explorer.stats.numerics.arrays import Array
 
 _SMALLEST_SD, _LARGEST = 1e-75, 1e75  # moment matching takes fourth powers
 
@@ -24,7 +24,7 @@ class Distribution:
     if TYPE_CHECKING:
 
         @property
-        def belief(self) -> mixture.Belief: ...
+        def belief(self) -> distribution.Distribution: ...
 
     def __str__(self) -> str:
         return str(self.belief)
@@ -42,28 +42,28 @@ class Distribution:
         return self._with_area("modes").modes
 
     @np.errstate(over="ignore")
-    def pdf(self, x: ArrayLike) -> Real:
+    def pdf(self, x: ArrayLike) -> Array:
         """0 outside the support. An improper density has a shape but no constant."""
         return np.exp(self.logpdf(x))
 
-    def logpdf(self, x: ArrayLike) -> Real:
+    def logpdf(self, x: ArrayLike) -> Array:
         at, (low, high) = numbers("x", x), self.support
         inside = (low <= at) & (at <= high) & np.isfinite(at)
         with np.errstate(all="ignore"):
             return np.where(inside, self.belief.logpdf(at), -math.inf)[()]
 
     @np.errstate(over="ignore")
-    def cdf(self, x: ArrayLike) -> Real:
+    def cdf(self, x: ArrayLike) -> Array:
         return self._with_area("cdf").cdf(numbers("x", x))[()]
 
     @np.errstate(over="ignore")
-    def sf(self, x: ArrayLike) -> Real:
+    def sf(self, x: ArrayLike) -> Array:
         return self._with_area("sf").sf(numbers("x", x))[()]
 
     def between(self, low: float, high: float) -> float:
         return self._with_area("probabilities").between(finite("low", low), finite("high", high))
 
-    def quantile(self, p: ArrayLike, *, upper: bool = False) -> Real:
+    def quantile(self, p: ArrayLike, *, upper: bool = False) -> Array:
         belief, tail = self._with_area("quantiles"), numbers("p", p)
         if ((tail < 0) | (tail > 1)).any():
             raise InputError("A quantile's probability must be from 0 to 1.", "p")
@@ -71,7 +71,7 @@ class Distribution:
         inner = belief.quantile(np.where((tail > 0) & (tail < 1), tail, 0.5), upper=upper)
         return np.select([tail == 0, tail == 1], [at_zero, at_one], inner)[()]
 
-    def _with_area(self, wanted: str) -> mixture.Belief:
+    def _with_area(self, wanted: str) -> distribution.Distribution:
         if not self.proper:
             raise InputError(f"{self} is improper: its area is infinite, so it has no {wanted}.")
         return self.belief
@@ -178,7 +178,7 @@ class Mixture(_Moments):
         return cls(parts)  # type: ignore[arg-type]
 
     @property
-    def weights(self) -> Real:
+    def weights(self) -> Array:
         return self.belief.weights
 
     @cached_property
@@ -186,15 +186,24 @@ class Mixture(_Moments):
         return mixture.Mixture.of((weight, part.belief) for weight, part in self.parts)
 
 
-_BY_KIND: dict[type, type[Single]] = {each.kind: each for each in (Beta, Gamma, Normal)}
+@dataclass(frozen=True)
+class Other(_Moments):
+    """Any other kind, as a page may have it."""
+
+    belief: distribution.Distribution = field()
 
 
-def public(belief: mixture.Belief) -> Distribution:
-    parts = [(weight, _BY_KIND[type(part)](*part.parameters.values())) for weight, part in mixture.parts_of(belief)]
-    return Mixture.of(parts) if isinstance(belief, mixture.Mixture) else parts[0][1]
+_BY_TAG: dict[str, type[Single]] = {each.kind.tag: each for each in (Beta, Gamma, Normal)}
 
 
-def belief_of(given: Distribution) -> mixture.Belief:
+def public(belief: distribution.Distribution) -> Single | Mixture | Other:
+    if any(part.tag not in _BY_TAG for _, part in belief.components):
+        return Other(belief)
+    parts = [(weight, _BY_TAG[part.tag](*part.parameters.values())) for weight, part in belief.components]
+    return Mixture.of(parts) if belief.tag == mixture.Mixture.tag else parts[0][1]
+
+
+def belief_of(given: Distribution) -> distribution.Distribution:
     if not isinstance(given, Distribution):
         raise InputError(f"A Beta, Gamma, Normal or Mixture is needed, not {quoted(repr(given))}.")
     return given.belief

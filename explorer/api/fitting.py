@@ -10,7 +10,7 @@ from explorer.api.distributions import Beta, Distribution, Gamma, Normal, Single
 from explorer.base.errors import InputError
 from explorer.base.formatting import quoted
 from explorer.stats import elicit, summary
-from explorer.stats.distributions.distribution import Elicitable
+from explorer.stats.distributions.parametric import Elicitable
 
 K = TypeVar("K", bound=Single)
 

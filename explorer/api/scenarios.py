@@ -9,12 +9,9 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import exact, listed, quoted
 from explorer.exports.tables import record
 from explorer.families import FAMILIES
-from explorer.scenario import changes as actions
-from explorer.scenario import link
+from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.examples import examples_for
 from explorer.scenario.scenario import Scenario
-from explorer.stats.distributions.mixture import Belief, parts_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,8 +19,8 @@ if TYPE_CHECKING:
 
 def update(prior: Distribution, **data: float) -> Distribution:
     """The posterior. The data's names are a link's, and choose the model: `update(prior, successes=3, trials=5)`."""
-    scenario = _scenario(belief_of(prior), data)
-    return public(scenario.family.posterior(prior.belief, scenario.data))
+    scenario = _scenario(prior, data)
+    return public(scenario.group.with_prior(prior.belief).posterior)
 
 
 def plot(prior: Distribution | str, ax: "Axes | None" = None, **data: float) -> "Axes":
@@ -34,8 +31,8 @@ def plot(prior: Distribution | str, ax: "Axes | None" = None, **data: float) -> 
 
     if isinstance(prior, str) and data:
         raise InputError(f"With a link, put {listed(data)} in the link.")
-    scenario = link.parse(prior) if isinstance(prior, str) else _scenario(belief_of(prior), data)
-    examples = examples_for(scenario)
+    scenario = link.parse(prior) if isinstance(prior, str) else _scenario(prior, data)
+    examples = views.view_of(scenario).examples(scenario)
     chart = views.charts_of(link.changed(scenario, examples))[0]
     if ax is None:
         from matplotlib import pyplot
@@ -56,13 +53,14 @@ def results(scenario_link: str) -> dict[str, Any]:
     return record(link.parse(scenario_link))
 
 
-def _scenario(prior: Belief, data: dict[str, float]) -> Scenario:
-    suited = [family for family in FAMILIES.values() if type(parts_of(prior)[0][1]) is family.kind]
+def _scenario(given: Distribution, data: dict[str, float]) -> Scenario:
+    prior = belief_of(given)
+    suited = [family for family in FAMILIES.values() if family.model.is_conjugate(prior.components[0][1])]
     for family in suited:
-        names = {key.name for key in family.data_keys}
-        if not data or {key.name for key in family.sufficient_keys} <= data.keys() <= names:
+        names = {key.name for key in family.data.stated}
+        if not data or {key.name for key in family.data.sufficient} <= data.keys() <= names:
             texts = {name: exact(finite(name, value)) for name, value in data.items()}
             texts[k.POSTERIOR.name] = str(int(bool(data)))
-            return link.edit(actions.with_prior(link.start(family.name), prior), texts).strict()
-    options = listed((listed(key.name for key in family.sufficient_keys) for family in suited), "or")
+            return link.edit(changes.with_prior(link.start(family.name), prior), texts).strict()
+    options = listed((listed(key.name for key in family.data.sufficient) for family in suited), "or")
     raise InputError(f"The data for {prior} are {options}.")

@@ -34,6 +34,11 @@ class Key(ABC, Generic[T]):
     @abstractmethod
     def write(self, value: T) -> str: ...
 
+    @property
+    def table(self) -> "Rows | None":
+        """How to edit it cell by cell, if it can be."""
+        return None
+
     def refusal(self, allowed: str, text: str) -> InputError:
         given = f"not {quoted(text)}" if text.strip() else "but it is empty"
         return InputError(f"{self.subject} must be {allowed}, {given}.", self.name)
@@ -64,7 +69,7 @@ class Number(Key[float]):
         kind = "a whole number" if self.whole else "a number"
         low, high = number(self.low), number(self.high)
         span = f"strictly between {low} and {high}" if self.exclusive else f"from {low} to {high}"
-        return f"{'0, or ' * self.or_zero}{kind} {span}"
+        return f"0, or {kind} {span}" if self.or_zero else f"{kind} {span}"
 
     def permits(self, value: float) -> bool:
         inside = self.low < value < self.high if self.exclusive else self.low <= value <= self.high
@@ -140,6 +145,10 @@ class Rows(Key[NumberRows]):
             raise self._misshapen(text)
         return tuple(tuple(self._cell(*each, text) for each in zip_longest(self.columns, row)) for row in rows)
 
+    @property
+    def table(self) -> "Rows":
+        return self
+
     def cell_label(self, place: int, index: int) -> str:
         return f"{capitalised(self.columns[index].label.removeprefix('Prior '))} {place + 1}"
 
@@ -159,6 +168,23 @@ class Rows(Key[NumberRows]):
     def write(self, value: NumberRows) -> str:
         rows = (":".join("" if math.isnan(cell) else exact(cell) for cell in row) for row in value)
         return ",".join(row.rstrip(":") if len(self.columns) > 2 else row for row in rows)
+
+
+@dataclass(frozen=True, eq=False)
+class RowsOrText(Key[NumberRows | str]):
+    """Rows, or else an expression with brackets, which whoever uses it must read."""
+
+    rows: Rows
+
+    def read(self, text: str) -> NumberRows | str:
+        return "".join(text.split()) if "(" in text else self.rows.read(text)
+
+    def write(self, value: NumberRows | str) -> str:
+        return value if isinstance(value, str) else self.rows.write(value)
+
+    @property
+    def table(self) -> Rows:
+        return self.rows
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,12 +3,14 @@
 import math
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 
 from explorer.base.formatting import number, round_up
-from explorer.stats.numerics.search import Real
+from explorer.stats.numerics.arrays import Array
 
+Along = TypeVar("Along", float, Array)
 Ticks = tuple[tuple[float, str], ...]
 CHARACTER = 7.6  # pixels, at the size of a chart's text
 _FARTHEST = 1e150
@@ -24,7 +26,7 @@ class Axis:
     percent: bool = False
     named_ticks: Ticks = ()
 
-    def share(self, value: Real) -> Real:
+    def share(self, value: Along) -> Along:
         """How far along the axis a value lies."""
         if self.log:
             return np.log(np.maximum(value, 1e-300) / self.low) / math.log(self.high / self.low)

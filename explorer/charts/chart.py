@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from explorer.charts.axis import Axis
-from explorer.stats.numerics.search import Real
+from explorer.stats.numerics.arrays import Array
 
 SERIES = ("one", "two", "three", "four", "five")
 Stroke = Literal["solid", "dashed", "dotted", "broad", "thin", "thin-dashed"]
@@ -15,21 +15,21 @@ Stroke = Literal["solid", "dashed", "dotted", "broad", "thin", "thin-dashed"]
 
 @dataclass
 class Line:
-    x: Real
-    y: Real
+    x: Array
+    y: Array
     colour: str
     stroke: Stroke = "solid"
     label: str = ""
     opacity: float = 1.0
-    value_at: Callable[[float], Real] | None = None  # exact, for the read-out under the pointer
+    value_at: Callable[[float], Array] | None = None  # exact, for the read-out under the pointer
 
 
 @dataclass
 class Bundle:
     """Many faint curves, one to each row of `x` and `y`."""
 
-    x: Real
-    y: Real
+    x: Array
+    y: Array
     colour: str
     opacity: float
 
@@ -38,21 +38,21 @@ class Bundle:
 class Band:
     """The area between two curves."""
 
-    x: Real
-    low: Real
-    high: Real
+    x: Array
+    low: Array
+    high: Array
     colour: str
 
 
 @dataclass
 class Bars:
-    edges: Real
-    heights: Real
+    edges: Array
+    heights: Array
     colour: str
     label: str = ""
     outline: bool = False
 
-    def outline_points(self) -> tuple[Real, Real]:
+    def outline_points(self) -> tuple[Array, Array]:
         """Round each bar, or for an outline only over their tops."""
         if self.outline:
             return np.repeat(self.edges, 2), np.concatenate(([0], np.repeat(self.heights, 2), [0]))

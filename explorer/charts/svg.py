@@ -12,7 +12,7 @@ from explorer.base.formatting import chance, number, rounded
 from explorer.charts.axis import CHARACTER, Axis, ticks
 from explorer.charts.chart import Band, Bars, Bundle, Cell, Chart, Dot, Line, Mark, Rule
 from explorer.charts.labels import place
-from explorer.stats.numerics.search import Real
+from explorer.stats.numerics.arrays import Array, Integers
 
 _FINE = 10  # paths are in tenths of a pixel, as whole numbers
 _TOP, _RIGHT, _BOTTOM = 14, 18, 44
@@ -120,7 +120,7 @@ def _frame(x: Axis, y: Axis, outer_width: int, outer_height: int) -> Frame:
     return Frame(left, width, height, furniture)
 
 
-def _pixels(x: Real, y: Real, chart: Chart, frame: Frame) -> Real:
+def _pixels(x: Array, y: Array, chart: Chart, frame: Frame) -> Integers:
     reach = chart.y.high - chart.y.low
     y = np.minimum(np.maximum(y, chart.y.low - 2 * reach), chart.y.high + 2 * reach)
     points = np.empty((*x.shape, 2), np.int64)
@@ -129,7 +129,7 @@ def _pixels(x: Real, y: Real, chart: Chart, frame: Frame) -> Real:
     return points
 
 
-def _coordinates(x: Real, y: Real, chart: Chart, frame: Frame) -> str:
+def _coordinates(x: Array, y: Array, chart: Chart, frame: Frame) -> str:
     points = _pixels(x, y, chart, frame)
     if len(x) > 20:  # a level run needs only its ends
         moves = points[1:, 1] != points[:-1, 1]
@@ -137,7 +137,7 @@ def _coordinates(x: Real, y: Real, chart: Chart, frame: Frame) -> str:
     return _listed(points)
 
 
-def _listed(pixels: Real) -> str:
+def _listed(pixels: Integers) -> str:
     """A JSON list of whole numbers is valid path data, and orjson writes it ten times faster than Python."""
     return orjson.dumps(pixels.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
 
@@ -176,8 +176,9 @@ def _spot(mark: Dot | Cell, chart: Chart, frame: Frame) -> str:
     if isinstance(mark, Dot):
         return f'<circle class="dot {mark.colour}" cx="{x:.1f}" cy="{y:.1f}" r="5.5"/>'
     across, down = frame.width / (chart.x.high - chart.x.low), frame.height / (chart.y.high - chart.y.low)
+    look = "cell filled" if mark.filled else "cell"
     return (
-        f'<g class="cell{" filled" * mark.filled}"><rect x="{x - across / 2 + 1:.1f}" y="{y - down / 2 + 1:.1f}" '
+        f'<g class="{look}"><rect x="{x - across / 2 + 1:.1f}" y="{y - down / 2 + 1:.1f}" '
         f'width="{across - 2:.1f}" height="{down - 2:.1f}" rx="3"/>'
         f'<text x="{x:.0f}" y="{y + 4:.0f}">{escape(mark.text)}</text></g>'
     )

@@ -1,6 +1,7 @@
 """A revealed room: everyone's prior, their pool, and who predicted the data best."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -15,7 +16,8 @@ from explorer.exports.tables import csv_text
 from explorer.scenario import link_keys as k
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.model import Data
-from explorer.stats.numerics.search import Real
+from explorer.stats.numerics.arrays import Array, Integers
+from explorer.stats.updating import log_evidence, updated_mixture
 from explorer.views import wording
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
@@ -30,18 +32,17 @@ class Outcome:
     """In the pool's posterior, each weight is in proportion to how well that prior predicted the data."""
 
     posterior: Mixture
-    log_marginals: Real
-    ranks: Real  # from 1; equal priors share one
+    log_marginals: Array
+    ranks: Integers  # from 1; equal priors share one
 
 
 @lru_cache(maxsize=16)
 def outcome(room: Room, data: Data) -> Outcome | None:
-    family = room.scenario.family
-    if not family.observed(data):
+    model = room.scenario.model
+    if not model.observed(data):
         return None
-    posterior = family.posterior(room.pool, data)
-    assert isinstance(posterior, Mixture)
-    logs = family.log_evidence(room.pool.stack, data)
+    posterior = updated_mixture(room.pool, model, data)
+    logs = np.asarray(log_evidence(room.pool.stack, model, data))
     return Outcome(posterior, logs, np.searchsorted(np.sort(-logs), -logs) + 1)
 
 
@@ -59,7 +60,7 @@ def preview(room: Room, data: Data, steady: Steady) -> Sheet:
         return for_lecturer(room, steady)
     sentence = (
         f"Preview: after {room.scenario.describe(data)} the class's means would be "
-        f"{_extent(found.posterior.stack.mean)}. Publish the data to see who predicted them best."
+        f"{_extent(found.posterior.means)}. Publish the data to see who predicted them best."
     )
     return Sheet([_class_chart(room, data, steady, len(room.entries))], sentence, [_table(room, None, None), _NOTES])
 
@@ -75,14 +76,15 @@ def for_student(room: Room, own: int | None) -> Sheet:
 
 def as_csv(room: Room) -> str:
     scenario = room.scenario
-    names, found = (scenario.family.kind.parameter_names, outcome(room, scenario.data) if room.entries else None)
-    headings = ["nickname", *(f"prior_{name}" for name in dict.fromkeys((*names, "mean", "sd")))]
-    columns = [room.names, *_figures(room.pool)] if room.entries else []
+    names, found = (scenario.model.kind.parameter_names, outcome(room, scenario.data) if room.entries else None)
+    figures = list(dict.fromkeys((*names, "mean", "sd")))
+    headings = ["nickname", *(f"prior_{name}" for name in figures)]
+    columns: list[Sequence[float | str]] = [room.names, *_columns(room.pool, figures)] if room.entries else []
     if found:
-        given = scenario.family.data_values(scenario.data)
-        headings += [*given, *(heading.replace("prior_", "posterior_") for heading in headings[1:])]
+        given = scenario.family.data.values(scenario.data)
+        headings += [*given, *(f"posterior_{name}" for name in figures)]
         headings += ["log_marginal_likelihood", "rank"]
-        columns += [*([value] * len(room.entries) for value in given.values()), *_figures(found.posterior)]
+        columns += [*([value] * len(room.entries) for value in given.values()), *_columns(found.posterior, figures)]
         columns += [found.log_marginals.tolist(), found.ranks.tolist()]
     rows = ([cell if isinstance(cell, str) else _tidy(cell) for cell in row] for row in zip(*columns, strict=True))
     return csv_text([headings, *rows])
@@ -92,27 +94,29 @@ def _tidy(value: float) -> float:
     return int(value) if abs(value) < 1e15 and value == int(value) else rounded(value, 14)
 
 
-def _figures(mixture: Mixture) -> list[list[float]]:
-    stack = mixture.stack
-    return [column.tolist() for column in {**stack.parameters, "mean": stack.mean, "sd": stack.sd}.values()]
+def _columns(mixture: Mixture, figures: list[str]) -> list[list[float | str]]:
+    """A cell is empty where that person's distribution has no such figure."""
+    rows = [{**part.parameters, "mean": part.mean, "sd": part.sd} for _, part in mixture.components]
+    values = [[float(row.get(name, math.nan)) for row in rows] for name in figures]
+    return [[value if math.isfinite(value) else "" for value in column] for column in values]
 
 
 def _class_chart(room: Room, data: Data, steady: Steady, most_curves: int) -> Chart:
-    family, pool, found = room.scenario.family, room.pool, outcome(room, data)
+    pool, found = room.pool, outcome(room, data)
     curves = [Curve(pool, "prior", "solid", "Pool")]
     if found:
-        curves.insert(0, Curve(family.update(family.flat, data), "likelihood", "broad", "Likelihood"))
+        curves.insert(0, Curve(room.scenario.group.with_data(data).likelihood(), "likelihood", "broad", "Likelihood"))
         curves.append(Curve(found.posterior, "posterior", "dashed", "Pool's posterior"))
     titled = room.scenario[k.NAME] or len(room.question) > _LONGEST_TITLE
     x = value_axis(
         wording.axis_title(room.scenario) if titled else room.question,
-        (c.belief for c in curves if c.belief.proper),
+        (c.distribution for c in curves if c.distribution.proper),
         steady,
     )
 
     faint = max(0.6 - len(room.entries) / 400, 0.3)
-    crowd = [bundle(pool, x, "prior", 0.7 * faint if found else faint)]
-    crowd += [bundle(found.posterior, x, "posterior", faint)] if found else []
+    crowd = [bundle(pool.stack, x, "prior", 0.7 * faint if found else faint)]
+    crowd += [bundle(found.posterior.stack, x, "posterior", faint)] if found else []
     # One very sure person must not flatten everyone else.
     peaks = crowd[-1].y[:, 1:-1].max(1)
     lines, y = density_lines(curves, x, steady, min(peaks.max(), 2 * np.quantile(peaks, 0.75), 1e100))
@@ -130,20 +134,22 @@ def _students_chart(room: Room) -> Chart:
 def _with_own(chart: Chart, room: Room, found: Outcome | None, own: int | None) -> Chart:
     if own is None:
         return chart
-    curves = [Curve(room.pool.parts[own][1], "ink", "solid", "Your prior")]
-    curves += [Curve(found.posterior.parts[own][1], "three", "dashed", "Your posterior")] if found else []
+    curves = [Curve(room.pool.components[own][1], "ink", "solid", "Your prior")]
+    curves += [Curve(found.posterior.components[own][1], "three", "dashed", "Your posterior")] if found else []
     lines, y = density_lines(curves, chart.x, Steady())
     return replace(chart, y=y if y.high > chart.y.high else chart.y, marks=[*chart.marks, *lines])
 
 
 def _sentence(room: Room, data: Data, found: Outcome | None, own: int | None) -> str:
-    means = room.pool.stack.mean
+    means = room.pool.means
     if not found:
-        text = f"The pool of {counted(len(means), 'priors')} has mean {number(room.pool.mean, 3)}; "
+        text = f"The pool of {counted(len(means), 'priors')} has mean {number(float(room.pool.mean), 3)}; "
         text += f"their own means are {_extent(means)}."
         return text + (f" Yours is {number(means[own], 3)}." if own is not None else "")
-    after, best = found.posterior.stack.mean, np.flatnonzero(found.ranks == 1)
-    winners = room.names[best[0]] + f" and {counted(len(best) - 1, 'others')}" * (len(best) > 1)
+    after, best = found.posterior.means, np.flatnonzero(found.ranks == 1)
+    winners = room.names[best[0]]
+    if len(best) > 1:
+        winners += f" and {counted(len(best) - 1, 'others')}"
     text = (
         f"The class's means were {_extent(means)}. After {room.scenario.describe(data)} they are "
         f"{_extent(after)}. {winners} predicted the data best."
@@ -151,7 +157,7 @@ def _sentence(room: Room, data: Data, found: Outcome | None, own: int | None) ->
     return text + (f" You are number {found.ranks[own]} of {len(means)}." if own is not None else "")
 
 
-def _extent(means: Real) -> str:
+def _extent(means: Array) -> str:
     low, high = (number(end, 3, spread=np.ptp(means) * 10) for end in (means.min(), means.max()))
     return f"all {low}" if low == high else f"{low} to {high}"
 
@@ -160,16 +166,20 @@ def _table(room: Room, found: Outcome | None, own: int | None) -> Table:
     order = np.argsort(found.ranks, kind="stable") if found else np.arange(len(room.entries))
     rows = []
     for place in dict.fromkeys([*order[:_LISTED].tolist(), *([] if own is None else [own])]):
-        prior = room.pool.parts[place][1]
-        cells = [room.names[place] + " (you)" * (place == own), str(prior), number(prior.mean)]
+        prior = room.pool.components[place][1]
+        cells = [
+            f"{room.names[place]} (you)" if place == own else room.names[place],
+            str(prior),
+            number(float(prior.mean)),
+        ]
         if found:
             share = found.posterior.weights[place]
             cells[0] = f"{found.ranks[place]}. {cells[0]}"
-            cells += [number(found.posterior.stack.mean[place]), percent(max(share, 1e-9))]
+            cells += [number(found.posterior.means[place]), percent(max(share, 1e-9))]
         rows.append(Row(cells))
     mean = f"mean{wording.of_parameter(room.scenario)}"
     headings = ["Who", "Prior", f"Prior {mean}", *([f"Posterior {mean}", "Weight in the pool"] if found else [])]
-    more = f": the first {_LISTED} of {len(order)}" * (len(order) > _LISTED)
+    more = f": the first {_LISTED} of {len(order)}" if len(order) > _LISTED else ""
     return Table(("Best predictions" if found else "Priors") + more, headings, rows)
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from explorer.families.family import Family
 from explorer.scenario import link
 from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
 
 Stage = Literal["open", "locked", "revealed"]
@@ -18,12 +20,16 @@ def fingerprint(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
+def as_entry(family: Family, prior: Distribution) -> str:
+    return family.priors.any_form.keys[0].write(family.priors.packed(prior))
+
+
 @dataclass(frozen=True)
 class Entry:
     id: int
     owner: str
     nickname: str
-    parameters: tuple[float, float]
+    prior: str  # as a link holds a pin
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +51,11 @@ class Room:
     @cached_property
     def pool(self) -> Mixture:
         """Everyone's prior, with equal weights and in the order of `entries`."""
-        return Mixture.of((1.0, self.scenario.family.kind.of(*entry.parameters)) for entry in self.entries)
+        return Mixture.of((1.0, self.prior_at(place)) for place in range(len(self.entries)))
+
+    def prior_at(self, place: int) -> Distribution:
+        priors = self.scenario.family.priors
+        return priors.unpacked(priors.any_form.keys[0].read(self.entries[place].prior))
 
     @cached_property
     def names(self) -> list[str]:

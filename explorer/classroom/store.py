@@ -14,8 +14,8 @@ from platformdirs import user_data_path
 from explorer.base.errors import InputError
 from explorer.base.formatting import quoted
 from explorer.classroom.room import Entry, Room, Stage, fingerprint
+from explorer.classroom.schema import bring_up_to_date
 
-SCHEMA_VERSION = 1
 MOST_ROOMS = 5000
 MOST_ROOMS_EACH = 50
 MOST_ROOMS_A_DAY = 200  # from one address
@@ -24,18 +24,6 @@ GUESS_SECONDS = 600
 MOST_GUESSES_EACH = 20
 MOST_GUESSES_AN_ADDRESS = 2000  # a whole class often shares one
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS rooms (
-    code TEXT PRIMARY KEY, owner TEXT NOT NULL, address TEXT NOT NULL, created REAL NOT NULL,
-    question TEXT NOT NULL, link TEXT NOT NULL, stage TEXT NOT NULL, revision INTEGER NOT NULL
-);
-CREATE TABLE IF NOT EXISTS entries (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
-    owner TEXT NOT NULL, nickname TEXT NOT NULL, first REAL NOT NULL, second REAL NOT NULL,
-    UNIQUE (room, owner)
-);
-CREATE TABLE IF NOT EXISTS guesses (time REAL NOT NULL, owner TEXT NOT NULL, address TEXT NOT NULL);
-"""
 
 
 def default_path() -> Path:
@@ -93,7 +81,7 @@ class Store:
             db.execute("INSERT INTO guesses VALUES (?, ?, ?)", (time.time(), owner, address))
         raise missing
 
-    def submit(self, code: str, secret: str, nickname: str, parameters: tuple[float, float]) -> Room:
+    def submit(self, code: str, secret: str, nickname: str, prior: str) -> Room:
         owner = fingerprint(secret)
         with self._transaction(write=True) as db:
             room = self._existing(db, code)
@@ -102,10 +90,9 @@ class Store:
             if len(room.entries) >= MOST_ENTRIES and room.place_of(owner) is None:
                 raise InputError(f"The room is full: it takes {MOST_ENTRIES} priors.")
             db.execute(
-                "INSERT INTO entries (room, owner, nickname, first, second) VALUES (?, ?, ?, ?, ?) ON CONFLICT "
-                "(room, owner) DO UPDATE SET (nickname, first, second) = (excluded.nickname, excluded.first, "
-                "excluded.second)",
-                (code, owner, nickname, *parameters),
+                "INSERT INTO entries (room, owner, nickname, prior) VALUES (?, ?, ?, ?) ON CONFLICT (room, owner) "
+                "DO UPDATE SET (nickname, prior) = (excluded.nickname, excluded.prior)",
+                (code, owner, nickname, prior),
             )
             return self._revised(db, code)
 
@@ -169,10 +156,8 @@ class Store:
         if not row:
             return None
         if code not in self._latest or self._latest[code].revision != row[-1]:
-            rows = db.execute(
-                "SELECT id, owner, nickname, first, second FROM entries WHERE room = ? ORDER BY id", (code,)
-            )
-            entries = tuple(Entry(id, owner, nickname, (first, second)) for id, owner, nickname, first, second in rows)
+            rows = db.execute("SELECT id, owner, nickname, prior FROM entries WHERE room = ? ORDER BY id", (code,))
+            entries = tuple(Entry(*entry) for entry in rows)
             owner, question, link, stage, revision = row
             self._latest[code] = Room(code, owner, question, link, stage, revision, entries)
         return self._latest[code]
@@ -195,11 +180,11 @@ class Store:
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         db = sqlite3.connect(self._path, timeout=10, isolation_level=None, check_same_thread=False)
-        if db.execute("PRAGMA user_version").fetchone()[0] > SCHEMA_VERSION:
+        try:
+            db.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+            bring_up_to_date(db)
+            db.execute("PRAGMA journal_mode = WAL")
+        except Exception:
             db.close()
-            raise InputError("The rooms were saved by a newer Prior Explorer. Upgrade to open them.")
-        db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
-            f"BEGIN IMMEDIATE; {_SCHEMA} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;"
-        )
+            raise
         return db

@@ -16,13 +16,11 @@ from explorer.datafiles.table import DataTable
 from explorer.datafiles.text import read_text
 from explorer.datafiles.values import LARGEST, RULES, Observations, Rule
 from explorer.datafiles.workbook import SIGNATURES, Workbook
-from explorer.scenario import changes as actions
-from explorer.scenario import link
-from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.elicit import fit_draws
 from explorer.stats.model import Data
-from explorer.stats.numerics.search import Real
+from explorer.stats.numerics.arrays import Array, Integers
 
 
 @dataclass
@@ -34,13 +32,14 @@ class Loading:
     table: DataTable | None = None
     roles: Roles = field(default_factory=dict)
     observations: Observations | None = None
-    values: Real = None
-    sizes: Real = None
-    places: Real = None
+    values: Array = field(default_factory=lambda: np.empty(0))
+    sizes: Array = field(default_factory=lambda: np.empty(0))
+    places: Integers = field(default_factory=lambda: np.empty(0, np.int64))
     said: str = ""
 
-    def run(self, raw: bytes, scenario: Scenario, choices: Choices) -> Scenario:
-        records = "draws" if choices.draws else scenario.family.records
+    def run(self, raw: bytes, scenario: Scenario, choices: Choices) -> Data | Distribution:
+        """The scenario says what the file is for, and what things are called."""
+        records = "draws" if choices.draws else scenario.family.data.records
         self.table = table_of(self._grid(raw, choices, records), choices)
         table = self._settle_rows(self.table)
         Casting(table, records, self.roles).assign()
@@ -55,15 +54,14 @@ class Loading:
 
         if choices.draws:
             self.values = scenario.asked_scale.inverse(self.values)
-            loaded = actions.with_prior(scenario, fit_draws(scenario.family.kind, self.values))
-            self.said = f"{loaded.stated_prior}, with the mean and SD of {counted(len(self.values), 'values')}"
+            loaded: Data | Distribution = fit_draws(scenario.model.kind, self.values)
+            self.said = f"{loaded}, with the mean and SD of {counted(len(self.values), 'values')}"
             self.said += "" if scenario.asked_scale.is_natural else f", each as a {scenario.parameter_name}"
         else:
-            data = scenario.family.data_of(self.values, self.sizes, scenario.data.known)
-            loaded = link.changed(actions.with_data(scenario, data), {k.POSTERIOR.name: True})
+            loaded = data = scenario.model.data_of(self.values, self.sizes, scenario.data.known)
             self.said = scenario.describe(data)
-            if known := scenario.family.known_key:
-                self.said += f" ({known.label.replace('Known', 'known')} {number(data.known)})"
+            if known := scenario.family.data.known:
+                self.said += f" ({known.label[0].lower()}{known.label[1:]} {number(data.known)})"
             if not having(self.roles, *SIZES):
                 self.said += {"waits": ", with none censored", "counts": ", one for each count"}.get(records, "")
         self.said = "; ".join([self.said, *found.notes[:3]])
@@ -75,8 +73,8 @@ class Loading:
         counts = np.unique(np.ceil(np.linspace(0, len(ends), limits.MOST_STEPS + 1)[1:]).astype(int))
         found: list[tuple[int, Data]] = []
         for count, start, end in zip(counts.tolist(), [0, *ends[counts - 1]], ends[counts - 1], strict=False):
-            more = scenario.family.data_of(self.values[start:end], self.sizes[start:end], scenario.data.known)
-            found.append((count, scenario.family.combine(found[-1][1], more) if found else more))
+            more = scenario.model.data_of(self.values[start:end], self.sizes[start:end], scenario.data.known)
+            found.append((count, scenario.model.combine(found[-1][1], more) if found else more))
         return [*found[:-1], (len(ends), scenario.data)]
 
     @property
@@ -123,6 +121,6 @@ class Loading:
 
 
 def _draws_rule(scenario: Scenario) -> Rule:
-    low, high = scenario.prior.support
+    low, high = scenario.model.support
     least = 1 / LARGEST if scenario.asked_scale.falling else -LARGEST
     return Rule(f"a possible {scenario.asked_name}", max(low, least), min(high, LARGEST))

@@ -16,7 +16,7 @@ from explorer.datafiles.column import Column
 from explorer.datafiles.meanings import Meaning, check_meanings, flags, listed_meanings
 from explorer.datafiles.roles import SIZES, Roles, having
 from explorer.datafiles.table import DataTable
-from explorer.stats.numerics.search import Real
+from explorer.stats.numerics.arrays import Array, Integers
 
 LARGEST = 1e15
 _SECONDS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
@@ -47,7 +47,7 @@ class Observations:
     notes: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
 
-    def read(self, records: str, rule: Rule) -> tuple[Real, Real, Real]:
+    def read(self, records: str, rule: Rule) -> tuple[Array, Array, Integers]:
         """In the order of the file, without what is missing."""
         data, rows = having(self.roles, "columns"), len(self.table.rows)
         _check_count(len(data) * rows)

@@ -11,15 +11,14 @@ from explorer.base.formatting import exact
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.beta import Beta
-from explorer.stats.distributions.distribution import Parametric
 from explorer.stats.distributions.gamma import Gamma
-from explorer.stats.distributions.mixture import Mixture, parts_of
 from explorer.stats.distributions.normal import Normal
+from explorer.stats.distributions.parametric import Parametric
 
 
 @dataclass(frozen=True)
 class Spelling:
-    """How each tool writes a distribution; {0} and {1} are its parameters, and {x} its variable."""
+    """How each tool writes a distribution; {0}, {1} and so on are its parameters, and {x} its variable."""
 
     scipy: str
     r: tuple[str, str]  # the stem of its d, p and q functions, and their arguments
@@ -77,9 +76,8 @@ _INFINITY = {"scipy": "np.inf", "r": "Inf"}
 
 
 def write(scenario: Scenario, tool: str) -> str:
-    family, prior = scenario.family, scenario.prior
-    prior = prior.active if isinstance(prior, Mixture) else prior
-    weights, components = zip(*parts_of(prior), strict=True)
+    family, prior = scenario.family, scenario.prior.active
+    weights, components = zip(*family.model.conjugate_components(prior, "Code for other tools"), strict=True)
     if tool in ("pymc", "stan", "jags"):
         _check_can_be_sampled(scenario, tool)
 
@@ -89,19 +87,21 @@ def write(scenario: Scenario, tool: str) -> str:
         text = exact(float(f"{value:.15g}"))
         return text + ".0" if tool == "stan" and re.fullmatch(r"-?[0-9]+", text) else text
 
-    data = {key: scenario[key] for key in family.sufficient_keys}
+    data = {key: scenario[key] for key in family.data.sufficient}
     scale, shown = scenario.scale, scenario.scale.view(scenario.posterior)
-    final = [f"new_{name}" if scenario.observed else name for name in family.kind.parameter_names]
+    final = [f"new_{name}" if scenario.observed else name for name in family.model.kind.parameter_names]
     formulas = [
         text.format(*final, log="np.log" if tool == "scipy" else "log") for text in _ON_SCALE.get(scale.name, ())
     ]
     return _TEMPLATES.get_template(f"{tool}.txt").render(
         title=_comment(f"Prior for the {scenario.parameter_name}: {prior}"),
-        spelling=_SPELLINGS[family.kind],
+        spelling=_SPELLINGS[family.model.kind],
         code=family.code,
         x=family.code.variable,
-        names=family.kind.parameter_names,
-        columns=[[literal(part.parameters[name]) for part in components] for name in family.kind.parameter_names],
+        names=family.model.kind.parameter_names,
+        columns=[[literal(part.parameters[name]) for part in components] for name in family.model.kind.parameter_names],
+        rows=[[literal(value) for value in part.parameters.values()] for part in components],
+        new_names=final,
         weights=[literal(weight) for weight in weights] if len(weights) > 1 else None,
         data={key.name: exact(value) if key.whole else literal(value) for key, value in data.items()}
         if scenario.observed
@@ -130,7 +130,7 @@ def _check_can_be_sampled(scenario: Scenario, tool: str) -> None:
         raise InputError(
             "JAGS cannot express an improper prior, and a nearly improper one is not the same. Use Stan or PyMC."
         )
-    if scenario.observed and not scenario.family.update(scenario.family.flat, scenario.data).proper:
+    if scenario.observed and not scenario.group.likelihood().proper:
         raise InputError("These data have a likelihood with no finite area, which samplers refuse. Use SciPy or R.")
 
 

@@ -12,11 +12,9 @@ from explorer.base.errors import InputError
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
-from explorer.stats.distributions.mixture import Belief, Mixture
+from explorer.scenario.supposing import planned
+from explorer.stats.distributions.distribution import Distribution, probability_between
 from explorer.stats.summary import summarise
-from explorer.views import wording
-from explorer.views.plan import planned
-from explorer.views.predictions import conflict_tails
 from explorer.views.sheet import Sheet
 
 
@@ -25,17 +23,17 @@ def record(scenario: Scenario) -> dict[str, Any]:
     entry: dict[str, Any] = {
         "app": family.name,
         "link": link.write(scenario),
-        "data": family.data_values(scenario.data),
+        "data": family.data.values(scenario.data),
         "prior": _described(scenario, scenario.prior),
     }
     if scenario.observed:
         entry["posterior"] = _described(scenario, scenario.posterior)
-        tails = conflict_tails(scenario, scenario.data) if scenario.prior.proper else (None, None)
+        tails = scenario.group.conflict_tails if scenario.prior.proper else (None, None)
         entry["conflict"] = dict(zip(("at_least", "at_most"), tails, strict=True))
-    entry["log_marginal_likelihood"] = family.log_marginal(scenario.prior, scenario.data) if scenario.observed else None
+    entry["log_marginal_likelihood"] = scenario.group.log_marginal if scenario.observed else None
     if scenario.has_plan:
         entry["plan"] = _plan(scenario)
-    if scenario[k.VIEW] not in ("explore", "derivation", "class"):
+    if views.view_of(scenario).has_own_numbers:
         entry["view"] = _view(scenario)
     return _plain(entry)
 
@@ -54,18 +52,18 @@ def as_csv(scenario: Scenario) -> str:
     beliefs = {"prior": scenario.prior}
     if scenario.observed:
         beliefs |= {
-            "likelihood": scenario.family.update(scenario.scale.flat, scenario.data),
+            "likelihood": scenario.group.likelihood(scenario.scale),
             "posterior": scenario.posterior,
         }
     for place, pin in enumerate(scenario.pins, 1):
-        beliefs |= {f"pin {place} prior": pin, f"pin {place} posterior": scenario.family.posterior(pin, scenario.data)}
-    names = [f"parameter_{name}" for name in scenario.family.kind.parameter_names]
+        beliefs |= {f"pin {place} prior": pin, f"pin {place} posterior": scenario.group.with_prior(pin).posterior}
+    names = [f"parameter_{name}" for name in scenario.model.kind.parameter_names]
     figures = ["scale", "proper", "mean", "sd", "median", "mode", "mass", "interval_low", "interval_high"]
     of_range = ["range_from", "range_to", "range_probability"] if scenario.asked_range else []
     rows: list[Sequence[Any]] = [["component", "distribution", *names, *figures, "sample_size", *of_range]]
     for name, belief in beliefs.items():
         summary = summarise(scenario.scale.view(belief), scenario[k.MASS], scenario[k.INTERVAL])
-        parameters = (None, None) if isinstance(belief, Mixture) else belief.parameters.values()
+        parameters = belief.parameters.values() if scenario.model.is_conjugate(belief) else [None] * len(names)
         start = [
             name,
             str(belief),
@@ -76,10 +74,10 @@ def as_csv(scenario: Scenario) -> str:
             summary.sd,
             summary.median,
         ]
-        size = scenario.data.size if name == "likelihood" else wording.sample_size(scenario, belief)
+        size = scenario.data.size if name == "likelihood" else scenario.group.sample_size(belief)
         end: list[float | None] = [size]
         if ends := scenario.asked_range:
-            end += [*ends, wording.probability_between(scenario.scale.view(belief), *ends) if summary.proper else None]
+            end += [*ends, probability_between(scenario.scale.view(belief), *ends) if summary.proper else None]
         modes, pieces = summary.modes or (), summary.interval or ()
         # A further mode or piece of the interval takes a further row.
         for place in range(max(len(modes), len(pieces), 1)):
@@ -99,15 +97,19 @@ def csv_text(rows: Iterable[Sequence[Any]]) -> str:
     return text.getvalue()
 
 
-def _described(scenario: Scenario, belief: Belief) -> dict[str, Any]:
+def _described(scenario: Scenario, belief: Distribution) -> dict[str, Any]:
     summary = summarise(belief, scenario[k.MASS], scenario[k.INTERVAL])
     entry: dict[str, Any]
-    if isinstance(belief, Mixture):
-        entry = {"components": [{"weight": weight, "parameters": part.parameters} for weight, part in belief.parts]}
+    if belief.is_mixture:
+        entry = {
+            "components": [
+                {"weight": weight, "parameters": dict(part.parameters)} for weight, part in belief.components
+            ]
+        }
     else:
-        entry = {"parameters": belief.parameters}
+        entry = {"parameters": dict(belief.parameters)}
     entry |= {name: getattr(summary, name) for name in ("proper", "mean", "sd", "median", "modes", "interval")}
-    entry["sample_size"] = wording.sample_size(scenario, belief)
+    entry["sample_size"] = scenario.group.sample_size(belief)
     if summary.unresolved:
         entry["beyond_floating_point"] = sorted(
             {name if name == "median" else "interval" for name in summary.unresolved}
@@ -129,7 +131,7 @@ def _plan(scenario: Scenario) -> dict[str, Any]:
             plan = planned(scenario)
             return {"critical": plan.critical, "assurance": plan.assurance}
         # What would convince does not depend on the prior that generates the data.
-        design = scenario.family.to_rows(scenario.family.example)
+        design = scenario.family.priors.packed(scenario.family.priors.example)
         stand_in = scenario.showing(design=design)
         return {"critical": planned(stand_in).critical, "assurance": None, "reason": "The prior is improper."}
     except InputError as error:

@@ -1,147 +1,65 @@
 """A probability: binomial data and a beta prior."""
 
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
 from explorer.base.keys import Number
-from explorer.families.family import (
-    Code,
-    Family,
-    Form,
-    Formulas,
-    Preset,
-    Words,
-    count_key,
-    moments_form,
-    natural_form,
-    shape_key,
-)
+from explorer.families.data_keys import DataKeys, count_key
+from explorer.families.family import Code, Family, Formulas, Words
+from explorer.families.priors import Form, Preset, Priors, moments_form, natural_form, shape_key
 from explorer.stats import beta_binomial
 from explorer.stats.distributions.beta import Beta
-from explorer.stats.model import Data
-from explorer.stats.numerics.search import Real
+from explorer.stats.model import Data, Model, Size, Studies
+from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.scales import LOGIT, ODDS, natural
 
 
 def _mode_and_concentration(prior: Beta) -> tuple[float, ...] | None:
     if min(prior.alpha, prior.beta) < 1:
         return None
-    return (*(prior.modes or (0.5,)), prior.alpha + prior.beta)
+    return (*(prior.modes or (0.5,)), float(prior.alpha + prior.beta))
 
 
-class BetaFamily(Family[Beta]):
-    name = "beta"
-    title = "Beta"
+class Binomial(Model[Beta]):
     kind = Beta
     flat = Beta(alpha=1, beta=1)
-    example = Beta(alpha=4, beta=8)
     discrete = True
-    nested = True
-    records = "outcomes"
-    scales = (natural("Probability", flat), LOGIT, ODDS)
 
-    parameters = (shape_key("alpha", "Prior alpha", 0.8), shape_key("beta", "Prior beta", 0.8))
-    stated_forms = (
-        Form(
-            "mode",
-            "Mode + concentration",
-            (
-                Number("mode", "Prior mode", 0.2, 0, 1),
-                Number("concentration", "Prior concentration", 5, 2, 1e10, slider=(2, 10, 0.1), follows_limit=1),
-            ),
-            lambda mode, concentration: Beta.from_mode(mode, concentration - 2),
-            _mode_and_concentration,
-        ),
-        natural_form("shapes", "Shapes", Beta, parameters),
-        moments_form(
-            Beta.from_moments,
-            Number("mean", "Prior mean", 0.3, 0, 1, exclusive=True, slider=(0.01, 0.99, 0.01)),
-            Number("sd", "Prior SD", 0.15, 1e-15, 1e15, slider=(0.005, 0.5, 0.005)),
-        ),
-    )
-    presets: ClassVar = {
-        "uniform": Preset("Uniform", flat),
-        "jeffreys": Preset("Jeffreys", Beta(alpha=0.5, beta=0.5)),
-        "haldane": Preset("Haldane", Beta(alpha=0, beta=0)),
-        "weak": Preset("Weakly informative", Beta(alpha=2, beta=2)),
-        "strong": Preset("Strong", Beta(alpha=15, beta=45)),
-    }
-    result_key = count_key("successes", "Successes")
-    size_key = count_key("trials", "Trials")
-
-    words = Words(
-        parameter="probability of success",
-        symbol="θ",
-        results="successes",
-        sizes="trials",
-        observation="Outcome",
-        sample_size="alpha + beta",
-        likelihood="binomial",
-        notes=(
-            "The concentration is alpha + beta. A mode and a concentration cannot make a U; Shapes can.",
-            "Successes add to alpha, and failures to beta.",
-        ),
-    )
-    formulas = Formulas(
-        symbols={"alpha": "α", "beta": "β", "successes": "y", "trials": "n"},
-        likelihood=r"\binom{$trials}{$successes}\,\theta^{$successes}(1-\theta)^{$trials-$successes}",
-        prior=r"\frac{\theta^{$alpha-1}(1-\theta)^{$beta-1}}{\text{B}($alpha,$beta)}",
-        product=r"\binom{$trials}{$successes}\frac{1}{\text{B}($alpha,$beta)}\,"
-        r"\theta^{$new_alpha-1}(1-\theta)^{$new_beta-1}",
-        marginal=r"\binom{$trials}{$successes}\frac{1}{\text{B}($alpha,$beta)}\,\text{B}($new_alpha,$new_beta)",
-        posterior=r"\frac{\theta^{$new_alpha-1}(1-\theta)^{$new_beta-1}}{\text{B}($new_alpha,$new_beta)}",
-        updates=(r"$alpha+$successes", r"$beta+$trials-$successes"),
-        meanings=("Weight of successes", "Weight of failures"),
-        derived=(("α + β", "Total weight, in trials", lambda p: p.alpha + p.beta),),
-        average=r"\frac{$alpha+$beta}{$alpha+$beta+$trials}\cdot\frac{$alpha}{$alpha+$beta}"
-        r"+\frac{$trials}{$alpha+$beta+$trials}\cdot\frac{$successes}{$trials}",
-        information=r"\frac{$trials}{\theta(1-\theta)}",
-        jeffreys=r"\theta^{-1/2}(1-\theta)^{-1/2}",
-    )
-    code = Code(
-        variable="theta",
-        update=("alpha + successes", "beta + trials - successes"),
-        pymc='pm.Binomial("y", n=trials, p=theta, observed=successes)',
-        stan="successes ~ binomial(trials, theta);",
-        jags="successes ~ dbin(theta, trials)",
-    )
-
-    def update(self, prior: Beta, data: Data) -> Beta:
+    def update(self, prior: Beta, data: Studies) -> Beta:
         """Successes add to alpha and failures to beta."""
         return Beta(alpha=prior.alpha + data.result, beta=prior.beta + (data.size - data.result))
 
-    def log_likelihood(self, value: Real, data: Data) -> Real:
-        return self.update(self.flat, data).logpdf(value) - np.log1p(data.size)
+    def log_likelihood(self, value: Floats, data: Studies) -> Array:
+        return self.scaled_likelihood(data).logpdf(value) - np.log1p(data.size)
 
     def estimate(self, data: Data) -> float | None:
         return data.result / data.size if data.size else None
 
-    def result_at(self, value: float, size: Real) -> Real:
+    def result_at(self, value: float, size: Floats) -> Floats:
         return value * size
 
-    def result_range(self, size: Real) -> tuple[Real, Real]:
+    def result_range(self, size: Size) -> tuple[float, float | Size]:
         return 0, size
 
-    def sample_size(self, prior: Beta, known: float) -> float:
+    def sample_size(self, prior: Beta, known: float) -> Floats:
         return prior.alpha + prior.beta
 
-    def with_sample_size(self, mean: Real, size: Real, known: float) -> Beta:
+    def with_sample_size(self, mean: Floats, size: Floats, known: float) -> Beta:
         return Beta(alpha=mean * size, beta=(1 - mean) * size)
 
-    def vague(self, mean: float, known: float) -> Beta:
+    def vague(self, mean: Floats, known: float) -> Beta:
         return self.flat
 
-    def sampling_tail(self, value: Real, data: Data, *, upper: bool) -> Real:
+    def sampling_tail(self, value: Floats, data: Studies, *, upper: bool) -> Array:
         if not upper:
             return self.sampling_tail(1 - value, replace(data, result=data.size - data.result), upper=True)
         k = np.clip(data.result, 1, data.size)
         return np.select([data.result <= 0, data.result > data.size], [1, 0], Beta(k, data.size - k + 1).cdf(value))
 
-    def predictive_tail(self, prior: Beta, data: Data, *, upper: bool) -> Real:
+    def predictive_tail(self, prior: Beta, data: Studies, *, upper: bool) -> Array:
         if upper:
             return beta_binomial.at_least(prior, data.result, data.size)
         return beta_binomial.at_least(Beta(prior.beta, prior.alpha), data.size - data.result, data.size)
@@ -157,3 +75,83 @@ class BetaFamily(Family[Beta]):
                 "successes",
                 "trials",
             )
+
+
+_MODEL = Binomial()
+_PARAMETERS = (shape_key("alpha", "Prior alpha", 0.8), shape_key("beta", "Prior beta", 0.8))
+_DATA = DataKeys("outcomes", count_key("successes", "Successes"), count_key("trials", "Trials"), nested=True)
+
+BETA = Family(
+    name="beta",
+    title="Beta",
+    model=_MODEL,
+    priors=Priors(
+        _MODEL,
+        _DATA,
+        _PARAMETERS,
+        offered_forms=(
+            Form(
+                "mode",
+                "Mode + concentration",
+                (
+                    Number("mode", "Prior mode", 0.2, 0, 1),
+                    Number("concentration", "Prior concentration", 5, 2, 1e10, slider=(2, 10, 0.1), follows_limit=1),
+                ),
+                lambda mode, concentration: Beta.from_mode(mode, concentration - 2),
+                _mode_and_concentration,
+            ),
+            natural_form("shapes", "Shapes", Beta, _PARAMETERS),
+            moments_form(
+                Beta.from_moments,
+                Number("mean", "Prior mean", 0.3, 0, 1, exclusive=True, slider=(0.01, 0.99, 0.01)),
+                Number("sd", "Prior SD", 0.15, 1e-15, 1e15, slider=(0.005, 0.5, 0.005)),
+            ),
+        ),
+        presets={
+            "uniform": Preset("Uniform", _MODEL.flat),
+            "jeffreys": Preset("Jeffreys", Beta(alpha=0.5, beta=0.5)),
+            "haldane": Preset("Haldane", Beta(alpha=0, beta=0)),
+            "weak": Preset("Weakly informative", Beta(alpha=2, beta=2)),
+            "strong": Preset("Strong", Beta(alpha=15, beta=45)),
+        },
+        example=Beta(alpha=4, beta=8),
+    ),
+    data=_DATA,
+    scales=(natural("Probability", _MODEL.flat), LOGIT, ODDS),
+    words=Words(
+        parameter="probability of success",
+        symbol="θ",
+        results="successes",
+        sizes="trials",
+        observation="Outcome",
+        sample_size="alpha + beta",
+        likelihood="binomial",
+        notes=(
+            "The concentration is alpha + beta. A mode and a concentration cannot make a U; Shapes can.",
+            "Successes add to alpha, and failures to beta.",
+        ),
+    ),
+    formulas=Formulas(
+        symbols={"alpha": "α", "beta": "β", "successes": "y", "trials": "n"},
+        likelihood=r"\binom{$trials}{$successes}\,\theta^{$successes}(1-\theta)^{$trials-$successes}",
+        prior=r"\frac{\theta^{$alpha-1}(1-\theta)^{$beta-1}}{\text{B}($alpha,$beta)}",
+        product=r"\binom{$trials}{$successes}\frac{1}{\text{B}($alpha,$beta)}\,"
+        r"\theta^{$new_alpha-1}(1-\theta)^{$new_beta-1}",
+        marginal=r"\binom{$trials}{$successes}\frac{1}{\text{B}($alpha,$beta)}\,\text{B}($new_alpha,$new_beta)",
+        posterior=r"\frac{\theta^{$new_alpha-1}(1-\theta)^{$new_beta-1}}{\text{B}($new_alpha,$new_beta)}",
+        updates=(r"$alpha+$successes", r"$beta+$trials-$successes"),
+        meanings=("Weight of successes", "Weight of failures"),
+        derived=(("α + β", "Total weight, in trials", lambda p: p.alpha + p.beta),),
+        average=r"\frac{$alpha+$beta}{$alpha+$beta+$trials}\cdot\frac{$alpha}{$alpha+$beta}"
+        r"+\frac{$trials}{$alpha+$beta+$trials}\cdot\frac{$successes}{$trials}",
+        information=r"\frac{$trials}{\theta(1-\theta)}",
+        jeffreys=r"\theta^{-1/2}(1-\theta)^{-1/2}",
+    ),
+    code=Code(
+        variable="theta",
+        update=("alpha + successes", "beta + trials - successes"),
+        pymc='pm.Binomial("y", n=trials, p=theta, observed=successes)',
+        stan="successes ~ binomial(trials, theta);",
+        jags="successes ~ dbin(theta, trials)",
+    ),
+)

@@ -1,41 +1,77 @@
 """A rate of events: exponential waiting times, some perhaps censored, and a gamma prior."""
 
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 from scipy import special
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import counted, number
-from explorer.families.family import Code, Formulas, Preset, Words, amount_key, count_key
+from explorer.families.data_keys import DataKeys, amount_key, count_key
+from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.gamma_prior import FLAT, GammaTotal, gamma_forms, gamma_formulas, shape_and_rate
+from explorer.families.priors import Preset, Priors
 from explorer.stats.distributions.gamma import Gamma
-from explorer.stats.model import Data
-from explorer.stats.numerics.search import Real
+from explorer.stats.model import Data, Studies
+from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.scales import LOG, natural
 
 
-class ExponentialFamily(GammaTotal):
-    name = "exponential"
-    title = "Exponential"
-    example = Gamma(shape=6, rate=12)
+def _at_least_one(data: Studies) -> Studies:
+    return replace(data, size=np.maximum(data.size, 1))
+
+
+def _with_no_event(tail: Array, data: Studies, upper: bool) -> Array:
+    """With no event yet, all that is known is that the first comes later."""
+    return tail if upper else np.where(data.size > 0, tail, 1.0)
+
+
+class WaitingTimes(GammaTotal):
     shape_per_observation = 1.0
-    records = "waits"
-    scales = (natural("Rate", FLAT), LOG)
 
-    parameters = shape_and_rate(3, 6)
-    stated_forms = gamma_forms(parameters)
-    presets: ClassVar = {
-        "uniform": Preset("Uniform", FLAT),
-        "jeffreys": Preset("Jeffreys", Gamma(shape=0, rate=0)),
-        "weak": Preset("Weakly informative", Gamma(shape=1.5, rate=3)),
-        "strong": Preset("Strong", Gamma(shape=50, rate=100)),
-    }
-    result_key = amount_key("time", "Total time", follows_limit=5)
-    size_key = count_key("events", "Events")
+    def observed(self, data: Studies) -> bool:
+        return bool(data.result > 0)
 
-    words = Words(
+    def log_likelihood(self, value: Floats, data: Studies) -> Array:
+        return special.xlogy(data.size, value) - value * data.result
+
+    def sampling_tail(self, value: Floats, data: Studies, *, upper: bool) -> Array:
+        return _with_no_event(super().sampling_tail(value, _at_least_one(data), upper=upper), data, upper)
+
+    def predictive_tail(self, prior: Gamma, data: Studies, *, upper: bool) -> Array:
+        return _with_no_event(super().predictive_tail(prior, _at_least_one(data), upper=upper), data, upper)
+
+    def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
+        return rng.exponential(1 / value)
+
+    def check(self, data: Data) -> None:
+        if data.size and not data.result:
+            raise InputError("Events take time to happen: set the total time above 0.", "events", "time")
+
+
+_MODEL = WaitingTimes()
+_PARAMETERS = shape_and_rate(3, 6)
+_DATA = DataKeys("waits", amount_key("time", "Total time", follows_limit=5), count_key("events", "Events"))
+
+EXPONENTIAL = Family(
+    name="exponential",
+    title="Exponential",
+    model=_MODEL,
+    priors=Priors(
+        _MODEL,
+        _DATA,
+        _PARAMETERS,
+        offered_forms=gamma_forms(_PARAMETERS),
+        presets={
+            "uniform": Preset("Uniform", FLAT),
+            "jeffreys": Preset("Jeffreys", Gamma(shape=0, rate=0)),
+            "weak": Preset("Weakly informative", Gamma(shape=1.5, rate=3)),
+            "strong": Preset("Strong", Gamma(shape=50, rate=100)),
+        },
+        example=Gamma(shape=6, rate=12),
+    ),
+    data=_DATA,
+    scales=(natural("Rate", FLAT), LOG),
+    words=Words(
         parameter="rate of events",
         symbol="λ",
         results="total time",
@@ -48,8 +84,10 @@ class ExponentialFamily(GammaTotal):
             "Events add to the shape, and time to the rate. The mean wait is 1 / λ.",
         ),
         conflict_caveat="That is for a study that ends at an event; for a fixed total time, use the Gamma app.",
-    )
-    formulas = Formulas(
+        result_is_amount=True,
+        size_first=True,
+    ),
+    formulas=Formulas(
         symbols={"shape": "a", "rate": "b", "events": "d", "time": "T"},
         likelihood=r"\lambda^{$events}e^{-$time\,\lambda}",
         updates=(r"$shape+$events", r"$rate+$time"),
@@ -60,37 +98,13 @@ class ExponentialFamily(GammaTotal):
         jeffreys=r"\lambda^{-1}",
         derived=(),
         **gamma_formulas(r"\lambda", ""),
-    )
+    ),
     # As a function of the rate, the waiting times' likelihood is a Poisson count's.
-    code = Code(
+    code=Code(
         variable="lam",
         update=("shape + events", "rate + time"),
         pymc='pm.Poisson("y", mu=lam * time, observed=events)',
         stan="events ~ poisson(lam * time);",
         jags="events ~ dpois(lam * time)",
-    )
-
-    def observed(self, data: Data) -> bool:
-        return bool(data.result > 0)
-
-    def log_likelihood(self, value: Real, data: Data) -> Real:
-        return special.xlogy(data.size, value) - value * data.result
-
-    def predictive_tail(self, prior: Gamma, data: Data, *, upper: bool) -> Real:
-        # With no event yet, all that is known is that the first comes later.
-        tail = super().predictive_tail(prior, replace(data, size=np.maximum(data.size, 1)), upper=upper)
-        return tail if upper else np.where(data.size > 0, tail, 1.0)
-
-    def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
-        return rng.exponential(1 / value)
-
-    def describe_result(self, result: str, results: str) -> str:
-        return f"a {results} of {result}"
-
-    def describe(self, data: Data, results: str = "", sizes: str = "") -> str:
-        time = self.describe_result(number(data.result, 6), results or self.words.results)
-        return f"{counted(data.size, sizes or self.words.sizes)} in {time}"
-
-    def check(self, data: Data) -> None:
-        if data.size and not data.result:
-            raise InputError("Events take time to happen: set the total time above 0.", "events", "time")
+    ),
+)

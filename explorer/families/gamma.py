@@ -1,111 +1,52 @@
 """A rate of events: Poisson counts and a gamma prior."""
 
-from typing import ClassVar
-
 import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
 from explorer.base.keys import Number
-from explorer.families.family import Code, Form, Formulas, Preset, Words, amount_key, count_key
+from explorer.families.data_keys import DataKeys, amount_key, count_key
+from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.gamma_prior import FLAT, GammaPrior, gamma_forms, gamma_formulas, shape_and_rate
+from explorer.families.priors import Form, Preset, Priors
 from explorer.stats.distributions.beta import BetaPrime
 from explorer.stats.distributions.gamma import Gamma
-from explorer.stats.model import Data
-from explorer.stats.numerics.search import Real
+from explorer.stats.model import Data, Studies
+from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.scales import LOG, natural
 
 
 def _mode_and_rate(prior: Gamma) -> tuple[float, ...] | None:
     if prior == FLAT:
         return 0, 0
-    return (*prior.modes, prior.rate) if prior.proper and prior.shape >= 1 else None
+    return (*prior.modes, float(prior.rate)) if prior.proper and prior.shape >= 1 else None
 
 
-class GammaFamily(GammaPrior):
-    name = "gamma"
-    title = "Gamma"
-    example = Gamma(shape=6, rate=2)
+class Poisson(GammaPrior):
     discrete = True
-    records = "counts"
-    scales = (natural("Rate", FLAT), LOG)
 
-    parameters = shape_and_rate(1, 1)
-    stated_forms = (
-        Form(
-            "mode",
-            "Mode + rate",
-            (Number("mode", "Prior mode", 2, 0, 1e15, slider=(0, 10, 0.1)), parameters[1]),
-            lambda mode, rate: Gamma(shape=mode * rate + 1, rate=rate),
-            _mode_and_rate,
-        ),
-        *gamma_forms(parameters),
-    )
-    presets: ClassVar = {
-        "uniform": Preset("Uniform", FLAT),
-        "jeffreys": Preset("Jeffreys", Gamma(shape=0.5, rate=0)),
-        "haldane": Preset("Haldane-like, flat in log", Gamma(shape=0, rate=0)),
-        "weak": Preset("Weakly informative", Gamma(shape=1.5, rate=0.5)),
-        "strong": Preset("Strong", Gamma(shape=100, rate=20)),
-    }
-    result_key = count_key("count", "Total count", follows_limit=5)
-    size_key = amount_key("units", "Units")
-
-    words = Words(
-        parameter="mean count per unit",
-        symbol="λ",
-        results="events",
-        sizes="units",
-        observation="Count in one unit",
-        sample_size="the rate",
-        likelihood="Poisson",
-        notes=(
-            "Units are whatever you count over: matches, rats, hours or hectares. They may be fractional.",
-            "The count adds to the shape, and the units to the rate. The scale parameter is 1 / rate.",
-        ),
-    )
-    formulas = Formulas(
-        symbols={"shape": "a", "rate": "b", "count": "y", "units": "n"},
-        likelihood=r"\frac{$units^{$count}}{$count!}\,\lambda^{$count}e^{-$units\,\lambda}",
-        updates=(r"$shape+$count", r"$rate+$units"),
-        meanings=("Weight of events counted", "Weight of units observed"),
-        average=r"\frac{$rate}{$rate+$units}\cdot\frac{$shape}{$rate}"
-        r"+\frac{$units}{$rate+$units}\cdot\frac{$count}{$units}",
-        information=r"\frac{$units}{\lambda}",
-        jeffreys=r"\lambda^{-1/2}",
-        derived=(),
-        **gamma_formulas(r"\lambda", r"\frac{$units^{$count}}{$count!}\,"),
-    )
-    code = Code(
-        variable="lam",
-        update=("shape + count", "rate + units"),
-        pymc='pm.Poisson("y", mu=lam * units, observed=count)',
-        stan="count ~ poisson(lam * units);",
-        jags="count ~ dpois(lam * units)",
-    )
-
-    def gains(self, data: Data) -> tuple[Real, Real]:
+    def gains(self, data: Studies) -> tuple[Floats, Floats]:
         return data.result, data.size
 
-    def log_likelihood(self, value: Real, data: Data) -> Real:
-        return self.update(FLAT, data).logpdf(value) - np.log(data.size)
+    def log_likelihood(self, value: Floats, data: Studies) -> Array:
+        return self.scaled_likelihood(data).logpdf(value) - np.log(data.size)
 
-    def result_at(self, value: float, size: Real) -> Real:
+    def result_at(self, value: float, size: Floats) -> Floats:
         return value * size
 
-    def sample_size(self, prior: Gamma, known: float) -> float:
+    def sample_size(self, prior: Gamma, known: float) -> Floats:
         return prior.rate
 
-    def with_sample_size(self, mean: Real, size: Real, known: float) -> Gamma:
+    def with_sample_size(self, mean: Floats, size: Floats, known: float) -> Gamma:
         return Gamma(shape=mean * size, rate=size)
 
-    def sampling_tail(self, value: Real, data: Data, *, upper: bool) -> Real:
+    def sampling_tail(self, value: Floats, data: Studies, *, upper: bool) -> Array:
         """There are at least k events when the k-th has come by the end."""
         if upper:
             return np.where(data.result > 0, Gamma(np.maximum(data.result, 1), data.size).cdf(value), 1.0)
         return np.where(data.result >= 0, Gamma(np.maximum(data.result + 1, 1), data.size).sf(value), 0.0)
 
-    def predictive_tail(self, prior: Gamma, data: Data, *, upper: bool) -> Real:
+    def predictive_tail(self, prior: Gamma, data: Studies, *, upper: bool) -> Array:
         """The negative binomial, through the same waiting time."""
         end = data.size / prior.rate
         if upper:
@@ -123,3 +64,71 @@ class GammaFamily(GammaPrior):
                 "count",
                 "units",
             )
+
+
+_MODEL = Poisson()
+_PARAMETERS = shape_and_rate(1, 1)
+_DATA = DataKeys("counts", count_key("count", "Total count", follows_limit=5), amount_key("units", "Units"))
+
+GAMMA = Family(
+    name="gamma",
+    title="Gamma",
+    model=_MODEL,
+    priors=Priors(
+        _MODEL,
+        _DATA,
+        _PARAMETERS,
+        offered_forms=(
+            Form(
+                "mode",
+                "Mode + rate",
+                (Number("mode", "Prior mode", 2, 0, 1e15, slider=(0, 10, 0.1)), _PARAMETERS[1]),
+                lambda mode, rate: Gamma(shape=mode * rate + 1, rate=rate),
+                _mode_and_rate,
+            ),
+            *gamma_forms(_PARAMETERS),
+        ),
+        presets={
+            "uniform": Preset("Uniform", FLAT),
+            "jeffreys": Preset("Jeffreys", Gamma(shape=0.5, rate=0)),
+            "haldane": Preset("Haldane-like, flat in log", Gamma(shape=0, rate=0)),
+            "weak": Preset("Weakly informative", Gamma(shape=1.5, rate=0.5)),
+            "strong": Preset("Strong", Gamma(shape=100, rate=20)),
+        },
+        example=Gamma(shape=6, rate=2),
+    ),
+    data=_DATA,
+    scales=(natural("Rate", FLAT), LOG),
+    words=Words(
+        parameter="mean count per unit",
+        symbol="λ",
+        results="events",
+        sizes="units",
+        observation="Count in one unit",
+        sample_size="the rate",
+        likelihood="Poisson",
+        notes=(
+            "Units are whatever you count over: matches, rats, hours or hectares. They may be fractional.",
+            "The count adds to the shape, and the units to the rate. The scale parameter is 1 / rate.",
+        ),
+    ),
+    formulas=Formulas(
+        symbols={"shape": "a", "rate": "b", "count": "y", "units": "n"},
+        likelihood=r"\frac{$units^{$count}}{$count!}\,\lambda^{$count}e^{-$units\,\lambda}",
+        updates=(r"$shape+$count", r"$rate+$units"),
+        meanings=("Weight of events counted", "Weight of units observed"),
+        average=r"\frac{$rate}{$rate+$units}\cdot\frac{$shape}{$rate}"
+        r"+\frac{$units}{$rate+$units}\cdot\frac{$count}{$units}",
+        information=r"\frac{$units}{\lambda}",
+        jeffreys=r"\lambda^{-1/2}",
+        derived=(),
+        **gamma_formulas(r"\lambda", r"\frac{$units^{$count}}{$count!}\,"),
+    ),
+    code=Code(
+        variable="lam",
+        update=("shape + count", "rate + units"),
+        pymc='pm.Poisson("y", mu=lam * units, observed=count)',
+        stan="count ~ poisson(lam * units);",
+        jags="count ~ dpois(lam * units)",
+    ),
+)

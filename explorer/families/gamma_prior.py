@@ -5,11 +5,12 @@ from abc import abstractmethod
 import numpy as np
 
 from explorer.base.keys import Number
-from explorer.families.family import Family, Form, amount_key, moments_form, natural_form, shape_key
+from explorer.families.data_keys import amount_key
+from explorer.families.priors import Form, moments_form, natural_form, shape_key
 from explorer.stats.distributions.beta import BetaPrime
 from explorer.stats.distributions.gamma import Gamma
-from explorer.stats.model import Data
-from explorer.stats.numerics.search import Real
+from explorer.stats.model import Data, Model, Studies
+from explorer.stats.numerics.arrays import Array, Floats
 
 FLAT = Gamma(shape=1, rate=0)
 
@@ -41,24 +42,24 @@ def gamma_formulas(symbol: str, constant: str) -> dict[str, str]:
     }
 
 
-class GammaPrior(Family[Gamma]):
+class GammaPrior(Model[Gamma]):
     kind = Gamma
     flat = FLAT
 
     @abstractmethod
-    def gains(self, data: Data) -> tuple[Real, Real]:
+    def gains(self, data: Studies) -> tuple[Floats, Floats]:
         """What the data add to the shape and to the rate."""
 
-    def update(self, prior: Gamma, data: Data) -> Gamma:
+    def update(self, prior: Gamma, data: Studies) -> Gamma:
         to_shape, to_rate = self.gains(data)
         return Gamma(shape=prior.shape + to_shape, rate=prior.rate + to_rate)
 
     def estimate(self, data: Data) -> float | None:
         to_shape, to_rate = self.gains(data)
-        return to_shape / to_rate if to_rate else None
+        return float(to_shape / to_rate) if to_rate else None
 
     def weights(self, prior: Gamma, data: Data) -> tuple[float, float]:
-        return prior.rate, self.gains(data)[1]
+        return float(prior.rate), float(self.gains(data)[1])
 
 
 class GammaTotal(GammaPrior):
@@ -67,30 +68,29 @@ class GammaTotal(GammaPrior):
     rising = False
     shape_per_observation: float
 
-    def gains(self, data: Data) -> tuple[Real, Real]:
+    def gains(self, data: Studies) -> tuple[Floats, Floats]:
         return self.shape_per_observation * data.size, self.shape_per_observation * data.result
 
-    def result_at(self, value: float, size: Real) -> Real:
+    def result_at(self, value: float, size: Floats) -> Floats:
         return size / value
 
-    def sample_size(self, prior: Gamma, known: float) -> float:
+    def sample_size(self, prior: Gamma, known: float) -> Floats:
         return prior.shape / self.shape_per_observation
 
-    def with_sample_size(self, mean: Real, size: Real, known: float) -> Gamma:
+    def with_sample_size(self, mean: Floats, size: Floats, known: float) -> Gamma:
         shape = self.shape_per_observation * size
         return Gamma(shape=shape, rate=shape / mean)
 
-    def sampling_tail(self, value: Real, data: Data, *, upper: bool) -> Real:
+    def sampling_tail(self, value: Floats, data: Studies, *, upper: bool) -> Array:
         shape, total = self.gains(data)
         sampling = Gamma(shape=shape, rate=value)
         return sampling.sf(total) if upper else sampling.cdf(total)
 
-    def predictive_tail(self, prior: Gamma, data: Data, *, upper: bool) -> Real:
+    def predictive_tail(self, prior: Gamma, data: Studies, *, upper: bool) -> Array:
         shape, total = self.gains(data)
         predictive = BetaPrime(alpha=shape, beta=prior.shape)
         return predictive.sf(total / prior.rate) if upper else predictive.cdf(total / prior.rate)
 
-    def predictive_bracket(self, prior: Gamma, p: Real, size: float, known: float) -> tuple[Real, Real]:
+    def predictive_quantile(self, prior: Gamma, p: Array, size: float, known: float) -> Array:
         ratio = BetaPrime(alpha=self.shape_per_observation * size, beta=prior.shape).quantile(p)
-        total = np.minimum(ratio, 1e200) * prior.rate / self.shape_per_observation
-        return total, total
+        return np.minimum(ratio, 1e200) * prior.rate / self.shape_per_observation

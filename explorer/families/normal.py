@@ -1,16 +1,17 @@
 """The mean of normal measurements with a known SD: a normal prior."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
 from explorer.base.keys import Flag, Number
-from explorer.families.family import Code, Family, Form, Formulas, Preset, Words, count_key, moments_form
-from explorer.scenario import link_keys as settings
+from explorer.families.data_keys import SAMPLE_SD, DataKeys, count_key
+from explorer.families.family import Code, Family, Formulas, Words
+from explorer.families.precision import PRECISION
+from explorer.families.priors import Form, Preset, Priors, moments_form
 from explorer.stats.distributions.normal import Normal
-from explorer.stats.model import Data
-from explorer.stats.numerics.search import Real
+from explorer.stats.model import Data, Model, Size, Studies
+from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.sample import Sample
 from explorer.stats.scales import natural
 
@@ -31,36 +32,98 @@ def _summed_up(sample: Sample, known: float) -> Data:
     return Data(sample.mean, float(sample.n), known, (sample.sd,))
 
 
-class NormalFamily(Family[Normal]):
-    name = "normal"
-    title = "Normal"
+class NormalMean(Model[Normal]):
     kind = Normal
     flat = FLAT
-    example = Normal(mean=1, sd=1.5)
-    records = "measurements"
-    scales = (natural("Mean", FLAT),)
-    extra_views: ClassVar = {"gibbs": "Gibbs"}
-    extra_keys = settings.GIBBS
 
-    parameters = (
-        Number("mean", "Prior mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1)),
-        Number("sd", "Prior SD", 1, 1e-15, 1e15, slider=(0.1, 10, 0.1)),
-    )
-    stated_forms = (
-        moments_form(Normal.from_moments, *parameters),
-        Form("flat", "Flat", (Flag("flat", "Flat", True),), lambda _: FLAT, lambda p: None if p.proper else (True,)),
-    )
-    presets: ClassVar = {
-        "uniform": Preset("Uniform and Jeffreys", FLAT),
-        "weak": Preset("Weakly informative", Normal(mean=0, sd=5)),
-        "strong": Preset("Strong", Normal(mean=0, sd=0.2)),
-    }
-    result_key = Number("sample_mean", "Sample mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1))
-    size_key = count_key("n", "Observations")
-    kept_keys = (settings.SAMPLE_SD,)
-    known_key = Number("sigma", "Known SD", 1, 1e-15, 1e15, slider=(0.1, 10, 0.1))
+    def update(self, prior: Normal, data: Studies) -> Normal:
+        """Precisions add, and weight the means."""
+        of_prior, of_data = prior.sd**-2.0, data.size / data.known**2
+        precision = of_prior + of_data
+        return Normal(mean=(of_prior * prior.mean + of_data * data.result) / precision, sd=precision**-0.5)
 
-    words = Words(
+    def log_likelihood(self, value: Floats, data: Studies) -> Array:
+        return Normal(mean=value, sd=data.known / np.sqrt(data.size)).logpdf(data.result)
+
+    def log_evidence(self, prior: Normal, data: Studies) -> Array:
+        return self._predictive(prior, data).logpdf(data.result)
+
+    def estimate(self, data: Data) -> float | None:
+        return data.result if data.size else None
+
+    def result_at(self, value: float, size: Floats) -> Floats:
+        return value + 0 * size
+
+    def result_range(self, size: Size) -> tuple[float, float | Size]:
+        return -math.inf, math.inf
+
+    def sample_size(self, prior: Normal, known: float) -> Floats:
+        return (known / prior.sd) ** 2
+
+    def with_sample_size(self, mean: Floats, size: Floats, known: float) -> Normal:
+        return Normal(mean=mean, sd=known / np.sqrt(size))
+
+    def _predictive(self, prior: Normal, data: Studies) -> Normal:
+        return Normal(mean=prior.mean, sd=np.sqrt(prior.sd**2 + data.known**2 / data.size))
+
+    def sampling_tail(self, value: Floats, data: Studies, *, upper: bool) -> Array:
+        return self.predictive_tail(Normal(mean=value, sd=0), data, upper=upper)
+
+    def predictive_tail(self, prior: Normal, data: Studies, *, upper: bool) -> Array:
+        predictive = self._predictive(prior, data)
+        return predictive.sf(data.result) if upper else predictive.cdf(data.result)
+
+    def predictive_quantile(self, prior: Normal, p: Array, size: float, known: float) -> Array:
+        return self._predictive(prior, Studies(0, size, known)).quantile(p)
+
+    def data_of(self, values: Array, sizes: Array, known: float) -> Data:
+        return _summed_up(Sample.of(values), known)
+
+    def combine(self, first: Data, second: Data) -> Data:
+        return _summed_up(_sample(first) + _sample(second), first.known)
+
+    def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
+        return rng.normal(value, known)
+
+
+_MODEL = NormalMean()
+_PARAMETERS = (
+    Number("mean", "Prior mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1)),
+    Number("sd", "Prior SD", 1, 1e-15, 1e15, slider=(0.1, 10, 0.1)),
+)
+_DATA = DataKeys(
+    "measurements",
+    Number("sample_mean", "Sample mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1)),
+    count_key("n", "Observations"),
+    known=Number("sigma", "Known SD", 1, 1e-15, 1e15, slider=(0.1, 10, 0.1)),
+    kept=(SAMPLE_SD,),
+    needs_known=True,
+)
+
+NORMAL = Family(
+    name="normal",
+    title="Normal",
+    model=_MODEL,
+    priors=Priors(
+        _MODEL,
+        _DATA,
+        _PARAMETERS,
+        offered_forms=(
+            moments_form(Normal.from_moments, *_PARAMETERS),
+            Form(
+                "flat", "Flat", (Flag("flat", "Flat", True),), lambda _: FLAT, lambda p: None if p.proper else (True,)
+            ),
+        ),
+        presets={
+            "uniform": Preset("Uniform and Jeffreys", FLAT),
+            "weak": Preset("Weakly informative", Normal(mean=0, sd=5)),
+            "strong": Preset("Strong", Normal(mean=0, sd=0.2)),
+        },
+        example=Normal(mean=1, sd=1.5),
+    ),
+    data=_DATA,
+    scales=(natural("Mean", FLAT),),
+    words=Words(
         parameter="mean",
         symbol="μ",
         results="sample mean",
@@ -72,8 +135,9 @@ class NormalFamily(Family[Normal]):
             "The known SD, sigma, is that of one measurement; the prior SD is your doubt about their mean.",
             "Precisions (1 / variance) add, and the posterior mean is weighted by them.",
         ),
-    )
-    formulas = Formulas(
+        result_is_amount=True,
+    ),
+    formulas=Formulas(
         symbols={"mean": "m", "sd": "s", "n": "n", "sample_mean": r"\overline{y}", "sigma": r"\sigma"},
         likelihood=_SAMPLING,
         prior=r"\frac{1}{$sd\sqrt{2\pi}}\exp\left(-\frac{(\mu-$mean)^2}{2\cdot$sd^2}\right)",
@@ -90,8 +154,8 @@ class NormalFamily(Family[Normal]):
         r"+\frac{$n/$sigma^2}{1/$sd^2+$n/$sigma^2}\cdot$sample_mean",
         information=r"\frac{$n}{$sigma^2}",
         jeffreys="1",
-    )
-    code = Code(
+    ),
+    code=Code(
         variable="mu",
         update=(
             "(mean / sd**2 + n * sample_mean / sigma**2) / (1 / sd**2 + n / sigma**2)",
@@ -100,60 +164,6 @@ class NormalFamily(Family[Normal]):
         pymc='pm.Normal("y", mu=mu, sigma=sigma / n**0.5, observed=sample_mean)',
         stan="sample_mean ~ normal(mu, sigma / sqrt(n));",
         jags="sample_mean ~ dnorm(mu, n / sigma^2)",
-    )
-
-    def update(self, prior: Normal, data: Data) -> Normal:
-        """Precisions add, and weight the means."""
-        of_prior, of_data = prior.sd**-2.0, data.size / data.known**2
-        precision = of_prior + of_data
-        return Normal(mean=(of_prior * prior.mean + of_data * data.result) / precision, sd=precision**-0.5)
-
-    def log_likelihood(self, value: Real, data: Data) -> Real:
-        return Normal(mean=value, sd=data.known / np.sqrt(data.size)).logpdf(data.result)
-
-    def log_evidence(self, prior: Normal, data: Data) -> Real:
-        return self._predictive(prior, data).logpdf(data.result)
-
-    def estimate(self, data: Data) -> float | None:
-        return data.result if data.size else None
-
-    def result_at(self, value: float, size: Real) -> Real:
-        return value + 0 * size
-
-    def result_range(self, size: Real) -> tuple[Real, Real]:
-        return -math.inf, math.inf
-
-    def sample_size(self, prior: Normal, known: float) -> float:
-        return (known / prior.sd) ** 2
-
-    def with_sample_size(self, mean: Real, size: Real, known: float) -> Normal:
-        return Normal(mean=mean, sd=known / np.sqrt(size))
-
-    def _predictive(self, prior: Normal, data: Data) -> Normal:
-        return Normal(mean=prior.mean, sd=np.sqrt(prior.sd**2 + data.known**2 / data.size))
-
-    def sampling_tail(self, value: Real, data: Data, *, upper: bool) -> Real:
-        return self.predictive_tail(Normal(mean=value, sd=0), data, upper=upper)
-
-    def predictive_tail(self, prior: Normal, data: Data, *, upper: bool) -> Real:
-        predictive = self._predictive(prior, data)
-        return predictive.sf(data.result) if upper else predictive.cdf(data.result)
-
-    def predictive_bracket(self, prior: Normal, p: Real, size: float, known: float) -> tuple[Real, Real]:
-        mean = self._predictive(prior, Data(0, size, known)).quantile(p)
-        return mean, mean
-
-    def data_of(self, values: Real, sizes: Real, known: float) -> Data:
-        return _summed_up(Sample.of(values), known)
-
-    def combine(self, first: Data, second: Data) -> Data:
-        return _summed_up(_sample(first) + _sample(second), first.known)
-
-    def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
-        return rng.normal(value, known)
-
-    def describe_result(self, result: str, results: str) -> str:
-        return f"a {results} of {result}"
-
-    def check(self, data: Data) -> None:
-        """Any sample mean goes with any size."""
+    ),
+    precision_model=PRECISION.model,
+)

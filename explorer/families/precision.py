@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 from scipy import special
@@ -10,11 +9,13 @@ from scipy import special
 from explorer.base.errors import InputError
 from explorer.base.formatting import rounded
 from explorer.base.keys import NOT_GIVEN, Number
-from explorer.families.family import Code, Formulas, Preset, Words, amount_key, count_key
+from explorer.families.data_keys import DataKeys, amount_key, count_key
+from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.gamma_prior import FLAT, GammaTotal, gamma_forms, gamma_formulas, shape_and_rate
+from explorer.families.priors import Preset, Priors
 from explorer.stats.distributions.gamma import Gamma
-from explorer.stats.model import Data
-from explorer.stats.numerics.search import Real
+from explorer.stats.model import Data, Studies
+from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.sample import Sample
 from explorer.stats.scales import LOG, SD, VARIANCE, natural
 
@@ -32,67 +33,13 @@ def _sample(data: Data) -> Sample:
     return Sample(data.size, math.nan, math.nan)
 
 
-class PrecisionFamily(GammaTotal):
-    name = "precision"
-    title = "Precision"
-    example = Gamma(shape=6, rate=6)
+class NormalPrecision(GammaTotal):
     shape_per_observation = 0.5
-    records = "measurements"
-    scales = (natural("Precision", FLAT), VARIANCE, SD, LOG)
 
-    parameters = shape_and_rate(3, 3)
-    stated_forms = gamma_forms(parameters, " of the precision")  # beside a known mean, and an SD scale
-    presets: ClassVar = {
-        "uniform": Preset("Uniform", FLAT),
-        "jeffreys": Preset("Jeffreys", Gamma(shape=0, rate=0)),
-        "weak": Preset("Weakly informative", Gamma(shape=1.5, rate=1.5)),
-        "strong": Preset("Strong", Gamma(shape=30, rate=30)),
-    }
-    result_key = amount_key("sum_squares", "Sum of squares", follows_limit=5)
-    size_key = count_key("n", "Observations")
-    kept_keys = (
-        Number("measured_mean", "Mean of the measurements", NOT_GIVEN, -1e15, 1e15),
-        Number("measured_sd", "SD of the measurements", NOT_GIVEN, 0, 1e16),
-    )
-    known_key = Number("known_mean", "Known mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1))
-
-    words = Words(
-        parameter="precision",
-        symbol="τ",
-        results="sum of squares",
-        sizes="observations",
-        observation="Measurement",
-        sample_size="twice the shape",
-        likelihood="normal, with a known mean",
-        notes=(
-            "The precision is 1 / variance. Its prior is gamma, which makes the variance inverse-gamma.",
-            "The sum of squares is about the known mean, which is asked for when you add or load measurements.",
-        ),
-    )
-    formulas = Formulas(
-        symbols={"shape": "a", "rate": "b", "n": "n", "sum_squares": "S"},
-        likelihood=r"(2\pi)^{-$n/2}\,\tau^{$n/2}e^{-$sum_squares\,\tau/2}",
-        updates=(r"$shape+$n/2", r"$rate+$sum_squares/2"),
-        meanings=("Half the weight of observations", "Half the weight of squared deviations"),
-        average=r"\frac{$rate}{$rate+$sum_squares/2}\cdot\frac{$shape}{$rate}"
-        r"+\frac{$sum_squares/2}{$rate+$sum_squares/2}\cdot\frac{$n}{$sum_squares}",
-        information=r"\frac{$n}{2\tau^2}",
-        jeffreys=r"\tau^{-1}",
-        derived=(),
-        **gamma_formulas(r"\tau", r"(2\pi)^{-$n/2}\,"),
-    )
-    code = Code(
-        variable="tau",
-        update=("shape + n / 2", "rate + sum_squares / 2"),
-        pymc='pm.Gamma("y", alpha=n / 2, beta=tau / 2, observed=sum_squares)',
-        stan="sum_squares ~ gamma(n / 2.0, tau / 2);",
-        jags="sum_squares ~ dgamma(n / 2, tau / 2)",
-    )
-
-    def log_likelihood(self, value: Real, data: Data) -> Real:
+    def log_likelihood(self, value: Floats, data: Studies) -> Array:
         return special.xlogy(data.size / 2, value / (2 * math.pi)) - value * data.result / 2
 
-    def data_of(self, values: Real, sizes: Real, known: float) -> Data:
+    def data_of(self, values: Array, sizes: Array, known: float) -> Data:
         return _keeping(super().data_of(np.square(np.subtract(values, known)), sizes, known), Sample.of(values))
 
     def combine(self, first: Data, second: Data) -> Data:
@@ -105,9 +52,74 @@ class PrecisionFamily(GammaTotal):
     def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
         return rng.normal(known, value**-0.5)
 
-    def describe_result(self, result: str, results: str) -> str:
-        return f"a {results} of {result}"
-
     def check(self, data: Data) -> None:
         if data.result and not data.size:
             raise InputError("A sum of squares needs observations: set n above 0.", "sum_squares", "n")
+
+
+_MODEL = NormalPrecision()
+_PARAMETERS = shape_and_rate(3, 3)
+_DATA = DataKeys(
+    "measurements",
+    amount_key("sum_squares", "Sum of squares", follows_limit=5),
+    count_key("n", "Observations"),
+    known=Number("known_mean", "Known mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1)),
+    kept=(
+        Number("measured_mean", "Mean of the measurements", NOT_GIVEN, -1e15, 1e15),
+        Number("measured_sd", "SD of the measurements", NOT_GIVEN, 0, 1e16),
+    ),
+)
+
+PRECISION = Family(
+    name="precision",
+    title="Precision",
+    model=_MODEL,
+    priors=Priors(
+        _MODEL,
+        _DATA,
+        _PARAMETERS,
+        offered_forms=gamma_forms(_PARAMETERS, " of the precision"),
+        presets={
+            "uniform": Preset("Uniform", FLAT),
+            "jeffreys": Preset("Jeffreys", Gamma(shape=0, rate=0)),
+            "weak": Preset("Weakly informative", Gamma(shape=1.5, rate=1.5)),
+            "strong": Preset("Strong", Gamma(shape=30, rate=30)),
+        },
+        example=Gamma(shape=6, rate=6),
+    ),
+    data=_DATA,
+    scales=(natural("Precision", FLAT), VARIANCE, SD, LOG),
+    words=Words(
+        parameter="precision",
+        symbol="τ",
+        results="sum of squares",
+        sizes="observations",
+        observation="Measurement",
+        sample_size="twice the shape",
+        likelihood="normal, with a known mean",
+        notes=(
+            "The precision is 1 / variance. Its prior is gamma, which makes the variance inverse-gamma.",
+            "The sum of squares is about the known mean, which is asked for when you add or load measurements.",
+        ),
+        result_is_amount=True,
+    ),
+    formulas=Formulas(
+        symbols={"shape": "a", "rate": "b", "n": "n", "sum_squares": "S"},
+        likelihood=r"(2\pi)^{-$n/2}\,\tau^{$n/2}e^{-$sum_squares\,\tau/2}",
+        updates=(r"$shape+$n/2", r"$rate+$sum_squares/2"),
+        meanings=("Half the weight of observations", "Half the weight of squared deviations"),
+        average=r"\frac{$rate}{$rate+$sum_squares/2}\cdot\frac{$shape}{$rate}"
+        r"+\frac{$sum_squares/2}{$rate+$sum_squares/2}\cdot\frac{$n}{$sum_squares}",
+        information=r"\frac{$n}{2\tau^2}",
+        jeffreys=r"\tau^{-1}",
+        derived=(),
+        **gamma_formulas(r"\tau", r"(2\pi)^{-$n/2}\,"),
+    ),
+    code=Code(
+        variable="tau",
+        update=("shape + n / 2", "rate + sum_squares / 2"),
+        pymc='pm.Gamma("y", alpha=n / 2, beta=tau / 2, observed=sum_squares)',
+        stan="sum_squares ~ gamma(n / 2.0, tau / 2);",
+        jags="sum_squares ~ dgamma(n / 2, tau / 2)",
+    ),
+)

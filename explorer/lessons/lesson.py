@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number, percent, quoted
-from explorer.lessons.quantities import Check, quantity
+from explorer.lessons.quantities import Criterion, quantity
 from explorer.scenario import link
 from explorer.scenario.scenario import Scenario
 
@@ -38,13 +38,13 @@ class Step(BaseModel):
     def solved(self) -> Scenario:
         """The solution's keys laid over the scene's; if it states a prior, in place of the scene's prior."""
         start, changes = self.start(), link.pairs(self.solution)
-        prior_keys = {key.name for form in start.family.forms.values() for key in form.keys}
+        prior_keys = {key.name for form in start.family.priors.forms.values() for key in form.keys}
         new_form = changes.keys() & prior_keys - start.keys.keys()
         kept = {name: text for name, text in link.pairs(self.scene).items() if not (new_form and name in prior_keys)}
         return link.parse(link.query(kept | changes))
 
     def is_done(self, scenario: Scenario) -> bool:
-        return all(Check.parse(text).holds(scenario) for text in self.check)
+        return all(Criterion.parse(text).holds(scenario) for text in self.check)
 
 
 class Lesson(BaseModel):
@@ -88,7 +88,7 @@ def filled(text: str, scenario: Scenario, now: Scenario | None = None) -> str:
 def _try_out(step: Step) -> None:
     start, solved = step.start(), step.solved()
     for text in step.check:
-        if not Check.parse(text).holds(solved) and step.solution:
+        if not Criterion.parse(text).holds(solved) and step.solution:
             raise InputError(f"the solution does not pass the check {quoted(text)}.")
     if bool(step.choices) != bool(step.answer) or (step.choices and step.answer not in step.choices):
         raise InputError("the answer must be one of the choices, word for word.")

@@ -6,24 +6,23 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from explorer import views
 from explorer.base.errors import InputError
 from explorer.base.formatting import listed, quoted
 from explorer.base.keys import Number
 from explorer.scenario import link_keys as k
-from explorer.scenario.examples import examples_for
 from explorer.scenario.scenario import Scenario
-from explorer.stats.distributions.mixture import Belief, Mixture
+from explorer.stats.distributions.distribution import Distribution, probability_between
 from explorer.stats.summary import summarise
-from explorer.views.wording import probability_between, sample_size
 
 _NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?"
 _CURVE = re.compile(rf"(prior|likelihood|posterior|scaled_prior)\.(\w+)(?:\(\s*({_NUMBER})\s*,\s*({_NUMBER})\s*\))?")
 _CHECK = re.compile(rf"\s*([\w.]+(?:\([^()]*\))?)\s*(<=|>=|<|>|=)\s*([\w.-]+)\s*(?:(?:±|\+-)\s*({_NUMBER})\s*)?")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
-_CURVES: dict[str, Callable[[Scenario], Belief]] = {
+_CURVES: dict[str, Callable[[Scenario], Distribution]] = {
     "prior": lambda scenario: scenario.prior,
-    "likelihood": lambda scenario: scenario.family.update(scenario.family.flat, scenario.data),
+    "likelihood": lambda scenario: scenario.group.likelihood(),
     "posterior": lambda scenario: scenario.posterior,
     "scaled_prior": lambda scenario: scenario.scale.view(scenario.prior),
 }
@@ -34,27 +33,27 @@ def quantity(scenario: Scenario, name: str) -> float | str:
     """NaN where it is undefined for now. Raises InputError for a name that means nothing."""
     if found := _CURVE.fullmatch(name):
         if found[1] == "likelihood" and not scenario.observed:
-            _of_curve(scenario, scenario.family.example, found)  # only to check the name
+            _of_curve(scenario, scenario.family.priors.example, found)  # only to check the name
             return math.nan
         return _of_curve(scenario, _CURVES[found[1]](scenario), found)
     if name == "data_share":
-        share = scenario.family.data_share(scenario.prior, scenario.data) if scenario.observed else None
+        share = scenario.group.data_share if scenario.observed else None
         return math.nan if share is None else share
     if name == "pins":
         return len(scenario.pins)
     if name == k.SURE.name:
-        return scenario.sureness(k.INTERVAL_SURE if scenario[k.METHOD] == "interval" else k.MODE_SURE)
+        return scenario.sureness(scenario.method.sure or k.MODE_SURE)
     if name in scenario.keys:
         key = scenario.keys[name]
-        value = scenario[key] if key in scenario else examples_for(scenario).get(name, key.default)
+        value = scenario[key] if key in scenario else views.view_of(scenario).examples(scenario).get(name, key.default)
         return float(value) if isinstance(key, Number) else key.write(value)
-    if any(name == key.name for form in scenario.family.forms.values() for key in form.keys):
+    if any(name == key.name for form in scenario.family.priors.forms.values() for key in form.keys):
         return math.nan  # a key of another form
     raise InputError(f"{quoted(name)} is not a link key, data_share, or a figure such as posterior.mean.")
 
 
-def _of_curve(scenario: Scenario, belief: Belief, found: re.Match[str]) -> float:
-    figure, names = found[2], scenario.family.kind.parameter_names
+def _of_curve(scenario: Scenario, belief: Distribution, found: re.Match[str]) -> float:
+    figure, names = found[2], scenario.model.kind.parameter_names
     if figure == "between" and found[3]:
         return probability_between(belief, float(found[3]), float(found[4])) if belief.proper else math.nan
     if figure not in (*_FIGURES, *names):
@@ -62,9 +61,9 @@ def _of_curve(scenario: Scenario, belief: Belief, found: re.Match[str]) -> float
     if figure == "proper":
         return float(belief.proper)
     if figure == "sample_size":
-        return math.nan if found[1] == "scaled_prior" else sample_size(scenario, belief)
+        return math.nan if found[1] == "scaled_prior" else scenario.group.sample_size(belief)
     if figure not in _FIGURES:
-        return math.nan if isinstance(belief, Mixture) else belief.parameters[figure]
+        return float(belief.parameters.get(figure, math.nan))
     summary = summarise(belief, scenario[k.MASS], scenario[k.INTERVAL])
     pieces, modes = summary.interval or [(math.nan, math.nan)], summary.modes or ()
     others = {"mode": modes[0] if len(modes) == 1 else None, "low": pieces[0][0], "high": pieces[-1][1]}
@@ -73,14 +72,14 @@ def _of_curve(scenario: Scenario, belief: Belief, found: re.Match[str]) -> float
 
 
 @dataclass(frozen=True)
-class Check:
+class Criterion:
     name: str
     comparison: str
     target: str
     tolerance: float
 
     @classmethod
-    def parse(cls, text: str) -> "Check":
+    def parse(cls, text: str) -> "Criterion":
         found = _CHECK.fullmatch(text)
         if not found:
             raise InputError(f"The check {quoted(text)} must look like “trials = 5” or “prior.mean = 0.3 ± 0.01”.")

@@ -1,60 +1,39 @@
 """What a view draws with until the user answers its questions. An example is never part of a scenario."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from explorer.base.formatting import round_up, rounded
 from explorer.base.keys import Key, Number
+from explorer.families.data_keys import SAMPLE_SD
 from explorer.scenario import judgements
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
-from explorer.stats.distributions.mixture import Belief
+from explorer.stats.distributions.distribution import Distribution
 
+_SHARES = {k.THRESHOLD: 0.6, k.SUPPOSE: 0.9, k.TRUTH: 0.4}
 _CHIPS = (0, 2, 5, 6, 4, 2, 1, 0, 0, 0)
 
 
-def unanswered(scenario: Scenario) -> list[Number]:
-    """The keys that the view cannot do without, and that were not given."""
-    view, needed = scenario[k.VIEW], []
-    if view == "whatif":
-        compared = [k.THRESHOLD] if scenario.observed else [k.SUPPOSE, k.FUTURE, k.THRESHOLD]
-        needed = {"tipping": [k.SUPPOSE, k.THRESHOLD], "predict": [k.FUTURE]}.get(scenario[k.QUESTION], compared)
-    elif view == "plan":
-        rule = [k.FUTURE, k.THRESHOLD]
-        needed = {"power": [*rule, k.TRUTH], "width": [k.WIDTH]}.get(scenario[k.CURVE], rule)
-    elif view == "gibbs":
-        needed = [scenario.family.size_key, scenario.family.result_key, k.SAMPLE_SD]
-    return [key for key in needed if key not in scenario]
-
-
-def examples_for(scenario: Scenario, *, of_judgements: bool = False) -> dict[str, Any]:
-    """By key. Judgements would anchor an expert, so they come only on request, and never beside real ones."""
-    keys: list[Key[Any]] = [*unanswered(scenario)]
-    view, method = scenario[k.VIEW], scenario[k.METHOD]
-    if view == "explore" and scenario[k.RANGE]:
-        keys += [key for key in (k.RANGE_FROM, k.RANGE_TO) if key not in scenario]
-    if view == "elicit" and of_judgements and method not in judgements.methods_begun(scenario):
-        keys += [*(key for key in (k.LOWEST, k.HIGHEST) if key not in scenario), *judgements.METHODS[method].answers]
-    return {key.name: example(scenario, key) for key in keys}
-
-
-def typical(scenario: Scenario) -> Belief:
+def typical(scenario: Scenario) -> Distribution:
     """The prior, unless it is too extreme to give a sense of scale."""
     for belief in (scenario.prior, scenario.posterior):
         if belief.proper:
             low, middle, high = belief.quantile(np.array([0.2, 0.5, 0.9])).tolist()
-            floor, ceiling = belief.support
+            floor, ceiling = scenario.model.support
             if low - floor > 1e-12 and min(ceiling, 1e13) - high > 1e-12 and high - low > 1e-12 * abs(middle):
                 return belief
-    return scenario.family.example
+    return scenario.family.priors.example
 
 
-def example(scenario: Scenario, key: Key[Any]) -> Any:
-    if plain := {k.FUTURE.name: 30.0, scenario.family.size_key.name: 8.0, k.SAMPLE_SD.name: 1.5}.get(key.name):
+def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -> Any:
+    """`shares` says how far up the prior to place a value of the parameter, where a view wants it elsewhere."""
+    if plain := {k.FUTURE.name: 30.0, scenario.family.data.size.name: 8.0, SAMPLE_SD.name: 1.5}.get(key.name):
         return plain
-    if key is scenario.family.result_key:  # beside a size, a link that leaves it out means 0
+    if key is scenario.family.data.result:  # beside a size, a link that leaves it out means 0
         return 0.0 if scenario.observed else _round_quantile(typical(scenario), 0.9)
     if key is k.CHIPS:
         return tuple((float(count),) for count in _CHIPS)
@@ -67,11 +46,11 @@ def example(scenario: Scenario, key: Key[Any]) -> Any:
         spread = belief.quantile(0.84) - belief.quantile(0.5) if belief.heavy_tailed else belief.sd
         return min(max(rounded(float(spread), 1), k.WIDTH.low), 1e14)
     above = scenario[k.DIRECTION] == "above"
-    p = {"threshold": 0.2 if scenario[k.VIEW] == "plan" else 0.6, "suppose": 0.9, "truth": 0.4}[key.name]
+    p = {share_key.name: share for share_key, share in (_SHARES | dict(shares)).items()}[key.name]
     return _round_quantile(belief, p if above else 1 - p)
 
 
-def _round_quantile(belief: Belief, p: float) -> float:
+def _round_quantile(belief: Distribution, p: float) -> float:
     value = float(belief.quantile(p))
     low, high = belief.support
     room = min(float(belief.quantile(0.75) - belief.quantile(0.25)), value - low, high - value)
@@ -91,7 +70,7 @@ def plausible_range(scenario: Scenario) -> tuple[float, float]:
     """The extremes, with a stand-in for each that is not given."""
     if judgements.has_extremes(scenario):
         return judgements.extremes(scenario)
-    belief = scenario.asked_scale.view(scenario.family.example)
+    belief = scenario.asked_scale.view(scenario.family.priors.example)
     low, high = belief.quantile(np.array([0.005, 0.995])).tolist()
     step = round_up((high - low) / 16)
     low, high = round(math.floor(low / step) * step, 9), round(math.ceil(high / step) * step, 9)

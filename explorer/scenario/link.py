@@ -10,8 +10,10 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import listed, quoted
 from explorer.base.keys import Choice
 from explorer.families import FAMILIES
-from explorer.families.family import Family, Form
-from explorer.scenario.scenario import Scenario, keys_of
+from explorer.families.family import Family
+from explorer.families.priors import Form
+from explorer.scenario.family_keys import keys_of
+from explorer.scenario.scenario import Scenario
 
 APP = Choice("app", "App", "beta", {name: family.title for name, family in FAMILIES.items()})
 LONGEST_LINK = 60_000
@@ -73,7 +75,7 @@ def query(texts: Mapping[str, str]) -> str:
 
 def start(app: str = APP.default) -> Scenario:
     family = FAMILIES[app]
-    return Scenario(family, family.stated_forms[0], {})
+    return Scenario(family, family.priors.offered_forms[0], {})
 
 
 def edit(before: Scenario, texts: Mapping[str, str]) -> Reading:
@@ -153,8 +155,8 @@ def _pairs(text: str) -> list[tuple[str, str]]:
     return [(name.strip().lower().removeprefix("amp;"), value) for name, value in parse_qsl(text, True)]
 
 
-def _form_of(family: Family[Any], names: Container[str]) -> Form:
-    return max(family.forms.values(), key=lambda form: sum(key.name in names for key in form.keys))
+def _form_of(family: Family, names: Container[str]) -> Form:
+    return max(family.priors.forms.values(), key=lambda form: sum(key.name in names for key in form.keys))
 
 
 def _prior_names(scenario: Scenario) -> set[str]:
@@ -165,13 +167,13 @@ def _needs_values(form: Form) -> bool:
     return any(key.default == () for key in form.keys)
 
 
-def _misplaced(name: str, family: Family[Any], form: Form) -> str:
-    ways = [" with ".join(key.name for key in other.keys) for other in family.forms.values()]
-    if any(name == key.name for other in family.forms.values() for key in other.keys):
+def _misplaced(name: str, family: Family, form: Form) -> str:
+    ways = [" with ".join(key.name for key in other.keys) for other in family.priors.forms.values()]
+    if any(name == key.name for other in family.priors.forms.values() for key in other.keys):
         given = listed(key.name for key in form.keys)
         return f"{name} cannot be combined with {given}. State the prior as {listed(ways, 'or')}."
-    known = {*keys_of(family, form), *(key.name for other in family.forms.values() for key in other.keys)}
+    known = {*keys_of(family, form), *(key.name for other in family.priors.forms.values() for key in other.keys)}
     near = get_close_matches(name[:40], sorted(known), 1, 0.75)
-    data = listed(key.name for key in family.data_keys)
+    data = listed(key.name for key in family.data.stated)
     hint = f"Did you mean {near[0]}?" if near else f"Its prior is {listed(ways, 'or')}; its data are {data}."
     return f"{quoted(name)} is not a key of the {family.name} app. {hint}"

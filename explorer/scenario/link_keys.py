@@ -1,9 +1,9 @@
-"""The link keys that every family shares."""
+"""The link keys that every family shares. `family_keys` fills in the options and limits that are left empty here."""
 
 import math
 from typing import Any
 
-from explorer.base.keys import NOT_GIVEN, Choice, Flag, Key, Number, Rows, Several, Text
+from explorer.base.keys import NOT_GIVEN, Choice, Flag, Key, Number, Rows, RowsOrText, Several, Text
 
 LEAST_VALUE = 1e-40  # of a parameter, whose reciprocal is used, and squared
 MOST_PINS = 5
@@ -40,6 +40,10 @@ def _any_value(name: str, label: str) -> Number:
     return Number(name, label, NOT_GIVEN, -1e15, 1e15)
 
 
+def _whole_prior(name: str, label: str) -> RowsOrText:
+    return RowsOrText(name, label, (), Rows(name, label, (), (), 0))
+
+
 def _probability(name: str, label: str, default: float) -> Number:
     return Number(name, label, default, 0, 1, exclusive=True, slider=(0.5, 0.99, 0.01))
 
@@ -71,7 +75,7 @@ SCALE = Choice("scale", "Scale", "natural", {})
 RANGE = Flag("range", "Probability of a range", False)
 RANGE_FROM = RangeEnd("from", "From", NOT_GIVEN, -1e15, 1e15)
 RANGE_TO = RangeEnd("to", "To", NOT_GIVEN, -1e15, 1e15)
-PINS: Several[Any] = Several("pins", "Pinned priors", (), Text("pins", "Pinned priors", ""), MOST_PINS)
+PINS = Several("pins", "Pinned priors", (), _whole_prior("pins", "Pinned priors"), MOST_PINS)
 
 HISTORY = Rows("history", "Earlier data", (), (), MOST_HISTORY)
 OBSERVATION = _any_value("observation", "Observation")
@@ -80,18 +84,7 @@ SEED = Number("seed", "Seed", 1, 0, 1e9, whole=True)
 SKIP = Number("skip", "Simulated observations to skip", 0, 0, 1e15, whole=True)
 
 ASK = Choice("ask", "In terms of the", "natural", {})
-METHOD = Choice(
-    "method",
-    "Then give",
-    "quantiles",
-    {
-        "quantiles": "Quantiles",
-        "mode": "Most likely value",
-        "interval": "An interval",
-        "moments": "Mean and SD",
-        "roulette": "Roulette chips",
-    },
-)
+METHOD = Choice("method", "Then give", "quantiles", {})
 LOWEST = _any_value("lowest", "Lowest plausible")
 HIGHEST = _any_value("highest", "Highest plausible")
 JUDGED_MEAN = _any_value("judged_mean", "Mean")
@@ -136,7 +129,7 @@ CURVE = Choice(
 )
 ASSURANCE = _probability("assurance", "Wanted assurance", 0.7)
 WIDTH = Number("width", "Wanted width", NOT_GIVEN, 1e-15, 1e15)
-DESIGN = Rows("design", "Design prior", (), (), 0)
+DESIGN = _whole_prior("design", "Design prior")
 
 NAME = Text("name", "Parameter's name", "", 80)
 RESULTS = Text("results", "Results are called", "", 30)
@@ -164,11 +157,11 @@ STEP = Number("step", "Step", 1, 1, 100, whole=True)
 ANSWER = Number("answer", "Answer", 0, 0, 10, whole=True)
 ROOM = Text("room", "Room code", "", 12)
 
-SAMPLE_SD = Number("sample_sd", "Sample SD", NOT_GIVEN, 0, 1e16, slider=(0.1, 10, 0.1))
+SAMPLER_VIEW = {"gibbs": "Gibbs"}  # with the next keys, only in a family that has a sampler
 PRECISION_SHAPE = Number("precision_shape", "Precision prior shape", 1, 0, 1e6, slider=(0, 10, 0.1))
 PRECISION_RATE = Number("precision_rate", "Precision prior rate", 1, 0, 1e15, slider=(0, 10, 0.1))
 DRAWS = Number("draws", "Draws", 12, 0, MOST_DRAWS, whole=True, slider=(0, 200, 1))
-GIBBS = (PRECISION_SHAPE, PRECISION_RATE, DRAWS)
+SAMPLER = (PRECISION_SHAPE, PRECISION_RATE, DRAWS)
 
 JUDGEMENTS: tuple[Key[Any], ...] = (
     *(LOWEST, HIGHEST, JUDGED_MEAN, JUDGED_SD, LIKELY, BOUND, LOWER, UPPER),

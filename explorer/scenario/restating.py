@@ -22,8 +22,8 @@ def range_on(scenario: Scenario, scale: Scale) -> dict[str, float | None]:
     source = scenario.scale
     if scale is source:
         return {}
-    edges = source.view(scenario.family.example).support
-    new_edges = scale.view(scenario.family.example).support[:: -1 if scale.falling != source.falling else 1]
+    edges = source.view(scenario.family.priors.example).support
+    new_edges = scale.view(scenario.family.priors.example).support[:: -1 if scale.falling != source.falling else 1]
 
     def moved(value: float) -> float:
         if value <= edges[0] or value >= edges[1]:
@@ -68,7 +68,7 @@ def _converted(value: float, source: Scale, target: Scale) -> float:
 
     def convert(x: float, start: Scale, end: Scale) -> float:
         with np.errstate(all="ignore"):
-            return end.point(start.inverse(np.float64(x)))
+            return end.point(start.natural_point(x))
 
     there, digits = convert(value, source, target), len(Decimal(exact(value)).normalize().as_tuple().digits)
     kept = max(digits, _DIGITS)

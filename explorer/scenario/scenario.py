@@ -2,55 +2,32 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, TypeVar
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
-from explorer.base.keys import Key, Number
-from explorer.families.family import Family, Form
+from explorer.base.keys import Key, Number, NumberRows
+from explorer.families.family import Family
+from explorer.families.priors import Form
 from explorer.scenario import link_keys as k
+from explorer.scenario.family_keys import keys_of
+from explorer.scenario.group import Group
+from explorer.scenario.methods import METHODS, Method
+from explorer.scenario.statement import PriorStatement
 from explorer.stats.conclusion import Conclusion
-from explorer.stats.distributions.mixture import Belief
-from explorer.stats.model import Data
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.model import AnyModel, Data
 from explorer.stats.scales import Scale
 
 T = TypeVar("T")
 
 
-@cache
-def keys_of(family: Family[Any], form: Form) -> dict[str, Key[Any]]:
-    """Every key of a link, in the order it is written, with the limits that this family sets."""
-    low, high = family.flat.support
-    mixture = family.mixture_key
-    fitted: dict[Key[Any], Key[Any]] = {
-        k.VIEW: replace(k.VIEW, options={**k.VIEW.options, **family.extra_views}),
-        k.SCALE: replace(k.SCALE, options={scale.name: scale.label for scale in family.scales}),
-        k.ASK: replace(k.ASK, options={x.name: x.label for x in family.judged_scales}),
-        k.PINS: replace(k.PINS, each=replace(mixture, name="pins", label=k.PINS.label)),
-        k.EXPERTS: replace(mixture, name="experts", label=k.EXPERTS.label),
-        k.DESIGN: replace(mixture, name="design", label=k.DESIGN.label),
-        k.HISTORY: replace(k.HISTORY, columns=(family.result_key, family.size_key, *family.kept_keys)),
-        k.OBSERVATION: replace(k.OBSERVATION, label=family.words.observation),
-        k.FUTURE: replace(
-            k.FUTURE,
-            label=f"Planned {family.words.sizes}",
-            whole=family.size_key.whole,
-            low=1 if family.size_key.whole else 1e-6,
-        ),
-    }
-    for key in k.SHARED:
-        if isinstance(key, k.ParameterValue):
-            fitted[key] = replace(key, low=max(low, key.low), high=min(high, key.high))
-    shared = (fitted.get(key, key) for key in k.SHARED)
-    return {key.name: key for key in (*form.keys, *family.data_keys, *family.kept_keys, *shared, *family.extra_keys)}
-
-
 @dataclass(frozen=True)
 class Scenario:
-    """Made by `explorer.link`, which checks it. `values` holds what was given, and never an example."""
+    """Made by `link`, which checks it. `values` holds what was given, and never an example."""
 
-    family: Family[Any]
+    family: Family
     form: Form
     values: Mapping[str, Any]
 
@@ -73,53 +50,61 @@ class Scenario:
         assert isinstance(fitted, Number)
         return fitted
 
-    @cached_property
-    def stated_prior(self) -> Belief:
-        """The prior before any vague component is mixed in."""
-        try:
-            return self.family.within_limits(self.form.build(*(self[key] for key in self.form.keys)))
-        except InputError as error:
-            names = [key.name for key in self.form.keys]
-            message = str(error) if error.keys else f"{' and '.join(names)}: {error}"
-            raise InputError(message, *names) from None
+    @property
+    def model(self) -> AnyModel:
+        return self.family.model
 
     @cached_property
-    def prior(self) -> Belief:
-        if not self[k.ROBUST]:
-            return self.stated_prior
-        return self.family.robust(self.stated_prior, self[k.ROBUST], self.data.known)
+    def statement(self) -> PriorStatement:
+        values, weight = tuple(self[key] for key in self.form.keys), self[k.ROBUST]
+        return PriorStatement(self.family.priors, self.form, values, weight, self.data.known if weight else 0.0)
+
+    @property
+    def stated_prior(self) -> Distribution:
+        return self.statement.stated
+
+    @property
+    def prior(self) -> Distribution:
+        return self.statement.prior
 
     @cached_property
     def data(self) -> Data:
-        family = self.family
-        known = self[family.known_key] if family.known_key else 0.0
-        kept = tuple(self[key] for key in family.kept_keys)
-        data = Data(float(self[family.result_key]), float(self[family.size_key]), float(known), kept)
-        family.check(data)
+        keys = self.family.data
+        known, kept = self[keys.known] if keys.known else 0.0, tuple(self[key] for key in keys.kept)
+        data = Data(float(self[keys.result]), float(self[keys.size]), float(known), kept)
+        self.model.check(data)
         return data
+
+    @cached_property
+    def group(self) -> Group:
+        return Group(self.model, self.prior, self.data)
 
     @property
     def observed(self) -> bool:
-        return self.family.observed(self.data)
+        return self.model.observed(self.data)
+
+    @property
+    def posterior(self) -> Distribution:
+        return self.group.posterior
 
     @cached_property
-    def posterior(self) -> Belief:
-        return self.family.posterior(self.prior, self.data)
+    def pins(self) -> list[Distribution]:
+        return [self._unpacked(k.PINS, packed) for packed in self[k.PINS]]
 
     @cached_property
-    def pins(self) -> list[Belief]:
-        return [self._belief(k.PINS, rows) for rows in self[k.PINS]]
+    def design_prior(self) -> Distribution:
+        return self._unpacked(k.DESIGN, self[k.DESIGN]) if self[k.DESIGN] else self.prior
+
+    @property
+    def method(self) -> Method:
+        return METHODS[self[k.METHOD]]
 
     @cached_property
-    def design_prior(self) -> Belief:
-        return self._belief(k.DESIGN, self[k.DESIGN]) if self[k.DESIGN] else self.prior
-
-    @cached_property
-    def experts(self) -> list[tuple[str, float, Belief]]:
+    def experts(self) -> list[tuple[str, float, Distribution]]:
         """Each one's name, weight and distribution."""
         names = [*self[k.EXPERT_NAMES], *[""] * len(self[k.EXPERTS])]
         experts = [
-            (name or f"Expert {place}", weight, self.family.kind.of(*parameters))
+            (name or f"Expert {place}", weight, self.model.kind.of(*parameters))
             for place, (name, (weight, *parameters)) in enumerate(zip(names, self[k.EXPERTS], strict=False), 1)
         ]
         if experts and not (all(belief.proper for *_, belief in experts) and any(w for _, w, _ in experts)):
@@ -132,24 +117,24 @@ class Scenario:
         earlier = [Data(result, size, self.data.known, tuple(kept)) for result, size, *kept in self[k.HISTORY]]
         for data in earlier:
             try:
-                self.family.check(data)
+                self.model.check(data)
             except InputError as error:
                 raise InputError(f"history: {error}", "history") from None
         return earlier
 
     @property
     def scale(self) -> Scale:
-        return self.family.scales_by_name[self[k.SCALE]]
+        return self.family.scale_named(self[k.SCALE])
 
     @property
     def asked_scale(self) -> Scale:
-        return self.family.scales_by_name[self[k.ASK]]
+        return self.family.scale_named(self[k.ASK])
 
     @property
     def lacks_known(self) -> bool:
         """Whether what the prior is worth would rest on a known value that nobody gave."""
-        key = self.family.known_key
-        return key is not None and self.family.needs_known and key not in self
+        keys = self.family.data
+        return keys.known is not None and keys.needs_known and keys.known not in self
 
     @property
     def asked_range(self) -> tuple[float, float] | None:
@@ -166,7 +151,7 @@ class Scenario:
 
     def natural(self, key: Number) -> float:
         """A value that was given on the asked scale, as one of the family's own parameter."""
-        return self.asked_scale.inverse(self[key])
+        return self.asked_scale.natural_point(self[key])
 
     @property
     def conclusion(self) -> Conclusion:
@@ -198,13 +183,11 @@ class Scenario:
         return self[k.SIZES] or self.family.words.sizes
 
     def describe(self, data: Data) -> str:
-        return self.family.describe(data, self.results_name, self.sizes_name)
+        return self.family.words.data(data, self.results_name, self.sizes_name)
 
     def check(self) -> None:
         """Raise InputError, with the keys at fault, where values that are each allowed do not go together."""
-        built = {"pins": k.PINS, "design_prior": k.DESIGN, "experts": k.EXPERTS, "history": k.HISTORY}
-        for part in ("data", "prior", *(part for part, key in built.items() if key.name in self.values)):
-            getattr(self, part)
+        _ = self.data, self.prior, self.pins, self.design_prior, self.experts, self.history  # each checks its keys
         if any(low >= high for low, high in self[k.BINS]):
             raise InputError("bins must run upwards.", k.BINS.name)
         for low, high in ((k.RANGE_FROM, k.RANGE_TO), (k.LOWEST, k.HIGHEST)):
@@ -216,8 +199,8 @@ class Scenario:
                     high.name,
                 )
 
-    def _belief(self, key: Key[Any], rows: Any) -> Belief:
+    def _unpacked(self, key: Key[Any], packed: NumberRows | str) -> Distribution:
         try:
-            return self.family.from_rows(rows)
+            return self.family.priors.unpacked(packed)
         except InputError as error:
             raise InputError(f"{key.name}: {error}", key.name) from None

@@ -5,26 +5,27 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.stats.distributions.beta import Beta, LogitBeta
-from explorer.stats.numerics.search import Real
+from explorer.stats.numerics.arrays import Array, Floats
 
 _LONGEST_TABLE = 1_000_000
 _TERMS_PER_INTEGRAL = 20_000  # about where one integral becomes cheaper than the sum
 
 
-def at_least(prior: Beta, successes: Real, trials: Real) -> Real:
+def at_least(prior: Beta, successes: Floats, trials: Floats) -> Array:
     """P(X ≥ successes), exact to rounding far into the tail."""
     successes = np.clip(np.ceil(successes), 0, np.add(trials, 1))
     if not np.ndim(trials):
         if trials <= min(_LONGEST_TABLE, _TERMS_PER_INTEGRAL * np.size(successes)):
-            return _table(prior.alpha, prior.beta, int(trials))[successes.astype(int)]
-        return np.reshape([_integral(prior, k, trials) for k in np.ravel(successes)], np.shape(successes))
+            return _table(float(prior.alpha), float(prior.beta), int(trials))[successes.astype(int)]
+        return np.reshape([_integral(prior, k, float(trials)) for k in np.ravel(successes)], np.shape(successes))
+    trials = np.asarray(trials, float)
     if len(trials) > 1 and (np.diff(trials) == 1).all() and np.isin(np.diff(successes), (0, 1)).all():
-        return _walk(prior, successes, np.asarray(trials, float))
+        return _walk(prior, successes, trials)
     return np.array([at_least(prior, k, n) for k, n in zip(successes, trials, strict=True)])
 
 
 @lru_cache(maxsize=8)
-def _table(alpha: float, beta: float, trials: int) -> Real:
+def _table(alpha: float, beta: float, trials: int) -> Array:
     k = np.arange(trials, dtype=float)
     log_ratios = np.log((trials - k) * (alpha + k) / ((k + 1) * (beta + (trials - k - 1))))
     logs = np.append(0, np.cumsum(log_ratios))
@@ -51,7 +52,7 @@ def _integral(prior: Beta, successes: float, trials: float) -> float:
     return min(float(values.sum() * (z[1] - z[0])), 1.0)
 
 
-def _walk(prior: Beta, successes: Real, trials: Real) -> Real:
+def _walk(prior: Beta, successes: Array, trials: Array) -> Array:
     """Along consecutive study sizes, each tail differs from the one before by a single term."""
     a, b = prior.alpha, prior.beta
     raised = np.diff(successes) == 1

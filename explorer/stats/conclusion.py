@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from explorer.stats.distributions.mixture import Belief
-from explorer.stats.numerics.search import Real
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.numerics.arrays import Array, Flags
 
 
 @dataclass(frozen=True)
@@ -14,9 +14,9 @@ class Conclusion:
     above: bool
     certainty: float
 
-    def probability(self, belief: Belief) -> Real:
+    def probability(self, belief: Distribution) -> Array:
         return belief.sf(self.threshold) if self.above else belief.cdf(self.threshold)
 
-    def holds(self, belief: Belief) -> Real:
+    def holds(self, belief: Distribution) -> Flags:
         # An exact tie, such as a symmetric posterior at certainty 0.5, counts whichever way it rounds.
         return self.probability(belief) >= self.certainty * (1 - 1e-14)

@@ -10,7 +10,7 @@ import scipy
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number, percent
-from explorer.stats.distributions.distribution import Elicitable
+from explorer.stats.distributions.parametric import Elicitable
 from explorer.stats.numerics.search import peak, root
 
 K = TypeVar("K", bound=Elicitable)
@@ -53,7 +53,7 @@ def fit_interval(kind: type[K], low: float, high: float, mass: float) -> K:
         raise InputError(f"The interval must run upwards, not from {number(low)} to {number(high)}.")
     for end in (low, high):
         _check_inside(kind, end, ends=True)
-    floor, ceiling = kind.of(1, 1).support
+    floor, ceiling = kind.support
     if (low, high) == (floor, ceiling):
         raise InputError(f"Every possible value lies from {number(low)} to {number(high)}: narrow the interval.")
 
@@ -120,7 +120,7 @@ def _checked(kind: type[K], points: Iterable[Sequence[float]]) -> list[Point]:
 
 
 def _check_inside(kind: type[K], value: float, *, ends: bool = False) -> None:
-    low, high = kind.of(1, 1).support
+    low, high = kind.support
     if not (low <= value <= high if ends else low < value < high):
         allowed = f"above {number(low)}" if high == math.inf else f"between {number(low)} and {number(high)}"
         raise InputError(f"The value {number(value)} is impossible here: it must be {allowed}.")
@@ -131,7 +131,7 @@ def _through_two(kind: type[K], first: Point, second: Point) -> K:
 
     def excess(log_strength: float) -> float:
         fit = kind.through(*first, math.exp(log_strength))
-        return fit.cdf(second[1]) - second[0] if _usable(fit) else -1.0
+        return float(fit.cdf(second[1])) - second[0] if _usable(fit) else -1.0
 
     with np.errstate(all="ignore"):
         low, high = map(math.log, kind.strengths)
@@ -180,7 +180,7 @@ def _polished(start: K, probabilities: np.ndarray, values: np.ndarray) -> K:
 
 
 def _usable(fit: Elicitable) -> bool:
-    return fit.proper and all(abs(value) < 1e100 for value in fit.parameters.values())
+    return fit.proper and all(abs(float(value)) < 1e100 for value in fit.parameters.values())
 
 
 def _verified(fit: K, points: list[Point]) -> K:

@@ -1,19 +1,20 @@
 """Credible intervals, each a list of pieces."""
 
+from functools import singledispatch
 from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
 from scipy import special
 
-from explorer.stats.distributions.distribution import Parametric
-from explorer.stats.distributions.mixture import Belief, Mixture
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.numerics.search import first_real, root
 
 Interval: TypeAlias = list[tuple[float, float]]
 
 
-def median_and_equal_tailed(belief: Belief, mass: float) -> tuple[float, Interval]:
+def median_and_equal_tailed(belief: Distribution, mass: float) -> tuple[float, Interval]:
     """Together, since three quantiles cost little more than one."""
     tail = (1 - mass) / 2
     low, median, high = belief.quantile(np.array([tail, 0.5, 1 - tail])).tolist()
@@ -22,18 +23,24 @@ def median_and_equal_tailed(belief: Belief, mass: float) -> tuple[float, Interva
     return median, [(low, high)]
 
 
-def equal_tailed(belief: Belief, mass: float) -> Interval:
+def equal_tailed(belief: Distribution, mass: float) -> Interval:
     return median_and_equal_tailed(belief, mass)[1]
 
 
-def highest_density(belief: Belief, mass: float) -> Interval:
+@singledispatch
+def highest_density(belief: Distribution, mass: float) -> Interval:
     """The shortest region that holds `mass`. Under a flat density all tie, and the central one is given."""
+    if belief.is_mixture and not belief.active.is_mixture:
+        return highest_density(belief.active.components[0][1], mass)
+    return _above_level(belief, mass) if belief.modes else equal_tailed(belief, mass)
+
+
+@highest_density.register
+def _(belief: Parametric, mass: float) -> Interval:
+    """Each of these has one peak, or a trough between two ends."""
     modes = belief.modes
     if not modes:
         return equal_tailed(belief, mass)
-    if isinstance(belief, Mixture):
-        parts = belief.active.parts
-        return highest_density(parts[0][1], mass) if len(parts) == 1 else _above_level(belief, mass)
     low, high = belief.support
     if modes == (low,):
         return [(low, float(belief.quantile(1 - mass, upper=True)))]
@@ -66,11 +73,11 @@ def _level_cuts(density: Parametric, tails: float) -> tuple[float, float]:
     )
 
 
-def _above_level(mixture: Mixture, mass: float) -> Interval:
+def _above_level(belief: Distribution, mass: float) -> Interval:
     """Lower a level until the pieces above it hold `mass`; each slope crosses it at most once."""
-    uneven_part = mixture.uneven_part
+    uneven_part = belief.uneven_part
     assert uneven_part is not None
-    grid = np.unique([*uneven_part.grid, *(x for x, _ in mixture.turns)])
+    grid = np.unique([*uneven_part.grid, *(x for x, _ in belief.turns)])
     heights = np.clip(uneven_part.logpdf(grid), -1e300, 1e300)
 
     def crossings(level: float, cells: np.ndarray) -> np.ndarray:
@@ -94,10 +101,10 @@ def _above_level(mixture: Mixture, mass: float) -> Interval:
         return list(pairwise(ends))[::2]
 
     def excess(level: float) -> float:
-        return float(np.diff(mixture.cdf(np.reshape(pieces(level), (-1, 2)))).sum()) - mass
+        return float(np.diff(belief.cdf(np.reshape(pieces(level), (-1, 2)))).sum()) - mass
 
     # Whole cells above a level hold less than its pieces, and touched cells more: a tight bracket.
-    cell_mass = np.diff(mixture.cdf(grid))
+    cell_mass = np.diff(belief.cdf(grid))
     bracket = []
     for cell_heights in (np.minimum(heights[1:], heights[:-1]), np.maximum(heights[1:], heights[:-1])):
         order = np.argsort(-cell_heights)

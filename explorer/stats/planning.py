@@ -3,26 +3,31 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from explorer.base.errors import InputError
 from explorer.stats.conclusion import Conclusion
-from explorer.stats.distributions.mixture import Belief, parts_of
-from explorer.stats.model import Data, Model
-from explorer.stats.numerics.search import Real, first_whole, invert
-from explorer.stats.predictive import MOST_RESULT, Predictive
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.model import AnyModel, Data, Studies
+from explorer.stats.numerics.arrays import Array, Flags
+from explorer.stats.numerics.search import first_whole, invert
+from explorer.stats.predictive import MOST_RESULT, Predictive, predictive_tail
 from explorer.stats.scales import Scale
+from explorer.stats.updating import has_closed_form, posterior
 
 MOST_STUDY = 1_000_000
 _SCANNED = 300  # every study up to this size is tried
 _MOST_EXACT_RESULTS = 400
+_MOST_INTEGRATED = 100
 
 
-def largest_study(*beliefs: Belief) -> int:
-    """The work grows with the components, so large mixtures get a lower limit."""
-    components = max(len(parts_of(belief)) for belief in beliefs)
+def largest_study(model: AnyModel, *priors: Distribution) -> int:
+    """The work grows with the components, and with integrating where there is no formula."""
+    if not all(has_closed_form(prior, model) for prior in priors):
+        return _MOST_INTEGRATED
+    components = max(len(prior.components) for prior in priors)
     return MOST_STUDY if components <= 4 else 10 ** int(math.log10(MOST_STUDY / components))
 
 
@@ -38,9 +43,9 @@ class Smallest:
 class Study:
     """`analysis` is the prior that will be updated; `design` is the proper one that generates the data."""
 
-    model: Model[Any]
-    analysis: Belief
-    design: Belief
+    model: AnyModel
+    analysis: Distribution
+    design: Distribution
     conclusion: Conclusion
     known: float = 0.0
 
@@ -51,7 +56,7 @@ class Study:
             )
         for extreme in self.model.result_range(1.0) if self.model.discrete else ():
             data = Data(min(extreme, 1.0), 1.0, self.known)
-            if not self.model.posterior(self.analysis, data).proper:
+            if not posterior(self.analysis, self.model, data).proper:
                 raise InputError(
                     f"Under {self.analysis} some results leave the posterior improper, and so support no "
                     "conclusion. Plan with another prior, such as Jeffreys'."
@@ -69,29 +74,29 @@ class Study:
 
     @property
     def limit(self) -> int:
-        return largest_study(self.analysis, self.design)
+        return largest_study(self.model, self.analysis, self.design)
 
-    def critical(self, sizes: Real) -> Real:
+    def critical(self, sizes: ArrayLike) -> Array:
         """The least extreme convincing result; just outside the possible results where none convinces."""
         sizes = np.asarray(sizes, float)
         low, high = (np.broadcast_to(end, sizes.shape) for end in self.model.result_range(sizes))
 
-        def posterior(result: Real) -> Belief:
-            return self.model.posterior(self.analysis, Data(np.clip(result, low, high), sizes, self.known))
+        def after(result: Array) -> Distribution:
+            return posterior(self.analysis, self.model, Studies(np.clip(result, low, high), sizes, self.known))
 
-        def past_boundary(result: Real) -> Real:
-            return self.conclusion.holds(posterior(result)) == self.upwards
+        def past_boundary(result: Array) -> Flags:
+            return self.conclusion.holds(after(result)) == self.upwards
 
         if not self.model.discrete:
-            least = np.maximum(low, -1e100) + 1e-100
+            least, most = self._searched(sizes)
             boundary = invert(
-                lambda result: self.conclusion.probability(posterior(result)),
+                lambda result: self.conclusion.probability(after(result)),
                 self.conclusion.certainty,
                 least,
-                1e100,
+                most,
                 rising=self.upwards,
             )
-            return np.where(boundary == least, low, boundary)
+            return np.select([boundary == least, boundary == most], [low, 1e100], boundary)
         start, stop = low, np.minimum(high + 1, MOST_RESULT)
         if len(sizes) > 200 and (np.diff(sizes) > 0).all():
             # The boundary rises with the size, so a sparse pass fences in the rest.
@@ -105,31 +110,39 @@ class Study:
         boundary = first_whole(lambda result: past_boundary(result.astype(float)), start, stop).astype(float)
         return boundary - (not self.upwards)
 
-    def _boundary(self, sizes: Real) -> Real:
+    def _searched(self, sizes: Array) -> tuple[Array, Array]:
+        """Continuous results. Beside a likelihood any farther out, an integral would lose the prior in rounding."""
+        centre = np.asarray(self.model.result_at(self.conclusion.threshold, sizes))
+        reach = np.full(sizes.shape, 1e100)
+        if not has_closed_form(self.analysis, self.model):
+            reach = 1e4 * (abs(centre) + self.known)
+        return np.maximum(self.model.result_range(sizes)[0], -reach) + 1e-100, reach
+
+    def _boundary(self, sizes: Array) -> Array:
         return self.critical(sizes) + (not self.upwards)
 
-    def possible(self, critical: Real, sizes: Real) -> Real:
+    def possible(self, critical: Array, sizes: Array) -> Flags:
         low, high = self.model.result_range(sizes)
         reachable = critical <= high if self.upwards else critical >= low if self.model.discrete else critical > low
         return reachable & (abs(critical) < MOST_RESULT if self.model.discrete else abs(critical) < 1e100)
 
-    def assurance(self, sizes: Real, critical: Real = None) -> Real:
+    def assurance(self, sizes: ArrayLike, critical: Array | None = None) -> Array:
         """The probability, under the design prior, that the study convinces."""
         sizes = np.asarray(sizes, float)
         critical = self.critical(sizes) if critical is None else critical
-        return self.model.tail(self.design, Data(critical, sizes, self.known), upper=self.upwards)
+        return predictive_tail(self.design, self.model, Studies(critical, sizes, self.known), upper=self.upwards)
 
-    def power(self, value: float, sizes: Real, critical: Real) -> Real:
+    def power(self, value: float, sizes: ArrayLike, critical: Array) -> Array:
         """The probability that the study convinces when the parameter is `value`."""
-        data = Data(critical, np.asarray(sizes, float), self.known)
+        data = Studies(critical, np.asarray(sizes, float), self.known)
         return self.model.sampling_tail(value, data, upper=self.upwards)
 
     def smallest(self, target: float) -> Smallest | None:
         """Exact on the saw-tooth: it lies between the curves for one result more and one fewer,
         so only the sizes where those two straddle the target need trying one by one."""
-        small = np.arange(1.0, _SCANNED + 1)
+        small = np.arange(1.0, min(_SCANNED, self.limit) + 1)
         reached = self.assurance(small) >= target
-        grid = np.unique(np.geomspace(_SCANNED, self.limit, 12).round())
+        grid = np.unique(np.geomspace(small[-1], self.limit, 12).round())
         lenient, strict = (lambda sizes, by=by: self._shifted(sizes, by) >= target for by in (1, -1))
         if reached.any() and target >= self.ceiling:
             return Smallest(int(small[reached.argmax()]), None)
@@ -147,27 +160,28 @@ class Study:
         steady = int(misses.max()) + 1 if stop and target < self.ceiling else None
         return Smallest(int(sizes[reached].min()), steady)
 
-    def _shifted(self, sizes: Real, leniency: int) -> Real:
-        shift = leniency * self.model.discrete * (-1 if self.upwards else 1)
+    def _shifted(self, sizes: Array, leniency: int) -> Array:
+        shift = 0 if not self.model.discrete else -leniency if self.upwards else leniency
         return self.assurance(sizes, self.critical(sizes) + shift)
 
-    def expected_widths(self, sizes: Real, mass: float, scale: Scale | None = None) -> Real:
+    def expected_widths(self, sizes: ArrayLike, mass: float, scale: Scale | None = None) -> Array:
         """Of the equal-tailed posterior interval, over the results that the design prior predicts."""
+        sizes = np.asarray(sizes, float)
         results, weights = zip(*map(self._results, sizes), strict=True)
         counts = [len(each) for each in results]
-        data = Data(np.concatenate(results), np.repeat(np.asarray(sizes, float), counts), self.known)
+        data = Studies(np.concatenate(results), np.repeat(sizes, counts), self.known)
         tail = np.full(sum(counts), (1 - mass) / 2)
-        ends = self.model.posterior(self.analysis, data).quantile(np.array([tail, 1 - tail]))
+        ends = posterior(self.analysis, self.model, data).quantile(np.array([tail, 1 - tail]))
         low, high = scale.points(ends) if scale else ends
         return np.add.reduceat(np.concatenate(weights) * abs(high - low), np.cumsum([0, *counts[:-1]]))
 
-    def _results(self, size: float) -> tuple[Real, Real]:
+    def _results(self, size: float) -> tuple[Array, Array]:
         """Every likely result where they are few; otherwise Gauss-Legendre nodes over the quantiles."""
         predictive = Predictive(self.model, self.design, size, self.known)
         nodes, weights = _NODES
-        parts = [(share, part) for share, part in parts_of(self.design) if share]
+        parts = [(share, part) for share, part in self.design.components if share]
         if not self.model.discrete and len(parts) <= 3:  # each one's own quantiles have a closed form
-            each = [replace(predictive, belief=part).quantile(nodes) for _, part in parts]
+            each = [replace(predictive, prior=part).quantile(nodes) for _, part in parts]
             return np.clip(np.ravel(each), -1e100, 1e100), np.outer([share for share, _ in parts], weights).ravel()
         if self.model.result_range(size)[1] <= _MOST_EXACT_RESULTS:
             edges = np.arange(self.model.result_range(size)[1] + 2.0)
@@ -206,7 +220,7 @@ class Study:
         return high
 
 
-def _first_on_grid(holds: Callable[[Real], Real], grid: Real) -> tuple[float, float] | None:
+def _first_on_grid(holds: Callable[[Array], Flags], grid: Array) -> tuple[float, float] | None:
     """Two nearby sizes between which `holds` turns true."""
     while (found := holds(grid)).any():
         first = int(found.argmax())
@@ -217,7 +231,7 @@ def _first_on_grid(holds: Callable[[Real], Real], grid: Real) -> tuple[float, fl
     return None
 
 
-def _nodes() -> tuple[Real, Real]:
+def _nodes() -> tuple[Array, Array]:
     # Substituting p = sin² crowds the nodes towards the tails, where the quantile function is steep.
     x, weights = np.polynomial.legendre.leggauss(48)
     angle = (x + 1) * math.pi / 4

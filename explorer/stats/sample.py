@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from explorer.stats.numerics.search import Real
+from explorer.stats.numerics.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Sample:
     sd: float
 
     @classmethod
-    def of(cls, values: Real) -> Self:
+    def of(cls, values: Array) -> Self:
         return cls(len(values), float(np.mean(values)), float(np.std(values, ddof=1)) if len(values) > 1 else math.nan)
 
     def squares_about(self, centre: float) -> float:

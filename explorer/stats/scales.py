@@ -2,76 +2,117 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import special
 
 from explorer.stats.distributions.beta import Beta, BetaPrime, LogitBeta
-from explorer.stats.distributions.distribution import Elicitable, Parametric
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma, InverseGamma, LogGamma, RootInverseGamma
-from explorer.stats.distributions.mixture import Belief, Mixture
-from explorer.stats.numerics.search import Real
+from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.distributions.parametric import Elicitable, Parametric
+from explorer.stats.distributions.stack import Looped
+from explorer.stats.distributions.transformed import Transformed
+from explorer.stats.numerics.arrays import Array, Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scale:
-    """`kind` is the transformed density, Jacobian included, with the original's parameters.
-
-    `flat` is the prior that is flat on this scale. A likelihood takes no Jacobian, so updating
-    `flat` gives the likelihood scaled to area 1 here.
-    """
+    """`flat` is the conjugate prior that is flat on this scale, and `kind` what its kind becomes here."""
 
     name: str
     label: str
-    axis: str  # a pattern for the parameter's symbol
+    formula: str  # {0} is the parameter
     kind: type[Parametric]
-    flat: Parametric
-    transform: Callable[[Real], Real]
-    inverse: Callable[[Real], Real]
+    flat: Elicitable
+    transform: Callable[[Array], Array]
+    inverse: Callable[[Array], Array]
+    log_slope: Callable[[Array], Array]  # of the inverse: the Jacobian
+    formula_is_title: bool = False
 
     @property
     def is_natural(self) -> bool:
-        return self.name == "natural"
+        return self.kind is type(self.flat)
 
     @property
     def can_be_judged(self) -> bool:
         """People think in an SD or a variance, but not in a logit."""
         return issubclass(self.kind, Elicitable)
 
-    @property
+    @cached_property
     def falling(self) -> bool:
         return self.point(0.5) < self.point(0.25)
 
-    def view(self, belief: Belief) -> Belief:
-        if isinstance(belief, Mixture):
-            return Mixture(belief.weights, self.kind.of(*belief.stack.parameters.values()))
-        return belief if type(belief) is self.kind else self.kind.of(*belief.parameters.values())
+    def view(self, distribution: Distribution) -> Distribution:
+        if self.is_natural:
+            return distribution
+        if type(distribution) is type(self.flat):
+            return self.kind.of(*distribution.parameters.values())
+        if isinstance(distribution, Mixture):
+            return Mixture(distribution.weights, self.view(distribution.stack))
+        if isinstance(distribution, Looped):
+            return Looped([self.view(member) for member in distribution.members])
+        return Transformed(distribution, self)
 
     def point(self, value: float) -> float:
         with np.errstate(divide="ignore"):
-            return float(self.transform(np.float64(value)))
+            return float(self.transform(np.asarray(value, float)))
 
-    def points(self, values: Real) -> Real:
+    def points(self, values: Floats) -> Array:
         with np.errstate(divide="ignore", over="ignore"):
-            return np.minimum(self.transform(values), 1e150)
+            return np.minimum(self.transform(np.asarray(values)), 1e150)
+
+    def natural_point(self, value: float) -> float:
+        with np.errstate(all="ignore"):
+            return float(self.inverse(np.asarray(value, float)))
 
 
-def natural(label: str, flat: Parametric) -> Scale:
-    return Scale("natural", label, "{}", type(flat), flat, lambda x: x, lambda y: y)
+def natural(label: str, flat: Elicitable) -> Scale:
+    return Scale("natural", label, "{0}", type(flat), flat, np.asarray, np.asarray, np.zeros_like)
 
 
-LOGIT = Scale("logit", "Logit", "logit({})", LogitBeta, Beta(alpha=0, beta=0), special.logit, special.expit)
+LOGIT = Scale(
+    "logit",
+    "Logit",
+    "logit({0})",
+    LogitBeta,
+    Beta(alpha=0, beta=0),
+    special.logit,
+    special.expit,
+    lambda y: special.log_expit(y) + special.log_expit(-y),
+    formula_is_title=True,
+)
 ODDS = Scale(
     "odds",
     "Odds",
-    "Odds, {0}/(1 − {0})",
+    "{0}/(1 − {0})",
     BetaPrime,
     Beta(alpha=1, beta=-1),
     lambda x: x / (1 - x),
     lambda y: y / (1 + y),
+    lambda y: -2 * np.log1p(y),
 )
-LOG = Scale("log", "Log", "log({})", LogGamma, Gamma(shape=0, rate=0), np.log, np.exp)
+LOG = Scale(
+    "log", "Log", "log({0})", LogGamma, Gamma(shape=0, rate=0), np.log, np.exp, np.asarray, formula_is_title=True
+)
 VARIANCE = Scale(
-    "variance", "Variance", "Variance, 1/{}", InverseGamma, Gamma(shape=-1, rate=0), np.reciprocal, lambda y: 1 / y
+    "variance",
+    "Variance",
+    "1/{0}",
+    InverseGamma,
+    Gamma(shape=-1, rate=0),
+    np.reciprocal,
+    np.reciprocal,
+    lambda y: -2 * np.log(y),
 )
-SD = Scale("sd", "SD", "SD, 1/√{}", RootInverseGamma, Gamma(shape=-0.5, rate=0), lambda x: x**-0.5, lambda y: y**-2)
+SD = Scale(
+    "sd",
+    "SD",
+    "1/√{0}",
+    RootInverseGamma,
+    Gamma(shape=-0.5, rate=0),
+    lambda x: x**-0.5,
+    lambda y: y**-2,
+    lambda y: np.log(2) - 3 * np.log(y),
+)

@@ -1,15 +1,15 @@
 """The same data under many priors."""
 
-from typing import Any
-
 import numpy as np
 
-from explorer.stats.distributions.mixture import Belief, Mixture
-from explorer.stats.model import Data, Model
-from explorer.stats.numerics.search import Real
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.model import AnyModel, Data
+from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.updating import posterior
 
 
-def posteriors(model: Model[Any], data: Data, means: Real, sizes: Real, robust: float = 0.0) -> Belief:
+def posteriors(model: AnyModel, data: Data, means: Floats, sizes: Array, robust: float = 0.0) -> Distribution:
     """For priors with these means and equivalent sample sizes, each with its vague component."""
     means, sizes = np.broadcast_arrays(means, sizes)
     if not robust:
@@ -17,7 +17,9 @@ def posteriors(model: Model[Any], data: Data, means: Real, sizes: Real, robust: 
     return mixture_posteriors(model, data, np.ones(1), means[:, None], sizes[:, None], robust)
 
 
-def mixture_posteriors(model: Model[Any], data: Data, weights: Real, means: Real, sizes: Real, robust: float) -> Belief:
+def mixture_posteriors(
+    model: AnyModel, data: Data, weights: Array, means: Array, sizes: Array, robust: float
+) -> Distribution:
     """The same for mixtures, with a row for each prior and a column for each of its components."""
     means, sizes = np.broadcast_arrays(means, sizes)
     stated, vague = model.with_sample_size(means, sizes, data.known), model.vague(means @ weights, data.known)
@@ -25,4 +27,4 @@ def mixture_posteriors(model: Model[Any], data: Data, weights: Real, means: Real
         np.column_stack((np.broadcast_to(own, means.shape), np.broadcast_to(added, len(means))))
         for own, added in zip(stated.parameters.values(), vague.parameters.values(), strict=True)
     )
-    return model.posterior(Mixture(np.append(weights * (1 - robust), robust), stated.of(*columns)), data)
+    return posterior(Mixture(np.append(weights * (1 - robust), robust), stated.of(*columns)), model, data)

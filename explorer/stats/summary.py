@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from explorer.stats.distributions.mixture import Belief
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.intervals import Interval, highest_density, median_and_equal_tailed
 
 
@@ -23,7 +23,7 @@ class Summary:
     spread: float | None = None  # the finest difference that matters, for choosing digits
 
 
-def summarise(belief: Belief, mass: float = 0.95, interval: str = "equal") -> Summary:
+def summarise(belief: Distribution, mass: float = 0.95, interval: str = "equal") -> Summary:
     """Moments, median, modes and the equal-tailed (`"equal"`) or highest-density (`"hdi"`) interval."""
     if not belief.proper:
         return Summary(proper=False)

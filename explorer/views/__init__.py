@@ -1,56 +1,64 @@
-"""Each view turns a scenario into a sheet of plain data, for the page, figures and the report alike."""
+"""Each view turns a scenario into controls and a sheet of plain data, for the page, figures and the report alike."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from explorer.base.errors import InputError
-from explorer.base.formatting import listed, number
 from explorer.charts.axis import Steady
 from explorer.charts.chart import Chart
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
-from explorer.scenario.examples import unanswered
+from explorer.scenario.actions.action import RANGE, TOTALS, action, names
+from explorer.scenario.restating import ON_ASKED_SCALE
 from explorer.scenario.scenario import Scenario
-from explorer.views import derivation, elicit, explore, gibbs, plan, whatif
+from explorer.scenario.state import State
+from explorer.views.derivation import DERIVATION
+from explorer.views.elicit import ELICIT
+from explorer.views.explore import CLASS, EXPLORE
+from explorer.views.gibbs import GIBBS
+from explorer.views.plan.rule import ASSURANCE, CRITICAL, POWER
+from explorer.views.plan.width import WIDTH
 from explorer.views.sheet import Sheet
+from explorer.views.view import View
+from explorer.views.whatif.predictions import PREDICTIONS
+from explorer.views.whatif.sensitivity import MAP, STRENGTH
+from explorer.views.whatif.tipping import TIPPING
 
-_VIEWS: dict[str, Callable[[Scenario, Steady], Sheet]] = {
-    "explore": explore.show,
-    "elicit": elicit.show,
-    "whatif": whatif.show,
-    "plan": plan.show,
-    "derivation": derivation.show,
-    "gibbs": gibbs.show,
-    "class": explore.show,  # the page replaces it once the class's priors are revealed
-}
+# In the order of the report.
+VIEWS = (
+    EXPLORE,
+    ELICIT,
+    PREDICTIONS,
+    TIPPING,
+    STRENGTH,
+    MAP,
+    ASSURANCE,
+    CRITICAL,
+    POWER,
+    WIDTH,
+    DERIVATION,
+    GIBBS,
+    CLASS,
+)
 
 
-def show(scenario: Scenario, steady: Steady, examples: Mapping[str, Any]) -> Sheet:
-    """For the screen, where `examples` stand in. A question with no answer gives a sheet that holds the reason."""
-    try:
-        return _sheet(link.changed(scenario, examples) if examples else scenario, steady)
-    except InputError as error:
-        return Sheet(problem=str(error))
+def view_of(scenario: Scenario) -> View:
+    return next(view for view in VIEWS if view.is_open(scenario))
 
 
 def answered(scenario: Scenario) -> Sheet:
-    """For whatever is taken out: only from what was given. Raises InputError with the reason if that is too little."""
-    if lacking := unanswered(scenario):
-        wanted = listed(f"“{key.label}” ({key.name})" for key in lacking)
-        raise InputError(f"An example is never exported, so this view needs your own value for {wanted}.")
-    sheet = _sheet(scenario, Steady())
-    if sheet.problem or sheet.unfinished:
-        raise InputError(sheet.problem or sheet.sentence)
-    return sheet
+    return view_of(scenario).answered(scenario)
 
 
 def charts_of(scenario: Scenario) -> Sequence[Chart]:
     """A view without a chart lends Explore's."""
-    return answered(scenario).charts or explore.show(scenario, Steady()).charts
+    return answered(scenario).charts or EXPLORE.sheet(scenario, Steady()).charts
 
 
-def _sheet(scenario: Scenario, steady: Steady) -> Sheet:
-    sheet = _VIEWS[scenario[k.VIEW]](scenario, steady)
-    if scenario.lacks_known and scenario[k.VIEW] in ("whatif", "plan"):
-        sheet.sentence += f" That is with the default known SD of {number(scenario.data.known)}."
-    return sheet
+def examples_on_page(state: State) -> dict[str, Any]:
+    scenario = state.scenario
+    return view_of(scenario).examples(scenario, requested=state.memory.example == scenario.method.name)
+
+
+@action("accept", reads=examples_on_page, changes=TOTALS | RANGE | names(*ON_ASKED_SCALE, k.FUTURE))
+def accept_examples(state: State, _: str) -> None:
+    state.scenario, state.memory.example = link.changed(state.scenario, examples_on_page(state)), ""

@@ -7,39 +7,43 @@ from string import Template
 from explorer.base.formatting import number, percent
 from explorer.charts.axis import Steady
 from explorer.scenario.scenario import Scenario
-from explorer.stats.distributions.distribution import Parametric
-from explorer.stats.distributions.mixture import Mixture, parts_of
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.numerics.arrays import Floats
+from explorer.views import panels
 from explorer.views.sheet import Block, Formula, Row, Sheet, Step, Table
+from explorer.views.view import View
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
     family, data, formulas = scenario.family, scenario.data, scenario.family.formulas
-    prior = max(parts_of(scenario.prior), key=lambda part: part[0])[1]
-    posterior = family.posterior(prior, data)
-    assert not isinstance(posterior, Mixture)
+    prior = max(scenario.model.conjugate_components(scenario.prior, "The derivation"), key=lambda part: part[0])[1]
+    group = scenario.group.with_prior(prior)
+    posterior = group.posterior
     x = family.words.symbol
 
     symbols = dict(formulas.symbols)
     symbols |= {f"new_{name}": f"{{{symbols[name]}^{{*}}}}" for name in prior.parameter_names}
-    values = {**prior.parameters, **family.data_values(data)}
+    values = {**prior.parameters, **family.data.values(data)}
     values |= {f"new_{name}": value for name, value in posterior.parameters.items()}
-    numbers = {name: _latex(value) for name, value in values.items() if math.isfinite(value)}
+    numbers = {name: _latex(float(value)) for name, value in values.items() if math.isfinite(value)}
 
     def both(left: str, right: str, known: bool, result: str = "") -> Formula:
         in_numbers = f"= {_filled(right, numbers)}{result}" if known else ""
         return Formula(f"{left} = {_filled(right, symbols)}", in_numbers)
 
     seen, whole = scenario.observed, scenario.observed and prior.proper
-    log_marginal = family.log_marginal(prior, data)
+    log_marginal = group.log_marginal
     improper = "" if prior.proper else " This prior is improper: it has the shape but no such constant."
+    undefined = "" if prior.proper else " Under an improper prior it is undefined."
+    endless = " Here the area is infinite, so the posterior is improper." if seen and not posterior.proper else ""
     updates = [
         both(symbols[new], rule, seen and len(numbers) == len(values), f" = {_bare(numbers.get(new, ''))}")
         for new, rule in zip((f"new_{name}" for name in prior.parameter_names), formulas.updates, strict=True)
     ]
     given, likelihood = rf"p({x}\mid\text{{data}})", rf"p(\text{{data}}\mid {x})"
     product, marginal = _filled(formulas.product, symbols), _filled(formulas.marginal, symbols)
-    weighted = whole and family.estimate(data) is not None
-    mean = f" = {_bare(_latex(posterior.mean))}" if weighted else ""
+    weighted = whole and group.estimate is not None
+    mean = f" = {_bare(_latex(float(posterior.mean)))}" if weighted else ""
     blocks: list[Block] = [
         Step(
             "Likelihood",
@@ -62,14 +66,13 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         ),
         Step(
             "Marginal likelihood",
-            "The area under that product, which is known because it has the prior's form."
-            + " Under an improper prior it is undefined." * (not prior.proper),
+            f"The area under that product, which is known because it has the prior's form.{undefined}",
             [both(r"p(\text{data})", formulas.marginal, whole, f" = {_latex_exp(log_marginal or 0)}")],
         ),
         Step(
             "Posterior",
             "Divide the product by its area. Their common factor cancels, and leaves the prior's form with new values."
-            + " Here the area is infinite, so the posterior is improper." * (seen and not posterior.proper),
+            + endless,
             [
                 Formula(rf"{given} = \frac{{\displaystyle {product}}}{{\displaystyle {marginal}}}"),
                 both(given, formulas.posterior, seen and posterior.proper),
@@ -97,16 +100,16 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         sentence = f"How {prior} and {scenario.describe(data)} give {posterior}. Your numbers are in blue."
     else:
         sentence = "Add some data, and each step is repeated with your numbers."
-    if isinstance(scenario.prior, Mixture):
+    if scenario.prior.is_mixture:
         sentence += " This is the mixture's heaviest component; each of the others updates in the same way."
     return Sheet(sentence=sentence, blocks=blocks)
 
 
-def _hyperparameters(scenario: Scenario, prior: Parametric, posterior: Parametric) -> Table:
+def _hyperparameters(scenario: Scenario, prior: Distribution, posterior: Distribution) -> Table:
     formulas = scenario.family.formulas
 
-    def shown(value: float) -> str:
-        return number(value, 6) if math.isfinite(value) else "unbounded"
+    def shown(value: Floats) -> str:
+        return number(float(value), 6) if math.isfinite(value) else "unbounded"
 
     rows = [
         Row([f"{name}, {formulas.symbols[name]}", shown(before), shown(posterior.parameters[name]), meaning])
@@ -118,11 +121,11 @@ def _hyperparameters(scenario: Scenario, prior: Parametric, posterior: Parametri
 
 
 def _mixture_weights(scenario: Scenario) -> list[Block]:
-    if not isinstance(scenario.prior, Mixture):
+    if not scenario.prior.is_mixture:
         return []
     rows = []
-    for (weight, part), (after, _) in zip(scenario.prior.parts, parts_of(scenario.posterior), strict=True):
-        log_marginal = scenario.family.log_marginal(part, scenario.data) or 0
+    for (weight, part), (after, _) in zip(scenario.prior.components, scenario.posterior.components, strict=True):
+        log_marginal = scenario.group.with_prior(part).log_marginal or 0
         rows.append(Row([str(part), percent(weight), number(log_marginal, 6), percent(after)]))
     return [
         Step(
@@ -154,3 +157,11 @@ def _bare(latex: str) -> str:
 def _latex_exp(log_value: float) -> str:
     """A marginal likelihood is often too small for a double, while its logarithm is not."""
     return _bare(_latex(math.exp(log_value))) if abs(log_value) < 600 else f"e^{{{_latex(log_value)}}}"
+
+
+DERIVATION = View(
+    tab="derivation",
+    controls=lambda controls: (panels.prior_section(controls), panels.data_section(controls, plain=True)),
+    sheet=show,
+    has_own_numbers=False,
+)

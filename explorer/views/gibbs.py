@@ -1,20 +1,28 @@
 """Gibbs: the sampler's path over the joint posterior, its traces, and its marginals against the exact ones."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from contourpy import contour_generator
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, number
+from explorer.base.keys import Number
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Bars, Chart, Dot, Line, Mark
-from explorer.families.precision import PrecisionFamily
+from explorer.families.data_keys import SAMPLE_SD
+from explorer.scenario import link
 from explorer.scenario import link_keys as k
+from explorer.scenario.actions.action import PRIOR, TOTALS, names, scenario_action
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.gamma import Gamma
-from explorer.stats.distributions.mixture import parts_of
 from explorer.stats.gibbs import UnknownBoth
-from explorer.stats.numerics.search import Real
-from explorer.views.sheet import Notes, Row, Sheet, Table
+from explorer.stats.numerics.arrays import Array
+from explorer.views import panels
+from explorer.views.controls import Controls, section
+from explorer.views.sheet import Block, Notes, Row, Sheet, Table
+from explorer.views.view import View
+from explorer.views.widgets import Button, Widget, row
 
 _PATH_SHOWN = 60
 _TRACE_SHOWN = 500
@@ -28,14 +36,15 @@ def problem(scenario: Scenario) -> UnknownBoth:
         raise InputError(
             "With both the mean and the SD unknown, the data need at least 2 observations (n). Set them under Data."
         )
-    if scenario[k.SAMPLE_SD] < _LEAST_SD:
+    if scenario[SAMPLE_SD] < _LEAST_SD:
         raise InputError(f"The measurements must differ, with a sample SD of at least {number(_LEAST_SD)}.")
-    if len(parts_of(scenario.prior)) > _MOST_COMPONENTS:
+    if len(scenario.model.conjugate_components(scenario.prior, "The sampler")) > _MOST_COMPONENTS:
         raise InputError(f"The sampler takes a mixture of up to {_MOST_COMPONENTS}. Reduce it to one distribution.")
     prior = Gamma(shape=scenario[k.PRECISION_SHAPE], rate=scenario[k.PRECISION_RATE])
-    data = scenario.data
+    data, precision_model = scenario.data, scenario.family.precision_model
+    assert precision_model
     return UnknownBoth(
-        scenario.family, PrecisionFamily(), scenario.prior, prior, data.size, data.result, scenario[k.SAMPLE_SD]
+        scenario.model, precision_model, scenario.prior, prior, data.size, data.result, scenario[SAMPLE_SD]
     )
 
 
@@ -66,26 +75,26 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         sampled = _figures(np.quantile(kept[name], _QUANTILES)) if draws >= 2 else ["No sweep yet"]
         rows.append(Row([axis.label, *_figures(exact[name]), *sampled]))
     headings = ["Parameter", "Exact median", "Exact 95% interval", "Sampled median", "Sampled 95% interval"]
-    blocks = [Table("Sampled against exact", headings, rows), _NOTES]
+    blocks: list[Block] = [Table("Sampled against exact", headings, rows), _NOTES]
     numbers = {name: column.tolist() for name, column in kept.items()}
     answers = {
         f"exact_{name}_{figure}": value
         for name, values in exact.items()
         for figure, value in zip(("low", "median", "high"), values.tolist(), strict=True)
     }
-    return Sheet(charts, _sentence(model, path), blocks, numbers, answers)  # type: ignore[arg-type]
+    return Sheet(charts, _sentence(model, path), blocks, numbers, answers)
 
 
 def _around(axis: Axis) -> tuple[float, float]:
     return 2 * axis.low - axis.high, 2 * axis.high - axis.low
 
 
-def _figures(quantiles: Real) -> list[str]:
+def _figures(quantiles: Array) -> list[str]:
     low, median, high = (number(value, spread=quantiles[2] - quantiles[0]) for value in quantiles)
     return [median, f"{low} to {high}"]
 
 
-def _sentence(model: UnknownBoth, path: Real) -> str:
+def _sentence(model: UnknownBoth, path: Array) -> str:
     draws, (mean, precision) = len(path) - 1, path[-1]
     if not draws:
         return "The sampler starts from a guess. Step to draw a mean, as if the guessed SD were known."
@@ -96,7 +105,7 @@ def _sentence(model: UnknownBoth, path: Real) -> str:
     return f"Draw {draws:,} {drawn}. That makes {counted(draws // 2, 'full sweeps')}."
 
 
-def _contours(x: Real, y: Real, density: Real) -> list[Mark]:
+def _contours(x: Array, y: Array, density: Array) -> list[Mark]:
     heights = np.sort(density, axis=None)[::-1]
     held = np.cumsum(heights) * (x[1] - x[0]) * (y[1] - y[0])
     levels = heights[np.minimum(held.searchsorted([0.5, 0.8, 0.95]), len(heights) - 1)]
@@ -105,13 +114,13 @@ def _contours(x: Real, y: Real, density: Real) -> list[Mark]:
     return [Line(piece[:, 0], piece[:, 1], "posterior", "thin-dashed") for piece in pieces]
 
 
-def _trace(axis: Axis, values: Real) -> Chart:
-    sweeps = np.arange(1, len(values) + 1)[-_TRACE_SHOWN:]
+def _trace(axis: Axis, values: Array) -> Chart:
+    sweeps = np.arange(1.0, len(values) + 1)[-_TRACE_SHOWN:]
     x = Axis("Sweep", max(len(values) - _TRACE_SHOWN, 0), max(len(values), 10), whole=True)
     return Chart(f"Trace of the {axis.label}", x, axis, [Line(sweeps, values[-_TRACE_SHOWN:], "prior", "thin")])
 
 
-def _marginal(axis: Axis, values: Real, points: Real, exact: Real) -> Chart:
+def _marginal(axis: Axis, values: Array, points: Array, exact: Array) -> Chart:
     edges = np.linspace(axis.low, axis.high, 13 if len(values) < 200 else 31)
     heights = np.histogram(values, edges)[0] / max(len(values), 1) / (edges[1] - edges[0])
     marks: list[Mark] = [Bars(edges, heights, "prior"), Line(points, exact, "posterior", "dashed", "Exact")]
@@ -126,3 +135,36 @@ _NOTES = Notes(
         "The contours hold about 50%, 80% and 95% of the joint posterior. Exact means by numerical integration.",
     ),
 )
+
+
+@scenario_action("draw", reads=PRIOR | TOTALS | names(*k.SAMPLER, k.SEED), changes=names(k.DRAWS))
+def _draw(scenario: Scenario, count: str) -> Scenario:
+    """That many more; with no count, none at all."""
+    if k.DRAWS.name not in scenario.keys:
+        raise InputError("This app has no sampler.")
+    return link.changed(scenario, {k.DRAWS.name: scenario[k.DRAWS] + k.DRAWS.read(count) if count else 0})
+
+
+def _totals(scenario: Scenario) -> Sequence[Number]:
+    return scenario.family.data.size, scenario.family.data.result, SAMPLE_SD
+
+
+def _controls(controls: Controls) -> list[Widget]:
+    return [
+        section(
+            "sampler",
+            "Sampler",
+            row(
+                Button("Step", _draw.order(1), "primary", repeats=True),
+                panels.play_button(controls, _draw.order(1)),
+                Button("Run 2,000", _draw.order(2000)),
+            ),
+            row(Button("Start again", _draw.order()), controls.box(k.SEED)),
+        ),
+        panels.prior_section(controls),
+        section("precision", "Prior on the precision", *map(controls.slider, (k.PRECISION_SHAPE, k.PRECISION_RATE))),
+        section("sample", "Data", *map(controls.slider, _totals(controls.scenario))),
+    ]
+
+
+GIBBS = View(tab="gibbs", controls=_controls, sheet=show, needs=_totals)

@@ -20,6 +20,8 @@ class Table:
     caption: str
     headings: Sequence[str]
     rows: Sequence[Row]
+    of_curves: bool = False  # a row for each curve, which a narrow page turns into a column
+    caption_shown: bool = True
 
 
 @dataclass(frozen=True)

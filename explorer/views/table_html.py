@@ -10,8 +10,10 @@ def table_html(table: Table) -> str:
     headings = _headings(tuple(table.headings))
     rows = "".join(_row(tuple(row.cells), row.colour, len(table.headings)) for row in table.rows)
     caption = escape(table.caption)
+    look = "table curves" if table.of_curves else "table"
+    opening = "<caption>" if table.caption_shown else '<caption class="unshown">'
     return (
-        f'<div class="table" role="region" tabindex="0" aria-label="{caption}"><table><caption>{caption}</caption>'
+        f'<div class="{look}" role="region" tabindex="0" aria-label="{caption}"><table>{opening}{caption}</caption>'
         f"<thead><tr>{headings}</tr></thead><tbody>{rows}</tbody></table></div>"
     )
 

@@ -1,10 +1,9 @@
 """Phrases and table cells that several views share."""
 
-from explorer.base.errors import InputError
-from explorer.base.formatting import capitalised, counted, number, percent, rounded, uncertain
+from explorer.base.formatting import capitalised, counted, number, percent, rounded
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
-from explorer.stats.distributions.mixture import Belief, Mixture
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.scales import Scale
 from explorer.stats.summary import Summary
 
@@ -13,7 +12,14 @@ def axis_title(scenario: Scenario, scale: Scale | None = None) -> str:
     symbol = scenario.family.words.symbol
     if scale and not scale.is_natural:
         named = scenario[k.NAME] and scale is scenario.asked_scale
-        return capitalised(scenario.asked_name) if named else scale.axis.format(symbol)
+        formula = scale.formula.format(symbol)
+        return (
+            capitalised(scenario.asked_name)
+            if named
+            else formula
+            if scale.formula_is_title
+            else f"{scale.label}, {formula}"
+        )
     return f"{capitalised(scenario.parameter_name)}, {symbol}"
 
 
@@ -73,33 +79,20 @@ def summary_cells(summary: Summary) -> list[str]:
     ]
 
 
-def sample_size(scenario: Scenario, belief: Belief) -> float:
-    try:
-        return float(scenario.family.sample_size(scenario.family.reduced(belief), scenario.data.known))
-    except InputError:  # a mixture with all its weight at the two ends, like the limit of a beta worth nothing
-        return 0.0
-
-
-def worth(scenario: Scenario, belief: Belief) -> str:
-    size = counted(rounded(sample_size(scenario, belief), 3), scenario.sizes_name)
-    return f"{size} with a known SD of {number(scenario.data.known, 6)}" if scenario.family.needs_known else size
-
-
-def probability_between(belief: Belief, low: float, high: float) -> float:
-    """0 or 1 only where it is truly so, and not by rounding."""
-    floor, ceiling = belief.support
-    if high <= max(floor, low) or ceiling <= low:
-        return 0.0
-    if low <= floor and ceiling <= high:
-        return 1.0
-    return uncertain(belief.between(max(low, -1e150), min(high, 1e150)))
+def worth(scenario: Scenario, belief: Distribution) -> str:
+    size = counted(rounded(scenario.group.sample_size(belief), 3), scenario.sizes_name)
+    return f"{size} with a known SD of {number(scenario.data.known, 6)}" if scenario.family.data.needs_known else size
 
 
 def sample_size_definition(scenario: Scenario) -> str:
-    matched = ", for the single distribution with the mixture's mean and SD" * isinstance(scenario.prior, Mixture)
-    return f"{scenario.family.words.sample_size}{matched}"
+    definition, prior = scenario.family.words.sample_size, scenario.prior
+    if scenario.model.is_conjugate(prior):
+        return definition
+    if prior.is_mixture:
+        return f"{definition}, for the single distribution with the mixture's mean and SD"
+    return f"{definition}, for the {scenario.model.kind.name.lower()} distribution with the same mean and SD"
 
 
-def vague_weight(scenario: Scenario, posterior: Belief) -> str:
-    assert isinstance(posterior, Mixture)
-    return f"the vague component's weight goes from {percent(scenario[k.ROBUST])} to {percent(posterior.weights[-1])}"
+def vague_weight(scenario: Scenario, posterior: Distribution) -> str:
+    before, after = scenario[k.ROBUST], posterior.components[-1][0]
+    return f"the vague component's weight goes from {percent(before)} to {percent(after)}"

@@ -3,34 +3,21 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 
 from explorer.base.errors import InputError
-from explorer.classroom.room import Room
+from explorer.classroom.seat import Seat
 from explorer.classroom.store import Store
 
 _POLL_SECONDS = 0.25
 
 
-@dataclass(eq=False)
-class Seat:
-    """One page's place in a room. `room` is None once it has been deleted."""
-
-    code: str = ""
-    owner: str = ""
-    room: Room | None = None
-
-
 class RoomWatcher:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self.store = store
         self._seats: dict[Seat, Callable[[], Awaitable[None]]] = {}
         self._task: asyncio.Task[None] | None = None
 
     def follow(self, seat: Seat, refresh: Callable[[], Awaitable[None]]) -> None:
-        if not seat.room:
-            self.forget(seat)
-            return
         self._seats[seat] = refresh
         if not self._task or self._task.done():
             self._task = asyncio.create_task(self._poll())
@@ -42,7 +29,7 @@ class RoomWatcher:
         while self._seats:
             await asyncio.sleep(_POLL_SECONDS)
             with contextlib.suppress(InputError):  # the database is unreadable for now
-                rooms = await asyncio.to_thread(self._store.current, {seat.code for seat in self._seats})
+                rooms = await asyncio.to_thread(self.store.current, {seat.code for seat in self._seats})
                 for seat, refresh in list(self._seats.items()):
                     before, now = seat.room, rooms.get(seat.code, seat.room)
                     if before and (not now or now.revision > before.revision):

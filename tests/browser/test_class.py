@@ -27,7 +27,7 @@ def test_a_class_from_question_to_download_across_a_restart(visit, tmp_path):
     with serving(tmp_path, port=server.port):
         ann.reload()
         expect(ann.get_by_text("Submitted: Beta(1.3, 3.7)")).to_be_visible()
-        expect(bo.locator("body.offline")).to_have_count(0)
+        expect(bo.locator("body[data-offline]")).to_have_count(0)
         press(host, "Lock")
         expect(bo.get_by_text("The room is locked")).to_be_visible()
         press(host, "Reveal")

@@ -114,7 +114,7 @@ def test_on_a_slow_line_the_final_value_wins_and_a_drop_loses_nothing(visit, ser
     press(page, "One observation at a time")
     press(page, "Add a success")
     line.drop()
-    expect(page.locator("body")).to_have_class(re.compile("offline"))
+    expect(page.locator("body")).to_have_attribute("data-offline", "")
     slider(page, "Prior mode").press("End")
     expect(chart(page)).to_have_accessible_name(
         re.compile(r"prior Beta\(7, 1\); likelihood of 4 successes in 6 trials")

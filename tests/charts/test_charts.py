@@ -3,15 +3,15 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from explorer import views
 from explorer.charts import labels, svg
 from explorer.charts.axis import CHARACTER, Steady
 from explorer.charts.chart import Dot, Line
 from explorer.scenario import link
+from explorer.views.explore import EXPLORE
 
 
 def chart_of(query, steady=None):
-    return views.show(link.parse(query + "&posterior=1"), steady or Steady(), {}).charts[0]
+    return EXPLORE.sheet(link.parse(query + "&posterior=1"), steady or Steady()).charts[0]
 
 
 def line(chart, colour):

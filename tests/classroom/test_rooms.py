@@ -12,7 +12,8 @@ from explorer.base.errors import InputError
 from explorer.classroom import store as limits
 from explorer.classroom.store import Store, default_path
 from explorer.scenario import link_keys as k
-from tests.pages import Page, services
+from explorer.stats.distributions.gamma import Gamma
+from tests.pages import Page, own_store
 
 HOST = "f" * 32
 VERSION_1 = """
@@ -22,7 +23,7 @@ CREATE TABLE entries (id INTEGER PRIMARY KEY AUTOINCREMENT, room TEXT NOT NULL R
     owner TEXT NOT NULL, nickname TEXT NOT NULL, first REAL NOT NULL, second REAL NOT NULL, UNIQUE (room, owner));
 CREATE TABLE guesses (time REAL NOT NULL, owner TEXT NOT NULL, address TEXT NOT NULL);
 INSERT INTO rooms VALUES ('ABCDEF', 'x', 'y', 0, 'Q?', 'app=gamma&mode=2&rate=1&count=3&units=2', 'revealed', 4);
-INSERT INTO entries VALUES (1, 'ABCDEF', 'z', 'Ann', 6, 2);
+INSERT INTO entries VALUES (1, 'ABCDEF', 'z', 'Ann', 6, 2), (4, 'ABCDEF', 'w', '', 0.30000000000000004, 1e-15);
 PRAGMA user_version = 1;
 """
 
@@ -39,7 +40,7 @@ def student(host, secret, nickname="", **prior):
 
 def reloaded(page):
     """Each Page has its own connection to the database, as another process would."""
-    return Page(page.link, secret=page.belongings.secret)
+    return Page(page.link, secret=page.secret)
 
 
 def test_nothing_is_stored_until_a_room_is_opened():
@@ -74,7 +75,7 @@ def test_resubmitting_replaces_and_locking_stops_it(host):
     reloaded(ann).type(alpha=3).do("submit")
     host.do("stage:locked")
     assert "locked, so your prior was not submitted" in ann.type(alpha=9).do("submit").text("alerts")
-    assert [(entry.nickname, entry.parameters) for entry in host.visit.room.seat.room.entries] == [("Ann", (3, 18))]
+    assert [(entry.nickname, entry.prior) for entry in host.seat.room.entries] == [("Ann", "1:3:18")]
 
 
 def test_an_elicited_fit_can_be_submitted_but_not_an_improper_prior(host):
@@ -89,7 +90,7 @@ def test_an_elicited_fit_can_be_submitted_but_not_an_improper_prior(host):
 def test_only_the_owner_may(host, action):
     page = student(host, "1", alpha=2, beta=18).do(action)
     assert "Only the person who opened" in page.text("alerts") and "download" not in page.reply
-    room = reloaded(host).visit.room.seat.room
+    room = reloaded(host).seat.room
     assert (room.stage, len(room.entries)) == ("open", 1)
 
 
@@ -110,15 +111,15 @@ def test_removing_and_deleting(host):
 
 
 def test_200_submissions_at_once_through_two_connections_are_all_kept():
-    stores = [services().store, services().store]
+    stores = [own_store(), own_store()]
     code = stores[0].open_room(HOST, "here", "Q", "app=beta").code
     with ThreadPoolExecutor(8) as threads:
-        list(threads.map(lambda n: stores[n % 2].submit(code, str(n), "", (n + 1, 2)), range(200)))
-    assert sorted(entry.parameters[0] for entry in stores[1].owned(code, HOST).entries) == list(range(1, 201))
+        list(threads.map(lambda n: stores[n % 2].submit(code, str(n), "", f"1:{n + 1}:2"), range(200)))
+    assert sorted(prior.alpha for _, prior in stores[1].owned(code, HOST).pool.components) == list(range(1, 201))
 
 
 def test_one_guesser_does_not_lock_out_a_class_that_shares_an_address():
-    store = services().store
+    store = own_store()
     code = store.open_room(HOST, "campus", "Q", "app=beta").code
     for _ in range(limits.MOST_GUESSES_EACH):
         with pytest.raises(InputError, match="no room"):
@@ -131,12 +132,12 @@ def test_one_guesser_does_not_lock_out_a_class_that_shares_an_address():
 def test_limits_on_rooms_entries_and_an_addresss_guesses(monkeypatch):
     for name in ("MOST_ROOMS_EACH", "MOST_ENTRIES", "MOST_GUESSES_AN_ADDRESS"):
         monkeypatch.setattr(limits, name, 1)
-    store = services().store
+    store = own_store()
     code = store.open_room(HOST, "here", "Q", "app=beta").code
-    store.submit(code, "1", "", (1, 1))
+    store.submit(code, "1", "", "1:1:1")
     for attempt, message in (
         (lambda: store.open_room(HOST, "here", "Q", "app=beta"), "Delete one first"),
-        (lambda: store.submit(code, "2", "", (1, 1)), "full"),
+        (lambda: store.submit(code, "2", "", "1:1:1"), "full"),
         (lambda: store.enter("AAAAAA", "3", "here"), "no room"),
         (lambda: store.enter(code, "4", "here"), "Too many"),
     ):
@@ -149,8 +150,13 @@ def test_a_version_1_file_opens_whole_and_a_newer_one_is_left_alone(tmp_path):
     with closing(sqlite3.connect(path := tmp_path / "rooms.sqlite")) as db:
         db.executescript(VERSION_1)
         room = Store(path).enter("abcdef", "", "")
-        assert (room.question, room.names, room.pool.mean, room.scenario.data.result) == ("Q?", ["Ann"], 3, 3)
-        db.execute("PRAGMA user_version = 2")
+        assert (room.question, room.names, room.scenario.data.result) == ("Q?", ["Ann", "Anonymous 2"], 3)
+        assert [room.prior_at(place) for place in (0, 1)] == [Gamma(6, 2), Gamma(0.1 + 0.2, 1e-15)]
+        assert [(entry.id, entry.owner) for entry in Store(path).enter("ABCDEF", "", "").entries] == [
+            (1, "z"),
+            (4, "w"),
+        ]
+        db.execute("PRAGMA user_version = 3")
     with pytest.raises(InputError, match="newer Prior Explorer"):
         Store(path).enter("ABCDEF", "", "")
 
@@ -173,7 +179,7 @@ def test_a_room_can_start_everyone_from_a_prior_on_the_right_scale():
 
 
 def room_of(page):
-    return services().store.owned(page.scenario[k.ROOM], HOST)
+    return own_store().owned(page.scenario[k.ROOM], HOST)
 
 
 @pytest.fixture
@@ -235,7 +241,7 @@ def test_opening_a_room_twice_over_a_dropped_connection_opens_one():
     link, memory = page.link, page.memory
     first = page.do("open_room").link
     page.link, page.memory = link, memory
-    assert page.reconnect().do("open_room").link == first and len(services().store.rooms_of(HOST)) == 1
+    assert page.reconnect().do("open_room").link == first and len(own_store().rooms_of(HOST)) == 1
 
 
 def test_a_refused_prior_or_an_example_is_never_submitted(host):

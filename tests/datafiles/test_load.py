@@ -10,7 +10,7 @@ from explorer.base.errors import InputError
 from explorer.datafiles import limits
 from explorer.datafiles.choices import Choices, Question
 from explorer.datafiles.load import Loading
-from explorer.scenario import link
+from explorer.scenario import changes, link
 
 HISTORIES = "site,visit1,visit2,visit3\nAå,0,1,1\nB,NA,0,0\nC,1,,0\nD,0,0,1\n"
 
@@ -18,7 +18,8 @@ HISTORIES = "site,visit1,visit2,visit3\nAå,0,1,1\nB,NA,0,0\nC,1,,0\nD,0,0,1\n"
 def load(contents, app="beta", **choices):
     loading = Loading()
     raw = contents.encode() if isinstance(contents, str) else contents
-    loading.scenario = loading.run(raw, link.parse(f"app={app}"), Choices(**choices))
+    scenario = link.parse(f"app={app}")
+    loading.scenario = changes.with_loaded(scenario, loading.run(raw, scenario, Choices(**choices)))
     return loading
 
 

@@ -11,8 +11,9 @@ from scipy import integrate, stats
 
 from explorer.families import FAMILIES
 from explorer.scenario import link
+from explorer.scenario.group import Group
 from explorer.stats.predictive import Predictive
-from tests import oracle
+from tests import oracle, priors
 
 KNOWN = 1.5
 # The density of the data, from SciPy, given the raw observations.
@@ -33,12 +34,12 @@ def family(request):
 @pytest.fixture
 def values(family):
     rng = np.random.default_rng(2)
-    return np.array([family.draw(float(family.example.quantile(0.8)), KNOWN, rng) for _ in range(9)])
+    return np.array([family.model.draw(float(family.priors.example.quantile(0.8)), KNOWN, rng) for _ in range(9)])
 
 
 @pytest.fixture
 def data(family, values):
-    return family.data_of(values, np.ones(len(values)), KNOWN)
+    return family.model.data_of(values, np.ones(len(values)), KNOWN)
 
 
 def area(function, belief):
@@ -48,78 +49,84 @@ def area(function, belief):
 
 @pytest.mark.parametrize("robust", [0, 0.3, 1])
 def test_posterior_and_marginal_likelihood_match_quadrature(family, values, data, robust):
-    prior = family.robust(family.example, robust, KNOWN) if robust else family.example
-    posterior = family.posterior(prior, data)
+    prior = priors.robust(family.model, family.priors.example, robust, KNOWN)
+    group = Group(family.model, prior, data)
+    posterior = group.posterior
 
     def product(x):
         return float(prior.pdf(x)) * DENSITIES[family.name](x, values)
 
     marginal = area(product, posterior)
-    assert family.log_marginal(prior, data) == approx(math.log(marginal), rel=1e-8)
+    assert group.log_marginal == approx(math.log(marginal), rel=1e-8)
     assert posterior.mean == approx(area(lambda x: x * product(x), posterior) / marginal, rel=1e-8)
     for x in posterior.quantile(np.array([0.05, 0.6])):
         assert posterior.pdf(x) == approx(product(x) / marginal, rel=1e-8)
 
 
 def test_the_scaled_likelihood_has_area_one_and_no_jacobian_on_any_scale(family, values, data):
-    points = family.example.quantile(np.array([0.3, 0.6, 0.9]))
+    points = family.priors.example.quantile(np.array([0.3, 0.6, 0.9]))
     for scale in family.scales:
-        scaled = scale.view(family.update(scale.flat, data))
+        scaled = scale.view(Group(family.model, family.priors.example, data).likelihood(scale))
         assert area(scaled.pdf, scaled) == approx(1, rel=1e-8)
         ratios = [scaled.pdf(scale.point(x)) / DENSITIES[family.name](x, values) for x in points]
         assert ratios == approx([ratios[0]] * 3, rel=1e-9)
-        assert scaled.modes == approx([scale.point(family.estimate(data))])
+        assert scaled.modes == approx([scale.point(family.model.estimate(data))])
 
 
 def test_batch_equals_sequential_updating(family, values, data):
-    belief, total = family.robust(family.example, 0.2, KNOWN), family.data_of(values[:1], np.ones(1), KNOWN)
-    batch = family.posterior(belief, data)
+    belief, total = (
+        priors.robust(family.model, family.priors.example, 0.2, KNOWN),
+        family.model.data_of(values[:1], np.ones(1), KNOWN),
+    )
+    batch = Group(family.model, belief, data).posterior
     for place, value in enumerate(values):
-        one = family.data_of(np.array([value]), np.ones(1), KNOWN)
-        belief, total = family.posterior(belief, one), family.combine(total, one) if place else one
-    assert np.ravel(family.to_rows(belief)) == approx(np.ravel(family.to_rows(batch)), rel=1e-10)
+        one = family.model.data_of(np.array([value]), np.ones(1), KNOWN)
+        belief, total = Group(family.model, belief, one).posterior, family.model.combine(total, one) if place else one
+    assert np.ravel(family.priors.packed(belief)) == approx(np.ravel(family.priors.packed(batch)), rel=1e-10)
     assert (total.result, total.size) == approx((data.result, data.size))
 
 
 def test_the_posterior_mean_is_the_stated_weighted_average(family, data):
-    prior = family.example
-    average = np.average([prior.mean, family.estimate(data)], weights=family.weights(prior, data))
-    assert family.update(prior, data).mean == approx(average)
-    rebuilt = family.with_sample_size(prior.mean, family.sample_size(prior, KNOWN), KNOWN)
+    prior = family.priors.example
+    average = np.average([prior.mean, family.model.estimate(data)], weights=family.model.weights(prior, data))
+    assert family.model.update(prior, data).mean == approx(average)
+    rebuilt = family.model.with_sample_size(prior.mean, family.model.sample_size(prior, KNOWN), KNOWN)
     assert rebuilt.parameters == approx(prior.parameters)
 
 
 def test_the_predictive_matches_simulation(family):
     rng = np.random.default_rng(3)
     results = [
-        family.data_of(np.array([family.draw(x, KNOWN, rng) for _ in range(6)]), np.ones(6), KNOWN).result
-        for x in family.example.quantile(rng.random(6000))
+        family.model.data_of(np.array([family.model.draw(x, KNOWN, rng) for _ in range(6)]), np.ones(6), KNOWN).result
+        for x in family.priors.example.quantile(rng.random(6000))
     ]
-    predictive = Predictive(family, family.example, 6, KNOWN)
+    predictive = Predictive(family.model, family.priors.example, 6, KNOWN)
     for cut in predictive.quantile(np.array([0.2, 0.7])):
         assert predictive.at_most(cut) == approx(np.mean(np.array(results) <= cut), abs=0.02)
         assert predictive.at_least(cut) == approx(np.mean(np.array(results) >= cut), abs=0.02)
 
 
 def test_links_round_trip_in_every_form(family, data):
-    for form in family.stated_forms:
-        values = form.express(family.example) or form.express(family.flat)
-        changes = dict(zip((key.name for key in form.keys), values, strict=True)) | family.data_values(data)
+    for form in family.priors.offered_forms:
+        values = form.express(family.priors.example) or form.express(family.model.flat)
+        changes = dict(zip((key.name for key in form.keys), values, strict=True)) | family.data.values(data)
         scenario = link.changed(link.start(family.name), changes, form)
         again = link.parse(link.write(scenario))
         assert (again.form, again.prior, again.data.result, again.data.size) == (form, scenario.prior, data.result, 9)
-        assert scenario.prior == family.flat or scenario.prior.parameters == approx(family.example.parameters)
+        assert scenario.prior == family.model.flat or scenario.prior.parameters == approx(
+            family.priors.example.parameters
+        )
 
 
 def test_marginal_likelihoods_keep_their_digits_with_a_billion_observations():
     beta = link.parse("alpha=15&beta=45&successes=300000000&trials=1000000000")
     expected = mp.log(oracle.beta_binomial_pmf(15, 45, 10**9, 3 * 10**8))
-    assert beta.family.log_marginal(beta.prior, beta.data) == approx(float(expected), rel=1e-10)
+    assert beta.group.log_marginal == approx(float(expected), rel=1e-10)
     gamma, y, n = link.parse("app=gamma&shape=3&rate=1&count=1000000000&units=4e8"), 10**9, mp.mpf(4e8)
     expected = mp.loggamma(y + 3) - mp.loggamma(3) - mp.loggamma(y + 1) + y * mp.log(n / (n + 1)) - 3 * mp.log(n + 1)
-    assert gamma.family.log_marginal(gamma.prior, gamma.data) == approx(float(expected), rel=1e-10)
+    assert gamma.group.log_marginal == approx(float(expected), rel=1e-10)
 
 
 def test_a_component_of_weight_zero_adds_no_sample_size():
     scenario = link.parse("app=normal&mixture=1:0.2:0.1,0:0:1.5&sigma=0.1")
-    assert scenario.family.sample_size(scenario.family.reduced(scenario.prior), 0.1) == approx(1)
+    assert scenario.group.sample_size(scenario.prior) == approx(1)

@@ -7,19 +7,20 @@ from explorer import views
 from explorer.base.errors import InputError
 from explorer.families import FAMILIES
 from explorer.scenario.link import parse
+from explorer.scenario.supposing import planned
 from explorer.stats import beta_binomial
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.beta import Beta
 from explorer.stats.distributions.gamma import Gamma
-from explorer.stats.model import Data
+from explorer.stats.model import Data, Studies
 from explorer.stats.planning import Study
 from explorer.stats.predictive import Predictive
 from explorer.stats.sensitivity import posteriors
 from explorer.stats.tipping import Tipping
-from explorer.views.plan import planned
-from tests import oracle
+from explorer.stats.updating import posterior
+from tests import oracle, priors
 
-BETA, GAMMA = FAMILIES["beta"], FAMILIES["gamma"]
+BETA, GAMMA = FAMILIES["beta"].model, FAMILIES["gamma"].model
 
 
 def test_tails_that_scipy_gets_wrong():
@@ -86,13 +87,15 @@ SIMULATORS = {
 @pytest.mark.parametrize("name", FAMILIES)
 def test_plans_agree_with_simulation(name, above, robust):
     family, rng, n, runs = FAMILIES[name], np.random.default_rng(7), 25, 20_000
-    design = family.example
-    analysis = family.robust(design, robust, 2) if robust else design
+    design = family.priors.example
+    analysis = priors.robust(family.model, design, robust, 2)
     conclusion = Conclusion(float(design.quantile(0.45)), above, 0.85)
-    study = Study(family, analysis, design, conclusion, 2)
+    study = Study(family.model, analysis, design, conclusion, 2)
 
     def simulated(values):
-        return family.posterior(analysis, Data(SIMULATORS[name](rng, values, n) * 1.0, np.full(len(values), n), 2))
+        return posterior(
+            analysis, family.model, Studies(SIMULATORS[name](rng, values, n) * 1.0, np.full(len(values), n), 2)
+        )
 
     values = design.quantile(rng.random(runs))
     assert study.assurance([n])[0] == approx(conclusion.holds(simulated(values)).mean(), abs=0.012)
@@ -138,8 +141,8 @@ def test_assurance_has_a_ceiling():
 
 
 def test_the_smallest_study_for_a_width():
-    prior = FAMILIES["normal"].example
-    study = Study(FAMILIES["normal"], prior, prior, Conclusion(0, True, 0.9), 2)
+    prior = FAMILIES["normal"].priors.example
+    study = Study(FAMILIES["normal"].model, prior, prior, Conclusion(0, True, 0.9), 2)
     needed = 4 * ((2 * stats.norm.ppf(0.975) / 0.1) ** 2 - 1 / prior.sd**2)
     assert study.smallest_for_width(0.1, 0.95) == np.ceil(needed)
     assert study.smallest_for_width(1e-5, 0.95) is None
@@ -167,9 +170,9 @@ def test_the_tipping_point():
 @pytest.mark.parametrize("name", FAMILIES)
 def test_equal_weight_puts_the_mean_halfway(name, robust):
     family = FAMILIES[name]
-    prior = family.robust(family.example, robust, 1) if robust else family.example
-    value = float(family.example.quantile(0.97))
-    tipping = Tipping(family, prior, value, 1)
+    prior = priors.robust(family.model, family.priors.example, robust, 1)
+    value = float(family.priors.example.quantile(0.97))
+    tipping = Tipping(family.model, prior, value, 1)
     assert tipping.posterior([tipping.equal_weight()]).mean[0] == approx((prior.mean + value) / 2)
 
 

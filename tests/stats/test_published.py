@@ -13,7 +13,6 @@ from explorer.stats.distributions.gamma import Gamma, InverseGamma
 from explorer.stats.distributions.normal import Normal
 from explorer.stats.predictive import Predictive
 from explorer.stats.summary import summarise
-from explorer.views.wording import sample_size
 
 
 def close(expected):
@@ -71,7 +70,7 @@ def test_albert_bayesian_computation_with_r_chapter_2():
     ],
 )
 def test_albert_section_3_3(units, chances):
-    assert Predictive(FAMILIES["gamma"], Gamma(16, 15174), units).chances(np.arange(len(chances) + 1.0)) == close(
+    assert Predictive(FAMILIES["gamma"].model, Gamma(16, 15174), units).chances(np.arange(len(chances) + 1.0)) == close(
         chances
     )
 
@@ -96,7 +95,7 @@ def test_learnbayes_mixture_examples():
 
 
 def test_learnbayes_predictive_example():
-    chances = Predictive(FAMILIES["beta"], Beta(3, 12), 10).chances(np.arange(12.0))
+    chances = Predictive(FAMILIES["beta"].model, Beta(3, 12), 10).chances(np.arange(12.0))
     expected = [0.179841897233, 0.256916996047, 0.231225296443, 0.0467700290018, 3.36519046978e-05]
     assert chances[[0, 1, 2, 5, 10]] == close(expected)
 
@@ -118,7 +117,7 @@ def test_shelf_getting_started_vignette():
 def test_rbest_introduction_vignette():
     prior = "mixture=0.6167463:19.1916387:57.7779318,0.3832537:3.5278745:9.373598"
     scenario = parse(f"{prior}&successes=1&trials=6")
-    assert sample_size(scenario, scenario.prior) == close(26.0205749376)
+    assert scenario.group.sample_size(scenario.prior) == close(26.0205749376)
     placebo, treated = parse(f"{prior}&successes=1&trials=6&robust=0.2").posterior, Beta(14.5, 11)
     assert integrate.quad(lambda x: treated.pdf(x) * placebo.cdf(x), 0, 1)[0] == approx(0.991323268158, rel=1e-8)
 

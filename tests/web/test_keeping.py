@@ -126,7 +126,7 @@ def test_an_unknown_action_is_an_error(action):
 
 @pytest.mark.parametrize("app", FAMILIES)
 def test_data_can_be_typed_in_screen_order(app):
-    page, keys = Page(f"app={app}"), FAMILIES[app].sufficient_keys
+    page, keys = Page(f"app={app}"), FAMILIES[app].data.sufficient
     assert sorted(keys, key=lambda key: page.html("controls").index(f"box-{key.name}")) == list(keys)
     for value, key in enumerate(keys, 3):
         assert 'role="alert"' not in page.send((key.name, str(value))).html("alerts")

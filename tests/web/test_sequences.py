@@ -16,7 +16,7 @@ from explorer.base.errors import InputError
 from explorer.exports import report
 from explorer.families import FAMILIES
 from explorer.scenario import examples, link
-from tests.pages import Page, services
+from tests.pages import Page, own_store
 
 ROUNDS, STEPS = int(os.environ.get("SHAKE_ROUNDS", 8)) // 4, 70
 HOST = "f" * 32
@@ -116,7 +116,7 @@ def shown(page):
 def no_examples():
     """Whatever asks for an example's value in here fails."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(examples, "example", lambda _, key: pytest.fail(f"An example of {key.name} was used"))
+        patch.setattr(examples, "example", lambda _, key, shares: pytest.fail(f"An example of {key.name} was used"))
         patch.setattr(report, "render", lambda *_: b"")
         yield
 
@@ -178,7 +178,7 @@ def check_step(page, edit, room):
 def test_the_three_rules_hold_through_any_sequence(app, who, seed):
     rng = random.Random(f"{app} {who} {seed}")
     host = Page(f"app={app}&view=class", secret=HOST).type(my_question="Q?").do("open_room")
-    code, store = host.given()["room"], services().store
+    code, store = host.given()["room"], own_store()
     page = Page(f"room={code}", secret="1").do("submit") if who != "alone" else Page(f"app={app}")
     page = host.do("stage:revealed") if who == "lecturer" else page
     page.do(*(f"show:{name}" for name in SECTIONS))

@@ -15,6 +15,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from explorer.web import assets
 from tests.clients import Client
 from tests.servers import ROOT, serving
 
@@ -56,15 +57,16 @@ def test_a_busy_port_is_passed_over(server):
 @asynchronous
 async def test_shiny_run_serves_the_app(tmp_path):
     with serving(tmp_path, "shiny", "run", "app.py") as running:
-        assert fetch(running.port, "/www/main.js")[0] == 200
+        assert fetch(running.port, f"/{assets.address('app.js')}")[0] == 200
         assert "Beta(1.6, 3.4)" in (await Client.open(running.socket_url)).fragments["block-0"]
 
 
 def test_static_files_are_compressed_and_cached(server):
-    _, headers, packed = fetch(server.port, "/www/page.css", accept_encoding="gzip")
-    assert gzip.decompress(packed) == (ROOT / "www/page.css").read_bytes()
-    assert fetch(server.port, "/www/page.css", if_none_match=headers["etag"])[0] == 304
-    assert fetch(server.port, "/www/absent.css")[0] == 404
+    path = f"/{assets.address('app.css')}"
+    _, headers, packed = fetch(server.port, path, accept_encoding="gzip")
+    assert gzip.decompress(packed) == (ROOT / "www/app.css").read_bytes()
+    assert fetch(server.port, path, if_none_match=headers["etag"])[0] == 304
+    assert fetch(server.port, path.replace("app.", "absent."))[0] == 404
     assert fetch(server.port, "/?_inputs_&x=%7B")[0] == 200
 
 
@@ -94,7 +96,7 @@ async def test_another_sites_page_cannot_connect(server):
 @asynchronous
 async def test_bad_messages_harm_only_their_sender(server):
     other, sender = await Client.open(server.socket_url), await Client.open(server.socket_url)
-    await sender.line.send(json.dumps({"method": "update", "data": {"page-request": {"seq": [], "size": 3}}}))
+    await sender.line.send(json.dumps({"method": "update", "data": {"explorer-edits": {"seq": [], "size": 3}}}))
     assert "mode=0.4" in (await sender.ask(("mode", "0.4"), ("do", "nonsense"), ("nonsense", "")))["link"]
     await sender.line.send(json.dumps({"method": "update", "data": {"x": "x" * 500_000}}))
     with pytest.raises(ConnectionClosed, match="1009"):
@@ -122,7 +124,9 @@ async def test_an_idle_visitor_hears_nothing_of_the_others(server):
     idle, busy = await Client.open(server.socket_url), await Client.open(server.socket_url)
     await busy.ask(("mode", "0.5"))
     await idle.send()
-    assert json.loads(await idle.line.recv())["custom"]["page"]["seq"] == 2
+    heard = [json.loads(await idle.line.recv()) for _ in range(4)]
+    assert [next(iter(message)) for message in heard] == ["progress", "recalculating", "recalculating", "values"]
+    assert heard[-1]["values"]["explorer-picture"]["seq"] == 2
 
 
 @asynchronous
@@ -132,7 +136,7 @@ async def test_outdated_requests_are_dropped(server):
         await client.send(("future", str(size)))
     replies = []
     while client.seq not in replies:
-        replies.append(json.loads(await client.line.recv())["custom"]["page"]["seq"])
+        replies.append((await client.reply())["seq"])
     assert len(replies) < 20
 
 

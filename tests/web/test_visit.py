@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 
 from explorer.scenario import link_keys as k
+from explorer.scenario.file_rows import FileTotals
 from explorer.stats.distributions.beta import Beta
 from tests.pages import Page
 
@@ -107,7 +108,9 @@ def test_an_impossible_observation_is_refused():
 
 
 def test_a_files_rows_feed_the_sequence_but_not_the_link():
-    page = Page(steps=[(1, 1, 1, 0), (2, 1, 2, 0), (3, 3, 5, 0)], steps_app="beta").do(*["row:next"] * 4)
+    page = Page()
+    page.files.service = FileTotals("beta", [(1, 1, 1, 0), (2, 1, 2, 0), (3, 3, 5, 0)])
+    page.do(*["row:next"] * 4)
     assert page.link.endswith("successes=3&trials=5&posterior=1")
     assert page.html("chart").count("opacity=") == 2
 
@@ -119,7 +122,7 @@ def test_eliciting_pooling_and_using():
     )
     assert [(name, weight) for name, weight, _ in page.scenario.experts] == [("A,n", 1), ("Expert 2", 3)]
     mixture = Page(page.link).do("use_pool:mixture").scenario.prior
-    assert mixture.weights == approx([0.25, 0.75]) and mixture.parts[0][1].alpha == approx(3.26374468)
+    assert mixture.weights == approx([0.25, 0.75]) and mixture.components[0][1].alpha == approx(3.26374468)
     single = Page(page.link).do("use_pool:single").scenario.prior
     assert (single.mean, single.sd) == approx((mixture.mean, mixture.sd))
     assert page.do("use_fit").scenario.prior.cdf(0.7) == approx(0.9)

@@ -9,15 +9,15 @@ from scipy import special
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number, rounded
-from explorer.stats.distributions.distribution import Elicitable, Parametric
-from explorer.stats.numerics.search import Real
+from explorer.stats.distributions.parametric import Elicitable, Parametric
+from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.special import LARGE_SHAPE, beta_upper_tail, exceeds, log_gamma_peak, log_gamma_term
 
 
 @dataclass(frozen=True)
 class TwoShapes(Parametric):
-    alpha: Real
-    beta: Real
+    alpha: Floats
+    beta: Floats
 
     parameter_names = ("alpha", "beta")
 
@@ -26,10 +26,10 @@ class TwoShapes(Parametric):
         return not (exceeds(-self.alpha, -1e-300) or exceeds(-self.beta, -1e-300))
 
     @property
-    def log_constant(self) -> Real:
+    def log_constant(self) -> Floats:
         return -special.betaln(self.alpha, self.beta) if self.proper else 0.0
 
-    def log_term(self, x: Real, rest: Real) -> Real:
+    def log_term(self, x: Floats, rest: Floats) -> Array:
         """log(x^alpha rest^beta / B(alpha, beta)) for x + rest = 1, exact at large shapes."""
         total = self.alpha + self.beta
         return log_gamma_term(self.alpha, total * x) + log_gamma_term(self.beta, total * rest) - log_gamma_peak(total)
@@ -43,10 +43,11 @@ class Beta(TwoShapes, Elicitable):
     """Density x^(alpha-1) (1-x)^(beta-1) / B(alpha, beta) on 0 to 1."""
 
     name = "Beta"
+    tag = "beta"
     support = (0.0, 1.0)
 
     @classmethod
-    def from_mode(cls, mode: Real, strength: Real) -> Self:
+    def from_mode(cls, mode: Floats, strength: Floats) -> Self:
         """`strength` is the concentration less 2."""
         return cls(alpha=mode * strength + 1, beta=(1 - mode) * strength + 1)
 
@@ -73,20 +74,20 @@ class Beta(TwoShapes, Elicitable):
         return cls(alpha=special.btdtrib(strength, 1 - p, 1 - x), beta=strength)
 
     def strength_at(self, x: float) -> float:
-        return self.alpha if x <= 0.5 else self.beta
+        return float(self.alpha if x <= 0.5 else self.beta)
 
     @property
-    def mean(self) -> Real:
+    def mean(self) -> Floats:
         return self.alpha / (self.alpha + self.beta)
 
     @property
-    def sd(self) -> Real:
+    def sd(self) -> Floats:
         total = self.alpha + self.beta
         return (self.alpha * self.beta / (total + 1)) ** 0.5 / total
 
     @property
     def modes(self) -> tuple[float, ...]:
-        a, b = self.alpha, self.beta
+        a, b = float(self.alpha), float(self.beta)
         if a > 1 and b > 1:
             return ((a - 1) / ((a - 1) + (b - 1)),)
         if a < 1 and b < 1:
@@ -95,24 +96,24 @@ class Beta(TwoShapes, Elicitable):
 
     @property
     def entropy(self) -> float:
-        a, b, x = self.alpha, self.beta, self.mean
+        a, b, x = map(float, (self.alpha, self.beta, self.mean))
         mean_logs = special.digamma([a, b]) - np.log([a, b]) - special.digamma(a + b) + math.log(a + b)
         return float(-self.logpdf(x) - (a - 1) * mean_logs[0] - (b - 1) * mean_logs[1])
 
-    def logpdf(self, x: Real) -> Real:
+    def logpdf(self, x: Floats) -> Array:
         with np.errstate(invalid="ignore", divide="ignore"):
             plain = special.xlogy(self.alpha - 1, x) + special.xlog1py(self.beta - 1, -x) + self.log_constant
             if not self.large:
                 return plain
             return np.where((x > 0) & (x < 1), self.log_term(x, 1 - x) - np.log(x) - np.log1p(-x), plain)
 
-    def cdf(self, x: Real) -> Real:
+    def cdf(self, x: Floats) -> Array:
         return special.betainc(self.alpha, self.beta, np.minimum(np.maximum(x, 0), 1))
 
-    def sf(self, x: Real) -> Real:
+    def sf(self, x: Floats) -> Array:
         return beta_upper_tail(self.alpha, self.beta, np.minimum(np.maximum(x, 0), 1))
 
-    def rough_quantile(self, p: Real, upper: bool) -> Real:
+    def rough_quantile(self, p: Floats, upper: bool) -> Array:
         return (special.betainccinv if upper else special.betaincinv)(self.alpha, self.beta, p)
 
     def tail_height(self, p: float, *, upper: bool) -> float:
@@ -132,24 +133,24 @@ class LogitBeta(TwoShapes):
     support = (-math.inf, math.inf)
 
     @property
-    def mean(self) -> Real:
+    def mean(self) -> Floats:
         return special.digamma(self.alpha) - special.digamma(self.beta)
 
     @property
-    def sd(self) -> Real:
+    def sd(self) -> Floats:
         return np.sqrt(special.zeta(2, self.alpha) + special.zeta(2, self.beta))
 
     @property
     def modes(self) -> tuple[float, ...]:
         return (math.log(self.alpha / self.beta),)
 
-    def logpdf(self, x: Real) -> Real:
+    def logpdf(self, x: Floats) -> Array:
         plain = self.alpha * special.log_expit(x) + self.beta * special.log_expit(-x) + self.log_constant
         if not self.large:
             return plain
-        return np.where(abs(x) < 600, self.log_term(special.expit(x), special.expit(-x)), plain)
+        return np.where(np.abs(x) < 600, self.log_term(special.expit(x), special.expit(-x)), plain)
 
-    def cdf(self, x: Real) -> Real:
+    def cdf(self, x: Floats) -> Array:
         left = x <= 7  # beyond, 1 - expit(x) would lose digits
         near, far = np.where(left, self.alpha, self.beta), np.where(left, self.beta, self.alpha)
         depth = np.where(left, x, -x)
@@ -161,10 +162,10 @@ class LogitBeta(TwoShapes):
             log_tail = near * depth - np.log(near) + self.log_constant
             return np.where(depth > -600, tail, np.where(left, np.exp(log_tail), -np.expm1(log_tail)))
 
-    def sf(self, x: Real) -> Real:
+    def sf(self, x: Floats) -> Array:
         return LogitBeta(self.beta, self.alpha).cdf(-x)
 
-    def rough_quantile(self, p: Real, upper: bool) -> Real:
+    def rough_quantile(self, p: Floats, upper: bool) -> Array:
         a, b = (self.beta, self.alpha) if upper else (self.alpha, self.beta)
         x, rest = special.betaincinv(a, b, p), special.betainccinv(b, a, p)
         low = np.where(x > 1e-250, np.log(x), (np.log(p * a) - self.log_constant) / a)
@@ -180,31 +181,31 @@ class BetaPrime(TwoShapes):
     heavy_tailed = True
 
     @property
-    def mean(self) -> Real:
+    def mean(self) -> Floats:
         with np.errstate(divide="ignore"):
             return self.alpha / np.maximum(self.beta - 1, 0)
 
     @property
-    def sd(self) -> Real:
+    def sd(self) -> Floats:
         with np.errstate(divide="ignore"):
             return self.mean * np.sqrt(np.maximum(1 + (self.beta - 1) / self.alpha, 1) / np.maximum(self.beta - 2, 0))
 
     @property
     def modes(self) -> tuple[float, ...]:
-        return (max(self.alpha - 1, 0.0) / (self.beta + 1),)
+        return (max(float(self.alpha) - 1, 0.0) / (float(self.beta) + 1),)
 
-    def logpdf(self, x: Real) -> Real:
+    def logpdf(self, x: Floats) -> Array:
         with np.errstate(invalid="ignore", divide="ignore"):
             plain = special.xlogy(self.alpha - 1, x) - (self.alpha + self.beta) * np.log1p(x) + self.log_constant
             if self.large:
                 plain = np.where(x > 0, self.log_term(x / (1 + x), 1 / (1 + x)) - np.log(x), plain)
             return np.where(x < math.inf, plain, -math.inf)
 
-    def cdf(self, x: Real) -> Real:
+    def cdf(self, x: Floats) -> Array:
         return LogitBeta(self.alpha, self.beta).cdf(special.xlogy(1, np.maximum(x, 0)))
 
-    def sf(self, x: Real) -> Real:
+    def sf(self, x: Floats) -> Array:
         return LogitBeta(self.alpha, self.beta).sf(special.xlogy(1, np.maximum(x, 0)))
 
-    def rough_quantile(self, p: Real, upper: bool) -> Real:
+    def rough_quantile(self, p: Floats, upper: bool) -> Array:
         return np.exp(LogitBeta(self.alpha, self.beta).rough_quantile(p, upper))

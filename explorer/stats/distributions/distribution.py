@@ -1,56 +1,130 @@
-"""What every distribution offers."""
+"""What every distribution offers. `Integrated` supplies all of it from a density alone."""
 
-import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, is_dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 import numpy as np
 
-from explorer.base.errors import InputError
-from explorer.base.formatting import number
-from explorer.stats.numerics.search import Real, first_real
+from explorer.base.formatting import uncertain
+from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.turns import Turn, find_turns
+
+GRID_TAILS = np.array([1e-15, 1e-11, 1e-8, 1e-6, 1e-4, 1e-3, *np.linspace(0.005, 0.5, 24)])
 
 
 class Distribution(ABC):
-    """A density on an interval. An improper one has only `logpdf`, without its constant."""
+    """Immutable. An improper one has only `logpdf`, without its constant.
 
-    heavy_tailed = False  # its far quantiles would squeeze everything else out of a chart
+    A kind with a `tag` can be written in a link, as that tag and its `arguments`: `beta(2,3)`.
+    """
+
+    tag: ClassVar[str] = ""
 
     if TYPE_CHECKING:  # each is a field, a class constant or a property, as suits the subclass
 
         @property
         def support(self) -> tuple[float, float]: ...
         @property
-        def mean(self) -> Real: ...
+        def mean(self) -> Floats: ...
         @property
-        def sd(self) -> Real: ...
-
-    @property
-    @abstractmethod
-    def proper(self) -> bool: ...
-
-    @property
-    @abstractmethod
-    def modes(self) -> tuple[float, ...]:
-        """Every local maximum, ends included; none for a flat density."""
+        def sd(self) -> Floats: ...
 
     @abstractmethod
-    def logpdf(self, x: Real) -> Real: ...
+    def logpdf(self, x: Floats) -> Array: ...
 
     @abstractmethod
-    def cdf(self, x: Real) -> Real: ...
+    def cdf(self, x: Floats) -> Array: ...
 
     @abstractmethod
-    def sf(self, x: Real) -> Real:
+    def sf(self, x: Floats) -> Array:
         """1 - cdf, accurate far into the upper tail."""
 
     @abstractmethod
-    def quantile(self, p: Real, *, upper: bool = False) -> Real:
+    def quantile(self, p: Floats, *, upper: bool = False) -> Array:
         """The value with probability `p` below it, or above it if `upper`."""
 
-    def pdf(self, x: Real) -> Real:
+    @property
+    def proper(self) -> bool:
+        return True
+
+    @property
+    def heavy_tailed(self) -> bool:
+        """Whether its far quantiles would squeeze everything else out of a chart."""
+        return False
+
+    @property
+    def breaks(self) -> Sequence[float]:
+        """Where the density jumps or has a corner."""
+        return ()
+
+    @property
+    def parameters(self) -> Mapping[str, Floats]:
+        return {}
+
+    @property
+    def arguments(self) -> Sequence["Argument"]:
+        assert is_dataclass(self)
+        return [getattr(self, field.name) for field in fields(self)]
+
+    @property
+    def components(self) -> Sequence[tuple[float, "Distribution"]]:
+        """With their weights."""
+        return ((1.0, self),)
+
+    @property
+    def is_mixture(self) -> bool:
+        return len(self.components) > 1
+
+    @property
+    def active(self) -> "Distribution":
+        """Without the components of weight 0, whose infinities must not count."""
+        return self
+
+    @property
+    def uneven_part(self) -> "Distribution | None":
+        """Without flat components, which change no ranking of heights but drown it in rounding."""
+        return self
+
+    @property
+    def modes(self) -> tuple[float, ...]:
+        """Every local maximum, ends included; none for a flat density."""
+        return tuple(turn.at for turn in self.turns if turn.is_peak)
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        uneven = self.uneven_part
+        return find_turns(uneven.logpdf, uneven.grid) if uneven else []
+
+    @cached_property
+    def grid(self) -> Array:
+        """Points that resolve the density, from one end of the support to the other."""
+        points = np.concatenate((self.grid_points(), self.beside_breaks, self.support))
+        points = np.unique(points[abs(points) < 1e300])
+        # Neighbours a rounding error apart would show false peaks.
+        apart = np.diff(points) > 1e-12 * abs(points[1:])
+        return np.append(points[0], np.append(points[1:-1][apart[:-1] & apart[1:]], points[-1]))
+
+    def grid_points(self) -> Array:
+        return np.append(self.quantile(GRID_TAILS), self.quantile(GRID_TAILS[:-1], upper=True))
+
+    @property
+    def beside_breaks(self) -> Array:
+        """A point just either side of each, within the support."""
+        at = np.array(self.breaks, float)
+        hair = 1e-10 * abs(at) + 1e-200
+        points = np.append(at - hair, at + hair)
+        return points[(self.support[0] < points) & (points < self.support[1])]
+
+    @cached_property
+    def bulk(self) -> tuple[float, float]:
+        """The range that a chart should cover."""
+        low, high = self.quantile(np.array([0.001, 0.97 if self.heavy_tailed else 0.999])).tolist()
+        return low, high
+
+    def pdf(self, x: Floats) -> Array:
         with np.errstate(over="ignore"):
             return np.exp(self.logpdf(x))
 
@@ -59,89 +133,15 @@ class Distribution(ABC):
         below = float(self.cdf(low))
         return max(0.0, float(self.cdf(high)) - below if below < 0.5 else float(self.sf(low) - self.sf(high)))
 
-    @cached_property
-    def bulk(self) -> tuple[float, float]:
-        """The range that a chart should cover."""
-        low, high = self.quantile(np.array([0.001, 0.97 if self.heavy_tailed else 0.999])).tolist()
-        return low, high
+
+Argument: TypeAlias = float | Distribution | tuple["Argument", ...]
 
 
-@dataclass(frozen=True)
-class Parametric(Distribution):
-    """A named distribution with two parameters, which may be arrays."""
-
-    name: ClassVar[str]
-    parameter_names: ClassVar[tuple[str, str]]
-
-    def __post_init__(self) -> None:
-        # Python's and NumPy's integers overflow in the moment formulas.
-        for name in self.parameter_names:
-            value = getattr(self, name)
-            if type(value) is not float:
-                object.__setattr__(self, name, np.asarray(value, float) if np.ndim(value) else float(value))
-
-    @classmethod
-    def of(cls, first: Real, second: Real) -> Self:
-        return cls(**dict(zip(cls.parameter_names, (first, second), strict=True)))
-
-    @property
-    def parameters(self) -> dict[str, Real]:
-        return {name: getattr(self, name) for name in self.parameter_names}
-
-    def __str__(self) -> str:
-        values = (number(value, 5).replace(",", "") for value in self.parameters.values())
-        return f"{self.name}({', '.join(values)})"
-
-    @abstractmethod
-    def rough_quantile(self, p: Real, upper: bool) -> Real:
-        """SciPy's inverse, which is wrong at a few shapes and at the edge of floating point."""
-
-    def quantile(self, p: Real, *, upper: bool = False) -> Real:
-        tail, sign = (self.sf, -1) if upper else (self.cdf, 1)
-        low, high = self.support
-        with np.errstate(all="ignore"):
-            x = self.rough_quantile(p, upper)
-            margin = 1e-10 * abs(x)
-            right = (sign * (tail(x - margin) - p) <= 0) & (sign * (tail(x + margin) - p) >= 0)
-            right &= (abs(x) > 1e-300) & (abs(x) < math.inf) | (x == 0) & (low < 0)
-        if right.all():
-            return x
-        if np.any(abs(np.asarray(p) - 0.5) > 0.5):
-            raise InputError("A quantile's probability must be from 0 to 1.")
-        lows, highs = np.where(right, x, low), np.where(right, x, high)
-        found = first_real(lambda x: sign * (tail(x) - p) >= 0, lows, highs)
-        return np.where(abs(found) < 1e-300, 0.0, found)[()]
-
-    def tail_height(self, p: float, *, upper: bool) -> float:
-        """The log density at the point that cuts off a tail of probability `p`."""
-        return float(self.logpdf(self.quantile(p, upper=upper)))
-
-
-class Elicitable(Parametric):
-    """A distribution that can be built from judgements.
-
-    `strength` is any measure that narrows it as it grows, within `strengths`.
-    """
-
-    strengths: ClassVar[tuple[float, float]] = (1e-3, 1e9)
-
-    @classmethod
-    @abstractmethod
-    def from_moments(cls, mean: float, sd: float) -> Self: ...
-
-    @classmethod
-    @abstractmethod
-    def from_mode(cls, mode: Real, strength: Real) -> Self: ...
-
-    @classmethod
-    @abstractmethod
-    def through(cls, p: float, x: float, strength: float) -> Self:
-        """The distribution of this strength with probability `p` below `x`."""
-
-    @abstractmethod
-    def strength_at(self, x: float) -> float:
-        """The strength with which `through` gives this distribution back, at `x`."""
-
-    @property
-    @abstractmethod
-    def entropy(self) -> float: ...
+def probability_between(distribution: Distribution, low: float, high: float) -> float:
+    """0 or 1 only where it is truly so, and not by rounding."""
+    floor, ceiling = distribution.support
+    if high <= max(floor, low) or ceiling <= low:
+        return 0.0
+    if low <= floor and ceiling <= high:
+        return 1.0
+    return uncertain(distribution.between(max(low, -1e150), min(high, 1e150)))

@@ -9,15 +9,16 @@ from scipy import special
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import rounded
-from explorer.stats.distributions.distribution import Elicitable, Parametric
-from explorer.stats.numerics.search import Real, root
+from explorer.stats.distributions.parametric import Elicitable, Parametric
+from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.search import root
 from explorer.stats.numerics.special import LARGE_SHAPE, exceeds, gamma_tail, log_gamma_term
 
 
 @dataclass(frozen=True)
 class ShapeAndRate(Parametric):
-    shape: Real
-    rate: Real
+    shape: Floats
+    rate: Floats
 
     parameter_names = ("shape", "rate")
 
@@ -26,7 +27,7 @@ class ShapeAndRate(Parametric):
         return not (exceeds(-self.shape, -1e-300) or exceeds(-self.rate, -1e-300))
 
     @property
-    def log_constant(self) -> Real:
+    def log_constant(self) -> Floats:
         return self.shape * np.log(self.rate) - special.gammaln(self.shape) if self.proper else 0.0
 
     @property
@@ -34,17 +35,18 @@ class ShapeAndRate(Parametric):
         return exceeds(self.shape, LARGE_SHAPE) and self.proper
 
     def strength_at(self, x: float) -> float:
-        return self.shape
+        return float(self.shape)
 
 
 class Gamma(ShapeAndRate, Elicitable):
     """Density rate^shape x^(shape-1) e^(-rate x) / Γ(shape) above 0."""
 
     name = "Gamma"
+    tag = "gamma"
     support = (0.0, math.inf)
 
     @classmethod
-    def from_mode(cls, mode: Real, strength: Real) -> Self:
+    def from_mode(cls, mode: Floats, strength: Floats) -> Self:
         """`strength` is the shape less 1, or the rate where the mode is 0."""
         return cls(shape=strength + 1, rate=strength / mode) if mode else cls(shape=1.0, rate=strength)
 
@@ -59,36 +61,36 @@ class Gamma(ShapeAndRate, Elicitable):
         return cls(shape=strength, rate=special.gammaincinv(strength, p) / x)
 
     @property
-    def mean(self) -> Real:
+    def mean(self) -> Floats:
         return self.shape / self.rate
 
     @property
-    def sd(self) -> Real:
+    def sd(self) -> Floats:
         return self.shape**0.5 / self.rate
 
     @property
     def modes(self) -> tuple[float, ...]:
-        return (max(self.shape - 1, 0.0) / self.rate,)
+        return (max(float(self.shape) - 1, 0.0) / float(self.rate),)
 
     @property
     def entropy(self) -> float:
         mean_log = special.digamma(self.shape) - math.log(self.shape)
         return float(-self.logpdf(self.mean) - (self.shape - 1) * mean_log)
 
-    def logpdf(self, x: Real) -> Real:
+    def logpdf(self, x: Floats) -> Array:
         with np.errstate(all="ignore"):
             plain = special.xlogy(self.shape - 1, x) - self.rate * x + self.log_constant
             if not self.large:
                 return plain
             return np.where(x > 0, log_gamma_term(self.shape, self.rate * x) - np.log(x), plain)
 
-    def cdf(self, x: Real) -> Real:
+    def cdf(self, x: Floats) -> Array:
         return gamma_tail(self.shape, self.rate * np.maximum(x, 0), upper=False)
 
-    def sf(self, x: Real) -> Real:
+    def sf(self, x: Floats) -> Array:
         return gamma_tail(self.shape, self.rate * np.maximum(x, 0), upper=True)
 
-    def rough_quantile(self, p: Real, upper: bool) -> Real:
+    def rough_quantile(self, p: Floats, upper: bool) -> Array:
         return (special.gammainccinv if upper else special.gammaincinv)(self.shape, p) / self.rate
 
 
@@ -99,29 +101,29 @@ class LogGamma(ShapeAndRate):
     support = (-math.inf, math.inf)
 
     @property
-    def mean(self) -> Real:
+    def mean(self) -> Floats:
         return special.digamma(self.shape) - np.log(self.rate)
 
     @property
-    def sd(self) -> Real:
+    def sd(self) -> Floats:
         return np.sqrt(special.zeta(2, self.shape))
 
     @property
     def modes(self) -> tuple[float, ...]:
         return (math.log(self.shape / self.rate),)
 
-    def logpdf(self, x: Real) -> Real:
+    def logpdf(self, x: Floats) -> Array:
         scaled = self.rate * np.exp(np.minimum(x, 600))
         plain = self.shape * x - scaled + self.log_constant
-        return np.where(abs(x) < 600, log_gamma_term(self.shape, scaled), plain) if self.large else plain
+        return np.where(np.abs(x) < 600, log_gamma_term(self.shape, scaled), plain) if self.large else plain
 
-    def cdf(self, x: Real) -> Real:
+    def cdf(self, x: Floats) -> Array:
         return self._tail(x, upper=False)
 
-    def sf(self, x: Real) -> Real:
+    def sf(self, x: Floats) -> Array:
         return self._tail(x, upper=True)
 
-    def _tail(self, x: Real, *, upper: bool) -> Real:
+    def _tail(self, x: Floats, *, upper: bool) -> Array:
         log_scaled = x + np.log(self.rate)
         with np.errstate(over="ignore"):
             tail = gamma_tail(self.shape, np.exp(log_scaled), upper=upper)
@@ -129,7 +131,7 @@ class LogGamma(ShapeAndRate):
             log_lower = self.shape * log_scaled - special.gammaln(self.shape + 1)
             return np.where(log_scaled > -600, tail, -np.expm1(log_lower) if upper else np.exp(log_lower))
 
-    def rough_quantile(self, p: Real, upper: bool) -> Real:
+    def rough_quantile(self, p: Floats, upper: bool) -> Array:
         x = Gamma(self.shape, 1.0).rough_quantile(p, upper)
         underflown = (np.log(1 - p if upper else p) + special.gammaln(self.shape + 1)) / self.shape
         return np.where(x > 1e-250, np.log(x), underflown) - np.log(self.rate)
@@ -143,7 +145,7 @@ class NegativePower(ShapeAndRate, Elicitable):
     heavy_tailed = True
 
     @classmethod
-    def from_mode(cls, mode: Real, strength: Real) -> Self:
+    def from_mode(cls, mode: Floats, strength: Floats) -> Self:
         if mode <= 0:
             raise InputError("The most likely value must be above 0.")
         return cls(shape=strength, rate=(strength + cls.power) * mode ** (1 / cls.power))
@@ -164,33 +166,33 @@ class NegativePower(ShapeAndRate, Elicitable):
         return cls(shape=strength, rate=special.gammainccinv(strength, p) * x ** (1 / cls.power))
 
     @property
-    def mean(self) -> Real:
+    def mean(self) -> Floats:
         with np.errstate(divide="ignore"):
             return self.rate**self.power / special.poch(np.maximum(self.shape - self.power, 0), self.power)
 
     @property
     def modes(self) -> tuple[float, ...]:
-        return ((self.rate / (self.shape + self.power)) ** self.power,)
+        return (float(self.rate / (self.shape + self.power)) ** self.power,)
 
     @property
     def entropy(self) -> float:
         mean_log = LogGamma(self.shape, self.rate).mean
         return float(Gamma(self.shape, self.rate).entropy + math.log(self.power) - (self.power + 1) * mean_log)
 
-    def _log_source(self, x: Real) -> Real:
+    def _log_source(self, x: Floats) -> Array:
         return -special.xlogy(1, np.maximum(x, 0)) / self.power
 
-    def logpdf(self, x: Real) -> Real:
+    def logpdf(self, x: Floats) -> Array:
         x = np.clip(x, 5e-324, 1e308)
         return LogGamma(self.shape, self.rate).logpdf(self._log_source(x)) - np.log(x) - math.log(self.power)
 
-    def cdf(self, x: Real) -> Real:
+    def cdf(self, x: Floats) -> Array:
         return LogGamma(self.shape, self.rate).sf(self._log_source(x))
 
-    def sf(self, x: Real) -> Real:
+    def sf(self, x: Floats) -> Array:
         return LogGamma(self.shape, self.rate).cdf(self._log_source(x))
 
-    def rough_quantile(self, p: Real, upper: bool) -> Real:
+    def rough_quantile(self, p: Floats, upper: bool) -> Array:
         return np.exp(-self.power * LogGamma(self.shape, self.rate).rough_quantile(p, not upper))
 
 
@@ -201,7 +203,7 @@ class InverseGamma(NegativePower):
     power = 1.0
 
     @property
-    def sd(self) -> Real:
+    def sd(self) -> Floats:
         with np.errstate(divide="ignore"):
             return self.mean / np.sqrt(np.maximum(self.shape - 2, 0))
 
@@ -213,7 +215,7 @@ class RootInverseGamma(NegativePower):
     power = 0.5
 
     @property
-    def sd(self) -> Real:
+    def sd(self) -> Floats:
         excess = np.maximum(self.shape - 1, 0)
         with np.errstate(all="ignore"):
             # The variance over the squared mean; its two terms cancel at large shapes.

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import special
 
 from explorer.base.formatting import number
-from explorer.stats.distributions.distribution import Elicitable
-from explorer.stats.numerics.search import Real
+from explorer.stats.distributions.parametric import Elicitable
+from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.special import exceeds
 
 
@@ -17,16 +17,17 @@ from explorer.stats.numerics.special import exceeds
 class Normal(Elicitable):
     """Density exp(-(x-mean)² / 2sd²) / (sd √2π). An infinite `sd` is the flat, improper limit."""
 
-    mean: Real = field()
-    sd: Real = field()
+    mean: Floats = field()
+    sd: Floats = field()
 
     name = "Normal"
+    tag = "normal"
     parameter_names = ("mean", "sd")
     support = (-math.inf, math.inf)
     strengths = (1e-15, 1e15)
 
     @classmethod
-    def from_mode(cls, mode: Real, strength: Real) -> Self:
+    def from_mode(cls, mode: Floats, strength: Floats) -> Self:
         return cls(mean=mode, sd=1 / strength)
 
     @classmethod
@@ -38,12 +39,13 @@ class Normal(Elicitable):
         return cls(mean=x - special.ndtri(p) / strength, sd=1 / strength)
 
     def strength_at(self, x: float) -> float:
-        return 1 / self.sd
+        return 1 / float(self.sd)
 
     def __str__(self) -> str:
         if not self.proper:
             return "Flat"
-        return f"Normal({number(self.mean, 5, spread=self.sd).replace(',', '')}, SD {number(self.sd, 5)})"
+        mean, sd = float(self.mean), float(self.sd)
+        return f"Normal({number(mean, 5, spread=sd).replace(',', '')}, SD {number(sd, 5)})"
 
     @property
     def proper(self) -> bool:
@@ -51,24 +53,24 @@ class Normal(Elicitable):
 
     @property
     def modes(self) -> tuple[float, ...]:
-        return (self.mean,)
+        return (float(self.mean),)
 
     @property
     def entropy(self) -> float:
         return math.log(self.sd * math.sqrt(2 * math.pi * math.e))
 
-    def logpdf(self, x: Real) -> Real:
+    def logpdf(self, x: Floats) -> Array:
         constant = np.log(self.sd * math.sqrt(2 * math.pi)) if self.proper else 0.0
         return -np.square((x - self.mean) / self.sd) / 2 - constant
 
-    def cdf(self, x: Real) -> Real:
+    def cdf(self, x: Floats) -> Array:
         return special.ndtr((x - self.mean) / self.sd)
 
-    def sf(self, x: Real) -> Real:
+    def sf(self, x: Floats) -> Array:
         return special.ndtr((self.mean - x) / self.sd)
 
-    def rough_quantile(self, p: Real, upper: bool) -> Real:
+    def rough_quantile(self, p: Floats, upper: bool) -> Array:
         return self.mean + special.ndtri(p) * (-self.sd if upper else self.sd)
 
-    def quantile(self, p: Real, *, upper: bool = False) -> Real:
+    def quantile(self, p: Floats, *, upper: bool = False) -> Array:
         return self.rough_quantile(p, upper)

@@ -1,17 +1,17 @@
 """Searches along a monotone condition, over whole arrays at once."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
 
 import numpy as np
 import scipy
+from numpy.typing import ArrayLike
 
-Real: TypeAlias = Any  # a float or an array of floats: the formulas here broadcast
+from explorer.stats.numerics.arrays import Array, Flags, Floats, Integers
 
 _MAGNITUDE_BITS = np.int64(2**63 - 1)
 
 
-def first_whole(holds: Callable[[Real], Real], low: Real, high: Real) -> Real:
+def first_whole(holds: Callable[[Integers], Flags], low: ArrayLike, high: ArrayLike) -> Integers:
     """The least whole number from `low` to `high` that `holds`; `high` is taken to hold."""
     low, high = np.broadcast_arrays(np.asarray(low, np.int64), np.asarray(high, np.int64))
     while (open_ := low < high).any():
@@ -21,13 +21,15 @@ def first_whole(holds: Callable[[Real], Real], low: Real, high: Real) -> Real:
     return low
 
 
-def first_real(holds: Callable[[Real], Real], low: Real, high: Real) -> Real:
+def first_real(holds: Callable[[Array], Flags], low: Floats, high: Floats) -> Array:
     """The least double that `holds`. Bisecting the bit patterns takes 64 steps at any magnitude."""
     with np.errstate(all="ignore"):
         return _from_rank(first_whole(lambda rank: holds(_from_rank(rank)), _rank(low), _rank(high)))
 
 
-def invert(probability: Callable[[Real], Real], p: Real, low: Real, high: Real, *, rising: bool = True) -> Real:
+def invert(
+    probability: Callable[[Array], Array], p: Floats, low: Floats, high: Floats, *, rising: bool = True
+) -> Array:
     """Where a monotone probability equals `p`, to about 1e-12; the nearer end if it never does.
 
     On the probit scale such curves are nearly straight, so secants need few steps. Where one
@@ -35,14 +37,14 @@ def invert(probability: Callable[[Real], Real], p: Real, low: Real, high: Real, 
     """
     sign, target = (1 if rising else -1), scipy.special.ndtri(p)
 
-    def excess(x: Real) -> Real:
+    def excess(x: Array) -> Array:
         return sign * (scipy.special.ndtri(probability(x)) - target)
 
     with np.errstate(all="ignore"):
         low, high, _ = np.broadcast_arrays(np.asarray(low, float), np.asarray(high, float), p)
         before, at_before, x, at_x = low, excess(low), high, excess(high)
         done = (at_before >= 0) | (at_x <= 0)
-        answer: Real = np.where(at_before >= 0, low, high)
+        answer: Array = np.where(at_before >= 0, low, high)
         for step in range(160):
             if done.all():
                 break
@@ -65,17 +67,17 @@ def invert(probability: Callable[[Real], Real], p: Real, low: Real, high: Real, 
     return answer[()]
 
 
-def _rank(x: Real) -> Real:
+def _rank(x: Floats) -> Integers:
     """Each double's place in the order of all doubles."""
     bits = np.array(x, float).view(np.int64)
     return np.where(bits < 0, -(bits & _MAGNITUDE_BITS), bits)
 
 
-def _from_rank(rank: Real) -> Real:
+def _from_rank(rank: Integers) -> Array:
     return np.copysign(np.asarray(np.abs(rank)).view(float), rank)
 
 
-def root(function: Callable[[float], Real], low: float, high: float, tolerance: float = 1e-13) -> float:
+def root(function: Callable[[float], Floats], low: float, high: float, tolerance: float = 1e-13) -> float:
     """Where `function` changes sign, or the end nearer to zero if it does not."""
 
     def finite(x: float) -> float:
@@ -87,7 +89,7 @@ def root(function: Callable[[float], Real], low: float, high: float, tolerance: 
     return scipy.optimize.brentq(finite, low, high, xtol=max(tolerance, 1e-300), maxiter=300, disp=False)
 
 
-def peak(function: Callable[[float], Real], low: float, high: float) -> float:
+def peak(function: Callable[[float], Floats], low: float, high: float) -> float:
     """Where `function` is greatest, to about 1e-8 of the range."""
     found = scipy.optimize.minimize_scalar(
         lambda share: -function(low + share * (high - low)), bounds=(0, 1), method="bounded", options={"xatol": 1e-10}

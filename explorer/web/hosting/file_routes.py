@@ -12,11 +12,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from explorer import jobs
 from explorer.base.errors import InputError
 from explorer.datafiles import limits
 from explorer.datafiles.choices import Choices, split
 from explorer.exports import FORMATS
+from explorer.jobs.exporting import exported
+from explorer.jobs.preview import preview
 from explorer.scenario.link import LONGEST_LINK
 from explorer.web.hosting.sockets import is_same_origin
 from explorer.web.page.templating import macro
@@ -38,7 +39,7 @@ async def export(request: Request) -> Response:
         return PlainTextResponse(f"The format must be one of {', '.join(FORMATS)}.", 404)
     try:
         text = await _body(request, LONGEST_LINK + 1000, "The link is too long.")
-        app, contents = await _in_worker(jobs.export, text.decode(errors="replace"), request.path_params["format"])
+        app, contents = await _in_worker(exported, text.decode(errors="replace"), request.path_params["format"])
     except InputError as error:
         return PlainTextResponse(str(error), 400)
     name = f"prior-{'justification' if format.suffix == 'html' else app}.{format.suffix}"
@@ -55,11 +56,11 @@ async def data(request: Request) -> Response:
         async with _LARGE_UPLOADS if length > _SMALL_UPLOAD else anyio.Semaphore(1):
             raw = await _body(request, limits.MOST_BYTES, limits.TOO_LARGE)
             name, query, known = (asked.get(part, "") for part in ("name", "link", "known"))
-            preview = await _in_worker(jobs.preview, raw, name, query, choices, known)
+            shown = await _in_worker(preview, raw, name, query, choices, known)
     except InputError as error:
         return JSONResponse({"html": macro("preview", "problem")(str(error))}, 400)
-    html = await to_thread.run_sync(macro("preview", "preview"), preview, choices)
-    reading = {"link": preview.link, "steps": preview.steps, "said": preview.said}
+    html = await to_thread.run_sync(macro("preview", "preview"), shown, choices)
+    reading = {"link": shown.link, "steps": shown.steps, "said": shown.said}
     return JSONResponse({"html": html, "choices": asdict(choices), **reading})
 
 

@@ -13,6 +13,7 @@ import uvicorn
 
 from explorer.base.errors import InputError
 from explorer.web.app import create_app
+from explorer.web.hosting.process import tune_process
 from explorer.web.hosting.sockets import LONGEST_MESSAGE
 
 _PORTS_TRIED = 50
@@ -25,6 +26,7 @@ def launch(app: str, host: str, port: int, open_browser: bool, lessons: Path | N
     everywhere = ipaddress.ip_address(bound).is_unspecified
     own = "127.0.0.1" if bound == "0.0.0.0" else "[::1]" if everywhere else f"[{host}]" if ":" in host else host
     shared = [f"http://{address}:{used}/" for address in (_network_addresses() if everywhere else [])]
+    tune_process()
     server = create_app(lessons, next(iter(shared), ""))
 
     url = f"http://{own}:{used}/?app={app}"

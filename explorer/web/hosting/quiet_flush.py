@@ -36,8 +36,8 @@ def _register(flush: MethodType) -> Callable[[], None]:
 async def _flush() -> None:
     """Even looking at every session costs a tenth of an update, so in a rush the others share one look."""
     global _next_sweep
-    if (acting := get_current_session()) in _sessions:
-        await acting._flush()  # type: ignore[union-attr]
+    if (acting := get_current_session()) and acting.root_scope() in _sessions:
+        await acting.root_scope()._flush()  # type: ignore[attr-defined]
     if time.monotonic() - _last_sweep > _SWEEP_SECONDS:
         await _sweep()
     elif _next_sweep is None or _next_sweep.done():

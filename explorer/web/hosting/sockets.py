@@ -68,7 +68,7 @@ class _Socket:
     async def send(self, message: Message) -> None:
         text = message.get("text") or ""
         if text.startswith(('{"busy"', '{"values": {}, "inputMessages": [], "errors": {}}')):
-            return  # the page shows its own progress, and has no Shiny outputs to update
+            return  # the page shows its own progress, and these change nothing
         self._unsent += len(text)
         self._outbox.put_nowait(message)
 

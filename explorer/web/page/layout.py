@@ -5,36 +5,40 @@ from functools import lru_cache
 from html import escape
 from typing import Any
 
+from explorer import views
 from explorer.base.formatting import number
 from explorer.charts import svg
 from explorer.families import FAMILIES
+from explorer.families.family import Family
 from explorer.scenario import link_keys as k
+from explorer.scenario.actions.page import zoom
+from explorer.scenario.family_keys import own_views
 from explorer.scenario.scenario import Scenario
+from explorer.views.elicit import ELICIT
+from explorer.views.explore import CLASS
 from explorer.views.sheet import Block, Notes, Sheet, Table
 from explorer.views.table_html import table_html
+from explorer.views.view import View
+from explorer.views.widgets import Button
 from explorer.web.page.templating import macro
-from explorer.web.view_panels import SUBJECTS
-from explorer.web.widgets import Button, Fragments, emit
+from explorer.web.page.widget_html import Fragments, emit
 
 Size = tuple[int, int]
 _WIDE = 640  # from here, page.css puts two charts in a row
 _IN_HEADER = 3
-_ZOOMS = ("Zoom to the peak", "Zoom out")
 
 
 def navigation(scenario: Scenario) -> Fragments:
-    view = scenario[k.VIEW]
-    subject = SUBJECTS.get(view)
-    return _navigation(scenario.family.name, view, scenario[subject] if subject else "")
+    return _navigation(scenario.family, views.view_of(scenario))
 
 
 @lru_cache(maxsize=128)
-def _navigation(app: str, view: str, subject: str) -> Fragments:
+def _navigation(family: Family, view: View) -> Fragments:
     families = list(FAMILIES.values())
-    views = {name: label for name, label in k.VIEW.options.items() if name != "class"} | dict(FAMILIES[app].extra_views)
+    tabs = {name: label for name, label in k.VIEW.options.items() if name != CLASS.tab} | own_views(family)
     return {
-        "apps": macro("page", "apps")(families[:_IN_HEADER], families[_IN_HEADER:], app),
-        "tabs": macro("page", "tabs")(views, view, SUBJECTS.get(view), subject),
+        "apps": macro("page", "apps")(families[:_IN_HEADER], families[_IN_HEADER:], family.name, own_views),
+        "tabs": macro("page", "tabs")(tabs, view.tab, *(view.topic or (None, ""))),
     }
 
 
@@ -53,7 +57,7 @@ def sheet_fragments(sheet: Sheet, size: Size) -> Fragments:
     fragments = {
         "chart": "".join(drawn[:on_stage]),
         "more-charts": "".join(drawn[on_stage:]),
-        "offer": emit(Button(_ZOOMS[sheet.zoom == "all"], f"zoom:{sheet.zoom}"), {}) if sheet.zoom else "",
+        "offer": emit(_zoom_button(sheet.zoom), {}) if sheet.zoom else "",
         "sentence": escape(sheet.sentence),
         "blocks": "".join(f'<div id="block-{place}" data-slot></div>' for place in range(len(sheet.blocks))),
     }
@@ -77,10 +81,14 @@ def alerts(problems: list[str], prompt: str, *, dismissible: bool) -> str:
 def example_notice(scenario: Scenario, examples: Mapping[str, Any]) -> str:
     if not examples:
         return ""
-    if scenario[k.VIEW] == "elicit":
+    if ELICIT.is_open(scenario):
         return macro("page", "examples")("These judgements are not yours", True)
     said = ", ".join(f"{scenario.keys[name].label} {number(value, 6)}" for name, value in examples.items())
     return macro("page", "examples")(said, False)
+
+
+def _zoom_button(curve: str) -> Button:
+    return Button("Zoom out" if curve == k.ZOOM.default else "Zoom to the peak", zoom.order(curve))
 
 
 def _block(block: Block) -> str:

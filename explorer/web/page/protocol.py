@@ -5,30 +5,10 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from explorer.datafiles.limits import MOST_STEPS
-from explorer.scenario.link import LONGEST_LINK
+from explorer.scenario.state import Memory, Name, Short
 
-Name = Annotated[str, Field(max_length=100)]
-Short = Annotated[str, Field(max_length=LONGEST_LINK)]
-# A file's rows so far, with their result, size, known value and what else is kept of them.
-Step = Annotated[list[Annotated[float, Field(allow_inf_nan=False)] | None], Field(min_length=4, max_length=6)]
 Pixels = Annotated[int, Field(ge=100, le=6000)]
-
-
-class Memory(BaseModel):
-    """What a page remembers that is not part of the scenario, and so not in its link."""
-
-    apps: dict[Name, Short] = Field(default_factory=dict, max_length=20)  # the other apps' links
-    aside: dict[Name, dict[Name, Short]] = Field(default_factory=dict, max_length=50)  # see State.set_aside
-    carried: Short = ""  # the link before a change of form
-    refused: dict[Name, Short] = Field(default_factory=dict, max_length=1200)  # by box, as typed
-    opened: list[Name] | None = Field(default=None, max_length=50)
-    playing: Name = ""
-    example: Name = ""  # the elicitation method for which one was asked
-    nickname: Short = ""
-    code: Short = ""
-    question: Short = ""
-    published: tuple[float, ...] = Field(default=(), max_length=3)  # her room's data, as a lecturer last saw them
-    previewing: bool = False  # data that she has typed in Class
+_Step = Annotated[list[Annotated[float, Field(allow_inf_nan=False)] | None], Field(min_length=4, max_length=6)]
 
 
 class Request(BaseModel):
@@ -42,13 +22,24 @@ class Request(BaseModel):
     dragging: bool = False
     pointer: float | None = Field(default=None, ge=0, le=1)
     only_pointer: bool = False
+    has_nothing: bool = False  # the browser holds no fragments, so send them all
 
 
-class Belongings(BaseModel):
-    """What a browser holds for its user, sent once for each connection and when it changes."""
+UNREADABLE = Request(seq=0, link="")  # stands in for one; the browser counts from 1
 
+
+# The browser sends each of the rest once for a connection, and when it changes.
+
+
+class Identity(BaseModel):
     secret: Annotated[str, Field(pattern="^([0-9a-f]{32})?$")] = ""
-    address: Annotated[str, Field(max_length=300)] = ""
-    lesson_file: Annotated[str, Field(max_length=100_000)] = ""
-    steps_app: Name = ""
-    steps: list[Step] = Field(default_factory=list, max_length=MOST_STEPS)
+    address: Annotated[str, Field(max_length=300)] = ""  # of this page, as the browser has it
+
+
+class LessonFile(BaseModel):
+    text: Annotated[str, Field(max_length=100_000)] = ""
+
+
+class FileSteps(BaseModel):
+    app: Name = ""
+    steps: list[_Step] = Field(default_factory=list, max_length=MOST_STEPS)

@@ -1,0 +1,65 @@
+"""The methods paragraph, ready to paste into a protocol."""
+
+from collections.abc import Iterable, Iterator
+
+from explorer.base.formatting import chance, listed, number
+from explorer.exports.sections import Section
+from explorer.scenario import link_keys as k
+from explorer.scenario.origin import Origin
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.summary import summarise
+from explorer.stats.updating import has_closed_form
+from explorer.views import wording
+
+
+def sentences(scenario: Scenario, origin: Origin, sections: Iterable[Section], known: bool) -> Iterator[str]:
+    """`known` says whether the known value is to be mentioned, with what rests on it."""
+    prior, stated, family = scenario.prior, scenario.stated_prior, scenario.family
+    is_spelt_out = has_closed_form(stated, family.model) and len(stated.components) <= 3
+    order = f" (parameters: {listed(family.model.kind.parameter_names)})" if is_spelt_out else ""
+    scale = scenario.asked_scale
+    yield f"We used {stated}{order} as the prior for the {scenario.parameter_name}."
+    if not scale.is_natural:
+        yield f"The {scenario.asked_name} is {scale.formula.format(scenario.parameter_name)}."
+    if origin.sentence:
+        yield origin.sentence
+    if scenario[k.ROBUST]:
+        vague = scenario.statement.vague
+        yield f"For robustness it was mixed with a vague component, {vague}, of weight {number(scenario[k.ROBUST])}."
+    if not prior.proper:
+        yield "This prior is improper."
+    elif known:
+        yield (
+            f"The prior gives {_figures(scenario, prior)}, and has an equivalent sample size of "
+            f"{number(scenario.group.sample_size(prior), 3)} ({wording.sample_size_definition(scenario)})."
+        )
+    else:
+        yield f"The prior gives {_figures(scenario, prior)}."
+    if known:
+        default = " (the app's default, since none was given)" if scenario.lacks_known else ""
+        yield f"The likelihood is {family.words.likelihood.format(known=number(scenario.data.known, 6))}{default}."
+    for section in sections:
+        yield from section.declared.methods(scenario)
+    if scenario.observed and scenario.posterior.proper:
+        yield (
+            f"With the data, {scenario.describe(scenario.data)}, the posterior is {scenario.posterior}, which gives "
+            f"{_figures(scenario, scenario.posterior)}."
+        )
+        if k.THRESHOLD in scenario:
+            verdict = "reaches" if scenario.conclusion.holds(scenario.posterior) else "falls short of"
+            yield (
+                f"The posterior probability that {wording.claim(scenario)} is "
+                f"{chance(float(scenario.conclusion.probability(scenario.posterior)), 4)}, which {verdict} the "
+                f"{wording.stated_percent(scenario[k.CERTAINTY])} required."
+            )
+
+
+def _figures(scenario: Scenario, belief: Distribution) -> str:
+    summary = summarise(scenario.asked_scale.view(belief), scenario[k.MASS], scenario[k.INTERVAL])
+    name = wording.centre_name(scenario)
+    kind = "highest-density" if scenario[k.INTERVAL] == "hdi" else "equal-tailed"
+    return (
+        f"the {scenario.asked_name} a {name} of {wording.figure(summary, name, getattr(summary, name), 3)} and a "
+        f"{wording.stated_percent(scenario[k.MASS])} {kind} interval of {wording.interval_text(summary, 3)}"
+    )

@@ -1,0 +1,140 @@
+"""How far a file got, as plain data for the dialog: the sheet, what was made of it, and any question."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import capitalised
+from explorer.base.typed import as_meant
+from explorer.charts import svg
+from explorer.charts.axis import Steady
+from explorer.charts.chart import Bars, Chart, Mark
+from explorer.charts.density import Curve, density_lines, value_axis
+from explorer.datafiles.choices import Choices, Question, as_options
+from explorer.datafiles.load import Loading
+from explorer.datafiles.meanings import MOST_LISTED, Meaning
+from explorer.datafiles.roles import ROLES, having
+from explorer.datafiles.table import DataTable
+from explorer.scenario import changes, link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.views import wording
+
+_HEAD, _FOOT, _MOST_ROWS, _LONGEST_CELL = 6, 3, 40, 40
+
+
+@dataclass
+class SheetRow:
+    number: int
+    cells: list[str]
+    state: str  # empty for data; otherwise "header", "in doubt" or why it is left out
+    is_used: bool
+    follows_gap: bool
+
+
+@dataclass
+class Preview:
+    """With a `link`, the file was read."""
+
+    records: str
+    subject: str  # what draws would be of
+    known: tuple[str, str] | None  # the label and text of the family's known value
+    role_labels: Mapping[str, str]
+    sheets: list[str] = field(default_factory=list)
+    sheet: str = ""
+    columns: list[tuple[str, str]] = field(default_factory=list)  # each one's name and role
+    rows: list[SheetRow] = field(default_factory=list)
+    rows_in_question: bool = False
+    ranges: str = ""  # the rows in use
+    meanings: list[Meaning] = field(default_factory=list)
+    unit: str = ""
+    problem: str = ""
+    answers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    said: str = ""
+    left_out: list[str] = field(default_factory=list)
+    chart: str = ""
+    command: str = ""
+    link: str = ""
+    steps: list[list[float | None]] = field(default_factory=list)
+
+
+def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> Preview:
+    """`known` is typed in the dialog, since the totals may depend on it."""
+    current = link.read(query).scenario
+    family, key = current.family, current.family.data.known
+    records = "draws" if choices.draws else family.data.records
+    known_box = (key.label, known or key.write(current[key])) if key and not choices.draws else None
+    shown = Preview(records, current.asked_name, known_box, ROLES[records])
+    loading, doubts = Loading(), []
+    try:
+        if key and known_box and known:
+            current = link.changed(current, {key.name: key.read(as_meant(known, key, is_share=False))})
+        kept = (k.NAME.name, k.RESULTS.name, k.SIZES.name, k.ASK.name, key and key.name)
+        blank = link.changed(link.start(family.name), {n: v for n, v in current.values.items() if n in kept})
+        loaded = changes.with_loaded(blank, loading.run(raw, blank, choices))
+    except InputError as error:
+        shown.problem = str(error)
+        if isinstance(error, Question):
+            shown.answers, doubts = error.answers, error.rows
+    else:
+        shown.said, shown.left_out, shown.link = capitalised(loading.said), loading.left_out, link.write(loaded)
+        shown.command = _command(loading, current, name)
+        if choices.draws:
+            shown.chart = svg.draw(_fit_chart(loaded, loading.values), 740, 200)
+        else:
+            steps = ((rows, data.result, data.size, data.known, *data.kept) for rows, data in loading.steps(loaded))
+            shown.steps = [[None if np.isnan(value) else value for value in step] for step in steps]
+    shown.sheets, shown.sheet = loading.sheets, loading.sheet
+    if table := loading.table:
+        roles = {column.index: role for column, role in loading.roles.items()}
+        shown.columns = [(name[:_LONGEST_CELL], roles.get(index, "")) for index, name in enumerate(table.names)]
+        if any("totals" in answer for answer in shown.answers.values()):
+            table, shown.rows_in_question = table.without(doubts, "in doubt"), True
+        shown.rows, shown.ranges = _rows(table, doubts), table.ranges
+    if found := loading.observations:
+        shown.unit = found.unit
+        shown.meanings = list(found.meanings.values()) if len(found.meanings) <= MOST_LISTED else []
+    return shown
+
+
+def _rows(table: DataTable, doubts: list[int]) -> list[SheetRow]:
+    """The head, the foot, and the first of the rows that are in doubt or left out."""
+    filled = np.flatnonzero(table.grid.filled)
+    header = [] if table.header is None else [table.header]
+    marked = [*doubts[:10], *(place for rows in table.left_out.values() for place in rows[:4].tolist())]
+    wanted = [*header, *table.rows[:_HEAD].tolist(), *table.rows[-_FOOT:].tolist(), *filled[-_FOOT:].tolist(), *marked]
+    places = filled.tolist() if len(filled) <= _HEAD + _FOOT + 3 else sorted(list(dict.fromkeys(wanted))[:_MOST_ROWS])
+    rows = []
+    for place, earlier in zip(places, [-1, *places], strict=False):
+        reason = next((reason for reason, out in table.left_out.items() if place in out), "")
+        state = "header" if place in header else "in doubt" if place in doubts else reason
+        cells = [cell[:_LONGEST_CELL] for cell in table.grid.row(place)]
+        rows.append(
+            SheetRow(
+                place + 1, cells, state, bool(table.kept[place]), bool(table.grid.filled[earlier + 1 : place].any())
+            )
+        )
+    return rows
+
+
+def _command(loading: Loading, scenario: Scenario, name: str) -> str:
+    assert loading.table
+    choices = asdict(loading.table.choices)
+    for role, chosen in choices.items():
+        if chosen and (columns := loading.table.references(having(loading.roles, role))):
+            choices[role] = columns if isinstance(chosen, tuple) else columns[0]
+    choices["rows"] = choices["rows"] and loading.table.ranges
+    return f'prior-explorer export "{link.write(scenario)}" {as_options({"format": "json", "data": name, **choices})}'
+
+
+def _fit_chart(scenario: Scenario, draws: np.ndarray) -> Chart:
+    steady = Steady()
+    x = value_axis(wording.axis_title(scenario), [scenario.prior], steady, zoomed=True)
+    edges = np.linspace(x.low, x.high, int(np.clip(2 * len(draws) ** 0.4, 8, 60)))
+    heights = np.histogram(draws, edges)[0] / len(draws) / (edges[1] - edges[0])
+    lines, y = density_lines([Curve(scenario.prior, "prior", label="Fit")], x, steady, heights.max())
+    marks: list[Mark] = [Bars(edges, heights, "likelihood"), *lines]
+    return Chart(f"Histogram of the values, with the fit {scenario.prior}", x, y, marks)

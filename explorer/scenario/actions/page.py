@@ -1,0 +1,52 @@
+"""Actions that change what is shown, and nothing that was said."""
+
+from explorer.scenario import changes
+from explorer.scenario import link_keys as k
+from explorer.scenario.actions.action import RANGE, action, names, scenario_action
+from explorer.scenario.scenario import Scenario
+from explorer.scenario.state import State
+
+
+def _set_opened(state: State, sections: set[str]) -> None:
+    state.memory.opened = sorted(section[:100] for section in sections)[:50]
+
+
+@action("toggle", pauses=False, keeps_carried=True)
+def toggle_section(state: State, section: str) -> None:
+    _set_opened(state, set(state.memory.opened or ()) ^ {section})
+
+
+@action("show", pauses=False, keeps_carried=True)
+def show_section(state: State, section: str) -> None:
+    _set_opened(state, set(state.memory.opened or ()) | {section})
+
+
+@action("hide", pauses=False, keeps_carried=True)
+def hide_section(state: State, section: str) -> None:
+    _set_opened(state, set(state.memory.opened or ()) - {section})
+
+
+@action("play")
+def play(state: State, order: str) -> None:
+    """The browser repeats the order until the next action."""
+    state.memory.playing = order[:100]
+
+
+@action("dismiss", replaces=True)
+def dismiss(state: State, _: str) -> None:
+    state.memory.refused, state.problems = {}, []
+
+
+@scenario_action("view", changes=names(k.VIEW))
+def open_view(scenario: Scenario, name: str) -> Scenario:
+    return changes.with_choice(scenario, k.VIEW, name)
+
+
+@scenario_action("zoom", changes=names(k.ZOOM))
+def zoom(scenario: Scenario, curve: str) -> Scenario:
+    return changes.with_choice(scenario, k.ZOOM, curve)
+
+
+@scenario_action("scale", reads=RANGE, changes=RANGE | names(k.SCALE))
+def change_scale(scenario: Scenario, name: str) -> Scenario:
+    return changes.on_scale(scenario, name)

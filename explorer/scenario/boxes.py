@@ -1,0 +1,107 @@
+"""What was typed or dragged, into the scenario. A refused text stays in its box until it is put right or dismissed."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from explorer.base.errors import InputError
+from explorer.base.keys import Number, Several
+from explorer.base.typed import as_meant
+from explorer.scenario import changes, link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.scenario.state import State, check_fits, key_name
+
+_CELL = re.compile(r"\w+\.([0-9]{1,3})(?:\.([0-9]))?")
+_REMEMBERED = {"my_nickname": "nickname", "my_code": "code", "my_question": "question"}
+_JUDGEMENTS = {key.name for key in k.JUDGEMENTS} - {k.LOWEST.name, k.HIGHEST.name}
+
+
+def type_in(state: State, typed: Mapping[str, str]) -> None:
+    """Refused texts are tried again with the new ones, which may have made them right."""
+    before, memory = state.scenario, state.memory
+    for name in typed.keys() & _REMEMBERED.keys():
+        setattr(memory, _REMEMBERED[name], typed[name])
+    # A name that is no key's belongs to a control that has just been replaced.
+    fresh = {name: text for name, text in typed.items() if key_name(name) in before.keys}
+    retyped = {*fresh, *map(key_name, fresh)}
+    waiting = {
+        name: text for name, text in memory.refused.items() if key_name(name) in before.keys and name not in retyped
+    }
+    reading = _apply(before, waiting | fresh) if waiting or fresh else link.Reading(before)
+    if waiting and reading.refused.keys() & fresh.keys() and not (alone := _apply(before, fresh)).refused:
+        reading = _apply(alone.scenario, waiting)
+    state.scenario, memory.refused, state.refusals = reading.scenario, reading.refused, reading.problems
+    if any(key.name in fresh for key in before.form.keys):
+        memory.carried = ""
+    if not _JUDGEMENTS.isdisjoint(retyped):
+        memory.example = ""
+
+
+def awaited(state: State, *, dragging: bool) -> Number | None:
+    """The other total, where one was typed first and is refused only because the other is still to come."""
+    scenario, refused = state.scenario, state.memory.refused
+    totals = scenario.family.data.result, scenario.family.data.size
+    for first, other in (totals, totals[::-1]):
+        is_conflict = any(set(error.keys) == {first.name, other.name} for error in state.refusals)
+        if is_conflict and first.name in refused and other.name not in refused and (dragging or not scenario[other]):
+            return other
+    return None
+
+
+def box_label(scenario: Scenario, box: str) -> str:
+    key, cell = scenario.keys[key_name(box)], _CELL.fullmatch(box)
+    if cell and key.table and (index := int(cell[2] or 0)) < len(key.table.columns):
+        return key.table.cell_label(int(cell[1]), index)
+    return key.label
+
+
+def _apply(before: Scenario, boxes: Mapping[str, str]) -> link.Reading:
+    texts: dict[str, str] = {}
+    emptied: dict[str, None] = {}
+    problems, refused = [], {}
+    for box, text in boxes.items():
+        key = before.keys[key_name(box)]
+        try:
+            if box != key.name:
+                texts[key.name] = _with_cell(before, texts.get(key.name) if key.name not in boxes else None, box, text)
+            elif not isinstance(key, Number):
+                texts[box] = text
+            elif written := _number(before, key, text):
+                texts[box] = written
+            else:
+                emptied[box] = None
+        except InputError as error:
+            problems.append(InputError(str(error).replace(key.subject, key.label, 1)))  # a box needs no link key
+            refused[box] = text
+    try:
+        reading = link.edit(link.changed(before, emptied) if emptied else before, texts)
+        after = changes.follow_up(before, reading.scenario)
+        check_fits(after)
+    except InputError as error:
+        return link.Reading(before, [*problems, error], dict(boxes))
+    refused |= {box: text for box, text in boxes.items() if key_name(box) in reading.refused}
+    return link.Reading(after, [*problems, *reading.problems], refused)
+
+
+def _number(scenario: Scenario, key: Number, text: str) -> str:
+    """As a link writes it; empty for a box that has been emptied and may be."""
+    if key.optional and not text.strip():
+        return ""
+    return key.write(key.read(as_meant(text, key, is_share=key.high <= 1 or scenario.model.support == (0, 1))))
+
+
+def _with_cell(scenario: Scenario, whole: str | None, box: str, text: str) -> str:
+    key, cell = scenario.keys[key_name(box)], _CELL.fullmatch(box)
+    whole = key.write(scenario[key]) if whole is None else whole
+    if cell and isinstance(key, Several):
+        items = whole.split(";") + [""] * (int(cell[1]) - whole.count(";"))
+        items[int(cell[1])] = key.each.write(key.each.read(text)).replace(";", ",")
+        return ";".join(items)
+    if cell and (table := key.table):
+        rows, place, index = [row.split(":") for row in whole.split(",") if row], int(cell[1]), int(cell[2] or 0)
+        if place < len(rows) and index < len(rows[place]):
+            column = replace(table.columns[index], label=table.cell_label(place, index), name="")
+            rows[place][index] = _number(scenario, column, text)
+        return ",".join(map(":".join, rows))
+    return whole

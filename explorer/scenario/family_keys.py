@@ -1,0 +1,43 @@
+"""Every key of a link, with the limits and options that its family sets."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from explorer.base.keys import Key
+from explorer.families.family import Family
+from explorer.families.priors import Form
+from explorer.scenario import link_keys as k
+from explorer.scenario.methods import METHODS
+
+
+def own_views(family: Family) -> dict[str, str]:
+    """Those that the other families lack."""
+    return k.SAMPLER_VIEW if family.precision_model else {}
+
+
+@cache
+def keys_of(family: Family, form: Form) -> dict[str, Key[Any]]:
+    """In the order in which they are written."""
+    low, high = family.model.support
+    priors, data = family.priors, family.data
+    fitted: dict[Key[Any], Key[Any]] = {
+        k.VIEW: replace(k.VIEW, options={**k.VIEW.options, **own_views(family)}),
+        k.SCALE: replace(k.SCALE, options={scale.name: scale.label for scale in family.scales}),
+        k.ASK: replace(k.ASK, options={scale.name: scale.label for scale in family.judged_scales}),
+        k.METHOD: replace(k.METHOD, options={name: method.label for name, method in METHODS.items()}),
+        k.PINS: replace(k.PINS, each=priors.whole_prior_key(k.PINS.name, k.PINS.label)),
+        k.EXPERTS: replace(priors.components_key, name=k.EXPERTS.name, label=k.EXPERTS.label),
+        k.DESIGN: priors.whole_prior_key(k.DESIGN.name, k.DESIGN.label),
+        k.HISTORY: replace(k.HISTORY, columns=data.totals),
+        k.OBSERVATION: replace(k.OBSERVATION, label=family.words.observation),
+        k.FUTURE: replace(
+            k.FUTURE, label=f"Planned {family.words.sizes}", whole=data.size.whole, low=1 if data.size.whole else 1e-6
+        ),
+    }
+    for key in k.SHARED:
+        if isinstance(key, k.ParameterValue):
+            fitted[key] = replace(key, low=max(low, key.low), high=min(high, key.high))
+    shared = (fitted.get(key, key) for key in k.SHARED)
+    sampler = k.SAMPLER if family.precision_model else ()
+    return {key.name: key for key in (*form.keys, *data.stated, *data.kept, *shared, *sampler)}

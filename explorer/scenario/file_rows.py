@@ -1,0 +1,58 @@
+"""Stepping through the rows of a data file."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from explorer.scenario.scenario import Scenario
+from explorer.scenario.state import State
+from explorer.stats.model import Data
+
+_FADED = 10
+
+
+@dataclass
+class FileTotals:
+    """After each of a file's rows: how many are in, their result, size and known value, and what else is kept."""
+
+    app: str = ""
+    steps: Sequence[Sequence[float | None]] = ()
+
+
+class RowByRow:
+    """The page's own data say how far through the file it has got."""
+
+    def __init__(self, state: State) -> None:
+        self._scenario, totals = state.scenario, state.find(FileTotals)
+        self._steps = totals.steps if totals and totals.app == state.scenario.family.name else ()
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def rows(self, taken: int) -> int:
+        return int(self._steps[taken - 1][0] or 0) if taken else 0
+
+    def data(self, taken: int) -> Data:
+        family, known = self._scenario.family, self._scenario.data.known
+        if not taken:
+            return Data(0, 0, known)
+        _, result, size, then, *kept = (math.nan if x is None else x for x in self._steps[taken - 1])
+        data = Data(result, size, then, tuple([*kept, math.nan, math.nan][: len(family.data.kept)]))
+        return data if then == known else family.model.with_known(data, known) or data
+
+    @property
+    def taken(self) -> int | None:
+        """None if the page has other data."""
+        now, steps = self._scenario.data, self._steps
+        near = (place for place in range(len(self), 0, -1) if math.isclose(steps[place - 1][2] or 0, now.size))
+        found = (place for place in near if math.isclose(self.data(place).result, now.result, abs_tol=1e-300))
+        return next(found, None if self._scenario.observed else 0)
+
+
+def with_file_history(state: State) -> Scenario:
+    """For drawing only: the posteriors before the latest of a file's rows, to fade behind the current one."""
+    steps = RowByRow(state)
+    if not len(steps) or not (taken := steps.taken) or state.scenario.history:
+        return state.scenario
+    earlier = map(steps.data, range(max(taken - _FADED, 0), taken))
+    return state.scenario.showing(history=tuple((data.result, data.size) for data in earlier))

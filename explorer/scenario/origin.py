@@ -1,0 +1,49 @@
+"""How the stated prior came about, as far as the scenario itself shows it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import listed, number, percent
+from explorer.families.priors import QUANTILES
+from explorer.scenario import fitting, judgements
+from explorer.scenario.methods import Method
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
+
+
+@dataclass(frozen=True)
+class Origin:
+    sentence: str = ""
+    method: Method | None = None  # whose fit it is
+    pooled: bool = False
+
+
+def origin_of(scenario: Scenario) -> Origin:
+    packed = scenario.family.priors.packed
+    stated = packed(scenario.stated_prior)
+
+    def is_stated(candidate: Distribution) -> bool:
+        theirs = packed(candidate)
+        if isinstance(stated, str) or isinstance(theirs, str):
+            return stated == theirs
+        return len(stated) == len(theirs) and bool(np.allclose(stated, theirs, rtol=1e-4, atol=0))
+
+    if QUANTILES in scenario.form.keys:
+        points = listed(f"{percent(p)} below {number(x, 6)}" for p, x in scenario[QUANTILES])
+        return Origin(f"It was fitted to the judgements {points}.")
+    pool = judgements.pooled(scenario).active if scenario.experts else None
+    pooled = pool is not None and (is_stated(pool) or is_stated(scenario.model.nearest_conjugate(pool)))
+    if pool and pooled and pool.is_mixture:
+        matched = "" if is_stated(pool) else ", reduced to one distribution with the same mean and SD"
+        experts = len(pool.components)
+        return Origin(f"It is the linear pool of {experts} experts' fitted judgements{matched}.", pooled=True)
+    for method in fitting.methods_begun(scenario):
+        with suppress(InputError):  # the judgements' own section gives the reason
+            if is_stated(fitting.fitted_prior(scenario.showing(method=method.name))):
+                first = "plausible extremes and then " if judgements.has_extremes(scenario) else ""
+                how = f"{first}{method.stated}"
+                return Origin(f"It was elicited by stating {how}, for the {scenario.asked_name}.", method, pooled)
+    return Origin("It is the fit to one expert's judgements." if pooled else "", pooled=pooled)

@@ -1,0 +1,83 @@
+"""A page's scenario and memory, as one request's edits are applied to them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Annotated, TypeVar
+
+from annotated_types import MaxLen
+
+from explorer.base.errors import InputError
+from explorer.scenario import link
+from explorer.scenario.scenario import Scenario
+
+T = TypeVar("T")
+Name = Annotated[str, MaxLen(100)]
+Short = Annotated[str, MaxLen(link.LONGEST_LINK)]
+
+
+@dataclass
+class Memory:
+    """What a page remembers that is not part of the scenario, and so not in its link. The browser holds it."""
+
+    apps: Annotated[dict[Name, Short], MaxLen(20)] = field(default_factory=dict)  # the other apps' links
+    aside: Annotated[dict[Name, dict[Name, Short]], MaxLen(50)] = field(default_factory=dict)  # see State.set_aside
+    carried: Short = ""  # the link before a change of form
+    refused: Annotated[dict[Name, Short], MaxLen(1200)] = field(default_factory=dict)  # by box, as typed
+    opened: Annotated[list[Name], MaxLen(50)] | None = None
+    playing: Name = ""
+    example: Name = ""  # the elicitation method for which one was asked
+    nickname: Short = ""
+    code: Short = ""
+    question: Short = ""
+    published: Annotated[tuple[float, ...], MaxLen(3)] = ()  # her room's data, as a lecturer last saw them
+    previewing: bool = False  # data that she has typed in Class
+
+
+@dataclass
+class State:
+    scenario: Scenario
+    memory: Memory
+    services: Sequence[object] = ()  # what other modules lend to actions: lessons, a seat in a room, a file's rows
+    problems: list[InputError] = field(default_factory=list)  # with the link, or the latest actions
+    refusals: list[InputError] = field(default_factory=list)  # why the boxes in `memory.refused` are
+    is_new: bool = False  # opened from a link, and not reloaded or reconnected
+    download: tuple[str, str] | None = None  # a file's name and text
+
+    def find(self, kind: type[T]) -> T | None:
+        return next((service for service in self.services if isinstance(service, kind)), None)
+
+    def service(self, kind: type[T]) -> T:
+        if (found := self.find(kind)) is None:
+            raise InputError("This page does not offer that.")
+        return found
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Bad input becomes a message, and stops anything that is playing."""
+        try:
+            yield
+        except InputError as error:
+            self.problems, self.memory.playing = [*self.problems, error], ""
+
+    def set_aside(self, label: str, texts: dict[str, str]) -> None:
+        """For when the user comes back to a form, a scale or an app."""
+        self.memory.aside.pop(name := f"{self.scenario.family.name}/{label}", None)
+        if texts:
+            self.memory.aside[name] = texts
+
+    def aside(self, label: str) -> dict[str, str]:
+        return self.memory.aside.get(f"{self.scenario.family.name}/{label}", {})
+
+
+def key_name(box: str) -> str:
+    """A box is named after its key, and in a list also its row and column: `judged.2.1`."""
+    return box.partition(".")[0]
+
+
+def check_fits(scenario: Scenario) -> None:
+    if not link.fits(scenario):
+        raise InputError(
+            f"That would make the link longer than its limit of {link.LONGEST_LINK:,} characters, so it was not "
+            "done. Remove a pin or some experts, or shorten the rationale."
+        )

@@ -1,0 +1,94 @@
+"""The study that a scenario supposes or plans, within the limits of what can be worked out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import number
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.model import Data
+from explorer.stats.numerics.arrays import Array
+from explorer.stats.planning import Study, largest_study
+from explorer.stats.predictive import MOST_RESULT
+from explorer.stats.updating import has_closed_form
+
+
+@dataclass(frozen=True)
+class Planned:
+    """The study at its planned size. `critical` is None where no result would convince."""
+
+    study: Study
+    size: float
+    boundary: Array
+    critical: float | None
+    assurance: float
+
+    @property
+    def always_convinces(self) -> bool:
+        low, high = self.study.model.result_range(self.size)
+        return self.critical == (low if self.study.upwards else high)
+
+    def power(self, value: float) -> float:
+        return float(self.study.power(value, [self.size], self.boundary)[0])
+
+
+def study_of(scenario: Scenario) -> Study:
+    return Study(scenario.model, scenario.prior, scenario.design_prior, scenario.conclusion, scenario.data.known)
+
+
+def planned(scenario: Scenario) -> Planned:
+    study = study_of(scenario)
+    sizes = np.array([planned_size(scenario)])
+    boundary = study.critical(sizes)
+    critical = float(boundary[0]) if study.possible(boundary, sizes)[0] else None
+    return Planned(study, float(sizes[0]), boundary, critical, float(study.assurance(sizes, boundary)[0]))
+
+
+def planned_size(scenario: Scenario) -> float:
+    size = checked_size(scenario, scenario[k.FUTURE], scenario.prior, scenario.design_prior)
+    if k.THRESHOLD in scenario:
+        _check_countable(scenario, scenario.natural(k.THRESHOLD), size + scenario.group.sample_size(scenario.prior))
+    return size
+
+
+def smallest_for_width(scenario: Scenario) -> int | None:
+    study, scale = study_of(scenario), scenario.asked_scale
+    if not np.isfinite(scale.view(study.design).sd):
+        raise InputError(
+            f"Under {study.design} the {scenario.asked_name} has too heavy a tail for an expected width. "
+            "Use a stronger prior, or a design prior."
+        )
+    checked_size(scenario, 1, scenario.prior, scenario.design_prior)
+    return study.smallest_for_width(scenario[k.WIDTH], scenario[k.MASS], scale)
+
+
+def checked_size(scenario: Scenario, size: float, *priors: Distribution) -> float:
+    if size > (limit := largest_study(scenario.model, *priors)):
+        if not all(has_closed_form(prior, scenario.model) for prior in priors):
+            raise InputError(f"Without a conjugate prior the planned size (future) can be at most {number(limit)}.")
+        raise InputError(
+            f"With this many components the planned size (future) can be at most {number(limit)}. "
+            "Reduce the mixture to one distribution to plan a larger study."
+        )
+    for prior in priors:
+        if prior.proper:
+            _check_countable(scenario, float(prior.quantile(1e-9, upper=True)), size)
+    return size
+
+
+def hypothetical_data(scenario: Scenario) -> Data:
+    """The scenario's data if it has any; otherwise the planned study coming out as supposed."""
+    if scenario.observed:
+        return scenario.data
+    size, model = scenario[k.FUTURE], scenario.model
+    _check_countable(scenario, scenario.natural(k.SUPPOSE), size)
+    result = float(model.result_at(scenario.natural(k.SUPPOSE), size))
+    return Data(float(round(result)) if model.discrete else result, size, scenario.data.known)
+
+
+def _check_countable(scenario: Scenario, value: float, size: float) -> None:
+    if scenario.model.discrete and scenario.model.result_at(value, size) > MOST_RESULT / 1000:
+        raise InputError("That takes counts past the limit of 9e12. Lower the planned size (future) or the threshold.")

@@ -1,0 +1,74 @@
+"""Many distributions as one, along the last axis: by arrays of parameters where possible, or else in a loop."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.parametric import Parametric
+from explorer.stats.numerics.arrays import Array, Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Looped(Distribution):
+    members: Sequence[Distribution]
+
+    @property
+    def support(self) -> tuple[float, float]:
+        lows, highs = zip(*(member.support for member in self.members), strict=True)
+        return min(lows), max(highs)
+
+    @property
+    def proper(self) -> bool:
+        return all(member.proper for member in self.members)
+
+    @property
+    def heavy_tailed(self) -> bool:
+        return any(member.heavy_tailed for member in self.members)
+
+    @property
+    def breaks(self) -> Sequence[float]:
+        return [point for member in self.members for point in member.breaks]
+
+    @property
+    def mean(self) -> Array:
+        return np.array([member.mean for member in self.members])
+
+    @property
+    def sd(self) -> Array:
+        return np.array([member.sd for member in self.members])
+
+    def logpdf(self, x: Floats) -> Array:
+        return self._each(lambda member, x: member.logpdf(x), x)
+
+    def cdf(self, x: Floats) -> Array:
+        return self._each(lambda member, x: member.cdf(x), x)
+
+    def sf(self, x: Floats) -> Array:
+        return self._each(lambda member, x: member.sf(x), x)
+
+    def quantile(self, p: Floats, *, upper: bool = False) -> Array:
+        return self._each(lambda member, p: member.quantile(p, upper=upper), p)
+
+    def _each(self, method: Callable[[Distribution, Array], Array], argument: Floats) -> Array:
+        columns = np.add(argument, np.zeros(len(self.members)))
+        results = np.empty_like(columns)
+        for place, member in enumerate(self.members):
+            results[..., place] = method(member, columns[..., place])
+        return results
+
+
+def stacked(members: Sequence[Distribution]) -> Distribution:
+    first = members[0]
+    if isinstance(first, Parametric) and all(type(member) is type(first) for member in members):
+        return first.of(*np.array([list(member.parameters.values()) for member in members]).T)
+    return Looped(members)
+
+
+def unstacked(stack: Distribution, count: int) -> Sequence[Distribution]:
+    if isinstance(stack, Looped):
+        return stack.members
+    assert isinstance(stack, Parametric)
+    columns = (np.broadcast_to(values, count).tolist() for values in stack.parameters.values())
+    return [stack.of(*values) for values in zip(*columns, strict=True)]

@@ -1,0 +1,75 @@
+"""Any distribution after a monotone change of variable."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.quadrature import Quadrature
+
+if TYPE_CHECKING:
+    from explorer.stats.scales import Scale
+
+
+@dataclass(frozen=True, eq=False)
+class Transformed(Distribution):
+    source: Distribution
+    scale: "Scale"
+
+    def __str__(self) -> str:
+        return f"{self.source} on the {self.scale.label} scale"
+
+    @property
+    def support(self) -> tuple[float, float]:
+        low, high = sorted(map(self.scale.point, self.source.support))
+        return low, high
+
+    @property
+    def proper(self) -> bool:
+        return self.source.proper
+
+    @property
+    def heavy_tailed(self) -> bool:
+        return self.support[0] >= 0 and self.support[1] == math.inf
+
+    @property
+    def breaks(self) -> Sequence[float]:
+        return [point for point in map(self.scale.point, self.source.breaks) if math.isfinite(point)]
+
+    @cached_property
+    def _moments(self) -> tuple[float, float]:
+        source = self.source
+        return Quadrature(source.logpdf, source.support, source.grid).moments(self.scale.points)
+
+    @property
+    def mean(self) -> float:
+        return self._moments[0]
+
+    @property
+    def sd(self) -> float:
+        return self._moments[1]
+
+    @np.errstate(all="ignore")
+    def logpdf(self, x: Floats) -> Array:
+        logs = self.source.logpdf(self._in_source(x)) + self.scale.log_slope(np.clip(x, *self.support))
+        return np.where((self.support[0] <= x) & (x <= self.support[1]), np.fmax(logs, -math.inf), -math.inf)[()]
+
+    def cdf(self, x: Floats) -> Array:
+        return (self.source.sf if self.scale.falling else self.source.cdf)(self._in_source(x))
+
+    def sf(self, x: Floats) -> Array:
+        return (self.source.cdf if self.scale.falling else self.source.sf)(self._in_source(x))
+
+    def quantile(self, p: Floats, *, upper: bool = False) -> Array:
+        return self.scale.points(self.source.quantile(p, upper=upper != self.scale.falling))
+
+    @np.errstate(all="ignore")
+    def _in_source(self, x: Floats) -> Array:
+        """Clipped twice, since the round trip may land a rounding error outside."""
+        inside = np.clip(x, self.support[0], min(self.support[1], 1e300))
+        return np.clip(self.scale.inverse(np.asarray(inside)), *self.source.support)

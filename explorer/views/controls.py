@@ -1,0 +1,170 @@
+"""Widgets for link keys, showing the page's current values."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from explorer.base.formatting import listed, round_up, rounded
+from explorer.base.keys import NOT_GIVEN, Choice, Flag, Number, Rows, Text
+from explorer.scenario import link_keys as k
+from explorer.scenario.actions.action import Action
+from explorer.scenario.actions.switching import switch_asked_scale
+from explorer.scenario.examples import typical
+from explorer.scenario.file_rows import FileTotals
+from explorer.scenario.scenario import Scenario
+from explorer.scenario.state import State
+from explorer.stats.scales import Scale
+from explorer.views.widgets import Box, Checkbox, Hint, Options, Pair, Pick, Section, Slider, Widget
+
+Span = tuple[float, float, float]
+Spans = dict[object, Span]
+
+
+@dataclass
+class Controls:
+    """`spans` outlives the request, so a slider that has been extended stays extended."""
+
+    state: State
+    spans: Spans
+    examples: Mapping[str, Any]
+    awaited: Number | None = None  # the total for which the other is waiting
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.state.scenario
+
+    @property
+    def has_files(self) -> bool:
+        """Whether the app around the explorer takes files in and out."""
+        return self.state.find(FileTotals) is not None
+
+    def slider(self, key: Number, label: str = "", span: Callable[[], Span] | None = None) -> Slider:
+        scenario = self.scenario
+        key = scenario.number_key(key)
+        limit = key.follows_limit * scenario[k.LIMIT]
+        stated = (key.slider[0], limit or key.slider[1], key.slider[2])
+        value = scenario.sureness(key) if key in (k.MODE_SURE, k.INTERVAL_SURE) else scenario[key]
+        example = self.examples.get(key.name, NOT_GIVEN)
+        box = self.number_box(key.name, label or key.label, key, value if math.isnan(example) else NOT_GIVEN, example)
+        at = key.read_or(box.text, value if math.isnan(example) else example)
+        return self.placed(box, (key, limit), span or (lambda: stated), at)
+
+    def placed(self, box: Box, name: object, first: Callable[[], Span], at: float, lead: Box | None = None) -> Slider:
+        """The slider for a box. With no value its handle rests at the start, where it suggests nothing."""
+        if math.isfinite(at):
+            return Slider(box, at, self.span(name, first, at), lead)
+        span = self.spans.get(name) or first()
+        return Slider(box, span[1] if at > 0 else span[0], span, lead)
+
+    def number_box(self, name: str, label: str, key: Number, value: float, example: float = NOT_GIVEN) -> Box:
+        text = key.write(value) if not math.isinf(value) else "∞" if value > 0 else "−∞"
+        return self._box(
+            Box(name, label, text, hint=key.write(example), signed=key.low < 0 and not self._is_positive(key))
+        )
+
+    def text_box(self, name: str, label: str, text: str, kind: str = "text", hint: str = "") -> Box:
+        return self._box(Box(name, label, text, kind, hint=hint))
+
+    def _box(self, box: Box) -> Box:
+        if (typed := self.state.memory.refused.get(box.name)) is None:
+            return box
+        family = self.scenario.family
+        waiting = self.awaited and box.name in (family.data.result.name, family.data.size.name)
+        return replace(box, text=typed, refused="waiting" if waiting else "invalid")
+
+    def _is_positive(self, key: Number) -> bool:
+        return key in (*k.JUDGEMENTS, *k.JUDGED.columns) and self.scenario.model.support[0] == 0
+
+    def span(self, name: object, first: Callable[[], Span], value: float) -> Span:
+        low, high, step = self.spans.get(name) or first()
+        if name not in self.spans and low <= step and 0 < value < step:  # too small for this slider to reach
+            step = round_up(value / 40)
+            low, high = step if low > 0 else 0, rounded(100 * step, 1)
+        if not low <= value <= high:
+            reach = round_up(1.25 * abs(value) or 1)
+            low, high = (
+                (low, reach) if value > high > 0 else (low, 0) if value > high else (-reach if value < 0 else 0, high)
+            )
+            if (high - low) / step > 1000:
+                step = round_up((high - low) / 500)
+                low = math.ceil(low / step) * step if low <= 0 else low
+        self.spans[name] = low, high, step
+        return low, high, step
+
+    def pair(self, first: Number, second: Number) -> Pair:
+        """The handles show what was accepted, so they never cross."""
+        sliders = {key: self.slider(key) for key in (first, second)}
+        span = max(slider.span for slider in sliders.values())
+        return Pair(first.name, *(Slider(each.box, self.scenario[key], span) for key, each in sliders.items()))
+
+    def value_slider(self, key: Number, scale: Scale | None = None) -> Slider:
+        """For a value of the parameter, over the range where the prior lives; by default on the asked scale."""
+        scenario = self.scenario
+        shown = scale or scenario.asked_scale
+        named = not scale and len(scenario.family.judged_scales) > 1
+
+        def span() -> Span:
+            low, high = (min(end, key.high) for end in shown.view(typical(scenario)).bulk)
+            floor, ceiling = shown.kind.support
+            if high - low > (ceiling - floor) / 8:
+                low, high = floor, ceiling
+            low, high, step = round_span(max(1.5 * low - high / 2, floor), min(1.5 * high - low / 2, ceiling))
+            return low + step if low <= floor else low, high - step if high >= ceiling else high, step
+
+        return self.slider(key, f"{key.label} ({shown.label})" if named else "", span)
+
+    def box(self, key: Number | Text, hint: str = "") -> Box:
+        scenario = self.scenario
+        if isinstance(key, Text):
+            return self.text_box(key.name, key.label, scenario[key], "lines" if key.lines else "text", hint)
+        key = scenario.number_key(key)
+        return self.number_box(key.name, key.label, key, scenario[key], self.examples.get(key.name, NOT_GIVEN))
+
+    def cell(self, key: Rows, place: int, index: int) -> Box:
+        column, rows, examples = key.columns[index], self.scenario[key], self.examples.get(key.name)
+        example = examples[place][index] if examples else NOT_GIVEN
+        return self.number_box(
+            f"{key.name}.{place}.{index}", key.cell_label(place, index), column, rows[place][index], example
+        )
+
+    def pick(self, key: Choice, look: str = "segments", *, quiet: bool = False) -> Pick:
+        return Pick(key.name, key.label, self._options(key), self.scenario[key], look, quiet)
+
+    def converting_pick(self, key: Choice, action: Action) -> Pick:
+        """For a choice that other values go along with, so that it takes an action."""
+        options = tuple((action.order(value), label) for value, label in self._options(key))
+        return Pick("do", key.label, options, action.order(self.scenario[key]))
+
+    def _options(self, key: Choice) -> Options:
+        fitted = self.scenario.keys[key.name]
+        assert isinstance(fitted, Choice)
+        return tuple(fitted.options.items())
+
+    def asked_scale(self) -> Iterator[Widget]:
+        scenario = self.scenario
+        if len(scenario.family.judged_scales) > 1:
+            yield self.converting_pick(k.ASK, switch_asked_scale)
+        for scale in scenario.family.judged_scales:
+            if kept := [
+                f"“{scenario.keys[name].label}”" for name in self.state.aside(scale.name) if name in scenario.keys
+            ]:
+                yield Hint(f"Kept for when you return to {scale.label}, since it does not convert: {listed(kept)}.")
+
+    def check(self, key: Flag) -> Checkbox:
+        return Checkbox(key.name, key.label, self.scenario[key])
+
+    def folded(self, name: str, title: str, children: Callable[[], Iterable[Widget | None]]) -> Section:
+        """Its contents are worked out only while it is open."""
+        expanded = name in (self.state.memory.opened or ())
+        return Section(name, title, tuple(filter(None, children())) if expanded else (), expanded)
+
+
+def section(name: str, title: str, *children: Widget | None) -> Section:
+    return Section(name, title, tuple(filter(None, children)))
+
+
+def round_span(low: float, high: float) -> Span:
+    step = round_up(max(min(high - low, 1e15), 1e-13 * abs(low), 1e-15) / 200, (1, 10))
+    step = step if (high - low) / step >= 50 else step / 5 if (high - low) / step < 25 else step / 2
+    return (float(f"{math.floor(low / step) * step:.15g}"), float(f"{math.ceil(high / step) * step:.15g}"), step)

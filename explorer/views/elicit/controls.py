@@ -1,0 +1,145 @@
+"""Elicit's controls, in the order in which an expert should meet them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from explorer.base.formatting import number
+from explorer.base.keys import NOT_GIVEN, Choice, Number, Rows
+from explorer.scenario import fitting, judgements
+from explorer.scenario import link_keys as k
+from explorer.scenario.actions.eliciting import (
+    add_expert,
+    add_quantile,
+    clear_chips,
+    drop_expert,
+    drop_quantile,
+    quantile_shortcut,
+    show_example,
+    use_fit,
+    use_pool,
+)
+from explorer.scenario.examples import plausible_range
+from explorer.scenario.scenario import Scenario
+from explorer.views import panels
+from explorer.views.controls import Controls, Span, round_span, section
+from explorer.views.widgets import Button, Chips, Hint, Widget, row
+
+_LISTED_EXPERTS = 12
+
+
+def sections(controls: Controls) -> list[Widget]:
+    scenario = controls.scenario
+    in_room, begun = bool(scenario[k.ROOM]), scenario.method in fitting.methods_begun(scenario)
+    steps: list[Widget] = [
+        section(
+            "extremes",
+            "1. The extremes",
+            Hint("First, what would astonish you? Give values that the truth is almost surely between."),
+            *controls.asked_scale(),
+            row(controls.box(k.LOWEST), controls.box(k.HIGHEST)),
+        ),
+        section(
+            "judgements",
+            "2. Your judgements",
+            row(
+                controls.pick(k.METHOD, "menu", quiet=True),
+                None if in_room else Button("Show an example", show_example.order(1), "quiet", enabled=not begun),
+            ),
+            *_judgements(controls),
+        ),
+        section(
+            "use",
+            "3. Check it, then use it",
+            *_worth(controls),
+            *_uses(len(scenario.experts) > 1, own=not controls.examples),
+        ),
+        controls.folded("experts", "Pool several experts", lambda: _experts(controls)),
+        panels.names_section(controls),
+    ]
+    return steps[:2] if in_room else steps  # in a room, the fit is submitted
+
+
+def _worth(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
+    if scenario.family.data.needs_known and (key := scenario.family.data.known):
+        yield controls.number_box(key.name, key.label, key, scenario.values.get(key.name, NOT_GIVEN))
+        yield Hint(f"That of one measurement. Give it to see how many {scenario.sizes_name} the fit is worth.")
+
+
+def _uses(pooled: bool, *, own: bool) -> list[Widget]:
+    if not pooled:
+        return [Button("Use as the prior", use_fit.order(), "primary", enabled=own)]
+    return [
+        Button("Use the pool as the prior", use_pool.order("mixture"), "primary"),
+        row(
+            Button("As one distribution", use_pool.order("single")),
+            Button("Only this fit", use_fit.order(), enabled=own),
+        ),
+    ]
+
+
+def _judgements(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
+    method, support = scenario.method, scenario.model.support
+    low, high = plausible_range(scenario)
+    if math.isfinite(support[1]) and not judgements.has_extremes(scenario):
+        low, high = support
+    span = round_span(low, high)
+    if method.hint:
+        yield Hint(method.hint)
+    for key in method.asks:
+        if key is k.JUDGED:
+            yield from _quantiles(controls, span)
+        elif key is k.CHIPS:
+            yield from _chips(scenario)
+        elif key is k.JUDGED_SD:
+            yield controls.slider(k.JUDGED_SD, span=lambda: (span[2] / 2, (high - low) / 2, span[2] / 2))
+        elif isinstance(key, Number):
+            yield controls.slider(key, span=(lambda: span) if key in method.answers else None)
+        elif isinstance(key, Choice):
+            yield controls.pick(key)
+
+
+def _chips(scenario: Scenario) -> Iterator[Widget]:
+    if not (bins_span := judgements.bin_range(scenario)):
+        yield Hint("The chips go in bins between your extremes, so give those first.")
+        return
+    low, high = bins_span
+    yield Hint("Stack chips in proportion to how likely each range is.")
+    edges = [number(edge, 3, spread=(high - low) / 10) for edge in judgements.chip_edges(scenario)]
+    bins = zip(pairwise(edges), judgements.chip_counts(scenario), strict=True)
+    ends = (edges[0], number((low + high) / 2, 3, spread=high - low), edges[-1])
+    yield Chips(k.CHIPS.name, tuple((f"{a} to {b}", int(count)) for (a, b), count in bins), ends)
+    if bins_span != judgements.extremes(scenario):
+        yield Hint("The chips stay where you put them. Clear them for bins between your new extremes.")
+    yield Button("Clear the chips", clear_chips.order(), "quiet", enabled=any(judgements.chip_counts(scenario)))
+
+
+def _quantiles(controls: Controls, span: Span) -> Iterator[Widget]:
+    rows = controls.examples.get(k.JUDGED.name) or controls.scenario[k.JUDGED]
+    for place, (_, value) in enumerate(rows):
+        chance, box = (controls.cell(k.JUDGED, place, index) for index in (0, 1))
+        yield controls.placed(box, (k.JUDGED, place), lambda: span, value, replace(chance, quiet=True))
+    shortcuts = (("Quartiles", "quartiles"), ("Tertiles", "tertiles"), ("5% and 95%", "tails"))
+    yield row(*(Button(label, quantile_shortcut.order(name)) for label, name in shortcuts))
+    yield row(
+        Button("Add a quantile", add_quantile.order(), "quiet"),
+        Button("Remove the last", drop_quantile.order(len(rows) - 1), "quiet", enabled=len(rows) > 2),
+    )
+
+
+def _experts(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
+    key = scenario.keys[k.EXPERTS.name]
+    assert isinstance(key, Rows)
+    yield Button("Add this fit as an expert", add_expert.order(), enabled=not controls.examples)
+    for place, (name, _, _) in enumerate(scenario.experts[:_LISTED_EXPERTS]):
+        yield row(
+            controls.text_box(f"expert_names.{place}", f"Name {place + 1}", name),
+            controls.cell(key, place, 0),
+            panels.remove(drop_expert.order(place), f"Remove expert {place + 1}"),
+        )
+    if len(scenario.experts) > _LISTED_EXPERTS:
+        yield Hint(f"And {len(scenario.experts) - _LISTED_EXPERTS} more.")

@@ -1,0 +1,234 @@
+"""The fit to someone's judgements, what it achieves, and statements to check it by."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import counted, number, percent
+from explorer.charts.axis import Axis, Steady
+from explorer.charts.chart import SERIES, Bars, Chart, Mark, Rule
+from explorer.charts.density import Curve, bundle, density_lines, shaded, value_axis
+from explorer.scenario import fitting, judgements
+from explorer.scenario import link_keys as k
+from explorer.scenario.judgements import Unfinished
+from explorer.scenario.methods import Fit
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution, probability_between
+from explorer.views import wording
+from explorer.views.sheet import Block, Notes, Row, Sheet, Table
+
+_POOR_FIT = 0.05
+_TOO_MUCH_OUTSIDE = 0.05
+_NAMED_EXPERTS = 8
+
+
+def show(scenario: Scenario, steady: Steady) -> Sheet:
+    """Whatever is lacking or wrong in the judgements, the experts stay in sight."""
+    try:
+        prior, fit = fitting.fit(scenario)
+    except InputError as error:
+        unfinished = isinstance(error, Unfinished)
+        sheet = panel(scenario, steady) if scenario.experts else _unfitted(scenario, steady)
+        if unfinished and not scenario.experts:
+            return replace(sheet, sentence=_prompt(scenario, str(error)), unfinished=True)
+        return sheet if unfinished else replace(sheet, problem=str(error))
+    outside = _outside(scenario, fit)
+    rows = [
+        Row([each.what, *(percent(v) if each.probability else number(v) for v in (each.asked, each.achieved))])
+        for each in fit.comparisons
+    ]
+    if outside is not None:
+        rows.append(Row(["Chance outside your extremes", "next to none", percent(outside)]))
+    blocks: list[Block] = [
+        Table(f"What the fit achieves{_for_asked(scenario)}", ["Judgement", "You said", "The fit gives"], rows)
+    ]
+    checks = [{"judgement": each.what, "asked": each.asked, "achieved": each.achieved} for each in fit.comparisons]
+    return Sheet(
+        charts=[_chart(scenario, prior, fit, steady)],
+        sentence=_sentence(scenario, prior, fit, outside or 0),
+        blocks=[*blocks, _feedback(scenario, fit), *_expert_table(scenario)],
+        numbers=_columns([*checks, *_expert_records(scenario)]),
+        answers={f"fit_{name}": float(value) for name, value in prior.parameters.items()},
+    )
+
+
+def _outside(scenario: Scenario, fit: Fit) -> float | None:
+    if k.LOWEST not in scenario and k.HIGHEST not in scenario:
+        return None
+    low, high = judgements.extremes(scenario)
+    return sum(probability_between(fit.distribution, *tail) for tail in ((-math.inf, low), (high, math.inf)))
+
+
+def _prompt(scenario: Scenario, lacking: str) -> str:
+    if judgements.has_extremes(scenario) or scenario.method in fitting.methods_begun(scenario):
+        return lacking
+    return f"What do you believe about the {scenario.asked_name}? Start with the extremes. {lacking}"
+
+
+def _unfitted(scenario: Scenario, steady: Steady) -> Sheet:
+    """Only what has been said. Even an axis would anchor, so it has no figures unless they are the user's."""
+    title, support = wording.axis_title(scenario, scenario.asked_scale), scenario.model.support
+    x, y = Axis(title, *support) if math.isfinite(support[1]) else _bare(title), _bare("Density")
+    marks: list[Mark] = []
+    if judgements.has_extremes(scenario):
+        x = _axis(scenario, steady, [])
+        if bars := _chip_bars(scenario):
+            marks, y = [bars], steady.axis("Density", 0, 1.1 * bars.heights.max())
+    if not x.named_ticks:
+        marks += _extreme_rules(scenario)
+    return Sheet([Chart("Density chart: no fit yet", x, y, marks)])
+
+
+def _bare(title: str) -> Axis:
+    return Axis(title, 0, 1, named_ticks=((0, ""),))
+
+
+def panel(scenario: Scenario, steady: Steady) -> Sheet:
+    """The experts alone."""
+    pool = scenario.asked_scale.view(judgements.pooled(scenario))
+    x = value_axis(wording.axis_title(scenario, scenario.asked_scale), [pool], steady)
+    lines, y = density_lines(_expert_curves(scenario), x, steady)
+    chart = Chart(f"Density chart: {counted(len(scenario.experts), 'experts')}", x, y, [*_crowd(scenario, x), *lines])
+    return Sheet([chart], _pool_sentence(scenario), _expert_table(scenario), _columns(_expert_records(scenario)))
+
+
+def _pool_sentence(scenario: Scenario) -> str:
+    pool = scenario.asked_scale.view(judgements.pooled(scenario))
+    whose = f"The pool of {len(scenario.experts)} experts" if len(scenario.experts) > 1 else scenario.experts[0][0]
+    if not math.isfinite(pool.sd):
+        return f"{whose} gives the {scenario.asked_name} a median of {number(float(pool.quantile(0.5)), 3)}."
+    sd = float(pool.sd)
+    mean = number(float(pool.mean), 3, spread=sd)
+    return f"{whose} gives the {scenario.asked_name} a mean of {mean} and an SD of {number(sd, 3)}."
+
+
+def _expert_curves(scenario: Scenario) -> list[Curve]:
+    view, named = scenario.asked_scale.view, scenario.experts if len(scenario.experts) <= _NAMED_EXPERTS else []
+    curves = [Curve(view(belief), SERIES[place % 5], "thin", name) for place, (name, _, belief) in enumerate(named)]
+    if len(scenario.experts) > 1:
+        curves.append(Curve(view(judgements.pooled(scenario)), "ink", "dashed", "Pool"))
+    return curves
+
+
+def _crowd(scenario: Scenario, x: Axis) -> list[Mark]:
+    """Experts too many to name."""
+    if len(scenario.experts) <= _NAMED_EXPERTS:
+        return []
+    crowd = scenario.asked_scale.view(judgements.pooled(scenario).stack)
+    return [bundle(crowd, x, "likelihood", 0.5)]
+
+
+def _sentence(scenario: Scenario, prior: Distribution, fit: Fit, outside: float) -> str:
+    whose = "" if scenario.asked_scale.is_natural else f" for the {scenario.parameter_name}"
+    text = (
+        f"{_pool_sentence(scenario)} The judgements entered last" if len(scenario.experts) > 1 else "These judgements"
+    )
+    text += f" give {prior}{whose}"
+    text += "." if scenario.lacks_known else f", which is worth about {wording.worth(scenario, prior)}."
+    worst = max((abs(each.asked - each.achieved) for each in fit.comparisons if each.probability), default=0)
+    if worst > _POOR_FIT:
+        text += f" The fit is poor: it misses one judgement by {number(100 * worst, 2)} percentage points."
+    if outside > _TOO_MUCH_OUTSIDE:
+        text += f" It puts {percent(outside, 2)} outside your extremes, so reconsider one or the other."
+    return text
+
+
+def _for_asked(scenario: Scenario) -> str:
+    return f", for the {scenario.asked_name}" if len(scenario.family.judged_scales) > 1 else ""
+
+
+def _feedback(scenario: Scenario, fit: Fit) -> Notes:
+    name = scenario.asked_name
+    quantiles = fit.distribution.quantile(np.array([0.05, 1 / 3, 2 / 3, 0.95])).tolist()
+    low, third, two_thirds, high = (number(x, 2, spread=quantiles[2] - quantiles[1]) for x in quantiles)
+    return Notes(
+        "Do you agree? If not, go back and change a judgement",
+        (
+            f"There is only 1 chance in 20 that the {name} is below {low}.",
+            f"There is only 1 chance in 20 that it is above {high}.",
+            f"You would as soon bet on “below {third}” as on “{third} to {two_thirds}” or “above {two_thirds}”.",
+        ),
+    )
+
+
+def _weighted_experts(scenario: Scenario) -> list[tuple[str, float, Distribution]]:
+    """With their shares of the weight, and the pool last."""
+    pool = judgements.pooled(scenario)
+    shares = zip(scenario.experts, pool.weights.tolist(), strict=True)
+    return [*((name, share, belief) for (name, _, belief), share in shares), ("Pool", 1.0, pool)]
+
+
+def _expert_table(scenario: Scenario) -> list[Block]:
+    if not scenario.experts:
+        return []
+    rows = []
+    for place, (name, share, belief) in enumerate(_weighted_experts(scenario)):
+        is_pool, asked = place == len(scenario.experts), scenario.asked_scale.view(belief)
+        described = f"Mixture; as one, {scenario.model.nearest_conjugate(belief)}" if is_pool else str(belief)
+        moments = [number(x) if math.isfinite(x) else "none (heavy tail)" for x in (float(asked.mean), float(asked.sd))]
+        rows.append(Row([name, percent(share), described, *moments], "ink" if is_pool else SERIES[place % 5]))
+    headings = ["Expert", "Weight", "Distribution", "Mean", "SD"]
+    if len(scenario.family.judged_scales) > 1:
+        name = scenario.asked_name
+        headings[2:] = [f"Prior for the {scenario.parameter_name}", f"Mean of the {name}", f"SD of the {name}"]
+    return [Table("Experts", headings, rows)]
+
+
+def _expert_records(scenario: Scenario) -> list[dict[str, Any]]:
+    records = []
+    for name, share, belief in _weighted_experts(scenario) if scenario.experts else ():
+        asked, parameters = scenario.asked_scale.view(belief), scenario.model.nearest_conjugate(belief).parameters
+        record = {"expert": name, "weight": share, **{f"parameter_{key}": value for key, value in parameters.items()}}
+        records.append({**record, "scale": scenario[k.ASK], "mean": float(asked.mean), "sd": float(asked.sd)})
+    return records
+
+
+def _columns(records: list[dict[str, Any]]) -> dict[str, list[Any]]:
+    names = dict.fromkeys(name for record in records for name in record)
+    return {name: [record.get(name) for record in records] for name in names}
+
+
+def _axis(scenario: Scenario, steady: Steady, beliefs: list[Distribution]) -> Axis:
+    """Covers the beliefs and the extremes."""
+    title, support = wording.axis_title(scenario, scenario.asked_scale), scenario.model.support
+    ends = [scenario[key] for key in (k.LOWEST, k.HIGHEST) if key in scenario]
+    ends += scenario[k.BINS][0] if scenario[k.BINS] and k.BINS in scenario.method.also_reads else ()
+    margin = (max(ends) - min(ends)) / 20 if ends else 0
+    ends = [end + side * margin for end in ends for side in (-1, 1)]
+    if beliefs:
+        covered = value_axis(title, beliefs, Steady(), zoomed=True)
+        ends += [covered.low, covered.high]
+    x = steady.axis(title, min(ends), max(ends), support)
+    return Axis(title, *support) if math.isfinite(support[1]) and x.high - x.low > 0.6 else x
+
+
+def _chip_bars(scenario: Scenario) -> Bars | None:
+    chips = np.array(judgements.chip_counts(scenario))
+    if k.CHIPS not in scenario.method.answers or not chips.any() or not judgements.bin_range(scenario):
+        return None
+    edges = np.array(judgements.chip_edges(scenario))
+    return Bars(edges, chips / chips.sum() / max((edges[-1] - edges[0]) / len(chips), 1e-100), "likelihood")
+
+
+def _extreme_rules(scenario: Scenario) -> list[Mark]:
+    named = {k.LOWEST: "Lowest", k.HIGHEST: "Highest"}
+    return [Rule(scenario[key], "ink", name) for key, name in named.items() if key in scenario]
+
+
+def _chart(scenario: Scenario, prior: Distribution, fit: Fit, steady: Steady) -> Chart:
+    curves = [*_expert_curves(scenario), Curve(fit.distribution, "prior", "solid", "Fit")]
+    x, bars = _axis(scenario, steady, [curve.distribution for curve in curves[-2:]]), _chip_bars(scenario)
+    marks: list[Mark] = [bars] if bars else []
+    lines, y = density_lines(curves, x, steady, bars.heights.max() if bars else 0)
+    if fit.shaded:
+        marks.append(shaded(lines[-1], *fit.shaded))
+    marks += [Rule(value, "prior", reach=float(fit.distribution.pdf(value))) for value in fit.marked]
+    marks += [*_crowd(scenario, x), *lines, *_extreme_rules(scenario)]
+    description = f"Density chart: the fit, {prior}"
+    if judgements.has_extremes(scenario):
+        inside = probability_between(fit.distribution, *judgements.extremes(scenario))
+        description += f", with {percent(inside)} between the extremes"
+    return Chart(description, x, y, marks)

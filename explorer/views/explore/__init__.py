@@ -1,0 +1,26 @@
+"""Explore: prior, scaled likelihood and posterior, with their figures."""
+
+from dataclasses import replace
+
+from explorer.base.keys import Number
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.views.curves import Curves
+from explorer.views.explore import controls, sheet
+from explorer.views.view import View
+
+
+def _range_ends(scenario: Scenario, _: bool) -> list[Number]:
+    return [key for key in (k.RANGE_FROM, k.RANGE_TO) if scenario[k.RANGE] and key not in scenario]
+
+
+EXPLORE = View(
+    tab="explore",
+    controls=controls.sections,
+    sheet=lambda scenario, steady: sheet.show(scenario, steady, Curves.of(scenario)),
+    from_curves=sheet.show,
+    may_use=_range_ends,
+    has_own_numbers=False,
+)
+# A page with rooms draws the room in its place.
+CLASS = replace(EXPLORE, tab="class", from_curves=None, may_use=lambda scenario, _: ())

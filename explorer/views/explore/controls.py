@@ -1,0 +1,94 @@
+"""Explore's controls: the prior and the data, with the rest folded away."""
+
+from collections.abc import Iterator
+
+from explorer.scenario import link_keys as k
+from explorer.scenario.actions.data import clear_data, go_to_row, observe, simulate, undo
+from explorer.scenario.actions.page import change_scale
+from explorer.scenario.actions.prior import pin, posterior_as_prior, unpin
+from explorer.scenario.file_rows import RowByRow
+from explorer.views.controls import Controls
+from explorer.views.panels import data_section, names_section, play_button, prior_section, remove
+from explorer.views.widgets import Button, Hint, Widget, row
+
+
+def sections(controls: Controls) -> list[Widget]:
+    return [
+        prior_section(controls),
+        data_section(controls),
+        controls.folded("display", "Interval, scale and zoom", lambda: _display(controls)),
+        controls.folded("compare", "Compare priors", lambda: _compare(controls)),
+        controls.folded("sequence", "One observation at a time", lambda: _sequence(controls)),
+        names_section(controls),
+    ]
+
+
+def _display(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
+    yield controls.pick(k.INTERVAL, quiet=True)
+    yield controls.slider(k.MASS)
+    yield controls.check(k.SHADE)
+    if len(scenario.family.scales) > 1:
+        yield controls.converting_pick(k.SCALE, change_scale)
+    yield controls.pick(k.ZOOM)
+    yield controls.check(k.RANGE)
+    if scenario[k.RANGE]:
+        yield from (controls.value_slider(key, scenario.scale) for key in (k.RANGE_FROM, k.RANGE_TO))
+
+
+def _compare(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
+    yield row(
+        Button("Pin this prior", pin.order(), enabled=len(scenario.pins) < k.MOST_PINS),
+        Button("Use posterior as prior", posterior_as_prior.order(), enabled=scenario.observed),
+    )
+    for place, pinned in enumerate(scenario.pins):
+        yield row(Hint(f"Pin {place + 1}: {pinned}", "item"), remove(unpin.order(place), f"Unpin {place + 1}"))
+
+
+def _sequence(controls: Controls) -> Iterator[Widget]:
+    state = controls.state
+    family = state.scenario.family
+    yield from _file_steps(controls)
+    if family.data.nested:
+        yield row(
+            Button("Add a success", observe.order(1), repeats=True),
+            Button("Add a failure", observe.order(0), repeats=True),
+        )
+    else:
+        known = None if family.data.needs_known else family.data.known
+        yield row(controls.box(known) if known else None, controls.box(k.OBSERVATION), Button("Add", observe.order()))
+        if known and state.scenario.observed and not family.model.with_known(state.scenario.data, 0):
+            total, about = family.data.result.label.lower(), known.label.lower()
+            yield Hint(f"The {total} was typed, so it stays as it is when the {about} changes.")
+    yield controls.value_slider(k.TRUTH)
+    yield row(
+        Button("Simulate one", simulate.order(), repeats=True),
+        play_button(controls, simulate.order()),
+        controls.box(k.SEED),
+    )
+    yield row(
+        Button("Undo", undo.order(), enabled=bool(state.scenario.history), repeats=True),
+        Button("Clear data", clear_data.order(), enabled=state.scenario.observed),
+    )
+
+
+def _file_steps(controls: Controls) -> Iterator[Widget]:
+    steps = RowByRow(controls.state)
+    if not len(steps):
+        return
+    rows, taken = steps.rows(len(steps)), steps.taken
+    if taken is None:
+        yield Button(f"Start again on your file's {rows:,} rows", f"{clear_data.order()} {go_to_row.order('next')}")
+        return
+    yield Hint(f"From your file: {steps.rows(taken):,} of {rows:,} rows added.")
+    yield row(
+        Button(
+            "Next row" if rows == len(steps) else "Next rows",
+            go_to_row.order("next"),
+            enabled=taken < len(steps),
+            repeats=True,
+        ),
+        play_button(controls, go_to_row.order("next"), "rows"),
+        Button("Back", go_to_row.order("back"), enabled=taken > 0, repeats=True),
+    )

@@ -1,0 +1,1 @@
+"""Plan: how large a study it takes."""

@@ -1,0 +1,83 @@
+"""What Plan's curves share: their controls, and the sizes at which they are drawn."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from explorer.base.formatting import capitalised
+from explorer.base.keys import Number
+from explorer.charts.axis import Axis, Steady
+from explorer.scenario import link_keys as k
+from explorer.scenario.actions.prior import design_from_prior
+from explorer.scenario.scenario import Scenario
+from explorer.stats.numerics.arrays import Array
+from explorer.stats.planning import Study
+from explorer.views import panels
+from explorer.views.controls import Controls, section
+from explorer.views.sheet import Notes, Sheet
+from explorer.views.view import ReportSection, View
+from explorer.views.widgets import Button, Hint, Widget
+
+_POINTS = 50
+_EVERY_SIZE_UP_TO = 1500  # so that the teeth are the true ones
+
+
+def curve(
+    name: str,
+    controls: Callable[[Controls], Iterable[Widget | None]],
+    show: Callable[[Scenario, Steady], Sheet],
+    needs: Sequence[Number],
+    report: ReportSection,
+) -> View:
+    return View(
+        "plan",
+        controls,
+        show,
+        (k.CURVE, name),
+        needs=lambda _: needs,
+        example_shares={k.THRESHOLD: 0.2},  # low enough that a study has a fair chance
+        rests_on_known=True,
+        report=(report,),
+    )
+
+
+def sections(controls: Controls, *aims: Widget, has_rule: bool = True) -> Iterator[Widget | None]:
+    yield section("study", "The study", *controls.asked_scale(), panels.size_slider(controls), *aims)
+    yield panels.conclusion_section(controls) if has_rule else None
+    yield panels.prior_section(controls, robust=True)
+    yield panels.known_section(controls)
+    yield controls.folded("design", "Design with another prior", partial(_design, controls))
+    yield panels.names_section(controls)
+
+
+def _design(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
+    if scenario[k.DESIGN]:
+        yield Hint(f"The data come from {scenario.design_prior}; the prior above analyses them.")
+        yield from panels.row_boxes(controls, scenario.keys[k.DESIGN.name])
+        yield Button("Use one prior for both", design_from_prior.order())
+    else:
+        yield Hint("Let what you believe generate the data, then set the prior that a sceptic would analyse them with.")
+        yield Button("Keep this prior as the design prior", design_from_prior.order(1))
+
+
+def design_name(scenario: Scenario) -> str:
+    return f"the design prior {scenario.design_prior}" if scenario[k.DESIGN] else "the prior"
+
+
+def sizes_shown(
+    scenario: Scenario, study: Study, size: float, steady: Steady, *, also: float = 0, points: int = _POINTS
+) -> tuple[Axis, Array]:
+    """They include `size`, and reach past `also` unless it is far off."""
+    reach = max(2 * size, min(1.25 * also, 20 * size), 10)
+    most = min(steady.limits("plan size", 0, reach)[1], study.limit)
+    axis = Axis(capitalised(scenario.sizes_name), 0, most, whole=True)
+    if most <= (_EVERY_SIZE_UP_TO if scenario.model.discrete and points == _POINTS else points):
+        return axis, np.union1d(np.arange(1, most + 1), [size])
+    return axis, np.unique(np.append(np.ceil(most * np.linspace(0.01, 1, points) ** 1.5), size))
+
+
+def plan_notes(scenario: Scenario, notes: list[str]) -> Notes:
+    left_out = ["The plan starts from the prior, and leaves out the data so far."] if scenario.observed else []
+    return Notes("Notes", (*notes, *left_out))

@@ -1,0 +1,77 @@
+"""Plan by the width of the interval, which needs no decision rule."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import capitalised, counted, number, round_up
+from explorer.charts.axis import Steady
+from explorer.charts.chart import Chart, Dot, Line, Mark, Rule
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.scenario.supposing import planned_size, smallest_for_width, study_of
+from explorer.views import wording
+from explorer.views.controls import Controls, Span
+from explorer.views.plan.shared import curve, design_name, plan_notes, sections, sizes_shown
+from explorer.views.sheet import Row, Sheet, Table
+from explorer.views.view import ReportSection
+from explorer.views.widgets import Widget
+
+
+def _needed(scenario: Scenario, smallest: int | None) -> str:
+    units = scenario.sizes_name
+    takes = counted(smallest, units) if smallest else f"more than {counted(study_of(scenario).limit, units)}"
+    return (
+        f"For the equal-tailed {wording.stated_percent(scenario[k.MASS])} interval of the {scenario.asked_name}, "
+        f"an expected width of {number(scenario[k.WIDTH], 6)} takes {takes}."
+    )
+
+
+def show(scenario: Scenario, steady: Steady) -> Sheet:
+    study, wanted = study_of(scenario), scenario[k.WIDTH]
+    planned = planned_size(scenario) if k.FUTURE in scenario else None
+    smallest = smallest_for_width(scenario)
+    marked = {name: size for name, size in (("Planned", planned), ("Smallest", smallest)) if size}
+    focus = planned or smallest or study.limit
+    x, sizes = sizes_shown(scenario, study, focus, steady, also=smallest or 0, points=14)
+    found = study.expected_widths([*sizes, *marked.values()], scenario[k.MASS], scenario.asked_scale)
+    widths, at = found[: len(sizes)], dict(zip(marked, found[len(sizes) :].tolist(), strict=True))
+
+    sentence = _needed(scenario, smallest)
+    marks: list[Mark] = [
+        Line(sizes, widths, "posterior", "solid", "Expected width"),
+        Rule(wanted, "ink", "Wanted", horizontal=True),
+    ]
+    if planned:
+        marks.append(Dot(planned, at["Planned"], "posterior", "Planned"))
+        sentence += f" After {counted(planned, scenario.sizes_name)} you expect {number(at['Planned'], 3)}."
+    if smallest:
+        marks.append(Rule(smallest, "ink", f"Smallest: {smallest:,}"))
+    top = 1.1 * max(min(widths.max(), 4 * widths[sizes.searchsorted(focus)]), wanted)
+    chart = Chart(f"Planning chart: {sentence}", x, steady.axis("Interval width", 0, top), marks)
+    rows = [Row([name, number(size), number(at[name])]) for name, size in marked.items()]
+    tables = [Table("Studies", ["Study", capitalised(scenario.sizes_name), "Expected width"], rows)] if rows else []
+    note = f"The width is averaged over the results that {design_name(scenario)} predicts."
+    return Sheet(
+        [chart],
+        sentence,
+        [*tables, plan_notes(scenario, [note])],
+        {"size": sizes.tolist(), "expected_width": widths.tolist()},
+        {"smallest_size": smallest, "planned_size": planned, "planned_width": at.get("Planned")},
+    )
+
+
+def _controls(controls: Controls) -> Iterator[Widget | None]:
+    def span() -> Span:
+        step = round_up(controls.examples.get(k.WIDTH.name, controls.scenario[k.WIDTH]) / 50)
+        return step, 150 * step, step
+
+    return sections(controls, controls.slider(k.WIDTH, span=span), controls.slider(k.MASS), has_rule=False)
+
+
+def _methods(scenario: Scenario) -> Iterator[str]:
+    with suppress(InputError):  # its own section gives the reason
+        yield _needed(scenario, smallest_for_width(scenario))
+
+
+WIDTH = curve("width", _controls, show, (k.WIDTH,), ReportSection(k.REPORT["width"], methods=_methods))

@@ -1,0 +1,98 @@
+"""What a view declares: its place in the link, its controls, its sheet and its part of the report."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import listed, number
+from explorer.base.keys import Choice, Flag, Key, Number
+from explorer.charts.axis import Steady
+from explorer.scenario import changes, examples, link
+from explorer.scenario import link_keys as k
+from explorer.scenario.actions.page import open_view
+from explorer.scenario.origin import Origin
+from explorer.scenario.scenario import Scenario
+from explorer.views.controls import Controls
+from explorer.views.curves import Curves
+from explorer.views.sheet import Sheet
+from explorer.views.widgets import Widget
+
+
+@dataclass(frozen=True)
+class Passage:
+    """In the report. Without a sheet, the lead says why there is none."""
+
+    title: str
+    lead: str
+    sheet: Sheet | None = None
+    with_notes: bool = False  # they define terms, where other notes are about using the page
+
+
+@dataclass(frozen=True)
+class ReportSection:
+    """It is there only if the user gave what the view needs, and has not left it out."""
+
+    key: Flag
+    own_question: bool = True  # without one, only looking at it shows that it is wanted
+    lacks: Callable[[Scenario], str] = lambda scenario: ""  # beyond the view's needs
+    passages: Callable[[Scenario, Origin], Iterable[Passage]] | None = None  # in place of the view's sheet
+    methods: Callable[[Scenario], Iterable[str]] = lambda scenario: ()  # its sentences of the methods paragraph
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    tab: str  # its value of the key `view`
+    controls: Callable[[Controls], Iterable[Widget | None]]
+    sheet: Callable[[Scenario, Steady], Sheet]
+    topic: tuple[Choice, str] | None = None  # where views share a tab: the key that chooses, and this one's value
+    from_curves: Callable[[Scenario, Steady, Curves], Sheet] | None = None  # the sheet again, for a page that has them
+    needs: Callable[[Scenario], Sequence[Number]] = lambda scenario: ()  # an example stands in for each on the screen
+    may_use: Callable[[Scenario, bool], Iterable[Key[Any]]] = lambda scenario, requested: ()  # further examples
+    example_shares: Mapping[Number, float] = field(default_factory=dict)
+    rests_on_known: bool = False  # even with no data
+    has_own_numbers: bool = True  # for the JSON
+    report: tuple[ReportSection, ...] = ()
+
+    def is_open(self, scenario: Scenario) -> bool:
+        return scenario[k.VIEW] == self.tab and (not self.topic or scenario[self.topic[0]] == self.topic[1])
+
+    def opened(self, scenario: Scenario) -> Scenario:
+        return changes.with_choice(scenario, k.VIEW, self.tab)
+
+    @property
+    def order(self) -> str:
+        """For a button that opens its tab."""
+        return open_view.order(self.tab)
+
+    def unanswered(self, scenario: Scenario) -> list[Number]:
+        return [key for key in self.needs(scenario) if key not in scenario]
+
+    def examples(self, scenario: Scenario, *, requested: bool = False) -> dict[str, Any]:
+        keys = (*self.unanswered(scenario), *self.may_use(scenario, requested))
+        return {key.name: examples.example(scenario, key, self.example_shares) for key in keys}
+
+    def shown(self, scenario: Scenario, steady: Steady, stand_ins: Mapping[str, Any], curves: Curves | None) -> Sheet:
+        """For the screen, where examples stand in. A question with no answer gives a sheet that holds the reason."""
+        try:
+            return self._sheet(link.changed(scenario, stand_ins) if stand_ins else scenario, steady, curves)
+        except InputError as error:
+            return Sheet(problem=str(error))
+
+    def answered(self, scenario: Scenario) -> Sheet:
+        """For whatever is taken out: only from what was given. Raises InputError if that is too little."""
+        if lacking := self.unanswered(scenario):
+            wanted = listed(f"“{key.label}” ({key.name})" for key in lacking)
+            raise InputError(f"An example is never exported, so this view needs your own value for {wanted}.")
+        sheet = self._sheet(scenario, Steady(), None)
+        if sheet.problem or sheet.unfinished:
+            raise InputError(sheet.problem or sheet.sentence)
+        return sheet
+
+    def _sheet(self, scenario: Scenario, steady: Steady, curves: Curves | None) -> Sheet:
+        if curves and self.from_curves:
+            return self.from_curves(scenario, steady, curves)
+        sheet = self.sheet(scenario, steady)
+        if scenario.lacks_known and self.rests_on_known:
+            sheet.sentence += f" That is with the default known SD of {number(scenario.data.known)}."
+        return sheet

@@ -1,0 +1,1 @@
+"""What if: questions to ask of a prior before there are data."""

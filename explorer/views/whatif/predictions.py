@@ -1,0 +1,116 @@
+"""What a prior and its posterior predict, and how surprising the data are."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import capitalised, chance, counted, number, percent, uncertain
+from explorer.charts.axis import Axis, Steady
+from explorer.charts.chart import Bars, Chart, Mark
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.scenario.supposing import checked_size, hypothetical_data
+from explorer.stats.model import Data
+from explorer.stats.predictive import Predictive
+from explorer.views import panels, wording
+from explorer.views.controls import Controls
+from explorer.views.sheet import Block, Row, Sheet, Table
+from explorer.views.view import ReportSection
+from explorer.views.whatif.shared import describe_hypothetical, question, suppose_section
+from explorer.views.widgets import Widget
+
+_MOST_BARS = 80
+_CONFLICT = 0.025
+
+
+def show(scenario: Scenario, steady: Steady) -> Sheet:
+    beliefs = {"prior": scenario.prior, **({"posterior": scenario.posterior} if scenario.observed else {})}
+    size = checked_size(scenario, scenario[k.FUTURE], *beliefs.values())
+    predictives = {
+        name: Predictive(scenario.model, belief, size, scenario.data.known)
+        for name, belief in beliefs.items()
+        if belief.proper
+    }
+    if not predictives:
+        raise InputError(f"{scenario.prior} is improper, so it predicts nothing. Choose a proper prior, or add data.")
+
+    mass, family = scenario[k.MASS], scenario.family
+    rows, phrases, ends = [], [], []
+    answers: dict[str, float] = {}
+    floor, ceiling = family.model.result_range(size)
+    for name, predictive in predictives.items():
+        tails = np.array([0.002, 0.5, 0.998 if family.model.rising else 0.98, (1 - mass) / 2, (1 + mass) / 2])
+        least, median, most, low, high = predictive.quantile(tails).tolist()
+        held = float(predictive.chances(np.array([low, high + family.model.discrete]))[0])
+        held = 1.0 if low <= floor and ceiling <= high else uncertain(held)
+        answers |= {f"{name}_median": median, f"{name}_low": low, f"{name}_high": high, f"{name}_chance": held}
+        span = " to ".join(dict.fromkeys(number(end, 3, spread=high - low) for end in (low, high)))
+        rows.append(Row([capitalised(name), number(median, spread=high - low), span, percent(held)], name))
+        phrases.append(family.words.result(span, scenario.results_name))
+        ends += [least, most]
+
+    study, sure = counted(size, scenario.sizes_name), wording.stated_percent(mass)
+    if "prior" in predictives:
+        sentence = f"You expect {phrases[0]} in {study} ({sure} sure)"
+        sentence += f"; after your data, {phrases[1]}." if len(phrases) > 1 else "."
+    else:
+        sentence = f"The improper prior predicts nothing; after your data you expect {phrases[0]} in {study}."
+    blocks: list[Block] = [Table("Predictions", ["Predicted by", "Median", f"{sure} range", "Its chance"], rows)]
+    if scenario.prior.proper and (scenario.observed or k.SUPPOSE in scenario):
+        data = hypothetical_data(scenario)
+        at_least, at_most = scenario.group.with_data(data).conflict_tails
+        answers |= {"conflict_at_least": at_least, "conflict_at_most": at_most}
+        verdict, table = _conflict(scenario, data, at_least, at_most)
+        sentence, blocks = f"{sentence} {verdict}", [*blocks, table]
+
+    title = f"{capitalised(scenario.results_name)} in {study}"
+    low, high = steady.limits(title, min(ends), max(ends))
+    low, high = max(low, floor), min(high, ceiling)
+    if family.model.discrete:
+        low, high = (0, ceiling) if ceiling <= _MOST_BARS else (np.floor(low), np.ceil(high))
+        step = np.ceil((high - low + 1) / (_MOST_BARS + 1))
+        edges, shift = np.arange(low, high + step + 1, step), 0.5
+    else:
+        edges, shift, step = np.linspace(low, high, _MOST_BARS + 1), 0, (high - low) / _MOST_BARS
+    chances = {name: predictive.chances(edges) for name, predictive in predictives.items()}
+    marks: list[Mark] = [
+        Bars(edges - shift, heights, name, f"{capitalised(name)} predictive", outline=name == "posterior")
+        for name, heights in chances.items()
+    ]
+    per_bar = "Probability" if family.model.discrete and step == 1 else f"Probability per {number(step, 3)}"
+    top = steady.limits("predictive", 0, 1.12 * max(1e-9, *(heights.max() for heights in chances.values())))[1]
+    x = Axis(title, edges[0] - shift, edges[-1] - shift, whole=family.model.discrete)
+    chart = Chart(f"Predictive chart: {sentence}", x, Axis(per_bar, 0, top, percent=True), marks)
+    numbers = {"from": edges[:-1].tolist(), "to": (edges[1:] - family.model.discrete).tolist()}
+    return Sheet([chart], sentence, blocks, numbers | {name: p.tolist() for name, p in chances.items()}, answers)
+
+
+def _conflict(scenario: Scenario, data: Data, at_least: float, at_most: float) -> tuple[str, Table]:
+    tail, side = min((at_least, "high"), (at_most, "low"))
+    judgement = "would conflict with the prior" if tail < _CONFLICT else "would be no surprise"
+    seen, caveat = describe_hypothetical(scenario), scenario.family.words.conflict_caveat
+    verdict = f"Seeing {seen} {judgement}: a result that {side} has a chance of {chance(tail)}. {caveat}".strip()
+    cells = [seen, *(number(p) if p else "< 1e-300" for p in (at_least, at_most))]
+    headings = ["Data", "P(at least this)", "P(at most this)"]
+    if scenario[k.ROBUST]:
+        after = scenario.group.with_data(data).posterior.components[-1][0]
+        cells.append(f"{percent(scenario[k.ROBUST])} → {percent(after)}")
+        headings.append("Vague weight")
+    return verdict, Table("Conflict with the prior", headings, [Row(cells)])
+
+
+def _controls(controls: Controls) -> Iterator[Widget]:
+    yield suppose_section(controls, supposed=not controls.scenario.observed, sized=True)
+    yield panels.prior_section(controls, robust=True)
+    yield panels.data_section(controls, plain=True)
+    yield panels.names_section(controls)
+
+
+PREDICTIONS = question(
+    "predict",
+    _controls,
+    show,
+    lambda _: (k.FUTURE,),
+    ReportSection(k.REPORT["predictions"], lacks=lambda scenario: "" if scenario.prior.proper else "a proper prior"),
+)

@@ -1,0 +1,109 @@
+"""Controls as plain, hashable data."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+Options = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Box:
+    name: str
+    label: str
+    text: str
+    kind: str = "number"  # or "text", "lines"
+    refused: str = ""  # "invalid", or "waiting" for another box
+    hint: str = ""
+    quiet: bool = False  # the label is only for screen readers
+    signed: bool = True  # a phone's keypad for numbers has no minus sign
+
+
+@dataclass(frozen=True)
+class Slider:
+    """`value` is where the handle is. With no text in its box nothing was given, and the hint is any example."""
+
+    box: Box
+    value: float
+    span: tuple[float, float, float]
+    lead: Box | None = None  # shown in place of the label
+
+    @property
+    def name(self) -> str:
+        return self.box.name
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two handles on one track; the first never passes the second."""
+
+    name: str
+    first: Slider
+    second: Slider
+
+
+@dataclass(frozen=True)
+class Chips:
+    name: str
+    bins: tuple[tuple[str, int], ...]  # each one's range and chips
+    ends: tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One of several options. `name` is a key, or "do" for options that are actions."""
+
+    name: str
+    label: str
+    options: Options
+    value: str
+    look: str = "segments"  # or "list", "menu"
+    quiet: bool = False
+
+
+@dataclass(frozen=True)
+class Checkbox:
+    name: str
+    label: str
+    checked: bool
+    lacks: str = ""  # why it cannot be ticked
+
+
+@dataclass(frozen=True)
+class Button:
+    """`do` is an action for the server, or after a "#" a command for the browser."""
+
+    label: str
+    do: str
+    look: str = ""  # or "primary", "quiet"
+    enabled: bool = True
+    spoken: str = ""
+    confirm: str = ""
+    repeats: bool = False  # two quick presses mean two, and not a double click
+
+
+@dataclass(frozen=True)
+class Hint:
+    text: str
+    look: str = "hint"
+
+
+@dataclass(frozen=True)
+class Row:
+    children: tuple["Widget", ...]
+
+
+@dataclass(frozen=True)
+class Section:
+    """`expanded` is None where it cannot be folded."""
+
+    name: str
+    title: str
+    children: tuple["Widget", ...]
+    expanded: bool | None = None
+
+
+Widget: TypeAlias = Box | Slider | Pair | Chips | Pick | Checkbox | Button | Hint | Row | Section
+
+
+def row(*children: Widget | None) -> Row:
+    return Row(tuple(child for child in children if child))

@@ -1,0 +1,39 @@
+"""The class as a Shiny module: an explorer's seat in a room, kept up to date as the room changes."""
+
+from htmltools import TagList
+from shiny import Inputs, Outputs, Session, module, reactive, ui
+
+from explorer.classroom.seat import Seat
+from explorer.scenario import link_keys as k
+from explorer.views.explore import CLASS
+from explorer.web.explorer_module import Explorer
+from explorer.web.held import follow_held, input_held
+from explorer.web.page.protocol import Identity
+from explorer.web.page.room_screen import RoomScreen
+from explorer.web.room_watcher import RoomWatcher
+
+
+@module.ui
+def class_ui() -> TagList:
+    return TagList(ui.a("Class", href=f"?{k.VIEW.name}={CLASS.tab}", data_do=CLASS.order), input_held("identity"))
+
+
+@module.server
+def class_server(
+    input: Inputs, output: Outputs, session: Session, explorer: Explorer, rooms: RoomWatcher, shared_address: str
+) -> None:
+    """`shared_address` is where students can reach this server, if it was started for that."""
+    client = session.root_scope().http_conn.client  # type: ignore[attr-defined]
+    seat, code = Seat(rooms.store, client.host if client else ""), explorer.watch(k.ROOM)
+    screen = RoomScreen(seat, shared_address)
+    explorer.attach(screen)
+    follow_held(input.identity, Identity, screen.identify)
+
+    @reactive.effect
+    def _watch_room() -> None:
+        if code():
+            rooms.follow(seat, explorer.refresh)
+        else:
+            rooms.forget(seat)
+
+    session.on_ended(lambda: rooms.forget(seat))

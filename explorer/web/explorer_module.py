@@ -1,0 +1,126 @@
+"""The explorer as a Shiny module: one input for all its controls, and one output for all that it shows."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from htmltools import Tag, css
+from pydantic import ValidationError
+from shiny import Inputs, Outputs, Session, module, reactive, req, ui
+from shiny.render.renderer import Renderer
+from shiny.types import SilentCancelOutputException
+
+from explorer.api.distributions import Mixture, Other, Single, public
+from explorer.base.keys import Key
+from explorer.scenario import link
+from explorer.web import assets
+from explorer.web.background import Background
+from explorer.web.page.companion import Companion
+from explorer.web.page.editor import Editor, Frame
+from explorer.web.page.painter import Painter, Reply, uses_curves
+from explorer.web.page.protocol import UNREADABLE, Request
+from explorer.web.page.templating import macro
+from explorer.web.reactive_scenario import ReactiveScenario
+
+T = TypeVar("T")
+
+
+@module.ui
+def explorer_ui(query: str = "", *, height: str = "36rem", whole_page: bool = False) -> Tag:
+    """An explorer that opens at a link. `height` holds where it is wide enough for two columns.
+
+    A `whole_page` one is our own app's: it takes its link from the address bar, and shares the page's styles.
+    """
+    markup = ui.HTML(macro("explorer", "explorer")())
+    return Tag(
+        "prior-explorer",
+        assets.DEPENDENCY,
+        ui.div(id=module.resolve_id("edits"), class_="prior-explorer-edits", hidden=True),
+        ui.div(id=module.resolve_id("picture"), class_="prior-explorer-picture", hidden=True),
+        markup if whole_page else ui.tags.template(ui.div(markup, class_="embedded", style=css(**{"--room": height}))),
+        id=str(module.current_namespace()),
+        data_link=link.write(link.parse(query)),
+        data_whole_page=whole_page,
+    )
+
+
+class Explorer:
+    """What `explorer_server` returns. Its readings are reactive, and wait silently until the page has opened."""
+
+    def __init__(self, session: Session, calcs: ReactiveScenario, companions: list[Companion]) -> None:
+        self._session, self._calcs, self._companions = session, calcs, companions
+
+    def link(self) -> str:
+        return link.write(self._calcs.scenario())
+
+    def prior(self) -> Single | Mixture | Other:
+        return public(self._calcs.prior())
+
+    def likelihood(self) -> Single | Mixture | Other | None:
+        """Scaled to area 1; None until there are data."""
+        likelihood = self._calcs.likelihood()
+        return public(likelihood) if likelihood else None
+
+    def posterior(self) -> Single | Mixture | Other:
+        """Until there are data, the prior."""
+        return public(self._calcs.posterior())
+
+    # For our own modules.
+
+    def watch(self, key: Key[T]) -> Callable[[], T]:
+        return self._calcs.part(lambda scenario: scenario[key])
+
+    def attach(self, companion: Companion) -> None:
+        self._companions.append(companion)
+
+    async def refresh(self) -> None:
+        """Has the browser ask again, since it holds the state."""
+        await self._session.send_custom_message("prior-explorer-refresh", {"id": self._session.ns("edits")})
+
+
+class _render_picture(Renderer[Reply]):
+    """`www/bindings.js` has its output binding."""
+
+    async def transform(self, value: Reply) -> Reply:
+        return value
+
+
+@module.server
+def explorer_server(input: Inputs, output: Outputs, session: Session) -> Explorer:
+    companions: list[Companion] = []
+    editor, painter, calcs = Editor(companions), Painter(companions), ReactiveScenario()
+    frame = reactive.Value[Frame](name="frame")
+    painted = reactive.Value[tuple[Frame, Reply] | None](None, name="painted")
+
+    def publish(edited: Frame) -> None:
+        if edited.state:
+            calcs.set(edited.state.scenario)
+        frame.set(edited)
+
+    editing, painting = Background(session, publish), Background(session, painted.set)
+
+    @reactive.effect
+    def _apply_edits() -> None:
+        try:
+            request = Request.model_validate(req(input.edits()))
+        except ValidationError:
+            publish(Frame(UNREADABLE, failed=True))
+            return
+        if editing.is_idle and editor.is_quick(request):
+            publish(editor.apply(request))
+        else:
+            editing.start(partial(editor.apply, request))
+
+    @output(suspend_when_hidden=False)
+    @_render_picture
+    def picture() -> Reply:
+        current, done = frame(), painted()
+        curves = calcs.curves() if uses_curves(current) else None
+        if done and done[0] is current:
+            return painter.without_repeats(*done)
+        if painting.is_idle and painter.is_quick(current):
+            return painter.without_repeats(current, painter.draw(current, curves))
+        painting.start(lambda: (current, painter.draw(current, curves)))
+        raise SilentCancelOutputException
+
+    return Explorer(session, calcs, companions)

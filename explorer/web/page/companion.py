@@ -1,0 +1,46 @@
+"""How another module takes part in an explorer's page."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from explorer.charts.axis import Steady
+from explorer.scenario import link
+from explorer.scenario.scenario import Scenario
+from explorer.scenario.state import State
+from explorer.views.controls import Controls
+from explorer.views.sheet import Sheet
+from explorer.views.widgets import Widget
+from explorer.web.page.widget_html import Fragments
+
+
+@dataclass
+class Screen:
+    sections: Iterable[Widget | None]
+    sheet: Sheet
+    board: str = ""  # HTML in place of a chart
+
+
+class Companion:
+    """Its methods may run in a thread, so they touch nothing reactive. Each does nothing unless overridden."""
+
+    service: object  # what its actions ask the state for
+
+    def read_link(self, text: str, state: State) -> link.Reading | None:
+        return None
+
+    def follow(self, state: State) -> None:
+        """Before a request's edits, and after each action."""
+
+    def after_typing(self, before: Scenario, state: State) -> None:
+        pass
+
+    def is_quick(self, scenario: Scenario) -> bool:
+        """Whether a slider's move will take it no time to speak of."""
+        return True
+
+    def screen(self, controls: Controls, steady: Steady) -> Screen | None:
+        """In place of the view's own."""
+        return None
+
+    def fill(self, controls: Controls, fragments: Fragments) -> None:
+        """Adds its own parts of the page."""

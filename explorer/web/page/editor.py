@@ -1,0 +1,151 @@
+"""Applies a request's edits to the page's state."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import quoted
+from explorer.base.keys import Flag, Key, Number
+from explorer.scenario import boxes, link
+from explorer.scenario import link_keys as k
+from explorer.scenario.actions.action import ACTIONS
+from explorer.scenario.scenario import Scenario
+from explorer.scenario.state import Memory, State
+from explorer.views import panels
+from explorer.web.page.companion import Companion
+from explorer.web.page.protocol import Request
+
+_MEMORY = TypeAdapter(Memory)
+_log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Frame:
+    """What a request came to. It has no state if only the pointer moved, or if it `failed`."""
+
+    request: Request
+    state: State | None = None
+    failed: bool = False
+    snapshot: dict[str, Any] = field(default_factory=dict)
+    replaced: list[dict[str, Any]] = field(default_factory=list)  # snapshots for the browser's history
+    resets_axes: bool = False
+    resets_sliders: bool = False
+
+
+class Editor:
+    """All it keeps is to save work; a new one answers the same request alike."""
+
+    def __init__(self, companions: Sequence[Companion]) -> None:
+        self._companions = companions
+        self._link: str | None = None
+        self._last = State(link.start(), Memory())
+
+    def is_quick(self, request: Request) -> bool:
+        """Whether it only moves sliders, beside a prior that takes no time to build."""
+        scenario, keys = self._last.scenario, self._last.scenario.keys
+        return request.only_pointer or (
+            request.link == self._link
+            and is_plain(scenario)
+            and all(isinstance(keys.get(box), Number | Flag) for box in (*dict(request.edits), *request.memory.refused))
+            and all(companion.is_quick(scenario) for companion in self._companions)
+        )
+
+    def apply(self, request: Request) -> Frame:
+        try:
+            return Frame(request) if request.only_pointer else self._edited(request)
+        except Exception:
+            _log.exception("Could not apply %s to %s", request.edits, request.link)
+            return Frame(request, failed=True)
+
+    def _edited(self, request: Request) -> Frame:
+        last, services = self._last, [companion.service for companion in self._companions]
+        state = State(last.scenario, request.memory, services, [] if request.edits else last.problems, last.refusals)
+        frame, is_opening = Frame(request, state), request.link != self._link
+        if is_opening:
+            self._open(request.link, state)
+        elif request.memory.refused != last.memory.refused:  # the browser has gone Back
+            boxes.type_in(state, {})
+        framing = _framing(state.scenario)
+        self._follow(state)
+        for is_action, run in groupby(request.edits, lambda edit: edit[0] == "do"):
+            if is_action:
+                for _, order in run:
+                    self._act(order, state, frame)
+            else:
+                self._type(dict(run), state, frame)
+        frame.resets_axes = is_opening or _framing(state.scenario) != framing
+        frame.snapshot = _snapshot(state)
+        self._last, self._link = state, frame.snapshot["link"]
+        return frame
+
+    def _open(self, text: str, state: State) -> None:
+        state.is_new = state.memory.opened is None
+        readings = (companion.read_link(text, state) for companion in self._companions)
+        reading = next(filter(None, readings), None) or link.read(text)
+        state.scenario = reading.scenario
+        boxes.type_in(state, {})  # what was refused before a reload or a dropped connection
+        state.problems = [error for error in reading.problems if reading.refused.keys().isdisjoint(error.keys)]
+        state.refusals = [*state.refusals, *(error for error in reading.problems if error not in state.problems)]
+        state.memory.refused |= reading.refused
+        if state.memory.opened is None:
+            state.memory.opened = panels.sections_in_use(state.scenario)
+
+    def _follow(self, state: State) -> None:
+        for companion in self._companions:
+            with state.reporting():
+                companion.follow(state)
+
+    def _type(self, typed: dict[str, str], state: State, frame: Frame) -> None:
+        before, earlier = state.scenario, _snapshot(state) if k.HISTORY in state.scenario else None
+        boxes.type_in(state, typed)
+        for companion in self._companions:
+            companion.after_typing(before, state)
+        if earlier and k.HISTORY not in state.scenario:
+            frame.replaced.append(earlier)
+
+    def _act(self, order: str, state: State, frame: Frame) -> None:
+        name, _, argument = order.partition(":")
+        is_tick = name == "again"  # of the play timer, which may have crossed with Pause
+        if is_tick:
+            if argument != state.memory.playing:
+                return
+            name, _, argument = argument.partition(":")
+        with state.reporting():
+            if not (action := ACTIONS.get(name)):
+                raise InputError(f"There is no action {quoted(name)}. Reload the page.")
+            if action.pauses and not is_tick:
+                state.memory.playing = ""
+            earlier = _snapshot(state) if action.replaces else None
+            action.perform(state, argument)
+            if earlier and (link.write(state.scenario), state.memory.refused) != _work(earlier):
+                frame.replaced.append(earlier)
+                frame.resets_sliders = True
+            if not action.keeps_carried:
+                state.memory.carried = ""
+        boxes.type_in(state, {})
+        self._follow(state)
+
+
+def is_plain(scenario: Scenario) -> bool:
+    """Whether each of its priors is one conjugate distribution."""
+    return all(map(scenario.model.is_conjugate, (scenario.prior, scenario.design_prior, *scenario.pins)))
+
+
+def _snapshot(state: State) -> dict[str, Any]:
+    return {"link": link.write(state.scenario), "memory": _MEMORY.dump_python(state.memory, exclude_defaults=True)}
+
+
+def _work(snapshot: dict[str, Any]) -> tuple[str, dict[str, str]]:
+    return snapshot["link"], snapshot["memory"].get("refused", {})
+
+
+def _framing(scenario: Scenario) -> tuple[object, ...]:
+    """What, when it changes, makes the axes and the sliders' ranges start afresh."""
+    keys: tuple[Key[Any], ...] = (k.VIEW, k.SCALE, k.ZOOM, k.ASK, k.QUESTION, k.CURVE, k.LESSON, k.STEP)
+    extremes = scenario.values.get(k.LOWEST.name), scenario.values.get(k.HIGHEST.name)
+    return (scenario.family, extremes, *(scenario.values.get(key.name, key.default) for key in keys))

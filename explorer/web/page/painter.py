@@ -1,0 +1,103 @@
+"""Draws a page's state as HTML fragments."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from explorer import views
+from explorer.charts.axis import Steady
+from explorer.scenario import boxes
+from explorer.scenario import link_keys as k
+from explorer.scenario.file_rows import with_file_history
+from explorer.scenario.state import State
+from explorer.views.controls import Controls, Spans
+from explorer.views.curves import Curves
+from explorer.views.sheet import Sheet
+from explorer.web.page import layout
+from explorer.web.page.companion import Companion, Screen
+from explorer.web.page.editor import Frame, is_plain
+from explorer.web.page.widget_html import Fragments, emit
+
+Reply = dict[str, Any]
+_FAILED = "Something went wrong while working that out. Your scenario is unchanged."
+_log = logging.getLogger(__name__)
+
+
+class Painter:
+    """All it keeps is to hold the picture still, or to send less."""
+
+    def __init__(self, companions: Sequence[Companion]) -> None:
+        self._companions = companions
+        self._sheet = Sheet()
+        self._steady = Steady()
+        self._spans: Spans = {}
+        self._sent: Fragments = {}
+
+    def is_quick(self, frame: Frame) -> bool:
+        """Whether it is a picture of plain curves, which keeps no other visitor waiting."""
+        if not frame.state:
+            return True
+        scenario = frame.state.scenario
+        return (
+            uses_curves(frame)
+            and scenario[k.INTERVAL] == k.INTERVAL.default
+            and is_plain(scenario)
+            and all(companion.is_quick(scenario) for companion in self._companions)
+        )
+
+    def draw(self, frame: Frame, curves: Curves | None) -> Reply:
+        request, state = frame.request, frame.state
+        reply: Reply = {"seq": request.seq}
+        try:
+            if not frame.failed:
+                fragments = self._fragments(frame, state, curves) if state else {}
+                fragments["read-out"] = layout.read_out(self._sheet, request.size, request.pointer)
+                extras = {"replaced": frame.replaced, "download": state and state.download}
+                return reply | frame.snapshot | {name: v for name, v in extras.items() if v} | {"fragments": fragments}
+        except Exception:
+            _log.exception("Could not draw %s with %s", request.link, request.edits)
+        return reply | {"fragments": {"alerts": layout.alerts([_FAILED], "", dismissible=True)}}
+
+    def without_repeats(self, frame: Frame, reply: Reply) -> Reply:
+        """For a reply that is about to be sent."""
+        if frame.request.has_nothing:
+            self._sent = {}
+        changed = {slot: html for slot, html in reply["fragments"].items() if self._sent.get(slot) != html}
+        self._sent |= changed
+        return reply | {"fragments": changed}
+
+    def _fragments(self, frame: Frame, state: State, curves: Curves | None) -> Fragments:
+        scenario, steady = state.scenario, self._steady
+        steady.dragging = frame.request.dragging
+        if frame.resets_axes:
+            steady.held.clear()
+        if frame.resets_axes or frame.resets_sliders:
+            self._spans.clear()
+        awaited, examples = boxes.awaited(state, dragging=steady.dragging), views.examples_on_page(state)
+        controls = Controls(state, self._spans, examples, awaited)
+        screen = self._screen(controls, curves)
+        self._sheet = screen.sheet
+
+        fragments = dict(layout.navigation(scenario))
+        fragments["controls"] = "".join(emit(section, fragments) for section in screen.sections if section)
+        fragments |= layout.sheet_fragments(screen.sheet, frame.request.size)
+        fragments |= {"board": screen.board, "examples": layout.example_notice(scenario, examples), "card": ""}
+        for companion in self._companions:
+            companion.fill(controls, fragments)
+        refusals = [error for error in state.refusals if not awaited or awaited.name not in error.keys]
+        errors = refusals[:3] + state.problems
+        problems = [*map(str, errors), *filter(None, [screen.sheet.problem])]
+        prompt = f"Now give the {awaited.label.lower()}." if awaited else ""
+        fragments["alerts"] = layout.alerts(problems, prompt, dismissible=bool(errors or awaited))
+        return fragments
+
+    def _screen(self, controls: Controls, curves: Curves | None) -> Screen:
+        for companion in self._companions:
+            if screen := companion.screen(controls, self._steady):
+                return screen
+        view, drawn = views.view_of(controls.scenario), with_file_history(controls.state)
+        return Screen(view.controls(controls), view.shown(drawn, self._steady, controls.examples, curves))
+
+
+def uses_curves(frame: Frame) -> bool:
+    return frame.state is not None and views.view_of(frame.state.scenario).from_curves is not None

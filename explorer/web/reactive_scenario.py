@@ -1,0 +1,85 @@
+"""A scenario as reactive calcs, each invalidated only by a change in what it rests on."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from shiny import reactive
+
+from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.scales import Scale
+from explorer.views import curves
+from explorer.views.curves import Component, Curves, Display, Pinned
+
+T = TypeVar("T")
+
+
+class ReactiveScenario:
+    def __init__(self) -> None:
+        self._parts: list[tuple[reactive.Value[Any], Callable[[Scenario], Any]]] = []
+        self._latest: Scenario | None = None
+        self.scenario = scenario = self.part(lambda scenario: scenario)
+        statement = self.part(lambda scenario: scenario.statement)
+        observations = self.part(lambda scenario: (scenario.model, scenario.data))
+        display = self.part(Display.of)
+        pins = self.part(lambda scenario: scenario[k.PINS])
+
+        @reactive.calc
+        def prior() -> Distribution:
+            return statement().prior
+
+        @reactive.calc
+        def posterior() -> Distribution:
+            model, data = observations()
+            return Group(model, prior(), data).posterior
+
+        def likelihood_on(scale: Scale | None) -> Distribution | None:
+            model, data = observations()
+            return Group(model, model.flat, data).likelihood(scale) if model.observed(data) else None
+
+        @reactive.calc
+        def likelihood() -> Distribution | None:
+            return likelihood_on(None)
+
+        @reactive.calc
+        def prior_curve() -> Component:
+            return curves.prior_curve(prior(), display())
+
+        @reactive.calc
+        def likelihood_curve() -> Component | None:
+            scale = display().scale  # on which it must have area 1
+            return curves.likelihood_curve(likelihood() if scale.is_natural else likelihood_on(scale), display())
+
+        @reactive.calc
+        def posterior_curve() -> Component:
+            return curves.posterior_curve(posterior(), display())
+
+        @reactive.calc
+        def pinned_curves() -> list[Pinned]:
+            _, _, shown = pins(), observations(), display()
+            with reactive.isolate():
+                return curves.pinned_curves(scenario(), shown)
+
+        self.prior, self.likelihood, self.posterior = prior, likelihood, posterior
+        self._curves = prior_curve, likelihood_curve, posterior_curve, pinned_curves
+
+    def curves(self) -> Curves:
+        prior, likelihood, posterior, pinned = self._curves
+        return Curves(prior(), likelihood(), posterior(), pinned())
+
+    def part(self, of: Callable[[Scenario], T]) -> reactive.Value[T]:
+        """Shiny passes on every invalidation, even to an equal value. This is set only when it differs."""
+        value = reactive.Value[T](name="part")  # without a name, Shiny reads the call stack to find one
+        self._parts.append((value, of))
+        if self._latest:
+            value.set(of(self._latest))
+        return value
+
+    def set(self, scenario: Scenario) -> None:
+        self._latest = scenario
+        with reactive.isolate():
+            for value, of in self._parts:
+                if (part := of(scenario)) != (value() if value.is_set() else ...):
+                    value.set(part)
