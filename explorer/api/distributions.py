@@ -25,6 +25,10 @@ class Distribution:
 
         @property
         def belief(self) -> distribution.Distribution: ...
+        @property
+        def mean(self) -> float: ...
+        @property
+        def sd(self) -> float: ...
 
     def __str__(self) -> str:
         return str(self.belief)
@@ -196,7 +200,7 @@ class Other(_Moments):
 _BY_TAG: dict[str, type[Single]] = {each.kind.tag: each for each in (Beta, Gamma, Normal)}
 
 
-def public(belief: distribution.Distribution) -> Single | Mixture | Other:
+def public(belief: distribution.Distribution) -> Distribution:
     if any(part.tag not in _BY_TAG for _, part in belief.components):
         return Other(belief)
     parts = [(weight, _BY_TAG[part.tag](*part.parameters.values())) for weight, part in belief.components]

@@ -1,5 +1,6 @@
 """All that a scenario says about its prior. Equal statements give the same prior."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -33,6 +34,8 @@ class PriorStatement:
     def vague(self) -> Distribution:
         if not self.stated.proper:
             raise InputError("robust needs a proper prior: an improper one has no weight to share.", k.ROBUST.name)
+        if not math.isfinite(self.stated.mean):
+            raise InputError("robust needs a prior with a mean, on which to centre the vague component.", k.ROBUST.name)
         return self.priors.model.vague(self.stated.mean, self.known)
 
     @cached_property

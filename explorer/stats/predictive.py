@@ -77,5 +77,6 @@ class Predictive:
         if model.is_conjugate(part):
             exact = model.predictive_quantile(part, p, self.size, self.known)
             return exact, exact
-        low, high = model.result_range(self.size)
-        return np.full(np.shape(p), low), np.full(np.shape(p), high)
+        extremes = part.quantile(np.array([1e-9, 1 - 1e-9])).tolist()
+        reach = 1e4 * (max(abs(float(model.result_at(value, self.size))) for value in extremes) + self.known)
+        return np.full(np.shape(p), max(model.result_range(self.size)[0], -reach)), np.full(np.shape(p), reach)

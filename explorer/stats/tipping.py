@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from explorer.base.errors import InputError
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import AnyModel, Data, Studies
@@ -32,6 +33,8 @@ class Tipping:
 
     def equal_weight(self) -> float:
         """The size at which the posterior mean is halfway from the prior mean to the estimate."""
+        if self.prior.proper and not np.isfinite(self.prior.mean):
+            raise InputError(f"{self.prior} has no mean, so the data have no halfway point to reach.")
         if self.model.is_conjugate(self.prior) or np.isclose(self.prior.mean, self.value, rtol=1e-9, atol=0):
             one = Data(float(self.model.result_at(self.value, 1.0)), 1.0, self.known)
             of_prior, of_one = self.model.weights(self.model.nearest_conjugate(self.prior), one)

@@ -1,14 +1,17 @@
 """Explore's curves, each with its figures. A page keeps one for as long as what it rests on stays the same."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 from explorer.charts.chart import SERIES, Stroke
 from explorer.charts.density import Curve
 from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.model import AnyModel, Data
 from explorer.stats.scales import Scale
 from explorer.stats.summary import Summary, summarise
 
@@ -36,11 +39,6 @@ class Component:
         return summarise(self.curve.distribution, self._display.mass, self._display.interval)
 
 
-class Pinned(NamedTuple):
-    prior: Component
-    posterior: Component
-
-
 def prior_curve(prior: Distribution, display: Display) -> Component:
     return Component(prior, display, "prior", "solid", "Prior")
 
@@ -53,13 +51,15 @@ def posterior_curve(posterior: Distribution, display: Display) -> Component:
     return Component(posterior, display, "posterior", "dashed", "Posterior")
 
 
-def pinned_curves(scenario: Scenario, display: Display) -> list[Pinned]:
+def pinned_priors(pins: Iterable[Distribution], display: Display) -> list[Component]:
+    numbered = enumerate(zip(pins, SERIES, strict=False), 1)
+    return [Component(pin, display, colour, "thin", f"Pin {place}") for place, (pin, colour) in numbered]
+
+
+def pinned_posteriors(priors: Iterable[Component], model: AnyModel, data: Data, display: Display) -> list[Component]:
     return [
-        Pinned(
-            Component(pin, display, colour, "thin", f"Pin {place}"),
-            Component(scenario.group.with_prior(pin).posterior, display, colour, "thin-dashed"),
-        )
-        for place, (pin, colour) in enumerate(zip(scenario.pins, SERIES, strict=False), 1)
+        Component(Group(model, prior.natural, data).posterior, display, prior.curve.colour, "thin-dashed")
+        for prior in priors
     ]
 
 
@@ -68,15 +68,16 @@ class Curves:
     prior: Component
     likelihood: Component | None
     posterior: Component
-    pins: list[Pinned]
+    pins: list[tuple[Component, Component]]  # each one's prior and posterior
 
     @classmethod
     def of(cls, scenario: Scenario) -> Self:
         """All afresh."""
         group, display = scenario.group, Display.of(scenario)
+        pins = pinned_priors(scenario.pins, display)
         return cls(
             prior_curve(group.prior, display),
             likelihood_curve(group.likelihood(display.scale) if group.observed else None, display),
             posterior_curve(group.posterior, display),
-            pinned_curves(scenario, display),
+            list(zip(pins, pinned_posteriors(pins, group.model, group.data, display), strict=True)),
         )

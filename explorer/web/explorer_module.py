@@ -10,7 +10,7 @@ from shiny import Inputs, Outputs, Session, module, reactive, req, ui
 from shiny.render.renderer import Renderer
 from shiny.types import SilentCancelOutputException
 
-from explorer.api.distributions import Mixture, Other, Single, public
+from explorer.api.distributions import Distribution, public
 from explorer.base.keys import Key
 from explorer.scenario import link
 from explorer.web import assets
@@ -53,15 +53,15 @@ class Explorer:
     def link(self) -> str:
         return link.write(self._calcs.scenario())
 
-    def prior(self) -> Single | Mixture | Other:
+    def prior(self) -> Distribution:
         return public(self._calcs.prior())
 
-    def likelihood(self) -> Single | Mixture | Other | None:
+    def likelihood(self) -> Distribution | None:
         """Scaled to area 1; None until there are data."""
         likelihood = self._calcs.likelihood()
         return public(likelihood) if likelihood else None
 
-    def posterior(self) -> Single | Mixture | Other:
+    def posterior(self) -> Distribution:
         """Until there are data, the prior."""
         return public(self._calcs.posterior())
 

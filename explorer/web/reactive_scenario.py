@@ -11,7 +11,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.scales import Scale
 from explorer.views import curves
-from explorer.views.curves import Component, Curves, Display, Pinned
+from explorer.views.curves import Component, Curves, Display
 
 T = TypeVar("T")
 
@@ -20,11 +20,11 @@ class ReactiveScenario:
     def __init__(self) -> None:
         self._parts: list[tuple[reactive.Value[Any], Callable[[Scenario], Any]]] = []
         self._latest: Scenario | None = None
-        self.scenario = scenario = self.part(lambda scenario: scenario)
+        self.scenario = self.part(lambda scenario: scenario)
         statement = self.part(lambda scenario: scenario.statement)
         observations = self.part(lambda scenario: (scenario.model, scenario.data))
         display = self.part(Display.of)
-        pins = self.part(lambda scenario: scenario[k.PINS])
+        pins = self.part(lambda scenario: (scenario.family.priors, scenario[k.PINS]))
 
         @reactive.calc
         def prior() -> Distribution:
@@ -57,10 +57,15 @@ class ReactiveScenario:
             return curves.posterior_curve(posterior(), display())
 
         @reactive.calc
-        def pinned_curves() -> list[Pinned]:
-            _, _, shown = pins(), observations(), display()
-            with reactive.isolate():
-                return curves.pinned_curves(scenario(), shown)
+        def pinned_priors() -> list[Component]:
+            priors, packed = pins()
+            return curves.pinned_priors(map(priors.unpacked, packed), display())
+
+        @reactive.calc
+        def pinned_curves() -> list[tuple[Component, Component]]:
+            if not (priors := pinned_priors()):
+                return []  # and so the data do not wake it
+            return list(zip(priors, curves.pinned_posteriors(priors, *observations(), display()), strict=True))
 
         self.prior, self.likelihood, self.posterior = prior, likelihood, posterior
         self._curves = prior_curve, likelihood_curve, posterior_curve, pinned_curves

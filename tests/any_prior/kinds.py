@@ -17,7 +17,7 @@ class Cut(Integrated):
     tag = "cut"
 
     def __str__(self):
-        return f"{self.whole} cut to {self.low:g}–{self.high:g}"
+        return f"{self.whole} cut to {self.low:g}–{self.high:g}".replace("inf", "∞")
 
     @property
     def support(self):

@@ -40,7 +40,7 @@ def uncut(whole):
         (Cut(Normal(1, 2), -math.inf, -30), stats.truncnorm(-math.inf, -15.5, 1, 2)),
         (Student(100, 6.85, 2.5), stats.t(2.5, 100, 6.85)),
     ],
-    ids=str,
+    ids=lambda each: type(each).__name__,
 )
 def test_a_density_alone_gives_every_figure(ours, peer):
     points = peer.ppf(TAILS)

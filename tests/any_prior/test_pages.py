@@ -43,7 +43,7 @@ def test_explore_on_every_scale_with_both_intervals(app):
 def test_what_if(app, question):
     page = Page(f"app={app}&{PRIORS[app]}&view=whatif&question={question}&future=8")
     assert_sound(page, question)
-    assert page.text("sentence") or "no finite SD" in page.text("alerts")
+    assert page.text("sentence") or (app == "normal" and "t(0, 1, 1) has no" in page.text("alerts"))
 
 
 @pytest.mark.parametrize(("app", "threshold"), [("beta", 0.3), ("normal", 0.5)])

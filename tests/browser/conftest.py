@@ -18,7 +18,7 @@ def visit(browser, server):
     """Opens a link as a new visitor. A script error, or a request to another host, fails the test."""
     contexts, faults = [], []
 
-    def visit(query="", *, phone=False, base=server.url, **options):
+    def visit(query="", *, phone=False, base=server.url, ready="body[data-idle]", **options):
         size = PHONE if phone else {"viewport": {"width": 1366, "height": 768}}
         contexts.append(browser.new_context(**size, **options))
         page = contexts[-1].new_page()
@@ -27,7 +27,7 @@ def visit(browser, server):
             "request", lambda request: request.url.removeprefix("blob:").startswith(base) or faults.append(request.url)
         )
         page.goto(f"{base}?{query}")
-        page.wait_for_selector("body[data-idle]")
+        page.wait_for_selector(ready)
         return page
 
     yield visit

@@ -6,7 +6,7 @@ from pytest import approx
 
 from explorer.families import FAMILIES
 from explorer.scenario import link
-from explorer.scenario import link_keys as k
+from explorer.scenario.methods import METHODS
 from tests.pages import Page
 
 
@@ -32,7 +32,7 @@ def test_an_example_is_shown_as_one_and_one_action_accepts_it():
     assert "threshold" not in page.type(threshold="").link
 
 
-@pytest.mark.parametrize("method", k.METHOD.options)
+@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("app", FAMILIES)
 def test_elicit_opens_empty_with_an_example_on_request(app, method):
     page = Page(f"app={app}&view=elicit&method={method}&side=above")

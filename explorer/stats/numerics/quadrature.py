@@ -16,6 +16,7 @@ _NODES = np.concatenate((_FINE[0], _COARSE[0], [1e-9, 1 - 1e-9]))
 _OUTWARDS = 2.0 ** np.arange(-1, 10)
 _MOST_OPEN_CELLS = 1000
 _FARTHEST = 1e140
+_NOTHING = -1e300  # stands for the logarithm of 0, and can be subtracted from itself
 
 
 class _WholeLine:
@@ -105,7 +106,7 @@ class Quadrature:
 
     def _heights(self, z: Array) -> Array:
         x, log_slope = self._line.x_and_log_slope(z)
-        return np.fmax(self._log_shape(x) + log_slope, -1e300)
+        return np.fmax(self._log_shape(x) + log_slope, _NOTHING)
 
     def _refined(self, edges: Array) -> tuple[Array, Array]:
         """Halves each cell on which two rules disagree, or whose edge towers over its nodes."""
@@ -138,4 +139,4 @@ class Quadrature:
         logs = self._heights(z) - self._peak + np.log(np.minimum(abs(values), 1e300))
         decay = (logs[:, 1] - logs[:, 0]) / 2
         rest = np.where(decay > 1e-3, np.exp(logs[:, 0]) / decay, math.inf)
-        return np.where(logs[:, 0] > -200, np.copysign(rest, values[:, 0]), 0.0)
+        return np.where((logs[:, 0] > -200) & (self._peak > _NOTHING), np.copysign(rest, values[:, 0]), 0.0)

@@ -35,7 +35,7 @@ def show(scenario: Scenario, steady: Steady, curves: Curves, *, with_sample_size
 def _background(scenario: Scenario, curves: Curves) -> list[Curve]:
     """Pinned priors with their posteriors, and the posteriors before the latest observations."""
     updated = scenario[k.POSTERIOR] and scenario.observed
-    background = [component.curve for pin in curves.pins for component in (pin if updated else [pin.prior])]
+    background = [component.curve for pin in curves.pins for component in (pin if updated else pin[:1])]
     if scenario[k.POSTERIOR]:
         for age, data in enumerate(reversed(scenario.history[-_FADED:])):
             earlier = scenario.group.with_data(data)
