@@ -41,3 +41,9 @@ def test_the_pins_satisfy_the_declared_dependencies():
     for wanted in map(Requirement, project["dependencies"] + project["optional-dependencies"]["test"]):
         versions = [version for name, version in pins if name == wanted.name]
         assert versions and all(version in wanted.specifier for version in versions), wanted
+
+
+def test_the_shiny_example_builds():
+    names = {}
+    exec(re.search(r"```python(.*?)```", page("docs/shiny.md"), re.DOTALL)[1], names)
+    assert 'data-link="app=beta&amp;alpha=2&amp;beta=3"' in str(names["page"])

@@ -19,7 +19,7 @@ _TOP, _RIGHT, _BOTTOM = 14, 18, 44
 
 
 @dataclass(frozen=True)
-class Frame:
+class PlotArea:
     """The plotting area inside a picture, and the picture's grid, ticks and titles."""
 
     left: int
@@ -94,7 +94,7 @@ def _values_at(chart: Chart, x: float) -> tuple[float, list[tuple[str, str, floa
 
 
 @lru_cache(maxsize=512)
-def _frame(x: Axis, y: Axis, outer_width: int, outer_height: int) -> Frame:
+def _frame(x: Axis, y: Axis, outer_width: int, outer_height: int) -> PlotArea:
     height = outer_height - _TOP - _BOTTOM
     y_ticks = ticks(y, height, upright=True)
     left = 30 + round(max([3, *(len(text) for _, text in y_ticks)]) * CHARACTER)
@@ -117,10 +117,10 @@ def _frame(x: Axis, y: Axis, outer_width: int, outer_height: int) -> Frame:
         f'<text class="title" transform="translate({14 - left} {height // 2})rotate(-90)scale({shrunk:.2f})">'
         f"{escape(y.label)}</text>"
     )
-    return Frame(left, width, height, furniture)
+    return PlotArea(left, width, height, furniture)
 
 
-def _pixels(x: Array, y: Array, chart: Chart, frame: Frame) -> Integers:
+def _pixels(x: Array, y: Array, chart: Chart, frame: PlotArea) -> Integers:
     reach = chart.y.high - chart.y.low
     y = np.minimum(np.maximum(y, chart.y.low - 2 * reach), chart.y.high + 2 * reach)
     points = np.empty((*x.shape, 2), np.int64)
@@ -129,7 +129,7 @@ def _pixels(x: Array, y: Array, chart: Chart, frame: Frame) -> Integers:
     return points
 
 
-def _coordinates(x: Array, y: Array, chart: Chart, frame: Frame) -> str:
+def _coordinates(x: Array, y: Array, chart: Chart, frame: PlotArea) -> str:
     points = _pixels(x, y, chart, frame)
     if len(x) > 20:  # a level run needs only its ends
         moves = points[1:, 1] != points[:-1, 1]
@@ -142,7 +142,7 @@ def _listed(pixels: Integers) -> str:
     return orjson.dumps(pixels.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
 
 
-def _path(mark: Mark, chart: Chart, frame: Frame) -> str:
+def _path(mark: Mark, chart: Chart, frame: PlotArea) -> str:
     match mark:
         case Line() if len(mark.x):
             fade = f' opacity="{mark.opacity:.2f}"' if mark.opacity < 1 else ""
@@ -169,7 +169,7 @@ def _path(mark: Mark, chart: Chart, frame: Frame) -> str:
     return ""
 
 
-def _spot(mark: Dot | Cell, chart: Chart, frame: Frame) -> str:
+def _spot(mark: Dot | Cell, chart: Chart, frame: PlotArea) -> str:
     if not (chart.x.low <= mark.x <= chart.x.high and chart.y.low <= mark.y <= chart.y.high):
         return ""
     x, y = chart.x.share(mark.x) * frame.width, (1 - chart.y.share(mark.y)) * frame.height

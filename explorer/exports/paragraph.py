@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from explorer.base.formatting import chance, listed, number
-from explorer.exports.sections import Section
+from explorer.exports.sections import OfferedSection
 from explorer.scenario import link_keys as k
 from explorer.scenario.origin import Origin
 from explorer.scenario.scenario import Scenario
@@ -13,7 +13,7 @@ from explorer.stats.updating import has_closed_form
 from explorer.views import wording
 
 
-def sentences(scenario: Scenario, origin: Origin, sections: Iterable[Section], known: bool) -> Iterator[str]:
+def sentences(scenario: Scenario, origin: Origin, sections: Iterable[OfferedSection], known: bool) -> Iterator[str]:
     """`known` says whether the known value is to be mentioned, with what rests on it."""
     prior, stated, family = scenario.prior, scenario.stated_prior, scenario.family
     is_spelt_out = has_closed_form(stated, family.model) and len(stated.components) <= 3

@@ -14,7 +14,7 @@ from explorer.views.view import Passage, ReportSection, View
 
 
 @dataclass(frozen=True)
-class Section:
+class OfferedSection:
     declared: ReportSection
     view: View | None = None
 
@@ -45,15 +45,15 @@ class Section:
             return [Passage(self.key.label, str(error))]
 
 
-PARAGRAPH = Section(ReportSection(k.REPORT["methods"]))
-SECTIONS = (*(Section(declared, view) for view in VIEWS for declared in view.report), PARAGRAPH)
+PARAGRAPH = OfferedSection(ReportSection(k.REPORT["methods"]))
+SECTIONS = (*(OfferedSection(declared, view) for view in VIEWS for declared in view.report), PARAGRAPH)
 
 
-def included_sections(scenario: Scenario) -> list[Section]:
+def included_sections(scenario: Scenario) -> list[OfferedSection]:
     return [section for section in SECTIONS if section.is_included(scenario)]
 
 
-def known_matters(scenario: Scenario, included: Iterable[Section]) -> bool:
+def known_matters(scenario: Scenario, included: Iterable[OfferedSection]) -> bool:
     """Whether a report speaks of the known value: it was given, or something in the report rests on its default."""
     rests_on_it = any(section.view and section.view.rests_on_known for section in included)
     return rests_on_it or scenario.observed or bool(scenario[k.ROBUST]) or not scenario.lacks_known

@@ -30,7 +30,9 @@ _HEAD, _FOOT, _MOST_ROWS, _LONGEST_CELL = 6, 3, 40, 40
 class SheetRow:
     number: int
     cells: list[str]
-    state: str  # empty for data; otherwise "header", "in doubt" or why it is left out
+    remark: str  # why it is not data, if it may not be
+    is_header: bool
+    in_doubt: bool
     is_used: bool
     follows_gap: bool
 
@@ -110,13 +112,12 @@ def _rows(table: DataTable, doubts: list[int]) -> list[SheetRow]:
     rows = []
     for place, earlier in zip(places, [-1, *places], strict=False):
         reason = next((reason for reason, out in table.left_out.items() if place in out), "")
-        state = "header" if place in header else "in doubt" if place in doubts else reason
+        is_header = place in header
+        in_doubt = place in doubts and not is_header
+        remark = "" if is_header else "in doubt" if in_doubt else reason
         cells = [cell[:_LONGEST_CELL] for cell in table.grid.row(place)]
-        rows.append(
-            SheetRow(
-                place + 1, cells, state, bool(table.kept[place]), bool(table.grid.filled[earlier + 1 : place].any())
-            )
-        )
+        follows_gap = bool(table.grid.filled[earlier + 1 : place].any())
+        rows.append(SheetRow(place + 1, cells, remark, is_header, in_doubt, bool(table.kept[place]), follows_gap))
     return rows
 
 

@@ -88,7 +88,7 @@ class Hint:
 
 
 @dataclass(frozen=True)
-class Row:
+class SideBySide:
     children: tuple["Widget", ...]
 
 
@@ -102,8 +102,8 @@ class Section:
     expanded: bool | None = None
 
 
-Widget: TypeAlias = Box | Slider | Pair | Chips | Pick | Checkbox | Button | Hint | Row | Section
+Widget: TypeAlias = Box | Slider | Pair | Chips | Pick | Checkbox | Button | Hint | SideBySide | Section
 
 
-def row(*children: Widget | None) -> Row:
-    return Row(tuple(child for child in children if child))
+def row(*children: Widget | None) -> SideBySide:
+    return SideBySide(tuple(child for child in children if child))

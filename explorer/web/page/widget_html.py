@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from explorer.views.widgets import Pair, Row, Section, Slider, Widget
+from explorer.views.widgets import Pair, Section, SideBySide, Slider, Widget
 from explorer.web.page.templating import macro
 
 Fragments = dict[str, str]  # HTML, by the slot that it fills
@@ -12,7 +12,7 @@ Fragments = dict[str, str]  # HTML, by the slot that it fills
 
 def emit(widget: Widget, fragments: Fragments) -> str:
     """A section or slider becomes a fragment of its own, so that a drag resends only that."""
-    if isinstance(widget, Row):
+    if isinstance(widget, SideBySide):
         return f'<div class="row">{"".join(emit(child, fragments) for child in widget.children)}</div>'
     if isinstance(widget, Section):
         inside = "".join(emit(child, fragments) for child in widget.children)
