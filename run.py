@@ -1,6 +1,7 @@
 """One command from a fresh clone: `python run.py` opens the app, and `python run.py test` runs the tests.
 
-Both first install the pinned requirements into .venv. Other arguments go to prior-explorer or pytest.
+`python run.py verify` installs R, JAGS, PyMC and Stan into .tools, and runs the exported code in them.
+Each first installs the pinned requirements into .venv. Other arguments go to prior-explorer or pytest.
 """
 
 import hashlib
@@ -14,6 +15,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+TOOLS = ROOT / ".tools"
+TOOL_PACKAGES = ("python=3.11", "r-base", "jags", "pymc", "cmdstan")
 
 
 def install(requirements: str) -> None:
@@ -39,6 +42,30 @@ def ensure_chromium() -> None:
         subprocess.run([PYTHON, "-m", "playwright", "install", "chromium"], check=True)
 
 
+def install_tools(conda: str) -> None:
+    """Only when the list has changed since last time. Their paths are absolute, so a moved clone starts again."""
+    stamp = TOOLS / "packages.txt"
+    wanted = "\n".join((str(TOOLS), *TOOL_PACKAGES))
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Installing R, JAGS, PyMC and Stan into .tools, which takes a few minutes the first time…", file=sys.stderr)
+    shutil.rmtree(TOOLS, ignore_errors=True)
+    only_conda_forge = ("--override-channels", "-c", "conda-forge")
+    subprocess.run([conda, "create", "-q", "-y", "-p", TOOLS, *only_conda_forge, *TOOL_PACKAGES], check=True)
+    stamp.write_text(wanted)
+
+
+def verify(arguments: list[str]) -> int:
+    conda = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
+    if not conda:
+        sys.exit("To install R, JAGS, PyMC and Stan, verify needs micromamba, mamba or conda on the PATH.")
+    install("requirements-test.txt")
+    install_tools(conda)
+    # Each test file writes its own tool's record, so no file may be split between processes.
+    checks = [PYTHON, "-m", "pytest", "tests/tools", "--dist=loadfile", *arguments]
+    return subprocess.call([conda, "run", "-p", TOOLS, *checks], cwd=ROOT)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Prior Explorer needs Python 3.11 or later.")
@@ -46,6 +73,8 @@ def main(arguments: list[str]) -> int:
         install("requirements-test.txt")
         ensure_chromium()
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    if arguments[:1] == ["verify"]:
+        return verify(arguments[1:])
     install("requirements.txt")
     if os.name == "nt":
         return subprocess.call([PYTHON, "-m", "explorer", *arguments])

@@ -135,7 +135,11 @@ class Textbook:
         low, high = self.kind.support
         low = low or 1e-100  # SciPy's densities overflow nearer to 0
         result = integrate.tanhsinh(
-            lambda x: function(x) * self.prior(x) * self.likelihood(x), low, high if end is None else end, minlevel=6
+            lambda x: function(x) * self.prior(x) * self.likelihood(x),
+            low,
+            high if end is None else end,
+            minlevel=6,
+            rtol=1e-9,
         )
         assert result.success
         return float(result.integral)

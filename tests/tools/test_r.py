@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import special
+
+from tests.exports.verified import CASES, exported, record
+from tests.textbook import Textbook
+from tests.tools.checks import output_of, points_across
+
+# From each scale back to the parameter, and from the parameter to the scale.
+SCALES = {
+    "natural": (np.positive, np.positive),
+    "logit": (special.expit, special.logit),
+    "odds": (lambda odds: odds / (1 + odds), lambda x: x / (1 - x)),
+    "log": (np.exp, np.log),
+    "variance": (np.reciprocal, np.reciprocal),
+    "sd": (lambda sd: sd**-2, lambda x: x**-0.5),
+}
+
+
+def numbers_in(line):
+    return np.array(line.rpartition(":")[2].split(), float)
+
+
+def assert_is_highest_density(ends, exact, mass, to_scale):
+    def height(x):
+        return exact.posterior(x) / abs(to_scale(x + 1e-7) - to_scale(x - 1e-7))
+
+    assert sum(exact.cdf(high) - exact.cdf(low) for low, high in ends.reshape(-1, 2)) == approx(mass, abs=1e-5)
+    levels = height(np.setdiff1d(ends, exact.kind.support))
+    assert levels == approx(levels[0], rel=1e-4)
+    grid = np.linspace(exact.quantile(0.005), exact.quantile(0.995), 200)
+    inside = np.searchsorted(ends, grid) % 2 == 1
+    assert list(inside) == list(height(grid) > levels[0])
+
+
+@pytest.mark.parametrize("query", CASES["r"])
+def test_r_gives_the_densities_and_prints_the_interval(query, tmp_path):
+    code, exact = exported("r", query), Textbook(query)
+    points = points_across(exact)
+    densities = {"prior": exact.prior} if exact.proper_prior else {}
+    densities |= {"posterior": exact.posterior} if exact.data else {}
+    probes = "".join(f'cat({name}(c({", ".join(map(str, points))})), "\\n")\n' for name in densities)
+    (tmp_path / "model.R").write_text(f"{code}options(digits = 15)\n{probes}", encoding="utf-8")
+    interval, *probed = output_of("Rscript", "--vanilla", "model.R", folder=tmp_path).splitlines()
+
+    for line, density in zip(probed, densities.values(), strict=True):
+        assert numbers_in(line) == approx(density(points), rel=1e-7)
+    from_scale, to_scale = SCALES[exact.keys.get("scale", "natural")]
+    shown, mass = numbers_in(interval), float(exact.keys.get("mass", 0.95))
+    assert list(shown) == sorted(shown)
+    ends = np.sort(from_scale(shown))
+    if exact.keys.get("interval") == "hdi":
+        assert interval.startswith("highest-density")
+        assert_is_highest_density(ends, exact, mass, to_scale)
+    else:
+        assert interval.startswith("equal-tailed")
+        assert [exact.cdf(end) for end in ends] == approx([(1 - mass) / 2, (1 + mass) / 2], abs=1e-6)
+    record("r", query, code)
