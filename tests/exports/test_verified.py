@@ -1,0 +1,23 @@
+"""R, JAGS, PyMC and Stan are too large for every test run, so this holds the exports to the text they last ran."""
+
+from urllib.parse import parse_qs
+
+import pytest
+
+from explorer.exports import FORMATS
+from explorer.families import FAMILIES
+from tests.exports.verified import CASES, exported, recorded
+
+ADVICE = "Run `python3 run.py verify`, and commit what it writes to tests/exports/records."
+
+
+@pytest.mark.parametrize(("tool", "query"), [(tool, query) for tool in CASES for query in CASES[tool]])
+def test_the_export_is_the_code_that_was_verified(tool, query):
+    assert exported(tool, query) == recorded(tool).get(query), f"This code has not been run in its tool. {ADVICE}"
+
+
+# test_exports.py runs SciPy's code itself.
+@pytest.mark.parametrize("tool", [name for name, format in FORMATS.items() if format.is_code and name != "scipy"])
+def test_every_app_has_verified_code_for_every_tool(tool):
+    missing = FAMILIES.keys() - {parse_qs(query)["app"][0] for query in recorded(tool)}
+    assert not missing, f"Add cases for {sorted(missing)} to tests/exports/verified.py. {ADVICE}"
