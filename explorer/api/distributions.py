@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from propcache.api import cached_property
 
 from explorer.api.arguments import finite, numbers, positive
 from explorer.base.errors import InputError

@@ -1,7 +1,6 @@
 """The controls of the Class page, and the card from which a student submits a prior."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from explorer import views
 from explorer.base.formatting import counted
@@ -55,7 +54,7 @@ def host_sections(controls: Controls, room: Room) -> Iterator[Widget]:
     )
     if room.stage == "revealed":
         entered = panels.data_section(controls, plain=True)
-        yield replace(entered, children=(*entered.children, *_publishing(controls.state, room)))
+        yield entered._replace(children=(*entered.children, *_publishing(controls.state, room)))
     yield controls.folded(
         "entries",
         "Who has submitted",

@@ -3,8 +3,9 @@
 import hashlib
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
+
+from propcache.api import cached_property
 
 from explorer.families.family import Family
 from explorer.scenario import link

@@ -4,11 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import compress, count, pairwise
 from typing import Any
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.base.formatting import listed, quoted
 from explorer.datafiles import cells

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.base.formatting import quoted
 from explorer.datafiles.cells import kind_of

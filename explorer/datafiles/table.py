@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import listed, quoted

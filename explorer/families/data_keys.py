@@ -1,8 +1,9 @@
 """The link keys that state a family's data."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
+
+from propcache.api import cached_property
 
 from explorer.base.keys import NOT_GIVEN, Number
 from explorer.stats.model import Data

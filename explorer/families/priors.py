@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any
+
+from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.base.keys import Key, Number, NumberRows, Rows, RowsOrText

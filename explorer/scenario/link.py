@@ -1,5 +1,6 @@
 """A scenario as a query string, and back."""
 
+import re
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -18,6 +19,7 @@ from explorer.scenario.scenario import Scenario
 APP = Choice("app", "App", "beta", {name: family.title for name, family in FAMILIES.items()})
 LONGEST_LINK = 60_000
 _MOST_KEYS = 200
+_PLAIN = re.compile("[A-Za-z0-9_.-]*")
 _TOO_LONG = f"A link can have at most {LONGEST_LINK:,} characters and {_MOST_KEYS} keys."
 _ADDED_BY_OTHER_SITES = ("utm_", "fbclid", "gclid")
 
@@ -70,7 +72,7 @@ def pairs(text: str) -> dict[str, str]:
 
 
 def query(texts: Mapping[str, str]) -> str:
-    return "&".join(f"{quote(name)}={quote(text, safe=':,;')}" for name, text in texts.items())
+    return "&".join(f"{_escaped(name)}={_escaped(text, ':,;')}" for name, text in texts.items())
 
 
 def start(app: str = APP.default) -> Scenario:
@@ -144,6 +146,11 @@ def write(scenario: Scenario, leave_out: Iterable[str] = ()) -> str:
 def fits(scenario: Scenario) -> bool:
     """Whether its link can be read again."""
     return len(write(scenario)) <= LONGEST_LINK
+
+
+def _escaped(text: str, safe: str = "/") -> str:
+    """A link is written for every frame, and nearly all its texts are plain."""
+    return text if _PLAIN.fullmatch(text) else quote(text, safe)
 
 
 def _query_of(link: str) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, TypeVar
+
+from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number

@@ -1,9 +1,9 @@
 """A normal with unknown mean and precision: the two conjugate updates in turn, and the exact answer."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma, LogGamma

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 from scipy import special
 
 from explorer.stats.distributions.beta import Beta, BetaPrime, LogitBeta

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from explorer.base.formatting import listed, round_up, rounded
@@ -71,7 +71,7 @@ class Controls:
             return box
         family = self.scenario.family
         waiting = self.awaited and box.name in (family.data.result.name, family.data.size.name)
-        return replace(box, text=typed, refused="waiting" if waiting else "invalid")
+        return box._replace(text=typed, refused="waiting" if waiting else "invalid")
 
     def _is_positive(self, key: Number) -> bool:
         return key in (*k.JUDGEMENTS, *k.JUDGED.columns) and self.scenario.model.support[0] == 0

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
+
+from propcache.api import cached_property
 
 from explorer.charts.chart import SERIES, Stroke
 from explorer.charts.density import Curve

@@ -1,13 +1,11 @@
-"""Controls as plain, hashable data."""
+"""Controls as plain data. They are built and hashed for every frame, which named tuples do faster than dataclasses."""
 
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 Options = tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True)
-class Box:
+class Box(NamedTuple):
     name: str
     label: str
     text: str
@@ -18,8 +16,7 @@ class Box:
     signed: bool = True  # a phone's keypad for numbers has no minus sign
 
 
-@dataclass(frozen=True)
-class Slider:
+class Slider(NamedTuple):
     """`value` is where the handle is. With no text in its box nothing was given, and the hint is any example."""
 
     box: Box
@@ -32,8 +29,7 @@ class Slider:
         return self.box.name
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(NamedTuple):
     """Two handles on one track; the first never passes the second."""
 
     name: str
@@ -41,15 +37,13 @@ class Pair:
     second: Slider
 
 
-@dataclass(frozen=True)
-class Chips:
+class Chips(NamedTuple):
     name: str
     bins: tuple[tuple[str, int], ...]  # each one's range and chips
     ends: tuple[str, str, str]
 
 
-@dataclass(frozen=True)
-class Pick:
+class Pick(NamedTuple):
     """One of several options. `name` is a key, or "do" for options that are actions."""
 
     name: str
@@ -60,16 +54,14 @@ class Pick:
     quiet: bool = False
 
 
-@dataclass(frozen=True)
-class Checkbox:
+class Checkbox(NamedTuple):
     name: str
     label: str
     checked: bool
     lacks: str = ""  # why it cannot be ticked
 
 
-@dataclass(frozen=True)
-class Button:
+class Button(NamedTuple):
     """`do` is an action for the server, or after a "#" a command for the browser."""
 
     label: str
@@ -81,19 +73,16 @@ class Button:
     repeats: bool = False  # two quick presses mean two, and not a double click
 
 
-@dataclass(frozen=True)
-class Hint:
+class Hint(NamedTuple):
     text: str
     look: str = "hint"
 
 
-@dataclass(frozen=True)
-class SideBySide:
+class SideBySide(NamedTuple):
     children: tuple["Widget", ...]
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     """`expanded` is None where it cannot be folded."""
 
     name: str

@@ -1,7 +1,7 @@
 """A scenario as reactive calcs, each invalidated only by a change in what it rests on."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from shiny import reactive
 
@@ -16,10 +16,23 @@ from explorer.views.curves import Component, Curves, Display
 T = TypeVar("T")
 
 
+class _Part(Generic[T]):
+    """Shiny passes on every invalidation, even to an equal value. This is set only when it differs."""
+
+    def __init__(self, of: Callable[[Scenario], T]) -> None:
+        self.value = reactive.Value[T](name="part")  # without a name, Shiny reads the call stack to find one
+        self._of = of
+        self._held: object = ...  # reading `value`, even in isolation, adds to its dependents until it next changes
+
+    def follow(self, scenario: Scenario) -> None:
+        if (part := self._of(scenario)) != self._held:
+            self._held = part
+            self.value.set(part)
+
+
 class ReactiveScenario:
     def __init__(self) -> None:
-        self._parts: list[tuple[reactive.Value[Any], Callable[[Scenario], Any]]] = []
-        self._latest: Scenario | None = None
+        self._parts: list[_Part[Any]] = []
         self.scenario = self.part(lambda scenario: scenario)
         statement = self.part(lambda scenario: scenario.statement)
         observations = self.part(lambda scenario: (scenario.model, scenario.data))
@@ -74,17 +87,11 @@ class ReactiveScenario:
         prior, likelihood, posterior, pinned = self._curves
         return Curves(prior(), likelihood(), posterior(), pinned())
 
-    def part(self, of: Callable[[Scenario], T]) -> reactive.Value[T]:
-        """Shiny passes on every invalidation, even to an equal value. This is set only when it differs."""
-        value = reactive.Value[T](name="part")  # without a name, Shiny reads the call stack to find one
-        self._parts.append((value, of))
-        if self._latest:
-            value.set(of(self._latest))
-        return value
+    def part(self, of: Callable[[Scenario], T]) -> Callable[[], T]:
+        """Ask for it before the first scenario is set."""
+        self._parts.append(part := _Part(of))
+        return part.value
 
     def set(self, scenario: Scenario) -> None:
-        self._latest = scenario
-        with reactive.isolate():
-            for value, of in self._parts:
-                if (part := of(scenario)) != (value() if value.is_set() else ...):
-                    value.set(part)
+        for part in self._parts:
+            part.follow(scenario)

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.base.formatting import uncertain
 from explorer.stats.numerics.arrays import Array, Floats

@@ -3,9 +3,9 @@
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Array, Floats

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.base.formatting import number
 from explorer.stats.distributions.distribution import GRID_TAILS, Argument, Distribution

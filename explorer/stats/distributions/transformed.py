@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Array, Floats

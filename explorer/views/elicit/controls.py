@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 from explorer.base.formatting import number
@@ -121,7 +120,7 @@ def _quantiles(controls: Controls, span: Span) -> Iterator[Widget]:
     rows = controls.examples.get(k.JUDGED.name) or controls.scenario[k.JUDGED]
     for place, (_, value) in enumerate(rows):
         chance, box = (controls.cell(k.JUDGED, place, index) for index in (0, 1))
-        yield controls.placed(box, (k.JUDGED, place), lambda: span, value, replace(chance, quiet=True))
+        yield controls.placed(box, (k.JUDGED, place), lambda: span, value, chance._replace(quiet=True))
     shortcuts = (("Quartiles", "quartiles"), ("Tertiles", "tertiles"), ("5% and 95%", "tails"))
     yield row(*(Button(label, quantile_shortcut.order(name)) for label, name in shortcuts))
     yield row(

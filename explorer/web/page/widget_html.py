@@ -25,7 +25,7 @@ def emit(widget: Widget, fragments: Fragments) -> str:
     return f'<div id="{slot}" data-slot></div>'
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def _html(widget: Widget) -> str:
     return macro("widgets", type(widget).__name__.lower())(widget)
 
