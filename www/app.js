@@ -8,6 +8,13 @@ let lessonPlace, lessonDone;
 
 Object.assign(commands, sharingCommands, fileCommands);
 
+// Our server leaves out Shiny's reports of progress, without which Shiny would refuse an output as unexpected.
+jQuery(document).on("shiny:message", (event) => {
+  if (!event.message.values) return;
+  event.preventDefault();
+  for (const output of Object.entries(event.message.values)) Shiny.shinyapp.receiveOutput(...output);
+});
+
 channel.onReply((reply, idle) => {
   if (reply.download) save(...reply.download);
   if (reply.link && idle && !channel.isDragging()) followLesson(reply.link);

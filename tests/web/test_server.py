@@ -124,9 +124,7 @@ async def test_an_idle_visitor_hears_nothing_of_the_others(server):
     idle, busy = await Client.open(server.socket_url), await Client.open(server.socket_url)
     await busy.ask(("mode", "0.5"))
     await idle.send()
-    heard = [json.loads(await idle.line.recv()) for _ in range(4)]
-    assert [next(iter(message)) for message in heard] == ["progress", "recalculating", "recalculating", "values"]
-    assert heard[-1]["values"]["explorer-picture"]["seq"] == 2
+    assert json.loads(await idle.line.recv())["values"]["explorer-picture"]["seq"] == 2
 
 
 @asynchronous

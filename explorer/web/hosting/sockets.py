@@ -14,6 +14,9 @@ _MESSAGES_PER_SECOND = 500
 _BURST = 100
 _SECONDS_AT_THE_DOOR = 0.01
 _POLICY, _TOO_BIG = 1008, 1009
+# The page shows its own progress. Shiny's reports of it are three more messages for each picture, which cost a
+# quarter of the time from slider to chart. www/app.js copes without them.
+_UNNEEDED = ('{"busy"', '{"progress"', '{"recalculating"', '{"values": {}, "inputMessages": [], "errors": {}}')
 _GONE: Message = {"type": "websocket.disconnect", "code": _POLICY}
 
 
@@ -67,8 +70,8 @@ class _Socket:
 
     async def send(self, message: Message) -> None:
         text = message.get("text") or ""
-        if text.startswith(('{"busy"', '{"values": {}, "inputMessages": [], "errors": {}}')):
-            return  # the page shows its own progress, and these change nothing
+        if text.startswith(_UNNEEDED):
+            return
         self._unsent += len(text)
         self._outbox.put_nowait(message)
 
