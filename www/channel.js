@@ -5,6 +5,7 @@ const SLOW_MS = 250;
 const MOST_EDITS = 50;
 const UNREADABLE = 0; // the `seq` of the reply to a request that the server could not read
 
+let seq = 0;
 let connected = Boolean(Shiny.shinyapp?.isConnected());
 const onConnection = new Set();
 jQuery(document)
@@ -22,7 +23,7 @@ export function createChannel(link, memory, status) {
   let queued = [];
   let inFlight = null;
   let wanted = null; // null, "pointer" or "page"
-  let seq = 0;
+  const firstSeq = seq + 1;
   let slowTimer, announce;
   const listeners = [];
   const waiting = [];
@@ -57,6 +58,8 @@ export function createChannel(link, memory, status) {
   }
 
   function receive(reply) {
+    // Shiny replays an output's last value to an explorer that has just taken another's place.
+    if (reply.seq !== UNREADABLE && reply.seq < firstSeq) return;
     const answered = inFlight && [UNREADABLE, inFlight.seq].includes(reply.seq);
     if (answered) {
       land();
