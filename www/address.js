@@ -29,8 +29,8 @@ function keepAddress({ link, memory: whole, replaced = [] }, dragging) {
     written = state;
     history.replaceState({ memory }, "", `?${link}`);
   };
-  if (allowance >= (dragging ? BURST : 1)) write();
-  else timer = setTimeout(write, DRAG_INTERVAL_MS);
+  if (!dragging && allowance >= 1) write();
+  else timer = setTimeout(write, allowance >= BURST ? 0 : DRAG_INTERVAL_MS); // even then, after the picture
 }
 
 export function followAddress({ isDragging, onReply, restore }) {
