@@ -1,4 +1,7 @@
-"""The live drawer: a chart as SVG text, styled by the page's style sheet."""
+"""The live drawer: a chart as SVG text, styled by the page's style sheet.
+
+It takes a fraction of a millisecond, where matplotlib, which draws the files, takes tens of them.
+"""
 
 import math
 from dataclasses import dataclass

@@ -13,7 +13,6 @@ from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.beta import Beta
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.distributions.normal import Normal
-from explorer.stats.distributions.parametric import Parametric
 
 
 @dataclass(frozen=True)
@@ -29,8 +28,8 @@ class Spelling:
     caution: str = ""
 
 
-_SPELLINGS: dict[type[Parametric], Spelling] = {
-    Beta: Spelling(
+_SPELLINGS = {
+    Beta.tag: Spelling(
         scipy="stats.beta({0}, {1})",
         r=("beta", "shape1 = {0}, shape2 = {1}"),
         pymc=("Beta", "alpha={0}, beta={1}"),
@@ -38,7 +37,7 @@ _SPELLINGS: dict[type[Parametric], Spelling] = {
         jags="dbeta({0}, {1})",
         log_kernel="({0} - 1) * {log}({x}) + ({1} - 1) * {log}(1 - {x})",
     ),
-    Gamma: Spelling(
+    Gamma.tag: Spelling(
         scipy="stats.gamma({0}, scale=1 / {1})",
         r=("gamma", "shape = {0}, rate = {1}"),
         pymc=("Gamma", "alpha={0}, beta={1}"),
@@ -47,7 +46,7 @@ _SPELLINGS: dict[type[Parametric], Spelling] = {
         log_kernel="({0} - 1) * {log}({x}) - {1} * {x}",
         caution="SciPy takes a scale, 1 / rate; R, PyMC, Stan and JAGS take the rate.",
     ),
-    Normal: Spelling(
+    Normal.tag: Spelling(
         scipy="stats.norm({0}, {1})",
         r=("norm", "mean = {0}, sd = {1}"),
         pymc=("Normal", "mu={0}, sigma={1}"),
@@ -95,7 +94,7 @@ def write(scenario: Scenario, tool: str) -> str:
     ]
     return _TEMPLATES.get_template(f"{tool}.txt").render(
         title=_comment(f"Prior for the {scenario.parameter_name}: {prior}"),
-        spelling=_SPELLINGS[family.model.kind],
+        spelling=_SPELLINGS[family.model.kind.tag],
         code=family.code,
         x=family.code.variable,
         names=family.model.kind.parameter_names,

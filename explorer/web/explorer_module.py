@@ -1,6 +1,7 @@
 """The explorer as a Shiny module: one input for all its controls, and one output for all that it shows."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -12,7 +13,7 @@ from shiny.types import SilentCancelOutputException
 
 from explorer.api.distributions import Distribution, public
 from explorer.base.keys import Key
-from explorer.scenario import link
+from explorer.scenario import link as links
 from explorer.web import assets
 from explorer.web.background import Background
 from explorer.web.page.companion import Companion
@@ -26,7 +27,7 @@ T = TypeVar("T")
 
 
 @module.ui
-def explorer_ui(query: str = "", *, height: str = "36rem", whole_page: bool = False) -> Tag:
+def explorer_ui(link: str = "", *, height: str = "36rem", whole_page: bool = False) -> Tag:
     """An explorer that opens at a link. `height` holds where it is wide enough for two columns.
 
     A `whole_page` one is our own app's: it takes its link from the address bar, and shares the page's styles.
@@ -39,7 +40,7 @@ def explorer_ui(query: str = "", *, height: str = "36rem", whole_page: bool = Fa
         ui.div(id=module.resolve_id("picture"), class_="prior-explorer-picture", hidden=True),
         markup if whole_page else ui.tags.template(ui.div(markup, class_="embedded", style=css(**{"--room": height}))),
         id=str(module.current_namespace()),
-        data_link=link.write(link.parse(query)),
+        data_link=links.write(links.parse(link)),
         data_whole_page=whole_page,
     )
 
@@ -51,7 +52,7 @@ class Explorer:
         self._session, self._calcs, self._companions = session, calcs, companions
 
     def link(self) -> str:
-        return link.write(self._calcs.scenario())
+        return links.write(self._calcs.scenario())
 
     def prior(self) -> Distribution:
         return public(self._calcs.prior())
@@ -114,8 +115,9 @@ def explorer_server(input: Inputs, output: Outputs, session: Session) -> Explore
     @output(suspend_when_hidden=False)
     @_render_picture
     def picture() -> Reply:
-        current, done = frame(), painted()
-        curves = calcs.curves() if uses_curves(current) else None
+        current, done, curves = frame(), painted(), None
+        with suppress(Exception):  # without curves the painter meets the same fault, and reports it
+            curves = calcs.curves() if uses_curves(current) else None
         if done and done[0] is current:
             return painter.without_repeats(*done)
         if painting.is_idle and painter.is_quick(current):

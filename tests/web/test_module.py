@@ -28,7 +28,7 @@ class Embedded:
         self.session.set_inputs(**{"one-edits": request | {"dragging": True}})
         for _ in range(2000):  # what goes to a thread comes back in a later flush
             if (reply := self.session.get_output("one-picture").value) and reply["seq"] == self.seq:
-                self.link, self.memory = reply["link"], reply["memory"]
+                self.link, self.memory = reply.get("link", self.link), reply.get("memory", self.memory)
                 return reply
             time.sleep(0.01)
             self.session.set_inputs(tick=time.monotonic())
@@ -112,3 +112,14 @@ import app
 assert state() != before
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_fault_in_a_curve_gives_a_message_and_the_next_edit_a_picture(monkeypatch):
+    def play(page):
+        page.send()
+        with monkeypatch.context() as patch:
+            patch.setattr(curves, "posterior_curve", lambda *_: 1 / 0)
+            assert "Something went wrong" in page.send(alpha="7")["fragments"]["alerts"]
+        assert "Beta(8, 3)" in page.send(alpha="8")["fragments"]["chart"]
+
+    hosting(lambda input, output, session: explorer_server("one") and None, play)

@@ -1,4 +1,7 @@
-"""Serves the page and its scripts from memory, compressed once."""
+"""Serves the page and its scripts from memory, compressed once.
+
+Starlette's GZipMiddleware would compress Shiny's scripts again for each of a hall of students, on the one loop.
+"""
 
 import asyncio
 import gzip

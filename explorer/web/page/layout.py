@@ -24,7 +24,7 @@ from explorer.web.page.templating import macro
 from explorer.web.page.widget_html import Fragments, emit
 
 Size = tuple[int, int]
-_WIDE = 640  # from here, page.css puts two charts in a row
+_WIDE = 640  # from here, explorer.css puts two charts in a row
 _IN_HEADER = 3
 
 
