@@ -78,7 +78,7 @@ export function createChannel(link, memory, status) {
     if (connected) return update();
     queued = [...(inFlight?.edits ?? []), ...queued];
     land();
-    announce(); // that there is no request now: on reconnecting, Shiny repeats each input's last value
+    setTimeout(() => announce?.()); // that there is no request now: on reconnecting, Shiny repeats each input's last value
   }
 
   return {

@@ -122,13 +122,14 @@ def names_section(controls: Controls) -> Section:
 
 
 def conclusion_section(controls: Controls) -> Section:
+    sharing = "What if, Plan and the report" if controls.has_files else "What if and Plan"
     return section(
         "conclusion",
         "What would convince you",
         controls.pick(k.DIRECTION, quiet=True),
         controls.value_slider(k.THRESHOLD),
         controls.slider(k.CERTAINTY),
-        Hint("What if, Plan and the report share this rule, and the planned size."),
+        Hint(f"{sharing} share this rule, and the planned size."),
     )
 
 

@@ -5,15 +5,18 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from htmltools import Tag, css
+from htmltools import Tag
 from pydantic import ValidationError
 from shiny import Inputs, Outputs, Session, module, reactive, req, ui
 from shiny.render.renderer import Renderer
 from shiny.types import SilentCancelOutputException
 
 from explorer.api.distributions import Distribution, public
+from explorer.base.errors import InputError
 from explorer.base.keys import Key
 from explorer.scenario import link as links
+from explorer.scenario import link_keys as k
+from explorer.views.explore import CLASS
 from explorer.web import assets
 from explorer.web.background import Background
 from explorer.web.page.companion import Companion
@@ -27,22 +30,31 @@ T = TypeVar("T")
 
 
 @module.ui
-def explorer_ui(link: str = "", *, height: str = "36rem", whole_page: bool = False) -> Tag:
-    """An explorer that opens at a link. `height` holds where it is wide enough for two columns.
+def explorer_ui(link: str = "", *, height: str = "min(40rem, 90dvh)", whole_page: bool = False) -> Tag:
+    """An explorer that opens at a link. In a filling layout it grows or shrinks from `height`, as a plot does.
 
     A `whole_page` one is our own app's: it takes its link from the address bar, and shares the page's styles.
     """
+    scenario = links.parse(link)
+    if scenario[k.LESSON] or scenario[k.ROOM] or CLASS.is_open(scenario):
+        raise InputError(
+            "Lessons and rooms are only in the full app. Leave lesson, room and view=class out of the link."
+        )
     markup = ui.HTML(macro("explorer", "explorer")())
-    return Tag(
+    element = Tag(
         "prior-explorer",
         assets.DEPENDENCY,
         ui.div(id=module.resolve_id("edits"), class_="prior-explorer-edits", hidden=True),
-        ui.div(id=module.resolve_id("picture"), class_="prior-explorer-picture", hidden=True),
-        markup if whole_page else ui.tags.template(ui.div(markup, class_="embedded", style=css(**{"--room": height}))),
+        # A full-screen card lets Tab move only if it finds something to focus, and it cannot see into a shadow tree.
+        ui.div(id=module.resolve_id("picture"), class_="prior-explorer-picture", hidden=True, tabindex=0),
+        markup if whole_page else ui.tags.template(ui.div(markup, class_="embedded")),
         id=str(module.current_namespace()),
-        data_link=links.write(links.parse(link)),
+        data_link=links.write(scenario),
         data_whole_page=whole_page,
     )
+    if whole_page:
+        return element
+    return ui.fill.as_fill_item(element.add_class("bslib-mb-spacing").add_style(f"height: {height};"))
 
 
 class Explorer:

@@ -15,7 +15,7 @@ page = ui.page_fluid(
     ui.div("The host's own", id="sentence", class_="hint"),
     ui.input_numeric("alpha", "Opening alpha", 2),
     ui.navset_tab(
-        ui.nav_panel("First", ui.output_ui("made")),
+        ui.nav_panel("First", ui.card(ui.output_ui("made"), full_screen=True)),
         ui.nav_panel("Second", explorer_ui("hidden", "app=gamma&view=plan&future=20&threshold=2")),
     ),
     ui.output_text("read"),
@@ -23,6 +23,7 @@ page = ui.page_fluid(
 
 
 def server(input, output, session):
+    session.allow_reconnect("force")
     rendered, hidden = explorer_server("rendered"), explorer_server("hidden")
 
     @render.ui

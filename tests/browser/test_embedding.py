@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import box, chart, slider
-from tests.servers import serving
+from tests.servers import SlowLine, serving
 
 
 def host(path):
@@ -82,3 +82,34 @@ def test_an_explorer_can_start_hidden_or_be_made_afresh(visit, awkward):
     page.get_by_role("tab", name="Second").click()
     planned = page.get_by_role("img", name=re.compile("^Planning chart"))
     expect(planned).to_have_attribute("viewBox", re.compile(r"0 0 9\d\d "))
+
+
+def test_in_a_card_on_a_phone_the_chart_stays_in_sight(visit, awkward):
+    inside = visit(base=awkward.url, ready="#rendered[data-idle]", phone=True).locator("#rendered")
+    slider(inside, "Upper limits").focus()
+    expect(slider(inside, "Upper limits")).to_be_in_viewport()
+    expect(chart(inside)).to_be_in_viewport(ratio=0.9)
+
+
+def test_tab_moves_through_it_in_a_full_screen_card(visit, awkward):
+    page = visit(base=awkward.url, ready="#rendered[data-idle]")
+    page.locator(".card").hover()
+    page.locator(".bslib-full-screen-enter").click()
+    box(page.locator("#rendered"), "Prior alpha").click()
+    page.keyboard.press("Tab")
+    expect(slider(page.locator("#rendered"), "Prior alpha")).to_be_focused()
+
+
+def test_it_carries_on_after_a_dropped_connection(visit, awkward):
+    line = SlowLine(awkward.port)
+    page = visit(base=line.url, ready="#rendered[data-idle]")
+    page.get_by_role("tab", name="Second").click()
+    inside = page.locator("#hidden")
+    inside.get_by_label("Presets").select_option("preset:strong")
+    expect(page.locator("#read")).to_contain_text("Gamma(100, 20)")
+    line.drop()
+    expect(inside).to_have_attribute("data-offline", "")
+    expect(inside).not_to_have_attribute("data-offline", "")
+    box(inside, "Prior rate").fill("25")
+    expect(page.locator("#read")).to_contain_text("Gamma(100, 25)")
+    line.close()

@@ -92,9 +92,16 @@ def test_a_host_reads_each_distribution_and_is_woken_only_by_its_change():
     hosting(server, play)
 
 
-def test_a_slip_in_the_link_shows_when_the_page_is_built():
-    with pytest.raises(explorer.InputError, match="Did you mean alpha"):
-        explorer_ui("one", "alpa=2")
+@pytest.mark.parametrize(
+    ("link", "message"),
+    [
+        ("alpa=2", "Did you mean alpha"),
+        *((link, "full app") for link in ("lesson=strong", "room=ABCDEF", "view=class")),
+    ],
+)
+def test_a_link_that_it_cannot_open_is_refused_when_the_page_is_built(link, message):
+    with pytest.raises(explorer.InputError, match=message):
+        explorer_ui("one", link)
 
 
 def test_importing_and_building_change_nothing_in_the_process():
