@@ -69,8 +69,9 @@ function removeAndAdvance(node) {
 }
 
 function morph(node, wanted) {
+  if (node.isEqualNode(wanted)) return;
   if (node.nodeType !== Node.ELEMENT_NODE) {
-    if (node.nodeValue !== wanted.nodeValue) node.nodeValue = wanted.nodeValue;
+    node.nodeValue = wanted.nodeValue;
     return;
   }
   for (const name of node.getAttributeNames()) {
