@@ -81,18 +81,21 @@ class Probe:
 
 def main() -> None:
     with sync_playwright() as playwright, app() as ours, baseline() as stock:
-        page = chromium.launch(playwright).new_page(viewport={"width": 1366, "height": 768})
+        browser = chromium.launch(playwright)
+        page, stock_page = (browser.new_page(viewport={"width": 1366, "height": 768}) for _ in range(2))
 
         def probe(query: str, key: str, chart: str = "#chart") -> Probe:
             page.mouse.up()
             slider = f'[id="range-{key}"]'
             return Probe(page, f"{ours.url}?{query}", slider, slider, chart, "body[data-idle]")
 
-        theirs = Probe(page, stock.url, ".irs-handle", ".irs-line", "#chart", "#chart img")
-        slow, slow_share = theirs.lag(12), theirs.redrawn_share()
+        theirs = Probe(stock_page, stock.url, ".irs-handle", ".irs-line", "#chart", "#chart img")
         plain = probe(FULL_BETA, "mode")
         loaded = page.evaluate("performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)")
-        quick, share = plain.lag(60), plain.redrawn_share()
+        # In turns, so that both see the same machine, whose speed changes from one minute to the next.
+        slow, quick = map(median, zip(*((theirs.lag(4), plain.lag(30)) for _ in range(7)), strict=True))
+        slow_share, share = theirs.redrawn_share(), plain.redrawn_share()
+        stock_page.close()
         heading("Beta page", "Baseline", "Prior Explorer", "Ratio")
         row("Slider move to new chart", f"{slow:.0f} ms", f"{quick:.1f} ms", f"{slow / quick:.0f}× faster")
         row("Pointer moves redrawn in a drag", f"{slow_share:.0%}", f"{share:.0%}", "")

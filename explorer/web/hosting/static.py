@@ -56,7 +56,9 @@ class CacheStatic:
             messages.append(message)
 
         # Without the query, which Shiny would read as a bookmark, or headers that ask for part of a file.
-        await self.app({**scope, "query_string": b"", "headers": []}, receive, keep)
+        bare = {**scope, "query_string": b"", "headers": []}
+        bare["path"] = scope["path"].replace("/shiny.js", "/shiny.min.js")  # Shiny ships both, and asks for the larger
+        await self.app(bare, receive, keep)
         if messages[0]["status"] != 200:
             return None
         body = b"".join(message.get("body", b"") for message in messages[1:])
