@@ -93,7 +93,10 @@ class Priors:
 
 @lru_cache(maxsize=64)  # dragging the data must not integrate the prior again
 def _read(priors: Priors, text: str) -> Distribution:
-    return notation.read(text, priors.model, priors.parameters, priors.data)
+    prior = notation.read(text, priors.model, priors.parameters, priors.data)
+    if len(prior.components) > MOST_COMPONENTS:
+        raise InputError(f"A mixture can have at most {MOST_COMPONENTS} components.")
+    return priors.within_limits(prior)
 
 
 def natural_form(name: str, label: str, kind: type[Parametric], keys: tuple[Number, ...]) -> Form:

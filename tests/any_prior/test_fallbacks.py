@@ -126,6 +126,7 @@ def test_two_heavy_tails_in_conflict_make_two_peaks_that_mix_with_anything():
         ("cut(2,0,1)", "not a prior"),
         ("mixture(1," * 30 + "beta(1,1)" + ")" * 30, "not a prior"),
         ("(" * 5000, "not a prior"),
+        ("mixture(" + ",".join(["1,beta(1,1)"] * 501) + ")", "at most 500"),
         ("beta(-1,2)", "alpha"),
         ("gamma(1,2)", "not a kind of prior in this app"),
         ("student(0,1,3)", "cannot take"),
