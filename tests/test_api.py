@@ -97,3 +97,9 @@ def test_an_improper_prior_updates_and_numpy_integers_do_not_overflow():
 def test_a_plot_that_needs_examples_says_so():
     assert "future=30" in explorer.plot("view=plan&threshold=0.3", Figure().subplots()).get_title()
     assert not explorer.plot("view=plan&threshold=0.3&future=30", Figure().subplots()).get_title()
+
+
+@pytest.mark.parametrize("only", [Beta(0.5, 0.7), Beta(0.01, 0.01), Beta(2, 3)], ids=str)
+def test_a_mixture_of_one_has_its_components_highest_density_region(only):
+    alone, mixed = (explorer.summarise(each, 0.9, "hdi").interval for each in (only, explorer.Mixture.of([(1, only)])))
+    assert mixed == alone

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import special
 
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.numerics.search import first_real, root
 
@@ -30,9 +31,14 @@ def equal_tailed(belief: Distribution, mass: float) -> Interval:
 @singledispatch
 def highest_density(belief: Distribution, mass: float) -> Interval:
     """The shortest region that holds `mass`. Under a flat density all tie, and the central one is given."""
-    if belief.is_mixture and not belief.active.is_mixture:
-        return highest_density(belief.active.components[0][1], mass)
     return _above_level(belief, mass) if belief.modes else equal_tailed(belief, mass)
+
+
+@highest_density.register
+def _(belief: Mixture, mass: float) -> Interval:
+    if belief.active.is_mixture:
+        return highest_density.dispatch(Distribution)(belief, mass)
+    return highest_density(belief.active.components[0][1], mass)
 
 
 @highest_density.register
