@@ -117,12 +117,13 @@ def _points(belief: Distribution, x: Axis) -> Array:
                     pieces.append(np.geomspace(max(low, part.bulk[0] / 3, high * 1e-12), high, 100))
         if many:
             pieces.append(x.low + span * np.linspace(0, 1, 201))
-            means, widths = np.array([(part.mean, part.sd) for _, part in parts]).T
+            means, widths = belief.component_moments
             narrow = widths < span / 100
             pieces.append((means[narrow] + widths[narrow] * np.linspace(-4, 4, 9)[:, None]).ravel())
         else:
             pieces.append(np.array(belief.modes))
-        pieces += [_beside(point, span) for point in belief.breaks]
+        if belief.breaks:  # so that a jump is drawn upright, and a corner sharp
+            pieces.append(belief.beside_breaks)
     else:
         pieces.append(x.low + span * _CORE)
     # Shapes near or below 1 bend sharply at an end of the range.
@@ -135,11 +136,6 @@ def _points(belief: Distribution, x: Axis) -> Array:
     points = np.concatenate(pieces)
     points.sort()
     return points[points.searchsorted(x.low) : points.searchsorted(x.high, "right")]
-
-
-def _beside(point: float, span: float) -> Array:
-    """So that a jump is drawn upright, and a corner sharp."""
-    return point + span * np.array([-1e-9, 0, 1e-9])
 
 
 def _core(belief: Distribution) -> tuple[float, float]:

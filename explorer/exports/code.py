@@ -86,6 +86,7 @@ def write(scenario: Scenario, tool: str) -> str:
         text = exact(float(f"{value:.15g}"))
         return text + ".0" if tool == "stan" and re.fullmatch(r"-?[0-9]+", text) else text
 
+    rows = [[literal(value) for value in part.parameters.values()] for part in components]
     data = {key: scenario[key] for key in family.data.sufficient}
     scale, shown = scenario.scale, scenario.scale.view(scenario.posterior)
     final = [f"new_{name}" if scenario.observed else name for name in family.model.kind.parameter_names]
@@ -98,8 +99,8 @@ def write(scenario: Scenario, tool: str) -> str:
         code=family.code,
         x=family.code.variable,
         names=family.model.kind.parameter_names,
-        columns=[[literal(part.parameters[name]) for part in components] for name in family.model.kind.parameter_names],
-        rows=[[literal(value) for value in part.parameters.values()] for part in components],
+        rows=rows,
+        columns=list(zip(*rows, strict=True)),
         new_names=final,
         weights=[literal(weight) for weight in weights] if len(weights) > 1 else None,
         data={key.name: exact(value) if key.whole else literal(value) for key, value in data.items()}

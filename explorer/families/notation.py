@@ -29,10 +29,12 @@ def written(item: Argument) -> str:
     return f"{item.tag}({','.join(map(written, item.arguments))})" if isinstance(item, Distribution) else exact(item)
 
 
-def read(text: str, model: AnyModel, parameters: Sequence[Number], data: DataKeys) -> Distribution:
-    """Python's parser finds the structure. Nothing is evaluated."""
+def read(text: str, model: AnyModel, component: Sequence[Number], data: DataKeys) -> Distribution:
+    """Python's parser finds the structure; nothing is evaluated. `component` limits a weight and the parameters."""
     try:
-        found = _Reader(model, parameters, data).value(ast.parse(text.strip().lower(), mode="eval").body, 0)
+        found = _Reader(model, component[0], component[1:], data).value(
+            ast.parse(text.strip().lower(), mode="eval").body, 0
+        )
         return _each(Distribution, [found])[0]  # type: ignore[type-abstract]
     except InputError:
         raise
@@ -54,6 +56,7 @@ def mixed(parts: Sequence[tuple[float, Distribution]]) -> Distribution:
 @dataclass
 class _Reader:
     model: AnyModel
+    weight: Number
     parameters: Sequence[Number]
     data: DataKeys
 
@@ -76,7 +79,7 @@ class _Reader:
         if tag == model.kind.tag:
             return model.kind.of(*_permitted(self.parameters, arguments))
         if tag == Mixture.tag:
-            weights = _permitted([Number("weight", "Weight", 1, 0, 1e6)] * len(arguments[::2]), arguments[::2])
+            weights = _permitted([self.weight] * len(arguments[::2]), arguments[::2])
             return mixed(list(zip(weights, _inner(arguments[1::2]), strict=True)))
         if tag == Reweighted.tag:
             keys = self.data.result, self.data.size, self.data.known or Number("known", "Known value", 0, 0, 0)

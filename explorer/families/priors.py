@@ -93,7 +93,7 @@ class Priors:
 
 @lru_cache(maxsize=64)  # dragging the data must not integrate the prior again
 def _read(priors: Priors, text: str) -> Distribution:
-    prior = notation.read(text, priors.model, priors.parameters, priors.data)
+    prior = notation.read(text, priors.model, priors.components_key.columns, priors.data)
     if len(prior.components) > MOST_COMPONENTS:
         raise InputError(f"A mixture can have at most {MOST_COMPONENTS} components.")
     return priors.within_limits(prior)

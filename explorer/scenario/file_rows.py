@@ -8,7 +8,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.stats.model import Data
 
-_FADED = 10
+MOST_FADED = 10  # earlier posteriors drawn behind the current one
 
 
 @dataclass
@@ -54,5 +54,5 @@ def with_file_history(state: State) -> Scenario:
     steps = RowByRow(state)
     if not len(steps) or not (taken := steps.taken) or state.scenario.history:
         return state.scenario
-    earlier = map(steps.data, range(max(taken - _FADED, 0), taken))
+    earlier = map(steps.data, range(max(taken - MOST_FADED, 0), taken))
     return state.scenario.showing(history=tuple((data.result, data.size) for data in earlier))

@@ -11,6 +11,7 @@ from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.normal import Normal
 from explorer.stats.model import Data, Model, Studies
 from explorer.stats.numerics.arrays import Array
+from explorer.stats.sample import Sample
 from explorer.stats.updating import posterior
 
 
@@ -33,7 +34,7 @@ class UnknownBoth:
         return self.precision_model.update(self.precision_prior, self._squares_about(mean))
 
     def _squares_about(self, mean: float) -> Data:
-        return Data((self.n - 1) * self.sd**2 + self.n * (self.mean - mean) ** 2, self.n)
+        return Data(Sample(self.n, self.mean, self.sd).squares_about(mean), self.n)
 
     def sample(self, draws: int, seed: int) -> Array:
         """The (mean, precision) at the start and after each draw. A longer run extends a shorter one."""

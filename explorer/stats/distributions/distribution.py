@@ -10,6 +10,7 @@ from propcache.api import cached_property
 
 from explorer.base.formatting import uncertain
 from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.quadrature import Quadrature
 from explorer.stats.numerics.turns import Turn, find_turns
 
 GRID_TAILS = np.array([1e-15, 1e-11, 1e-8, 1e-6, 1e-4, 1e-3, *np.linspace(0.005, 0.5, 24)])
@@ -75,6 +76,11 @@ class Distribution(ABC):
         return ((1.0, self),)
 
     @property
+    def component_moments(self) -> tuple[Array, Array]:
+        """Their means and their SDs."""
+        return np.array([self.mean]), np.array([self.sd])
+
+    @property
     def is_mixture(self) -> bool:
         return len(self.components) > 1
 
@@ -101,7 +107,7 @@ class Distribution(ABC):
     @cached_property
     def grid(self) -> Array:
         """Points that resolve the density, from one end of the support to the other."""
-        points = np.concatenate((self.grid_points(), self.beside_breaks, self.support))
+        points = np.concatenate((self.grid_points(), self.beside_breaks.clip(*self.support), self.support))
         points = np.unique(points[abs(points) < 1e300])
         # Neighbours a rounding error apart would show false peaks.
         apart = np.diff(points) > 1e-12 * abs(points[1:])
@@ -112,11 +118,14 @@ class Distribution(ABC):
 
     @property
     def beside_breaks(self) -> Array:
-        """A point just either side of each, within the support."""
+        """A point just either side of each."""
         at = np.array(self.breaks, float)
         hair = 1e-10 * abs(at) + 1e-200
-        points = np.append(at - hair, at + hair)
-        return points[(self.support[0] < points) & (points < self.support[1])]
+        return np.append(at - hair, at + hair)
+
+    @cached_property
+    def quadrature(self) -> Quadrature:
+        return Quadrature(self.logpdf, self.support, self.grid)
 
     @cached_property
     def bulk(self) -> tuple[float, float]:

@@ -75,6 +75,10 @@ class Mixture(Distribution):
         return np.asarray(self.stack.mean)
 
     @property
+    def component_moments(self) -> tuple[Array, Array]:
+        return self.means, np.asarray(self.stack.sd)
+
+    @property
     def mean(self) -> Floats:
         return (self.weights * np.where(self.weights > 0, self.stack.mean, 0)).sum(-1)
 

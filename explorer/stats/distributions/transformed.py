@@ -10,7 +10,6 @@ from propcache.api import cached_property
 
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Array, Floats
-from explorer.stats.numerics.quadrature import Quadrature
 
 if TYPE_CHECKING:
     from explorer.stats.scales import Scale
@@ -43,8 +42,7 @@ class Transformed(Distribution):
 
     @cached_property
     def _moments(self) -> tuple[float, float]:
-        source = self.source
-        return Quadrature(source.logpdf, source.support, source.grid).moments(self.scale.points)
+        return self.source.quadrature.moments(self.scale.points)
 
     @property
     def mean(self) -> float:

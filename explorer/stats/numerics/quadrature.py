@@ -61,8 +61,8 @@ class Quadrature:
         self._edges, self._logs = self._refined(np.unique(np.clip(edges, *line.limits)))
         self._peak = float(self._logs.max())
         cells = np.exp(self._logs - self._peak) @ _FINE[1] * np.diff(self._edges)
-        self._outside = self._beyond_limits(np.ones_like)
-        masses = np.concatenate((self._outside[:1], cells, self._outside[1:]))
+        outside = self._beyond_limits(np.ones_like)
+        masses = np.concatenate((outside[:1], cells, outside[1:]))
         self._area = float(masses.sum())
         self.log_area = self._peak + float(np.log(self._area))
         # At each edge, and summed from its own end so that a tail keeps its digits.

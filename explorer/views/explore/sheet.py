@@ -7,6 +7,7 @@ from explorer.charts.axis import Steady
 from explorer.charts.chart import Chart, Dot, Mark, Rule
 from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
 from explorer.scenario import link_keys as k
+from explorer.scenario.file_rows import MOST_FADED
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution, probability_between
 from explorer.stats.summary import summarise
@@ -14,7 +15,6 @@ from explorer.views import wording
 from explorer.views.curves import Component, Curves
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
-_FADED = 10
 _NARROW = 100  # SDs across the axis
 
 
@@ -37,7 +37,7 @@ def _background(scenario: Scenario, curves: Curves) -> list[Curve]:
     updated = scenario[k.POSTERIOR] and scenario.observed
     background = [component.curve for pin in curves.pins for component in (pin if updated else pin[:1])]
     if scenario[k.POSTERIOR]:
-        for age, data in enumerate(reversed(scenario.history[-_FADED:])):
+        for age, data in enumerate(reversed(scenario.history[-MOST_FADED:])):
             earlier = scenario.group.with_data(data)
             if earlier.observed and earlier.posterior.proper:
                 shown = scenario.scale.view(earlier.posterior)
