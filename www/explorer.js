@@ -6,6 +6,7 @@ import { createChannel } from "./channel.js";
 import { createControls } from "./controls.js";
 import { listenToDrags } from "./drag.js";
 import { createPatcher } from "./patch.js";
+import { listenToPen } from "./pen.js";
 import { followStage } from "./stage.js";
 
 const PLAY_MS = 450;
@@ -35,6 +36,7 @@ function mount(host) {
   keepPlaying(channel);
   speakSentence(root, channel);
   listenToDrags(root, controls);
+  listenToPen(root, channel, controls);
   listenToButtons(root, { channel, controls, commands, toast });
   styled.then(() => followStage(root, channel));
   if (isWholePage) followAddress(channel);

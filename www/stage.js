@@ -6,6 +6,7 @@ export function followStage(root, { point, update }) {
 
   for (const type of ["pointermove", "pointerdown"]) {
     chart.addEventListener(type, ({ clientX }) => {
+      if (chart.onlostpointercapture) return; // the pen has it
       const { left, width } = chart.getBoundingClientRect();
       point(Math.min(Math.max((clientX - left) / width, 0), 1));
     });

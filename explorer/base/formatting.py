@@ -36,6 +36,16 @@ def number(value: float, digits: int = 4, *, spread: float | None = None) -> str
     return f"{sign}{mantissa}e{int(exponent)}" if exponent else sign + mantissa
 
 
+def from_log(log: float, digits: int = 4) -> str:
+    """A probability or a ratio, which is often beyond a double while its logarithm is not."""
+    if log == -math.inf or abs(log) < 690:
+        return number(rounded(math.exp(log), 12), digits)
+    exponent, rest = divmod(log / math.log(10), 1)
+    if (mantissa := rounded(10**rest, digits if abs(log) < 1e8 else 1)) == 10:
+        mantissa, exponent = 1, exponent + 1
+    return f"{number(mantissa, digits)}e{int(exponent)}"
+
+
 def percent(probability: float, digits: int = 3) -> str:
     """A percentage that reads 0% or 100% only when it is exactly that."""
     if 0 < probability < 1e-6:

@@ -5,14 +5,12 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
-from itertools import zip_longest
 from typing import Generic, TypeVar
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import capitalised, exact, listed, number, quoted
+from explorer.base.formatting import exact, listed, number, quoted
 
 T = TypeVar("T")
-NumberRows = tuple[tuple[float, ...], ...]
 
 NOT_GIVEN = math.nan  # the default of a number that only the user can supply
 
@@ -34,10 +32,9 @@ class Key(ABC, Generic[T]):
     @abstractmethod
     def write(self, value: T) -> str: ...
 
-    @property
-    def table(self) -> "Rows | None":
-        """How to edit it cell by cell, if it can be."""
-        return None
+    def suits(self, text: str) -> bool:
+        """Where several keys share a name, whether the text is this one's."""
+        return True
 
     def refusal(self, allowed: str, text: str) -> InputError:
         given = f"not {quoted(text)}" if text.strip() else "but it is empty"
@@ -76,13 +73,13 @@ class Number(Key[float]):
         return (inside and (not self.whole or value == int(value))) or (self.or_zero and value == 0)
 
     def read(self, text: str) -> float:
-        value = _decimal(text)
+        value = decimal(text)
         if not self.permits(value):
             raise self.refusal(self.allowed, text)
         return value
 
     def read_or(self, text: str, fallback: float) -> float:
-        value = _decimal(text)
+        value = decimal(text)
         return value if self.permits(value) else fallback
 
     def write(self, value: float) -> str:
@@ -132,62 +129,6 @@ class Text(Key[str]):
 
 
 @dataclass(frozen=True, eq=False)
-class Rows(Key[NumberRows]):
-    """Rows of numbers, as in `0.5:0.3,0.9:0.5`. An optional column can be empty, or after the second left off."""
-
-    columns: tuple[Number, ...]
-    most: int
-
-    def read(self, text: str) -> NumberRows:
-        rows = [row.split(":") for row in text.split(",")] if text.strip() else []
-        width = len(self.columns)
-        if len(rows) > self.most or any(not min(width, 2) <= len(row) <= width for row in rows):
-            raise self._misshapen(text)
-        return tuple(tuple(self._cell(*each, text) for each in zip_longest(self.columns, row)) for row in rows)
-
-    @property
-    def table(self) -> "Rows":
-        return self
-
-    def cell_label(self, place: int, index: int) -> str:
-        return f"{capitalised(self.columns[index].label.removeprefix('Prior '))} {place + 1}"
-
-    def _cell(self, column: Number, cell: str | None, text: str) -> float:
-        if column.optional and not cell:
-            return NOT_GIVEN
-        if cell is None:
-            raise self._misshapen(text)
-        if not column.permits(value := _decimal(cell)):
-            raise self.refusal(f"entries whose {column.name} is {column.allowed}", cell)
-        return value
-
-    def _misshapen(self, text: str) -> InputError:
-        pattern = ":".join(column.name for column in self.columns)
-        return self.refusal(f"up to {self.most} entries of the form {pattern}, with commas between", text)
-
-    def write(self, value: NumberRows) -> str:
-        rows = (":".join("" if math.isnan(cell) else exact(cell) for cell in row) for row in value)
-        return ",".join(row.rstrip(":") if len(self.columns) > 2 else row for row in rows)
-
-
-@dataclass(frozen=True, eq=False)
-class RowsOrText(Key[NumberRows | str]):
-    """Rows, or else an expression with brackets, which whoever uses it must read."""
-
-    rows: Rows
-
-    def read(self, text: str) -> NumberRows | str:
-        return "".join(text.split()) if "(" in text else self.rows.read(text)
-
-    def write(self, value: NumberRows | str) -> str:
-        return value if isinstance(value, str) else self.rows.write(value)
-
-    @property
-    def table(self) -> Rows:
-        return self.rows
-
-
-@dataclass(frozen=True, eq=False)
 class Several(Key[tuple[T, ...]]):
     """Values of another key, with semicolons between."""
 
@@ -205,7 +146,7 @@ class Several(Key[tuple[T, ...]]):
         return ";".join(self.each.write(item).replace(";", ",") for item in value)
 
 
-def _decimal(text: str) -> float:
+def decimal(text: str) -> float:
     """NaN, which no key permits, for anything but a plain decimal number."""
     text = text.strip().replace("−", "-")
     return float(text) + 0.0 if DECIMAL.fullmatch(text) else math.nan

@@ -25,6 +25,7 @@ class Axis:
     whole: bool = False
     percent: bool = False
     named_ticks: Ticks = ()
+    per: float = 1.0  # what a density is multiplied by, beside stems or chips
 
     def share(self, value: Along) -> Along:
         """How far along the axis a value lies."""
@@ -61,6 +62,7 @@ class Steady:
     once the drag is over, fills under half of them."""
 
     dragging: bool = False
+    frozen: bool = False  # while someone draws on the chart, not even then
     held: dict[str, tuple[float, float]] = field(default_factory=dict)
 
     def limits(self, name: str, low: float, high: float) -> tuple[float, float]:
@@ -68,6 +70,8 @@ class Steady:
         high = max(high, low + 1e-12 * abs(low), low + 1 / _FARTHEST)
         if name in self.held:
             was_low, was_high = self.held[name]
+            if self.frozen:
+                return was_low, was_high
             if was_low <= low and high <= was_high and (self.dragging or high - low > (was_high - was_low) / 2):
                 return was_low, was_high
             if self.dragging:

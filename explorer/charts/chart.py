@@ -14,7 +14,18 @@ Stroke = Literal["solid", "dashed", "dotted", "broad", "thin", "thin-dashed"]
 
 
 @dataclass
+class Stems:
+    """Probabilities at single values."""
+
+    x: Array
+    y: Array
+    nudge: float = 0  # pixels, so that two sets at the same values both show
+
+
+@dataclass
 class Line:
+    """A discrete distribution has no points but its stems."""
+
     x: Array
     y: Array
     colour: str
@@ -22,6 +33,7 @@ class Line:
     label: str = ""
     opacity: float = 1.0
     value_at: Callable[[float], Array] | None = None  # exact, for the read-out under the pointer
+    stems: Stems | None = None
 
 
 @dataclass
@@ -98,3 +110,4 @@ class Chart:
     x: Axis
     y: Axis
     marks: Sequence[Mark]
+    pad: str = ""  # the action that a stroke on it sends

@@ -1,14 +1,15 @@
 """Densities as chart marks: smooth at any width, at true height, and unflattened by infinite ends."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from explorer.base.formatting import number, rounded
 from explorer.charts.axis import Axis, Steady
-from explorer.charts.chart import Band, Bundle, Line, Rule, Stroke
+from explorer.charts.chart import Band, Bundle, Line, Rule, Stems, Stroke
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Array
 
@@ -42,37 +43,100 @@ class Curve:
         return self._latest[1]
 
 
-def value_axis(label: str, beliefs: Iterable[Distribution], steady: Steady, *, zoomed: bool = False) -> Axis:
+def value_axis(
+    label: str,
+    beliefs: Iterable[Distribution],
+    within: tuple[float, float],
+    steady: Steady,
+    *,
+    zoomed: bool = False,
+    also: Iterable[float] = (),
+) -> Axis:
     """Covers the bulk of each proper belief; unless `zoomed`, all of a bounded range."""
-    beliefs = list(beliefs)
-    floor, ceiling = min(each.support[0] for each in beliefs), max(each.support[1] for each in beliefs)
+    floor, ceiling = within
     if math.isfinite(ceiling) and not zoomed:
         return Axis(label, floor, ceiling)
-    lows, highs = zip(*(each.bulk for each in beliefs), strict=True)
-    low, high = min(lows), min(max(highs), 1e150)
+    ends = [end for each in beliefs for end in _with_margin(each)] + [x for x in also if math.isfinite(x)]
+    low, high = max(min(ends), floor), min(max(ends), ceiling, 1e150)
     if floor == 0 and low < high / (20 if zoomed else 3):
         low = 0
-    return steady.axis(label, min(low, ceiling - 1e-11), high, (floor, ceiling))
+    return steady.axis(label, min(low, ceiling - 1e-11), high, within)
 
 
-def density_lines(curves: Sequence[Curve], x: Axis, steady: Steady, at_least: float = 0) -> tuple[list[Line], Axis]:
-    """The lines, and the axis that shows every finite peak whole."""
-    lines = []
-    top = at_least
+def _with_margin(belief: Distribution) -> tuple[float, float]:
+    """An abrupt end needs room beyond it, to be seen as one and to be drawn on."""
+    low, high = belief.bulk
+    margin = ((high - low) or abs(low) or 1) / 7 if belief.breaks or belief.has_atoms else 0
+    return low - margin, high + margin
+
+
+def density_lines(
+    curves: Sequence[Curve],
+    x: Axis,
+    steady: Steady,
+    at_least: float = 0,
+    *,
+    headroom: float | None = None,
+    name: str = "",
+    on: Axis | None = None,
+) -> tuple[list[Line], Axis]:
+    """The lines, and the axis that shows every finite peak whole; or else the lines `on` another axis.
+
+    Beside stems the axis is of probability, and a density is shown per gap between the stems.
+    """
+    with_stems = [curve for curve in curves if curve.distribution.has_atoms]
+    per = on.per if on else _gap(with_stems[0].distribution, x) if with_stems else 1.0
+    values = next((c.distribution.atoms.values for c in with_stems if _is_discrete_prior(c)), None)
+    lines, top, label = [], at_least, "Probability" if with_stems else "Density"
     for curve in curves:
-        points, heights, peak = curve.shape(x)
-        line = Line(points, heights, curve.colour, curve.stroke, curve.label, curve.opacity)
-        line.value_at, top = curve.distribution.pdf if curve.distribution.proper else None, max(top, peak)
+        (points, heights, peak), belief, factor = curve.shape(x), curve.distribution, per
+        if values is not None and curve.colour == "likelihood" and belief.proper:
+            factor = 1 / max(float(belief.pdf(values[np.isfinite(values)]).sum()), peak, 1e-100)
+        elif with_stems and len(points):
+            label = f"Probability (curves: per {number(per)})"
+        line = Line(
+            points,
+            heights * factor if belief.proper else heights,
+            curve.colour,
+            curve.stroke,
+            curve.label,
+            curve.opacity,
+        )
+        line.value_at = _scaled(belief.pdf, factor) if belief.proper and len(points) else None
+        if belief.has_atoms and belief.proper:
+            inside = (x.low <= belief.atoms.values) & (belief.atoms.values <= x.high)
+            nudge = with_stems.index(curve) - (len(with_stems) - 1) / 2
+            line.stems = Stems(belief.atoms.values[inside], belief.atoms.probabilities[inside], nudge)
+            top = max(top, float(line.stems.y.max(initial=0)))
+        top = max(top, peak * factor)
         lines.append(line)
-    y = steady.axis("Density", 0, _HEADROOM * (top if top > 1e-140 else 2 / (x.high - x.low)))
+    top = (headroom or _HEADROOM) * (top if top > 1e-140 else 2 * per / (x.high - x.low))
+    y = on or Axis(
+        label, 0, steady.limits(name or label, 0, min(top, max(1.05, top / 1.3)) if with_stems else top)[1], per=per
+    )
     for curve, line in zip(curves, lines, strict=True):
-        if not curve.distribution.proper:
+        if not curve.distribution.proper and len(line.x):
             # An improper density has a shape but no height, so it is given one that shows.
             inner = np.interp(x.low + _ACROSS[2:-2] * (x.high - x.low), line.x, np.clip(line.y, -1e300, 1e300))
             level = max(float(np.median(inner)), inner.max() - 1.5)
             line.y = y.high / 5 * np.exp(np.minimum(line.y - level, 10))
             line.stroke, line.label = "dotted", line.label and f"{line.label} (unnormalised)"
     return lines, y
+
+
+def _gap(belief: Distribution, x: Axis) -> float:
+    values = belief.atoms.values
+    gaps = np.diff(values[np.isfinite(values)])
+    return rounded(min(float(np.median(gaps)) if len(gaps) else math.inf, (x.high - x.low) / 10), 1)
+
+
+def _is_discrete_prior(curve: Curve) -> bool:
+    """Beside one, the likelihood is scaled to sum to 1 over its values, as far as that keeps it below 1."""
+    return curve.colour == "prior" and not curve.distribution.continuous
+
+
+def _scaled(density: Callable[[float], Array], factor: float) -> Callable[[float], Array]:
+    return density if factor == 1 else lambda x: factor * density(x)
 
 
 def bundle(stack: Distribution, x: Axis, colour: str, opacity: float) -> Bundle:
@@ -82,7 +146,12 @@ def bundle(stack: Distribution, x: Axis, colour: str, opacity: float) -> Bundle:
     return Bundle(points.T, np.exp(np.minimum(stack.logpdf(points), 600)).T, colour, opacity)
 
 
-def shaded(line: Line, low: float, high: float) -> Band:
+def shaded(line: Line, low: float, high: float, axis: Axis) -> Band:
+    if not len(line.x):  # only stems, so a block behind those that are in the range
+        assert line.stems
+        inside, hair = (low <= line.stems.x) & (line.stems.x <= high), (axis.high - axis.low) / 100
+        ends = np.clip([low - hair, high + hair], axis.low, axis.high)
+        return Band(ends, np.zeros(2), np.full(2, line.stems.y[inside].max(initial=0)), line.colour)
     low, high = (min(max(end, line.x[0]), line.x[-1]) for end in (low, high))
     x = np.concatenate(([low], line.x[(line.x > low) & (line.x < high)], [high]))
     return Band(x, np.zeros(len(x)), np.interp(x, line.x, line.y), line.colour)
@@ -94,12 +163,15 @@ def mean_rule(curve: Curve, line: Line) -> Rule:
 
 
 def _shape(belief: Distribution, x: Axis) -> Shape:
-    points = _points(belief, x)
+    smooth = belief.continuous
+    if not smooth or (belief.has_atoms and not belief.proper):
+        return Shape(np.empty(0), np.empty(0), 0)
+    points = _points(smooth, x)
     logs = belief.logpdf(points)
     if not belief.proper:
         return Shape(points, logs, 0)
     heights = np.exp(np.minimum(logs, 600))
-    return Shape(points, heights, _height(belief, points, heights, x))
+    return Shape(points, heights, _height(smooth, points, heights, x))
 
 
 def _points(belief: Distribution, x: Axis) -> Array:
@@ -113,8 +185,10 @@ def _points(belief: Distribution, x: Axis) -> Array:
             low, high = max(low, x.low), min(high, x.high)
             if low < high:
                 pieces.append(low + (high - low) * _CORE)
-                if part.heavy_tailed and high > 1e-200:
+                if part.heavy_tailed and high > 1e-200 and part.support[0] >= 0:
                     pieces.append(np.geomspace(max(low, part.bulk[0] / 3, high * 1e-12), high, 100))
+                if not part.parameters and 1 < len(marks := np.sort(part.landmarks)) < 30:  # it may have a narrow peak
+                    pieces.append(np.interp(np.arange(0, len(marks) - 1, 1 / 6), np.arange(len(marks)), marks))
         if many:
             pieces.append(x.low + span * np.linspace(0, 1, 201))
             means, widths = belief.component_moments
@@ -125,7 +199,7 @@ def _points(belief: Distribution, x: Axis) -> Array:
         if belief.breaks:  # so that a jump is drawn upright, and a corner sharp
             pieces.append(belief.beside_breaks)
     else:
-        pieces.append(x.low + span * _CORE)
+        pieces += [x.low + span * _CORE, belief.beside_breaks]
     # Shapes near or below 1 bend sharply at an end of the range.
     floor, ceiling = belief.support
     first = pieces[1] if len(pieces[1]) > 2 else pieces[0]
@@ -149,9 +223,15 @@ def _core(belief: Distribution) -> tuple[float, float]:
 
 def _height(belief: Distribution, points: Array, heights: Array, x: Axis) -> float:
     left_finite, right_finite = heights[0] < 1e200, heights[-1] < 1e200
-    if left_finite and right_finite:
+    if left_finite and right_finite and belief.parameters and len(belief.modes) < 2 and not belief.heavy_tailed:
         return float(heights.max())
     shares = x.share(points)
+    if left_finite and right_finite:
+        # A spike hard against an end, such as a wide logit-normal's, is as good as infinite.
+        inner = float(heights[(shares >= _END_MARGIN) & (shares <= 1 - _END_MARGIN)].max(initial=0))
+        is_spike = heights.max() > 20 * inner and abs(shares[heights.argmax()] - 0.5) > 0.499
+        is_spike = is_spike and belief.between(x.value(_END_MARGIN), x.value(1 - _END_MARGIN)) > 0.01
+        return inner if is_spike and not belief.is_mixture else float(heights.max())
     counted = ((shares >= _END_MARGIN) | left_finite) & ((shares <= 1 - _END_MARGIN) | right_finite)
     modes = belief.modes if len(belief.components) <= _MOST_RESOLVED else ()
     inner_peaks = [float(belief.pdf(mode)) for mode in modes if x.low < mode < x.high]

@@ -46,9 +46,8 @@ _TEXT: dict[str, Any] = {
 
 def render(charts: Sequence[Chart], format: str) -> bytes:
     """`format` is png, svg or pdf. Two charts share a row; with more, the first has a row to itself."""
-    places = (
-        [list(range(len(charts)))] if len(charts) < 3 else [[0, 0], *([n, n + 1] for n in range(1, len(charts), 2))]
-    )
+    below = [[n, min(n + 1, len(charts) - 1)] for n in range(1, len(charts), 2)]
+    places = [list(range(len(charts)))] if len(charts) < 3 else [[0, 0], *below]
     heights = [4.2, *[2.1] * (len(places) - 1)]
     with mpl.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "0"}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -104,6 +103,17 @@ def _draw_mark(mark: Mark, chart: Chart, axes: Axes) -> None:
         case Line():
             style = {"alpha": mark.opacity, **_STROKES[mark.stroke]}
             axes.plot(mark.x, capped(mark.y), color=colour, label=mark.label or None, **style)
+            if stems := mark.stems:
+                gap = (chart.x.high - chart.x.low) / max(len(stems.x), 20)
+                x, size = stems.x + stems.nudge * gap / 4, min(160 / max(len(stems.x), 1), 6)
+                style = {"linewidth": min(style["linewidth"], size / 2), "linestyle": style.get("linestyle", "solid")}
+                axes.add_collection(
+                    LineCollection(
+                        [[(at, 0), (at, y)] for at, y in zip(x, stems.y, strict=True)], colors=colour, **style
+                    )
+                )
+                face = "white" if "dashed" in mark.stroke else colour
+                axes.plot(x, stems.y, "o", color=colour, markerfacecolor=face, markersize=size, clip_on=False)
         case Bundle():
             segments = list(np.stack((mark.x, capped(mark.y)), -1))
             axes.add_collection(LineCollection(segments, colors=colour, linewidths=0.7, alpha=mark.opacity))

@@ -58,7 +58,9 @@ def _is_obstacle(mark: Mark) -> bool:
 
 
 def _trace(mark: Mark, chart: Chart, width: float, height: float) -> Trace:
-    if isinstance(mark, Line):
+    if isinstance(mark, Line) and mark.stems:
+        x, y = np.repeat(mark.stems.x, 3), np.outer(mark.stems.y, (0, 1, 0)).ravel()
+    elif isinstance(mark, Line):
         x, y = mark.x, mark.y
     elif isinstance(mark, Bars):
         x, y = np.repeat(mark.edges, 2)[1:-1], np.repeat(mark.heights, 2)
@@ -87,6 +89,9 @@ def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: flo
         return
     top, bottom = min(ys), max(ys)
     summit = ys.index(top)
+    if isinstance(mark, Line) and mark.stems:
+        yield from ((xs[summit] + side, top + rise) for rise in (-over, 0) for side in (0, beside + 4, -beside - 4))
+        return
     if top > 0:
         x = (xs[0] + xs[-1]) / 2 if bottom - top < 1 else xs[summit]
         yield from ((x, top - over), (x + beside, top - over + 4), (x - beside, top - over + 4))

@@ -13,7 +13,7 @@ import orjson
 
 from explorer.base.formatting import chance, number, rounded
 from explorer.charts.axis import CHARACTER, Axis, ticks
-from explorer.charts.chart import Band, Bars, Bundle, Cell, Chart, Dot, Line, Mark, Rule
+from explorer.charts.chart import Band, Bars, Bundle, Cell, Chart, Dot, Line, Mark, Rule, Stems
 from explorer.charts.labels import place
 from explorer.stats.numerics.arrays import Array, Integers
 
@@ -35,16 +35,21 @@ def draw(chart: Chart, width: int, height: int) -> str:
     frame = _frame(chart.x, chart.y, width, height)
     dots = [mark for mark in chart.marks if isinstance(mark, Dot | Cell)]
     paths = "".join(_path(mark, chart, frame) for mark in chart.marks if not isinstance(mark, Dot | Cell))
+    stems = "".join(
+        _stems(mark, mark.stems, chart, frame) for mark in chart.marks if isinstance(mark, Line) and mark.stems
+    )
     labels = "".join(
         f'<text class="name {label.colour}" x="{label.x:.0f}" y="{label.y + 5:.0f}">{escape(label.text)}</text>'
         for label in place(chart, frame.width, frame.height)
     )
     # The inner svg clips the paths, with a margin for the width of a stroke.
     box = f"-30 0 {(frame.width + 6) * _FINE} {(frame.height + 3) * _FINE}"
+    area = f"{frame.left} {_TOP} {frame.width} {frame.height}"
+    pad = f' data-pad="{escape(chart.pad)}" data-area="{area}"' if chart.pad else ""
     return (
-        f'<svg class="chart" role="img" aria-label="{escape(chart.description)}" viewBox="0 0 {width} {height}">'
+        f'<svg class="chart" role="img" aria-label="{escape(chart.description)}" viewBox="0 0 {width} {height}"{pad}>'
         f'<g transform="translate({frame.left} {_TOP})">{frame.furniture}'
-        f'<svg x="-3" width="{frame.width + 6}" height="{frame.height + 3}" viewBox="{box}">{paths}</svg>'
+        f'<svg x="-3" width="{frame.width + 6}" height="{frame.height + 3}" viewBox="{box}">{paths}</svg>{stems}'
         f"<g>{''.join(_spot(mark, chart, frame) for mark in dots)}</g><g>{labels}</g></g></svg>"
     )
 
@@ -83,8 +88,13 @@ def read_out(chart: Chart, width: int, height: int, pointer: float) -> str:
 def _values_at(chart: Chart, x: float) -> tuple[float, list[tuple[str, str, float]]]:
     """Lines without a formula give their nearest computed point, never an interpolation."""
     values = []
+    stems = [mark.stems.x for mark in chart.marks if isinstance(mark, Line) and mark.stems and len(mark.stems.x)]
+    if stems:
+        x = float(min(np.concatenate(stems), key=lambda at: abs(at - x)))
     for mark in chart.marks:
-        if isinstance(mark, Line) and mark.label and mark.value_at:
+        if isinstance(mark, Line) and mark.label and mark.stems and x in mark.stems.x:
+            values.append((mark.colour, mark.label, float(mark.stems.y[mark.stems.x == x][0])))
+        elif isinstance(mark, Line) and mark.label and mark.value_at:
             values.append((mark.colour, mark.label, float(mark.value_at(x))))
         elif isinstance(mark, Line) and mark.label and mark.stroke != "dotted" and len(mark.x):
             nearest = int(np.abs(mark.x - x).argmin())
@@ -127,7 +137,7 @@ def _pixels(x: Array, y: Array, chart: Chart, frame: PlotArea) -> Integers:
     reach = chart.y.high - chart.y.low
     y = np.minimum(np.maximum(y, chart.y.low - 2 * reach), chart.y.high + 2 * reach)
     points = np.empty((*x.shape, 2), np.int64)
-    points[..., 0] = chart.x.share(x) * (frame.width * _FINE) + 0.5
+    points[..., 0] = chart.x.share(x).clip(-1e4, 1e4) * (frame.width * _FINE) + 0.5
     points[..., 1] = (frame.height * _FINE + 0.5) - chart.y.share(y) * (frame.height * _FINE)
     return points
 
@@ -170,6 +180,22 @@ def _path(mark: Mark, chart: Chart, frame: PlotArea) -> str:
             top = 0 if mark.reach is None else (1 - chart.y.share(min(mark.reach, chart.y.high))) * bottom
             return f'<path class="line rule {mark.colour}" d="M{at:.0f} {bottom}V{top:.0f}"/>'
     return ""
+
+
+def _stems(line: Line, stems: Stems, chart: Chart, frame: PlotArea) -> str:
+    """Not clipped, so that a head at an end of the axis shows whole. A round cap on a line of no length is a head."""
+    gap = frame.width / max(len(stems.x), 1)
+    points = _pixels(stems.x, np.minimum(stems.y, chart.y.high), chart, frame)
+    points[:, 0] += round(stems.nudge * min(gap / 4, 9) * _FINE)
+    thin = line.stroke.startswith("thin")
+    head, width = round(min(gap * 3.5, 70 if thin else 110)), round(min(gap * 2.5, 16 if thin else 28))
+    stalks = "".join(f"M{x} {frame.height * _FINE}V{y}" for x, y in points.tolist())
+    heads = "".join(f"M{x} {y}h0" for x, y in points.tolist()) if gap > 6 else ""
+    return (
+        f'<g class="stems {line.colour} {line.stroke}" transform="scale({1 / _FINE})">'
+        f'<path stroke-width="{max(width, 5)}" d="{stalks}"/>'
+        f'<path class="heads" stroke-width="{head}" d="{heads}"/></g>'
+    )
 
 
 def _spot(mark: Dot | Cell, chart: Chart, frame: PlotArea) -> str:

@@ -11,6 +11,7 @@ from explorer.scenario.actions.action import DATA, EVERYTHING, EXPERTS, KNOWN, P
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.mixture import Mixture
 from explorer.views.elicit import ELICIT
 from explorer.views.explore import CLASS
 
@@ -18,6 +19,7 @@ _QUESTION = Text("question", "Question", "", 200)
 _NICKNAME = Text("nickname", "Nickname", "", 30)
 _ENTRY = Number("entry", "Entry", 0, 0, 1e15, whole=True)
 _STAGES: dict[str, Stage] = {"open": "open", "locked": "locked", "revealed": "revealed"}
+_MOST_PARTS = 6
 _NAMING = names(k.NAME, k.RESULTS, k.SIZES, k.ASK, k.LIMIT)
 
 
@@ -27,7 +29,7 @@ def can_start_from(scenario: Scenario) -> bool:
 
 
 def _can_be_submitted(prior: Distribution) -> bool:
-    return prior.proper and not prior.is_mixture
+    return prior.proper and len(Mixture.of([(1, prior)]).components) <= _MOST_PARTS
 
 
 @action("open_room", reads=PRIOR | KNOWN | _NAMING, changes=names(k.ROOM, k.VIEW))
@@ -37,7 +39,7 @@ def open_room(state: State, shared: str) -> None:
         raise InputError("Type the question that the class will answer.")
     start = scenario if shared and can_start_from(scenario) else link.start(scenario.family.name)
     given = {name: value for name, value in scenario.values.items() if name in KNOWN | _NAMING}
-    prior = {key.name: start[key] for key in start.form.keys if key in start}
+    prior = {name: value for name, value in start.values.items() if name in PRIOR}
     room_link = link.write(Scenario(start.family, start.form, given | prior))
     room = seat.store.open_room(seat.secret, seat.client, question, room_link)
     state.scenario = CLASS.opened(link.changed(scenario, {k.ROOM.name: room.code}))
@@ -63,7 +65,7 @@ def submit(state: State, _: str) -> None:
     seat, scenario = state.service(Seat), state.scenario
     code, prior = seat.current_code, fitting.fitted_prior(scenario) if ELICIT.is_open(scenario) else scenario.prior
     if not _can_be_submitted(prior):
-        raise InputError("Submit one proper distribution: not a mixture, and with no parameter of 0.")
+        raise InputError(f"Submit a proper prior, with no parameter of 0 and at most {_MOST_PARTS} components.")
     nickname = " ".join(_NICKNAME.read(state.memory.nickname).split())
     seat.room = seat.store.submit(code, seat.secret, nickname, as_entry(scenario.family, prior))
 
@@ -80,7 +82,7 @@ def publish(state: State, _: str) -> None:
     room = seat.owned_room()
     if not CLASS.is_open(scenario) or room.stage != "revealed":
         raise InputError("Data are published from Class, once the priors are revealed.")
-    totals = scenario.family.data.result, scenario.family.data.size
+    totals = scenario.family.data.result, scenario.family.data.size, *scenario.lacking_data
     if scenario.observed and (lacking := [key for key in totals if key not in scenario]):
         raise InputError(f"Nothing was published. Give the {lacking[0].label.lower()} first, even if it is 0.")
     seat.room = seat.store.set_link(room.code, seat.secret, link.write(changes.with_data(room.scenario, scenario.data)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from explorer import views
 from explorer.base.formatting import counted
 from explorer.classroom import actions
-from explorer.classroom.room import Room
+from explorer.classroom.room import Room, as_entry
 from explorer.scenario.state import State
 from explorer.views import panels
 from explorer.views.controls import Controls, section
@@ -93,7 +93,8 @@ def student_section(state: State, room: Room, owner: str) -> Widget:
     submitted = f"Submitted: {sent}." if sent else ""
     advice = (
         "You can still change it."
-        if view is ELICIT or sent == state.scenario.prior
+        if view is ELICIT
+        or (place is not None and room.entries[place].prior == as_entry(state.scenario.family, state.scenario.prior))
         else "Submit again to send your change."
     )
     widgets: list[Widget | None]

@@ -9,15 +9,16 @@ import numpy as np
 
 from explorer.base.formatting import counted, number, percent, rounded
 from explorer.charts.axis import Steady
-from explorer.charts.chart import Chart, Mark
+from explorer.charts.chart import Bundle, Chart, Mark
 from explorer.charts.density import Curve, bundle, density_lines, value_axis
 from explorer.classroom.room import Room
 from explorer.exports.tables import csv_text
+from explorer.families.notation import written
 from explorer.scenario import link_keys as k
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.model import Data
 from explorer.stats.numerics.arrays import Array, Integers
-from explorer.stats.updating import log_evidence, updated_mixture
+from explorer.stats.updating import updated_mixture
 from explorer.views import wording
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
@@ -41,9 +42,15 @@ def outcome(room: Room, data: Data) -> Outcome | None:
     model = room.scenario.model
     if not model.observed(data):
         return None
-    posterior = updated_mixture(room.pool, model, data)
-    logs = np.asarray(log_evidence(room.pool.stack, model, data))
-    return Outcome(posterior, logs, np.searchsorted(np.sort(-logs), -logs) + 1)
+    posterior, logs = updated_mixture(room.pool, model, data)
+    return Outcome(posterior, logs, np.searchsorted(np.sort(-logs), -logs) + 1) if posterior.proper else None
+
+
+@lru_cache(maxsize=32)
+def _means(mixture: Mixture) -> Array:
+    """The median stands in for one that does not exist."""
+    means = mixture.means
+    return means if np.isfinite(means).all() else np.where(np.isfinite(means), means, mixture.stack.quantile(0.5))
 
 
 def for_lecturer(room: Room, steady: Steady) -> Sheet:
@@ -60,7 +67,7 @@ def preview(room: Room, data: Data, steady: Steady) -> Sheet:
         return for_lecturer(room, steady)
     sentence = (
         f"Preview: after {room.scenario.describe(data)} the class's means would be "
-        f"{_extent(found.posterior.means)}. Publish the data to see who predicted them best."
+        f"{_extent(_means(found.posterior))}. Publish the data to see who predicted them best."
     )
     return Sheet([_class_chart(room, data, steady, len(room.entries))], sentence, [_table(room, None, None), _NOTES])
 
@@ -79,14 +86,24 @@ def as_csv(room: Room) -> str:
     names, found = (scenario.model.kind.parameter_names, outcome(room, scenario.data) if room.entries else None)
     figures = list(dict.fromkeys((*names, "mean", "sd")))
     headings = ["nickname", *(f"prior_{name}" for name in figures)]
-    columns: list[Sequence[float | str]] = [room.names, *_columns(room.pool, figures)] if room.entries else []
+    columns: list[Sequence[float | str]] = [room.names, *_columns(room, room.pool, figures)] if room.entries else []
     if found:
         given = scenario.family.data.values(scenario.data)
         headings += [*given, *(f"posterior_{name}" for name in figures)]
         headings += ["log_marginal_likelihood", "rank"]
-        columns += [*([value] * len(room.entries) for value in given.values()), *_columns(found.posterior, figures)]
+        columns += [
+            *([value] * len(room.entries) for value in given.values()),
+            *_columns(room, found.posterior, figures),
+        ]
         columns += [found.log_marginals.tolist(), found.ranks.tolist()]
-    rows = ([cell if isinstance(cell, str) else _tidy(cell) for cell in row] for row in zip(*columns, strict=True))
+    headings, columns = (
+        [*headings, "prior"],
+        [*columns, [written(room.prior_at(place)) for place in range(len(room.entries))]],
+    )
+    rows = (
+        [cell if isinstance(cell, str) else _tidy(cell) if math.isfinite(cell) else "" for cell in row]
+        for row in zip(*columns, strict=True)
+    )
     return csv_text([headings, *rows])
 
 
@@ -94,9 +111,12 @@ def _tidy(value: float) -> float:
     return int(value) if abs(value) < 1e15 and value == int(value) else rounded(value, 14)
 
 
-def _columns(mixture: Mixture, figures: list[str]) -> list[list[float | str]]:
+def _columns(room: Room, mixture: Mixture, figures: list[str]) -> list[list[float | str]]:
     """A cell is empty where that person's distribution has no such figure."""
-    rows = [{**part.parameters, "mean": part.mean, "sd": part.sd} for _, part in mixture.components]
+    own = room.scenario.model.is_conjugate
+    rows = [
+        {**(part.parameters if own(part) else {}), "mean": part.mean, "sd": part.sd} for _, part in mixture.components
+    ]
     values = [[float(row.get(name, math.nan)) for row in rows] for name in figures]
     return [[value if math.isfinite(value) else "" for value in column] for column in values]
 
@@ -111,6 +131,7 @@ def _class_chart(room: Room, data: Data, steady: Steady, most_curves: int) -> Ch
     x = value_axis(
         wording.axis_title(room.scenario) if titled else room.question,
         (c.distribution for c in curves if c.distribution.proper),
+        room.scenario.model.support,
         steady,
     )
 
@@ -119,9 +140,12 @@ def _class_chart(room: Room, data: Data, steady: Steady, most_curves: int) -> Ch
     crowd += [bundle(found.posterior.stack, x, "posterior", faint)] if found else []
     # One very sure person must not flatten everyone else.
     peaks = crowd[-1].y[:, 1:-1].max(1)
-    lines, y = density_lines(curves, x, steady, min(peaks.max(), 2 * np.quantile(peaks, 0.75), 1e100))
+    at_least = 0 if pool.has_atoms else min(peaks.max(), 2 * np.quantile(peaks, 0.75), 1e100)
+    lines, y = density_lines(curves, x, steady, at_least)
     every = math.ceil(len(room.entries) / most_curves)
-    marks: list[Mark] = [*(replace(each, x=each.x[::every], y=each.y[::every]) for each in crowd), *lines]
+    marks: list[Mark] = [*(replace(each, x=each.x[::every], y=y.per * each.y[::every]) for each in crowd), *lines]
+    discrete = [prior.atoms for _, prior in pool.components[::every] if prior.has_atoms]
+    marks[:0] = [Bundle(values[None], probabilities[None], "prior", faint) for values, probabilities in discrete]
     return Chart(f"Density chart: {counted(len(room.entries), 'priors')} and their pool", x, y, marks)
 
 
@@ -135,18 +159,23 @@ def _with_own(chart: Chart, room: Room, found: Outcome | None, own: int | None) 
     if own is None:
         return chart
     curves = [Curve(room.pool.components[own][1], "ink", "solid", "Your prior")]
-    curves += [Curve(found.posterior.components[own][1], "three", "dashed", "Your posterior")] if found else []
-    lines, y = density_lines(curves, chart.x, Steady())
-    return replace(chart, y=y if y.high > chart.y.high else chart.y, marks=[*chart.marks, *lines])
+    if found and found.log_marginals[own] > -math.inf:
+        curves.append(Curve(found.posterior.components[own][1], "three", "dashed", "Your posterior"))
+    lines, y = density_lines(curves, chart.x, Steady(), on=chart.y if room.pool.has_atoms else None)
+    top = max(y.high, chart.y.high, *(1.1 * line.stems.y.max(initial=0) for line in lines if line.stems))
+    return replace(chart, y=replace(chart.y, high=top), marks=[*chart.marks, *lines])
 
 
 def _sentence(room: Room, data: Data, found: Outcome | None, own: int | None) -> str:
-    means = room.pool.means
+    means = _means(room.pool)
     if not found:
-        text = f"The pool of {counted(len(means), 'priors')} has mean {number(float(room.pool.mean), 3)}; "
+        text = (
+            f"The pool of {counted(len(means), 'priors')} has mean {number(room.scenario.model.centre(room.pool), 3)}; "
+        )
         text += f"their own means are {_extent(means)}."
+        text += " None of them gave the data any chance." * room.scenario.model.observed(data)
         return text + (f" Yours is {number(means[own], 3)}." if own is not None else "")
-    after, best = found.posterior.means, np.flatnonzero(found.ranks == 1)
+    after, best = _means(found.posterior), np.flatnonzero(found.ranks == 1)
     winners = room.names[best[0]]
     if len(best) > 1:
         winners += f" and {counted(len(best) - 1, 'others')}"
@@ -170,12 +199,15 @@ def _table(room: Room, found: Outcome | None, own: int | None) -> Table:
         cells = [
             f"{room.names[place]} (you)" if place == own else room.names[place],
             str(prior),
-            number(float(prior.mean)),
+            number(_means(room.pool)[place]),
         ]
         if found:
             share = found.posterior.weights[place]
             cells[0] = f"{found.ranks[place]}. {cells[0]}"
-            cells += [number(found.posterior.means[place]), percent(max(share, 1e-9))]
+            is_out = found.log_marginals[place] == -math.inf
+            cells += (
+                ["ruled out", "0%"] if is_out else [number(_means(found.posterior)[place]), percent(max(share, 1e-9))]
+            )
         rows.append(Row(cells))
     mean = f"mean{wording.of_parameter(room.scenario)}"
     headings = ["Who", "Prior", f"Prior {mean}", *([f"Posterior {mean}", "Weight in the pool"] if found else [])]

@@ -52,7 +52,7 @@ class Room:
     @cached_property
     def pool(self) -> Mixture:
         """Everyone's prior, with equal weights and in the order of `entries`."""
-        return Mixture.of((1.0, self.prior_at(place)) for place in range(len(self.entries)))
+        return Mixture.nested((1.0, self.prior_at(place)) for place in range(len(self.entries)))
 
     def prior_at(self, place: int) -> Distribution:
         priors = self.scenario.family.priors

@@ -53,6 +53,10 @@ class Loading:
             raise InputError("Every cell in the chosen columns is missing.")
 
         if choices.draws:
+            if scenario.model.has_nuisance:
+                raise InputError(
+                    "Values of the mean alone do not give a prior for the SD. Use the app with a known SD."
+                )
             self.values = scenario.asked_scale.inverse(self.values)
             loaded: Data | Distribution = fit_draws(scenario.model.kind, self.values)
             self.said = f"{loaded}, with the mean and SD of {counted(len(self.values), 'values')}"

@@ -32,6 +32,7 @@ FORMATS = {
 
 def export(scenario: Scenario, format: str, address: str = "") -> bytes:
     """`address` is the server's, to put before the link in a report."""
+    scenario.check_data_are_whole()
     if FORMATS[format].is_code:
         return code.write(scenario, format).encode()
     if format in ("csv", "json"):

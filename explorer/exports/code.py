@@ -62,6 +62,7 @@ _ON_SCALE = {
     "odds": ("x / (1 - x)", "(1 - x) ** -2", "{0} / ({1} - 1)"),
     "log": ("{log}(x)", "1 / x", "special.digamma({0}) - np.log({1})"),
     "variance": ("1 / x", "x ** -2", "{1} / ({0} - 1)"),
+    "lifetime": ("1 / x", "x ** -2", "{1} / ({0} - 1)"),
     "sd": ("x ** -0.5", "x ** -1.5 / 2", "{1} ** 0.5 / special.poch({0} - 0.5, 0.5)"),
 }
 _TEMPLATES = Environment(

@@ -1,13 +1,15 @@
 """The methods paragraph, ready to paste into a protocol."""
 
+import math
 from collections.abc import Iterable, Iterator
 
-from explorer.base.formatting import chance, listed, number
+from explorer.base.formatting import chance, from_log, listed, number
 from explorer.exports.sections import OfferedSection
 from explorer.scenario import link_keys as k
 from explorer.scenario.origin import Origin
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.normal_gamma import Joint
 from explorer.stats.summary import summarise
 from explorer.stats.updating import has_closed_form
 from explorer.views import wording
@@ -29,13 +31,15 @@ def sentences(scenario: Scenario, origin: Origin, sections: Iterable[OfferedSect
         yield f"For robustness it was mixed with a vague component, {vague}, of weight {number(scenario[k.ROBUST])}."
     if not prior.proper:
         yield "This prior is improper."
-    elif known:
+    elif known and (size := scenario.group.sample_size(prior)) is not None:
         yield (
             f"The prior gives {_figures(scenario, prior)}, and has an equivalent sample size of "
-            f"{number(scenario.group.sample_size(prior), 3)} ({wording.sample_size_definition(scenario)})."
+            f"{number(size, 3)} ({wording.sample_size_definition(scenario)})."
         )
     else:
         yield f"The prior gives {_figures(scenario, prior)}."
+    if family.model.has_nuisance and prior.proper:
+        yield _of_sd(scenario, prior)
     if known:
         default = " (the app's default, since none was given)" if scenario.lacks_known else ""
         yield f"The likelihood is {family.words.likelihood.format(known=number(scenario.data.known, 6))}{default}."
@@ -46,6 +50,15 @@ def sentences(scenario: Scenario, origin: Origin, sections: Iterable[OfferedSect
             f"With the data, {scenario.describe(scenario.data)}, the posterior is {scenario.posterior}, which gives "
             f"{_figures(scenario, scenario.posterior)}."
         )
+        if family.model.has_nuisance:
+            yield _of_sd(scenario, scenario.posterior)
+        if not has_closed_form(prior, family.model) and prior.continuous:
+            yield "Its figures were found by numerical integration."
+        if k.NULL in scenario and math.isfinite(log_factor := scenario.group.log_factor(scenario[k.NULL])):
+            yield (
+                f"The Bayes factor for the {scenario.parameter_name} being exactly {number(scenario[k.NULL], 6)}, "
+                f"against the prior, is {from_log(log_factor, 3)}."
+            )
         if k.THRESHOLD in scenario:
             verdict = "reaches" if scenario.conclusion.holds(scenario.posterior) else "falls short of"
             yield (
@@ -57,9 +70,16 @@ def sentences(scenario: Scenario, origin: Origin, sections: Iterable[OfferedSect
 
 def _figures(scenario: Scenario, belief: Distribution) -> str:
     summary = summarise(scenario.asked_scale.view(belief), scenario[k.MASS], scenario[k.INTERVAL])
-    name = wording.centre_name(scenario)
+    name = "median" if summary.mean is None else wording.centre_name(scenario)
     kind = "highest-density" if scenario[k.INTERVAL] == "hdi" else "equal-tailed"
     return (
         f"the {scenario.asked_name} a {name} of {wording.figure(summary, name, getattr(summary, name), 3)} and a "
         f"{wording.stated_percent(scenario[k.MASS])} {kind} interval of {wording.interval_text(summary, 3)}"
     )
+
+
+def _of_sd(scenario: Scenario, belief: Distribution) -> str:
+    summary = summarise(Joint(belief).sd, scenario[k.MASS], scenario[k.INTERVAL])
+    assert summary.median is not None
+    median, interval = wording.figure(summary, "median", summary.median, 3), wording.interval_text(summary, 3)
+    return f"For the SD of one measurement it gives a median of {median} and an interval of {interval}."

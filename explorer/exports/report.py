@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from explorer.base.formatting import number
 from explorer.base.version import VERSION
 from explorer.charts.axis import Steady
 from explorer.charts.figure import render
@@ -19,7 +20,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.views import wording
 from explorer.views.curves import Curves
 from explorer.views.explore import sheet as explore_sheet
-from explorer.views.sheet import Notes, Table
+from explorer.views.sheet import Notes, Row, Table
 from explorer.views.table_html import table_html
 from explorer.views.view import Passage
 
@@ -55,11 +56,17 @@ def report(scenario: Scenario, address: str) -> str:
 
 def _prior(scenario: Scenario, known: bool) -> Passage:
     lead = f"The prior for the {scenario.parameter_name} is {scenario.prior}."
-    if known:
+    if scenario.group.sample_size(scenario.prior) is None:
+        lead += f" {wording.no_sample_size(scenario)}"
+    elif known:
         size, definition = wording.worth(scenario, scenario.prior), wording.sample_size_definition(scenario)
         lead += f" Its equivalent sample size is {size} ({definition})."
     shown = scenario.showing(posterior=scenario.observed, history=())
-    return Passage("The prior", lead, explore_sheet.show(shown, Steady(), Curves.of(shown), with_sample_size=known))
+    sheet = explore_sheet.show(shown, Steady(), Curves.of(shown), with_sample_size=known)
+    if scenario.form in scenario.family.priors.other_forms[:1]:  # a drawn one, which its name does not define
+        points = [Row([number(value, 6), number(height, 6)]) for value, height in scenario[scenario.form.keys[0]]]
+        sheet.blocks = [*sheet.blocks, Table("The points, joined by straight lines", ["Value", "Height"], points)]
+    return Passage("The prior", lead, sheet)
 
 
 def _part(passage: Passage) -> Part:

@@ -5,20 +5,29 @@ import io
 import json
 import math
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
+
+import numpy as np
 
 from explorer import views
 from explorer.base.errors import InputError
-from explorer.scenario import link
+from explorer.families.notation import written
+from explorer.scenario import link, questions
 from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
+from explorer.scenario.questions import range_ends
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import planned
 from explorer.stats.distributions.distribution import Distribution, probability_between
+from explorer.stats.distributions.normal_gamma import Joint
 from explorer.stats.summary import summarise
+from explorer.stats.updating import has_closed_form
 from explorer.views.sheet import Sheet
 
 
 def record(scenario: Scenario) -> dict[str, Any]:
+    scenario.check_data_are_whole()
     family = scenario.family
     entry: dict[str, Any] = {
         "app": family.name,
@@ -29,8 +38,14 @@ def record(scenario: Scenario) -> dict[str, Any]:
     if scenario.observed:
         entry["posterior"] = _described(scenario, scenario.posterior)
         tails = scenario.group.conflict_tails if scenario.prior.proper else (None, None)
+        entry["prior_rules_out_estimate"] = scenario.group.ruled_out
         entry["conflict"] = dict(zip(("at_least", "at_most"), tails, strict=True))
     entry["log_marginal_likelihood"] = scenario.group.log_marginal if scenario.observed else None
+    if family.model.has_nuisance:
+        entry |= _other_sides(scenario)
+    entry |= _answers(scenario, scenario.group)
+    if scenario.pins:
+        entry["pins"] = [_pin(scenario, *each) for each in zip(scenario.pin_names, scenario.pins, strict=True)]
     if scenario.has_plan:
         entry["plan"] = _plan(scenario)
     if views.view_of(scenario).has_own_numbers:
@@ -45,10 +60,8 @@ def as_json(scenario: Scenario) -> str:
 def as_csv(scenario: Scenario) -> str:
     """The numbers behind the view's chart, with its answers repeated on every row; for Explore, its table."""
     if (sheet := views.answered(scenario)).numbers:
-        points = zip(*sheet.numbers.values(), strict=True)
-        return csv_text(
-            [[*sheet.numbers, *sheet.answers], *(_plain([*row, *sheet.answers.values()]) for row in points)]
-        )
+        each = zip(*sheet.numbers.values(), strict=True)
+        return csv_text([[*sheet.numbers, *sheet.answers], *(_plain([*row, *sheet.answers.values()]) for row in each)])
     beliefs = {"prior": scenario.prior}
     if scenario.observed:
         beliefs |= {
@@ -57,12 +70,17 @@ def as_csv(scenario: Scenario) -> str:
         }
     for place, pin in enumerate(scenario.pins, 1):
         beliefs |= {f"pin {place} prior": pin, f"pin {place} posterior": scenario.group.with_prior(pin).posterior}
+    if scenario.model.has_nuisance:
+        for name in ("prior", "posterior"):
+            if (belief := beliefs.get(name)) and belief.proper:
+                beliefs |= {f"sd {name}": Joint(belief).sd, f"next observation {name}": Joint(belief).next_observation}
+    of_points = ["value", "probability"] if any(belief.has_atoms for belief in beliefs.values()) else []
     names = [f"parameter_{name}" for name in scenario.model.kind.parameter_names]
     figures = ["scale", "proper", "mean", "sd", "median", "mode", "mass", "interval_low", "interval_high"]
     of_range = ["range_from", "range_to", "range_probability"] if scenario.asked_range else []
-    rows: list[Sequence[Any]] = [["component", "distribution", *names, *figures, "sample_size", *of_range]]
+    rows: list[Sequence[Any]] = [["component", "distribution", *names, *figures, "sample_size", *of_range, *of_points]]
     for name, belief in beliefs.items():
-        summary = summarise(scenario.scale.view(belief), scenario[k.MASS], scenario[k.INTERVAL])
+        summary = summarise(shown := scenario.scale.view(belief), scenario[k.MASS], scenario[k.INTERVAL])
         parameters = belief.parameters.values() if scenario.model.is_conjugate(belief) else [None] * len(names)
         start = [
             name,
@@ -77,13 +95,13 @@ def as_csv(scenario: Scenario) -> str:
         size = scenario.data.size if name == "likelihood" else scenario.group.sample_size(belief)
         end: list[float | None] = [size]
         if ends := scenario.asked_range:
-            end += [*ends, probability_between(scenario.scale.view(belief), *ends) if summary.proper else None]
+            end += [*ends, probability_between(shown, *range_ends(scenario, shown)) if summary.proper else None]
         modes, pieces = summary.modes or (), summary.interval or ()
-        # A further mode or piece of the interval takes a further row.
-        for place in range(max(len(modes), len(pieces), 1)):
-            piece = pieces[place] if place < len(pieces) else (None, None)
-            mode = modes[place] if place < len(modes) else None
-            rows.append(_plain([*start, mode, scenario[k.MASS], *piece, *end]))
+        points = np.column_stack(shown.atoms).tolist() if summary.proper else []
+        # A further mode, piece of the interval or discrete value takes a further row.
+        for mode, piece, point in zip_longest(modes or [None], pieces, points):
+            more = (point or (None, None))[: len(of_points)]
+            rows.append(_plain([*start, mode, scenario[k.MASS], *(piece or (None, None)), *end, *more]))
     return csv_text(rows)
 
 
@@ -98,23 +116,67 @@ def csv_text(rows: Iterable[Sequence[Any]]) -> str:
 
 
 def _described(scenario: Scenario, belief: Distribution) -> dict[str, Any]:
-    summary = summarise(belief, scenario[k.MASS], scenario[k.INTERVAL])
-    entry: dict[str, Any]
+    entry = _named(scenario, belief)
     if belief.is_mixture:
-        entry = {
-            "components": [
-                {"weight": weight, "parameters": dict(part.parameters)} for weight, part in belief.components
-            ]
-        }
+        entry["components"] = [
+            {"weight": weight, **_named(scenario, part), "parameters": dict(part.parameters)}
+            for weight, part in belief.components
+        ]
     else:
-        entry = {"parameters": dict(belief.parameters)}
-    entry |= {name: getattr(summary, name) for name in ("proper", "mean", "sd", "median", "modes", "interval")}
-    entry["sample_size"] = scenario.group.sample_size(belief)
+        entry["parameters"] = dict(belief.parameters)
+    if belief.has_atoms and belief.proper:
+        entry["points"] = np.column_stack(belief.atoms).tolist()
+    return entry | _figures(scenario, belief) | {"sample_size": scenario.group.sample_size(belief)}
+
+
+def _named(scenario: Scenario, belief: Distribution) -> dict[str, Any]:
+    """Where the app does not imply its kind."""
+    return {} if has_closed_form(belief, scenario.model) else {"distribution": written(belief)}
+
+
+def _figures(scenario: Scenario, belief: Distribution) -> dict[str, Any]:
+    summary = summarise(belief, scenario[k.MASS], scenario[k.INTERVAL])
+    entry = {name: getattr(summary, name) for name in ("proper", "mean", "sd", "median", "modes", "interval")}
     if summary.unresolved:
         entry["beyond_floating_point"] = sorted(
             {name if name == "median" else "interval" for name in summary.unresolved}
         )
     return entry
+
+
+def _other_sides(scenario: Scenario) -> dict[str, Any]:
+    """Where the SD is unknown. The next observation is the posterior's, which with no data is the prior."""
+
+    def side(belief: Distribution, name: str) -> dict[str, Any]:
+        return _figures(scenario, getattr(Joint(belief), name) if belief.proper else belief)
+
+    beliefs = {"prior": scenario.prior, **({"posterior": scenario.posterior} if scenario.observed else {})}
+    sigma = {name: side(belief, "sd") for name, belief in beliefs.items()}
+    return {"sigma": sigma, "next": side(scenario.posterior, "next_observation")}
+
+
+def _answers(scenario: Scenario, group: Group) -> dict[str, Any]:
+    entry: dict[str, Any] = {}
+    asked = {"range": scenario.asked_range and questions.of_range, "test": k.NULL in scenario and questions.of_value}
+    for name, question in asked.items():
+        if question:
+            odds = question(scenario, group)
+            entry[name] = {"prior": odds.before, "posterior": odds.after, "bayes_factor": odds.bayes_factor}
+            entry[name]["log_bayes_factor"] = odds.log_factor
+            entry[name] |= {"reason": questions.why_no_factor(group)} if math.isnan(odds.log_factor) else {}
+    if k.QUANTILE in scenario:
+        beliefs = {"prior": group.prior, "posterior": group.posterior}
+        p = scenario[k.QUANTILE]
+        entry["quantile"] = {name: float(each.quantile(p)) if each.proper else None for name, each in beliefs.items()}
+    return entry
+
+
+def _pin(scenario: Scenario, name: str, prior: Distribution) -> dict[str, Any]:
+    group = scenario.group.with_prior(prior)
+    entry: dict[str, Any] = {"name": name, "prior": _described(scenario, prior)}
+    if group.observed:
+        entry |= {"posterior": _described(scenario, group.posterior), "log_marginal_likelihood": group.log_marginal}
+    return entry | _answers(scenario, group)
 
 
 def _view(scenario: Scenario) -> dict[str, Any]:
@@ -127,12 +189,14 @@ def _view(scenario: Scenario) -> dict[str, Any]:
 
 def _plan(scenario: Scenario) -> dict[str, Any]:
     try:
+        if math.isnan(scenario.supposed[0]):
+            raise InputError(f"With no proper prior for the SD, a plan needs {k.SUPPOSE_SD.name}.")
         if scenario.design_prior.proper:
             plan = planned(scenario)
             return {"critical": plan.critical, "assurance": plan.assurance}
         # What would convince does not depend on the prior that generates the data.
         design = scenario.family.priors.packed(scenario.family.priors.example)
-        stand_in = scenario.showing(design=design)
+        stand_in = scenario.showing(design=design, suppose_sd=scenario.supposed[0])
         return {"critical": planned(stand_in).critical, "assurance": None, "reason": "The prior is improper."}
     except InputError as error:
         return {"critical": None, "assurance": None, "reason": str(error)}

@@ -1,7 +1,5 @@
 """A probability: binomial data and a beta prior."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from explorer.base.errors import InputError
@@ -9,9 +7,11 @@ from explorer.base.formatting import number
 from explorer.base.keys import Number
 from explorer.families.data_keys import DataKeys, count_key
 from explorer.families.family import Code, Family, Formulas, Words
-from explorer.families.priors import Form, Preset, Priors, moments_form, natural_form, shape_key
+from explorer.families.form import Form, moments_form, natural_form, shape_key
+from explorer.families.priors import Preset, Priors
 from explorer.stats import beta_binomial
 from explorer.stats.distributions.beta import Beta
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import Data, Model, Size, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.scales import LOGIT, ODDS, natural
@@ -38,7 +38,7 @@ class Binomial(Model[Beta]):
     def estimate(self, data: Data) -> float | None:
         return data.result / data.size if data.size else None
 
-    def result_at(self, value: float, size: Floats) -> Floats:
+    def result_at(self, value: Floats, size: Floats) -> Floats:
         return value * size
 
     def result_range(self, size: Size) -> tuple[float, float | Size]:
@@ -47,17 +47,17 @@ class Binomial(Model[Beta]):
     def sample_size(self, prior: Beta, known: float) -> Floats:
         return prior.alpha + prior.beta
 
-    def with_sample_size(self, mean: Floats, size: Floats, known: float) -> Beta:
+    def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Beta:
         return Beta(alpha=mean * size, beta=(1 - mean) * size)
 
     def vague(self, mean: Floats, known: float) -> Beta:
         return self.flat
 
-    def sampling_tail(self, value: Floats, data: Studies, *, upper: bool) -> Array:
-        if not upper:
-            return self.sampling_tail(1 - value, replace(data, result=data.size - data.result), upper=True)
-        k = np.clip(data.result, 1, data.size)
-        return np.select([data.result <= 0, data.result > data.size], [1, 0], Beta(k, data.size - k + 1).cdf(value))
+    def pivot(self, data: Studies, *, upper: bool) -> tuple[Beta, Floats]:
+        """There are at least k successes when the k-th lowest of n uniforms is below the parameter."""
+        least = data.result + (not upper)
+        k = np.clip(least, 1, data.size)
+        return Beta(k, data.size - k + 1), np.select([least <= 0, least > data.size], [upper, not upper], np.nan)
 
     def predictive_tail(self, prior: Beta, data: Studies, *, upper: bool) -> Array:
         if upper:

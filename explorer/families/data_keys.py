@@ -1,5 +1,7 @@
 """The link keys that state a family's data."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -20,26 +22,33 @@ class DataKeys:
     known: Number | None = None
     needs_known: bool = False  # it enters the update itself, and so what a prior is worth
     kept: tuple[Number, ...] = ()  # for `Data.kept`
+    spread: Number | None = None  # the one of those that enters the update, as `Data.known`
     nested: bool = False  # the result counts part of the size, so they share one slider
 
     @cached_property
     def stated(self) -> tuple[Number, ...]:
         """In the order in which people say them."""
         totals = (self.result, self.size) if self.result.whole else (self.size, self.result)
-        return (*totals, self.known) if self.known else totals
+        return (*totals, third) if (third := self.known or self.spread) else totals
 
     @cached_property
     def sufficient(self) -> tuple[Number, ...]:
         """Those that the update depends on."""
-        return self.stated if self.needs_known else self.stated[:2]
+        return self.stated if self.needs_known or self.spread else self.stated[:2]
 
     @cached_property
     def totals(self) -> tuple[Number, ...]:
         """Those that change with every observation."""
         return self.result, self.size, *self.kept
 
+    def data(self, totals: Sequence[float], known: float) -> Data:
+        result, size, *kept = map(float, totals)
+        if self.spread:
+            known = kept[0] if size > 1 and not math.isnan(kept[0]) else 0.0
+        return Data(result, size, float(known), tuple(kept))
+
     def values(self, data: Data) -> dict[str, float]:
-        values = {self.result: data.result, self.size: data.size, self.known: data.known}
+        values = {self.result: data.result, self.size: data.size, self.known or self.spread: data.known}
         return {key.name: values[key] for key in self.stated}
 
 

@@ -13,7 +13,7 @@ from explorer.families.priors import Preset, Priors
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.model import Data, Studies
 from explorer.stats.numerics.arrays import Array, Floats
-from explorer.stats.scales import LOG, natural
+from explorer.stats.scales import LIFETIME, LOG, natural
 
 
 def _at_least_one(data: Studies) -> Studies:
@@ -34,8 +34,9 @@ class WaitingTimes(GammaTotal):
     def log_likelihood(self, value: Floats, data: Studies) -> Array:
         return special.xlogy(data.size, value) - value * data.result
 
-    def sampling_tail(self, value: Floats, data: Studies, *, upper: bool) -> Array:
-        return _with_no_event(super().sampling_tail(value, _at_least_one(data), upper=upper), data, upper)
+    def pivot(self, data: Studies, *, upper: bool) -> tuple[Gamma, Floats]:
+        pivot, fixed = super().pivot(_at_least_one(data), upper=upper)
+        return pivot, _with_no_event(np.asarray(fixed), data, upper)
 
     def predictive_tail(self, prior: Gamma, data: Studies, *, upper: bool) -> Array:
         return _with_no_event(super().predictive_tail(prior, _at_least_one(data), upper=upper), data, upper)
@@ -70,7 +71,7 @@ EXPONENTIAL = Family(
         example=Gamma(shape=6, rate=12),
     ),
     data=_DATA,
-    scales=(natural("Rate", FLAT), LOG),
+    scales=(natural("Rate", FLAT), LIFETIME, LOG),
     words=Words(
         parameter="rate of events",
         symbol="λ",

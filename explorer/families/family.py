@@ -10,6 +10,7 @@ from explorer.base.formatting import counted, number
 from explorer.families.data_keys import DataKeys
 from explorer.families.priors import Priors
 from explorer.stats.model import AnyModel, Data
+from explorer.stats.planning import Study
 from explorer.stats.scales import Scale
 
 
@@ -32,8 +33,8 @@ class Words:
             return f"a {results} of {amount}"
         return counted(1, results) if amount == "1" else f"{amount} {results}"
 
-    def data(self, data: Data, results: str, sizes: str) -> str:
-        phrases = self.result(number(data.result, 6), results), counted(data.size, sizes)
+    def data(self, data: Data, results: str, sizes: str, spread: str = "") -> str:
+        phrases = self.result(number(data.result, 6), results) + spread, counted(data.size, sizes)
         return " in ".join(reversed(phrases) if self.size_first else phrases)
 
 
@@ -56,6 +57,7 @@ class Formulas:
     information: str
     jeffreys: str
     derived: tuple[tuple[str, str, Callable[[Any], float]], ...] = ()  # further rows: name, meaning, value
+    nuisance: str = ""  # the symbol of a second parameter
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,8 @@ class Family:
     formulas: Formulas
     code: Code
     precision_model: AnyModel | None = None  # with one, the known SD can be sampled too
+    study: type[Study] = Study
+    twin: str = ""  # the app for the same data with the SD known, or unknown
 
     @property
     def natural_scale(self) -> Scale:

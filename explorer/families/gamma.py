@@ -7,9 +7,11 @@ from explorer.base.formatting import number
 from explorer.base.keys import Number
 from explorer.families.data_keys import DataKeys, amount_key, count_key
 from explorer.families.family import Code, Family, Formulas, Words
+from explorer.families.form import Form
 from explorer.families.gamma_prior import FLAT, GammaPrior, gamma_forms, gamma_formulas, shape_and_rate
-from explorer.families.priors import Form, Preset, Priors
+from explorer.families.priors import Preset, Priors
 from explorer.stats.distributions.beta import BetaPrime
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.model import Data, Studies
 from explorer.stats.numerics.arrays import Array, Floats
@@ -31,20 +33,19 @@ class Poisson(GammaPrior):
     def log_likelihood(self, value: Floats, data: Studies) -> Array:
         return self.scaled_likelihood(data).logpdf(value) - np.log(data.size)
 
-    def result_at(self, value: float, size: Floats) -> Floats:
+    def result_at(self, value: Floats, size: Floats) -> Floats:
         return value * size
 
     def sample_size(self, prior: Gamma, known: float) -> Floats:
         return prior.rate
 
-    def with_sample_size(self, mean: Floats, size: Floats, known: float) -> Gamma:
+    def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Gamma:
         return Gamma(shape=mean * size, rate=size)
 
-    def sampling_tail(self, value: Floats, data: Studies, *, upper: bool) -> Array:
+    def pivot(self, data: Studies, *, upper: bool) -> tuple[Gamma, Floats]:
         """There are at least k events when the k-th has come by the end."""
-        if upper:
-            return np.where(data.result > 0, Gamma(np.maximum(data.result, 1), data.size).cdf(value), 1.0)
-        return np.where(data.result >= 0, Gamma(np.maximum(data.result + 1, 1), data.size).sf(value), 0.0)
+        least = data.result + (not upper)
+        return Gamma(np.maximum(least, 1), data.size), np.where(least > 0, np.nan, upper)
 
     def predictive_tail(self, prior: Gamma, data: Studies, *, upper: bool) -> Array:
         """The negative binomial, through the same waiting time."""

@@ -6,8 +6,9 @@ import numpy as np
 
 from explorer.base.keys import Number
 from explorer.families.data_keys import amount_key
-from explorer.families.priors import Form, moments_form, natural_form, shape_key
+from explorer.families.form import Form, moments_form, natural_form, shape_key
 from explorer.stats.distributions.beta import BetaPrime
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.model import Data, Model, Studies
 from explorer.stats.numerics.arrays import Array, Floats
@@ -71,20 +72,22 @@ class GammaTotal(GammaPrior):
     def gains(self, data: Studies) -> tuple[Floats, Floats]:
         return self.shape_per_observation * data.size, self.shape_per_observation * data.result
 
-    def result_at(self, value: float, size: Floats) -> Floats:
+    def result_at(self, value: Floats, size: Floats) -> Floats:
         return size / value
 
     def sample_size(self, prior: Gamma, known: float) -> Floats:
         return prior.shape / self.shape_per_observation
 
-    def with_sample_size(self, mean: Floats, size: Floats, known: float) -> Gamma:
+    def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Gamma:
         shape = self.shape_per_observation * size
         return Gamma(shape=shape, rate=shape / mean)
 
-    def sampling_tail(self, value: Floats, data: Studies, *, upper: bool) -> Array:
+    def pivot(self, data: Studies, *, upper: bool) -> tuple[Gamma, Floats]:
         shape, total = self.gains(data)
-        sampling = Gamma(shape=shape, rate=value)
-        return sampling.sf(total) if upper else sampling.cdf(total)
+        return Gamma(shape=shape, rate=np.where(total > 0, total, 1.0)), np.where(total > 0, np.nan, upper)
+
+    def result_sd(self, value: Floats, size: Floats, known: float) -> Floats:
+        return self.result_at(value, size) / np.sqrt(self.shape_per_observation * size)
 
     def predictive_tail(self, prior: Gamma, data: Studies, *, upper: bool) -> Array:
         shape, total = self.gains(data)

@@ -4,11 +4,14 @@ import math
 
 import numpy as np
 
+from explorer.base.formatting import rounded
 from explorer.base.keys import Flag, Number
 from explorer.families.data_keys import SAMPLE_SD, DataKeys, count_key
 from explorer.families.family import Code, Family, Formulas, Words
+from explorer.families.form import Form, moments_form
 from explorer.families.precision import PRECISION
-from explorer.families.priors import Form, Preset, Priors, moments_form
+from explorer.families.priors import Preset, Priors
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.normal import Normal
 from explorer.stats.model import Data, Model, Size, Studies
 from explorer.stats.numerics.arrays import Array, Floats
@@ -51,7 +54,7 @@ class NormalMean(Model[Normal]):
     def estimate(self, data: Data) -> float | None:
         return data.result if data.size else None
 
-    def result_at(self, value: float, size: Floats) -> Floats:
+    def result_at(self, value: Floats, size: Floats) -> Floats:
         return value + 0 * size
 
     def result_range(self, size: Size) -> tuple[float, float | Size]:
@@ -60,14 +63,17 @@ class NormalMean(Model[Normal]):
     def sample_size(self, prior: Normal, known: float) -> Floats:
         return (known / prior.sd) ** 2
 
-    def with_sample_size(self, mean: Floats, size: Floats, known: float) -> Normal:
+    def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Normal:
         return Normal(mean=mean, sd=known / np.sqrt(size))
 
     def _predictive(self, prior: Normal, data: Studies) -> Normal:
         return Normal(mean=prior.mean, sd=np.sqrt(prior.sd**2 + data.known**2 / data.size))
 
-    def sampling_tail(self, value: Floats, data: Studies, *, upper: bool) -> Array:
-        return self.predictive_tail(Normal(mean=value, sd=0), data, upper=upper)
+    def pivot(self, data: Studies, *, upper: bool) -> tuple[Normal, Floats]:
+        return self.scaled_likelihood(data), math.nan
+
+    def result_sd(self, value: Floats, size: Floats, known: float) -> Floats:
+        return known / np.sqrt(size)
 
     def predictive_tail(self, prior: Normal, data: Studies, *, upper: bool) -> Array:
         predictive = self._predictive(prior, data)
@@ -75,6 +81,10 @@ class NormalMean(Model[Normal]):
 
     def predictive_quantile(self, prior: Normal, p: Array, size: float, known: float) -> Array:
         return self._predictive(prior, Studies(0, size, known)).quantile(p)
+
+    def counterpart(self, other: Distribution, data: Data) -> Normal:
+        low, middle, high = other.quantile(np.array([0.16, 0.5, 0.84])).tolist()
+        return Normal(mean=rounded(middle, 3, spread=high - low), sd=rounded((high - low) / 2, 2))
 
     def data_of(self, values: Array, sizes: Array, known: float) -> Data:
         return _summed_up(Sample.of(values), known)
@@ -166,4 +176,5 @@ NORMAL = Family(
         jags="sample_mean ~ dnorm(mu, n / sigma^2)",
     ),
     precision_model=PRECISION.model,
+    twin="normal-gamma",
 )

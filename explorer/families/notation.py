@@ -1,26 +1,29 @@
-"""Any prior as text for a link, and back: `mixture(0.8,beta(2,3),0.2,beta(1,1))`."""
+"""Any prior as text for a link, and back: `mixture(0.8,beta(2,3),0.2,uniform(0,1))`."""
 
 import ast
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, is_dataclass
-from typing import TypeVar, get_origin
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import exact, listed, quoted
+from explorer.base.formatting import exact, listed, number, quoted
 from explorer.base.keys import Number
-from explorer.families.data_keys import DataKeys
+from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Argument, Distribution
 from explorer.stats.distributions.mixture import Mixture
-from explorer.stats.distributions.reweighted import Reweighted
+from explorer.stats.distributions.reweighted import Updated
+from explorer.stats.distributions.truncated import Truncated, truncated
 from explorer.stats.model import AnyModel, Data
 from explorer.stats.updating import posterior
 
+if TYPE_CHECKING:
+    from explorer.families.priors import Priors
+
 T = TypeVar("T")
 
-# Beside each model's conjugate kind. Each is a dataclass that checks its own fields.
-OTHER_KINDS: list[type[Distribution]] = []
-_DEEPEST = 20
+_DEEPEST = 12
+_NO_KNOWN = Number("known", "Known value", 0, 0, 0)
 
 
 def written(item: Argument) -> str:
@@ -29,17 +32,14 @@ def written(item: Argument) -> str:
     return f"{item.tag}({','.join(map(written, item.arguments))})" if isinstance(item, Distribution) else exact(item)
 
 
-def read(text: str, model: AnyModel, component: Sequence[Number], data: DataKeys) -> Distribution:
-    """Python's parser finds the structure; nothing is evaluated. `component` limits a weight and the parameters."""
+def read(text: str, priors: "Priors") -> Distribution:
+    """Python's parser finds the structure; nothing is evaluated."""
     try:
-        found = _Reader(model, component[0], component[1:], data).value(
-            ast.parse(text.strip().lower(), mode="eval").body, 0
-        )
-        return _each(Distribution, [found])[0]  # type: ignore[type-abstract]
-    except InputError:
-        raise
+        return _priors([_Reader(priors).value(ast.parse(text.strip().lower(), mode="eval").body, 0)])[0]
+    except InputError as error:
+        raise InputError(str(error)) from None  # without the keys of its parts
     except (SyntaxError, ValueError, TypeError, OverflowError, RecursionError, MemoryError):
-        pattern = f"{model.kind.tag}({','.join(model.kind.parameter_names)})"
+        pattern = f"{priors.model.kind.tag}({','.join(priors.model.kind.parameter_names)})"
         raise InputError(f"{quoted(text)} is not a prior with its arguments, such as {pattern}.") from None
 
 
@@ -50,15 +50,23 @@ def mixed(parts: Sequence[tuple[float, Distribution]]) -> Distribution:
         return parts[0][1]
     if not all(component.proper for _, component in parts):
         raise InputError("Every component of a mixture must be proper, with no parameter of 0.")
-    return Mixture.of(parts)
+    return Mixture.nested(parts)
+
+
+def possible(prior: Distribution, model: AnyModel) -> Distribution:
+    low, high = model.support
+    for _, part in () if model.is_conjugate(prior) else prior.components:
+        if part.support[0] < low or part.support[1] > high:
+            allowed = f"from {number(low)} to {number(high)}" if math.isfinite(high) else f"above {number(low)}"
+            raise InputError(
+                f"{part} gives weight to values that this app's parameter cannot take. Truncate it to those {allowed}."
+            )
+    return prior
 
 
 @dataclass
 class _Reader:
-    model: AnyModel
-    weight: Number
-    parameters: Sequence[Number]
-    data: DataKeys
+    priors: "Priors"
 
     def value(self, node: ast.expr, depth: int) -> Argument:
         match node:
@@ -68,39 +76,50 @@ class _Reader:
                 return math.inf
             case ast.UnaryOp(ast.USub(), ast.Constant() | ast.Name() as operand):
                 return -_each(float, [self.value(operand, depth)])[0]
-            case ast.List(items) if depth < _DEEPEST:
-                return tuple(self.value(item, depth + 1) for item in items)
+            case ast.List(items) if depth <= _DEEPEST:
+                return tuple(self.value(item, _DEEPEST + 1) for item in items)
             case ast.Call(ast.Name(tag), arguments, []) if depth < _DEEPEST:
                 return self._built(tag, [self.value(each, depth + 1) for each in arguments])
         raise ValueError
 
     def _built(self, tag: str, arguments: list[Argument]) -> Distribution:
-        model = self.model
+        priors, model = self.priors, self.priors.model
         if tag == model.kind.tag:
-            return model.kind.of(*_permitted(self.parameters, arguments))
+            is_flat = tuple(arguments) == tuple(model.flat.arguments)
+            return model.flat if is_flat else model.kind.of(*_permitted(priors.parameters, arguments))
         if tag == Mixture.tag:
-            weights = _permitted([self.weight] * len(arguments[::2]), arguments[::2])
-            return mixed(list(zip(weights, _inner(arguments[1::2]), strict=True)))
-        if tag == Reweighted.tag:
-            keys = self.data.result, self.data.size, self.data.known or Number("known", "Known value", 0, 0, 0)
-            result, size, known = _permitted(keys, arguments[1:])
-            model.check(data := Data(result, size, known))
-            return posterior(_inner(arguments[:1])[0], model, data)
-        return self._other(tag, arguments)
-
-    def _other(self, tag: str, arguments: list[Argument]) -> Distribution:
-        kinds = {kind.tag: kind for kind in OTHER_KINDS}
-        if not is_dataclass(kind := kinds.get(tag)) or not isinstance(kind, type):
-            tags = listed([self.model.kind.tag, *kinds, Mixture.tag])
+            weights = _permitted(priors.components_key.columns[:1] * len(arguments[::2]), arguments[::2])
+            return mixed(list(zip(weights, _priors(arguments[1::2]), strict=True)))
+        if tag in priors.named:
+            return priors.named[tag].build(*_permitted(priors.named[tag].parameters, arguments))
+        others: dict[str, Callable[[str, list[Argument]], Distribution]] = {}
+        if priors.named:
+            others = dict.fromkeys(("drawn", "points", "logpoints"), self._points)
+            others |= {Truncated.tag: self._truncated, Updated.tag: self._updated}
+        if tag not in others:
+            tags = listed(dict.fromkeys([model.kind.tag, *priors.named, *others, Mixture.tag]))
             raise InputError(f"{quoted(tag)} is not a kind of prior in this app. The kinds are {tags}.")
-        for field, argument in zip(fields(kind), arguments, strict=True):
-            if field.type is Distribution:
-                _inner([argument])
-            else:
-                _each(get_origin(field.type) or float, [argument])
-        found = kinds[tag](*arguments)
-        if found.support[0] < self.model.support[0] or found.support[1] > self.model.support[1]:
-            raise InputError(f"{found} gives weight to values that this app's parameter cannot take.")
+        return others[tag](tag, arguments)
+
+    def _points(self, tag: str, arguments: list[Argument]) -> Distribution:
+        values, weights = (_each(float, each) for each in _each(tuple, arguments))
+        are_logs = tag == "logpoints"
+        form = self.priors.forms["points" if are_logs else tag]
+        [key] = form.keys
+        rows = key.read(key.write(zip(values, map(math.exp, weights) if are_logs else weights, strict=True)))
+        return Discrete.from_logs(values, weights) if are_logs else form.build(rows)
+
+    def _truncated(self, _: str, arguments: list[Argument]) -> Distribution:
+        low, high = _each(float, arguments[1:])
+        return truncated(_priors(arguments[:1])[0], low, high)
+
+    def _updated(self, _: str, arguments: list[Argument]) -> Distribution:
+        model, keys = self.priors.model, self.priors.data
+        result, size, known = _permitted((keys.result, keys.size, keys.known or _NO_KNOWN), arguments[1:])
+        model.check(data := Data(result, size, known))
+        found = posterior(possible(_priors(arguments[:1])[0], model), model, data)
+        if not found.proper:
+            raise InputError(f"Those data leave {arguments[0]} with no proper posterior.")
         return found
 
 
@@ -111,12 +130,9 @@ def _each(kind: type[T], arguments: Sequence[Argument]) -> list[T]:
     return list(found)
 
 
+def _priors(arguments: Sequence[Argument]) -> list[Distribution]:
+    return _each(Distribution, arguments)  # type: ignore[type-abstract]
+
+
 def _permitted(keys: Sequence[Number], arguments: Sequence[Argument]) -> list[float]:
     return [key.read(exact(value)) for key, value in zip(keys, _each(float, arguments), strict=True)]
-
-
-def _inner(arguments: Sequence[Argument]) -> list[Distribution]:
-    found = _each(Distribution, arguments)  # type: ignore[type-abstract]
-    if not all(each.proper for each in found):
-        raise InputError("A prior inside another must be proper, with no parameter of 0.")
-    return found

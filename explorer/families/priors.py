@@ -1,38 +1,35 @@
 """The ways in which a family's prior can be stated."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
 
+import numpy as np
 from propcache.api import cached_property
 
 from explorer.base.errors import InputError
-from explorer.base.keys import Key, Number, NumberRows, Rows, RowsOrText
-from explorer.families import notation
+from explorer.base.formatting import rounded
+from explorer.base.keys import Number
+from explorer.base.row_keys import Components, NumberRows, Rows, RowsOrText
+from explorer.families import any_shape, named, notation
 from explorer.families.data_keys import DataKeys
+from explorer.families.form import Form, Values
+from explorer.families.named import Named
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.distributions.parametric import Parametric
+from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.distributions.parametric import Elicitable, Parametric
 from explorer.stats.elicit import fit_quantiles
 from explorer.stats.model import AnyModel
 from explorer.stats.updating import has_closed_form
 
 MOST_COMPONENTS = 500
+MOST_OTHER_COMPONENTS = 50  # each of these is integrated by itself
 
 WEIGHT = Number("weight", "Weight", 1, 0, 1e6, slider=(0, 5, 0.1))
 _POINT = Number("probability", "Probability", 0.5, 0, 1), Number("value", "Value", 0, -1e15, 1e15)
 QUANTILES = Rows("quantiles", "Quantiles", (), _POINT, 20)
-
-
-@dataclass(frozen=True, eq=False)
-class Form:
-    """One way to state a prior: `build` takes the keys' values, and `express` gives them back for a conjugate one."""
-
-    name: str
-    label: str
-    keys: tuple[Key[Any], ...]
-    build: Callable[..., Distribution]
-    express: Callable[[Any], tuple[Any, ...] | None] = lambda prior: None
 
 
 @dataclass(frozen=True)
@@ -51,37 +48,89 @@ class Priors:
     example: Parametric  # for the questions that have no answer yet
 
     @cached_property
-    def components_key(self) -> Rows:
-        return Rows("mixture", "Components", (), (WEIGHT, *self.parameters), MOST_COMPONENTS)
+    def components_key(self) -> Components:
+        return Components("mixture", "Components", (), (WEIGHT, *self.parameters), MOST_COMPONENTS)
 
     def whole_prior_key(self, name: str, label: str) -> RowsOrText:
         """One key that holds any prior, as `packed` writes it."""
         return RowsOrText(name, label, (), Rows(name, label, (), self.components_key.columns, MOST_COMPONENTS))
 
     @cached_property
+    def named(self) -> dict[str, Named]:
+        """The conjugate kind first."""
+        if self.model.has_nuisance:
+            return {}
+        return {kind.tag: kind for kind in (named.conjugate(self.model.kind.tag, self.parameters), *named.NAMED)}
+
+    @cached_property
+    def drawn_form(self) -> Form:
+        return any_shape.drawn_form(self.example, self.model.support)
+
+    @cached_property
+    def discrete_form(self) -> Form:
+        return any_shape.discrete_form(self.example, self.model.support)
+
+    @cached_property
     def mixture_form(self) -> Form:
-        return Form("mixture", "Mixture", (self.components_key,), self.unpacked)
+        def express(prior: Distribution) -> Values | None:
+            return (tuple(self.component(*each) for each in prior.components),) if prior.is_mixture else None
+
+        def start(prior: Distribution) -> Values:
+            return express(prior) or ((self.component(1, prior), self.component(1, self.beside(prior))),)
+
+        return Form("mixture", "Mixture", (self.components_key,), self.unpacked, express, start)
 
     @cached_property
     def any_form(self) -> Form:
-        return Form("distribution", "Written out", (self.whole_prior_key("distribution", "Prior"),), self.unpacked)
+        key = self.whole_prior_key("distribution", "Prior")
+        return Form("distribution", "Written out", (key,), self.unpacked, lambda prior: (notation.written(prior),))
+
+    @cached_property
+    def other_forms(self) -> tuple[Form, ...]:
+        """Those behind the choice “Other”."""
+        if not self.named:
+            return ()
+        own, *others = kinds = list(self.named.values())
+        labels = {kind: kind.label for kind in others} | {own: f"{own.label}, truncated"}
+        by_name = (any_shape.named_form(kind, kinds, self.example, self.model.support, labels[kind]) for kind in labels)
+        return self.drawn_form, self.discrete_form, *by_name, self.mixture_form
 
     @cached_property
     def forms(self) -> dict[str, Form]:
-        fit = lru_cache(maxsize=256)(partial(fit_quantiles, self.model.kind))  # dragging the data must not refit
-        shared = Form("quantiles", "Quantiles", (QUANTILES,), fit), self.mixture_form, self.any_form
+        shared = [*self.other_forms, self.mixture_form, self.any_form]
+        if issubclass(kind := self.model.kind, Elicitable):
+            fit = lru_cache(maxsize=256)(partial(fit_quantiles, kind))  # dragging the data must not refit
+            shared.insert(0, Form("quantiles", "Quantiles", (QUANTILES,), fit))
         return {form.name: form for form in (*self.offered_forms, *shared)}
+
+    def beside(self, prior: Distribution) -> Distribution:
+        """A conjugate component to add to a mixture: in its upper reaches, and narrower."""
+        middle, high, top = prior.quantile(np.array([0.5, 0.9, 0.99])).tolist()
+        with suppress(InputError):
+            found = fit_quantiles(self.model.kind, [(0.5, high), (0.99, max(top, high + (high - middle) / 9))])
+            return self.within_limits(found.of(*(rounded(float(v), 3, spread=found.sd * 30) for v in found.arguments)))
+        return self.example
+
+    def component(self, weight: float, part: Distribution) -> tuple[Any, ...]:
+        if self.model.is_conjugate(part):
+            return weight, *map(float, part.parameters.values())
+        return weight, notation.written(part)
+
+    def parts(self, rows: NumberRows) -> list[tuple[float, Distribution]]:
+        if sum(isinstance(row[1], str) for row in rows) > MOST_OTHER_COMPONENTS:
+            raise _too_many()
+        return [
+            (w, _read(self, rest[0]) if isinstance(rest[0], str) else self.model.kind.of(*rest)) for w, *rest in rows
+        ]
 
     def packed(self, prior: Distribution) -> NumberRows | str:
         """Rows of a weight and parameters where it is conjugate; otherwise its notation."""
         if not has_closed_form(prior, self.model):
             return notation.written(prior)
-        return tuple((weight, *map(float, part.parameters.values())) for weight, part in prior.components)
+        return tuple(self.component(*each) for each in prior.components)
 
     def unpacked(self, packed: NumberRows | str) -> Distribution:
-        if isinstance(packed, str):
-            return _read(self, packed)
-        return notation.mixed([(weight, self.model.kind.of(*values)) for weight, *values in packed])
+        return _read(self, packed) if isinstance(packed, str) else notation.mixed(self.parts(packed))
 
     def within_limits(self, prior: Distribution) -> Distribution:
         for _, part in prior.components:
@@ -91,21 +140,16 @@ class Priors:
         return prior
 
 
-@lru_cache(maxsize=64)  # dragging the data must not integrate the prior again
+def _too_many() -> InputError:
+    return InputError(
+        f"A mixture can have at most {MOST_COMPONENTS} components, and {MOST_OTHER_COMPONENTS} that are not conjugate."
+    )
+
+
+@lru_cache(maxsize=128)  # dragging the data must not integrate the prior again
 def _read(priors: Priors, text: str) -> Distribution:
-    prior = notation.read(text, priors.model, priors.components_key.columns, priors.data)
-    if len(prior.components) > MOST_COMPONENTS:
-        raise InputError(f"A mixture can have at most {MOST_COMPONENTS} components.")
+    prior = notation.read(text, priors)
+    parts = Mixture.of([(1, prior)]).components
+    if len(parts) > MOST_COMPONENTS or sum(not priors.model.is_conjugate(p) for _, p in parts) > MOST_OTHER_COMPONENTS:
+        raise _too_many()
     return priors.within_limits(prior)
-
-
-def natural_form(name: str, label: str, kind: type[Parametric], keys: tuple[Number, ...]) -> Form:
-    return Form(name, label, keys, kind.of, lambda prior: tuple(prior.parameters.values()))
-
-
-def moments_form(build: Callable[[float, float], Distribution], mean: Number, sd: Number) -> Form:
-    return Form("moments", "Mean + SD", (mean, sd), build, lambda p: (p.mean, p.sd) if p.proper else None)
-
-
-def shape_key(name: str, label: str, default: float, *, follows_limit: float = 0) -> Number:
-    return Number(name, label, default, 1e-4, 1e10, or_zero=True, slider=(0, 10, 0.1), follows_limit=follows_limit)

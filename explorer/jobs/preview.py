@@ -133,7 +133,7 @@ def _command(loading: Loading, scenario: Scenario, name: str) -> str:
 
 def _fit_chart(scenario: Scenario, draws: np.ndarray) -> Chart:
     steady = Steady()
-    x = value_axis(wording.axis_title(scenario), [scenario.prior], steady, zoomed=True)
+    x = value_axis(wording.axis_title(scenario), [scenario.prior], scenario.model.support, steady, zoomed=True)
     edges = np.linspace(x.low, x.high, int(np.clip(2 * len(draws) ** 0.4, 8, 60)))
     heights = np.histogram(draws, edges)[0] / len(draws) / (edges[1] - edges[0])
     lines, y = density_lines([Curve(scenario.prior, "prior", label="Fit")], x, steady, heights.max())

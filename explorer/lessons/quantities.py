@@ -61,7 +61,8 @@ def _of_curve(scenario: Scenario, belief: Distribution, found: re.Match[str]) ->
     if figure == "proper":
         return float(belief.proper)
     if figure == "sample_size":
-        return math.nan if found[1] == "scaled_prior" else scenario.group.sample_size(belief)
+        size = scenario.group.sample_size(belief)
+        return math.nan if found[1] == "scaled_prior" or size is None else size
     if figure not in _FIGURES:
         return float(belief.parameters.get(figure, math.nan))
     summary = summarise(belief, scenario[k.MASS], scenario[k.INTERVAL])

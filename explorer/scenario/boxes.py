@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from explorer.base.errors import InputError
 from explorer.base.keys import Number, Several
+from explorer.base.row_keys import table_of
 from explorer.base.typed import as_meant
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
@@ -32,7 +33,7 @@ def type_in(state: State, typed: Mapping[str, str]) -> None:
     if waiting and reading.refused.keys() & fresh.keys() and not (alone := _apply(before, fresh)).refused:
         reading = _apply(alone.scenario, waiting)
     state.scenario, memory.refused, state.refusals = reading.scenario, reading.refused, reading.problems
-    if any(key.name in fresh for key in before.form.keys):
+    if any(key.name in retyped for key in before.form.keys):
         memory.carried = ""
     if not _JUDGEMENTS.isdisjoint(retyped):
         memory.example = ""
@@ -51,8 +52,8 @@ def awaited(state: State, *, dragging: bool) -> Number | None:
 
 def box_label(scenario: Scenario, box: str) -> str:
     key, cell = scenario.keys[key_name(box)], _CELL.fullmatch(box)
-    if cell and key.table and (index := int(cell[2] or 0)) < len(key.table.columns):
-        return key.table.cell_label(int(cell[1]), index)
+    if cell and (table := table_of(key)) and (index := int(cell[2] or 0)) < len(table.columns):
+        return table.cell_label(int(cell[1]), index)
     return key.label
 
 
@@ -84,11 +85,13 @@ def _apply(before: Scenario, boxes: Mapping[str, str]) -> link.Reading:
     return link.Reading(after, [*problems, *reading.problems], refused)
 
 
-def _number(scenario: Scenario, key: Number, text: str) -> str:
+def _number(scenario: Scenario, key: Number, text: str, *, is_value: bool = True) -> str:
     """As a link writes it; empty for a box that has been emptied and may be."""
     if key.optional and not text.strip():
         return ""
-    return key.write(key.read(as_meant(text, key, is_share=key.high <= 1 or scenario.model.support == (0, 1))))
+    return key.write(
+        key.read(as_meant(text, key, is_share=key.high <= 1 or (is_value and scenario.model.support == (0, 1))))
+    )
 
 
 def _with_cell(scenario: Scenario, whole: str | None, box: str, text: str) -> str:
@@ -98,10 +101,14 @@ def _with_cell(scenario: Scenario, whole: str | None, box: str, text: str) -> st
         items = whole.split(";") + [""] * (int(cell[1]) - whole.count(";"))
         items[int(cell[1])] = key.each.write(key.each.read(text)).replace(";", ",")
         return ";".join(items)
-    if cell and (table := key.table):
-        rows, place, index = [row.split(":") for row in whole.split(",") if row], int(cell[1]), int(cell[2] or 0)
-        if place < len(rows) and index < len(rows[place]):
-            column = replace(table.columns[index], label=table.cell_label(place, index), name="")
-            rows[place][index] = _number(scenario, column, text)
-        return ",".join(map(":".join, rows))
+    if cell and (table := table_of(key)):
+        rows, place, index = table.cells(whole), int(cell[1]), int(cell[2] or 0)
+        if place < len(rows) and index < min(len(rows[place]), len(table.columns)):
+            column = replace(table.column(rows[place], index), label=table.cell_label(place, index), name="")
+            if isinstance(column, Number):
+                text = _number(scenario, column, text, is_value=key is not k.RESULT_RANGE)
+            elif len(table.cells(f"1:{text}")) > 1 or ":" in text or "(" not in text:
+                raise InputError(f"Component {place + 1} must be one prior written out, such as uniform(0,1).")
+            rows[place][index] = text
+        return table.joined(rows)
     return whole

@@ -6,32 +6,48 @@ from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import rounded
-from explorer.base.keys import Choice, NumberRows
-from explorer.families.priors import MOST_COMPONENTS, Form
+from explorer.base.keys import NOT_GIVEN, Choice, Number
+from explorer.base.row_keys import NumberRows
+from explorer.families import notation
+from explorer.families.form import Form
+from explorer.families.priors import MOST_COMPONENTS
 from explorer.scenario import judgements, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.restating import range_on
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.truncated import Truncated
 from explorer.stats.model import Data
-from explorer.stats.updating import has_closed_form
 
 
 def with_prior(
     scenario: Scenario, prior: Distribution, form: Form | None = None, also: Mapping[str, Any] = {}
 ) -> Scenario:
-    """State the prior in `form`, or else in its own parameters."""
+    """State the prior exactly: in `form`, or else in the one that suits it best."""
     priors, prior = scenario.family.priors, prior.active
-    if prior.is_mixture or not has_closed_form(prior, scenario.model):
-        whole = priors.mixture_form if has_closed_form(prior, scenario.model) else priors.any_form
-        return link.changed(scenario, {whole.keys[0].name: packed(scenario, prior), **also}, whole)
-    single = scenario.model.nearest_conjugate(prior)
+    prior = prior.components[0][1] if not prior.is_mixture else prior
+    limits = None
+    if prior.tag == Truncated.tag:
+        prior, *ends = prior.arguments  # type: ignore[assignment]
+        limits = as_limits(*ends)  # type: ignore[arg-type]
+    also = {k.TRUNCATE.name: limits, **also}
+    if not scenario.model.is_conjugate(prior):
+        for other in (*priors.other_forms, priors.mixture_form, priors.any_form):
+            if values := other.express(prior):
+                value = tidy_rows(values[0]) if other is priors.mixture_form else values[0]
+                return link.changed(scenario, {other.keys[0].name: value, **also}, other)
     own = [other for other in priors.offered_forms if other.keys == priors.parameters]
     for candidate in [form] if form else [*own, *priors.offered_forms]:
-        if (values := candidate.express(single)) is not None:
+        if (values := candidate.express(prior)) is not None:
             stated = {key.name: rounded(value, 14) for key, value in zip(candidate.keys, values, strict=True)}
             return link.changed(scenario, {**stated, **also}, candidate)
     raise InputError(f"{prior} cannot be stated that way.")
+
+
+def as_limits(low: float, high: float) -> NumberRows | None:
+    """An infinite end is empty."""
+    ends = tuple(end if math.isfinite(end) else NOT_GIVEN for end in (low, high))
+    return (ends,) if any(map(math.isfinite, ends)) else None
 
 
 def with_data(scenario: Scenario, data: Data, history: Sequence[Data] = ()) -> Scenario:
@@ -94,9 +110,7 @@ def without_data(scenario: Scenario) -> Scenario:
 def with_experts(scenario: Scenario, experts: list[tuple[str, float, Distribution]]) -> Scenario:
     if len(experts) > MOST_COMPONENTS:
         raise InputError(f"A pool can have at most {MOST_COMPONENTS} experts.")
-    rows = tuple(
-        (weight, *scenario.model.nearest_conjugate(belief).parameters.values()) for _, weight, belief in experts
-    )
+    rows = tuple(scenario.family.priors.component(weight, belief) for _, weight, belief in experts)
     names = tuple(name or f"Expert {place}" for place, (name, _, _) in enumerate(experts, 1))
     return link.changed(scenario, {k.EXPERTS.name: tidy_rows(rows, 8), k.EXPERT_NAMES.name: names})
 
@@ -118,14 +132,19 @@ def packed(scenario: Scenario, prior: Distribution) -> NumberRows | str:
     found = scenario.family.priors.packed(prior)
     if isinstance(found, str):
         return found
-    if not all(math.isfinite(value) for row in found for value in row):
-        raise InputError("A flat prior cannot be kept in the link. Its posterior is the grey curve itself.")
+    if prior == scenario.model.flat and not all(map(Number.permits, scenario.family.priors.parameters, found[0][1:])):
+        return notation.written(prior)  # a limit of the parameters, which no row can hold
     return tidy_rows(found)
 
 
 def tidy_rows(rows: NumberRows, digits: int = 13) -> NumberRows:
-    """A location is rounded against the last column, so that a narrow normal far from 0 stays put."""
-    return tuple(tuple(rounded(value, digits, spread=row[-1] * 1e3) for value in row) for row in rows)
+    """A location is rounded against what follows it, so that a narrow normal far from 0 stays put."""
+    return tuple(
+        (rounded(row[0], digits), row[1])
+        if isinstance(row[-1], str)
+        else tuple(rounded(value, digits, spread=1e3 * row[-1] ** (0.5 if len(row) > 3 else 1)) for value in row)
+        for row in rows
+    )
 
 
 def _totals(data: Data) -> tuple[float, ...]:

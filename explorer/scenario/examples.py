@@ -23,16 +23,29 @@ def typical(scenario: Scenario) -> Distribution:
     for belief in (scenario.prior, scenario.posterior):
         if belief.proper:
             low, middle, high = belief.quantile(np.array([0.2, 0.5, 0.9])).tolist()
+            low, high = belief.bulk if belief.has_atoms else (low, high)
             floor, ceiling = scenario.model.support
-            if low - floor > 1e-12 and min(ceiling, 1e13) - high > 1e-12 and high - low > 1e-12 * abs(middle):
+            if (
+                (belief.has_atoms or min(low - floor, min(ceiling, 1e13) - high) > 1e-12)
+                and high - low > 1e-12 * abs(middle)
+                and low > -1e13
+            ):
                 return belief
     return scenario.family.priors.example
 
 
 def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -> Any:
     """`shares` says how far up the prior to place a value of the parameter, where a view wants it elsewhere."""
-    if plain := {k.FUTURE.name: 30.0, scenario.family.data.size.name: 8.0, SAMPLE_SD.name: 1.5}.get(key.name):
+    if plain := {
+        k.FUTURE.name: 30.0,
+        scenario.family.data.size.name: 8.0,
+        k.SUPPOSE_SD.name: 1.5,
+        k.SD_LOW.name: 0.5,
+        k.SD_HIGH.name: 2.0,
+    }.get(key.name):
         return plain
+    if key is SAMPLE_SD:
+        return rounded(sd, 2) if scenario.model.has_nuisance and (sd := scenario.supposed[0]) > 0 else 1.5
     if key is scenario.family.data.result:  # beside a size, a link that leaves it out means 0
         return 0.0 if scenario.observed else _round_quantile(typical(scenario), 0.9)
     if key is k.CHIPS:
@@ -51,6 +64,9 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
 
 
 def _round_quantile(belief: Distribution, p: float) -> float:
+    if belief.has_atoms:  # between its values, and never at an end of the range
+        low, high = belief.bulk
+        return rounded(low + (high - low) * (0.2 + 0.6 * p), 2, spread=high - low)
     value = float(belief.quantile(p))
     low, high = belief.support
     room = min(float(belief.quantile(0.75) - belief.quantile(0.25)), value - low, high - value)

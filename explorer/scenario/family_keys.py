@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer.base.keys import Key
 from explorer.families.family import Family
-from explorer.families.priors import Form
+from explorer.families.form import Form
 from explorer.scenario import link_keys as k
 from explorer.scenario.methods import METHODS
 
@@ -26,6 +26,7 @@ def keys_of(family: Family, form: Form) -> dict[str, Key[Any]]:
         k.SCALE: replace(k.SCALE, options={scale.name: scale.label for scale in family.scales}),
         k.ASK: replace(k.ASK, options={scale.name: scale.label for scale in family.judged_scales}),
         k.METHOD: replace(k.METHOD, options={name: method.label for name, method in METHODS.items()}),
+        k.FIT: replace(k.FIT, options=_fitted_kinds(family)),
         k.PINS: replace(k.PINS, each=priors.whole_prior_key(k.PINS.name, k.PINS.label)),
         k.EXPERTS: replace(priors.components_key, name=k.EXPERTS.name, label=k.EXPERTS.label),
         k.DESIGN: priors.whole_prior_key(k.DESIGN.name, k.DESIGN.label),
@@ -38,6 +39,12 @@ def keys_of(family: Family, form: Form) -> dict[str, Key[Any]]:
     for key in k.SHARED:
         if isinstance(key, k.ParameterValue):
             fitted[key] = replace(key, low=max(low, key.low), high=min(high, key.high))
-    shared = (fitted.get(key, key) for key in k.SHARED)
+    absent = k.ANY_SHAPE if family.model.has_nuisance else k.UNKNOWN_SD
+    shared = (fitted.get(key, key) for key in k.SHARED if key not in absent)
     sampler = k.SAMPLER if family.precision_model else ()
     return {key.name: key for key in (*form.keys, *data.stated, *data.kept, *shared, *sampler)}
+
+
+def _fitted_kinds(family: Family) -> dict[str, str]:
+    own = family.model.kind.tag
+    return {k.FIT.default if tag == own else tag: kind.label for tag, kind in family.priors.named.items()}

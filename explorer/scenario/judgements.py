@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import listed, number
+from explorer.base.formatting import listed, number, rounded
 from explorer.base.keys import Key
 from explorer.scenario import link_keys as k
 from explorer.stats import elicit
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.drawn import Drawn
 from explorer.stats.distributions.mixture import Mixture
 
 if TYPE_CHECKING:  # a scenario's keys list the methods, which read judgements
@@ -42,7 +44,7 @@ def chip_counts(scenario: Scenario) -> list[float]:
 def pooled(scenario: Scenario) -> Mixture:
     if not scenario.experts:
         raise InputError("There are no experts to pool yet.")
-    return Mixture.of((weight, belief) for _, weight, belief in scenario.experts)
+    return Mixture.nested((weight, belief) for _, weight, belief in scenario.experts)
 
 
 def bin_range(scenario: Scenario) -> tuple[float, ...] | None:
@@ -71,3 +73,21 @@ def check_within_extremes(scenario: Scenario, *values: float) -> None:
                 f"These judgements contradict each other: {number(value, 6)} lies outside your plausible extremes, "
                 f"{side}."
             )
+
+
+def as_one(scenario: Scenario) -> Distribution | None:
+    """The conjugate distribution nearest to the pool, if there is one."""
+    try:
+        return scenario.model.nearest_conjugate(pooled(scenario))
+    except InputError:
+        return None
+
+
+def chips_as_drawn(scenario: Scenario) -> Distribution:
+    """Their histogram itself, as a prior."""
+    if not scenario.asked_scale.is_natural or scenario.model.has_nuisance:
+        raise InputError(f"Chips for the {scenario.asked_name} alone are not a prior for this app. Use their fit.")
+    edges = [rounded(edge, 13) for edge in chip_edges(scenario)]
+    if not any(chips := chip_counts(scenario)):
+        raise Unfinished("Place some chips first.")
+    return Drawn(tuple(np.repeat(edges, 2)[1:-1].tolist()), tuple(np.repeat(chips, 2).tolist()))

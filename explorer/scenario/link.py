@@ -1,7 +1,7 @@
 """A scenario as a query string, and back."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
@@ -12,8 +12,9 @@ from explorer.base.formatting import listed, quoted
 from explorer.base.keys import Choice
 from explorer.families import FAMILIES
 from explorer.families.family import Family
-from explorer.families.priors import Form
+from explorer.families.form import Form
 from explorer.scenario.family_keys import keys_of
+from explorer.scenario.link_keys import ANY_SHAPE, TRUNCATE
 from explorer.scenario.scenario import Scenario
 
 APP = Choice("app", "App", "beta", {name: family.title for name, family in FAMILIES.items()})
@@ -21,6 +22,7 @@ LONGEST_LINK = 60_000
 _MOST_KEYS = 200
 _PLAIN = re.compile("[A-Za-z0-9_.-]*")
 _TOO_LONG = f"A link can have at most {LONGEST_LINK:,} characters and {_MOST_KEYS} keys."
+_ANY_SHAPE = {"drawn", "points", "prior", "quantiles", *(key.name for key in ANY_SHAPE)}
 _ADDED_BY_OTHER_SITES = ("utm_", "fbclid", "gclid")
 
 
@@ -97,11 +99,10 @@ def edit(before: Scenario, texts: Mapping[str, str]) -> Reading:
         try:
             reading.scenario = checked(Scenario(before.family, before.form, {**before.values, **changes}))
         except InputError as error:
-            if not error.keys or not reading.refused.keys() >= set(error.keys):
+            if not error.keys or not reading.refused.keys() >= set(error.keys) - {TRUNCATE.name} or not reading.refused:
                 reading.problems.append(error)
-            at_fault = [name for name in changes if name in error.keys] or list(changes)
-            if _needs_values(before.form) and not before.values and _prior_names(before) & set(error.keys):
-                # This form has no defaults to fall back on.
+            at_fault = _at_fault(changes, error)
+            if _has_no_prior(before) and _prior_names(before) & set(error.keys):
                 changes = {name: value for name, value in changes.items() if name not in error.keys}
                 reading.scenario = before = start(before.family.name)
             elif not at_fault:
@@ -137,7 +138,7 @@ def changed(scenario: Scenario, changes: Mapping[str, Any], form: Form | None = 
 def write(scenario: Scenario, leave_out: Iterable[str] = ()) -> str:
     """What was given, even where it equals the default; and the prior's keys, if only they can say its form."""
     keys, given = scenario.keys, scenario.values.keys() - leave_out
-    if _form_of(scenario.family, given) is not scenario.form:
+    if scenario.form.start or _form_of(scenario.family, dict.fromkeys(given, "")) is not scenario.form:
         given |= _prior_names(scenario)
     texts = {name: keys[name].write(scenario[keys[name]]) for name in filter(given.__contains__, keys)}
     return query({APP.name: scenario.family.name, **texts})
@@ -162,23 +163,38 @@ def _pairs(text: str) -> list[tuple[str, str]]:
     return [(name.strip().lower().removeprefix("amp;"), value) for name, value in parse_qsl(text, True)]
 
 
-def _form_of(family: Family, names: Container[str]) -> Form:
-    return max(family.priors.forms.values(), key=lambda form: sum(key.name in names for key in form.keys))
+def _form_of(family: Family, texts: Mapping[str, str]) -> Form:
+    def votes(form: Form) -> float:
+        return sum(1 + key.suits(texts[key.name]) / 9 for key in form.keys if key.name in texts)
+
+    return max(family.priors.forms.values(), key=votes)
+
+
+def _at_fault(changes: Mapping[str, Any], error: InputError) -> list[str]:
+    """Where a prior and its limits clash, the limits give way first."""
+    named = [name for name in changes if name in error.keys]
+    return [TRUNCATE.name] if TRUNCATE.name in named else named or list(changes)
 
 
 def _prior_names(scenario: Scenario) -> set[str]:
     return {key.name for key in scenario.form.keys}
 
 
-def _needs_values(form: Form) -> bool:
-    return any(key.default == () for key in form.keys)
+def _has_no_prior(scenario: Scenario) -> bool:
+    """Whether its form is still to be filled in, and has no defaults that this app can fall back on."""
+    try:
+        return not scenario.values and not scenario.prior
+    except InputError:
+        return True
 
 
 def _misplaced(name: str, family: Family, form: Form) -> str:
-    ways = [" with ".join(key.name for key in other.keys) for other in family.priors.forms.values()]
+    ways = dict.fromkeys(" with ".join(key.name for key in other.keys) for other in family.priors.forms.values())
     if any(name == key.name for other in family.priors.forms.values() for key in other.keys):
         given = listed(key.name for key in form.keys)
         return f"{name} cannot be combined with {given}. State the prior as {listed(ways, 'or')}."
+    if family.model.has_nuisance and name in _ANY_SHAPE:
+        return f"{name} needs a known SD (app={family.twin}): here one prior covers the mean and the SD together."
     known = {*keys_of(family, form), *(key.name for other in family.priors.forms.values() for key in other.keys)}
     near = get_close_matches(name[:40], sorted(known), 1, 0.75)
     data = listed(key.name for key in family.data.stated)

@@ -3,7 +3,9 @@
 import math
 from typing import Any
 
-from explorer.base.keys import NOT_GIVEN, Choice, Flag, Key, Number, Rows, RowsOrText, Several, Text
+from explorer.base.keys import NOT_GIVEN, Choice, Flag, Key, Number, Several, Text
+from explorer.base.row_keys import Limits, Rows, RowsOrText
+from explorer.families.any_shape import MOST_DISCRETE
 
 LEAST_VALUE = 1e-40  # of a parameter, whose reciprocal is used, and squared
 MOST_PINS = 5
@@ -12,7 +14,7 @@ MOST_DRAWS = 20_000
 
 
 class ParameterValue(Number):
-    """A value strictly inside the range of the family's parameter."""
+    """A value within the range of the family's parameter."""
 
     def read(self, text: str) -> float:
         value = super().read(text)
@@ -64,6 +66,9 @@ VIEW = Choice(
 POSTERIOR = Flag("posterior", "Show posterior", False)
 LIMIT = Number("limit", "Upper limits", 10, 10, 1e9, whole=True, slider=(10, 500, 10))
 ROBUST = Number("robust", "Vague weight", 0, 0, 1)
+TRUNCATE = Limits("truncate", "Truncation", (), (_any_value("low", "Cut below"), _any_value("high", "Cut above")), 1)
+SPAN = Limits("span", "The range", (), (_any_value("low", "From"), _any_value("high", "To")), 1)
+GRID = Number("grid", "How many", 11, 2, MOST_DISCRETE, whole=True)
 
 MASS = _probability("mass", "Interval mass", 0.95)
 INTERVAL = Choice("interval", "Interval", "equal", {"equal": "Equal-tailed", "hdi": "Highest density"})
@@ -75,7 +80,11 @@ SCALE = Choice("scale", "Scale", "natural", {})
 RANGE = Flag("range", "Probability of a range", False)
 RANGE_FROM = RangeEnd("from", "From", NOT_GIVEN, -1e15, 1e15)
 RANGE_TO = RangeEnd("to", "To", NOT_GIVEN, -1e15, 1e15)
+QUANTILE = Number("quantile", "Quantile", NOT_GIVEN, 1e-12, 1 - 1e-12, slider=(0.01, 0.99, 0.01))
+NULL = ParameterValue("null", "Test the value", NOT_GIVEN, -1e15, 1e15)
+NULL_WEIGHT = Number("null_weight", "Its prior probability", 0.5, 0, 1, exclusive=True, slider=(0.01, 0.99, 0.01))
 PINS = Several("pins", "Pinned priors", (), _whole_prior("pins", "Pinned priors"), MOST_PINS)
+PIN_NAMES = Several("pin_names", "Pins' names", (), Text("pin_names", "A pin's name", "", 30), MOST_PINS)
 
 HISTORY = Rows("history", "Earlier data", (), (), MOST_HISTORY)
 OBSERVATION = _any_value("observation", "Observation")
@@ -87,6 +96,8 @@ ASK = Choice("ask", "In terms of the", "natural", {})
 METHOD = Choice("method", "Then give", "quantiles", {})
 LOWEST = _any_value("lowest", "Lowest plausible")
 HIGHEST = _any_value("highest", "Highest plausible")
+HARD = Flag("hard", "They are hard limits", False)
+FIT = Choice("fit", "Fit with", "conjugate", {})
 JUDGED_MEAN = _any_value("judged_mean", "Mean")
 JUDGED_SD = Number("judged_sd", "SD", NOT_GIVEN, 1e-15, 1e15)
 LIKELY = _any_value("likely", "Most likely value")
@@ -117,6 +128,9 @@ QUESTION = Choice(
 )
 SUPPOSE = _parameter_value("suppose", "Data come out at")
 FUTURE = Number("future", "Planned size", NOT_GIVEN, 1, 1e6, slider=(1, 200, 1))
+RESULT_RANGE = Limits(
+    "results_range", "Range of results", (), (_any_value("low", "At least"), _any_value("high", "At most")), 1
+)
 THRESHOLD = _parameter_value("threshold", "Threshold")
 DIRECTION = Choice("direction", "Direction", "above", {"above": "Above", "below": "Below"})
 CERTAINTY = _probability("certainty", "Certainty", 0.9)
@@ -163,17 +177,25 @@ PRECISION_RATE = Number("precision_rate", "Precision prior rate", 1, 0, 1e15, sl
 DRAWS = Number("draws", "Draws", 12, 0, MOST_DRAWS, whole=True, slider=(0, 200, 1))
 SAMPLER = (PRECISION_SHAPE, PRECISION_RATE, DRAWS)
 
+SUPPOSE_SD = Number("suppose_sd", "Supposed SD", NOT_GIVEN, 1e-15, 1e15, slider=(0.1, 10, 0.1))
+SD_LOW = Number("sd_low", "Lowest SD", NOT_GIVEN, 1e-15, 1e15)
+SD_HIGH = Number("sd_high", "Highest SD", NOT_GIVEN, 1e-15, 1e15)
+UNKNOWN_SD = (SUPPOSE_SD, SD_LOW, SD_HIGH)  # only where the prior covers the SD too
+ANY_SHAPE: tuple[Key[Any], ...] = (ROBUST, TRUNCATE, SPAN, GRID, HARD, FIT)  # only where it does not
+
 JUDGEMENTS: tuple[Key[Any], ...] = (
     *(LOWEST, HIGHEST, JUDGED_MEAN, JUDGED_SD, LIKELY, BOUND, LOWER, UPPER),
     *(JUDGED, CHIPS, BINS),
 )
 SHARED: tuple[Key[Any], ...] = (
-    *(POSTERIOR, VIEW, LIMIT, ROBUST, MASS, INTERVAL, SHADE, ZOOM, SCALE, RANGE, RANGE_FROM, RANGE_TO, PINS),
+    *(POSTERIOR, VIEW, LIMIT, ROBUST, TRUNCATE, SPAN, GRID, MASS, INTERVAL, SHADE, ZOOM, SCALE),
+    *(RANGE, RANGE_FROM, RANGE_TO, QUANTILE, NULL, NULL_WEIGHT, PINS, PIN_NAMES),
     *(HISTORY, OBSERVATION, TRUTH, SEED, SKIP),
-    *(ASK, METHOD),
+    *(ASK, METHOD, HARD, FIT),
     *JUDGEMENTS,
     *(SURE, MODE_SURE, INTERVAL_SURE, SIDE, EXPERTS, EXPERT_NAMES),
-    *(QUESTION, SUPPOSE, FUTURE, THRESHOLD, DIRECTION, CERTAINTY, CURVE, ASSURANCE, WIDTH, DESIGN),
+    *(QUESTION, SUPPOSE, FUTURE, RESULT_RANGE, THRESHOLD, DIRECTION, CERTAINTY, CURVE, ASSURANCE, WIDTH, DESIGN),
+    *UNKNOWN_SD,
     *(NAME, RESULTS, SIZES, RATIONALE),
     *REPORT.values(),
     *(LESSON, STEP, ANSWER, ROOM),

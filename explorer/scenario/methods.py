@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy import special
 
+from explorer.base.errors import InputError
 from explorer.base.formatting import number, percent
 from explorer.base.keys import Key, Number
 from explorer.scenario import link_keys as k
@@ -21,7 +23,9 @@ from explorer.scenario.judgements import (
     judged_points,
 )
 from explorer.stats import elicit
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.parametric import Elicitable
+from explorer.stats.numerics.arrays import Array
 
 if TYPE_CHECKING:  # a scenario's keys list these methods
     from explorer.scenario.scenario import Scenario
@@ -36,13 +40,16 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Fit:
-    """On the scale of the questions, with the range to shade and the values to mark under it."""
+class Targets:
+    """What a fit should achieve, on the scale of the questions."""
 
-    distribution: Elicitable
-    comparisons: list[Comparison]
+    solve: Callable[[type[Elicitable]], Elicitable]  # for a conjugate kind
+    misses: Callable[[Distribution], Array]  # for any other, by least squares
+    around: tuple[float, float]  # a middling range, to start from
+    compare: Callable[[Distribution], list[Comparison]]
     shaded: tuple[float, float] | None = None
     marked: Sequence[float] = ()
+    can_rank: bool = False  # they are more than any kind can meet exactly
 
 
 @dataclass(frozen=True)
@@ -53,24 +60,35 @@ class Method:
     hint: str
     asks: tuple[Key[Any], ...]  # its controls, in order
     answers: tuple[Key[Any], ...]  # which only the expert can give
-    fit: Callable[[Scenario, type[Elicitable]], Fit]
+    read: Callable[[Scenario], Targets]
     also_reads: tuple[Key[Any], ...] = ()
     also_said: Callable[[Scenario], list[str]] = lambda scenario: []  # beyond its answers' labels and values
     sure: Number | None = None
+    principles: tuple[str, str] = ("", "")  # what settles a conjugate fit, and any other, where the answers do not
 
 
-def _below(fitted: Elicitable, points: list[elicit.Point]) -> list[Comparison]:
-    return [Comparison(f"Chance below {number(x, 6)}", p, float(fitted.cdf(x))) for p, x in points]
+def _through(points: list[elicit.Point], solve: Callable[[type[Elicitable]], Elicitable], **more: Any) -> Targets:
+    inner = np.array([point for point in points if 0 < point[0] < 1]).T
+    probits = special.ndtri(inner[0])
+    low, high = np.interp((-1, 1), probits, inner[1]).tolist()
+    return Targets(
+        solve,
+        lambda fitted: fitted.cdf(inner[1]) - inner[0],
+        (low, high) if low < high else (float(inner[1, 0]), float(inner[1, -1])),
+        lambda fitted: [Comparison(f"Chance below {number(x, 6)}", p, float(fitted.cdf(x))) for p, x in points],
+        can_rank=len(probits) > 2,
+        **more,
+    )
 
 
-def _fit_quantiles(scenario: Scenario, kind: type[Elicitable]) -> Fit:
+def _read_quantiles(scenario: Scenario) -> Targets:
     points = judged_points(scenario)
     values = [x for _, x in points]
     check_within_extremes(scenario, *values)
     if len(points) < 2:
         raise Unfinished("A fit needs the values for at least two chances.")
-    fitted = elicit.fit_quantiles(kind, points)
-    return Fit(fitted, _below(fitted, points), marked=values)
+    elicit.checked_points(scenario.model.support, points)
+    return _through(points, lambda kind: elicit.fit_quantiles(kind, points), marked=values)
 
 
 _QUANTILES = Method(
@@ -80,22 +98,43 @@ _QUANTILES = Method(
     hint="For each chance, give the value that the truth has that chance of being below.",
     asks=(k.JUDGED,),
     answers=(k.JUDGED,),
-    fit=_fit_quantiles,
+    read=_read_quantiles,
     also_said=lambda scenario: [f"{percent(p)} below {number(x, 6)}" for p, x in judged_points(scenario)],
 )
 
 
-def _fit_mode(scenario: Scenario, kind: type[Elicitable]) -> Fit:
+def _read_mode(scenario: Scenario) -> Targets:
     likely, bound = given(scenario, k.LIKELY, k.BOUND)
     sure, side = scenario.sureness(k.MODE_SURE), scenario[k.SIDE]
-    is_below = side == "below"
+    is_below, reach = side == "below", abs(bound - likely)
+    below = sure if is_below else 1 - sure
     check_within_extremes(scenario, likely, bound)
-    fitted = elicit.fit_mode(kind, likely, bound, sure if is_below else 1 - sure)
-    comparisons = [
-        Comparison("Most likely value", likely, fitted.modes[0], probability=False),
-        Comparison(f"Chance {side} {number(bound, 6)}", sure, float((fitted.cdf if is_below else fitted.sf)(bound))),
-    ]
-    return Fit(fitted, comparisons, shaded=(-math.inf, bound) if is_below else (bound, math.inf))
+
+    def misses(fitted: Distribution) -> Array:
+        left, right = fitted.logpdf(likely + reach * np.array([-1e-4, 1e-4]))
+        return np.array([(right - left) * 1e3 if math.isfinite(right - left) else 0, fitted.cdf(bound) - below])
+
+    def compare(fitted: Distribution) -> list[Comparison]:
+        mode = min(fitted.modes, key=lambda each: abs(each - likely), default=math.nan)
+        chance = float((fitted.cdf if is_below else fitted.sf)(bound))
+        return [
+            Comparison("Most likely value", likely, mode, probability=False),
+            Comparison(f"Chance {side} {number(bound, 6)}", sure, chance),
+        ]
+
+    return Targets(
+        lambda kind: elicit.fit_mode(kind, likely, bound, below),
+        misses,
+        _inside(scenario, likely - reach / 2, likely + reach / 2),
+        compare,
+        shaded=(-math.inf, bound) if is_below else (bound, math.inf),
+    )
+
+
+def _inside(scenario: Scenario, low: float, high: float) -> tuple[float, float]:
+    floor, ceiling = scenario.model.support
+    low, high = max(low, floor), min(high, ceiling)
+    return low + (high - low) / 10, high - (high - low) / 10
 
 
 _MODE = Method(
@@ -105,7 +144,7 @@ _MODE = Method(
     hint="",
     asks=(k.LIKELY, k.MODE_SURE, k.SIDE, k.BOUND),
     answers=(k.LIKELY, k.BOUND),
-    fit=_fit_mode,
+    read=_read_mode,
     also_reads=(k.SURE,),
     also_said=lambda scenario: [
         f"{percent(scenario.sureness(k.MODE_SURE))} sure that it is {scenario[k.SIDE]} that value"
@@ -114,34 +153,54 @@ _MODE = Method(
 )
 
 
-def _fit_interval(scenario: Scenario, kind: type[Elicitable]) -> Fit:
+def _read_interval(scenario: Scenario) -> Targets:
     (low, high), sure = given(scenario, k.LOWER, k.UPPER), scenario.sureness(k.INTERVAL_SURE)
     check_within_extremes(scenario, low, high)
-    fitted = elicit.fit_interval(kind, low, high, sure)
-    comparison = Comparison(f"Chance from {number(low, 6)} to {number(high, 6)}", sure, fitted.between(low, high))
-    return Fit(fitted, [comparison], shaded=(low, high))
+    if low >= high:
+        raise InputError(f"The interval must run upwards, not from {number(low)} to {number(high)}.")
+
+    def misses(fitted: Distribution) -> Array:
+        below, above = float(fitted.cdf(low)), float(fitted.sf(high))
+        has_both_tails = fitted.support[0] < low and high < fitted.support[1]
+        return np.array([1 - below - above - sure, (below - above) / 10 * has_both_tails])
+
+    what = f"Chance from {number(low, 6)} to {number(high, 6)}"
+    return Targets(
+        lambda kind: elicit.fit_interval(kind, low, high, sure),
+        misses,
+        _inside(scenario, low, high),
+        lambda fitted: [Comparison(what, sure, fitted.between(low, high))],
+        shaded=(low, high),
+    )
 
 
 _INTERVAL = Method(
     name="interval",
     label="An interval",
-    stated="an interval, by maximum entropy",
-    hint="The fit is the least informative distribution that agrees (maximum entropy).",
+    stated="an interval",
+    hint="",
     asks=(k.LOWER, k.UPPER, k.INTERVAL_SURE),
     answers=(k.LOWER, k.UPPER),
-    fit=_fit_interval,
+    read=_read_interval,
     also_reads=(k.SURE,),
     also_said=lambda scenario: [f"{percent(scenario.sureness(k.INTERVAL_SURE))} sure"],
     sure=k.INTERVAL_SURE,
+    principles=("by maximum entropy", "with equal chances either side"),
 )
 
 
-def _fit_moments(scenario: Scenario, kind: type[Elicitable]) -> Fit:
+def _read_moments(scenario: Scenario) -> Targets:
     mean, sd = given(scenario, k.JUDGED_MEAN, k.JUDGED_SD)
     check_within_extremes(scenario, mean)
-    fitted = kind.from_moments(mean, sd)
-    achieved = ("Mean", mean, fitted.mean), ("SD", sd, fitted.sd)
-    return Fit(fitted, [Comparison(what, asked, float(found), probability=False) for what, asked, found in achieved])
+    return Targets(
+        lambda kind: kind.from_moments(mean, sd),
+        lambda fitted: np.array([(fitted.mean - mean) / sd, np.log(fitted.sd / sd)]),
+        _inside(scenario, mean - sd, mean + sd),
+        lambda fitted: [
+            Comparison("Mean", mean, float(fitted.mean), probability=False),
+            Comparison("SD", sd, float(fitted.sd), probability=False),
+        ],
+    )
 
 
 _MOMENTS = Method(
@@ -151,16 +210,16 @@ _MOMENTS = Method(
     hint="",
     asks=(k.JUDGED_MEAN, k.JUDGED_SD),
     answers=(k.JUDGED_MEAN, k.JUDGED_SD),
-    fit=_fit_moments,
+    read=_read_moments,
 )
 
 
-def _fit_chips(scenario: Scenario, kind: type[Elicitable]) -> Fit:
+def _read_chips(scenario: Scenario) -> Targets:
     edges, chips = chip_edges(scenario), chip_counts(scenario)
     if np.count_nonzero(chips) < 3:
         raise Unfinished("A fit needs chips in at least three bins, to show both a centre and a spread.")
-    fitted = elicit.fit_chips(kind, edges, chips)
-    return Fit(fitted, _below(fitted, [(p, x) for p, x in elicit.chip_points(edges, chips) if 0 < p < 1]))
+    points = [(p, x) for p, x in elicit.chip_points(edges, chips) if 0 < p < 1]
+    return _through(points, lambda kind: elicit.fit_chips(kind, edges, chips))
 
 
 _ROULETTE = Method(
@@ -170,7 +229,7 @@ _ROULETTE = Method(
     hint="",
     asks=(k.CHIPS,),
     answers=(k.CHIPS,),
-    fit=_fit_chips,
+    read=_read_chips,
     also_reads=(k.BINS,),
 )
 

@@ -1,6 +1,8 @@
 """The whole state of the page: validated, immutable, and the source of everything shown."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -8,9 +10,11 @@ from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
-from explorer.base.keys import Key, Number, NumberRows
+from explorer.base.keys import Choice, Key, Number
+from explorer.base.row_keys import Limits, NumberRows
 from explorer.families.family import Family
-from explorer.families.priors import Form
+from explorer.families.form import Form
+from explorer.families.notation import possible
 from explorer.scenario import link_keys as k
 from explorer.scenario.family_keys import keys_of
 from explorer.scenario.group import Group
@@ -18,6 +22,7 @@ from explorer.scenario.methods import METHODS, Method
 from explorer.scenario.statement import PriorStatement
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.normal_gamma import Joint
 from explorer.stats.model import AnyModel, Data
 from explorer.stats.scales import Scale
 
@@ -46,6 +51,11 @@ class Scenario:
         """For drawing only: with values that are not checked, and are no part of the link."""
         return replace(self, values={**self.values, **values})
 
+    def options(self, key: Choice) -> Mapping[str, str]:
+        fitted = self.keys[key.name]
+        assert isinstance(fitted, Choice)
+        return fitted.options
+
     def number_key(self, key: Number) -> Number:
         fitted = self.keys[key.name]
         assert isinstance(fitted, Number)
@@ -58,7 +68,14 @@ class Scenario:
     @cached_property
     def statement(self) -> PriorStatement:
         values, weight = tuple(self[key] for key in self.form.keys), self[k.ROBUST]
-        return PriorStatement(self.family.priors, self.form, values, weight, self.data.known if weight else 0.0)
+        return PriorStatement(
+            self.family.priors, self.form, values, self.limits, weight, self.data.known if weight else 0.0
+        )
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """Of the truncation; infinite where there is none."""
+        return Limits.ends(self[k.TRUNCATE])
 
     @property
     def stated_prior(self) -> Distribution:
@@ -71,10 +88,30 @@ class Scenario:
     @cached_property
     def data(self) -> Data:
         keys = self.family.data
-        known, kept = self[keys.known] if keys.known else 0.0, tuple(self[key] for key in keys.kept)
-        data = Data(float(self[keys.result]), float(self[keys.size]), float(known), kept)
+        data = keys.data([self[key] for key in keys.totals], self[keys.known] if keys.known else 0.0)
         self.model.check(data)
         return data
+
+    @property
+    def lacking_data(self) -> list[Number]:
+        """What must be given before the data can update anything."""
+        spread = self.family.data.spread
+        return [spread] if spread and self.data.size > 1 and spread not in self else []
+
+    def check_data_are_whole(self) -> None:
+        for key in self.lacking_data:
+            raise InputError(f"With an unknown SD the data need “{key.label}” ({key.name}). Give it first.")
+
+    @cached_property
+    def supposed(self) -> tuple[float, str]:
+        """The known value for a study that is still to come, and where it comes from if it was not given as that."""
+        if not self.family.data.spread or k.SUPPOSE_SD in self:
+            return self.values.get(k.SUPPOSE_SD.name, self.data.known), ""
+        if self.data.known:
+            return self.data.known, "as in your data"
+        if self.design_prior.proper and 1e-15 < (sd := float(Joint(self.design_prior).sd.quantile(0.5))) < 1e15:
+            return sd, "the design prior's median" if self[k.DESIGN] else "the prior's median"
+        return math.nan, ""
 
     @cached_property
     def group(self) -> Group:
@@ -92,6 +129,11 @@ class Scenario:
     def pins(self) -> list[Distribution]:
         return [self._unpacked(k.PINS, packed) for packed in self[k.PINS]]
 
+    @property
+    def pin_names(self) -> list[str]:
+        names = [*self[k.PIN_NAMES], *[""] * k.MOST_PINS][: len(self[k.PINS])]
+        return [name or f"Pin {place}" for place, name in enumerate(names, 1)]
+
     @cached_property
     def design_prior(self) -> Distribution:
         return self._unpacked(k.DESIGN, self[k.DESIGN]) if self[k.DESIGN] else self.prior
@@ -104,10 +146,9 @@ class Scenario:
     def experts(self) -> list[tuple[str, float, Distribution]]:
         """Each one's name, weight and distribution."""
         names = [*self[k.EXPERT_NAMES], *[""] * len(self[k.EXPERTS])]
-        experts = [
-            (name or f"Expert {place}", weight, self.model.kind.of(*parameters))
-            for place, (name, (weight, *parameters)) in enumerate(zip(names, self[k.EXPERTS], strict=False), 1)
-        ]
+        with _blaming(k.EXPERTS):
+            parts = [(w, possible(part, self.model)) for w, part in self.family.priors.parts(self[k.EXPERTS])]
+        experts = [(names[place] or f"Expert {place + 1}", *part) for place, part in enumerate(parts)]
         if experts and not (all(belief.proper for *_, belief in experts) and any(w for _, w, _ in experts)):
             raise InputError("experts must be proper distributions, and one must have a weight above 0.", "experts")
         return experts
@@ -115,12 +156,10 @@ class Scenario:
     @cached_property
     def history(self) -> list[Data]:
         """The totals before each of the latest observations, oldest first."""
-        earlier = [Data(result, size, self.data.known, tuple(kept)) for result, size, *kept in self[k.HISTORY]]
+        earlier = [self.family.data.data(totals, self.data.known) for totals in self[k.HISTORY]]
         for data in earlier:
-            try:
+            with _blaming(k.HISTORY):
                 self.model.check(data)
-            except InputError as error:
-                raise InputError(f"history: {error}", "history") from None
         return earlier
 
     @property
@@ -184,14 +223,15 @@ class Scenario:
         return self[k.SIZES] or self.family.words.sizes
 
     def describe(self, data: Data) -> str:
-        return self.family.words.data(data, self.results_name, self.sizes_name)
+        spread = f" and SD of {number(data.known, 6)}" if self.family.data.spread and data.size > 1 else ""
+        return self.family.words.data(data, self.results_name, self.sizes_name, spread)
 
     def check(self) -> None:
         """Raise InputError, with the keys at fault, where values that are each allowed do not go together."""
         _ = self.data, self.prior, self.pins, self.design_prior, self.experts, self.history  # each checks its keys
         if any(low >= high for low, high in self[k.BINS]):
             raise InputError("bins must run upwards.", k.BINS.name)
-        for low, high in ((k.RANGE_FROM, k.RANGE_TO), (k.LOWEST, k.HIGHEST)):
+        for low, high in ((k.RANGE_FROM, k.RANGE_TO), (k.LOWEST, k.HIGHEST), (k.SD_LOW, k.SD_HIGH)):
             if self[low] >= self[high]:
                 raise InputError(
                     f"{low.label} ({low.name}={number(self[low])}) must be below "
@@ -201,7 +241,13 @@ class Scenario:
                 )
 
     def _unpacked(self, key: Key[Any], packed: NumberRows | str) -> Distribution:
-        try:
-            return self.family.priors.unpacked(packed)
-        except InputError as error:
-            raise InputError(f"{key.name}: {error}", key.name) from None
+        with _blaming(key):
+            return possible(self.family.priors.unpacked(packed), self.model)
+
+
+@contextmanager
+def _blaming(key: Key[Any]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{key.name}: {error}", key.name) from None

@@ -7,10 +7,13 @@ from typing import Any
 from propcache.api import cached_property
 
 from explorer.base.errors import InputError
-from explorer.families.priors import Form, Priors
+from explorer.families.form import Form
+from explorer.families.notation import possible
+from explorer.families.priors import Priors
 from explorer.scenario import link_keys as k
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.distributions.truncated import truncated
 
 
 @dataclass(frozen=True)
@@ -18,28 +21,45 @@ class PriorStatement:
     priors: Priors
     form: Form
     values: tuple[Any, ...]  # of the form's keys
+    limits: tuple[float, float]
     vague_weight: float
     known: float  # which the vague component may rest on
 
     @cached_property
-    def stated(self) -> Distribution:
-        """Before any vague component is mixed in."""
+    def whole(self) -> Distribution:
+        """As the form gives it."""
         try:
             return self.priors.within_limits(self.form.build(*self.values))
         except InputError as error:
-            names = [key.name for key in self.form.keys]
-            message = str(error) if error.keys else f"{' and '.join(names)}: {error}"
-            raise InputError(message, *names) from None
+            message = str(error) if error.keys else f"{' and '.join(self._names)}: {error}"
+            raise InputError(message, *self._names) from None
+
+    @cached_property
+    def stated(self) -> Distribution:
+        """Within its limits, and before any vague component is mixed in."""
+        whole = self.whole
+        try:
+            return possible(truncated(whole, *self.limits), self.priors.model)
+        except InputError as error:
+            raise InputError(str(error), *self._names, k.TRUNCATE.name) from None
 
     @cached_property
     def vague(self) -> Distribution:
+        """Hard limits hold for it too."""
         if not self.stated.proper:
             raise InputError("robust needs a proper prior: an improper one has no weight to share.", k.ROBUST.name)
-        if not math.isfinite(self.stated.mean):
-            raise InputError("robust needs a prior with a mean, on which to centre the vague component.", k.ROBUST.name)
-        return self.priors.model.vague(self.stated.mean, self.known)
+        model = self.priors.model
+        if (centre := model.centre(self.stated)) == 0 and model.support == (0, math.inf):
+            raise InputError("robust needs a prior that is not all at 0.", k.ROBUST.name)
+        vague = model.vague(centre, self.known)
+        return truncated(vague, *self.limits)
 
     @cached_property
     def prior(self) -> Distribution:
         weight = self.vague_weight
-        return Mixture.of([(1 - weight, self.stated), (weight, self.vague)]) if weight else self.stated
+        parts = [((1 - weight) * share, part) for share, part in self.stated.components]
+        return Mixture.nested([*parts, (weight, self.vague)]) if weight else self.stated
+
+    @property
+    def _names(self) -> list[str]:
+        return [key.name for key in self.form.keys]

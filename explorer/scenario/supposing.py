@@ -36,7 +36,8 @@ class Planned:
 
 
 def study_of(scenario: Scenario) -> Study:
-    return Study(scenario.model, scenario.prior, scenario.design_prior, scenario.conclusion, scenario.data.known)
+    priors = scenario.prior, scenario.design_prior
+    return scenario.family.study(scenario.model, *priors, scenario.conclusion, scenario.supposed[0])
 
 
 def planned(scenario: Scenario) -> Planned:
@@ -50,7 +51,9 @@ def planned(scenario: Scenario) -> Planned:
 def planned_size(scenario: Scenario) -> float:
     size = checked_size(scenario, scenario[k.FUTURE], scenario.prior, scenario.design_prior)
     if k.THRESHOLD in scenario:
-        _check_countable(scenario, scenario.natural(k.THRESHOLD), size + scenario.group.sample_size(scenario.prior))
+        _check_countable(
+            scenario, scenario.natural(k.THRESHOLD), size + (scenario.group.sample_size(scenario.prior) or 0)
+        )
     return size
 
 
@@ -74,7 +77,7 @@ def checked_size(scenario: Scenario, size: float, *priors: Distribution) -> floa
             "Reduce the mixture to one distribution to plan a larger study."
         )
     for prior in priors:
-        if prior.proper:
+        if prior.proper and has_closed_form(prior, scenario.model):
             _check_countable(scenario, float(prior.quantile(1e-9, upper=True)), size)
     return size
 
@@ -86,7 +89,7 @@ def hypothetical_data(scenario: Scenario) -> Data:
     size, model = scenario[k.FUTURE], scenario.model
     _check_countable(scenario, scenario.natural(k.SUPPOSE), size)
     result = float(model.result_at(scenario.natural(k.SUPPOSE), size))
-    return Data(float(round(result)) if model.discrete else result, size, scenario.data.known)
+    return Data(float(round(result)) if model.discrete else result, size, scenario.supposed[0])
 
 
 def _check_countable(scenario: Scenario, value: float, size: float) -> None:

@@ -15,8 +15,11 @@ class Conclusion:
     certainty: float
 
     def probability(self, belief: Distribution) -> Array:
-        return belief.sf(self.threshold) if self.above else belief.cdf(self.threshold)
+        return belief.sf(self.threshold) if self.above else belief.below(self.threshold)
 
     def holds(self, belief: Distribution) -> Flags:
+        return self.is_reached(self.probability(belief))
+
+    def is_reached(self, probability: Array) -> Flags:
         # An exact tie, such as a symmetric posterior at certainty 0.5, counts whichever way it rounds.
-        return self.probability(belief) >= self.certainty * (1 - 1e-14)
+        return probability >= self.certainty * (1 - 1e-14)

@@ -14,6 +14,7 @@ from explorer.stats.distributions.parametric import Elicitable
 from explorer.stats.numerics.search import peak, root
 
 K = TypeVar("K", bound=Elicitable)
+Range = tuple[float, float]
 Point = tuple[float, float]  # a probability, and the value with that much below it
 
 _UNREACHABLE = "No {} distribution within the limits fits these judgements: they are too narrow or too wide."
@@ -21,7 +22,7 @@ _UNREACHABLE = "No {} distribution within the limits fits these judgements: they
 
 def fit_quantiles(kind: type[K], points: Iterable[Sequence[float]]) -> K:
     """Exact for two points; for more, least squares on the CDF."""
-    inner = _checked(kind, points)
+    inner = checked_points(kind.support, points)
     if len(inner) == 2:
         return _verified(_through_two(kind, *inner), inner)
     return _least_squares(kind, inner)
@@ -29,8 +30,8 @@ def fit_quantiles(kind: type[K], points: Iterable[Sequence[float]]) -> K:
 
 def fit_mode(kind: type[K], mode: float, bound: float, below: float) -> K:
     """The widest distribution with this mode and probability `below` under `bound`."""
-    _check_inside(kind, mode, ends=True)
-    _check_inside(kind, bound)
+    check_inside(kind.support, mode, ends=True)
+    check_inside(kind.support, bound)
     logs = np.log(np.geomspace(min(1e-6, kind.strengths[0]), kind.strengths[1], 400))
     reached = kind.from_mode(mode, np.exp(logs)).cdf(bound)
     crossings = np.flatnonzero(np.diff(np.sign(reached - below)))
@@ -52,7 +53,7 @@ def fit_interval(kind: type[K], low: float, high: float, mass: float) -> K:
     if low >= high:
         raise InputError(f"The interval must run upwards, not from {number(low)} to {number(high)}.")
     for end in (low, high):
-        _check_inside(kind, end, ends=True)
+        check_inside(kind.support, end, ends=True)
     floor, ceiling = kind.support
     if (low, high) == (floor, ceiling):
         raise InputError(f"Every possible value lies from {number(low)} to {number(high)}: narrow the interval.")
@@ -96,11 +97,11 @@ def fit_draws(kind: type[K], draws: np.ndarray) -> K:
     if len(draws) < 2 or draws.min() == draws.max():
         raise InputError("A prior needs at least two different values to be fitted to.")
     for extreme in (draws.min(), draws.max()):
-        _check_inside(kind, float(extreme), ends=True)
+        check_inside(kind.support, float(extreme), ends=True)
     return kind.from_moments(float(draws.mean()), float(draws.std(ddof=1)))
 
 
-def _checked(kind: type[K], points: Iterable[Sequence[float]]) -> list[Point]:
+def checked_points(support: Range, points: Iterable[Sequence[float]]) -> list[Point]:
     """In order, without the points at probability 0 or 1, which only mark extremes."""
     ordered = sorted({(p, x) for p, x in points})
     for (p, x), (next_p, next_x) in pairwise(ordered):
@@ -112,15 +113,15 @@ def _checked(kind: type[K], points: Iterable[Sequence[float]]) -> list[Point]:
     for p, x in ordered:
         if not 0 <= p <= 1:
             raise InputError(f"A probability must be from 0 to 1, not {number(p)}.")
-        _check_inside(kind, x, ends=p in (0, 1))
+        check_inside(support, x, ends=p in (0, 1))
     inner = [(p, x) for p, x in ordered if 0 < p < 1]
     if len(inner) < 2:
         raise InputError("A fit needs at least two quantiles with probabilities strictly between 0 and 1.")
     return inner
 
 
-def _check_inside(kind: type[K], value: float, *, ends: bool = False) -> None:
-    low, high = kind.support
+def check_inside(support: Range, value: float, *, ends: bool = False) -> None:
+    low, high = support
     if not (low <= value <= high if ends else low < value < high):
         allowed = f"above {number(low)}" if high == math.inf else f"between {number(low)} and {number(high)}"
         raise InputError(f"The value {number(value)} is impossible here: it must be {allowed}.")

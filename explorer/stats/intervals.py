@@ -7,9 +7,11 @@ from typing import TypeAlias
 import numpy as np
 from scipy import special
 
+from explorer.stats.distributions.discrete import TIE
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.parametric import Parametric
+from explorer.stats.numerics.arrays import Array
 from explorer.stats.numerics.search import first_real, root
 
 Interval: TypeAlias = list[tuple[float, float]]
@@ -31,6 +33,8 @@ def equal_tailed(belief: Distribution, mass: float) -> Interval:
 @singledispatch
 def highest_density(belief: Distribution, mass: float) -> Interval:
     """The shortest region that holds `mass`. Under a flat density all tie, and the central one is given."""
+    if belief.has_atoms:
+        return _with_atoms(belief, mass)
     return _above_level(belief, mass) if belief.modes else equal_tailed(belief, mass)
 
 
@@ -79,35 +83,61 @@ def _level_cuts(density: Parametric, tails: float) -> tuple[float, float]:
     )
 
 
+def _with_atoms(belief: Distribution, mass: float) -> Interval:
+    """The most probable values, with any that tie; then, if they fall short, the densest of the rest."""
+    values, probabilities = belief.atoms
+    smooth, share = belief.continuous, float(probabilities.sum())
+    if not (smooth or belief.modes):
+        return equal_tailed(belief, mass)
+    if smooth and share < mass * (1 - TIE):
+        pieces = highest_density(smooth, (mass - share) / (1 - share))
+        alone = [x for x in values[probabilities > 0].tolist() if not any(low <= x <= high for low, high in pieces)]
+        return sorted([*pieces, *((x, x) for x in alone)])
+    ranked = np.sort(probabilities)[::-1]
+    least = ranked[min(int(ranked.cumsum().searchsorted(mass * (1 - TIE))), len(ranked) - 1)]
+    chosen = probabilities >= least * (1 - TIE)
+    if smooth:
+        return [(x, x) for x in values[chosen].tolist()]
+    starts, stops = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2).T
+    return list(zip(values[starts].tolist(), values[stops - 1].tolist(), strict=True))
+
+
 def _above_level(belief: Distribution, mass: float) -> Interval:
     """Lower a level until the pieces above it hold `mass`; each slope crosses it at most once."""
     uneven_part = belief.uneven_part
     assert uneven_part is not None
-    grid = np.unique([*uneven_part.grid, *(x for x, _ in belief.turns)])
+    grid = np.unique([*uneven_part.grid, *uneven_part.breaks, *(turn.at for turn in belief.turns)])
     heights = np.clip(uneven_part.logpdf(grid), -1e300, 1e300)
+    is_break = np.isin(grid, uneven_part.breaks)
+    is_jump = (is_break[1:] | is_break[:-1]) & (np.diff(grid) <= 2e-10 * abs(grid[1:]) + 2e-200)
 
+    def over(logs: Array, level: float) -> Array:
+        """Straight in the density below the level, where its logarithm may plunge."""
+        return np.where(logs < level, np.expm1(logs - level), logs - level)
+
+    @np.errstate(all="ignore")
     def crossings(level: float, cells: np.ndarray) -> np.ndarray:
-        low, high = grid[cells], grid[cells + 1]
-        at_low, at_high = heights[cells] - level, heights[cells + 1] - level
+        low, high, jumps = grid[cells], grid[cells + 1], is_jump[cells]
+        at_low, at_high = over(heights[cells], level), over(heights[cells + 1], level)
         before, x, at_before, at_x = low, high, at_low, at_high
-        with np.errstate(all="ignore"):
-            for _ in range(10):  # the secant method, which nearly always settles in a cell this narrow
-                step = np.where(at_x == at_before, 0, at_x * (x - before) / (at_x - at_before))
-                before, at_before, x = x, at_x, np.clip(x - step, low, high)
-                at_x = uneven_part.logpdf(x) - level
-                if (abs(at_x) < 1e-11).all():
-                    return x
-        return first_real(lambda x: (uneven_part.logpdf(x) >= level) == (at_high >= 0), low, high)
+        for _ in range(10):  # the secant method, which nearly always settles in a cell this narrow
+            step = np.where(at_x == at_before, 0, at_x * (x - before) / (at_x - at_before))
+            before, at_before, x = x, at_x, np.clip(x - step, low, high)
+            at_x = over(uneven_part.logpdf(x), level)
+            if ((abs(at_x) < 1e-11) | jumps | ((abs(at_x) < 1e-5) & (abs(step) < 1e-13 * abs(x)))).all():
+                break
+        else:
+            x = first_real(lambda x: (uneven_part.logpdf(x) >= level) == (at_high >= 0), low, high)
+        return np.where(jumps, np.where(is_break[cells], low, high), x)
 
     def pieces(level: float) -> Interval:
-        level = min(level, heights.max())
         above = heights >= level
         cuts = crossings(level, np.flatnonzero(above[1:] != above[:-1])).tolist()
         ends = [*([float(grid[0])] if above[0] else []), *cuts, *([float(grid[-1])] if above[-1] else [])]
         return list(pairwise(ends))[::2]
 
-    def excess(level: float) -> float:
-        return float(np.diff(belief.cdf(np.reshape(pieces(level), (-1, 2)))).sum()) - mass
+    def held(region: Interval) -> float:
+        return float(np.diff(belief.cdf(np.reshape(region, (-1, 2)))).sum()) if region else 0.0
 
     # Whole cells above a level hold less than its pieces, and touched cells more: a tight bracket.
     cell_mass = np.diff(belief.cdf(grid))
@@ -115,6 +145,25 @@ def _above_level(belief: Distribution, mass: float) -> Interval:
     for cell_heights in (np.minimum(heights[1:], heights[:-1]), np.maximum(heights[1:], heights[:-1])):
         order = np.argsort(-cell_heights)
         enough = int(np.searchsorted(np.cumsum(cell_mass[order]), mass))
-        bracket.append(np.arcsinh(cell_heights[order[min(enough, len(order) - 1)]]))
-    level = root(lambda z: excess(np.sinh(z)), bracket[0] - 1e-9, bracket[1] + 1e-9, 1e-12)
-    return pieces(np.sinh(level))
+        bracket.append(cell_heights[order[min(enough, len(order) - 1)]])
+    if uneven_part.breaks:
+        level_cells = heights[1:][(abs(np.diff(heights)) < 1e-13) & (cell_mass > 1e-6)]
+        for level in np.unique(level_cells[(bracket[0] - 1e-9 <= level_cells) & (level_cells <= bracket[1] + 1e-9)]):
+            inner, outer = pieces(level + 1e-12), pieces(level - 1e-12)
+            if (least := held(inner)) <= mass <= (most := held(outer)) and least < most:
+                return _part_way(inner, outer, (mass - least) / (most - least))
+    top = heights.max()
+    low, high = np.arcsinh(bracket)
+    found = root(lambda z: held(pieces(min(np.sinh(z), top))) - mass, low - 1e-9, high + 1e-9, 1e-12)
+    return pieces(min(np.sinh(found), top))
+
+
+def _part_way(inner: Interval, outer: Interval, share: float) -> Interval:
+    """All of a level stretch ties. This takes a `share` of each: beside what is higher, or else its middle."""
+    region: Interval = []
+    for low, high in outer:
+        cores = [piece for piece in inner if low <= piece[0] <= high] or [((low + high) / 2,) * 2]
+        reach = [low, *((before[1] + after[0]) / 2 for before, after in pairwise(cores)), high]
+        for (start, end), (left, right) in zip(cores, pairwise(reach), strict=True):
+            region.append((start + share * (left - start), end + share * (right - end)))
+    return region

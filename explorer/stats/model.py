@@ -9,10 +9,11 @@ import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.distributions.parametric import Elicitable
+from explorer.stats.distributions.parametric import Elicitable, Parametric
+from explorer.stats.elicit import fit_quantiles
 from explorer.stats.numerics.arrays import Array, Floats
 
-P = TypeVar("P", bound=Elicitable)
+P = TypeVar("P", bound=Parametric)
 Size = TypeVar("Size", float, Array)
 
 
@@ -23,6 +24,14 @@ class Studies:
     result: Floats
     size: Floats
     known: float = 0.0
+
+    @property
+    def are_many(self) -> bool:
+        return bool(getattr(self.result, "ndim", 0) or getattr(self.size, "ndim", 0))
+
+    def beside_an_axis(self) -> "Studies":
+        """To broadcast against a mixture's components, or a discrete prior's values."""
+        return Studies(np.asarray(self.result)[..., None], np.asarray(self.size)[..., None], self.known)
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,7 @@ class Model(ABC, Generic[P]):
     kind: type[P]
     flat: P
     discrete: ClassVar[bool] = False  # results are whole numbers
+    has_nuisance: ClassVar[bool] = False  # the prior covers a second parameter too, so it can only be conjugate
     rising: ClassVar[bool] = True  # a larger result points to a larger parameter
 
     @abstractmethod
@@ -56,7 +66,7 @@ class Model(ABC, Generic[P]):
         """The maximum-likelihood estimate, if there is one."""
 
     @abstractmethod
-    def result_at(self, value: float, size: Floats) -> Floats:
+    def result_at(self, value: Floats, size: Floats) -> Floats:
         """The result whose estimate is `value`; it need not be whole."""
 
     @abstractmethod
@@ -64,11 +74,28 @@ class Model(ABC, Generic[P]):
         """How large a study the prior is worth."""
 
     @abstractmethod
-    def with_sample_size(self, mean: Floats, size: Floats, known: float) -> P: ...
+    def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> P:
+        """Where those two do not settle the prior, the rest is `like`'s."""
+
+    def centre(self, prior: Distribution) -> float:
+        """The mean that `with_sample_size` would take."""
+        return float(prior.mean if math.isfinite(prior.mean) else prior.quantile(0.5))
 
     @abstractmethod
+    def pivot(self, data: Studies, *, upper: bool) -> tuple[Parametric, Floats]:
+        """As the parameter moves, `sampling_tail` follows this distribution's cdf or sf.
+
+        Where it does not depend on the parameter, the second value is that tail; elsewhere NaN.
+        """
+
     def sampling_tail(self, value: Floats, data: Studies, *, upper: bool) -> Array:
         """P(at least this result) if `upper`, else P(at most), when the parameter is `value`."""
+        pivot, fixed = self.pivot(data, upper=upper)
+        return np.where(np.isnan(fixed), (pivot.cdf if upper == self.rising else pivot.sf)(value), fixed)[()]
+
+    def result_sd(self, value: Floats, size: Floats, known: float) -> Floats:
+        """Roughly, for placing a search."""
+        return np.sqrt(self.result_at(value, size)) + 1
 
     @abstractmethod
     def predictive_tail(self, prior: P, data: Studies, *, upper: bool) -> Array:
@@ -119,6 +146,10 @@ class Model(ABC, Generic[P]):
         at = np.minimum(posterior.mean, np.nextafter(posterior.support[1], 0))
         return self.log_likelihood(at, data) + prior.logpdf(at) - posterior.logpdf(at)
 
+    def log_evidence_at(self, value: float, prior: Distribution, data: Studies) -> Array:
+        """`log_evidence` were the parameter known to be `value`."""
+        return self.log_likelihood(value, data)
+
     @property
     def support(self) -> tuple[float, float]:
         """The parameter's whole range; a prior may use less."""
@@ -135,12 +166,24 @@ class Model(ABC, Generic[P]):
         return found
 
     def nearest_conjugate(self, prior: Distribution) -> P:
-        """The one with the same mean and SD."""
+        """The one with the same mean and SD; where those do not exist, the same quartiles."""
         if not prior.active.is_mixture and self.is_conjugate(only := prior.active.components[0][1]):
             return only
-        if not math.isfinite(prior.sd):
-            raise InputError(f"{prior} has no finite SD, so no {self.kind.name.lower()} distribution matches it.")
-        return self.kind.from_moments(float(prior.mean), float(prior.sd))
+        if not (prior.proper and prior.sd):
+            lack = "all its weight on one value" if prior.proper else "no finite area"
+            raise InputError(f"{prior} has {lack}, so no {self.kind.name.lower()} distribution matches it.")
+        return self.matched(prior)
+
+    def counterpart(self, other: Distribution, data: Data) -> P:
+        """In round numbers, a prior like one that a twin model had beside those data."""
+        raise NotImplementedError
+
+    def matched(self, prior: Distribution) -> P:
+        kind = self.kind
+        assert issubclass(kind, Elicitable)
+        if math.isfinite(prior.sd):
+            return kind.from_moments(float(prior.mean), float(prior.sd))
+        return fit_quantiles(kind, [(p, float(prior.quantile(p))) for p in (0.25, 0.75)])
 
 
 AnyModel: TypeAlias = Model[Any]

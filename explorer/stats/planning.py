@@ -3,11 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+from propcache.api import cached_property
 
 from explorer.base.errors import InputError
+from explorer.stats.boundary import Boundary
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import AnyModel, Data, Studies
@@ -15,12 +18,11 @@ from explorer.stats.numerics.arrays import Array, Flags
 from explorer.stats.numerics.search import first_whole, invert
 from explorer.stats.predictive import MOST_RESULT, Predictive, predictive_tail
 from explorer.stats.scales import Scale
-from explorer.stats.updating import has_closed_form, posterior
+from explorer.stats.updating import has_closed_form, of_posteriors, posterior
 
 MOST_STUDY = 1_000_000
-_SCANNED = 300  # every study up to this size is tried
 _MOST_EXACT_RESULTS = 400
-_MOST_INTEGRATED = 100
+_MOST_INTEGRATED = 10_000
 
 
 def largest_study(model: AnyModel, *priors: Distribution) -> int:
@@ -49,6 +51,8 @@ class Study:
     conclusion: Conclusion
     known: float = 0.0
 
+    scanned: ClassVar[int] = 300  # every study up to this size is tried
+
     def __post_init__(self) -> None:
         if not self.design.proper:
             raise InputError(
@@ -56,7 +60,7 @@ class Study:
             )
         for extreme in self.model.result_range(1.0) if self.model.discrete else ():
             data = Data(min(extreme, 1.0), 1.0, self.known)
-            if not posterior(self.analysis, self.model, data).proper:
+            if not (self.analysis.proper or posterior(self.analysis, self.model, data).proper):
                 raise InputError(
                     f"Under {self.analysis} some results leave the posterior improper, and so support no "
                     "conclusion. Plan with another prior, such as Jeffreys'."
@@ -79,6 +83,8 @@ class Study:
     def critical(self, sizes: ArrayLike) -> Array:
         """The least extreme convincing result; just outside the possible results where none convinces."""
         sizes = np.asarray(sizes, float)
+        if not has_closed_form(self.analysis, self.model):
+            return self._integrated.at(sizes)
         low, high = (np.broadcast_to(end, sizes.shape) for end in self.model.result_range(sizes))
 
         def after(result: Array) -> Distribution:
@@ -88,7 +94,7 @@ class Study:
             return self.conclusion.holds(after(result)) == self.upwards
 
         if not self.model.discrete:
-            least, most = self._searched(sizes)
+            least, most = np.maximum(low, -1e100) + 1e-100, np.full(sizes.shape, 1e100)
             boundary = invert(
                 lambda result: self.conclusion.probability(after(result)),
                 self.conclusion.certainty,
@@ -110,13 +116,9 @@ class Study:
         boundary = first_whole(lambda result: past_boundary(result.astype(float)), start, stop).astype(float)
         return boundary - (not self.upwards)
 
-    def _searched(self, sizes: Array) -> tuple[Array, Array]:
-        """Continuous results. Beside a likelihood any farther out, an integral would lose the prior in rounding."""
-        centre = np.asarray(self.model.result_at(self.conclusion.threshold, sizes))
-        reach = np.full(sizes.shape, 1e100)
-        if not has_closed_form(self.analysis, self.model):
-            reach = 1e4 * (abs(centre) + self.known)
-        return np.maximum(self.model.result_range(sizes)[0], -reach) + 1e-100, reach
+    @cached_property
+    def _integrated(self) -> Boundary:
+        return Boundary(self.model, self.analysis, self.conclusion, self.known, self.limit)
 
     def _boundary(self, sizes: Array) -> Array:
         return self.critical(sizes) + (not self.upwards)
@@ -140,7 +142,7 @@ class Study:
     def smallest(self, target: float) -> Smallest | None:
         """Exact on the saw-tooth: it lies between the curves for one result more and one fewer,
         so only the sizes where those two straddle the target need trying one by one."""
-        small = np.arange(1.0, min(_SCANNED, self.limit) + 1)
+        small = np.arange(1.0, min(self.scanned, self.limit) + 1)
         reached = self.assurance(small) >= target
         grid = np.unique(np.geomspace(small[-1], self.limit, 12).round())
         lenient, strict = (lambda sizes, by=by: self._shifted(sizes, by) >= target for by in (1, -1))
@@ -170,8 +172,8 @@ class Study:
         results, weights = zip(*map(self._results, sizes), strict=True)
         counts = [len(each) for each in results]
         data = Studies(np.concatenate(results), np.repeat(sizes, counts), self.known)
-        tail = np.full(sum(counts), (1 - mass) / 2)
-        ends = posterior(self.analysis, self.model, data).quantile(np.array([tail, 1 - tail]))
+        tails = np.array([[(1 - mass) / 2], [(1 + mass) / 2]])
+        ends = of_posteriors(lambda after: after.quantile(tails), self.analysis, self.model, data)
         low, high = scale.points(ends) if scale else ends
         return np.add.reduceat(np.concatenate(weights) * abs(high - low), np.cumsum([0, *counts[:-1]]))
 
@@ -180,16 +182,18 @@ class Study:
         predictive = Predictive(self.model, self.design, size, self.known)
         nodes, weights = _NODES
         parts = [(share, part) for share, part in self.design.components if share]
-        if not self.model.discrete and len(parts) <= 3:  # each one's own quantiles have a closed form
+        is_closed = has_closed_form(self.design, self.model)
+        if not self.model.discrete and len(parts) <= 3 and is_closed:  # each one's own quantiles have a closed form
             each = [replace(predictive, prior=part).quantile(nodes) for _, part in parts]
             return np.clip(np.ravel(each), -1e100, 1e100), np.outer([share for share, _ in parts], weights).ravel()
         if self.model.result_range(size)[1] <= _MOST_EXACT_RESULTS:
             edges = np.arange(self.model.result_range(size)[1] + 2.0)
-            return edges[:-1], predictive.chances(edges)
-        quantiles = predictive.quantile(np.array([1e-10, *nodes, 1 - 1e-10]))
+            return _with_chances(predictive, edges)
+        quantiles = (predictive.quantile if is_closed else predictive.rough_quantile)(
+            np.array([1e-10, *nodes, 1 - 1e-10])
+        )
         if self.model.discrete and quantiles[-1] - quantiles[0] <= _MOST_EXACT_RESULTS:
-            edges = np.arange(quantiles[0], quantiles[-1] + 2)
-            return edges[:-1], predictive.chances(edges)
+            return _with_chances(predictive, np.arange(quantiles[0], quantiles[-1] + 2))
         return np.clip(quantiles[1:-1], -1e100, 1e100), weights
 
     def smallest_for_width(self, width: float, mass: float, scale: Scale | None = None) -> int | None:
@@ -218,6 +222,12 @@ class Study:
             else:
                 low, at_low = size, at_size
         return high
+
+
+def _with_chances(predictive: Predictive, edges: Array) -> tuple[Array, Array]:
+    """Tiny chances need no digits here, so one tail does; and the results that have none are left out."""
+    chances = -np.diff(predictive.at_least(edges))
+    return edges[:-1][chances > 1e-13], chances[chances > 1e-13]
 
 
 def _first_on_grid(holds: Callable[[Array], Flags], grid: Array) -> tuple[float, float] | None:

@@ -4,17 +4,23 @@ from dataclasses import dataclass
 from functools import singledispatch
 
 import numpy as np
+from scipy import special
 
+from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.distributions.reweighted import marks_across
 from explorer.stats.model import AnyModel, Studies
 from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.nearby import invert_near, whole_near
 from explorer.stats.numerics.quadrature import Quadrature
 from explorer.stats.numerics.search import first_whole, invert
-from explorer.stats.updating import separately
+from explorer.stats.updating import has_closed_form, in_batches
 
 MOST_RESULT = 2**53  # beyond it, doubles skip whole numbers
 _FARTHEST = 1e200
+_TABLED = special.ndtr(np.linspace(-3.6, 3.6, 17))
+_SDS = np.array([-4, -2, -0.7, 0.7, 2, 4])[:, None]
 
 
 @singledispatch
@@ -22,19 +28,33 @@ def predictive_tail(prior: Distribution, model: AnyModel, data: Studies, *, uppe
     """The probability of at least (`upper`) or at most each result."""
     if model.is_conjugate(prior):
         return np.clip(model.predictive_tail(prior, data, upper=upper), 0, 1)
+    return in_batches(lambda batch: _by_parts(prior, model, batch, upper), data)
 
-    def averaged(one: Studies) -> float:
-        def log_shape(x: Array) -> Array:
-            return prior.logpdf(x) + np.log(model.sampling_tail(x, one, upper=upper))
 
-        return Quadrature(log_shape, prior.support, np.append(prior.grid[::4], prior.breaks)).log_area
+@np.errstate(all="ignore")
+def _by_parts(prior: Distribution, model: AnyModel, data: Studies, upper: bool) -> Array:
+    """The pivot's density against the prior's tail, which is then worked out once for all the studies."""
+    pivot, fixed = model.pivot(data, upper=upper)
+    rises, (low, high) = upper == model.rising, prior.support
+    tail, beyond = (prior.sf, pivot.cdf(low)) if rises else (prior.cdf, pivot.sf(high))
+    marks = np.concatenate((prior.landmarks, prior.breaks, marks_across(pivot)))
+    inside = Quadrature(lambda x: pivot.log_kernel(x) + np.log(tail(x)), prior.support, marks, many=True).log_area
+    constant = pivot.logpdf(pivot.mean) - pivot.log_kernel(np.asarray(pivot.mean))
+    return np.where(np.isnan(fixed), np.minimum(beyond + np.exp(inside + constant), 1), fixed)
 
-    tails = np.exp([averaged(one) for one in separately(data)])
-    return np.minimum(tails, 1).reshape(np.broadcast(data.result, data.size).shape)[()]
+
+@predictive_tail.register
+def _(prior: Discrete, model: AnyModel, data: Studies, *, upper: bool) -> Array:
+    def tails(batch: Studies) -> Array:
+        return model.sampling_tail(prior.values, batch.beside_an_axis(), upper=upper) @ prior.probabilities
+
+    return np.minimum(in_batches(tails, data), 1)
 
 
 @predictive_tail.register
 def _(prior: Mixture, model: AnyModel, data: Studies, *, upper: bool) -> Array:
+    if not (has_closed_form(prior, model) or prior.has_atoms):
+        return predictive_tail.dispatch(Distribution)(prior, model, data, upper=upper)
     tails = (weight * predictive_tail(part, model, data, upper=upper) for weight, part in prior.components if weight)
     return np.minimum(sum(tails), 1)
 
@@ -56,6 +76,8 @@ class Predictive:
 
     def quantile(self, p: Array) -> Array:
         """The least result with at least probability `p` at or below it."""
+        if not has_closed_form(self.prior, self.model):
+            return self._polished(p)
         ends = np.array([self._bracket(part, p) for weight, part in self.prior.components if weight])
         low, high = np.clip((ends[:, 0].min(0), ends[:, 1].max(0)), -_FARTHEST, _FARTHEST)
         if not self.model.discrete:
@@ -63,10 +85,42 @@ class Predictive:
         high = np.minimum(high, MOST_RESULT)
         return first_whole(lambda k: self.at_most(k.astype(float)) >= p - 1e-13, low, high).astype(float)
 
+    @np.errstate(all="ignore")
+    def rough_quantile(self, p: Array) -> Array:
+        """From one table of the cdf, for a prior that has to be integrated."""
+        model, (low, high) = self.model, self._range
+        values = np.unique(self.prior.quantile(_TABLED))
+        centres, sds = model.result_at(values, self.size), model.result_sd(values, self.size, self.known)
+        is_positive = low >= 0 and not model.discrete
+        results = centres * np.exp(_SDS * sds / centres) if is_positive else centres + _SDS * sds
+        results = np.nan_to_num(results, nan=high).clip(low, high)
+        results = np.unique(results.round() if model.discrete else results)
+        probits = np.maximum.accumulate(special.ndtri(self.at_most(results)).clip(-9, 9))
+        found = np.interp(special.ndtri(p), probits, np.log(results) if is_positive else results)
+        return np.exp(found) if is_positive else np.ceil(found) if model.discrete else found
+
     def chances(self, edges: Array) -> Array:
         """The probability from each edge up to, but without, the next."""
         below, above = self.at_most(edges - self.model.discrete), self.at_least(edges)
         return np.maximum(np.where(below[1:] < 0.5, np.diff(below), -np.diff(above)), 0)
+
+    def between(self, low: float, high: float) -> float:
+        """Ends included; either may be infinite."""
+        low, high = max(low, self._range[0]), min(high, self._range[1])
+        edges = (np.ceil(low), np.floor(high) + 1) if self.model.discrete else (low, high)
+        return float(self.chances(np.array(edges))[0]) if edges[0] < edges[1] else 0.0
+
+    @property
+    def _range(self) -> tuple[float, float]:
+        low, high = self.model.result_range(self.size)
+        return (low, min(high, MOST_RESULT)) if self.model.discrete else (max(low, -1e100) or 1e-100, 1e100)
+
+    def _polished(self, p: Array) -> Array:
+        guess, left, right = self.rough_quantile(np.array([p, *np.outer((0.35, 0.65), np.ones(len(p)))]))
+        if self.model.discrete:
+            return whole_near(lambda k, places: self.at_most(k) >= p[places] - 1e-10, guess, *self._range)
+        spread = guess / 2 if self._range[0] > 0 else np.maximum(right - left, abs(guess - left) / 4)
+        return invert_near(lambda result, _: self.at_most(result), p, guess, np.maximum(spread, 1e-200), self._range)
 
     def _bracket(self, part: Distribution, p: Array) -> tuple[Array, Array]:
         """Results either side of each quantile."""
@@ -74,9 +128,5 @@ class Predictive:
         if model.discrete:
             most = 2 * model.result_at(float(part.quantile(1e-14, upper=True)), self.size) + 100
             return np.zeros(np.shape(p)), np.full(np.shape(p), np.minimum(most, model.result_range(self.size)[1]))
-        if model.is_conjugate(part):
-            exact = model.predictive_quantile(part, p, self.size, self.known)
-            return exact, exact
-        extremes = part.quantile(np.array([1e-9, 1 - 1e-9])).tolist()
-        reach = 1e4 * (max(abs(float(model.result_at(value, self.size))) for value in extremes) + self.known)
-        return np.full(np.shape(p), max(model.result_range(self.size)[0], -reach)), np.full(np.shape(p), reach)
+        exact = model.predictive_quantile(part, p, self.size, self.known)
+        return exact, exact

@@ -14,8 +14,8 @@ class Sample:
     """A `mean` or `sd` that is not known is NaN, and so is whatever depends on it."""
 
     n: float
-    mean: float
-    sd: float
+    mean: float = math.nan
+    sd: float = math.nan
 
     @classmethod
     def of(cls, values: Array) -> Self:

@@ -1,15 +1,18 @@
 """Other scales on which to see a parameter."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from propcache.api import cached_property
 from scipy import special
 
 from explorer.stats.distributions.beta import Beta, BetaPrime, LogitBeta
+from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma, InverseGamma, LogGamma, RootInverseGamma
+from explorer.stats.distributions.logit_normal import FromLogit
+from explorer.stats.distributions.lognormal import LogNormal
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.parametric import Elicitable, Parametric
 from explorer.stats.distributions.stack import Looped
@@ -25,7 +28,7 @@ class Scale:
     label: str
     formula: str  # {0} is the parameter
     kind: type[Parametric]
-    flat: Elicitable
+    flat: Parametric
     transform: Callable[[Array], Array]
     inverse: Callable[[Array], Array]
     log_slope: Callable[[Array], Array]  # of the inverse: the Jacobian
@@ -38,7 +41,7 @@ class Scale:
     @property
     def can_be_judged(self) -> bool:
         """People think in an SD or a variance, but not in a logit."""
-        return issubclass(self.kind, Elicitable)
+        return self.is_natural or issubclass(self.kind, Elicitable)
 
     @cached_property
     def falling(self) -> bool:
@@ -50,7 +53,16 @@ class Scale:
         if type(distribution) is type(self.flat):
             return self.kind.of(*distribution.parameters.values())
         if isinstance(distribution, Mixture):
-            return Mixture(distribution.weights, self.view(distribution.stack))
+            is_own = type(distribution.stack) is type(self.flat)
+            parts = distribution.stack if is_own else Looped([part for _, part in distribution.components])
+            return Mixture(distribution.weights, self.view(parts))
+        if isinstance(distribution, Discrete):
+            way = slice(None, None, -1 if self.falling else 1)
+            return Discrete(np.array([*map(self.point, distribution.values)])[way], distribution.logs[way])
+        if isinstance(distribution, FromLogit) and self is LOGIT:
+            return distribution.logit
+        if isinstance(distribution, LogNormal) and self is LOG:
+            return distribution.log
         if isinstance(distribution, Looped):
             return Looped([self.view(member) for member in distribution.members])
         return Transformed(distribution, self)
@@ -68,7 +80,7 @@ class Scale:
             return float(self.inverse(np.asarray(value, float)))
 
 
-def natural(label: str, flat: Elicitable) -> Scale:
+def natural(label: str, flat: Parametric) -> Scale:
     return Scale("natural", label, "{0}", type(flat), flat, np.asarray, np.asarray, np.zeros_like)
 
 
@@ -106,6 +118,7 @@ VARIANCE = Scale(
     np.reciprocal,
     lambda y: -2 * np.log(y),
 )
+LIFETIME = replace(VARIANCE, name="lifetime", label="Mean lifetime")
 SD = Scale(
     "sd",
     "SD",

@@ -9,11 +9,13 @@ from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.updating import posterior
 
 
-def posteriors(model: AnyModel, data: Data, means: Floats, sizes: Array, robust: float = 0.0) -> Distribution:
+def posteriors(
+    model: AnyModel, data: Data, means: Floats, sizes: Array, robust: float, like: Distribution | None = None
+) -> Distribution:
     """For priors with these means and equivalent sample sizes, each with its vague component."""
     means, sizes = np.broadcast_arrays(means, sizes)
     if not robust:
-        return model.update(model.with_sample_size(means, sizes, data.known), data)
+        return model.update(model.with_sample_size(means, sizes, data.known, like=like), data)
     return mixture_posteriors(model, data, np.ones(1), means[:, None], sizes[:, None], robust)
 
 

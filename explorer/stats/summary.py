@@ -1,7 +1,8 @@
 """The figures that describe one distribution."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.intervals import Interval, highest_density, median_and_equal_tailed
@@ -21,6 +22,7 @@ class Summary:
     # interval end counted from 0.
     unresolved: frozenset[str | int] = frozenset()
     spread: float | None = None  # the finest difference that matters, for choosing digits
+    plateaus: Mapping[float, tuple[float, float]] = field(default_factory=dict)  # the ends of each mode that is level
 
 
 def summarise(belief: Distribution, mass: float = 0.95, interval: str = "equal") -> Summary:
@@ -29,8 +31,11 @@ def summarise(belief: Distribution, mass: float = 0.95, interval: str = "equal")
         return Summary(proper=False)
     mean, sd = (moment if math.isfinite(moment) else None for moment in map(float, (belief.mean, belief.sd)))
     median, pieces = median_and_equal_tailed(belief, mass)
-    if belief.support[0] < 0 and abs(median) < 1e-14 * (sd or 0):
-        median = 0.0  # of a symmetric density, less rounding
+    modes = belief.modes
+    if belief.support[0] < 0 and not belief.has_atoms:  # a symmetric density's are 0, less rounding
+        noise = 1e-11 * min(sd or math.inf, pieces[0][1] - pieces[0][0], 1e100) * (1 - mass)
+        median, *rest = (0.0 if abs(value) < noise else value for value in (median, *modes))
+        mean, modes = 0.0 if mean and abs(mean) < noise else mean, tuple(rest)
     if interval == "hdi":
         pieces = highest_density(belief, mass)
     ends = [end for piece in pieces for end in piece]
@@ -40,5 +45,10 @@ def summarise(belief: Distribution, mass: float = 0.95, interval: str = "equal")
         if interval == "hdi" and math.isfinite(edge) and ends[place] == edge and belief.logpdf(edge) > -math.inf:
             del figures[place]  # the region truly reaches this end
     low, high = belief.support
-    unresolved = frozenset(name for name, value in figures.items() if not low < value < high)
-    return Summary(True, mean, sd, median, belief.modes, pieces, unresolved, min(sd or math.inf, ends[1] - ends[0]))
+    unresolved = frozenset(
+        name
+        for name, value in figures.items()
+        if not (low < value < high or value in belief.breaks or value in belief.atoms.values)
+    )
+    spread = min(sd or math.inf, ends[1] - ends[0])
+    return Summary(True, mean, sd, median, modes, pieces, unresolved, spread if spread > 0 else sd, belief.plateaus)

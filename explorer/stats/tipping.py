@@ -1,17 +1,18 @@
 """How belief passes from the prior to the data as a study with a fixed estimate grows."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from propcache.api import cached_property
 
-from explorer.base.errors import InputError
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import AnyModel, Data, Studies
 from explorer.stats.numerics.arrays import Array, Flags
-from explorer.stats.numerics.search import first_real, first_whole
+from explorer.stats.numerics.search import first_whole, root
 from explorer.stats.updating import has_closed_form, posterior
 
 MOST_SIZE = 1e9
@@ -31,28 +32,40 @@ class Tipping:
         sizes = np.asarray(sizes, float)
         return posterior(self.prior, self.model, Studies(self.model.result_at(self.value, sizes), sizes, self.known))
 
-    def equal_weight(self) -> float:
-        """The size at which the posterior mean is halfway from the prior mean to the estimate."""
-        if self.prior.proper and not np.isfinite(self.prior.mean):
-            raise InputError(f"{self.prior} has no mean, so the data have no halfway point to reach.")
-        if self.model.is_conjugate(self.prior) or np.isclose(self.prior.mean, self.value, rtol=1e-9, atol=0):
-            one = Data(float(self.model.result_at(self.value, 1.0)), 1.0, self.known)
-            of_prior, of_one = self.model.weights(self.model.nearest_conjugate(self.prior), one)
+    @cached_property
+    def least_size(self) -> int:
+        """Below this the posterior is improper, as with one measurement and an unknown SD."""
+        return 0 if self.prior.proper or self.posterior([0.01]).proper else 2
+
+    def equal_weight(self) -> float | None:
+        """The size at which the posterior mean is halfway from the prior mean to the estimate, if it ever is."""
+        model, prior = self.model, self.prior
+        is_closed = has_closed_form(prior, model)
+        if model.is_conjugate(prior) or (is_closed and np.isclose(prior.mean, self.value, rtol=1e-9, atol=0)):
+            one = Data(float(model.result_at(self.value, 1.0)), 1.0, self.known)
+            of_prior, of_one = model.weights(model.nearest_conjugate(prior), one)
             return of_prior / of_one
-        start = float(self.prior.mean)
+        if not prior.proper:
+            return 0.0
+        if not abs(self.value - (start := float(prior.mean))) > 1e-7 * abs(self.value) or math.isinf(start):
+            return None
 
-        def past_half(sizes: Array) -> Flags:
-            return (np.asarray(self.posterior(sizes).mean) - start) / (self.value - start) >= 0.5
+        def past_half(sizes: ArrayLike) -> Array:
+            return (np.asarray(self.posterior(sizes).mean) - start) / (self.value - start) - 0.5
 
-        sizes = np.geomspace(1e-15, 1e30 if has_closed_form(self.prior, self.model) else MOST_SIZE, 200)
-        first = max(int(past_half(sizes).argmax()), 1)
-        return float(first_real(past_half, sizes[first - 1 : first], sizes[first : first + 1])[0])
+        sizes = np.geomspace(1e-15, 1e30, 200) if is_closed else np.geomspace(1e-6, MOST_SIZE, 46)
+        if not (past := past_half(sizes) >= 0).any():
+            return None
+        low, high = np.log(sizes[max(int(past.argmax()), 1) - 1 :][:2])
+        return math.exp(
+            root(lambda log_size: past_half([math.exp(log_size)])[0], low, high, 1e-13 if is_closed else 1e-9)
+        )
 
     def changes(self, conclusion: Conclusion) -> list[tuple[int, bool]]:
         """Each whole size at which the conclusion starts (True) or stops (False) holding."""
 
         def holds(sizes: Array) -> Flags:
-            return conclusion.holds(self.posterior(sizes))
+            return conclusion.holds(self.posterior(np.maximum(sizes, self.least_size))) & (sizes >= self.least_size)
 
         at_start = self.prior.proper and bool(conclusion.holds(self.prior))
         return _flips(holds, at_start)

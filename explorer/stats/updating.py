@@ -1,68 +1,148 @@
 """Bayes' theorem for any prior. Each function has a general form, and faster ones for the kinds that allow it."""
 
+import math
+from collections.abc import Callable
 from functools import singledispatch
 
 import numpy as np
 
+from explorer.stats.distributions.beta import Beta
+from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.logit_normal import LogitNormal
 from explorer.stats.distributions.mixture import Mixture
-from explorer.stats.distributions.reweighted import Reweighted
+from explorer.stats.distributions.reweighted import LogitReweighted, Reweighted, Updated
 from explorer.stats.distributions.stack import Looped
+from explorer.stats.distributions.truncated import Truncated
 from explorer.stats.model import AnyModel, Data, Studies
-from explorer.stats.numerics.arrays import Floats
+from explorer.stats.numerics.arrays import Array, Floats
+
+_BATCH = 400  # studies that are integrated together
 
 
 def posterior(prior: Distribution, model: AnyModel, data: Studies) -> Distribution:
     """Many studies give a stack of posteriors."""
-    if not np.ndim(data.size) and not model.observed(data):
+    if not data.are_many and not model.observed(data):
         return prior
-    if model.is_conjugate(prior):
-        return model.update(prior, data)
-    if not has_closed_form(prior, model) and (np.ndim(data.size) or np.ndim(data.result)):
-        return Looped([posterior(prior, model, each) for each in separately(data)])
-    return updated(prior, model, data)
+    return model.update(prior, data) if model.is_conjugate(prior) else _updated(prior, model, data)
 
 
 def has_closed_form(prior: Distribution, model: AnyModel) -> bool:
     return model.is_conjugate(prior.stack if isinstance(prior, Mixture) else prior)
 
 
-def separately(data: Studies) -> list[Data]:
-    return [Data(float(result), float(size), data.known) for result, size in np.broadcast(data.result, data.size)]
+def in_batches(work: Callable[[Studies], Array], data: Studies) -> Array:
+    """For integrals, whose memory would otherwise grow with the square of the number of studies."""
+    results, sizes = np.broadcast_arrays(data.result, data.size)
+    count = math.ceil(results.size / _BATCH)
+    batches = zip(np.array_split(results.ravel(), count), np.array_split(sizes.ravel(), count), strict=True)
+    found = np.concatenate([work(Studies(result, size, data.known)) for result, size in batches], -1)
+    return found.reshape(found.shape[:-1] + results.shape)[()]
+
+
+def of_posteriors(
+    figure: Callable[[Distribution], Array], prior: Distribution, model: AnyModel, data: Studies
+) -> Array:
+    """A figure of the posterior of each of any number of studies."""
+    if has_closed_form(prior, model):
+        return figure(posterior(prior, model, data))
+    return in_batches(lambda batch: figure(posterior(prior, model, batch)), data)
 
 
 @singledispatch
-def updated(prior: Distribution, model: AnyModel, data: Studies) -> Distribution:
-    return Reweighted(prior, model, *separately(data))
+def _updated(prior: Distribution, model: AnyModel, data: Studies) -> Distribution:
+    return Reweighted(prior, model, data)
 
 
-@updated.register
-def updated_mixture(prior: Mixture, model: AnyModel, data: Studies) -> Mixture:
-    """Each component updates by itself, and gains weight as it predicted the data."""
+@_updated.register
+def _(prior: Updated, model: AnyModel, data: Studies) -> Distribution:
+    """Updating in steps is updating once by all the data, which keeps the prior short to write."""
+    if isinstance(data, Data) and isinstance(prior.data, Data) and data.known == prior.data.known:
+        return _updated(prior.prior, model, model.combine(prior.data, data))
+    return Reweighted(prior, model, data)
+
+
+@_updated.register
+def _(prior: LogitNormal, model: AnyModel, data: Studies) -> Distribution:
+    return (LogitReweighted if model.kind is Beta and not data.are_many else Reweighted)(prior, model, data)
+
+
+@_updated.register
+def _(prior: Truncated, model: AnyModel, data: Studies) -> Distribution:
+    if model.is_conjugate(prior.whole) and not data.are_many:
+        return Truncated(model.update(prior.whole, data), prior.low, prior.high)
+    return Reweighted(prior, model, data)
+
+
+@_updated.register
+def _(prior: Discrete, model: AnyModel, data: Studies) -> Distribution:
+    return Discrete.scaled(prior.values, _log_products(prior, model, data))
+
+
+@_updated.register
+def _(prior: Mixture, model: AnyModel, data: Studies) -> Distribution:
+    if has_closed_form(prior, model) or not data.are_many:
+        return updated_mixture(prior, model, data)[0]
+    # A stack is never asked for its components, so one integral does for all that have a density.
+    smooth, (values, probabilities) = prior.continuous, prior.atoms
+    if not len(values):
+        return Reweighted(prior, model, data)
+    points, share = Discrete.of(values.tolist(), probabilities.tolist()), float(probabilities.sum())
+    parts = Mixture.nested([(share, points), (1 - share, smooth)]) if smooth else None
+    return updated_mixture(parts, model, data)[0] if parts else _updated(points, model, data)
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def updated_mixture(prior: Mixture, model: AnyModel, data: Studies) -> tuple[Mixture, Array]:
+    """Each component updates by itself, and gains weight by its log marginal likelihood, which is given too."""
+    stack: Distribution
     if model.is_conjugate(prior.stack):
-        data = Studies(np.asarray(data.result)[..., None], np.asarray(data.size)[..., None], data.known)
-        stack = model.update(prior.stack, data)
+        each = data.beside_an_axis()
+        stack, evidence = model.update(prior.stack, each), model.log_evidence(prior.stack, each)
     else:
-        stack = Looped([posterior(part, model, data) for _, part in prior.components])
-    with np.errstate(divide="ignore"):
-        logs = np.log(prior.weights) + log_evidence(prior.stack, model, data)
+        steps = [(part, posterior(part, model, data)) for _, part in prior.components]
+        evidence = np.stack([log_evidence(part, model, data, after) for part, after in steps], -1)
+        # One that the data rule out has no weight left, and stays as it was.
+        stack = Looped([after if data.are_many or after.proper else part for part, after in steps])
+    logs = np.log(prior.weights) + evidence
     weights = np.exp(logs - logs.max(-1, keepdims=True))
-    return Mixture(weights / weights.sum(-1, keepdims=True), stack)
+    return Mixture(np.nan_to_num(weights / weights.sum(-1, keepdims=True)), stack), evidence
 
 
-@singledispatch
-def log_evidence(prior: Distribution, model: AnyModel, data: Studies) -> Floats:
-    """The log marginal likelihood of a proper prior, or of each in a stack."""
+def log_evidence(prior: Distribution, model: AnyModel, data: Studies, after: Distribution | None = None) -> Floats:
+    """The log marginal likelihood of a proper prior. Its posterior, `after`, saves integrating again."""
     if model.is_conjugate(prior):
         return model.log_evidence(prior, data)
-    return Reweighted(prior, model, *separately(data)).quadrature.log_area
+    if isinstance(prior, Discrete):
+        return np.logaddexp.reduce(_log_products(prior, model, data), -1)
+    if isinstance(prior, Mixture) and has_closed_form(prior, model):
+        with np.errstate(divide="ignore"):
+            logs = np.log(prior.weights) + model.log_evidence(prior.stack, data.beside_an_axis())
+        return np.logaddexp.reduce(logs, -1)
+    after = after or posterior(prior, model, data)
+    if isinstance(prior, Mixture) and isinstance(after, Mixture):
+        if not after.proper:
+            return -math.inf
+        # Any one component's change of weight gives it away.
+        heaviest = int(after.weights.argmax())
+        (before, part), (weight, updated) = prior.components[heaviest], after.components[heaviest]
+        return log_evidence(part, model, data, updated) + math.log(before) - math.log(weight)
+    if isinstance(after, Reweighted) and not data.are_many and not after.proper:
+        return after.log_area
+    # Likelihood × prior / posterior is the same at every point.
+    at = after.quadrature.weightiest
+    return model.log_likelihood(at, data) + prior.logpdf(at) - after.logpdf(at)
 
 
-@log_evidence.register
-def _(prior: Looped, model: AnyModel, data: Studies) -> Floats:
-    return np.array([log_evidence(member, model, data) for member in prior.members])
+def component_evidence(prior: Distribution, model: AnyModel, data: Data, after: Distribution) -> Array:
+    if isinstance(prior, Mixture) and has_closed_form(prior, model):
+        return model.log_evidence(prior.stack, data.beside_an_axis())
+    steps = zip(prior.components, after.components, strict=True)
+    return np.array(
+        [log_evidence(part, model, data, new if new is not part else None) for (_, part), (_, new) in steps]
+    )
 
 
-@log_evidence.register
-def _(prior: Mixture, model: AnyModel, data: Studies) -> Floats:
-    return np.logaddexp.reduce(np.log(prior.active.weights) + log_evidence(prior.active.stack, model, data))
+def _log_products(prior: Discrete, model: AnyModel, data: Studies) -> Array:
+    with np.errstate(all="ignore"):
+        return np.fmax(prior.logs + model.log_likelihood(prior.values, data.beside_an_axis()), -math.inf)

@@ -59,6 +59,6 @@ def examples_on_page(state: State) -> dict[str, Any]:
     return view_of(scenario).examples(scenario, requested=state.memory.example == scenario.method.name)
 
 
-@action("accept", reads=examples_on_page, changes=TOTALS | RANGE | names(*ON_ASKED_SCALE, k.FUTURE))
+@action("accept", reads=examples_on_page, changes=TOTALS | RANGE | names(*ON_ASKED_SCALE, k.FUTURE, *k.UNKNOWN_SD))
 def accept_examples(state: State, _: str) -> None:
     state.scenario, state.memory.example = link.changed(state.scenario, examples_on_page(state)), ""

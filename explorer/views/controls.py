@@ -1,12 +1,13 @@
 """Widgets for link keys, showing the page's current values."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from explorer.base.formatting import listed, round_up, rounded
-from explorer.base.keys import NOT_GIVEN, Choice, Flag, Number, Rows, Text
+from explorer.base.keys import NOT_GIVEN, Choice, Flag, Number, Text
+from explorer.base.row_keys import Limits, Rows
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import Action
 from explorer.scenario.actions.switching import switch_asked_scale
@@ -74,7 +75,10 @@ class Controls:
         return box._replace(text=typed, refused="waiting" if waiting else "invalid")
 
     def _is_positive(self, key: Number) -> bool:
-        return key in (*k.JUDGEMENTS, *k.JUDGED.columns) and self.scenario.model.support[0] == 0
+        return (
+            key in (*k.JUDGEMENTS, *k.JUDGED.columns, *k.TRUNCATE.columns, *k.SPAN.columns)
+            and self.scenario.model.support[0] == 0
+        )
 
     def span(self, name: object, first: Callable[[], Span], value: float) -> Span:
         low, high, step = self.spans.get(name) or first()
@@ -101,18 +105,22 @@ class Controls:
     def value_slider(self, key: Number, scale: Scale | None = None) -> Slider:
         """For a value of the parameter, over the range where the prior lives; by default on the asked scale."""
         scenario = self.scenario
-        shown = scale or scenario.asked_scale
         named = not scale and len(scenario.family.judged_scales) > 1
+        shown, closed = scale or scenario.asked_scale, key is k.NULL
+        return self.slider(
+            key, f"{key.label} ({shown.label})" if named else "", lambda: self.value_span(shown, closed=closed)
+        )
 
-        def span() -> Span:
-            low, high = (min(end, key.high) for end in shown.view(typical(scenario)).bulk)
-            floor, ceiling = shown.kind.support
-            if high - low > (ceiling - floor) / 8:
-                low, high = floor, ceiling
-            low, high, step = round_span(max(1.5 * low - high / 2, floor), min(1.5 * high - low / 2, ceiling))
-            return low + step if low <= floor else low, high - step if high >= ceiling else high, step
-
-        return self.slider(key, f"{key.label} ({shown.label})" if named else "", span)
+    def value_span(self, scale: Scale | None = None, *, closed: bool = False) -> Span:
+        """A `closed` one reaches the ends of what is possible."""
+        shown = scale or self.scenario.family.natural_scale
+        low, high = (min(end, 1e15) for end in shown.view(typical(self.scenario)).bulk)
+        floor, ceiling = shown.kind.support
+        if high - low > (ceiling - floor) / 8:
+            low, high = floor, ceiling
+        low, high, step = round_span(max(1.5 * low - high / 2, floor), min(1.5 * high - low / 2, ceiling))
+        inset = 0 if closed else step
+        return low + inset if low <= floor else low, high - inset if high >= ceiling else high, step
 
     def box(self, key: Number | Text, hint: str = "") -> Box:
         scenario = self.scenario
@@ -122,11 +130,16 @@ class Controls:
         return self.number_box(key.name, key.label, key, scenario[key], self.examples.get(key.name, NOT_GIVEN))
 
     def cell(self, key: Rows, place: int, index: int) -> Box:
-        column, rows, examples = key.columns[index], self.scenario[key], self.examples.get(key.name)
-        example = examples[place][index] if examples else NOT_GIVEN
-        return self.number_box(
-            f"{key.name}.{place}.{index}", key.cell_label(place, index), column, rows[place][index], example
-        )
+        cells, examples = self.scenario[key][place], self.examples.get(key.name)
+        name, label = f"{key.name}.{place}.{index}", key.cell_label(place, index)
+        if not isinstance(column := key.column(cells, index), Number):
+            return self.text_box(name, f"Component {place + 1}", cells[index])
+        return self.number_box(name, label, column, cells[index], examples[place][index] if examples else NOT_GIVEN)
+
+    def ends(self, key: Limits, hints: Sequence[str] = ("", "")) -> Iterator[Box]:
+        values = self.scenario[key][0] if key in self.scenario else (NOT_GIVEN, NOT_GIVEN)
+        for index, (column, value, hint) in enumerate(zip(key.columns, values, hints, strict=True)):
+            yield self.number_box(f"{key.name}.0.{index}", column.label, column, value)._replace(hint=hint)
 
     def pick(self, key: Choice, look: str = "segments", *, quiet: bool = False) -> Pick:
         return Pick(key.name, key.label, self._options(key), self.scenario[key], look, quiet)
@@ -137,9 +150,7 @@ class Controls:
         return Pick("do", key.label, options, action.order(self.scenario[key]))
 
     def _options(self, key: Choice) -> Options:
-        fitted = self.scenario.keys[key.name]
-        assert isinstance(fitted, Choice)
-        return tuple(fitted.options.items())
+        return tuple(self.scenario.options(key).items())
 
     def asked_scale(self) -> Iterator[Widget]:
         scenario = self.scenario

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from propcache.api import cached_property
 
@@ -52,9 +52,10 @@ def posterior_curve(posterior: Distribution, display: Display) -> Component:
     return Component(posterior, display, "posterior", "dashed", "Posterior")
 
 
-def pinned_priors(pins: Iterable[Distribution], display: Display) -> list[Component]:
-    numbered = enumerate(zip(pins, SERIES, strict=False), 1)
-    return [Component(pin, display, colour, "thin", f"Pin {place}") for place, (pin, colour) in numbered]
+def pinned_priors(pins: Iterable[Distribution], names: Iterable[str], display: Display) -> list[Component]:
+    return [
+        Component(pin, display, colour, "thin", name) for pin, name, colour in zip(pins, names, SERIES, strict=False)
+    ]
 
 
 def pinned_posteriors(priors: Iterable[Component], model: AnyModel, data: Data, display: Display) -> list[Component]:
@@ -62,6 +63,12 @@ def pinned_posteriors(priors: Iterable[Component], model: AnyModel, data: Data, 
         Component(Group(model, prior.natural, data).posterior, display, prior.curve.colour, "thin-dashed")
         for prior in priors
     ]
+
+
+class Contender(NamedTuple):
+    name: str
+    colour: str
+    group: Group
 
 
 @dataclass(frozen=True)
@@ -75,10 +82,18 @@ class Curves:
     def of(cls, scenario: Scenario) -> Self:
         """All afresh."""
         group, display = scenario.group, Display.of(scenario)
-        pins = pinned_priors(scenario.pins, display)
+        pins = pinned_priors(scenario.pins, scenario.pin_names, display)
         return cls(
             prior_curve(group.prior, display),
             likelihood_curve(group.likelihood(display.scale) if group.observed else None, display),
             posterior_curve(group.posterior, display),
             list(zip(pins, pinned_posteriors(pins, group.model, group.data, display), strict=True)),
         )
+
+    def contenders(self, scenario: Scenario) -> list[Contender]:
+        """The scenario's own prior, then the pins."""
+        named = [("Yours", self.prior, self.posterior), *((pin.curve.label, pin, after) for pin, after in self.pins)]
+        return [
+            Contender(name, prior.curve.colour, Group(scenario.model, prior.natural, scenario.data, after.natural))
+            for name, prior, after in named
+        ]

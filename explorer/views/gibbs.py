@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from contourpy import contour_generator
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, number
@@ -18,8 +17,11 @@ from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.gibbs import UnknownBoth
 from explorer.stats.numerics.arrays import Array
+from explorer.stats.updating import has_closed_form
 from explorer.views import panels
+from explorer.views.contours import contours
 from explorer.views.controls import Controls, section
+from explorer.views.prior_panel import prior_section
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 from explorer.views.view import View
 from explorer.views.widgets import Button, Widget, row
@@ -38,7 +40,11 @@ def problem(scenario: Scenario) -> UnknownBoth:
         )
     if scenario[SAMPLE_SD] < _LEAST_SD:
         raise InputError(f"The measurements must differ, with a sample SD of at least {number(_LEAST_SD)}.")
-    if len(scenario.model.conjugate_components(scenario.prior, "The sampler")) > _MOST_COMPONENTS:
+    if not has_closed_form(scenario.prior, scenario.model):
+        raise InputError(
+            "Gibbs sampling draws from conjugate updates, so it needs a normal prior or a mixture of them."
+        )
+    if len(scenario.prior.components) > _MOST_COMPONENTS:
         raise InputError(f"The sampler takes a mixture of up to {_MOST_COMPONENTS}. Reduce it to one distribution.")
     prior = Gamma(shape=scenario[k.PRECISION_SHAPE], rate=scenario[k.PRECISION_RATE])
     data, precision_model = scenario.data, scenario.family.precision_model
@@ -57,7 +63,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     x, y = steady.axis("Mean, μ", left, right), steady.axis("SD, σ", bottom, top, (0, np.inf))
     across, up = np.linspace(x.low, x.high, 70), np.linspace(max(y.low, y.high * 1e-6), y.high, 70)
     marks = [
-        *_contours(across, up, model.joint_density(across, up)),
+        *contours(across, up, model.joint_density(across, up), "posterior", "thin-dashed"),
         Line(np.clip(means[-_PATH_SHOWN:], *_around(x)), sds[-_PATH_SHOWN:], "prior", "thin"),
         Dot(means[-1], sds[-1], "prior"),
     ]
@@ -103,15 +109,6 @@ def _sentence(model: UnknownBoth, path: Array) -> str:
     else:
         drawn = f"holds μ at {number(mean)} and takes 1/σ² = {number(precision)} from {model.precision_given(mean)}"
     return f"Draw {draws:,} {drawn}. That makes {counted(draws // 2, 'full sweeps')}."
-
-
-def _contours(x: Array, y: Array, density: Array) -> list[Mark]:
-    heights = np.sort(density, axis=None)[::-1]
-    held = np.cumsum(heights) * (x[1] - x[0]) * (y[1] - y[0])
-    levels = heights[np.minimum(held.searchsorted([0.5, 0.8, 0.95]), len(heights) - 1)]
-    generator = contour_generator(x, y, density)
-    pieces = (np.asarray(piece) for level in levels for piece in generator.lines(level))
-    return [Line(piece[:, 0], piece[:, 1], "posterior", "thin-dashed") for piece in pieces]
 
 
 def _trace(axis: Axis, values: Array) -> Chart:
@@ -161,7 +158,7 @@ def _controls(controls: Controls) -> list[Widget]:
             ),
             row(Button("Start again", _draw.order()), controls.box(k.SEED)),
         ),
-        panels.prior_section(controls),
+        prior_section(controls),
         section("precision", "Prior on the precision", *map(controls.slider, (k.PRECISION_SHAPE, k.PRECISION_RATE))),
         section("sample", "Data", *map(controls.slider, _totals(controls.scenario))),
     ]

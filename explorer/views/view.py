@@ -1,5 +1,6 @@
 """What a view declares: its place in the link, its controls, its sheet and its part of the report."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -50,7 +51,9 @@ class View:
     needs: Callable[[Scenario], Sequence[Number]] = lambda scenario: ()  # an example stands in for each on the screen
     may_use: Callable[[Scenario, bool], Iterable[Key[Any]]] = lambda scenario, requested: ()  # further examples
     example_shares: Mapping[Number, float] = field(default_factory=dict)
+    rests_on_data: bool = True
     rests_on_known: bool = False  # even with no data
+    with_sd: str = ""  # how the sentence says what rests on the supposed SD, where the SD is unknown
     has_own_numbers: bool = True  # for the JSON
     report: tuple[ReportSection, ...] = ()
 
@@ -66,7 +69,10 @@ class View:
         return open_view.order(self.tab)
 
     def unanswered(self, scenario: Scenario) -> list[Number]:
-        return [key for key in self.needs(scenario) if key not in scenario]
+        keys = [*self.needs(scenario), *(scenario.lacking_data if self.rests_on_data else ())]
+        if self.rests_on_known and math.isnan(scenario.supposed[0]) and not scenario.lacking_data:
+            keys.append(k.SUPPOSE_SD)
+        return [key for key in keys if key not in scenario]
 
     def examples(self, scenario: Scenario, *, requested: bool = False) -> dict[str, Any]:
         keys = (*self.unanswered(scenario), *self.may_use(scenario, requested))
@@ -74,6 +80,7 @@ class View:
 
     def shown(self, scenario: Scenario, steady: Steady, stand_ins: Mapping[str, Any], curves: Curves | None) -> Sheet:
         """For the screen, where examples stand in. A question with no answer gives a sheet that holds the reason."""
+        curves = None if scenario.lacking_data else curves
         try:
             return self._sheet(link.changed(scenario, stand_ins) if stand_ins else scenario, steady, curves)
         except InputError as error:
@@ -95,4 +102,7 @@ class View:
         sheet = self.sheet(scenario, steady)
         if scenario.lacks_known and self.rests_on_known:
             sheet.sentence += f" That is with the default known SD of {number(scenario.data.known)}."
+        elif self.with_sd and scenario.family.data.spread:
+            sd, source = scenario.supposed
+            sheet.sentence += f" {self.with_sd} {number(sd, 6 if not source else 3)}{source and f' ({source})'}."
         return sheet

@@ -23,6 +23,7 @@ class Slider(NamedTuple):
     value: float
     span: tuple[float, float, float]
     lead: Box | None = None  # shown in place of the label
+    switch: "Pick | None" = None  # shown beside it
 
     @property
     def name(self) -> str:

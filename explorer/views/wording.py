@@ -1,5 +1,7 @@
 """Phrases and table cells that several views share."""
 
+import math
+
 from explorer.base.formatting import capitalised, counted, number, percent, rounded
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
@@ -52,16 +54,40 @@ def stated_percent(probability: float) -> str:
     return percent(probability, 6)
 
 
-def figure(summary: Summary, name: str | int, value: float, digits: int = 4) -> str:
+def on_scale(scenario: Scenario) -> str:
+    plain = scenario.scale.is_natural and len(scenario.family.judged_scales) == 1
+    return "" if plain else f" on the {scenario.scale.label} scale"
+
+
+def value(x: float, digits: int = 4, *, spread: float | None = None) -> str:
+    """One that can be infinite, as the probability 1 is on the logit scale."""
+    return number(x, digits, spread=spread) if math.isfinite(x) else "∞" if x > 0 else "−∞"
+
+
+def flaw(belief: Distribution) -> str:
+    """Why it has no figures."""
+    return (
+        "Undefined: the prior gives these data no chance"
+        if belief.has_atoms or belief.is_mixture
+        else "Improper: its area is infinite"
+    )
+
+
+def figure(summary: Summary, name: str | int, x: float, digits: int = 4) -> str:
     if name not in summary.unresolved:
-        return number(value, digits, spread=summary.spread)
-    return "< 1e-300" if value == 0 else "> 1 − 1e-16" if value == 1 else number(value)
+        return value(x, digits, spread=summary.spread)
+    return "< 1e-300" if x == 0 else "> 1 − 1e-16" if x == 1 else number(x)
 
 
 def interval_text(summary: Summary, digits: int = 4) -> str:
-    return ", or ".join(
-        f"{figure(summary, 2 * piece, low, digits)} to {figure(summary, 2 * piece + 1, high, digits)}"
+    pieces = [
+        (figure(summary, 2 * piece, low, digits), figure(summary, 2 * piece + 1, high, digits), low == high)
         for piece, (low, high) in enumerate(summary.interval or ())
+    ]
+    if len(pieces) > 3:
+        return f"{len(pieces)} pieces from {pieces[0][0]} to {pieces[-1][1]}"
+    return ", or ".join(
+        low if is_one and not summary.unresolved else f"{low} to {high}" for low, high, is_one in pieces
     )
 
 
@@ -69,7 +95,8 @@ def summary_cells(summary: Summary) -> list[str]:
     """Mean, SD, mode, median and interval of a proper distribution."""
     assert summary.median is not None and summary.modes is not None
     endless = "none (heavy tail)"
-    modes = [figure(summary, "mode", mode) for mode in summary.modes]
+    stretches = (summary.plateaus.get(mode, (mode,)) for mode in summary.modes)
+    modes = [" to ".join(figure(summary, "mode", end) for end in ends) for ends in stretches]
     return [
         endless if summary.mean is None else figure(summary, "mean", summary.mean),
         endless if summary.sd is None else number(summary.sd),
@@ -80,7 +107,7 @@ def summary_cells(summary: Summary) -> list[str]:
 
 
 def worth(scenario: Scenario, belief: Distribution) -> str:
-    size = counted(rounded(scenario.group.sample_size(belief), 3), scenario.sizes_name)
+    size = counted(rounded(scenario.group.sample_size(belief) or 0, 3), scenario.sizes_name)
     return f"{size} with a known SD of {number(scenario.data.known, 6)}" if scenario.family.data.needs_known else size
 
 
@@ -88,9 +115,14 @@ def sample_size_definition(scenario: Scenario) -> str:
     definition, prior = scenario.family.words.sample_size, scenario.prior
     if scenario.model.is_conjugate(prior):
         return definition
-    if prior.is_mixture:
-        return f"{definition}, for the single distribution with the mixture's mean and SD"
-    return f"{definition}, for the {scenario.model.kind.name.lower()} distribution with the same mean and SD"
+    return f"{definition}, for the single distribution with the mixture's mean and SD"
+
+
+def no_sample_size(scenario: Scenario) -> str:
+    return (
+        f"Only a {scenario.model.kind.name.lower()} prior acts like earlier data, so this one has no sample size: how "
+        "hard it pulls depends on where the data fall."
+    )
 
 
 def vague_weight(scenario: Scenario, posterior: Distribution) -> str:

@@ -62,6 +62,7 @@ class Explorer:
 
     def __init__(self, session: Session, calcs: ReactiveScenario, companions: list[Companion]) -> None:
         self._session, self._calcs, self._companions = session, calcs, companions
+        self._lacks_data = calcs.part(lambda scenario: bool(scenario.lacking_data))
 
     def link(self) -> str:
         return links.write(self._calcs.scenario())
@@ -71,11 +72,13 @@ class Explorer:
 
     def likelihood(self) -> Distribution | None:
         """Scaled to area 1; None until there are data."""
+        req(not self._lacks_data())
         likelihood = self._calcs.likelihood()
         return public(likelihood) if likelihood else None
 
     def posterior(self) -> Distribution:
         """Until there are data, the prior."""
+        req(not self._lacks_data())
         return public(self._calcs.posterior())
 
     # For our own modules.

@@ -37,7 +37,7 @@ class ReactiveScenario:
         statement = self.part(lambda scenario: scenario.statement)
         observations = self.part(lambda scenario: (scenario.model, scenario.data))
         display = self.part(Display.of)
-        pins = self.part(lambda scenario: (scenario.family.priors, scenario[k.PINS]))
+        pins = self.part(lambda scenario: (scenario.family.priors, scenario[k.PINS], scenario.pin_names))
 
         @reactive.calc
         def prior() -> Distribution:
@@ -71,8 +71,8 @@ class ReactiveScenario:
 
         @reactive.calc
         def pinned_priors() -> list[Component]:
-            priors, packed = pins()
-            return curves.pinned_priors(map(priors.unpacked, packed), display())
+            priors, packed, names = pins()
+            return curves.pinned_priors(map(priors.unpacked, packed), names, display())
 
         @reactive.calc
         def pinned_curves() -> list[tuple[Component, Component]]:

@@ -22,13 +22,15 @@ def observe(scenario: Scenario, text: str) -> Scenario:
     return _with_observation(scenario, k.OBSERVATION.read(text) if text else scenario[k.OBSERVATION])
 
 
-@scenario_action("simulate", reads=DATA | names(k.TRUTH, k.SEED), changes=_OBSERVED)
+@scenario_action("simulate", reads=DATA | names(k.TRUTH, k.SEED, k.SUPPOSE_SD), changes=_OBSERVED)
 def simulate(scenario: Scenario, _: str) -> Scenario:
     """The draw depends only on the seed and the number of observations so far, so undo and redo agree."""
     if k.TRUTH not in scenario:
         raise InputError("Set the true value to simulate from.")
+    if scenario.family.data.spread and k.SUPPOSE_SD not in scenario:
+        raise InputError("Set the true SD to simulate from.")
     rng = np.random.default_rng([int(scenario[k.SEED]), simulated_so_far(scenario)])
-    value = scenario.model.draw(scenario.natural(k.TRUTH), scenario.data.known, rng)
+    value = scenario.model.draw(scenario.natural(k.TRUTH), scenario.supposed[0], rng)
     return _with_observation(scenario, value if scenario.model.discrete else rounded(value, 9))
 
 
@@ -72,6 +74,7 @@ def simulated_so_far(scenario: Scenario) -> int:
 
 def _with_observation(scenario: Scenario, value: float) -> Scenario:
     family, model, data = scenario.family, scenario.model, scenario.data
+    scenario.check_data_are_whole()
     one = model.data_of(np.array([value]), np.ones(1), data.known)
     if not family.data.result.permits(one.result) or one.result > model.result_range(1.0)[1]:
         raise k.OBSERVATION.refusal(f"a possible {family.words.observation.lower()}", k.OBSERVATION.write(value))

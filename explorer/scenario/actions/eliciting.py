@@ -8,6 +8,7 @@ from explorer.scenario.actions.action import EXPERTS, PRIOR, RANGE, action, name
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.mixture import Mixture
 
 _QUANTILE_SHORTCUTS = {"quartiles": (0.25, 0.5, 0.75), "tertiles": (0.3333, 0.5, 0.6667), "tails": (0.05, 0.95)}
 _JUDGED = names(k.JUDGED)
@@ -45,8 +46,15 @@ def clear_chips(scenario: Scenario, _: str) -> Scenario:
 @scenario_action("use_fit", reads=lambda state: fitting.keys_read(state.scenario) | RANGE, changes=_USED, replaces=True)
 def use_fit(scenario: Scenario, _: str) -> Scenario:
     fitted = fitting.fitted_prior(scenario)
-    [parameters] = changes.tidy_rows((tuple(map(float, fitted.parameters.values())),), 8)
-    return _using(scenario, fitted.of(*parameters))
+    if scenario.model.is_conjugate(fitted):
+        [parameters] = changes.tidy_rows((tuple(map(float, fitted.parameters.values())),), 8)
+        fitted = fitted.of(*parameters)
+    return _using(scenario, fitted)
+
+
+@scenario_action("use_chips", reads=names(k.CHIPS, k.BINS, k.LOWEST, k.HIGHEST) | RANGE, changes=_USED, replaces=True)
+def use_chips(scenario: Scenario, _: str) -> Scenario:
+    return _using(scenario, judgements.chips_as_drawn(scenario))
 
 
 @scenario_action("add_expert", reads=lambda state: fitting.keys_read(state.scenario) | EXPERTS, changes=EXPERTS)
@@ -62,7 +70,7 @@ def drop_expert(scenario: Scenario, place: str) -> Scenario:
 @scenario_action("use_pool", reads=EXPERTS | RANGE, changes=_USED, replaces=True)
 def use_pool(scenario: Scenario, how: str) -> Scenario:
     pool = judgements.pooled(scenario)
-    return _using(scenario, scenario.model.nearest_conjugate(pool) if how == "single" else pool)
+    return _using(scenario, scenario.model.nearest_conjugate(pool) if how == "single" else Mixture.of([(1, pool)]))
 
 
 def _using(scenario: Scenario, prior: Distribution) -> Scenario:

@@ -1,8 +1,8 @@
 """Actions that change what is shown, and nothing that was said."""
 
-from explorer.scenario import changes
+from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import RANGE, action, names, scenario_action
+from explorer.scenario.actions.action import RANGE, action, names, option, scenario_action
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 
@@ -50,3 +50,14 @@ def zoom(scenario: Scenario, curve: str) -> Scenario:
 @scenario_action("scale", reads=RANGE, changes=RANGE | names(k.SCALE))
 def change_scale(scenario: Scenario, name: str) -> Scenario:
     return changes.on_scale(scenario, name)
+
+
+@scenario_action("forget", changes=names(k.NULL, k.NULL_WEIGHT, k.QUANTILE), replaces=True)
+def forget_question(scenario: Scenario, name: str) -> Scenario:
+    asked = option({k.NULL.name: (k.NULL, k.NULL_WEIGHT), k.QUANTILE.name: (k.QUANTILE,)}, name)
+    return link.changed(scenario, dict.fromkeys(names(*asked)))
+
+
+@scenario_action("question", changes=names(k.QUESTION))
+def open_question(scenario: Scenario, name: str) -> Scenario:
+    return changes.with_choice(scenario, k.QUESTION, name)

@@ -1,9 +1,18 @@
 """Turning to another app, form or scale. What does not carry over is set aside, and is there on return."""
 
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
 from explorer.base.errors import InputError
+from explorer.base.keys import Key
+from explorer.families.form import Form
 from explorer.scenario import changes, judgements, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import PRIOR, action, names
+from explorer.scenario.actions.action import DATA, EVERYTHING, PRIOR, action, names
+from explorer.scenario.examples import typical
 from explorer.scenario.restating import ON_ASKED_SCALE, answers_on
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
@@ -34,29 +43,71 @@ def switch_form(state: State, name: str) -> None:
     form = family.priors.forms.get(name)
     if form is scenario.form:
         return
-    if form not in family.priors.offered_forms:
+    own_forms = (*family.priors.offered_forms, *family.priors.other_forms)
+    if not form or form not in own_forms:
         raise InputError(f"The {family.title} app has no such way to state a prior.")
-    stated = {key: scenario[key] for key in scenario.form.keys if key in scenario}
     kept = state.aside(form.name)
     values = {key.name: key.read(kept[key.name]) for key in form.keys if key.name in kept}
-    if form is not family.priors.offered_forms[0]:  # only its keys can say, in a link, that it was chosen
-        values = {key.name: key.default for key in form.keys} | values
-    try:
-        state.scenario = link.changed(scenario, values, form)
-    except InputError as error:
-        if k.ROBUST.name not in error.keys:
-            raise
-        state.scenario = link.changed(scenario, {**values, k.ROBUST.name: None}, form)
-    if scenario.form in family.priors.offered_forms:
-        state.set_aside(scenario.form.name, {key.name: key.write(value) for key, value in stated.items()})
-        state.memory.carried = link.write(Scenario(family, scenario.form, {key.name: v for key, v in stated.items()}))
+    if form is not own_forms[0]:  # only its keys can say, in a link, that it was chosen
+        values = dict(zip((key.name for key in form.keys), _first_values(scenario, form), strict=True)) | values
+    state.scenario = _in_form(scenario, form, values)
+    stated = {key.name: scenario[key] for key in scenario.form.keys if key in scenario}
+    if scenario.form in own_forms:
+        state.set_aside(scenario.form.name, {name: scenario.keys[name].write(value) for name, value in stated.items()})
+    limits = {k.TRUNCATE.name: scenario[k.TRUNCATE]} if k.TRUNCATE in scenario else {}
+    state.memory.carried = link.write(Scenario(family, scenario.form, stated | limits))
+
+
+def _first_values(scenario: Scenario, form: Form) -> Sequence[Any]:
+    if not form.start:
+        return [key.default for key in form.keys]
+    whole = scenario.statement.whole
+    is_kept = form is scenario.family.priors.mixture_form or form.express(whole)
+    return form.start(whole if is_kept and whole.proper else typical(scenario))
+
+
+def _in_form(scenario: Scenario, form: Form, values: dict[str, Any]) -> Scenario:
+    """With the limits and the vague component, as far as they suit it, and any limits that the app's range needs."""
+    (floor, ceiling), (low, high) = scenario.model.support, scenario.limits
+    own = low if low > floor else -math.inf, high if high < ceiling else math.inf
+    tried = own, (max(low, floor), min(high, ceiling)), (-math.inf, math.inf), (floor, ceiling)
+    for dropped, ends in product(({}, {k.ROBUST.name: None}), tried):
+        other = {k.TRUNCATE.name: changes.as_limits(*ends), **dropped}
+        with suppress(InputError):
+            return link.changed(scenario, {**values, **other}, form)
+    return link.changed(scenario, values, form)  # which gives the reason
+
+
+@action("twin", reads=DATA, changes=EVERYTHING, replaces=True)
+def switch_twin(state: State, name: str) -> None:
+    """To the app in which the SD is unknown, or known. The data and the names go along, and each keeps its prior."""
+    before = state.scenario
+    if name == before.family.name:
+        return
+    if not name or name != before.family.twin:
+        raise InputError("Only the Normal app has an SD that can be known or unknown.")
+    is_first = before.family.twin not in state.memory.apps
+    switch_app.run(state, before.family.twin)
+    along: Sequence[Key[Any]] = (*before.family.data.totals, k.HISTORY, k.POSTERIOR, k.LIMIT) if before.observed else ()
+    taken = {key.name: before.values.get(key.name) for key in along}
+    taken |= {key.name: before[key] for key in (k.NAME, k.RESULTS, k.SIZES) if key in before}
+    state.scenario = link.changed(state.scenario, taken)
+    if is_first and any(key in before for key in before.form.keys) and before.stated_prior.proper:
+        with suppress(InputError):  # it then opens with its usual prior
+            model = state.scenario.model
+            state.scenario = changes.with_prior(state.scenario, model.counterpart(before.stated_prior, before.data))
 
 
 @action("carry", changes=PRIOR, replaces=True)
 def carry(state: State, _: str) -> None:
     earlier = link.parse(state.memory.carried)
     if state.memory.carried and earlier.family is state.scenario.family:
-        state.scenario = changes.with_prior(state.scenario, earlier.stated_prior, state.scenario.form)
+        state.scenario = changes.with_prior(
+            state.scenario,
+            earlier.statement.whole,
+            state.scenario.form,
+            {k.TRUNCATE.name: state.scenario[k.TRUNCATE] or None},
+        )
 
 
 @action("ask", reads=_ASKED, changes=_ASKED, replaces=True)

@@ -107,6 +107,9 @@ class Beta(TwoShapes, Elicitable):
                 return plain
             return np.where((x > 0) & (x < 1), self.log_term(x, 1 - x) - np.log(x) - np.log1p(-x), plain)
 
+    def log_kernel(self, x: Array) -> Array:
+        return (self.alpha - 1) * np.log(x) + (self.beta - 1) * np.log1p(-x)
+
     def cdf(self, x: Floats) -> Array:
         return special.betainc(self.alpha, self.beta, np.minimum(np.maximum(x, 0), 1))
 

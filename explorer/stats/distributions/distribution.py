@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
-from typing import TYPE_CHECKING, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 from propcache.api import cached_property
@@ -14,6 +14,18 @@ from explorer.stats.numerics.quadrature import Quadrature
 from explorer.stats.numerics.turns import Turn, find_turns
 
 GRID_TAILS = np.array([1e-15, 1e-11, 1e-8, 1e-6, 1e-4, 1e-3, *np.linspace(0.005, 0.5, 24)])
+_LANDMARKS = np.array([1e-5, 0.02, 0.2, 0.5, 0.8, 0.98, 1 - 1e-5])
+_UNSEEN = 20.0  # a peak this far below the highest, in log height, is no mode
+
+
+class Atoms(NamedTuple):
+    """Single values that have a probability of their own, rising."""
+
+    values: Array
+    probabilities: Array
+
+
+_NO_ATOMS = Atoms(np.empty(0), np.empty(0))
 
 
 class Distribution(ABC):
@@ -34,7 +46,8 @@ class Distribution(ABC):
         def sd(self) -> Floats: ...
 
     @abstractmethod
-    def logpdf(self, x: Floats) -> Array: ...
+    def logpdf(self, x: Floats) -> Array:
+        """Of the part that has a density."""
 
     @abstractmethod
     def cdf(self, x: Floats) -> Array: ...
@@ -47,9 +60,42 @@ class Distribution(ABC):
     def quantile(self, p: Floats, *, upper: bool = False) -> Array:
         """The value with probability `p` below it, or above it if `upper`."""
 
+    def below(self, x: Floats) -> Array:
+        """The cdf without `x` itself."""
+        return self.cdf(x)
+
     @property
     def proper(self) -> bool:
         return True
+
+    @property
+    def atoms(self) -> Atoms:
+        return _NO_ATOMS
+
+    @property
+    def log_atoms(self) -> Array:
+        """The logarithms of their probabilities."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.atoms.probabilities)
+
+    @property
+    def has_atoms(self) -> bool:
+        return len(self.atoms.values) > 0
+
+    @property
+    def continuous(self) -> "Distribution | None":
+        """What is left without the atoms, scaled to area 1."""
+        return self
+
+    @property
+    def allowed(self) -> Array:
+        """Rows of the two ends of each stretch that it does not rule out."""
+        return np.array([self.support])
+
+    @cached_property
+    def landmarks(self) -> Array:
+        """A few points across each peak."""
+        return self.quantile(_LANDMARKS) if self.proper else np.empty(0)
 
     @property
     def heavy_tailed(self) -> bool:
@@ -97,12 +143,27 @@ class Distribution(ABC):
     @property
     def modes(self) -> tuple[float, ...]:
         """Every local maximum, ends included; none for a flat density."""
-        return tuple(turn.at for turn in self.turns if turn.is_peak)
+        return tuple(peak.at for peak in self.peaks)
+
+    @property
+    def plateaus(self) -> Mapping[float, tuple[float, float]]:
+        """The modes that are the middle of a level stretch, with its ends."""
+        return {peak.at: peak.level for peak in self.peaks if peak.level} if self.breaks and self.modes else {}
+
+    @cached_property
+    def peaks(self) -> list[Turn]:
+        peaks = [turn for turn in self.turns if turn.is_peak]
+        if len(peaks) < 2 or not self.breaks:
+            return peaks
+        # Every step of a drawn prior leaves a peak in the posterior, even where next to no weight is left.
+        heights = self.logpdf(np.array([peak.at for peak in peaks]))
+        least = heights[heights < np.inf].max(initial=-np.inf) - _UNSEEN
+        return [peak for peak, height in zip(peaks, heights, strict=True) if height > least]
 
     @cached_property
     def turns(self) -> list[Turn]:
         uneven = self.uneven_part
-        return find_turns(uneven.logpdf, uneven.grid) if uneven else []
+        return find_turns(uneven.logpdf, uneven.grid, uneven.breaks) if uneven else []
 
     @cached_property
     def grid(self) -> Array:
@@ -125,12 +186,17 @@ class Distribution(ABC):
 
     @cached_property
     def quadrature(self) -> Quadrature:
-        return Quadrature(self.logpdf, self.support, self.grid)
+        return Quadrature(self.logpdf, self.support, np.append(self.landmarks, self.breaks))
 
     @cached_property
     def bulk(self) -> tuple[float, float]:
         """The range that a chart should cover."""
-        low, high = self.quantile(np.array([0.001, 0.97 if self.heavy_tailed else 0.999])).tolist()
+        return self.without_tails(0.001)
+
+    def without_tails(self, tail: float) -> tuple[float, float]:
+        """An endless heavy tail loses more."""
+        tails = [0.03 if self.heavy_tailed and abs(end) == np.inf else tail for end in self.support]
+        low, high = self.quantile(np.array([tails[0], 1 - tails[1]])).tolist()
         return low, high
 
     def pdf(self, x: Floats) -> Array:
@@ -138,9 +204,11 @@ class Distribution(ABC):
             return np.exp(self.logpdf(x))
 
     def between(self, low: float, high: float) -> float:
-        """The probability of a range, from whichever tail keeps its digits."""
-        below = float(self.cdf(low))
-        return max(0.0, float(self.cdf(high)) - below if below < 0.5 else float(self.sf(low) - self.sf(high)))
+        """The probability of a range, ends included, from whichever tail keeps its digits."""
+        if (below := float(self.below(low))) < 0.5:
+            return max(0.0, float(self.cdf(high)) - below)
+        values, probabilities = self.atoms
+        return max(0.0, float(self.sf(low) - self.sf(high) + probabilities[values == low].sum()))
 
 
 Argument: TypeAlias = float | Distribution | tuple["Argument", ...]
@@ -148,9 +216,8 @@ Argument: TypeAlias = float | Distribution | tuple["Argument", ...]
 
 def probability_between(distribution: Distribution, low: float, high: float) -> float:
     """0 or 1 only where it is truly so, and not by rounding."""
-    floor, ceiling = distribution.support
-    if high <= max(floor, low) or ceiling <= low:
-        return 0.0
-    if low <= floor and ceiling <= high:
-        return 1.0
-    return uncertain(distribution.between(max(low, -1e150), min(high, 1e150)))
+    starts, ends = distribution.allowed.T
+    inside = (low <= starts) & (ends <= high)
+    if inside.all() or not (inside | (np.maximum(starts, low) < np.minimum(ends, high))).any():
+        return float(inside.all())
+    return uncertain(distribution.between(low, high))

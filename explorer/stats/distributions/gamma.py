@@ -84,6 +84,9 @@ class Gamma(ShapeAndRate, Elicitable):
                 return plain
             return np.where(x > 0, log_gamma_term(self.shape, self.rate * x) - np.log(x), plain)
 
+    def log_kernel(self, x: Array) -> Array:
+        return (self.shape - 1) * np.log(x) - self.rate * x
+
     def cdf(self, x: Floats) -> Array:
         return gamma_tail(self.shape, self.rate * np.maximum(x, 0), upper=False)
 

@@ -2,7 +2,6 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
 
 import numpy as np
 from propcache.api import cached_property
@@ -21,25 +20,29 @@ class Integrated(Distribution):
         """The log density inside the support, up to a constant."""
 
     @property
-    @abstractmethod
-    def landmarks(self) -> Array:
-        """A few points across each peak."""
-
-    @property
-    def breaks(self) -> Sequence[float]:
-        return [end for end in self.support if math.isfinite(end)]
+    def is_stack(self) -> bool:
+        return False
 
     @cached_property
     def quadrature(self) -> Quadrature:
-        return Quadrature(self.log_shape, self.support, np.append(self.landmarks, self.breaks))
+        return Quadrature(self.log_shape, self.support, np.append(self.landmarks, self.breaks), many=self.is_stack)
+
+    @cached_property
+    def log_area(self) -> Floats:
+        """Under `log_shape`."""
+        return self.quadrature.log_area
+
+    @cached_property
+    def proper(self) -> bool:
+        return bool(np.isfinite(self.log_area).all())
 
     @cached_property
     def _moments(self) -> tuple[float, float]:
         return self.quadrature.moments()
 
     @property
-    def mean(self) -> float:
-        return self._moments[0]
+    def mean(self) -> Floats:
+        return self.quadrature.mean() if self.is_stack else self._moments[0]
 
     @property
     def sd(self) -> float:
@@ -49,10 +52,14 @@ class Integrated(Distribution):
     def heavy_tailed(self) -> bool:
         return self.sd == math.inf
 
+    def grid_points(self) -> Array:
+        return self.quadrature.points
+
+    @np.errstate(all="ignore")
     def logpdf(self, x: Floats) -> Array:
-        inside = np.clip(x, *self.support)
-        with np.errstate(all="ignore"):
-            return np.where(inside == x, self.log_shape(np.asarray(inside)) - self.quadrature.log_area, -math.inf)[()]
+        inside = np.minimum(np.maximum(x, self.support[0]), self.support[1])
+        logs = self.log_shape(inside) - (self.log_area if self.proper else 0)
+        return np.where(inside == x, np.fmax(logs, -math.inf), -math.inf)[()]
 
     def cdf(self, x: Floats) -> Array:
         return self.quadrature.tail(x, upper=False)

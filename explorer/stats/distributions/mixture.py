@@ -1,7 +1,7 @@
 """Weighted mixtures."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,11 +9,12 @@ import numpy as np
 from propcache.api import cached_property
 
 from explorer.base.formatting import number
-from explorer.stats.distributions.distribution import GRID_TAILS, Argument, Distribution
+from explorer.stats.distributions.discrete import TIE, Discrete
+from explorer.stats.distributions.distribution import GRID_TAILS, Argument, Atoms, Distribution
 from explorer.stats.distributions.parametric import Parametric
-from explorer.stats.distributions.stack import stacked, unstacked
-from explorer.stats.numerics.arrays import Array, Floats
-from explorer.stats.numerics.search import invert
+from explorer.stats.distributions.stack import Looped, stacked, unstacked
+from explorer.stats.numerics.arrays import Array, Flags, Floats, Integers
+from explorer.stats.numerics.search import first_whole, invert
 
 _SPARSE_TAILS = np.array([1e-15, 1e-6, 1e-3, 0.03, 0.15, 0.3, 0.5])
 _FEW = 20
@@ -31,8 +32,12 @@ class Mixture(Distribution):
     @classmethod
     def of(cls, weighted: Iterable[tuple[float, Distribution]]) -> Self:
         """The linear pool of any distributions, mixtures too, with the weights scaled to sum to 1."""
-        parts = [(weight * share, part) for weight, each in weighted for share, part in each.components]
-        weights, components = zip(*parts, strict=True)
+        return cls.nested(_flattened(weighted))
+
+    @classmethod
+    def nested(cls, weighted: Iterable[tuple[float, Distribution]]) -> Self:
+        """The same, with each one kept as one component."""
+        weights, components = zip(*weighted, strict=True)
         return cls(np.array(weights) / math.fsum(weights), stacked(components))
 
     @cached_property
@@ -49,25 +54,64 @@ class Mixture(Distribution):
 
     @cached_property
     def active(self) -> "Mixture":
-        return self if self.weights.all() else Mixture.of(part for part in self.components if part[0] > 0)
+        return self if self.weights.all() else Mixture.nested(part for part in self.components if part[0] > 0)
 
     def __str__(self) -> str:
-        if len(self.weights) > 3:
+        if len(self.weights) > 3 or any(part.is_mixture for _, part in self.components):
             kind = f"{self.stack.name.lower()} " if isinstance(self.stack, Parametric) else ""
             return f"Mixture of {len(self.weights)} {kind}distributions"
         return " + ".join(f"{number(weight, 3)} × {component}" for weight, component in self.components)
 
-    @property
+    @cached_property
+    def _in_use(self) -> Distribution:
+        return self.active.stack if self.weights.ndim == 1 and self.proper else self.stack
+
+    @cached_property
     def support(self) -> tuple[float, float]:
-        return self.stack.support
+        return self._in_use.support
 
-    @property
+    @cached_property
     def proper(self) -> bool:
-        return self.stack.proper
+        return bool(self.weights.any()) and self.stack.proper
 
     @property
+    def heavy_tailed(self) -> bool:
+        return self._in_use.heavy_tailed
+
+    @cached_property
     def breaks(self) -> Sequence[float]:
-        return self.stack.breaks
+        return self._in_use.breaks
+
+    @cached_property
+    def _own_parts(self) -> Sequence[tuple[float, Distribution]]:
+        """The components that must be asked one by one."""
+        return [each for each in self.components if each[0]] if isinstance(self.stack, Looped) else []
+
+    @cached_property
+    def allowed(self) -> Array:
+        return np.vstack([part.allowed for _, part in self._own_parts] or [np.array(self.support)])
+
+    @cached_property
+    def landmarks(self) -> Array:
+        if not self._own_parts:
+            return self.grid[1:-1:4]
+        return np.concatenate([part.landmarks for _, part in self._own_parts if part.continuous] or [np.empty(0)])
+
+    @cached_property
+    def atoms(self) -> Atoms:
+        found = [(weight, part.atoms) for weight, part in self._own_parts if part.has_atoms]
+        if not found:
+            return super().atoms
+        values, places = np.unique(np.concatenate([atoms.values for _, atoms in found]), return_inverse=True)
+        shares = np.concatenate([weight * atoms.probabilities for weight, atoms in found])
+        return Atoms(values, np.bincount(places, shares).astype(float))
+
+    @cached_property
+    def continuous(self) -> Distribution | None:
+        if not self.has_atoms:
+            return self
+        parts = [(weight, part) for weight, part in _flattened(self.components) if weight and part.continuous]
+        return Mixture.of(parts) if len(parts) > 1 else parts[0][1] if parts else None
 
     @property
     def means(self) -> Array:
@@ -96,27 +140,50 @@ class Mixture(Distribution):
     def cdf(self, x: Floats) -> Array:
         return np.minimum((self.weights * self.stack.cdf(np.asarray(x)[..., None])).sum(-1), 1)
 
+    def below(self, x: Floats) -> Array:
+        return np.minimum((self.weights * self.stack.below(np.asarray(x)[..., None])).sum(-1), 1)
+
     def sf(self, x: Floats) -> Array:
         return np.minimum((self.weights * self.stack.sf(np.asarray(x)[..., None])).sum(-1), 1)
 
     def quantile(self, p: Floats, *, upper: bool = False) -> Array:
         each = self.stack.quantile(np.asarray(p)[..., None], upper=upper)
-        found = invert(self.sf if upper else self.cdf, p, each.min(-1), each.max(-1), rising=not upper)
+        low, high = each.min(-1), each.max(-1)
+        # Where the probability jumps past `p`, the answer is the atom itself.
+        if len(values := _atom_values(self.stack)):
+            low, high = self._between_atoms(values, p, low, high, upper)
+        found = invert(self.sf if upper else self.cdf, p, low, high, rising=not upper)
         return np.where(abs(found) < 1e-300, 0.0, found)[()]
+
+    @np.errstate(over="ignore")
+    def _between_atoms(self, values: Array, p: Floats, low: Array, high: Array, upper: bool) -> tuple[Array, Array]:
+        def reached(place: Integers) -> Flags:
+            at = values[np.minimum(place, len(values) - 1)]
+            return self.sf(at) < p * (1 - TIE) if upper else self.cdf(at) >= p * (1 - TIE)
+
+        place = first_whole(reached, np.zeros(np.shape(low)), len(values))
+        before, after = np.append(-math.inf, values)[place], np.append(values, math.inf)[place]
+        just_before = np.nextafter(after, -math.inf)
+        passed = self.sf(just_before) < p * (1 - TIE) if upper else self.cdf(just_before) >= p * (1 - TIE)
+        on_atom = ~passed & (place < len(values))
+        return np.where(on_atom, after, np.maximum(low, before)), np.where(on_atom, after, np.minimum(high, after))
 
     @cached_property
     def bulk(self) -> tuple[float, float]:
         # A vague component's far tail would dwarf the rest.
-        low, high = self.quantile(np.array([0.005, 0.97 if self.stack.heavy_tailed else 0.995])).tolist()
-        return low, high
+        ends = [part.bulk for _, part in self._own_parts if part.has_atoms]
+        ends += [self.continuous.without_tails(0.005)] if self.continuous else []
+        return min(low for low, _ in ends), max(high for _, high in ends)
 
     @cached_property
     def uneven_part(self) -> "Mixture | None":
-        uneven = [(weight, part) for weight, part in self.active.components if part.modes or part.breaks]
+        uneven = [(w, part) for w, part in _flattened(self.components) if w and (part.breaks or part.modes)]
         return Mixture.of(uneven) if uneven else None
 
     def grid_points(self) -> Array:
         """Every component's own."""
+        if 0 < len(self._own_parts) <= _FEW:
+            return np.concatenate([part.grid for _, part in self._own_parts])
         stack, few = self.active.stack, len(self.weights) <= _FEW
         tails = (GRID_TAILS if few else _SPARSE_TAILS)[:, None]
         points = np.vstack((stack.quantile(tails), stack.quantile(tails[-2::-1], upper=True))).clip(-1e300, 1e300)
@@ -124,7 +191,26 @@ class Mixture(Distribution):
 
     @property
     def modes(self) -> tuple[float, ...]:
+        if self.has_atoms:  # which tower over any density
+            return Discrete.of(*(each.tolist() for each in self.atoms)).modes
         return super().modes if self.active.is_mixture else self.active.components[0][1].modes
+
+    @property
+    def plateaus(self) -> Mapping[float, tuple[float, float]]:
+        return {} if self.has_atoms else super().plateaus
+
+
+def _flattened(weighted: Iterable[tuple[float, Distribution]]) -> Iterator[tuple[float, Distribution]]:
+    for weight, each in weighted:
+        if isinstance(each, Mixture):
+            yield from _flattened((weight * share, part) for share, part in each.components)
+        else:
+            yield weight, each
+
+
+def _atom_values(stack: Distribution) -> Array:
+    members = stack.members if isinstance(stack, Looped) else ()
+    return np.unique(np.concatenate([[], *(member.atoms.values for member in members)]))
 
 
 def _thinned(points: Array) -> Array:

@@ -63,6 +63,9 @@ class Normal(Elicitable):
         constant = np.log(self.sd * math.sqrt(2 * math.pi)) if self.proper else 0.0
         return -np.square((x - self.mean) / self.sd) / 2 - constant
 
+    def log_kernel(self, x: Array) -> Array:
+        return np.square(x - self.mean) * (-0.5 / self.sd**2)
+
     def cdf(self, x: Floats) -> Array:
         return special.ndtr((x - self.mean) / self.sd)
 

@@ -24,10 +24,15 @@ class Parametric(Distribution):
 
     def __post_init__(self) -> None:
         # Python's and NumPy's integers overflow in the moment formulas.
-        for name in self.parameter_names:
+        for name in self._fields:
             value = getattr(self, name)
             if type(value) is not float:
                 object.__setattr__(self, name, np.asarray(value, float) if np.ndim(value) else float(value))
+
+    @property
+    def _fields(self) -> tuple[str, ...]:
+        """A field is named otherwise than its parameter where that would hide `mean` or `sd`."""
+        return self.__match_args__
 
     @classmethod
     def of(cls, *parameters: Floats) -> Self:
@@ -35,11 +40,15 @@ class Parametric(Distribution):
 
     @property
     def parameters(self) -> dict[str, Floats]:
-        return {name: getattr(self, name) for name in self.parameter_names}
+        return {name: getattr(self, own) for name, own in zip(self.parameter_names, self._fields, strict=True)}
 
     def __str__(self) -> str:
         values = (number(float(value), 5).replace(",", "") for value in self.parameters.values())
         return f"{self.name}({', '.join(values)})"
+
+    def log_kernel(self, x: Array) -> Array:
+        """The log density strictly inside the support, up to a constant; quick where many members share points."""
+        return self.logpdf(x)
 
     @abstractmethod
     def rough_quantile(self, p: Floats, upper: bool) -> Array:

@@ -1,47 +1,107 @@
 """The posterior of a prior that is not conjugate."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from propcache.api import cached_property
 
+from explorer.stats.distributions.beta import LogitBeta
 from explorer.stats.distributions.distribution import Argument, Distribution
 from explorer.stats.distributions.integrated import Integrated
-from explorer.stats.model import AnyModel, Data
+from explorer.stats.distributions.logit_normal import FromLogit
+from explorer.stats.distributions.parametric import Parametric
+from explorer.stats.model import AnyModel, Data, Studies
 from explorer.stats.numerics.arrays import Array
 
-_LIKELIHOOD_MARKS = np.array([1e-9, 1e-3, 0.1, 0.5, 0.9, 1 - 1e-3, 1 - 1e-9])
+_ACROSS = np.arange(-3, 4)[:, None]
+
+
+class Weighted(Integrated):
+    """A `base` density × a `weight`, which may be a stack of many."""
+
+    base: Distribution
+    weight: Parametric
+
+    @cached_property
+    def is_stack(self) -> bool:
+        return any(np.ndim(value) for value in self.weight.parameters.values())
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return self.base.support
+
+    @property
+    def allowed(self) -> Array:
+        return self.base.allowed
+
+    @property
+    def breaks(self) -> Sequence[float]:
+        return self.base.breaks
+
+    @cached_property
+    def landmarks(self) -> Array:
+        return np.append(self.base.landmarks, marks_across(self.weight))
+
+    @cached_property
+    def _log_weight(self) -> Callable[[Array], Array]:
+        return self.weight.log_kernel if self.is_stack else self.weight.logpdf
+
+    def log_shape(self, x: Array) -> Array:
+        return self._log_weight(x) + self.base.logpdf(x)
 
 
 @dataclass(frozen=True, eq=False)
-class Reweighted(Integrated):
-    """Prior × likelihood. Its area before scaling is the marginal likelihood."""
+class Product(Weighted):
+    base: Distribution
+    weight: Parametric
+
+
+@dataclass(frozen=True, eq=False)
+class Updated(Distribution):
+    """Prior × likelihood, scaled to area 1."""
 
     prior: Distribution
     model: AnyModel
-    data: Data
+    data: Studies
 
     tag = "updated"
 
     @property
     def arguments(self) -> Sequence[Argument]:
-        return self.prior, self.data.result, self.data.size, self.data.known
+        return self.prior, float(self.data.result), float(self.data.size), self.data.known
 
     def __str__(self) -> str:
         return f"{self.prior}, updated"
 
-    @property
-    def support(self) -> tuple[float, float]:
-        return self.prior.support
 
+class Reweighted(Updated, Weighted):
     @property
-    def breaks(self) -> Sequence[float]:
-        return self.prior.breaks
+    def base(self) -> Distribution:  # type: ignore[override]
+        return self.prior
 
-    @property
-    def landmarks(self) -> Array:
-        likelihood = self.model.scaled_likelihood(self.data)
-        return np.append(self.prior.grid[::4], likelihood.quantile(_LIKELIHOOD_MARKS) if likelihood.proper else [])
+    @cached_property
+    def weight(self) -> Parametric:  # type: ignore[override]
+        return self.model.scaled_likelihood(self.data)
 
-    def log_shape(self, x: Array) -> Array:
-        return self.prior.logpdf(x) + self.model.log_likelihood(x, self.data)
+
+class LogitReweighted(Updated, FromLogit):
+    """For binomial data."""
+
+    prior: FromLogit
+    data: Data
+
+    @cached_property
+    def logit(self) -> Distribution:
+        return Product(self.prior.logit, LogitBeta(self.data.result, self.data.size - self.data.result))
+
+
+@np.errstate(all="ignore")
+def marks_across(weight: Parametric) -> Array:
+    """Points across each member of a stack. They lie on lattices of powers of 2, so that like members share them."""
+    if not weight.proper and not any(np.ndim(value) for value in weight.parameters.values()):
+        return np.empty(0)
+    step = np.exp2(np.ceil(np.log2(2 * np.atleast_1d(weight.sd))))
+    marks = np.unique((np.round(weight.mean / step) + _ACROSS) * step)
+    return marks[abs(marks) < math.inf]

@@ -33,7 +33,7 @@ class Looped(Distribution):
 
     @property
     def mean(self) -> Array:
-        return np.array([member.mean for member in self.members])
+        return np.stack(np.broadcast_arrays(*(member.mean for member in self.members)), -1)
 
     @property
     def sd(self) -> Array:
@@ -45,6 +45,9 @@ class Looped(Distribution):
     def cdf(self, x: Floats) -> Array:
         return self._each(lambda member, x: member.cdf(x), x)
 
+    def below(self, x: Floats) -> Array:
+        return self._each(lambda member, x: member.below(x), x)
+
     def sf(self, x: Floats) -> Array:
         return self._each(lambda member, x: member.sf(x), x)
 
@@ -53,15 +56,13 @@ class Looped(Distribution):
 
     def _each(self, method: Callable[[Distribution, Array], Array], argument: Floats) -> Array:
         columns = np.add(argument, np.zeros(len(self.members)))
-        results = np.empty_like(columns)
-        for place, member in enumerate(self.members):
-            results[..., place] = method(member, columns[..., place])
-        return results
+        results = (method(member, columns[..., place]) for place, member in enumerate(self.members))
+        return np.stack(np.broadcast_arrays(*results), -1)
 
 
 def stacked(members: Sequence[Distribution]) -> Distribution:
     first = members[0]
-    if isinstance(first, Parametric) and all(type(member) is type(first) for member in members):
+    if isinstance(first, Parametric) and not first.breaks and all(type(member) is type(first) for member in members):
         return first.of(*np.array([list(member.parameters.values()) for member in members]).T)
     return Looped(members)
 

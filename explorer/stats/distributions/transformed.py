@@ -40,6 +40,13 @@ class Transformed(Distribution):
     def breaks(self) -> Sequence[float]:
         return [point for point in map(self.scale.point, self.source.breaks) if math.isfinite(point)]
 
+    @property
+    def allowed(self) -> Array:
+        return np.sort([[*map(self.scale.point, ends)] for ends in self.source.allowed])
+
+    def grid_points(self) -> Array:
+        return self.scale.points(self.source.grid)
+
     @cached_property
     def _moments(self) -> tuple[float, float]:
         return self.source.quadrature.moments(self.scale.points)

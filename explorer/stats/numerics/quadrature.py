@@ -1,142 +1,175 @@
-"""The integrals of one unnormalised density, by adaptive Gauss-Legendre cells.
+"""The integrals of an unnormalised density, or of many at once, by adaptive Gauss-Legendre cells.
 
-SciPy's `quad` and `tanhsinh` start afresh for each limit. Here the cells are kept, so a probability costs one rule.
+SciPy's `quad` and `tanhsinh` start afresh for each limit. Here the cells are kept, so a probability costs one rule;
+and many densities share them, so what they have in common is worked out once.
 """
 
 import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy import special
+from numpy.polynomial import legendre
+from propcache.api import cached_property
 
 from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.whole_line import WholeLine
 
-_FINE, _COARSE = ((((x + 1) / 2), w / 2) for x, w in map(np.polynomial.legendre.leggauss, (20, 10)))
-_NODES = np.concatenate((_FINE[0], _COARSE[0], [1e-9, 1 - 1e-9]))
-_OUTWARDS = 2.0 ** np.arange(-1, 10)
-_MOST_OPEN_CELLS = 1000
+_ORDER = 16
+_GAUSS, _WEIGHTS = (legendre.leggauss(_ORDER) + np.array([[1], [0]])) / 2
+_PROBES = np.array([1e-7, 1 - 1e-7])
+_NODES = np.append(_GAUSS, _PROBES)
+_AT_PROBES = legendre.legvander(2 * _PROBES - 1, _ORDER - 1) @ np.linalg.inv(
+    legendre.legvander(2 * _GAUSS - 1, _ORDER - 1)
+)
+# A cell's mean height, and by how much the polynomial through its nodes misses each probe.
+_RULES = np.block([[_WEIGHTS, np.zeros(2)], [_AT_PROBES, -np.eye(2)]])
+_TOLERANCE = 1e-5  # of that miss; the integral's own error is about its square
+_OUTWARDS = np.array([1, 3, 8, 20, 50, 150, 400])
+_MOST_OPEN_CELLS = 2000
 _FARTHEST = 1e140
 _NOTHING = -1e300  # stands for the logarithm of 0, and can be subtracted from itself
-
-
-class _WholeLine:
-    """A variable z that covers the support as it runs over the reals, so that ends and tails decay exponentially."""
-
-    def __init__(self, support: tuple[float, float], landmarks: Array) -> None:
-        self.low, self.high = low, high = support
-        self.centre, self.scale = float(np.median(landmarks)), float(np.ptp(landmarks)) / 10 or 1.0
-        margins = [min(max(1e-12 * abs(end), 1e-280), (high - low) / 1e3) for end in support]
-        first = low + margins[0] if low > -math.inf else -_FARTHEST
-        self.limits = self.z(np.array([first, high - margins[1] if high < math.inf else _FARTHEST]))
-
-    def z(self, x: Floats) -> Array:
-        if self.low == -math.inf and self.high == math.inf:
-            return np.arcsinh((np.asarray(x) - self.centre) / self.scale)
-        x = np.clip(x, self.low, self.high)
-        from_low = np.log(x - self.low) if self.low > -math.inf else 0.0
-        return np.subtract(from_low, np.log(self.high - x) if self.high < math.inf else 0.0)
-
-    def x_and_log_slope(self, z: Array) -> tuple[Array, Array]:
-        low, high = self.low, self.high
-        if low == -math.inf and high == math.inf:
-            return self.centre + self.scale * np.sinh(z), np.log(self.scale * np.cosh(z))
-        if high == math.inf:
-            return low + np.exp(z), z
-        if low == -math.inf:
-            return high - np.exp(-z), -z
-        x = np.where(z < 0, low + (high - low) * special.expit(z), high - (high - low) * special.expit(-z))
-        return x, math.log(high - low) + special.log_expit(z) + special.log_expit(-z)
+_FLOOR = -600.0  # NumPy's exp is ten times slower where it underflows
 
 
 class Quadrature:
-    """`landmarks` must include every jump or kink, and some points on each peak."""
+    """`landmarks` must include every jump or kink, and some points on each peak.
+
+    For `many` densities, the last axis of every argument and result runs over them.
+    """
 
     @np.errstate(all="ignore")
-    def __init__(self, log_shape: Callable[[Array], Array], support: tuple[float, float], landmarks: Array) -> None:
-        self._log_shape = log_shape
-        landmarks = landmarks[np.isfinite(landmarks)]
-        self._line = line = _WholeLine(support, landmarks)
-        marks = np.clip(line.z(landmarks), *line.limits)
-        edges = np.concatenate((line.limits, marks, marks.min() - _OUTWARDS, marks.max() + _OUTWARDS))
-        self._edges, self._logs = self._refined(np.unique(np.clip(edges, *line.limits)))
-        self._peak = float(self._logs.max())
-        cells = np.exp(self._logs - self._peak) @ _FINE[1] * np.diff(self._edges)
+    def __init__(
+        self, log_shape: Callable[[Array], Array], support: tuple[float, float], landmarks: Array, *, many: bool = False
+    ) -> None:
+        self._log_shape, self._many = log_shape, many
+        low, high = support
+        inner = np.sort(landmarks[(low < landmarks) & (landmarks < high)])
+        quartiles = inner[np.array([1, 2, 3]) * len(inner) // 4].tolist() if len(inner) else [0.0] * 3
+        self._line = line = WholeLine(low, high, quartiles[1], (quartiles[2] - quartiles[0]) / 2 or 1.0)
+        # Nearer to an end than this, floating point cannot tell values apart.
+        margins = [min(max(1e-12 * abs(end), 1e-280), (high - low) / 1e3) for end in support]
+        ends = low + margins[0] if low > -math.inf else -_FARTHEST, high - margins[1] if high < math.inf else _FARTHEST
+        self._limits = line.z(np.array(ends))
+        marks = line.z(inner) if len(inner) else np.zeros(1)
+        edges = np.concatenate((self._limits, marks, marks[0] - _OUTWARDS, marks[-1] + _OUTWARDS))
+        cells = self._refine(np.unique(edges.clip(*self._limits)))
         outside = self._beyond_limits(np.ones_like)
         masses = np.concatenate((outside[:1], cells, outside[1:]))
-        self._area = float(masses.sum())
-        self.log_area = self._peak + float(np.log(self._area))
         # At each edge, and summed from its own end so that a tail keeps its digits.
-        self._below, self._above = np.cumsum(masses)[:-1], np.cumsum(masses[::-1])[::-1][1:]
+        self._below, self._above = masses.cumsum(0)[:-1], masses[::-1].cumsum(0)[-2::-1]
+        self._area = masses.sum(0)
+        self._members = np.arange(len(self._area))
+        self.log_area = self._out(np.where(self._peak > _NOTHING, self._peak + np.log(self._area), -math.inf))
 
     @np.errstate(all="ignore")
     def tail(self, x: Floats, *, upper: bool) -> Array:
         """The share of the area above `x` if `upper`, else below it."""
-        exact = self._line.z(x)
-        z = np.clip(exact, *self._line.limits)
-        cell = np.clip(self._edges.searchsorted(z) - 1, 0, len(self._edges) - 2)
-        edge, whole = (
-            (self._edges[cell + 1], self._above[cell + 1]) if upper else (self._edges[cell], self._below[cell])
-        )
-        part = np.exp(self._heights(z[..., None] + (edge - z)[..., None] * _FINE[0]) - self._peak) @ _FINE[1]
-        share = np.minimum((whole + part * abs(edge - z)) / self._area, 1)
-        return np.where(np.isinf(exact), (exact < 0) == upper, share)[()]
+        exact = self._line.z(self._in(x))
+        z = np.minimum(np.maximum(exact, self._limits[0]), self._limits[1])
+        edge = self._edges[1:-1].searchsorted(z) + upper
+        reach, whole = self._edges[edge] - z, (self._above if upper else self._below)[edge, self._members]
+        heights = np.exp(self._heights(z + np.multiply.outer(_GAUSS, reach)) - self._peak)
+        part = (_WEIGHTS @ heights.reshape(_ORDER, -1)).reshape(heights.shape[1:])
+        share = np.minimum((whole + part * abs(reach)) / self._area, 1)
+        return self._out(np.where(np.isinf(exact), (exact < 0) == upper, share))
 
     def bracket(self, p: Floats, *, upper: bool) -> tuple[Array, Array]:
         """The ends of the cell in which a tail reaches `p`."""
-        wanted = np.asarray(p) * self._area
-        after = (-self._above).searchsorted(-wanted) if upper else self._below.searchsorted(wanted)
-        ends = np.concatenate(([self._line.low], self._line.x_and_log_slope(self._edges)[0], [self._line.high]))
-        return ends[after], ends[after + 1]
+        wanted = (self._in(p) * self._area)[..., None, :]
+        after = (self._above > wanted if upper else self._below < wanted).sum(-2)
+        return self._out(self._x_edges[after]), self._out(self._x_edges[after + 1])
 
     @np.errstate(all="ignore")
+    def mean(self, of: Callable[[Array], Array] = np.asarray) -> Array:
+        """Of a function of the variable; infinite where a tail is too heavy."""
+        x, weights = self._nodes
+        inside = np.where(weights > 0, weights * of(x), 0).sum(0)
+        mean = (inside + self._beyond_limits(of).sum(0)) / self._area
+        return self._out(np.where(np.isfinite(mean), mean, math.inf))
+
     def moments(self, of: Callable[[Array], Array] = np.asarray) -> tuple[float, float]:
-        """The mean and SD of a function of the variable; infinite where a tail is too heavy."""
-        widths = np.diff(self._edges)[:, None]
-        x = self._line.x_and_log_slope(self._edges[:-1, None] + widths * _FINE[0])[0]
-        weights = np.exp(self._logs - self._peak) * _FINE[1] * widths
-
-        def average(function: Callable[[Array], Array]) -> float:
-            inside = np.where(weights > 0, weights * function(x), 0).sum()
-            return float((inside + self._beyond_limits(function).sum()) / self._area)
-
-        mean = average(of)
-        if not math.isfinite(mean):
+        """The mean and SD of a function of one density's variable."""
+        if not math.isfinite(mean := float(self.mean(of))):
             return math.inf, math.inf
-        return mean, math.sqrt(average(lambda x: np.square(of(x) - mean)))
+        return mean, math.sqrt(self.mean(lambda x: np.square(of(x) - mean)))
+
+    @property
+    def points(self) -> Array:
+        """Enough to resolve the density."""
+        return self._nodes[0][1::2, 0]
+
+    @property
+    def weightiest(self) -> Array:
+        """A point in the thick of the density."""
+        x, weights = self._nodes
+        return self._out(x[weights.argmax(0), 0])
+
+    @cached_property
+    def _x_edges(self) -> Array:
+        return np.concatenate(([self._line.low], self._line.x(self._edges), [self._line.high]))
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _nodes(self) -> tuple[Array, Array]:
+        """In no order, with their weights."""
+        lows, widths, logs = map(np.concatenate, zip(*self._cells, strict=True))
+        weights = np.exp(logs[:, :_ORDER] - self._peak) * np.outer(widths, _WEIGHTS)[..., None]
+        x = self._line.x(lows[:, None] + widths[:, None] * _GAUSS)
+        return x.reshape(-1, 1), weights.reshape(x.size, -1)
+
+    def _in(self, argument: Floats) -> Array:
+        return np.atleast_1d(argument) if self._many else np.asarray(argument)[..., None]
+
+    def _out(self, result: Array) -> Array:
+        return result if self._many else result[..., 0][()]
 
     def _heights(self, z: Array) -> Array:
         x, log_slope = self._line.x_and_log_slope(z)
-        return np.fmax(self._log_shape(x) + log_slope, _NOTHING)
+        logs = self._log_shape(x) + log_slope
+        return np.fmax(logs, _NOTHING, out=logs)
 
-    def _refined(self, edges: Array) -> tuple[Array, Array]:
-        """Halves each cell on which two rules disagree, or whose edge towers over its nodes."""
-        lows, highs, log_total = edges[:-1], edges[1:], -math.inf
-        kept_lows, kept_logs = [], []
+    def _refine(self, edges: Array) -> Array:
+        """Halves each cell that matters until a polynomial fits it, and gives their masses in order."""
+        lows, widths = edges[:-1], np.diff(edges)
+        depth = 1e-14 if self._many else 1e-22  # one density's moments can lie far out in its tails
+        self._peak: Array = np.array(_NOTHING)
+        self._cells: list[tuple[Array, Array, Array]] = []
+        masses = None
         for rounds_left in range(60, -1, -1):
-            widths = highs - lows
-            logs = self._heights(lows[:, None] + widths[:, None] * _NODES)
-            top = logs.max(1)
-            heights = np.exp(logs - top[:, None])
-            fine, coarse = heights[:, :20] @ _FINE[1], heights[:, 20:30] @ _COARSE[1]
-            log_total = max(log_total, float((top + np.log(fine * widths)).max()))
-            unsettled = (abs(fine - coarse) > 1e-6 * fine) | (fine < 1e-3)
-            split = unsettled & (top + np.log(widths) > log_total - 40) & (widths > 1e-13 * (1 + abs(lows)))
+            logs = self._heights((lows[:, None] + widths[:, None] * _NODES)[..., None])
+            before, self._peak = self._peak, np.maximum(self._peak, logs.max((0, 1)))
+            heights = logs - self._peak
+            np.exp(np.maximum(heights, _FLOOR, out=heights), out=heights)
+            sums = _RULES @ heights * widths[:, None, None]
+            mass, miss = sums[:, 0], abs(sums[:, 1]) + abs(sums[:, 2])
+            mass[mass < widths[:, None] * math.exp(_FLOOR + 1)] = 0
+            masses = mass[:0] if masses is None else masses * np.exp(before - self._peak)
+            allowed = self._tolerance(lows, widths) * mass + depth * (masses.sum(0) + mass.sum(0)) * _TOLERANCE
+            split = (miss > allowed).any(1) & (widths > 1e-13 * (1 + abs(lows)))
             split &= bool(rounds_left) and len(lows) < _MOST_OPEN_CELLS
-            kept_lows.append(lows[~split])
-            kept_logs.append(logs[~split, :20])
+            self._cells.append((lows[~split], widths[~split], logs[~split] if split.any() else logs))
+            masses = np.concatenate((masses, mass[~split]))
             if not split.any():
                 break
-            middles = (lows + widths / 2)[split]
-            lows, highs = np.append(lows[split], middles), np.append(middles, highs[split])
-        starts = np.concatenate(kept_lows)
+            halves = widths[split] / 2
+            lows, widths = np.append(lows[split], lows[split] + halves), np.append(halves, halves)
+        assert masses is not None
+        starts = np.concatenate([lows for lows, _, _ in self._cells])
         order = starts.argsort()
-        return np.append(starts[order], edges[-1]), np.concatenate(kept_logs)[order]
+        self._edges = np.append(starts[order], edges[-1])
+        return masses[order]
+
+    def _tolerance(self, lows: Array, widths: Array) -> Array:
+        """No cell is held to more than the rounding of its points and of their logarithms allows."""
+        x, log_slope = self._line.x_and_log_slope(np.array((lows, lows + widths)))
+        rounding = np.fmax(abs(x) * np.exp(-log_slope), 0).max(0)
+        return _TOLERANCE + 4e-15 * (rounding[:, None] + np.minimum(abs(self._peak), 1e14))
 
     def _beyond_limits(self, function: Callable[[Array], Array]) -> Array:
         """At each end, past what floating point can tell from it, the integrand goes on decaying as it was."""
-        z = self._line.limits[:, None] + np.array([[0, 2], [0, -2]])
-        values = function(self._line.x_and_log_slope(z)[0])
+        z = self._line.z(self._line.x(self._limits[:, None] + np.array([[0, 2], [0, -2]])))[..., None]
+        values = function(self._line.x(z))
         logs = self._heights(z) - self._peak + np.log(np.minimum(abs(values), 1e300))
-        decay = (logs[:, 1] - logs[:, 0]) / 2
-        rest = np.where(decay > 1e-3, np.exp(logs[:, 0]) / decay, math.inf)
+        decay = (logs[:, 1] - logs[:, 0]) / abs(z[:, 1] - z[:, 0])
+        rest = np.where(decay > 1e-6, np.exp(logs[:, 0]) / decay, math.inf)
         return np.where((logs[:, 0] > -200) & (self._peak > _NOTHING), np.copysign(rest, values[:, 0]), 0.0)

@@ -1,41 +1,65 @@
 """The peaks and troughs of a curve."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.stats.numerics.arrays import Array, Floats
-from explorer.stats.numerics.search import peak
+
+_ZOOM = np.linspace(0, 1, 65)[:, None]
 
 
 class Turn(NamedTuple):
     at: float
     is_peak: bool
+    level: tuple[float, float] | None = None  # the stretch, where the curve is level; `at` is its middle
 
 
-def find_turns(log_height: Callable[[Floats], Array], grid: Array) -> list[Turn]:
-    """The ends of the grid are among them, unless the curve is flat."""
+def find_turns(log_height: Callable[[Floats], Array], grid: Array, breaks: Sequence[float] = ()) -> list[Turn]:
+    """The ends of the grid are among them, unless the curve is flat. `breaks` are its corners and jumps."""
     heights = np.clip(log_height(grid), -1e300, 1e300)
     steps = np.diff(heights)
     moving = np.flatnonzero(abs(steps) > 1e-12 * np.maximum(1, np.minimum(abs(heights[1:]), abs(heights[:-1]))))
     if not len(moving):
         return []
     rising = steps[moving] > 0
+    changes = np.flatnonzero(rising[1:] != rising[:-1])
+    before, after, corners = moving[changes], moving[changes + 1], np.array(breaks, float)
+    inner = _refined(log_height, grid[before], grid[after + 1], np.where(rising[changes], 1, -1), corners)
 
-    def refine(change: int) -> Turn:
-        sign = 1 if rising[change] else -1
-        ends = grid[moving[change]], grid[moving[change + 1] + 1]
-        x = peak(lambda x: sign * max(float(log_height(x)), -1e300), *ends)
-        return Turn(_polished(log_height, x, min(x - ends[0], ends[1] - x) / 100), sign > 0)
+    places = [grid[0], *inner, grid[-1]]
+    are_peaks = [not rising[0], *rising[changes], rising[-1]]
+    firsts, lasts = grid[[0, *before + 1, moving[-1] + 1]], grid[[moving[0], *after, -1]]
+    turns = []
+    for at, is_peak, first, last in zip(places, are_peaks, firsts, lasts, strict=True):
+        level = _level(first, last, np.append(corners, grid[[0, -1]])) if first < last and len(corners) else None
+        turns.append(Turn(sum(level) / 2 if level else float(at), bool(is_peak), level))
+    return turns
 
-    inner = [refine(int(change)) for change in np.flatnonzero(rising[1:] != rising[:-1])]
-    return [Turn(float(grid[0]), not rising[0]), *inner, Turn(float(grid[-1]), bool(rising[-1]))]
+
+def _level(first: float, last: float, corners: Array) -> tuple[float, float] | None:
+    """A run of equal heights is a level stretch only if it goes from one corner to another."""
+    low, high = (float(corners[abs(corners - end).argmin()]) for end in (first, last))
+    return (low, high) if abs(low - first) + abs(high - last) < 1e-6 * (high - low) else None
 
 
-def _polished(log_height: Callable[[Floats], Array], x: float, step: float) -> float:
-    """Heights alone place a turn to 1e-8; a Newton step on the slope gains three more digits."""
-    with np.errstate(all="ignore"):
-        heights = log_height(x + step * np.arange(-2.0, 3.0))
-        shift = (heights @ (1, -8, 0, 8, -1) / 12) / (heights @ (0, 1, -2, 1, 0))
-    return float(x - step * shift) if abs(shift) < 1 else x
+@np.errstate(all="ignore")
+def _refined(log_height: Callable[[Floats], Array], lows: Array, highs: Array, signs: Array, corners: Array) -> Array:
+    """Each round narrows every bracket 32 times; then a Newton step on the slope gains what heights alone cannot."""
+    if not len(lows):
+        return lows
+    each, start, end = np.arange(len(lows)), lows, highs
+    for _ in range(4):
+        points = start + (end - start) * _ZOOM
+        heights = signs * log_height(points)
+        best = heights.argmax(0).clip(1, len(_ZOOM) - 2)
+        start, x, end = (points[best + side, each] for side in (-1, 0, 1))
+    step = np.minimum(x - lows, highs - x) / 100
+    around = log_height(x + step * np.arange(-2.0, 3.0)[:, None])
+    shift = step * ((1, -8, 0, 8, -1) @ around / 12) / ((0, 1, -2, 1, 0) @ around)
+    x = np.where(abs(shift) < 4 * (end - start), x - shift, x)
+    if len(corners):
+        nearest = corners[abs(corners[:, None] - x).argmin(0)]
+        x = np.where(abs(nearest - x) <= 5 * (end - start) + 2e-10 * abs(x), nearest, x)
+    return x

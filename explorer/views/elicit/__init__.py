@@ -19,7 +19,10 @@ def _example_judgements(scenario: Scenario, requested: bool) -> list[Key[Any]]:
     """They would anchor an expert, so they come only on request, and never beside real ones."""
     if not requested or scenario.method in fitting.methods_begun(scenario):
         return []
-    return [*(key for key in (k.LOWEST, k.HIGHEST) if key not in scenario), *scenario.method.answers]
+    ends: list[Key[Any]] = [k.LOWEST, k.HIGHEST]
+    if scenario.model.has_nuisance and k.SD_LOW not in scenario and k.SD_HIGH not in scenario:
+        ends += [k.SD_LOW, k.SD_HIGH]
+    return [*(key for key in ends if key not in scenario), *scenario.method.answers]
 
 
 def _judgement_passages(scenario: Scenario, origin: Origin) -> Iterator[Passage]:
@@ -52,6 +55,7 @@ ELICIT: View = View(
     tab="elicit",
     controls=controls.sections,
     sheet=sheet.show,
+    rests_on_data=False,
     may_use=_example_judgements,
     report=(
         ReportSection(

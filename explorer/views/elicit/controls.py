@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
 from explorer.base.formatting import number
-from explorer.base.keys import NOT_GIVEN, Choice, Number, Rows
+from explorer.base.keys import NOT_GIVEN, Choice, Number
+from explorer.base.row_keys import Rows
 from explorer.scenario import fitting, judgements
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.eliciting import (
@@ -16,14 +18,16 @@ from explorer.scenario.actions.eliciting import (
     drop_quantile,
     quantile_shortcut,
     show_example,
+    use_chips,
     use_fit,
     use_pool,
 )
 from explorer.scenario.examples import plausible_range
+from explorer.scenario.judgements import Unfinished
 from explorer.scenario.scenario import Scenario
 from explorer.views import panels
 from explorer.views.controls import Controls, Span, round_span, section
-from explorer.views.widgets import Button, Chips, Hint, Widget, row
+from explorer.views.widgets import Button, Chips, Hint, Pick, Widget, row
 
 _LISTED_EXPERTS = 12
 
@@ -38,6 +42,7 @@ def sections(controls: Controls) -> list[Widget]:
             Hint("First, what would astonish you? Give values that the truth is almost surely between."),
             *controls.asked_scale(),
             row(controls.box(k.LOWEST), controls.box(k.HIGHEST)),
+            controls.check(k.HARD) if k.HARD.name in scenario.keys else None,
         ),
         section(
             "judgements",
@@ -47,17 +52,36 @@ def sections(controls: Controls) -> list[Widget]:
                 None if in_room else Button("Show an example", show_example.order(1), "quiet", enabled=not begun),
             ),
             *_judgements(controls),
+            *_kind(controls),
         ),
         section(
             "use",
             "3. Check it, then use it",
             *_worth(controls),
             *_uses(len(scenario.experts) > 1, own=not controls.examples),
+            _use_chips(scenario),
         ),
         controls.folded("experts", "Pool several experts", lambda: _experts(controls)),
         panels.names_section(controls),
     ]
     return steps[:2] if in_room else steps  # in a room, the fit is submitted
+
+
+def _kind(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
+    if scenario.model.has_nuisance:
+        yield Hint("And how much do single measurements vary? Give SDs that you are 90% sure the true one is between.")
+        yield row(controls.box(k.SD_LOW), controls.box(k.SD_HIGH))
+        return
+    with suppress(Unfinished):
+        options = tuple((name, f"Fit with: {label}") for name, label in fitting.suited_kinds(scenario).items())
+        yield Pick(k.FIT.name, k.FIT.label, options, scenario[k.FIT], "menu")
+
+
+def _use_chips(scenario: Scenario) -> Widget | None:
+    if k.CHIPS not in scenario.method.answers or not scenario.asked_scale.is_natural or scenario.model.has_nuisance:
+        return None
+    return Button("Use the chips as they are", use_chips.order(), enabled=any(judgements.chip_counts(scenario)))
 
 
 def _worth(controls: Controls) -> Iterator[Widget]:
@@ -88,6 +112,8 @@ def _judgements(controls: Controls) -> Iterator[Widget]:
     span = round_span(low, high)
     if method.hint:
         yield Hint(method.hint)
+    if principle := method.principles[not fitting.is_exact(scenario)]:
+        yield Hint(f"Many distributions agree with that. The fit is chosen {principle}.")
     for key in method.asks:
         if key is k.JUDGED:
             yield from _quantiles(controls, span)
@@ -106,7 +132,7 @@ def _chips(scenario: Scenario) -> Iterator[Widget]:
         yield Hint("The chips go in bins between your extremes, so give those first.")
         return
     low, high = bins_span
-    yield Hint("Stack chips in proportion to how likely each range is.")
+    yield Hint("Stack chips in proportion to how likely each range is, here or on the chart.")
     edges = [number(edge, 3, spread=(high - low) / 10) for edge in judgements.chip_edges(scenario)]
     bins = zip(pairwise(edges), judgements.chip_counts(scenario), strict=True)
     ends = (edges[0], number((low + high) / 2, 3, spread=high - low), edges[-1])

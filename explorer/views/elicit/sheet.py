@@ -13,14 +13,18 @@ from explorer.charts.chart import SERIES, Bars, Chart, Mark, Rule
 from explorer.charts.density import Curve, bundle, density_lines, shaded, value_axis
 from explorer.scenario import fitting, judgements
 from explorer.scenario import link_keys as k
+from explorer.scenario.actions.strokes import pad, place_chips
+from explorer.scenario.fitting import Fit
 from explorer.scenario.judgements import Unfinished
-from explorer.scenario.methods import Fit
+from explorer.scenario.methods import Comparison
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution, probability_between
+from explorer.stats.distributions.stack import stacked
 from explorer.views import wording
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 
 _POOR_FIT = 0.05
+_MUCH_BETTER = 0.02
 _TOO_MUCH_OUTSIDE = 0.05
 _NAMED_EXPERTS = 8
 
@@ -28,36 +32,65 @@ _NAMED_EXPERTS = 8
 def show(scenario: Scenario, steady: Steady) -> Sheet:
     """Whatever is lacking or wrong in the judgements, the experts stay in sight."""
     try:
-        prior, fit = fitting.fit(scenario)
+        fit = fitting.fit(scenario)
     except InputError as error:
         unfinished = isinstance(error, Unfinished)
         sheet = panel(scenario, steady) if scenario.experts else _unfitted(scenario, steady)
         if unfinished and not scenario.experts:
             return replace(sheet, sentence=_prompt(scenario, str(error)), unfinished=True)
         return sheet if unfinished else replace(sheet, problem=str(error))
-    outside = _outside(scenario, fit)
-    rows = [
-        Row([each.what, *(percent(v) if each.probability else number(v) for v in (each.asked, each.achieved))])
-        for each in fit.comparisons
-    ]
+    prior, outside, rivals = fit.prior, _outside(scenario, fit), fitting.rivals(scenario, fit)
+    rows = [Row([each.what, *(_judged(each, v) for v in (each.asked, each.achieved))]) for each in fit.comparisons]
     if outside is not None:
-        rows.append(Row(["Chance outside your extremes", "next to none", percent(outside)]))
+        rows.append(
+            Row(["Chance outside your extremes", "none" if scenario[k.HARD] else "next to none", percent(outside)])
+        )
     blocks: list[Block] = [
         Table(f"What the fit achieves{_for_asked(scenario)}", ["Judgement", "You said", "The fit gives"], rows)
     ]
     checks = [{"judgement": each.what, "asked": each.asked, "achieved": each.achieved} for each in fit.comparisons]
     return Sheet(
         charts=[_chart(scenario, prior, fit, steady)],
-        sentence=_sentence(scenario, prior, fit, outside or 0),
-        blocks=[*blocks, _feedback(scenario, fit), *_expert_table(scenario)],
+        sentence=_sentence(scenario, prior, fit, outside or 0) + _better(scenario, fit, rivals),
+        blocks=[*blocks, _feedback(scenario, fit), *_rival_table(scenario, rivals), *_expert_table(scenario)],
         numbers=_columns([*checks, *_expert_records(scenario)]),
         answers={f"fit_{name}": float(value) for name, value in prior.parameters.items()},
     )
 
 
+def _judged(comparison: Comparison, value: float) -> str:
+    return "none" if not math.isfinite(value) else percent(value) if comparison.probability else number(value)
+
+
+def _worst(fit: Fit) -> float:
+    return max((abs(each.asked - each.achieved) for each in fit.comparisons if each.probability), default=0)
+
+
+def _rival_table(scenario: Scenario, rivals: dict[str, Fit]) -> list[Block]:
+    rows = [
+        Row(
+            [scenario.options(k.FIT)[name], str(fit.prior), f"{100 * _worst(fit):.1f} points"],
+            "prior" * (name == scenario[k.FIT]),
+        )
+        for name, fit in rivals.items()
+    ]
+    return (
+        [Table("Which kind fits best, from the best down", ["Kind", "Its fit", "Worst miss"], rows)]
+        if len(rows) > 1
+        else []
+    )
+
+
+def _better(scenario: Scenario, fit: Fit, rivals: dict[str, Fit]) -> str:
+    name, best = next(iter(rivals.items()), ("", fit))
+    return f" {scenario.options(k.FIT)[name]} would fit better." if _worst(fit) - _worst(best) > _MUCH_BETTER else ""
+
+
 def _outside(scenario: Scenario, fit: Fit) -> float | None:
     if k.LOWEST not in scenario and k.HIGHEST not in scenario:
         return None
+    if scenario[k.HARD]:
+        return 0.0
     low, high = judgements.extremes(scenario)
     return sum(probability_between(fit.distribution, *tail) for tail in ((-math.inf, low), (high, math.inf)))
 
@@ -75,11 +108,11 @@ def _unfitted(scenario: Scenario, steady: Steady) -> Sheet:
     marks: list[Mark] = []
     if judgements.has_extremes(scenario):
         x = _axis(scenario, steady, [])
-        if bars := _chip_bars(scenario):
-            marks, y = [bars], steady.axis("Density", 0, 1.1 * bars.heights.max())
+        if board := _chip_board(scenario):
+            marks, y = [board[0]], board[1]
     if not x.named_ticks:
         marks += _extreme_rules(scenario)
-    return Sheet([Chart("Density chart: no fit yet", x, y, marks)])
+    return Sheet([Chart("Density chart: no fit yet", x, y, marks, _pad(x, y))])
 
 
 def _bare(title: str) -> Axis:
@@ -89,9 +122,11 @@ def _bare(title: str) -> Axis:
 def panel(scenario: Scenario, steady: Steady) -> Sheet:
     """The experts alone."""
     pool = scenario.asked_scale.view(judgements.pooled(scenario))
-    x = value_axis(wording.axis_title(scenario, scenario.asked_scale), [pool], steady)
+    x = value_axis(wording.axis_title(scenario, scenario.asked_scale), [pool], scenario.model.support, steady)
     lines, y = density_lines(_expert_curves(scenario), x, steady)
-    chart = Chart(f"Density chart: {counted(len(scenario.experts), 'experts')}", x, y, [*_crowd(scenario, x), *lines])
+    chart = Chart(
+        f"Density chart: {counted(len(scenario.experts), 'experts')}", x, y, [*_crowd(scenario, x, y), *lines]
+    )
     return Sheet([chart], _pool_sentence(scenario), _expert_table(scenario), _columns(_expert_records(scenario)))
 
 
@@ -113,12 +148,13 @@ def _expert_curves(scenario: Scenario) -> list[Curve]:
     return curves
 
 
-def _crowd(scenario: Scenario, x: Axis) -> list[Mark]:
+def _crowd(scenario: Scenario, x: Axis, y: Axis) -> list[Mark]:
     """Experts too many to name."""
     if len(scenario.experts) <= _NAMED_EXPERTS:
         return []
-    crowd = scenario.asked_scale.view(judgements.pooled(scenario).stack)
-    return [bundle(crowd, x, "likelihood", 0.5)]
+    crowd = stacked([scenario.asked_scale.view(belief) for *_, belief in scenario.experts])
+    faint = bundle(crowd, x, "likelihood", 0.5)
+    return [replace(faint, y=faint.y * y.per)]
 
 
 def _sentence(scenario: Scenario, prior: Distribution, fit: Fit, outside: float) -> str:
@@ -127,8 +163,14 @@ def _sentence(scenario: Scenario, prior: Distribution, fit: Fit, outside: float)
         f"{_pool_sentence(scenario)} The judgements entered last" if len(scenario.experts) > 1 else "These judgements"
     )
     text += f" give {prior}{whose}"
-    text += "." if scenario.lacks_known else f", which is worth about {wording.worth(scenario, prior)}."
-    worst = max((abs(each.asked - each.achieved) for each in fit.comparisons if each.probability), default=0)
+    text += (
+        "."
+        if scenario.lacks_known or not scenario.model.is_conjugate(prior)
+        else f", which is worth about {wording.worth(scenario, prior)}."
+    )
+    worst, width = _worst(fit), fit.targets.around[1] - fit.targets.around[0]
+    if any(not abs(each.asked - each.achieved) < width / 20 for each in fit.comparisons if not each.probability):
+        text += " This kind of distribution cannot meet them all."
     if worst > _POOR_FIT:
         text += f" The fit is poor: it misses one judgement by {number(100 * worst, 2)} percentage points."
     if outside > _TOO_MUCH_OUTSIDE:
@@ -167,7 +209,13 @@ def _expert_table(scenario: Scenario) -> list[Block]:
     rows = []
     for place, (name, share, belief) in enumerate(_weighted_experts(scenario)):
         is_pool, asked = place == len(scenario.experts), scenario.asked_scale.view(belief)
-        described = f"Mixture; as one, {scenario.model.nearest_conjugate(belief)}" if is_pool else str(belief)
+        described = (
+            str(belief)
+            if not is_pool
+            else f"Mixture; as one, {one}"
+            if (one := judgements.as_one(scenario))
+            else "Mixture"
+        )
         moments = [number(x) if math.isfinite(x) else "none (heavy tail)" for x in (float(asked.mean), float(asked.sd))]
         rows.append(Row([name, percent(share), described, *moments], "ink" if is_pool else SERIES[place % 5]))
     headings = ["Expert", "Weight", "Distribution", "Mean", "SD"]
@@ -179,10 +227,21 @@ def _expert_table(scenario: Scenario) -> list[Block]:
 
 def _expert_records(scenario: Scenario) -> list[dict[str, Any]]:
     records = []
-    for name, share, belief in _weighted_experts(scenario) if scenario.experts else ():
-        asked, parameters = scenario.asked_scale.view(belief), scenario.model.nearest_conjugate(belief).parameters
+    weighted = _weighted_experts(scenario) if scenario.experts else []
+    for name, share, belief in weighted:
+        pool = weighted[-1][2]
+        asked, single = scenario.asked_scale.view(belief), judgements.as_one(scenario) if belief is pool else belief
+        parameters = single.parameters if scenario.model.is_conjugate(single or belief) and single else {}
         record = {"expert": name, "weight": share, **{f"parameter_{key}": value for key, value in parameters.items()}}
-        records.append({**record, "scale": scenario[k.ASK], "mean": float(asked.mean), "sd": float(asked.sd)})
+        records.append(
+            {
+                **record,
+                "scale": scenario[k.ASK],
+                "mean": float(asked.mean),
+                "sd": float(asked.sd),
+                "distribution": str(belief),
+            }
+        )
     return records
 
 
@@ -199,18 +258,24 @@ def _axis(scenario: Scenario, steady: Steady, beliefs: list[Distribution]) -> Ax
     margin = (max(ends) - min(ends)) / 20 if ends else 0
     ends = [end + side * margin for end in ends for side in (-1, 1)]
     if beliefs:
-        covered = value_axis(title, beliefs, Steady(), zoomed=True)
+        covered = value_axis(title, beliefs, support, Steady(), zoomed=True)
         ends += [covered.low, covered.high]
     x = steady.axis(title, min(ends), max(ends), support)
     return Axis(title, *support) if math.isfinite(support[1]) and x.high - x.low > 0.6 else x
 
 
-def _chip_bars(scenario: Scenario) -> Bars | None:
-    chips = np.array(judgements.chip_counts(scenario))
-    if k.CHIPS not in scenario.method.answers or not chips.any() or not judgements.bin_range(scenario):
+def _chip_board(scenario: Scenario) -> tuple[Bars, Axis] | None:
+    """The chips, and an axis that counts them, on which a density is the chips that it would put in a bin."""
+    if k.CHIPS not in scenario.method.answers or not judgements.bin_range(scenario):
         return None
-    edges = np.array(judgements.chip_edges(scenario))
-    return Bars(edges, chips / chips.sum() / max((edges[-1] - edges[0]) / len(chips), 1e-100), "likelihood")
+    edges, chips = np.array(judgements.chip_edges(scenario)), np.array(judgements.chip_counts(scenario))
+    top = 12 if chips.max() <= 10 else 22
+    per = max(float(chips.sum()), 1) * max(edges[1] - edges[0], 1e-100)
+    return Bars(edges, chips, "likelihood"), Axis(k.CHIPS.label, 0, top, whole=True, per=per)
+
+
+def _pad(x: Axis, y: Axis) -> str:
+    return pad(place_chips, x.low, x.high, y.high) if y.label == k.CHIPS.label else ""
 
 
 def _extreme_rules(scenario: Scenario) -> list[Mark]:
@@ -220,15 +285,15 @@ def _extreme_rules(scenario: Scenario) -> list[Mark]:
 
 def _chart(scenario: Scenario, prior: Distribution, fit: Fit, steady: Steady) -> Chart:
     curves = [*_expert_curves(scenario), Curve(fit.distribution, "prior", "solid", "Fit")]
-    x, bars = _axis(scenario, steady, [curve.distribution for curve in curves[-2:]]), _chip_bars(scenario)
-    marks: list[Mark] = [bars] if bars else []
-    lines, y = density_lines(curves, x, steady, bars.heights.max() if bars else 0)
-    if fit.shaded:
-        marks.append(shaded(lines[-1], *fit.shaded))
-    marks += [Rule(value, "prior", reach=float(fit.distribution.pdf(value))) for value in fit.marked]
-    marks += [*_crowd(scenario, x), *lines, *_extreme_rules(scenario)]
+    x, board = _axis(scenario, steady, [curve.distribution for curve in curves[-2:]]), _chip_board(scenario)
+    marks: list[Mark] = [board[0]] if board else []
+    lines, y = density_lines(curves, x, steady, on=board[1] if board else None)
+    if fit.targets.shaded:
+        marks.append(shaded(lines[-1], *fit.targets.shaded, x))
+    marks += [Rule(at, "prior", reach=y.per * float(fit.distribution.pdf(at))) for at in fit.targets.marked]
+    marks += [*_crowd(scenario, x, y), *lines, *_extreme_rules(scenario)]
     description = f"Density chart: the fit, {prior}"
     if judgements.has_extremes(scenario):
         inside = probability_between(fit.distribution, *judgements.extremes(scenario))
         description += f", with {percent(inside)} between the extremes"
-    return Chart(description, x, y, marks)
+    return Chart(description, x, y, marks, _pad(x, y))

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.data import clear_data, go_to_row, observe, simulate, undo
-from explorer.scenario.actions.page import change_scale
+from explorer.scenario.actions.page import change_scale, forget_question, open_question, open_view
 from explorer.scenario.actions.prior import pin, posterior_as_prior, unpin
 from explorer.scenario.file_rows import RowByRow
 from explorer.views.controls import Controls
-from explorer.views.panels import data_section, names_section, play_button, prior_section, remove
+from explorer.views.panels import data_section, names_section, play_button, remove
+from explorer.views.prior_panel import prior_section
 from explorer.views.widgets import Button, Hint, Widget, row
 
 
@@ -16,6 +17,7 @@ def sections(controls: Controls) -> list[Widget]:
     return [
         prior_section(controls),
         data_section(controls),
+        controls.folded("ask", "Questions: a range, a test", lambda: _questions(controls)),
         controls.folded("display", "Interval, scale and zoom", lambda: _display(controls)),
         controls.folded("compare", "Compare priors", lambda: _compare(controls)),
         controls.folded("sequence", "One observation at a time", lambda: _sequence(controls)),
@@ -31,9 +33,24 @@ def _display(controls: Controls) -> Iterator[Widget]:
     if len(scenario.family.scales) > 1:
         yield controls.converting_pick(k.SCALE, change_scale)
     yield controls.pick(k.ZOOM)
+
+
+def _questions(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
     yield controls.check(k.RANGE)
     if scenario[k.RANGE]:
         yield from (controls.value_slider(key, scenario.scale) for key in (k.RANGE_FROM, k.RANGE_TO))
+    yield controls.value_slider(k.NULL, scenario.family.natural_scale)
+    if k.NULL in scenario:
+        yield controls.slider(k.NULL_WEIGHT)
+    yield controls.slider(k.QUANTILE)
+    asked = {"Remove the test": k.NULL, "Remove the quantile": k.QUANTILE}
+    if buttons := [
+        Button(label, forget_question.order(key.name), "quiet") for label, key in asked.items() if key in scenario
+    ]:
+        yield row(*buttons)
+    if scenario.observed:
+        yield Button("Predict the next results", f"{open_view.order('whatif')} {open_question.order('predict')}")
 
 
 def _compare(controls: Controls) -> Iterator[Widget]:
@@ -43,7 +60,11 @@ def _compare(controls: Controls) -> Iterator[Widget]:
         Button("Use posterior as prior", posterior_as_prior.order(), enabled=scenario.observed),
     )
     for place, pinned in enumerate(scenario.pins):
-        yield row(Hint(f"Pin {place + 1}: {pinned}", "item"), remove(unpin.order(place), f"Unpin {place + 1}"))
+        given = scenario[k.PIN_NAMES][place : place + 1]
+        name = controls.text_box(
+            f"{k.PIN_NAMES.name}.{place}", f"Pin {place + 1}: {pinned}", "".join(given), hint="Name it"
+        )
+        yield row(name, remove(unpin.order(place), f"Unpin {place + 1}"))
 
 
 def _sequence(controls: Controls) -> Iterator[Widget]:
@@ -62,6 +83,8 @@ def _sequence(controls: Controls) -> Iterator[Widget]:
             total, about = family.data.result.label.lower(), known.label.lower()
             yield Hint(f"The {total} was typed, so it stays as it is when the {about} changes.")
     yield controls.value_slider(k.TRUTH)
+    if family.data.spread:
+        yield controls.slider(k.SUPPOSE_SD, "True SD")
     yield row(
         Button("Simulate one", simulate.order(), repeats=True),
         play_button(controls, simulate.order()),

@@ -1,97 +1,51 @@
-"""Explore's chart, sentence and tables."""
+"""Explore's sentence and tables, put together with its charts."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.base.formatting import number, percent
+from explorer.base.formatting import chance, number, percent
 from explorer.charts.axis import Steady
-from explorer.charts.chart import Chart, Dot, Mark, Rule
-from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
 from explorer.scenario import link_keys as k
-from explorer.scenario.file_rows import MOST_FADED
+from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
-from explorer.stats.distributions.distribution import Distribution, probability_between
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.summary import summarise
-from explorer.views import wording
+from explorer.stats.updating import has_closed_form
+from explorer.views import bayes_tables, wording
 from explorer.views.curves import Component, Curves
+from explorer.views.explore import chart, comparing, questions, unknown_sd
 from explorer.views.sheet import Notes, Row, Sheet, Table
-
-_NARROW = 100  # SDs across the axis
 
 
 def show(scenario: Scenario, steady: Steady, curves: Curves, *, with_sample_size: bool = True) -> Sheet:
     posterior = curves.posterior if scenario[k.POSTERIOR] else None
     main = {"prior": curves.prior, "likelihood": curves.likelihood, "posterior": posterior}
     components = {name: component for name, component in main.items() if component}
-    chart = _chart(scenario, components, _background(scenario, curves), steady)
-    tables = _table(scenario, components, with_sample_size), *_pin_table(scenario, curves)
+    contenders = curves.contenders(scenario)
+    group, answers = contenders[0].group, questions.answer(scenario, contenders, steady)
+    charts = [chart.draw(scenario, group, components, curves, steady)]
+    tables = [_table(scenario, components, with_sample_size), *answers.tables]
+    notes = [*_notes(scenario, components), *answers.notes]
+    if scenario.model.has_nuisance:
+        names = ("prior", "posterior") if posterior and group.observed else ("prior",)
+        beliefs = {name: components[name].natural for name in names if components[name].natural.proper}
+        charts += unknown_sd.charts(beliefs, charts[0].x, steady)
+        tables += unknown_sd.table(scenario, beliefs)
+        notes += [unknown_sd.NOTE] if beliefs else []
+    if scenario.stated_prior.is_mixture:
+        tables.append(bayes_tables.components_table(group))
+    elif not scenario.prior.continuous:
+        tables.append(bayes_tables.values_table(group, scenario.family.words.symbol))
+    tables += comparing.tables(scenario, curves, contenders)
+    notes += [comparing.GAP_NOTE] if curves.pins and group.observed else []
+    sentences = _sentence(scenario, components), _ruled_out(scenario, group), *answers.sentences
     return Sheet(
-        charts=[chart],
-        zoom=_zoom_offer(scenario, components, chart),
-        sentence=_sentence(scenario, components) + _range_sentence(scenario, curves),
-        blocks=[*tables, _notes(scenario, components)],
+        charts=[*charts, *answers.charts],
+        zoom=chart.zoom_offer(scenario, components, charts[0]),
+        sentence=" ".join(filter(None, sentences)),
+        blocks=[*tables, Notes("Notes", tuple(notes))],
     )
-
-
-def _background(scenario: Scenario, curves: Curves) -> list[Curve]:
-    """Pinned priors with their posteriors, and the posteriors before the latest observations."""
-    updated = scenario[k.POSTERIOR] and scenario.observed
-    background = [component.curve for pin in curves.pins for component in (pin if updated else pin[:1])]
-    if scenario[k.POSTERIOR]:
-        for age, data in enumerate(reversed(scenario.history[-MOST_FADED:])):
-            earlier = scenario.group.with_data(data)
-            if earlier.observed and earlier.posterior.proper:
-                shown = scenario.scale.view(earlier.posterior)
-                background.append(Curve(shown, "posterior", "thin", opacity=0.5 * 0.8**age))
-    return background
-
-
-def _chart(scenario: Scenario, components: dict[str, Component], background: list[Curve], steady: Steady) -> Chart:
-    # The broad grey likelihood goes under the others, so it shows even when one lies exactly on it.
-    main = [components[name] for name in ("likelihood", "prior", "posterior") if name in components]
-    curves = [*background, *(component.curve for component in main)]
-    focus = components.get(scenario[k.ZOOM])
-    zoomed = focus is not None and focus.summary.proper
-    covered = (
-        [focus.curve.distribution] if focus and zoomed else [c.distribution for c in curves if c.distribution.proper]
-    )
-    title = wording.axis_title(scenario, scenario.scale)
-    x = value_axis(title, covered or [scenario.scale.view(scenario.family.priors.example)], steady, zoomed=zoomed)
-    lines, y = density_lines(curves, x, steady)
-
-    fills: list[Mark] = []
-    marks: list[Mark] = []
-    for component, line in zip(main, lines[len(background) :], strict=True):
-        if line.colour == "likelihood":
-            estimate = scenario.group.estimate
-            at = scenario.scale.point(estimate) if estimate is not None else np.inf
-            if x.low <= at <= x.high:
-                marks.append(Dot(at, float(np.interp(at, line.x, line.y)), "likelihood"))
-        elif component.summary.proper:
-            if component.summary.mean is not None:
-                marks.append(mean_rule(component.curve, line))
-            if scenario.asked_range:
-                fills.append(shaded(line, *scenario.asked_range))
-            elif scenario[k.SHADE]:
-                fills += [shaded(line, *piece) for piece in component.summary.interval or ()]
-    if (
-        scenario.history
-        and k.TRUTH in scenario
-        and x.low <= (truth := scenario.scale.point(scenario.natural(k.TRUTH))) <= x.high
-    ):
-        marks.append(Rule(truth, "ink", "True value"))
-    shown = [
-        f"likelihood of {scenario.describe(scenario.data)}" if name == "likelihood" else f"{name} {component.natural}"
-        for name, component in components.items()
-    ]
-    return Chart(f"Density chart: {'; '.join(shown)}", x, y, [*fills, *lines, *marks])
-
-
-def _zoom_offer(scenario: Scenario, components: dict[str, Component], chart: Chart) -> str:
-    if scenario[k.ZOOM] != "all":
-        return "all"
-    too_narrow = (chart.x.high - chart.x.low) / _NARROW
-    narrow = [name for name, part in components.items() if (part.summary.sd or too_narrow) < too_narrow]
-    return narrow[-1] if narrow else ""
 
 
 def _table(scenario: Scenario, components: dict[str, Component], with_sample_size: bool) -> Table:
@@ -100,33 +54,21 @@ def _table(scenario: Scenario, components: dict[str, Component], with_sample_siz
     for name, component in components.items():
         if name == "likelihood":
             cells = ["Data (likelihood)", scenario.describe(scenario.data)]
-            size, lacking = scenario.data.size, "The likelihood has no finite area on this scale"
+            size: float | None = scenario.data.size
+            lacking = "The likelihood has no finite area on this scale"
         else:
             cells = [component.curve.label, str(component.natural)]
-            size, lacking = scenario.group.sample_size(component.natural), "Improper: its area is infinite"
+            size, lacking = scenario.group.sample_size(component.natural), wording.flaw(component.natural)
         cells += wording.summary_cells(component.summary) if component.summary.proper else [lacking]
-        rows.append(Row([*cells[:2], number(size), *cells[2:]] if with_sample_size else cells, name))
+        rows.append(
+            Row([*cells[:2], "none" if size is None else number(size), *cells[2:]] if with_sample_size else cells, name)
+        )
     if not scenario.observed:
         rows.insert(1, Row(["Data", "None yet"], "likelihood"))
     if with_sample_size:
         headings.insert(2, "Sample size")
-    on_scale = _on_scale(scenario)
+    on_scale = wording.on_scale(scenario)
     return Table(f"Results{on_scale}", headings, rows, of_curves=True, caption_shown=bool(on_scale))
-
-
-def _on_scale(scenario: Scenario) -> str:
-    plain = scenario.scale.is_natural and len(scenario.family.judged_scales) == 1
-    return "" if plain else f" on the {scenario.scale.label} scale"
-
-
-def _pin_table(scenario: Scenario, curves: Curves) -> list[Table]:
-    rows = []
-    for prior, posterior in curves.pins:
-        cells = wording.summary_cells(posterior.summary) if posterior.summary.proper else ["Improper"]
-        named = prior.curve.label, str(prior.natural), str(posterior.natural)
-        rows.append(Row([*named, *cells[:2], *cells[4:]], prior.curve.colour))
-    headings = ["Pinned", "Prior", "Posterior", "Mean", "SD", wording.interval_heading(scenario)]
-    return [Table(f"Posteriors of the pinned priors{_on_scale(scenario)}", headings, rows)] if rows else []
 
 
 def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
@@ -134,6 +76,8 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
     current = components["posterior" if updated else "prior"]
     estimate = scenario.group.estimate
     if not current.summary.proper:
+        if updated and current.natural.has_atoms:
+            return f"This prior gives {scenario.describe(scenario.data)} no chance at all, so there is no posterior."
         if updated:
             return (
                 f"With {scenario.describe(scenario.data)} the posterior, {current.natural}, is still improper: "
@@ -151,6 +95,8 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
     else:
         typical = f"is {wording.figure(summary, 'mean', summary.mean, 3)} on average"
     sure = f"{wording.stated_percent(scenario[k.MASS])} sure: {wording.interval_text(summary, 3)}"
+    if current.natural.has_atoms:
+        sure = f"at least {sure}"
     belief = f"the {scenario.name_on(scale)} {typical} ({sure})"
     if not updated:
         if scenario.observed and estimate is not None and np.isfinite(point := scale.point(estimate)):
@@ -161,42 +107,63 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
         return f"{after}, and {wording.vague_weight(scenario, current.natural)}."
     if scenario.prior.is_mixture:
         return f"{after}; the components that predicted the data best have gained weight."
+    if current.natural.has_atoms:
+        return f"{after}{_most_probable(scale.view(current.natural))}."
     share = scenario.group.data_share
     mean = "that mean" if scale.is_natural else f"the mean {scenario.parameter_name}"
     if share is not None:
         return f"{after}, and {percent(share)} of the weight in {mean} comes from the data."
-    if not scenario.prior.proper and estimate is not None and np.isfinite(point := scale.point(estimate)):
+    if (
+        not scenario.prior.proper
+        and scenario.model.is_conjugate(scenario.prior)
+        and not scenario.model.has_nuisance
+        and estimate is not None
+        and np.isfinite(point := scale.point(estimate))
+    ):
         return f"{after}. The data alone point to {number(point)}: this improper prior still moves {mean}."
     return f"{after}."
 
 
-def _range_sentence(scenario: Scenario, curves: Curves) -> str:
-    if not (ends := scenario.asked_range):
+def _most_probable(belief: Distribution) -> str:
+    if len(modes := belief.modes) != 1:
         return ""
-
-    def probability(belief: Distribution) -> str:
-        return percent(probability_between(belief, *ends)) if belief.proper else "undefined"
-
-    low, high = ({-np.inf: "−∞", np.inf: "∞"}.get(end) or number(end, 6) for end in ends)
-    text = f" The probability from {low} to {high}{_on_scale(scenario)} is "
-    text += f"{probability(curves.prior.curve.distribution)} before the data"
-    if scenario.observed:
-        text += f" and {probability(curves.posterior.curve.distribution)} after"
-    return text + "."
+    best = float(belief.atoms.probabilities.max())
+    share = percent(best) if len(belief.allowed) == 1 else chance(best)
+    return f"; the most probable value is {wording.value(modes[0], 6)}, at {share}"
 
 
-def _notes(scenario: Scenario, components: dict[str, Component]) -> Notes:
-    notes = [
-        *scenario.family.words.notes,
-        "The likelihood is scaled to area 1, and the Data row describes that curve. The dot is at the "
-        "maximum-likelihood estimate, and the upright lines are at the means.",
-        f"A prior's equivalent sample size is {wording.sample_size_definition(scenario)}.",
-    ]
+def _ruled_out(scenario: Scenario, group: Group) -> str:
+    if scenario.model.is_conjugate(group.prior) or not group.ruled_out:
+        return ""
+    assert group.estimate is not None
+    scale = scenario.scale if scenario.scale.can_be_judged else scenario.family.natural_scale
+    estimate = wording.value(scale.point(group.estimate))
+    return f"This prior rules out {estimate}, where the data point, and no amount of data can change that."
+
+
+def _notes(scenario: Scenario, components: dict[str, Component]) -> Iterator[str]:
+    prior = scenario.prior
+    is_closed = has_closed_form(prior, scenario.model)
+    if is_closed:
+        yield from scenario.family.words.notes
+    if prior.continuous:
+        yield (
+            "The likelihood is scaled to area 1, and the Data row describes that curve. The dot is at the "
+            "maximum-likelihood estimate, and the upright lines are at the means."
+        )
+    else:
+        yield (
+            "The likelihood is scaled to sum to 1 over the prior's values, unless that would take its peak past 1. "
+            "The Data row describes the whole curve, and the dot is at the maximum-likelihood estimate."
+        )
+    if is_closed:
+        yield f"A prior's equivalent sample size is {wording.sample_size_definition(scenario)}."
+    else:
+        yield wording.no_sample_size(scenario)
     summaries = [component.summary for component in components.values()]
-    if not scenario.scale.is_natural:
-        notes.append("On a new scale a density takes the Jacobian and a likelihood does not, so modes move.")
-    if scenario[k.INTERVAL] == "hdi" and any(summary.modes == () for summary in summaries):
-        notes.append("Under a flat density every interval of this mass is as short; the central one is shown.")
+    if not scenario.scale.is_natural and prior.continuous:
+        yield "On a new scale a density takes the Jacobian and a likelihood does not, so modes move."
+    if scenario[k.INTERVAL] == "hdi" and any(summary.modes == () or summary.plateaus for summary in summaries):
+        yield "Under a flat density every interval of this mass is as short; the central one is shown."
     if any(summary.unresolved for summary in summaries):
-        notes.append("A figure shown with < or > is beyond floating point.")
-    return Notes("Notes", tuple(notes))
+        yield "A figure shown with < or > is beyond floating point."

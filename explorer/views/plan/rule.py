@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import capitalised, chance, counted, number
+from explorer.base.formatting import capitalised, chance, counted, number, percent
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Chart, Dot, Line, Mark, Rule
 from explorer.scenario import link_keys as k
@@ -46,6 +46,8 @@ def _show(curve_of: Callable[[Scenario, Planned, Steady], Answer], scenario: Sce
         f"Assurance is the chance that the study convinces, averaged over {design_name(scenario)}.",
         "The false-positive rate is the chance of being convinced when the truth is exactly at the threshold.",
     ]
+    if scenario.model.has_nuisance:
+        notes.append("Assurance and power allow for the luck of the sample's SD as well as of its mean.")
     if scenario.model.discrete:
         notes.append("Results are whole numbers, so the curves are saw-toothed: a larger study can do a little worse.")
     blocks: list[Block] = [Table("The planned study", headings, [Row(cells)]), plan_notes(scenario, notes)]
@@ -84,7 +86,7 @@ def _assurance(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     assurance = study.assurance(sizes)
     marks: list[Mark] = [
         Line(sizes, assurance, "posterior", "solid", "Assurance"),
-        Rule(study.ceiling, "prior", f"Ceiling: {chance(study.ceiling)}", horizontal=True),
+        Rule(study.ceiling, "prior", f"Ceiling: {_ceiling(study)}", horizontal=True),
         Rule(wanted, "ink", "Wanted", horizontal=True),
         Dot(plan.size, plan.assurance, "posterior", "Planned"),
     ]
@@ -105,10 +107,15 @@ def _assurance(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     return Answer(sentence, x, y, marks, {"size": sizes, "assurance": assurance}, answers)
 
 
+def _ceiling(study: Study) -> str:
+    low, high = study.design.support
+    return chance(study.ceiling) if low < study.conclusion.threshold < high else percent(study.ceiling)
+
+
 def _reach(scenario: Scenario, study: Study, smallest: Smallest | None) -> str:
     wanted, units = wording.stated_percent(scenario[k.ASSURANCE]), scenario.sizes_name
     capped = scenario[k.ASSURANCE] >= study.ceiling
-    ceiling = f"{chance(study.ceiling)}, your chance that the conclusion is true"
+    ceiling = f"{_ceiling(study)}, your chance that the conclusion is true"
     if smallest is None and capped:
         return f"An assurance of {wanted} cannot be reached: even an endless study gives only {ceiling}."
     if smallest is None:

@@ -15,6 +15,7 @@ from explorer.stats.numerics.arrays import Array
 from explorer.stats.planning import Study
 from explorer.views import panels
 from explorer.views.controls import Controls, section
+from explorer.views.prior_panel import prior_section, row_boxes
 from explorer.views.sheet import Notes, Sheet
 from explorer.views.view import ReportSection, View
 from explorer.views.widgets import Button, Hint, Widget
@@ -29,6 +30,7 @@ def curve(
     show: Callable[[Scenario, Steady], Sheet],
     needs: Sequence[Number],
     report: ReportSection,
+    with_sd: str = "The convincing result, power and false-positive rate are for an SD of",
 ) -> View:
     return View(
         "plan",
@@ -38,6 +40,7 @@ def curve(
         needs=lambda _: needs,
         example_shares={k.THRESHOLD: 0.2},  # low enough that a study has a fair chance
         rests_on_known=True,
+        with_sd=with_sd,
         report=(report,),
     )
 
@@ -45,7 +48,7 @@ def curve(
 def sections(controls: Controls, *aims: Widget, has_rule: bool = True) -> Iterator[Widget | None]:
     yield section("study", "The study", *controls.asked_scale(), panels.size_slider(controls), *aims)
     yield panels.conclusion_section(controls) if has_rule else None
-    yield panels.prior_section(controls, robust=True)
+    yield prior_section(controls, robust=True)
     yield panels.known_section(controls)
     yield controls.folded("design", "Design with another prior", partial(_design, controls))
     yield panels.names_section(controls)
@@ -55,7 +58,7 @@ def _design(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
     if scenario[k.DESIGN]:
         yield Hint(f"The data come from {scenario.design_prior}; the prior above analyses them.")
-        yield from panels.row_boxes(controls, scenario.keys[k.DESIGN.name])
+        yield from row_boxes(controls, scenario.keys[k.DESIGN.name])
         yield Button("Use one prior for both", design_from_prior.order())
     else:
         yield Hint("Let what you believe generate the data, then set the prior that a sceptic would analyse them with.")

@@ -10,6 +10,7 @@ from explorer.charts.chart import Chart, Dot, Line, Mark, Rule
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import planned_size, smallest_for_width, study_of
+from explorer.stats.updating import has_closed_form
 from explorer.views import wording
 from explorer.views.controls import Controls, Span
 from explorer.views.plan.shared import curve, design_name, plan_notes, sections, sizes_shown
@@ -33,7 +34,8 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     smallest = smallest_for_width(scenario)
     marked = {name: size for name, size in (("Planned", planned), ("Smallest", smallest)) if size}
     focus = planned or smallest or study.limit
-    x, sizes = sizes_shown(scenario, study, focus, steady, also=smallest or 0, points=14)
+    is_closed = all(has_closed_form(prior, study.model) for prior in (study.analysis, study.design))
+    x, sizes = sizes_shown(scenario, study, focus, steady, also=smallest or 0, points=14 if is_closed else 8)
     found = study.expected_widths([*sizes, *marked.values()], scenario[k.MASS], scenario.asked_scale)
     widths, at = found[: len(sizes)], dict(zip(marked, found[len(sizes) :].tolist(), strict=True))
 
@@ -74,4 +76,4 @@ def _methods(scenario: Scenario) -> Iterator[str]:
         yield _needed(scenario, smallest_for_width(scenario))
 
 
-WIDTH = curve("width", _controls, show, (k.WIDTH,), ReportSection(k.REPORT["width"], methods=_methods))
+WIDTH = curve("width", _controls, show, (k.WIDTH,), ReportSection(k.REPORT["width"], methods=_methods), with_sd="")

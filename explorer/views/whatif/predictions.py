@@ -1,24 +1,27 @@
 """What a prior and its posterior predict, and how surprising the data are."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import capitalised, chance, counted, number, percent, uncertain
+from explorer.base.row_keys import Limits
 from explorer.charts.axis import Axis, Steady
-from explorer.charts.chart import Bars, Chart, Mark
+from explorer.charts.chart import Band, Bars, Chart, Mark
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import checked_size, hypothetical_data
 from explorer.stats.model import Data
 from explorer.stats.predictive import Predictive
 from explorer.views import panels, wording
-from explorer.views.controls import Controls
+from explorer.views.controls import Controls, section
+from explorer.views.prior_panel import prior_section
 from explorer.views.sheet import Block, Row, Sheet, Table
 from explorer.views.view import ReportSection
 from explorer.views.whatif.shared import describe_hypothetical, question, suppose_section
-from explorer.views.widgets import Widget
+from explorer.views.widgets import Widget, row
 
 _MOST_BARS = 80
 _CONFLICT = 0.025
@@ -47,6 +50,9 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         answers |= {f"{name}_median": median, f"{name}_low": low, f"{name}_high": high, f"{name}_chance": held}
         span = " to ".join(dict.fromkeys(number(end, 3, spread=high - low) for end in (low, high)))
         rows.append(Row([capitalised(name), number(median, spread=high - low), span, percent(held)], name))
+        if k.RESULT_RANGE in scenario:
+            answers[f"{name}_range"] = inside = _inside(predictive, *Limits.ends(scenario[k.RESULT_RANGE]))
+            rows[-1].cells = [*rows[-1].cells, percent(inside)]
         phrases.append(family.words.result(span, scenario.results_name))
         ends += [least, most]
 
@@ -56,7 +62,17 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         sentence += f"; after your data, {phrases[1]}." if len(phrases) > 1 else "."
     else:
         sentence = f"The improper prior predicts nothing; after your data you expect {phrases[0]} in {study}."
-    blocks: list[Block] = [Table("Predictions", ["Predicted by", "Median", f"{sure} range", "Its chance"], rows)]
+    headings = ["Predicted by", "Median", f"{sure} range", "Its chance"]
+    if k.RESULT_RANGE in scenario:
+        asked = _asked(*Limits.ends(scenario[k.RESULT_RANGE]))
+        headings.append(f"Chance of {asked}")
+        whens = {
+            "prior": " before your data" * scenario.observed,
+            "posterior": " after" if "prior" in predictives else "",
+        }
+        figures = " and ".join(percent(answers[f"{name}_range"]) + whens[name] for name in predictives)
+        sentence += f" The chance of {family.words.result(asked, scenario.results_name)} is {figures}."
+    blocks: list[Block] = [Table("Predictions", headings, rows)]
     if scenario.prior.proper and (scenario.observed or k.SUPPOSE in scenario):
         data = hypothetical_data(scenario)
         at_least, at_most = scenario.group.with_data(data).conflict_tails
@@ -81,9 +97,30 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     per_bar = "Probability" if family.model.discrete and step == 1 else f"Probability per {number(step, 3)}"
     top = steady.limits("predictive", 0, 1.12 * max(1e-9, *(heights.max() for heights in chances.values())))[1]
     x = Axis(title, edges[0] - shift, edges[-1] - shift, whole=family.model.discrete)
+    if k.RESULT_RANGE in scenario:
+        start, end = Limits.ends(scenario[k.RESULT_RANGE])
+        ends = [np.ceil(start) - shift, np.floor(end) + shift] if family.model.discrete else [start, end]
+        marks.insert(0, Band(np.clip(ends, x.low, x.high), np.zeros(2), np.full(2, top), "likelihood"))
     chart = Chart(f"Predictive chart: {sentence}", x, Axis(per_bar, 0, top, percent=True), marks)
     numbers = {"from": edges[:-1].tolist(), "to": (edges[1:] - family.model.discrete).tolist()}
     return Sheet([chart], sentence, blocks, numbers | {name: p.tolist() for name, p in chances.items()}, answers)
+
+
+def _asked(low: float, high: float) -> str:
+    start, end = number(low, 6), number(high, 6)
+    if math.isinf(high - low):
+        return f"at least {start}" if math.isfinite(low) else f"at most {end}"
+    return start if low == high else f"{start} to {end}"
+
+
+def _inside(predictive: Predictive, low: float, high: float) -> float:
+    """0 or 1 only where it is truly so."""
+    floor, ceiling = predictive.model.result_range(predictive.size)
+    if low <= floor and ceiling <= high:
+        return 1.0
+    inside = predictive.between(low, high)
+    is_empty = np.ceil(max(low, floor)) > min(high, ceiling) if predictive.model.discrete else max(low, floor) >= high
+    return inside if is_empty or predictive.prior.has_atoms else uncertain(inside)
 
 
 def _conflict(scenario: Scenario, data: Data, at_least: float, at_most: float) -> tuple[str, Table]:
@@ -102,7 +139,8 @@ def _conflict(scenario: Scenario, data: Data, at_least: float, at_most: float) -
 
 def _controls(controls: Controls) -> Iterator[Widget]:
     yield suppose_section(controls, supposed=not controls.scenario.observed, sized=True)
-    yield panels.prior_section(controls, robust=True)
+    yield section("results", "The chance of a range of results", row(*controls.ends(k.RESULT_RANGE)))
+    yield prior_section(controls, robust=True)
     yield panels.data_section(controls, plain=True)
     yield panels.names_section(controls)
 

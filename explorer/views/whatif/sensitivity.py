@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import chance, counted, number, round_up, rounded
+from explorer.base.formatting import chance, counted, number, percent, round_up, rounded
 from explorer.base.keys import Number
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Band, Cell, Chart, Line, Mark, Rule
@@ -22,6 +22,7 @@ from explorer.stats.sensitivity import mixture_posteriors, posteriors
 from explorer.stats.updating import has_closed_form
 from explorer.views import panels, wording
 from explorer.views.controls import Controls
+from explorer.views.prior_panel import prior_section
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 from explorer.views.view import ReportSection
 from explorer.views.whatif.shared import describe_hypothetical, height_axis, question, spread_of, suppose_section
@@ -33,17 +34,18 @@ _MAP_CENTRES = 8
 def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     data, conclusion = hypothetical_data(scenario), scenario.conclusion
     centre, own = _centre_and_strength(scenario, data)
-    stated = scenario.stated_prior
+    stated, is_own = scenario.stated_prior, _is_among_them(scenario)
+    is_mixture = stated.is_mixture and is_own
     least, most = _strength_range(own, data)
     sizes = np.geomspace(least, most, 61)
-    if stated.is_mixture:
+    if is_mixture:
         parts = [(weight, part.mean, scenario.group.sample_size(part)) for weight, part in stated.components]
         weights, means, own_sizes = np.array(parts).T
 
     def at(strengths: Array) -> Distribution:
         model, robust = scenario.model, scenario[k.ROBUST]
-        if not stated.is_mixture:
-            return posteriors(model, data, centre, strengths, robust)
+        if not is_mixture:
+            return posteriors(model, data, centre, strengths, robust, stated)
         # All components strengthen together, so that the curve passes through the mixture itself.
         return mixture_posteriors(model, data, weights, means, np.outer(strengths / own, own_sizes), robust)
 
@@ -64,14 +66,18 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
         sentence += f"be {sure} if the prior is worth {(' or ' if holds[0] else ' and ').join(bounds)}"
     else:
         sentence += f"{'be' if holds[0] else 'not be'} {sure} at any prior strength shown"
-    worth = f"{number(own, 3)} on average over its components" if stated.is_mixture else number(own, 3)
+    worth = f"{number(own, 3)} on average over its components" if is_mixture else number(own, 3)
     if scenario[k.ROBUST]:
         worth += ", leaving aside the vague component"
-    sentence += f"; yours is worth {worth}." if scenario.prior.proper else "."
+    is_marked = is_own and scenario.prior.proper
+    sentence += f"; yours is worth {worth}." if is_marked else "."
+    sentence += "" if is_own else _beside_own(scenario, data)
 
     x = Axis(f"Prior strength, in {scenario.sizes_name}", least, most, log=True)
     middle_name = f"Posterior {wording.centre_name(scenario)}"
-    yours: list[Mark] = [Rule(own, "prior", "Your prior")] if scenario.prior.proper else []
+    yours: list[Mark] = (
+        [Rule(own, "prior", "Your prior" if is_own else "Nearest to yours")] if scenario.prior.proper else []
+    )
     y = height_axis(scenario, steady, [low.min(), high.max(), scenario[k.THRESHOLD]])
     interval_marks: list[Mark] = [
         Band(sizes, low, high, "posterior"),
@@ -94,8 +100,12 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     columns = (*spread_of(scenario, varied, len(listed)), conclusion.probability(varied))
     for size, middle, start, end, p in zip(listed, *columns, strict=True):
         figures = [number(value, spread=end - start) for value in (middle, start, end)]
-        is_own = size == own and scenario.prior.proper
-        cells = [f"{number(size)} (yours)" if is_own else number(size), figures[0], " to ".join(figures[1:]), chance(p)]
+        cells = [
+            f"{number(size)} (yours)" if size == own and is_marked else number(size),
+            figures[0],
+            " to ".join(figures[1:]),
+            chance(p),
+        ]
         rows.append(Row(cells))
     interval = f"{wording.stated_percent(scenario[k.MASS])} interval"
     table = Table("By prior strength", [x.label, middle_name, interval, wording.short_claim(scenario)], rows)
@@ -112,7 +122,7 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
         [table, *_notes(scenario, "The mixture's components keep their means and weights, and strengthen together.")],
         {name: v.tolist() for name, v in numbers.items()},
         {
-            "own_strength": own if scenario.prior.proper else None,
+            "own_strength": own if is_marked else None,
             **{f"turning_strength_{place}": limit for place, limit in enumerate(limits.tolist(), 1)},
         },
     )
@@ -124,7 +134,7 @@ def show_map(scenario: Scenario, steady: Steady) -> Sheet:
     strengths = _round_strengths(*_strength_range(own, data))
     centres = _round_centres(scenario, data, centre, steady)
     means, sizes = (grid.ravel() for grid in np.meshgrid(centres, strengths))
-    varied = posteriors(scenario.model, data, means, sizes, scenario[k.ROBUST])
+    varied = posteriors(scenario.model, data, means, sizes, scenario[k.ROBUST], scenario.stated_prior)
     probability, holds = conclusion.probability(varied), conclusion.holds(varied)
 
     step = centres[1] - centres[0]
@@ -145,7 +155,7 @@ def show_map(scenario: Scenario, steady: Steady) -> Sheet:
         f"With {describe_hypothetical(scenario)}, {holds.sum()} of these {holds.size} priors (filled) would leave you "
         f"{wording.stated_percent(conclusion.certainty)} sure that {wording.claim(scenario)}. "
         "Each cell gives that probability in per cent, rounded down."
-    )
+    ) + ("" if _is_among_them(scenario) else _beside_own(scenario, data))
     rows = [
         Row([number(size), *(f"{chance(p)} ✓" if held else chance(p) for p, held in zip(*row, strict=True))])
         for size, *row in zip(strengths, *(v.reshape(len(strengths), -1) for v in (probability, holds)), strict=True)
@@ -164,14 +174,32 @@ def show_map(scenario: Scenario, steady: Steady) -> Sheet:
     )
 
 
+def _is_among_them(scenario: Scenario) -> bool:
+    """Whether the stated prior has a strength of its own to vary."""
+    stated, model = scenario.stated_prior, scenario.model
+    return has_closed_form(stated, model) and not (stated.is_mixture and model.has_nuisance)
+
+
+def _beside_own(scenario: Scenario, data: Data) -> str:
+    after, kind = scenario.group.with_data(data).posterior, scenario.model.kind.name.lower()
+    text = f" These are {kind} priors, since yours has no sample size to vary"
+    if not after.proper:
+        return f"{text}."
+    probability = float(scenario.conclusion.probability(after))
+    is_settled = probability in (0, 1) and float(scenario.conclusion.probability(scenario.prior)) == probability
+    return f"{text}; yours itself gives {percent(probability) if is_settled else chance(probability)}."
+
+
 def _centre_and_strength(scenario: Scenario, data: Data) -> tuple[float, float]:
-    """Of the stated prior; an improper one has neither, so borrows from the data."""
+    """Of the stated prior, or else its nearest conjugate; an improper one has neither, so borrows from the data."""
+    model = scenario.model
+    if model.has_nuisance and not scenario.group.with_data(data).posterior.proper:
+        raise InputError("With the SD unknown and no prior for it, the data need at least two different measurements.")
     if (stated := scenario.stated_prior).proper:
-        sizes = (weight * scenario.group.sample_size(part) for weight, part in stated.components)
-        if not (strength := sum(sizes)):
-            raise InputError(f"{stated} has no finite SD, so it has no strength to vary.")
-        return float(stated.mean), strength
-    return float(typical(scenario).mean), max(data.size, 1.0)
+        stated = stated if _is_among_them(scenario) else model.nearest_conjugate(stated)
+        sizes = (weight * (scenario.group.sample_size(part) or 0) for weight, part in stated.components)
+        return model.centre(stated), sum(sizes)
+    return model.centre(typical(scenario)), max(data.size, 1.0)
 
 
 def _strength_range(own: float, data: Data) -> tuple[float, float]:
@@ -201,10 +229,10 @@ def _round_centres(scenario: Scenario, data: Data, centre: float, steady: Steady
 
 def _notes(scenario: Scenario, mixture_note: str) -> list[Block]:
     notes = [f"Strength is the equivalent sample size: {scenario.family.words.sample_size}."]
-    if scenario.stated_prior.is_mixture:
+    if not _is_among_them(scenario):
+        notes.append("The nearest to yours has the same mean and SD, or else quartiles, and rules nothing out.")
+    elif scenario.stated_prior.is_mixture:
         notes.append(mixture_note)
-    if not has_closed_form(scenario.stated_prior, scenario.model):
-        notes.append(f"These are {scenario.model.kind.name.lower()} priors, matched to yours by mean and SD.")
     if scenario[k.ROBUST]:
         notes.append("Each prior keeps the vague component, at the same weight.")
     return [Notes("Notes", tuple(notes))]
@@ -214,7 +242,7 @@ def _controls(controls: Controls) -> Iterator[Widget]:
     supposed = not controls.scenario.observed
     yield suppose_section(controls, supposed=supposed, sized=supposed)
     yield panels.conclusion_section(controls)
-    yield panels.prior_section(controls, robust=True)
+    yield prior_section(controls, robust=True)
     yield panels.data_section(controls, plain=True)
     yield panels.names_section(controls)
 

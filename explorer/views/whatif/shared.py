@@ -27,12 +27,22 @@ def question(
     show: Callable[[Scenario, Steady], Sheet],
     needs: Callable[[Scenario], Sequence[Number]],
     report: ReportSection,
+    with_sd: str = "",
 ) -> View:
     def sheet(scenario: Scenario, steady: Steady) -> Sheet:
         found = show(scenario, steady)
         return replace(found, blocks=[*found.blocks, _PURPOSE])
 
-    return View("whatif", controls, sheet, (k.QUESTION, name), needs=needs, rests_on_known=True, report=(report,))
+    return View(
+        "whatif",
+        controls,
+        sheet,
+        (k.QUESTION, name),
+        needs=needs,
+        rests_on_known=True,
+        with_sd=with_sd,
+        report=(report,),
+    )
 
 
 def suppose_section(controls: Controls, *, supposed: bool, sized: bool) -> Section:
@@ -44,6 +54,7 @@ def suppose_section(controls: Controls, *, supposed: bool, sized: bool) -> Secti
         *controls.asked_scale(),
         controls.value_slider(k.SUPPOSE) if supposed else Hint(f"Using your data: {scenario.describe(scenario.data)}."),
         panels.size_slider(controls) if sized else None,
+        controls.slider(k.SUPPOSE_SD) if supposed and scenario.family.data.spread else None,
     )
 
 
@@ -56,12 +67,16 @@ def spread_of(scenario: Scenario, posteriors: Distribution, count: int) -> tuple
     """The centre and equal-tailed interval of each of `count` posteriors, on the asked scale."""
     tail, scale = np.full(count, (1 - scenario[k.MASS]) / 2), scenario.asked_scale
     low, high = (scale.points(posteriors.quantile(tail, upper=upper != scale.falling)) for upper in (False, True))
+    low = np.maximum(low, -1e150)
     return centre_of(scenario, posteriors, np.full(count, 0.5)), low, high
 
 
 def centre_of(scenario: Scenario, belief: Distribution, half: Floats) -> Array:
     is_mean = wording.centre_name(scenario) == "mean"
-    return np.asarray(belief.mean) if is_mean else scenario.asked_scale.points(belief.quantile(half))
+    if is_mean and np.isfinite(mean := np.asarray(belief.mean)).all():
+        return mean
+    median = scenario.asked_scale.points(belief.quantile(half))  # which also stands in for a mean that does not exist
+    return np.where(np.isfinite(mean), mean, median) if is_mean else median
 
 
 def height_axis(scenario: Scenario, steady: Steady, values: list[float]) -> Axis:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from explorer.base.errors import InputError
 from explorer.base.formatting import capitalised, chance, counted, number, round_up, rounded
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Band, Chart, Line, Mark, Rule
@@ -12,6 +13,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.stats.tipping import MOST_SIZE, Tipping
 from explorer.views import panels, wording
 from explorer.views.controls import Controls
+from explorer.views.prior_panel import prior_section
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 from explorer.views.view import ReportSection
 from explorer.views.whatif.shared import centre_of, height_axis, question, spread_of, suppose_section
@@ -20,9 +22,11 @@ from explorer.views.widgets import Widget
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
     conclusion, units = scenario.conclusion, scenario.sizes_name
-    tipping = Tipping(scenario.model, scenario.prior, scenario.natural(k.SUPPOSE), scenario.data.known)
+    tipping = Tipping(scenario.model, scenario.prior, scenario.natural(k.SUPPOSE), scenario.supposed[0])
+    if not tipping.posterior([2, MOST_SIZE]).proper:
+        raise InputError(f"{scenario.prior} gives such data no chance, so they would leave no posterior.")
     equal, changes = tipping.equal_weight(), tipping.changes(conclusion)
-    marked = [equal, *(size for size, _ in changes)]
+    marked = [equal or 0, *(size for size, _ in changes)]
     farthest = steady.limits("tipping size", 0, min(max(2 * max(marked), 10), 10 * MOST_SIZE))[1]
     nearest = min((size for size in marked if size > 0), default=farthest)
     if farthest > 100 * max(nearest, 1):
@@ -31,17 +35,26 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     else:
         x = Axis(capitalised(units), 0, farthest, whole=True)
         sizes = farthest * np.linspace(0.01, 1, 60) ** 2
+    sizes = np.unique(np.maximum(sizes, tipping.least_size))
     posterior = tipping.posterior(sizes)
     mean, low, high = spread_of(scenario, posterior, len(sizes))
 
     centre = wording.centre_name(scenario)
     rules = [Rule(scenario[k.SUPPOSE], "likelihood", "Data", horizontal=True)]
     if scenario.prior.proper:
-        rules.append(Rule(float(centre_of(scenario, scenario.prior, 0.5)), "prior", f"Prior {centre}", horizontal=True))
+        rules.append(
+            Rule(
+                float(centre_of(scenario, scenario.prior, 0.5)),
+                "prior",
+                f"Prior {centre if np.isfinite(scenario.prior.mean) else 'median'}",
+                horizontal=True,
+            )
+        )
     rules.append(Rule(scenario[k.THRESHOLD], "ink", "Threshold", horizontal=True))
-    shown = slice(0 if scenario.prior.proper else 25, None)  # an improper prior starts endlessly wide
+    starts_endless = not scenario.prior.proper or not np.isfinite(scenario.prior.sd)
+    shown = slice(min(25 * starts_endless, len(sizes) // 2), None)
     y = height_axis(scenario, steady, [low[shown].min(), high[shown].max(), *(rule.at for rule in rules)])
-    if equal > 0:
+    if equal:
         rules.append(Rule(equal, "ink", f"Equal weight: {number(rounded(equal, 3))}"))
     rules += [
         Rule(size, "posterior", f"{'Convinced' if holds else 'No longer convinced'}: {size:,}")
@@ -53,8 +66,12 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     ]
 
     sentence = _sentence(scenario, equal, changes)
-    points = [(equal, "Equal weight"), *((size, "Conclusion changes") for size, _ in changes)]
-    points = sorted(point for point in (*points, (scenario[k.FUTURE], "Planned size")) if point[0] > 0)
+    points = [(equal or 0, "Equal weight"), *((size, "Conclusion changes") for size, _ in changes)]
+    points = sorted(
+        point
+        for point in (*points, (scenario[k.FUTURE], "Planned size"))
+        if point[0] > 0 and point[0] >= tipping.least_size
+    )
     blocks: list[Block] = [_table(scenario, tipping, points)] if points else []
     return Sheet(
         [Chart(f"Tipping-point chart: {sentence}", x, y, [*marks, *rules])],
@@ -75,10 +92,12 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     )
 
 
-def _sentence(scenario: Scenario, equal: float, changes: list[tuple[int, bool]]) -> str:
+def _sentence(scenario: Scenario, equal: float | None, changes: list[tuple[int, bool]]) -> str:
     units, sure = scenario.sizes_name, wording.stated_percent(scenario[k.CERTAINTY])
     text = f"If your data put the {scenario.asked_name} at {number(scenario[k.SUPPOSE], 6)}, "
-    if equal > 0:
+    if equal is None:
+        text += f"{_no_halfway(scenario)}. "
+    elif equal > 0:
         text += f"they would weigh as much as your prior after {counted(rounded(equal, 3), units)}. "
     else:
         text += "they would outweigh this prior from the start. "
@@ -91,6 +110,14 @@ def _sentence(scenario: Scenario, equal: float, changes: list[tuple[int, bool]])
     (size, holds), *later = changes
     text += f"After {counted(size, units)} you would {'be' if holds else 'no longer be'} {convinced}"
     return text + "".join(f"; after {size:,}, {'sure again' if holds else 'no longer'}" for size, holds in later) + "."
+
+
+def _no_halfway(scenario: Scenario) -> str:
+    if not np.isfinite(mean := scenario.prior.mean):
+        return "there would be no point of equal weight, since this prior has no mean to move from"
+    if np.isclose(mean, scenario.natural(k.SUPPOSE), rtol=1e-6, atol=0):
+        return "they would agree with your prior's mean"
+    return "this prior would never let the mean get even halfway there"
 
 
 def _table(scenario: Scenario, tipping: Tipping, kept: list[tuple[float, str]]) -> Table:
@@ -125,9 +152,16 @@ def _notes(scenario: Scenario) -> Notes:
 def _controls(controls: Controls) -> Iterator[Widget | None]:
     yield suppose_section(controls, supposed=True, sized=True)
     yield panels.conclusion_section(controls)
-    yield panels.prior_section(controls, robust=True)
-    yield panels.known_section(controls)
+    yield prior_section(controls, robust=True)
+    yield None if controls.scenario.family.data.spread else panels.known_section(controls)
     yield panels.names_section(controls)
 
 
-TIPPING = question("tipping", _controls, show, lambda _: (k.SUPPOSE, k.THRESHOLD), ReportSection(k.REPORT["tipping"]))
+TIPPING = question(
+    "tipping",
+    _controls,
+    show,
+    lambda _: (k.SUPPOSE, k.THRESHOLD),
+    ReportSection(k.REPORT["tipping"]),
+    "That is with a sample SD of",
+)

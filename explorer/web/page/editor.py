@@ -111,15 +111,18 @@ class Editor:
     def _act(self, order: str, state: State, frame: Frame) -> None:
         name, _, argument = order.partition(":")
         is_tick = name == "again"  # of the play timer, which may have crossed with Pause
-        if is_tick:
-            if argument != state.memory.playing:
-                return
+        begins_stroke = name == "stroke"  # Back undoes a whole stroke on the chart, and not each move
+        if is_tick and argument != state.memory.playing:
+            return
+        if is_tick or begins_stroke:
             name, _, argument = argument.partition(":")
         with state.reporting():
             if not (action := ACTIONS.get(name)):
                 raise InputError(f"There is no action {quoted(name)}. Reload the page.")
             if action.pauses and not is_tick:
                 state.memory.playing = ""
+            if begins_stroke:
+                frame.replaced.append(_snapshot(state))
             earlier = _snapshot(state) if action.replaces else None
             action.perform(state, argument)
             if earlier and (link.write(state.scenario), state.memory.refused) != _work(earlier):
@@ -132,8 +135,10 @@ class Editor:
 
 
 def is_plain(scenario: Scenario) -> bool:
-    """Whether each of its priors is one conjugate distribution."""
-    return all(map(scenario.model.is_conjugate, (scenario.prior, scenario.design_prior, *scenario.pins)))
+    """Whether each of its priors is one conjugate distribution of one parameter."""
+    return not scenario.model.has_nuisance and all(
+        map(scenario.model.is_conjugate, (scenario.prior, scenario.design_prior, *scenario.pins))
+    )
 
 
 def _snapshot(state: State) -> dict[str, Any]:
@@ -148,4 +153,9 @@ def _framing(scenario: Scenario) -> tuple[object, ...]:
     """What, when it changes, makes the axes and the sliders' ranges start afresh."""
     keys: tuple[Key[Any], ...] = (k.VIEW, k.SCALE, k.ZOOM, k.ASK, k.QUESTION, k.CURVE, k.LESSON, k.STEP)
     extremes = scenario.values.get(k.LOWEST.name), scenario.values.get(k.HIGHEST.name)
-    return (scenario.family, extremes, *(scenario.values.get(key.name, key.default) for key in keys))
+    return (
+        scenario.family,
+        scenario.form.start and scenario.form,
+        extremes,
+        *(scenario.values.get(key.name, key.default) for key in keys),
+    )

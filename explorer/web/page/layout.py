@@ -11,7 +11,8 @@ from explorer.charts import svg
 from explorer.families import FAMILIES
 from explorer.families.family import Family
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.page import zoom
+from explorer.scenario.actions.page import open_view, zoom
+from explorer.scenario.actions.switching import switch_twin
 from explorer.scenario.family_keys import own_views
 from explorer.scenario.scenario import Scenario
 from explorer.views.elicit import ELICIT
@@ -35,10 +36,13 @@ def navigation(scenario: Scenario) -> Fragments:
 @lru_cache(maxsize=128)
 def _navigation(family: Family, view: View) -> Fragments:
     families = list(FAMILIES.values())
-    tabs = {name: label for name, label in k.VIEW.options.items() if name != CLASS.tab} | own_views(family)
+    names = {name: label for name, label in k.VIEW.options.items() if name != CLASS.tab} | own_views(family)
+    tabs = {open_view.order(name): label for name, label in names.items()}
+    for name, label in own_views(FAMILIES[family.twin]).items() if family.twin else ():
+        tabs[f"{switch_twin.order(family.twin)} {open_view.order(name)}"] = label
     return {
         "apps": macro("page", "apps")(families[:_IN_HEADER], families[_IN_HEADER:], family.name, own_views),
-        "tabs": macro("page", "tabs")(tabs, view.tab, *(view.topic or (None, ""))),
+        "tabs": macro("page", "tabs")(tabs, view.order, *(view.topic or (None, ""))),
     }
 
 

@@ -68,7 +68,7 @@ class Painter:
 
     def _fragments(self, frame: Frame, state: State, curves: Curves | None) -> Fragments:
         scenario, steady = state.scenario, self._steady
-        steady.dragging = frame.request.dragging
+        steady.dragging, steady.frozen = frame.request.dragging, frame.request.drawing
         if frame.resets_axes:
             steady.held.clear()
         if frame.resets_axes or frame.resets_sliders:

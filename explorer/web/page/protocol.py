@@ -20,6 +20,7 @@ class Request(BaseModel):
     memory: Memory = Field(default_factory=Memory)
     size: tuple[Pixels, Pixels] = (900, 380)
     dragging: bool = False
+    drawing: bool = False
     pointer: float | None = Field(default=None, ge=0, le=1)
     only_pointer: bool = False
     has_nothing: bool = False  # the browser holds no fragments, so send them all

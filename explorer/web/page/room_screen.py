@@ -56,7 +56,7 @@ class RoomScreen(Companion):
             return Screen(sections, Sheet(), macro("room", "invitation")(room, host, address, url, _qr_code(url)))
         if not host:
             return Screen(sections, results.for_student(room, room.place_of(seat.owner)))
-        if state.memory.previewing:
+        if state.memory.previewing and not state.scenario.lacking_data:
             return Screen(sections, results.preview(room, state.scenario.data, steady))
         return Screen(sections, results.for_lecturer(room, steady))
 

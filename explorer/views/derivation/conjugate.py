@@ -1,35 +1,32 @@
-"""Derivation: Bayes' theorem worked through, in symbols and with the current numbers."""
+"""The derivation for a conjugate prior, or a mixture of them."""
 
 import math
-from collections.abc import Mapping
-from string import Template
 
-from explorer.base.formatting import number, percent
-from explorer.charts.axis import Steady
+from explorer.base.formatting import number
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Floats
-from explorer.views import panels
+from explorer.views.bayes_tables import components_table
+from explorer.views.derivation.latex import alone, exponential, filled, term
 from explorer.views.sheet import Block, Formula, Row, Sheet, Step, Table
-from explorer.views.view import View
 
 
-def show(scenario: Scenario, steady: Steady) -> Sheet:
+def show(scenario: Scenario) -> Sheet:
     family, data, formulas = scenario.family, scenario.data, scenario.family.formulas
-    prior = max(scenario.model.conjugate_components(scenario.prior, "The derivation"), key=lambda part: part[0])[1]
+    prior = max(scenario.prior.components, key=lambda part: part[0])[1]
     group = scenario.group.with_prior(prior)
     posterior = group.posterior
     x = family.words.symbol
 
     symbols = dict(formulas.symbols)
-    symbols |= {f"new_{name}": f"{{{symbols[name]}^{{*}}}}" for name in prior.parameter_names}
+    symbols |= {f"new_{name}": f"{{{symbols[name]}^{{*}}}}" for name in prior.parameters}
     values = {**prior.parameters, **family.data.values(data)}
     values |= {f"new_{name}": value for name, value in posterior.parameters.items()}
-    numbers = {name: _latex(float(value)) for name, value in values.items() if math.isfinite(value)}
+    numbers = {name: term(float(value)) for name, value in values.items() if math.isfinite(value)}
 
     def both(left: str, right: str, known: bool, result: str = "") -> Formula:
-        in_numbers = f"= {_filled(right, numbers)}{result}" if known else ""
-        return Formula(f"{left} = {_filled(right, symbols)}", in_numbers)
+        in_numbers = f"= {filled(right, numbers)}{result}" if known else ""
+        return Formula(f"{left} = {filled(right, symbols)}", in_numbers)
 
     seen, whole = scenario.observed, scenario.observed and prior.proper
     log_marginal = group.log_marginal
@@ -37,13 +34,14 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     undefined = "" if prior.proper else " Under an improper prior it is undefined."
     endless = " Here the area is infinite, so the posterior is improper." if seen and not posterior.proper else ""
     updates = [
-        both(symbols[new], rule, seen and len(numbers) == len(values), f" = {_bare(numbers.get(new, ''))}")
-        for new, rule in zip((f"new_{name}" for name in prior.parameter_names), formulas.updates, strict=True)
+        both(symbols[new], rule, seen and len(numbers) == len(values), f" = {alone(float(values[new]))}")
+        for new, rule in zip((f"new_{name}" for name in prior.parameters), formulas.updates, strict=True)
     ]
-    given, likelihood = rf"p({x}\mid\text{{data}})", rf"p(\text{{data}}\mid {x})"
-    product, marginal = _filled(formulas.product, symbols), _filled(formulas.marginal, symbols)
-    weighted = whole and group.estimate is not None
-    mean = f" = {_bare(_latex(float(posterior.mean)))}" if weighted else ""
+    every = f"{x},{formulas.nuisance}".strip(",")
+    given, likelihood = rf"p({every}\mid\text{{data}})", rf"p(\text{{data}}\mid {every})"
+    product, marginal = filled(formulas.product, symbols), filled(formulas.marginal, symbols)
+    weighted = whole and group.estimate is not None and math.isfinite(posterior.mean)
+    mean = f" = {alone(float(posterior.mean))}" if weighted else ""
     blocks: list[Block] = [
         Step(
             "Likelihood",
@@ -53,21 +51,21 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         Step(
             "Prior",
             f"It depends on the parameter in the same way as the likelihood, which makes it conjugate.{improper}",
-            [both(f"p({x})", formulas.prior, prior.proper)],
+            [both(f"p({every})", formulas.prior, prior.proper)],
         ),
         Step(
             "Bayes' theorem",
             "Multiply them and collect the terms in the parameter. Starred letters are the updated values.",
             [
-                Formula(rf"{given} = \frac{{{likelihood}\,p({x})}}{{p(\text{{data}})}}"),
-                both(rf"{likelihood}\,p({x})", formulas.product, whole),
+                Formula(rf"{given} = \frac{{{likelihood}\,p({every})}}{{p(\text{{data}})}}"),
+                both(rf"{likelihood}\,p({every})", formulas.product, whole),
                 *updates,
             ],
         ),
         Step(
             "Marginal likelihood",
             f"The area under that product, which is known because it has the prior's form.{undefined}",
-            [both(r"p(\text{data})", formulas.marginal, whole, f" = {_latex_exp(log_marginal or 0)}")],
+            [both(r"p(\text{data})", formulas.marginal, whole, f" = {exponential(log_marginal or 0)}")],
         ),
         Step(
             "Posterior",
@@ -123,45 +121,11 @@ def _hyperparameters(scenario: Scenario, prior: Distribution, posterior: Distrib
 def _mixture_weights(scenario: Scenario) -> list[Block]:
     if not scenario.prior.is_mixture:
         return []
-    rows = []
-    for (weight, part), (after, _) in zip(scenario.prior.components, scenario.posterior.components, strict=True):
-        log_marginal = scenario.group.with_prior(part).log_marginal or 0
-        rows.append(Row([str(part), percent(weight), number(log_marginal, 6), percent(after)]))
     return [
         Step(
             "A mixture's weights",
             "Each weight is multiplied by its component's marginal likelihood.",
             [Formula(r"w_k^{*} = \frac{w_k\,p_k(\text{data})}{\sum_j w_j\,p_j(\text{data})}")],
         ),
-        Table("Components", ["Component", "Prior weight", "Log marginal likelihood", "Posterior weight"], rows),
+        components_table(scenario.group),
     ]
-
-
-def _filled(formula: str, values: Mapping[str, str]) -> str:
-    return Template(formula).substitute({name: f"{{{value}}}" for name, value in values.items()})
-
-
-def _latex(value: float) -> str:
-    """In brackets where a sign or a power would otherwise bind wrongly."""
-    mantissa, _, exponent = number(value, 6).replace(",", "").replace("−", "-").partition("e")
-    if exponent:
-        return rf"({mantissa}\times 10^{{{exponent}}})"
-    return f"({mantissa})" if value < 0 else mantissa
-
-
-def _bare(latex: str) -> str:
-    """A result stands alone, so needs no brackets."""
-    return latex.strip("()")
-
-
-def _latex_exp(log_value: float) -> str:
-    """A marginal likelihood is often too small for a double, while its logarithm is not."""
-    return _bare(_latex(math.exp(log_value))) if abs(log_value) < 600 else f"e^{{{_latex(log_value)}}}"
-
-
-DERIVATION = View(
-    tab="derivation",
-    controls=lambda controls: (panels.prior_section(controls), panels.data_section(controls, plain=True)),
-    sheet=show,
-    has_own_numbers=False,
-)

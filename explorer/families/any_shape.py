@@ -1,0 +1,114 @@
+"""The forms of a prior that need not be conjugate: drawn, discrete and named."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from explorer.base.formatting import listed, round_up, rounded
+from explorer.base.keys import Number
+from explorer.base.row_keys import NumberRows, Points, Tagged
+from explorer.families.form import Form, Values
+from explorer.families.named import Named
+from explorer.stats.distributions.discrete import Discrete
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.drawn import Drawn
+
+MOST_DRAWN = 200
+MOST_DISCRETE = 1001
+Range = tuple[float, float]
+
+
+def round_range(prior: Distribution, within: Range) -> Range:
+    """Round ends about a prior; all of a bounded range, unless it is crowded into a corner of that."""
+    low, high = prior.without_tails(0.005)
+    if math.isfinite(within[1]) and high - low > (within[1] - within[0]) / 8:
+        return within
+    step = round_up(max(high - low, 1e-9 * abs(low), 1e-12) / 10)
+    low = max(math.floor(low / step), within[0] / step)
+    return _tidy(low * step), min(_tidy((low + 10) * step), within[1], 1e15)
+
+
+def triangle(low: float, high: float) -> NumberRows:
+    return (low, 0.0), (_tidy((low + high) / 2), 1.0), (high, 0.0)
+
+
+def step(low: float, high: float) -> NumberRows:
+    middle = _tidy((low + high) / 2)
+    return (low, 0.0), (middle, 0.0), (middle, 1.0), (high, 1.0)
+
+
+def level(low: float, high: float) -> NumberRows:
+    return (low, 1.0), (high, 1.0)
+
+
+def even_grid(low: float, high: float, count: int = 11) -> NumberRows:
+    values = (rounded(value, 10, spread=high - low) for value in np.linspace(low, high, count).tolist())
+    return tuple((value if abs(value) > 1e-10 * (high - low) else 0.0, 1.0) for value in values)
+
+
+def drawn_form(example: Distribution, within: Range) -> Form:
+    columns = _value(within), Number("height", "Height", 0, 0, 1e15)
+    return _of_points(Drawn.tag, "Drawn", columns, MOST_DRAWN, Drawn, triangle, example, within)
+
+
+def discrete_form(example: Distribution, within: Range) -> Form:
+    columns = _value(within), Number("weight", "Weight", 0, 0, 1e15)
+    return _of_points("points", "Discrete", columns, MOST_DISCRETE, Discrete.of, even_grid, example, within)
+
+
+def named_form(kind: Named, among: Sequence[Named], example: Distribution, within: Range, label: str) -> Form:
+    def start(prior: Distribution) -> Values:
+        return ((_like(kind, prior, within) or tuple(key.default for key in kind.parameters),),)
+
+    def express(prior: Distribution) -> Values | None:
+        return ((tuple(prior.arguments),),) if prior.tag == kind.tag else None
+
+    patterns = listed((":".join([each.tag, *(key.name for key in each.parameters)]) for each in among), "or")
+    key = Tagged("prior", "Prior", start(example)[0], kind.parameters, 1, kind.tag, patterns)
+    return Form(kind.tag, label, (key,), lambda rows: kind.build(*rows[0]), express, start)
+
+
+def _of_points(
+    name: str,
+    label: str,
+    columns: tuple[Number, Number],
+    most: int,
+    build: Callable[..., Distribution],
+    first: Callable[[float, float], NumberRows],
+    example: Distribution,
+    within: Range,
+) -> Form:
+    def start(prior: Distribution) -> Values:
+        return (first(*round_range(prior, within)),)
+
+    def express(prior: Distribution) -> Values | None:
+        return (tuple(zip(*prior.arguments, strict=True)),) if prior.tag == name else None
+
+    key = Points(name, f"{label} prior", start(example)[0], columns, most)
+    return Form(name, label, (key,), lru_cache(64)(lambda rows: build(*zip(*rows, strict=True))), express, start)
+
+
+@np.errstate(all="ignore")
+def _like(kind: Named, prior: Distribution, within: Range) -> tuple[float, ...] | None:
+    if prior.tag == kind.tag:
+        return tuple(rounded(float(value), 6) for value in prior.parameters.values())
+    low, high = kind.line.z(prior.quantile(np.array([0.16, 0.84]))).tolist()
+    if not 0 < high - low < math.inf or (kind.line.low == 0 and max(-low, high) > 30):
+        return None
+    values = kind.placed((low + high) / 2, (high - low) / 2)
+    values = tuple(rounded(value, 2, spread=high - low) for value in values)
+    if not kind.permits(values):
+        return None
+    if (ends := kind.build(*values).support) == values:  # parameters that are its ends must be possible values
+        return max(ends[0], within[0]), min(ends[1], within[1])
+    return values
+
+
+def _value(within: Range) -> Number:
+    return Number("value", "Value", 0, max(within[0], -1e15), min(within[1], 1e15))
+
+
+def _tidy(value: float) -> float:
+    return float(f"{value:.13g}") + 0.0

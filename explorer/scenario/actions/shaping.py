@@ -1,0 +1,105 @@
+"""Editing a prior that is drawn, discrete or a mixture, by buttons."""
+
+from typing import Any
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import rounded
+from explorer.base.keys import Key
+from explorer.base.row_keys import Limits, NumberRows
+from explorer.families import any_shape
+from explorer.families.form import Form
+from explorer.scenario import changes, link
+from explorer.scenario import link_keys as k
+from explorer.scenario.actions.action import PRIOR, action, names, option, scenario_action, without
+from explorer.scenario.examples import typical
+from explorer.scenario.scenario import Scenario
+from explorer.scenario.state import State
+
+SHAPES = {"triangle": any_shape.triangle, "step": any_shape.step, "flat": any_shape.level}
+_PLACING = names(k.SPAN, k.GRID, k.TRUNCATE)
+
+
+def rows_key(scenario: Scenario, *forms: Form) -> Key[NumberRows]:
+    """That of the prior's form, which the action must suit."""
+    if scenario.form not in forms:
+        raise InputError(f"That is for a prior that is {forms[0].label.lower()}.")
+    key: Key[Any] = scenario.form.keys[0]
+    return key
+
+
+def points_key(scenario: Scenario) -> Key[NumberRows]:
+    return rows_key(scenario, scenario.family.priors.drawn_form, scenario.family.priors.discrete_form)
+
+
+def span_of(scenario: Scenario) -> tuple[float, float]:
+    """Where a shape or a grid goes: between the ends that were given, or else those of the points."""
+    values = [value for value, _ in scenario[points_key(scenario)]]
+    own = (
+        (min(values), max(values))
+        if len(values) > 1
+        else any_shape.round_range(typical(scenario), scenario.model.support)
+    )
+    low, high = (
+        end if abs(end) < float("inf") else at for end, at in zip(Limits.ends(scenario[k.SPAN]), own, strict=True)
+    )
+    return low, high
+
+
+def _laid_out(scenario: Scenario) -> tuple[float, float]:
+    low, high = span_of(scenario)
+    if low >= high:
+        raise InputError("“From” must be below “To”. Give them both.")
+    return low, high
+
+
+@scenario_action("shape", reads=_PLACING, changes=PRIOR, replaces=True)
+def use_shape(scenario: Scenario, name: str) -> Scenario:
+    key = rows_key(scenario, scenario.family.priors.drawn_form)
+    return link.changed(scenario, {key.name: option(SHAPES, name)(*_laid_out(scenario))})
+
+
+@scenario_action("grid", reads=_PLACING, changes=PRIOR, replaces=True)
+def use_grid(scenario: Scenario, _: str) -> Scenario:
+    key = rows_key(scenario, scenario.family.priors.discrete_form)
+    return link.changed(scenario, {key.name: any_shape.even_grid(*_laid_out(scenario), int(scenario[k.GRID]))})
+
+
+@scenario_action("add_point", reads=PRIOR, changes=PRIOR)
+def add_point(scenario: Scenario, _: str) -> Scenario:
+    """In the widest gap, and level with its neighbours, so that a drawn prior stays as it was."""
+    key = points_key(scenario)
+    points = sorted(scenario[key], key=lambda point: point[0])
+    if len(points) == 1:
+        [(value, weight)] = points
+        other = float(scenario.family.priors.example.quantile(0.5))
+        return link.changed(
+            scenario, {key.name: sorted([*points, (rounded(other if other != value else other / 2, 2), weight)])}
+        )
+    place = max(range(1, len(points)), key=lambda after: points[after][0] - points[after - 1][0])
+    middle = (rounded((before + after) / 2, 13) for before, after in zip(*points[place - 1 : place + 1], strict=True))
+    return link.changed(scenario, {key.name: (*points[:place], tuple(middle), *points[place:])})
+
+
+@scenario_action("drop_row", reads=PRIOR, changes=PRIOR, replaces=True)
+def drop_row(scenario: Scenario, place: str) -> Scenario:
+    priors = scenario.family.priors
+    key = rows_key(scenario, priors.mixture_form, priors.drawn_form, priors.discrete_form)
+    if not (rest := without(scenario[key], place)):
+        raise InputError("The last one cannot be removed. Choose another prior instead.")
+    return link.changed(scenario, {key.name: rest})
+
+
+@action("add_component", reads=PRIOR | names(k.PINS), changes=PRIOR)
+def add_component(state: State, source: str) -> None:
+    """A new conjugate one; or a pin, by its place; or the prior that was just left."""
+    scenario, priors = state.scenario, state.scenario.family.priors
+    key = rows_key(scenario, priors.mixture_form)
+    if source == "carried":
+        part = link.parse(state.memory.carried).stated_prior
+    else:
+        pins = {str(place): pin for place, pin in enumerate(scenario.pins)}
+        part = option(pins, source) if source else priors.beside(typical(scenario))
+    weight = rounded(sum(row[0] for row in scenario[key]) / len(scenario[key]), 2)
+    state.scenario = link.changed(
+        scenario, {key.name: (*scenario[key], *changes.tidy_rows((priors.component(weight, part),)))}
+    )

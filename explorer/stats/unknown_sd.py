@@ -1,0 +1,138 @@
+"""Planning when the SD is unknown too, so that whether a study convinces rests on its mean and its spread."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from explorer.base.errors import InputError
+from explorer.stats.distributions.beta import LogitBeta
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.gamma import Gamma
+from explorer.stats.distributions.normal import Normal
+from explorer.stats.distributions.normal_gamma import Joint, NormalGamma
+from explorer.stats.distributions.student import StudentT
+from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.planning import Study
+from explorer.stats.scales import Scale
+
+# The tanh-sinh rule over probabilities, which is not troubled by a quantile function's steep ends.
+_STEPS = np.linspace(-2.8, 2.8, 29)[:, None]
+_NODES = special.expit(math.pi * np.sinh(_STEPS))
+_WEIGHTS = (np.cosh(_STEPS) * _NODES * _NODES[::-1]).ravel()
+_WEIGHTS /= _WEIGHTS.sum()
+
+
+class UnknownSdStudy(Study):
+    """`known` is the SD that is supposed, for the convincing mean and for power. Assurance needs none.
+
+    Given the sum of squares, the convincing means have a closed form; what is left is one integral over that sum.
+    """
+
+    scanned = 60
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.analysis.active.is_mixture:
+            raise InputError("With an unknown SD, a plan needs a single prior. Reduce the mixture to one distribution.")
+
+    @property
+    def _prior(self) -> NormalGamma:
+        return Joint(self.analysis).parts[0][1]
+
+    def critical(self, sizes: ArrayLike) -> Array:
+        sizes = np.asarray(sizes, float)
+        wrapped, low, high = self._convincing(sizes, (sizes - 1) * self.known**2)
+        return self._sign * np.where((low < high) | (wrapped > -math.inf), low, math.inf).clip(-1e100, 1e100)
+
+    def assurance(self, sizes: ArrayLike, critical: Array | None = None) -> Array:
+        sizes, total = np.asarray(sizes, float), np.zeros(np.shape(sizes))
+        for weight, design in Joint(self.design).parts:
+            law, twice_rate = LogitBeta(_half_freedom(sizes), design.shape), 2 * design.rate
+            with np.errstate(divide="ignore"):
+                share = law.cdf(np.log(self._most_squares(sizes) / twice_rate).clip(-1e4, 1e4))
+            squares = twice_rate * np.exp(_rough(law, _NODES * share).clip(-300, 300))
+            total += weight * self._chance(sizes, squares, share, _means_given(design, sizes, squares))
+        return total
+
+    def power(self, value: float, sizes: ArrayLike, critical: Array) -> Array:
+        sizes = np.asarray(sizes, float)
+        law = Gamma(shape=_half_freedom(sizes), rate=0.5 / self.known**2)
+        share = law.cdf(np.minimum(self._most_squares(sizes), 1e200))
+        return self._chance(sizes, _rough(law, _NODES * share), share, Normal(value, self.known / np.sqrt(sizes)))
+
+    def expected_widths(self, sizes: ArrayLike, mass: float, scale: Scale | None = None) -> Array:
+        sizes, prior, total = np.asarray(sizes, float), self._prior, np.zeros(np.shape(sizes))
+        shape, mean_size = prior.shape + sizes / 2, prior.mean_size + sizes
+        for weight, design in Joint(self.design).parts:
+            squares = 2 * design.rate * np.exp(_rough(LogitBeta(_half_freedom(sizes), design.shape), _NODES))
+            gaps = _means_given(design, sizes, squares).quantile(_NODES[:, None]) - prior.centre
+            rates = prior.rate + squares / 2 + prior.mean_size * sizes / mean_size * gaps**2 / 2
+            total += weight * _WEIGHTS @ np.tensordot(_WEIGHTS, np.sqrt(rates), 1)
+        with np.errstate(all="ignore"):
+            widths = 2 * special.stdtrit(2 * shape, (1 + mass) / 2) * total / np.sqrt(shape * mean_size)
+        return np.where(shape > 0, widths, 1e100)
+
+    @property
+    def _sign(self) -> int:
+        """Means are mirrored where it is the low ones that convince."""
+        return 1 if self.conclusion.above else -1
+
+    def _terms(self, sizes: Array) -> tuple[float, Array, Array, Array, Array]:
+        """With d the mean less the prior's, and r = rate + squares / 2, the posterior's t statistic is
+        (a + b d) / √(c r + e d²). The last term is the value that it must reach."""
+        prior = self._prior
+        shape, mean_size = prior.shape + sizes / 2, prior.mean_size + sizes
+        lead = self._sign * float(prior.centre - self.conclusion.threshold)
+        c = 1 / (np.where(shape > 0, shape, np.nan) * mean_size)
+        e = np.maximum(prior.mean_size, 1e-200) * sizes / mean_size * c / 2
+        return lead, sizes / mean_size, c, e, special.stdtrit(2 * shape, self.conclusion.certainty)
+
+    @np.errstate(all="ignore")
+    def _most_squares(self, sizes: Array) -> Array:
+        """Past it no mean changes the verdict, since a surprising one widens the posterior as fast as it moves it."""
+        a, b, c, e, needed = self._terms(sizes)
+        short = needed**2 - b**2 / e
+        return np.where(short > 0, np.maximum(2 * (a**2 / short / c - self._prior.rate), 0), math.inf)
+
+    @np.errstate(all="ignore")
+    def _convincing(self, sizes: Array, squares: Array) -> tuple[Array, Array, Array]:
+        """Mirrored means convince below the first, and from the second to the third.
+
+        With d = √(c r / e) tan φ, the statistic is a sine of φ.
+        """
+        a, b, c, e, needed = self._terms(sizes)
+        spread = np.sqrt(np.maximum(c * (self._prior.rate + squares / 2), 1e-100))
+        along, across = a / spread, b / np.sqrt(e)
+        shift, rise = np.arctan2(along, across), np.arcsin((needed / np.hypot(along, across)).clip(-1, 1))
+        angles = np.array((-math.pi - rise, rise, math.pi - rise)) - shift
+        gaps = np.where(abs(angles) < math.pi / 2, np.tan(angles) * spread / np.sqrt(e), np.copysign(math.inf, angles))
+        never = np.array([-math.inf, math.inf, math.inf]).reshape(3, *[1] * (gaps.ndim - 1))
+        wrapped, low, high = np.where(np.isnan(angles), never, self._sign * self._prior.centre + gaps)
+        return wrapped, low, high
+
+    def _chance(self, sizes: Array, squares: Array, share: Array, means: Distribution) -> Array:
+        """`squares` are the nodes over the `share` of studies that are below `_most_squares`."""
+        tail: Callable[[Floats], Array] = means.sf if self.conclusion.above else means.cdf
+        wrapped, low, high = (
+            tail(self._sign * end) if np.isfinite(end).any() else end < 0 for end in self._convincing(sizes, squares)
+        )
+        inside = _WEIGHTS @ (1.0 - wrapped + low - high)
+        return np.clip(share * inside + (1 - share) * (self.conclusion.certainty < 0.5), 0, 1)
+
+
+def _half_freedom(sizes: Array) -> Array:
+    """One measurement has no squares, which is the limit of a tiny shape."""
+    return np.maximum((sizes - 1) / 2, 1e-12)
+
+
+@np.errstate(all="ignore")
+def _rough(law: Gamma | LogitBeta, p: Array) -> Array:
+    return law.rough_quantile(p.clip(1e-300, 1 - 1e-16), False)
+
+
+def _means_given(design: NormalGamma, sizes: Array, squares: Array) -> StudentT:
+    shape, rate = design.shape + (sizes - 1) / 2, design.rate + squares / 2
+    return NormalGamma(design.centre, design.mean_size, shape, rate).of_sample_mean(sizes)

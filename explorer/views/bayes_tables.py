@@ -1,0 +1,50 @@
+"""Bayes' theorem as tables: for a discrete prior's values, and for a mixture's components."""
+
+import numpy as np
+
+from explorer.base.formatting import from_log, number, percent
+from explorer.scenario.group import Group
+from explorer.stats.distributions.distribution import Distribution
+from explorer.views.sheet import Row, Table
+
+_MOST_ROWS = 30
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def values_table(group: Group, symbol: str) -> Table:
+    """A long one keeps the values that are most probable in the end."""
+    values, log_prior = group.prior.atoms.values, group.prior.log_atoms
+    columns, headings = [log_prior], [symbol, "Prior"]
+    if group.observed:
+        likelihood = group.model.log_likelihood(values, group.data)
+        product = np.fmax(log_prior + likelihood, -np.inf)
+        columns += [likelihood, product, np.fmax(product - np.logaddexp.reduce(product), -np.inf)]
+        headings += ["Likelihood", "Product", "Posterior"]
+    shown = np.sort(np.argsort(-columns[-1], kind="stable")[:_MOST_ROWS])
+    spread = float(np.diff(values).min(initial=np.inf))
+    rows = [Row([number(values[at], 6, spread=spread), *(from_log(logs[at]) for logs in columns)]) for at in shown]
+    totals = [from_log(round(float(np.logaddexp.reduce(logs)), 12)) for logs in columns]
+    rows.append(Row(["Total", *("" if place == 1 else total for place, total in enumerate(totals))], "ink"))
+    some = f": the {_MOST_ROWS} most probable of {len(values):,} values" if len(values) > _MOST_ROWS else ""
+    return Table(
+        f"Bayes' rule, value by value{some}" if group.observed else f"The prior's values{some}", headings, rows
+    )
+
+
+def components_table(group: Group) -> Table:
+    headings = ["Component", "Prior", "Weight"]
+    rows = [[str(place), str(part), percent(weight)] for place, (weight, part) in enumerate(group.prior.components, 1)]
+    if group.observed and group.posterior.proper:
+        headings += ["Marginal likelihood", "Posterior weight", "Posterior"]
+        steps = zip(rows, group.prior.components, group.posterior.components, group.component_evidence, strict=True)
+        for cells, (before, _), (after, part), log in steps:
+            cells += [from_log(log), _weight(after, is_possible=bool(before) and log > -np.inf), _after(part, log)]
+    return Table("Components", headings, [Row(cells) for cells in rows])
+
+
+def _weight(weight: float, *, is_possible: bool) -> str:
+    return percent(max(weight, 1e-300) if is_possible else 0)
+
+
+def _after(part: Distribution, log_evidence: float) -> str:
+    return str(part) if log_evidence > -np.inf else "ruled out"

@@ -1,0 +1,107 @@
+"""Explore's main chart."""
+
+import numpy as np
+
+from explorer.charts.axis import Axis, Steady
+from explorer.charts.chart import Chart, Dot, Mark, Rule
+from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
+from explorer.scenario import link_keys as k
+from explorer.scenario.actions.strokes import lift, pad, paint, sketch
+from explorer.scenario.file_rows import MOST_FADED
+from explorer.scenario.group import Group
+from explorer.scenario.questions import range_ends
+from explorer.scenario.scenario import Scenario
+from explorer.views import wording
+from explorer.views.curves import Component, Curves
+from explorer.views.explore import questions
+
+_NARROW = 100  # SDs across the axis
+_MOST_LIFTED = 15  # more stems than this are too close to take hold of, and are painted over
+
+
+def draw(scenario: Scenario, group: Group, components: dict[str, Component], curves: Curves, steady: Steady) -> Chart:
+    # The broad grey likelihood goes under the others, so it shows even when one lies exactly on it.
+    main = [components[name] for name in ("likelihood", "prior", "posterior") if name in components]
+    background = _background(scenario, curves)
+    every = [*background, *(component.curve for component in main)]
+    x = _axis(scenario, components, every, steady)
+    lines, y = density_lines(every, x, steady, headroom=1.35 if _is_editable(scenario) else None)
+
+    fills: list[Mark] = []
+    marks: list[Mark] = []
+    for component, line in zip(main, lines[len(background) :], strict=True):
+        if line.colour == "likelihood":
+            at = scenario.scale.point(group.estimate) if group.estimate is not None else np.inf
+            if x.low <= at <= x.high and len(line.x):
+                marks.append(Dot(at, float(np.interp(at, line.x, line.y)), "likelihood"))
+        elif component.summary.proper:
+            if component.summary.mean is not None and not line.stems:
+                marks.append(mean_rule(component.curve, line))
+            pieces = [range_ends(scenario, component.curve.distribution)] if scenario.asked_range else []
+            pieces = pieces or ((component.summary.interval or []) if scenario[k.SHADE] else [])
+            fills += [shaded(line, *piece, x) for piece in pieces]
+    if (
+        scenario.history
+        and k.TRUTH in scenario
+        and x.low <= (truth := scenario.scale.point(scenario.natural(k.TRUTH))) <= x.high
+    ):
+        marks.append(Rule(truth, "ink", "True value"))
+    marks += questions.marks(scenario, group, x, y)
+    shown = [
+        f"likelihood of {scenario.describe(scenario.data)}" if name == "likelihood" else f"{name} {component.natural}"
+        for name, component in components.items()
+    ]
+    return Chart(f"Density chart: {'; '.join(shown)}", x, y, [*fills, *lines, *marks], _pad(scenario, x, y))
+
+
+def zoom_offer(scenario: Scenario, components: dict[str, Component], chart: Chart) -> str:
+    if scenario[k.ZOOM] != "all":
+        return "all"
+    too_narrow = (chart.x.high - chart.x.low) / _NARROW
+    narrow = (name for name, part in reversed(components.items()) if (part.summary.sd or too_narrow) < too_narrow)
+    return next((name for name in narrow if not components[name].natural.has_atoms), "")
+
+
+def _axis(scenario: Scenario, components: dict[str, Component], curves: list[Curve], steady: Steady) -> Axis:
+    focus, scale = components.get(scenario[k.ZOOM]), scenario.scale
+    zoomed = focus is not None and focus.summary.proper
+    covered = (
+        [focus.curve.distribution] if focus and zoomed else [c.distribution for c in curves if c.distribution.proper]
+    )
+    return value_axis(
+        wording.axis_title(scenario, scale),
+        covered or [scale.view(scenario.family.priors.example)],
+        scale.kind.support,
+        steady,
+        zoomed=zoomed,
+        also=[scale.point(scenario[k.NULL])] if k.NULL in scenario and not zoomed else [],
+    )
+
+
+def _background(scenario: Scenario, curves: Curves) -> list[Curve]:
+    """Pinned priors with their posteriors, and the posteriors before the latest observations."""
+    updated = scenario[k.POSTERIOR] and scenario.observed
+    background = [component.curve for pin in curves.pins for component in (pin if updated else pin[:1])]
+    if scenario[k.POSTERIOR] and not scenario.prior.has_atoms:  # whose stems would only hide each other
+        for age, data in enumerate(reversed(scenario.history[-MOST_FADED:])):
+            earlier = scenario.group.with_data(data)
+            if earlier.observed and earlier.posterior.proper:
+                shown = scenario.scale.view(earlier.posterior)
+                background.append(Curve(shown, "posterior", "thin", opacity=0.5 * 0.8**age))
+    return background
+
+
+def _is_editable(scenario: Scenario) -> bool:
+    return scenario.scale.is_natural and scenario.form in scenario.family.priors.other_forms[:2]
+
+
+def _pad(scenario: Scenario, x: Axis, y: Axis) -> str:
+    """The top of the chart is given in the prior's own heights, so that the points that are not touched keep theirs."""
+    if not _is_editable(scenario):
+        return ""
+    values, heights = np.array(scenario[scenario.form.keys[0]]).T
+    if scenario.form is scenario.family.priors.drawn_form:
+        return pad(sketch, x.low, x.high, y.high / y.per * float(np.trapezoid(heights, values)))
+    if len(values) <= _MOST_LIFTED:
+        return pad(lift, x.low, x.high, y.high)
+    return pad(paint, x.low, x.high, y.high * float(heights.sum()))

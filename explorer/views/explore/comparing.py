@@ -1,0 +1,62 @@
+"""The pinned priors beside the scenario's own."""
+
+import math
+
+import numpy as np
+
+from explorer.base.formatting import from_log, number
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
+from explorer.views import wording
+from explorer.views.curves import Contender, Curves
+from explorer.views.sheet import Row, Table
+
+GAP_NOTE = (
+    "The marginal likelihood is the probability that a prior gave the data. The largest gap is the most that two "
+    "posteriors disagree about the probability of being below any value."
+)
+
+
+def tables(scenario: Scenario, curves: Curves, contenders: list[Contender]) -> list[Table]:
+    if not curves.pins:
+        return []
+    rows = []
+    for prior, posterior in curves.pins:
+        cells = (
+            wording.summary_cells(posterior.summary) if posterior.summary.proper else [wording.flaw(posterior.natural)]
+        )
+        named = prior.curve.label, str(prior.natural), str(posterior.natural)
+        rows.append(Row([*named, *cells[:2], *cells[4:]], prior.curve.colour))
+    headings = ["Pinned", "Prior", "Posterior", "Mean", "SD", wording.interval_heading(scenario)]
+    posteriors = Table(f"Posteriors of the pinned priors{wording.on_scale(scenario)}", headings, rows)
+    return [posteriors, _evidence(contenders)] if scenario.observed else [posteriors]
+
+
+def _evidence(contenders: list[Contender]) -> Table:
+    own, rows = contenders[0].group, []
+    for each in contenders:
+        log, cells = each.group.log_marginal, [each.name]
+        cells.append("none (improper)" if log is None else "unbounded" if log == math.inf else from_log(log))
+        if each.group is own:
+            cells += ["", ""]
+        else:
+            factor = math.nan if log is None or own.log_marginal is None else log - own.log_marginal
+            cells.append("none" if math.isnan(factor) else "infinite" if factor == math.inf else from_log(factor))
+            cells.append(_gap(own.posterior, each.group.posterior))
+        rows.append(Row(cells, each.colour))
+    headings = ["Prior", "Marginal likelihood", "Bayes factor against yours", "Largest gap from your posterior"]
+    return Table("How well each prior predicted the data", headings, rows)
+
+
+def _gap(first: Distribution, second: Distribution) -> str:
+    if not (first.proper and second.proper):
+        return "none"
+    marks = np.unique(
+        np.concatenate([each.atoms.values if each.has_atoms else each.landmarks for each in (first, second)])
+    )
+    marks = marks[np.isfinite(marks)]
+    x = np.interp(np.arange(0, len(marks) - 0.99, 1 / max(64 // len(marks), 1)), np.arange(len(marks)), marks)
+    gap = abs(first.cdf(x) - second.cdf(x)).max()
+    if first.has_atoms or second.has_atoms:
+        gap = max(gap, abs(first.below(x) - second.below(x)).max())
+    return f"{number(round(100 * float(gap)))} points" if gap >= 0.015 else "1 point or less"

@@ -1,0 +1,171 @@
+"""The controls of the prior, in whichever form it is stated."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from explorer.base.formatting import exact, round_up, rounded
+from explorer.base.keys import Key, Number
+from explorer.base.row_keys import Rows, Tagged, table_of
+from explorer.families.family import Family
+from explorer.families.form import Form
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
+from explorer.scenario.actions.page import show_section
+from explorer.scenario.actions.prior import compare_conjugate, reduce_prior, use_preset
+from explorer.scenario.actions.shaping import SHAPES, add_component, add_point, drop_row, span_of, use_grid, use_shape
+from explorer.scenario.actions.switching import carry, switch_form
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.updating import has_closed_form
+from explorer.views.controls import Controls, Span, section
+from explorer.views.panels import remove
+from explorer.views.widgets import Button, Hint, Pick, Section, Widget, row
+
+_EDITABLE_ROWS = 12
+_PLACES = ("location", "mean", "low", "high")
+_SPREADS = ("scale", "sd")
+
+
+def prior_section(controls: Controls, *, robust: bool = False) -> Section:
+    scenario = controls.scenario
+    family, form, stated = scenario.family, scenario.form, scenario.stated_prior
+    is_other = _is_other(family, form)
+    current = next((name for name, preset in family.priors.presets.items() if preset.prior == stated), "")
+    return section(
+        "prior",
+        "Prior",
+        _forms(family, form),
+        _kinds(family, form) if is_other else None,
+        *_editor(controls),
+        row(*controls.ends(k.TRUNCATE)) if is_other or k.TRUNCATE in scenario else None,
+        controls.slider(k.ROBUST) if (robust and k.ROBUST.name in scenario.keys) or k.ROBUST in scenario else None,
+        *_simpler(controls),
+        None if is_other else _presets(family, current),
+        _carry(controls),
+    )
+
+
+def _is_other(family: Family, form: Form) -> bool:
+    others = family.priors.other_forms
+    return bool(others) and form in (*others, family.priors.any_form)
+
+
+@cache
+def _forms(family: Family, chosen: Form) -> Pick:
+    priors, is_other = family.priors, _is_other(family, chosen)
+    listed = dict.fromkeys((*priors.offered_forms, *([] if is_other else [chosen])))
+    options = [(switch_form.order(form.name), form.label) for form in listed]
+    if priors.other_forms:
+        options.append((switch_form.order((chosen if is_other else priors.other_forms[0]).name), "Other"))
+    return Pick("do", "Parameters", tuple(options), switch_form.order(chosen.name), "list", quiet=True)
+
+
+@cache
+def _kinds(family: Family, chosen: Form) -> Pick:
+    forms = dict.fromkeys((*family.priors.other_forms, chosen))
+    options = tuple((switch_form.order(form.name), form.label) for form in forms)
+    return Pick("do", "Kind of prior", options, switch_form.order(chosen.name), "menu", quiet=True)
+
+
+@cache
+def _presets(family: Family, chosen: str) -> Pick:
+    options = tuple(
+        (use_preset.order(name), f"{preset.label}: {preset.prior}") for name, preset in family.priors.presets.items()
+    )
+    return Pick("do", "Presets", (("", "Presets…"), *options), chosen and use_preset.order(chosen), "menu", quiet=True)
+
+
+def _editor(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
+    priors, form, key = scenario.family.priors, scenario.form, scenario.form.keys[0]
+    if isinstance(key, Tagged):
+        yield from _named(controls, key)
+    elif form is priors.mixture_form:
+        yield from _components(controls, key)
+    elif priors.other_forms and form in (priors.drawn_form, priors.discrete_form):
+        yield from _points(controls, key, is_drawn=form is priors.drawn_form)
+    elif table_of(key):
+        yield from row_boxes(controls, key)
+    else:
+        yield from (controls.slider(each) for each in form.keys if isinstance(each, Number))
+
+
+def _named(controls: Controls, key: Tagged) -> Iterator[Widget]:
+    for index, (column, value) in enumerate(zip(key.columns, controls.scenario[key][0], strict=True)):
+
+        def first(column: Number = column, value: float = value) -> Span:
+            if column.name in _SPREADS:
+                step = round_up(value / 40)
+                return step, rounded(100 * step, 1), step
+            return controls.value_span(closed=True) if column.name in _PLACES else column.slider
+
+        box = controls.cell(key, 0, index)
+        yield controls.placed(box, column, first, column.read_or(box.text, value))
+
+
+def _points(controls: Controls, key: Key[Any], *, is_drawn: bool) -> Iterator[Widget]:
+    scenario = controls.scenario
+    if scenario[k.VIEW] == k.VIEW.default and scenario.scale.is_natural:
+        yield Hint("Draw on the chart to reshape it." if is_drawn else "Drag the stems on the chart.")
+    yield controls.folded(
+        "points",
+        f"Edit the {len(scenario[key])} points" if len(scenario[key]) > 1 else "Edit the point",
+        lambda: (*row_boxes(controls, key, removable=True), Button("Add a point", add_point.order(), repeats=True)),
+    )
+    ends = controls.ends(k.SPAN, hints=tuple(map(exact, span_of(scenario))))
+    if is_drawn:
+        yield row(*ends)
+        yield row(*(Button(name.capitalize(), use_shape.order(name)) for name in SHAPES))
+    else:
+        yield row(*ends, controls.box(k.GRID))
+        yield Button("Make an even grid", use_grid.order())
+
+
+def _components(controls: Controls, key: Key[Any]) -> Iterator[Widget]:
+    scenario = controls.scenario
+    yield from row_boxes(controls, key, removable=True)
+    if scenario.family.priors.other_forms:
+        yield Button("Add a component", add_component.order(), repeats=True)
+    for place, name in enumerate(scenario.pin_names):
+        yield Button(f"Add {name} as a component", add_component.order(place), "quiet")
+
+
+def row_boxes(controls: Controls, key: Key[Any], *, removable: bool = False) -> Iterator[Widget]:
+    """A box for each cell; or one for the whole text, where that is long, written out, or was refused."""
+    table, rows = table_of(key), controls.scenario[key]
+    assert isinstance(table, Rows)
+    if isinstance(rows, str) or len(rows) > _EDITABLE_ROWS or key.name in controls.state.memory.refused:
+        label = "Written out" if isinstance(rows, str) else f"Each {table.pattern}, with commas between"
+        yield controls.text_box(key.name, label, key.write(rows).replace(",", ", "), "lines")
+        return
+    for place, cells in enumerate(rows):
+        boxes = (controls.cell(table, place, index) for index in range(len(cells)))
+        yield row(*boxes, remove(drop_row.order(place), f"Remove row {place + 1}") if removable else None)
+
+
+def _simpler(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
+    model, stated = scenario.model, scenario.stated_prior
+    if model.is_conjugate(stated) or not stated.proper:
+        return
+    if scenario[k.VIEW] == k.VIEW.default:
+        order = f"{compare_conjugate.order()} {show_section.order('compare')}"
+        yield Button(f"Compare with the nearest {model.kind.name.lower()}", order)
+    if has_closed_form(stated, model):
+        yield Button("Reduce to one distribution", reduce_prior.order())
+
+
+def _carry(controls: Controls) -> Widget | None:
+    scenario, carried = controls.scenario, controls.state.memory.carried
+    if not carried or (earlier := link.read(carried).scenario).family is not scenario.family:
+        return None
+    prior: Distribution = earlier.statement.whole
+    if scenario.form is scenario.family.priors.mixture_form:
+        is_in = any(str(part) == str(prior) for _, part in scenario.statement.whole.components)
+        return None if is_in or not prior.proper else Button(f"Add {prior}", add_component.order("carried"), "quiet")
+    is_offered = scenario.form in scenario.family.priors.offered_forms
+    if not is_offered or not scenario.model.is_conjugate(prior) or prior == scenario.statement.whole:
+        return None
+    if scenario.form.express(prior) is None:
+        return Hint(f"{prior} cannot be stated as {scenario.form.label}.")
+    return Button(f"Carry over {prior}", carry.order())

@@ -1,0 +1,44 @@
+// Drawing on a chart that has a `data-pad`. It sends where the pointer went, as shares of the plot.
+
+const LEAST_MOVE = 2; // pixels
+
+export function listenToPen(root, { act, point, update }, controls) {
+  const [chart, trail] = [root.getElementById("chart"), root.querySelector("#trail polyline")];
+
+  chart.addEventListener("pointerdown", (event) => {
+    const pad = event.target.closest("[data-pad]");
+    if (!pad || event.button || !event.isPrimary) return;
+    event.preventDefault();
+    controls.commitTyping();
+    // What the chart stands for is taken now, since the curve is scaled afresh as it changes.
+    const order = pad.dataset.pad;
+    const [left, top, width, height] = pad.dataset.area.split(" ").map(Number);
+    const [toPlot, origin] = [pad.getScreenCTM().inverse(), chart.getBoundingClientRect()];
+    const shares = ({ clientX, clientY }) => {
+      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toPlot);
+      return [(x - left) / width, 1 - (y - top) / height].map((share) => +share.toFixed(4));
+    };
+    let last = event;
+    const send = (now, prefix = "") => {
+      act(`${prefix}${order},${[shares(event)[0], ...shares(last), ...shares(now)]}`);
+      if (!order.startsWith("lift")) trail.points.appendItem(pointAt(trail, now, origin));
+      last = now;
+    };
+    update({ dragging: true, drawing: true });
+    point(null);
+    send(event, "stroke:");
+    chart.setPointerCapture(event.pointerId);
+    chart.onpointermove = (move) => {
+      const isFarEnough = Math.hypot(move.clientX - last.clientX, move.clientY - last.clientY) >= LEAST_MOVE;
+      if (move.pointerId === event.pointerId && isFarEnough) send(move);
+    };
+    chart.onlostpointercapture = () => {
+      chart.onpointermove = chart.onlostpointercapture = null;
+      trail.points.clear();
+      update({ dragging: false, drawing: false });
+    };
+  });
+}
+
+const pointAt = (trail, { clientX, clientY }, { left, top }) =>
+  Object.assign(trail.ownerSVGElement.createSVGPoint(), { x: clientX - left, y: clientY - top });
