@@ -2,8 +2,10 @@
 
 import html
 import re
+from contextlib import suppress
 from functools import cache
 
+from explorer.base.errors import InputError
 from explorer.classroom.seat import Seat
 from explorer.classroom.store import Store, default_path
 from explorer.lessons.guide import Guide
@@ -28,13 +30,16 @@ class Page:
     def __init__(self, query="", secret="a", lesson_file="", shared_address="", address="http://127.0.0.1/"):
         self.secret, self.lesson_file, self.files = secret.rjust(32, "0"), lesson_file, FileDialogs()
         self.identity, self.shared_address = Identity(secret=self.secret, address=address), shared_address
-        self.link, self.memory, self.fragments = query, {}, {}
+        self.link, self.memory, self.fragments, self.history = query, {}, {}, []
         self.reconnect().send()
 
     def send(self, *edits, **more):
         frame = self.editor.apply(Request(seq=1, link=self.link, memory=self.memory, edits=list(edits), **more))
-        curves = Curves.of(frame.state.scenario) if uses_curves(frame) else None
+        curves = None
+        with suppress(InputError):
+            curves = Curves.of(frame.state.scenario) if uses_curves(frame) else None
         self.reply = self.painter.without_repeats(frame, self.painter.draw(frame, curves))
+        self.history += self.reply.get("replaced", [])
         self.fragments |= self.reply["fragments"]
         self.link, self.memory = self.reply.get("link", self.link), self.reply.get("memory", self.memory)
         return self
@@ -53,6 +58,14 @@ class Page:
 
     def type(self, **texts):
         return self.send(*((name, str(text)) for name, text in texts.items()))
+
+    def stroke(self, *points):
+        """On the chart, through these places on its axes, as the pen sends it."""
+        chart, order = self.painter._sheet.charts[0], re.search('data-pad="([^"]+)"', self.html("chart"))[1]
+        shares = [(chart.x.share(x), chart.y.share(y)) for x, y in points]
+        for prefix, before, now in zip(["stroke:"] + [""] * len(shares), shares[:1] + shares, shares, strict=False):
+            self.send(("do", f"{prefix}{order},{','.join(map(str, (shares[0][0], *before, *now)))}"), drawing=True)
+        return self.send()
 
     def html(self, slot):
         return re.sub(r'<div id="([^"]+)" data-slot></div>', lambda found: self.html(found[1]), self.fragments[slot])

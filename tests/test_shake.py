@@ -10,7 +10,8 @@ import pytest
 
 from explorer import exports
 from explorer.base.errors import InputError
-from explorer.base.keys import Choice, Flag, Number, Rows, RowsOrText, Several, Text
+from explorer.base.keys import Choice, Flag, Number, Several, Text
+from explorer.base.row_keys import Limits, Points, Rows, RowsOrText, Tagged
 from explorer.datafiles.choices import Choices
 from explorer.datafiles.load import Loading
 from explorer.families import FAMILIES
@@ -40,6 +41,13 @@ def text_for(key, rng):
         )
         value = round(value) if key.whole else value
         return repr(value) if key.permits(value) else text_for(key, rng)
+    if isinstance(key, Tagged | Limits):
+        cells = [text_for(column, rng) for column in key.columns]
+        cells = sorted(cells, key=float) if key.columns[0].name == "low" else cells
+        return key.joined([["" if isinstance(key, Limits) and rng.random() < 0.3 else cell for cell in cells]])
+    if isinstance(key, Points):
+        values = sorted((text_for(key.columns[0], rng) for _ in range(rng.randint(1, 5))), key=float)
+        return ",".join(f"{value}:{text_for(key.columns[1], rng)}" for value in values)
     if isinstance(key, Rows):
         return ",".join(":".join(text_for(column, rng) for column in key.columns) for _ in range(rng.randint(1, 4)))
     if isinstance(key, RowsOrText):
@@ -59,10 +67,11 @@ def random_link(family, view, rng):
         *family.data.stated,
         *rng.sample(list(keys.values()), rng.choice([2, 8, 20])),
         keys["posterior"],
+        *(keys[name] for name in ("truncate", "null", "robust", "fit") if name in keys and rng.random() < 0.2),
     ]
     texts = {key.name: rng.choice(JUNK) if rng.random() < 0.02 else text_for(key, rng) for key in chosen}
     texts.setdefault("ask", text_for(keys["ask"], rng))
-    for name in ("lesson", "room", "name", "results", "sizes", "expert_names", "rationale"):
+    for name in ("lesson", "room", "name", "results", "sizes", "expert_names", "pin_names", "rationale"):
         texts.pop(name, None)
     return link.query({"app": family.name, **texts, **link.pairs(view)})
 
@@ -82,7 +91,10 @@ def test_any_link(app, view):
         page = Page(query).send(pointer=rng.random())
         assert_sound(page, query)
         assert link.write(page.scenario) == page.link, query
-        assert json.loads(exports.export(page.scenario, "json"))["app"] == app
+        try:
+            assert json.loads(exports.export(page.scenario, "json"))["app"] == app
+        except InputError as error:
+            assert page.scenario.lacking_data or "Floating point" in str(error), query
 
 
 @pytest.mark.parametrize(
@@ -106,11 +118,11 @@ def test_any_sequence_of_presses(app):
     for seed in range(ROUNDS):
         rng = random.Random(f"{app} {seed}")
         page = Page(f"app={app}").do(
-            *(f"show:{name}" for name in ("display", "compare", "sequence", "experts", "design"))
+            *(f"show:{name}" for name in ("ask", "display", "compare", "sequence", "experts", "design", "points"))
         )
         for _ in range(25):
             offered = page.html("controls") + page.html("tabs")
-            actions = re.findall(r'data-do="([^"#]+)"|value="((?:form|preset):\w+)"', offered)
+            actions = re.findall(r'data-do="([^"#]+)"|value="((?:form|preset|twin):[\w-]+)"', offered)
             name = rng.choice([name for name in re.findall(r'data-key="([\w.]+)"', offered) if name != "do"])
             key = page.scenario.keys[name.partition(".")[0]]
             typed = rng.choice(JUNK) if rng.random() < 0.1 else str(rng.random()) if "." in name else text_for(key, rng)

@@ -21,7 +21,7 @@ def number(value: float, digits: int = 4, *, spread: float | None = None) -> str
         return format(int(value), "," if size >= 1e4 else "").replace("-", "−")
     if 0.99 < value < 1:
         digits = max(digits, 1 - math.floor(math.log10(1 - value)))
-    if spread and spread < size:
+    if spread and 0 < spread < size:
         digits = max(digits, 2 + math.floor(math.log10(size)) - math.floor(math.log10(spread)))
     digits = min(digits, 16)
     if 1e3 <= size < 1e7:
@@ -38,6 +38,8 @@ def number(value: float, digits: int = 4, *, spread: float | None = None) -> str
 
 def from_log(log: float, digits: int = 4) -> str:
     """A probability or a ratio, which is often beyond a double while its logarithm is not."""
+    if not log < math.inf:
+        return "infinite" if log > 0 else "undefined"
     if log == -math.inf or abs(log) < 690:
         return number(rounded(math.exp(log), 12), digits)
     exponent, rest = divmod(log / math.log(10), 1)

@@ -91,7 +91,7 @@ def density_lines(
     for curve in curves:
         (points, heights, peak), belief, factor = curve.shape(x), curve.distribution, per
         if values is not None and curve.colour == "likelihood" and belief.proper:
-            factor = 1 / max(float(belief.pdf(values[np.isfinite(values)]).sum()), peak, 1e-100)
+            factor = 1 / max(float(belief.pdf(values[np.isfinite(values)]).sum()), peak, 1e-30)
         elif with_stems and len(points):
             label = f"Probability (curves: per {number(per)})"
         line = Line(
@@ -164,7 +164,7 @@ def mean_rule(curve: Curve, line: Line) -> Rule:
 
 def _shape(belief: Distribution, x: Axis) -> Shape:
     smooth = belief.continuous
-    if not smooth or (belief.has_atoms and not belief.proper):
+    if not smooth or (belief.is_mixture and not belief.proper):
         return Shape(np.empty(0), np.empty(0), 0)
     points = _points(smooth, x)
     logs = belief.logpdf(points)

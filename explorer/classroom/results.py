@@ -1,9 +1,9 @@
 """A revealed room: everyone's prior, their pool, and who predicted the data best."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from explorer.scenario import link_keys as k
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.model import Data
 from explorer.stats.numerics.arrays import Array, Integers
-from explorer.stats.updating import updated_mixture
+from explorer.stats.updating import HOPELESS, updated_mixture
 from explorer.views import wording
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
@@ -86,7 +86,7 @@ def as_csv(room: Room) -> str:
     names, found = (scenario.model.kind.parameter_names, outcome(room, scenario.data) if room.entries else None)
     figures = list(dict.fromkeys((*names, "mean", "sd")))
     headings = ["nickname", *(f"prior_{name}" for name in figures)]
-    columns: list[Sequence[float | str]] = [room.names, *_columns(room, room.pool, figures)] if room.entries else []
+    columns: list[list[Any]] = [room.names, *_columns(room, room.pool, figures)] if room.entries else []
     if found:
         given = scenario.family.data.values(scenario.data)
         headings += [*given, *(f"posterior_{name}" for name in figures)]
@@ -95,6 +95,9 @@ def as_csv(room: Room) -> str:
             *([value] * len(room.entries) for value in given.values()),
             *_columns(room, found.posterior, figures),
         ]
+        for column in columns[-len(figures) :]:
+            for place in np.flatnonzero(found.log_marginals <= HOPELESS):
+                column[place] = ""
         columns += [found.log_marginals.tolist(), found.ranks.tolist()]
     headings, columns = (
         [*headings, "prior"],
@@ -159,7 +162,7 @@ def _with_own(chart: Chart, room: Room, found: Outcome | None, own: int | None) 
     if own is None:
         return chart
     curves = [Curve(room.pool.components[own][1], "ink", "solid", "Your prior")]
-    if found and found.log_marginals[own] > -math.inf:
+    if found and found.log_marginals[own] > HOPELESS:
         curves.append(Curve(found.posterior.components[own][1], "three", "dashed", "Your posterior"))
     lines, y = density_lines(curves, chart.x, Steady(), on=chart.y if room.pool.has_atoms else None)
     top = max(y.high, chart.y.high, *(1.1 * line.stems.y.max(initial=0) for line in lines if line.stems))
@@ -204,7 +207,7 @@ def _table(room: Room, found: Outcome | None, own: int | None) -> Table:
         if found:
             share = found.posterior.weights[place]
             cells[0] = f"{found.ranks[place]}. {cells[0]}"
-            is_out = found.log_marginals[place] == -math.inf
+            is_out = found.log_marginals[place] <= HOPELESS
             cells += (
                 ["ruled out", "0%"] if is_out else [number(_means(found.posterior)[place]), percent(max(share, 1e-9))]
             )

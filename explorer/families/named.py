@@ -66,7 +66,7 @@ T = Named(
     StudentT,
     _STRAIGHT,
     lambda centre, spread: (centre, spread, FITTED_DF),
-    r"\frac{\Gamma(($df+1)/2)}{\Gamma($df/2)\,$scale\sqrt{$df\,\pi}}"
+    r"\frac{\Gamma(($df+1)/2)}{\Gamma($df/2)\cdot$scale\sqrt{$df\,\pi}}"
     r"\left(1+\frac{($x-$location)^2}{$df\cdot$scale^2}\right)^{-($df+1)/2}",
 )
 NORMAL = Named(

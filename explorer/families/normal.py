@@ -92,6 +92,12 @@ class NormalMean(Model[Normal]):
     def combine(self, first: Data, second: Data) -> Data:
         return _summed_up(_sample(first) + _sample(second), first.known)
 
+    def pooled(self, first: Data, second: Data) -> Data:
+        if first.known == second.known:
+            return self.combine(first, second)
+        both = self.update(self.scaled_likelihood(first), second)
+        return Data(float(both.mean), 1.0, float(both.sd))
+
     def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
         return rng.normal(value, known)
 

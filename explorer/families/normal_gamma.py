@@ -128,7 +128,7 @@ _PARAMETERS = (
 )
 _DATA = DataKeys("measurements", NORMAL.data.result, NORMAL.data.size, kept=(SAMPLE_SD,), spread=SAMPLE_SD)
 
-_SQUARES = r"($n-1)\,$sample_sd^2"
+_SQUARES = r"($n-1)\cdot$sample_sd^2"
 _CONSTANT = r"\frac{$rate^{$shape}\sqrt{$mean_size}}{\Gamma($shape)\sqrt{2\pi}}\,"
 _NEW_CONSTANT = r"\frac{$new_rate^{$new_shape}\sqrt{$new_mean_size}}{\Gamma($new_shape)\sqrt{2\pi}}\,"
 _KERNEL = r"\tau^{$shape-1/2}e^{-\tau($rate+$mean_size(\mu-$mean)^2/2)}"

@@ -59,7 +59,7 @@ def possible(prior: Distribution, model: AnyModel) -> Distribution:
         if part.support[0] < low or part.support[1] > high:
             allowed = f"from {number(low)} to {number(high)}" if math.isfinite(high) else f"above {number(low)}"
             raise InputError(
-                f"{part} gives weight to values that this app's parameter cannot take. Truncate it to those {allowed}."
+                f"{part} gives weight to values that the parameter cannot take. Truncate it to those {allowed}."
             )
     return prior
 

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from explorer.base.errors import InputError
 from explorer.base.formatting import round_up, rounded
 from explorer.base.keys import Key, Number
 from explorer.families.data_keys import SAMPLE_SD
@@ -20,8 +22,10 @@ _CHIPS = (0, 2, 5, 6, 4, 2, 1, 0, 0, 0)
 
 def typical(scenario: Scenario) -> Distribution:
     """The prior, unless it is too extreme to give a sense of scale."""
-    for belief in (scenario.prior, scenario.posterior):
-        if belief.proper:
+    for name in ("prior", "posterior"):
+        with suppress(InputError):  # the view itself gives the reason
+            if not (belief := getattr(scenario, name)).proper:
+                continue
             low, middle, high = belief.quantile(np.array([0.2, 0.5, 0.9])).tolist()
             low, high = belief.bulk if belief.has_atoms else (low, high)
             floor, ceiling = scenario.model.support

@@ -48,6 +48,11 @@ class Boundary:
     def _upwards(self) -> bool:
         return self.conclusion.above == self.model.rising
 
+    @property
+    def _is_positive(self) -> bool:
+        """Whether results are amounts, which come ever closer to 0."""
+        return not (self.model.discrete or self.model.result_range(1.0)[0])
+
     @cached_property
     def _in_sds(self) -> tuple[Array, Array]:
         sizes = np.geomspace(1, self.largest, 25)
@@ -62,7 +67,7 @@ class Boundary:
             model.result_at(threshold, sizes), model.result_sd(threshold, sizes, self.known)
         )
         least, most = model.result_range(sizes)
-        least = 1e-9 * centre if not (least or model.discrete) else least
+        least = 1e-9 * centre if self._is_positive else least
         return (
             centre,
             sd,
@@ -76,7 +81,7 @@ class Boundary:
             lambda results, places: self._probability(results, sizes[places]),
             self.conclusion.certainty,
             guess,
-            sd,
+            np.minimum(sd, guess.clip(low + sd / 100, None)) if self._is_positive else sd,
             (low, high),
             rising=self._upwards,
         )

@@ -122,6 +122,10 @@ class Model(ABC, Generic[P]):
     def combine(self, first: Data, second: Data) -> Data:
         return Data(first.result + second.result, first.size + second.size, first.known)
 
+    def pooled(self, first: Data, second: Data) -> Data:
+        """Data whose likelihood is the product of these two's, whatever their known values."""
+        return Data(first.result + second.result, first.size + second.size, first.known)
+
     def with_known(self, data: Data, known: float) -> Data | None:
         """The same observations under another known value; None where their totals do not say enough."""
         return replace(data, known=known)

@@ -28,7 +28,7 @@ def predictive_tail(prior: Distribution, model: AnyModel, data: Studies, *, uppe
     """The probability of at least (`upper`) or at most each result."""
     if model.is_conjugate(prior):
         return np.clip(model.predictive_tail(prior, data, upper=upper), 0, 1)
-    return in_batches(lambda batch: _by_parts(prior, model, batch, upper), data)
+    return in_batches(lambda batch: _by_parts(prior, model, batch, upper), model, data)
 
 
 @np.errstate(all="ignore")
@@ -40,7 +40,10 @@ def _by_parts(prior: Distribution, model: AnyModel, data: Studies, upper: bool) 
     marks = np.concatenate((prior.landmarks, prior.breaks, marks_across(pivot)))
     inside = Quadrature(lambda x: pivot.log_kernel(x) + np.log(tail(x)), prior.support, marks, many=True).log_area
     constant = pivot.logpdf(pivot.mean) - pivot.log_kernel(np.asarray(pivot.mean))
-    return np.where(np.isnan(fixed), np.minimum(beyond + np.exp(inside + constant), 1), fixed)
+    found = np.minimum(beyond + np.exp(inside + constant), 1)
+    if np.any(is_point := pivot.sd < 1e-10 * np.abs(pivot.mean)):  # too narrow to integrate, or to matter
+        found = np.where(is_point, tail(pivot.mean), found)
+    return np.where(np.isnan(fixed), found, fixed)
 
 
 @predictive_tail.register
@@ -48,7 +51,7 @@ def _(prior: Discrete, model: AnyModel, data: Studies, *, upper: bool) -> Array:
     def tails(batch: Studies) -> Array:
         return model.sampling_tail(prior.values, batch.beside_an_axis(), upper=upper) @ prior.probabilities
 
-    return np.minimum(in_batches(tails, data), 1)
+    return np.minimum(in_batches(tails, model, data), 1)
 
 
 @predictive_tail.register

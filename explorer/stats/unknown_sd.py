@@ -19,7 +19,7 @@ from explorer.stats.planning import Study
 from explorer.stats.scales import Scale
 
 # The tanh-sinh rule over probabilities, which is not troubled by a quantile function's steep ends.
-_STEPS = np.linspace(-2.8, 2.8, 29)[:, None]
+_STEPS = np.linspace(-2.8, 2.8, 41)[:, None]
 _NODES = special.expit(math.pi * np.sinh(_STEPS))
 _WEIGHTS = (np.cosh(_STEPS) * _NODES * _NODES[::-1]).ravel()
 _WEIGHTS /= _WEIGHTS.sum()

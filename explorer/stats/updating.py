@@ -11,13 +11,15 @@ from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.logit_normal import LogitNormal
 from explorer.stats.distributions.mixture import Mixture
-from explorer.stats.distributions.reweighted import LogitReweighted, Reweighted, Updated
+from explorer.stats.distributions.reweighted import LogitReweighted, Reweighted, Updated, marks_across
 from explorer.stats.distributions.stack import Looped
 from explorer.stats.distributions.truncated import Truncated
 from explorer.stats.model import AnyModel, Data, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 
-_BATCH = 400  # studies that are integrated together
+HOPELESS = -1e11  # a log marginal likelihood whose posterior would be lost in rounding
+_FEW, _MOST = 40, 400  # studies in a batch
+_CELLS_BY_STUDIES = 6000  # about where a further batch costs less than it saves
 
 
 def posterior(prior: Distribution, model: AnyModel, data: Studies) -> Distribution:
@@ -31,13 +33,21 @@ def has_closed_form(prior: Distribution, model: AnyModel) -> bool:
     return model.is_conjugate(prior.stack if isinstance(prior, Mixture) else prior)
 
 
-def in_batches(work: Callable[[Studies], Array], data: Studies) -> Array:
-    """For integrals, whose memory would otherwise grow with the square of the number of studies."""
-    results, sizes = np.broadcast_arrays(data.result, data.size)
-    count = math.ceil(results.size / _BATCH)
-    batches = zip(np.array_split(results.ravel(), count), np.array_split(sizes.ravel(), count), strict=True)
-    found = np.concatenate([work(Studies(result, size, data.known)) for result, size in batches], -1)
-    return found.reshape(found.shape[:-1] + results.shape)[()]
+def in_batches(work: Callable[[Studies], Array], model: AnyModel, data: Studies) -> Array:
+    """Each study is integrated over the cells of all in its batch, so a batch is of like studies, and not too many."""
+    shape = np.broadcast(data.result, data.size).shape
+    results, sizes = (np.broadcast_to(each, shape).ravel() for each in (data.result, data.size))
+    if len(results) <= _FEW:
+        found = work(Studies(results, sizes, data.known))
+    else:
+        with np.errstate(all="ignore"):
+            likelihood = model.scaled_likelihood(Studies(results, sizes, data.known))
+            order = np.argsort(likelihood.mean)
+        count = max(math.sqrt(len(marks_across(likelihood)) * len(order) / _CELLS_BY_STUDIES), len(order) / _MOST)
+        batches = np.array_split(order, math.ceil(count))
+        found = np.concatenate([work(Studies(results[at], sizes[at], data.known)) for at in batches], -1)
+        found = found[..., order.argsort()]
+    return found.reshape(found.shape[:-1] + shape)[()]
 
 
 def of_posteriors(
@@ -46,7 +56,7 @@ def of_posteriors(
     """A figure of the posterior of each of any number of studies."""
     if has_closed_form(prior, model):
         return figure(posterior(prior, model, data))
-    return in_batches(lambda batch: figure(posterior(prior, model, batch)), data)
+    return in_batches(lambda batch: figure(posterior(prior, model, batch)), model, data)
 
 
 @singledispatch
@@ -57,8 +67,8 @@ def _updated(prior: Distribution, model: AnyModel, data: Studies) -> Distributio
 @_updated.register
 def _(prior: Updated, model: AnyModel, data: Studies) -> Distribution:
     """Updating in steps is updating once by all the data, which keeps the prior short to write."""
-    if isinstance(data, Data) and isinstance(prior.data, Data) and data.known == prior.data.known:
-        return _updated(prior.prior, model, model.combine(prior.data, data))
+    if isinstance(data, Data) and isinstance(prior.data, Data) and type(prior.model) is type(model):
+        return _updated(prior.prior, model, model.pooled(prior.data, data))
     return Reweighted(prior, model, data)
 
 
@@ -95,20 +105,23 @@ def _(prior: Mixture, model: AnyModel, data: Studies) -> Distribution:
 @np.errstate(divide="ignore", invalid="ignore")
 def updated_mixture(prior: Mixture, model: AnyModel, data: Studies) -> tuple[Mixture, Array]:
     """Each component updates by itself, and gains weight by its log marginal likelihood, which is given too."""
-    stack: Distribution
+    steps = []
     if model.is_conjugate(prior.stack):
-        each = data.beside_an_axis()
-        stack, evidence = model.update(prior.stack, each), model.log_evidence(prior.stack, each)
+        evidence = model.log_evidence(prior.stack, data.beside_an_axis())
     else:
         steps = [(part, posterior(part, model, data)) for _, part in prior.components]
         evidence = np.stack([log_evidence(part, model, data, after) for part, after in steps], -1)
-        # One that the data rule out has no weight left, and stays as it was.
-        stack = Looped([after if data.are_many or after.proper else part for part, after in steps])
     logs = np.log(prior.weights) + evidence
     weights = np.exp(logs - logs.max(-1, keepdims=True))
-    return Mixture(np.nan_to_num(weights / weights.sum(-1, keepdims=True)), stack), evidence
+    weights = np.nan_to_num(weights / weights.sum(-1, keepdims=True))
+    if not steps:
+        return Mixture(weights, model.update(prior.stack, data.beside_an_axis())), evidence
+    # One that the data rule out, or as good as, has no weight left and stays as it was.
+    is_out = [not data.are_many and not weights[at] and evidence[at] < HOPELESS for at in range(len(steps))]
+    return Mixture(weights, Looped([step[not out] for step, out in zip(steps, is_out, strict=True)])), evidence
 
 
+@np.errstate(over="ignore")
 def log_evidence(prior: Distribution, model: AnyModel, data: Studies, after: Distribution | None = None) -> Floats:
     """The log marginal likelihood of a proper prior. Its posterior, `after`, saves integrating again."""
     if model.is_conjugate(prior):

@@ -4,6 +4,7 @@ import numpy as np
 
 from explorer.base.formatting import from_log, number, percent
 from explorer.scenario.group import Group
+from explorer.stats import updating
 from explorer.stats.distributions.distribution import Distribution
 from explorer.views.sheet import Row, Table
 
@@ -47,4 +48,4 @@ def _weight(weight: float, *, is_possible: bool) -> str:
 
 
 def _after(part: Distribution, log_evidence: float) -> str:
-    return str(part) if log_evidence > -np.inf else "ruled out"
+    return str(part) if log_evidence > updating.HOPELESS else "ruled out"

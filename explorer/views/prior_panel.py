@@ -107,12 +107,16 @@ def _points(controls: Controls, key: Key[Any], *, is_drawn: bool) -> Iterator[Wi
     scenario = controls.scenario
     if scenario[k.VIEW] == k.VIEW.default and scenario.scale.is_natural:
         yield Hint("Draw on the chart to reshape it." if is_drawn else "Drag the stems on the chart.")
+    if key.name in controls.state.memory.refused:
+        yield from row_boxes(controls, key)
+        return
     yield controls.folded(
         "points",
         f"Edit the {len(scenario[key])} points" if len(scenario[key]) > 1 else "Edit the point",
         lambda: (*row_boxes(controls, key, removable=True), Button("Add a point", add_point.order(), repeats=True)),
     )
-    ends = controls.ends(k.SPAN, hints=tuple(map(exact, span_of(scenario))))
+    start, end = controls.ends(k.SPAN, hints=tuple(map(exact, span_of(scenario))))
+    ends = start._replace(label="Start afresh from" if is_drawn else "Grid from"), end
     if is_drawn:
         yield row(*ends)
         yield row(*(Button(name.capitalize(), use_shape.order(name)) for name in SHAPES))

@@ -80,7 +80,7 @@ def test_resubmitting_replaces_and_locking_stops_it(host):
 
 def test_an_elicited_fit_can_be_submitted_but_not_an_improper_prior(host):
     page = student(host, "1", alpha=0, beta=0)
-    assert "proper distribution" in page.text("alerts")
+    assert "Submit a proper prior" in page.text("alerts")
     assert "Submitted: Beta(3.2637, 7.1851)" in page.do("view:elicit").type(judged="0.5:0.3,0.9:0.5").do("submit").text(
         "card"
     )

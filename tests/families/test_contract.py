@@ -1,6 +1,8 @@
-"""What every conjugate pair must satisfy. A new pair needs only its entry in DENSITIES."""
+"""What every model must satisfy, with every kind of prior. A new model needs only its entry in DENSITIES."""
 
 import math
+import re
+from functools import cache
 from itertools import pairwise
 
 import mpmath as mp
@@ -10,9 +12,10 @@ from pytest import approx
 from scipy import integrate, stats
 
 from explorer.families import FAMILIES
-from explorer.scenario import link
+from explorer.scenario import changes, link
 from explorer.scenario.group import Group
 from explorer.stats.predictive import Predictive
+from explorer.stats.summary import summarise
 from tests import oracle, priors
 
 KNOWN = 1.5
@@ -24,9 +27,16 @@ DENSITIES = {
     "precision": lambda x, values: stats.norm.pdf(values, KNOWN, x**-0.5).prod(),
     "exponential": lambda x, values: stats.expon.pdf(values, scale=1 / x).prod(),
 }
+RESULTS = {
+    "beta": lambda rng, x, n: rng.binomial(n, x),
+    "gamma": lambda rng, x, n: rng.poisson(n * x),
+    "normal": lambda rng, x, n: rng.normal(x, KNOWN / n**0.5),
+    "precision": lambda rng, x, n: rng.chisquare(n, len(x)) / x,
+    "exponential": lambda rng, x, n: rng.gamma(n, 1 / x),
+}
 
 
-@pytest.fixture(params=FAMILIES)
+@pytest.fixture(params=priors.ONE_PARAMETER)
 def family(request):
     return FAMILIES[request.param]
 
@@ -42,25 +52,73 @@ def data(family, values):
     return family.model.data_of(values, np.ones(len(values)), KNOWN)
 
 
+KINDS = {
+    "conjugate": "",
+    "robust": "robust=0.3",
+    "all vague": "robust=1",
+    "truncated": "truncate={low}:{high}",
+    "drawn": "drawn={low}:0,{middle}:2,{middle}:1,{high}:0.5",
+    "discrete": "points={low}:1,{middle}:3,{high}:2",
+    "discrete and robust": "points={low}:1,{middle}:3,{high}:2&robust=0.2",
+    "t": "prior=t:{middle}:0.3:2.5&truncate={floor}:{ceiling}",
+    "normal": "prior=normal:{middle}:0.3&truncate={low}:{ceiling}",
+    "lognormal": "prior=lognormal:-0.5:0.7&truncate=:{ceiling}",
+    "logitnormal": "prior=logitnormal:0.5:1.8",
+    "halfnormal": "prior=halfnormal:2&truncate=:{ceiling}",
+    "uniform": "prior=uniform:{low}:{high}",
+    "mixture": "mixture=1:3:4,2:uniform({low},{middle}),1:mixture(1,points([{high}],[1]),1,logitnormal(0,1))",
+    "updated": "distribution=updated(uniform({low},{high}),2,3,{known})",
+}
+
+
+@pytest.fixture(params=KINDS)
+def prior(request, family):
+    low, middle, high = family.priors.example.quantile(np.array([0.1, 0.5, 0.95])).round(2)
+    floor, ceiling = (end if math.isfinite(end) else "" for end in family.model.support)
+    known = KNOWN if family.data.known else 0
+    given = KINDS[request.param].format(low=low, middle=middle, high=high, floor=floor, ceiling=ceiling, known=known)
+    return link.parse(f"app={family.name}&{given}").prior
+
+
+def test_every_form_is_among_the_kinds(family):
+    used = {link.parse(f"app={family.name}&distribution={family.model.kind.tag}(1,1)").form.name, family.model.kind.tag}
+    used |= {name for name in family.priors.forms for text in KINDS.values() if re.match(f"(prior=)?{name}[=:]", text)}
+    assert {form.name for form in family.priors.other_forms} <= used
+
+
 def area(function, belief):
-    cuts = [belief.support[0], *belief.quantile(np.array([0.01, 0.5, 0.99])), belief.support[1]]
-    return sum(integrate.quad(function, a, b, epsabs=0, epsrel=1e-10)[0] for a, b in pairwise(cuts))
+    smooth = belief.continuous
+    cuts = sorted({*smooth.support, *smooth.quantile(np.array([0.01, 0.5, 0.99])), *smooth.breaks}) if smooth else []
+    return sum(integrate.quad(function, a, b, epsabs=1e-30, epsrel=1e-10)[0] for a, b in pairwise(cuts))
 
 
-@pytest.mark.parametrize("robust", [0, 0.3, 1])
-def test_posterior_and_marginal_likelihood_match_quadrature(family, values, data, robust):
-    prior = priors.robust(family.model, family.priors.example, robust, KNOWN)
-    group = Group(family.model, prior, data)
-    posterior = group.posterior
+def expected(function, belief):
+    return area(lambda x: function(x) * float(belief.pdf(x)), belief) + sum(
+        p * function(x) for x, p in zip(*belief.atoms, strict=True)
+    )
 
-    def product(x):
-        return float(prior.pdf(x)) * DENSITIES[family.name](x, values)
 
-    marginal = area(product, posterior)
+def test_posterior_and_marginal_likelihood_match_quadrature(family, values, data, prior):
+    group, likelihood = Group(family.model, prior, data), cache(lambda x: DENSITIES[family.name](x, values))
+    posterior, marginal = group.posterior, expected(likelihood, prior)
+    assert expected(lambda x: 1, prior) == approx(1, rel=1e-8)
     assert group.log_marginal == approx(math.log(marginal), rel=1e-8)
-    assert posterior.mean == approx(area(lambda x: x * product(x), posterior) / marginal, rel=1e-8)
+    assert posterior.mean == approx(expected(lambda x: x * likelihood(x), prior) / marginal, rel=1e-8)
     for x in posterior.quantile(np.array([0.05, 0.6])):
-        assert posterior.pdf(x) == approx(product(x) / marginal, rel=1e-8)
+        assert posterior.pdf(x) == approx(prior.pdf(x) * likelihood(x) / marginal, rel=1e-8)
+    values, before = prior.atoms
+    assert posterior.atoms.probabilities == approx(before * [*map(likelihood, values)] / marginal, rel=1e-8)
+
+
+def test_figures_hold_together_on_every_scale(family, data, prior):
+    posterior, p = Group(family.model, prior, data).posterior, np.array([0.03, 0.4, 0.9])
+    for scale in family.scales:
+        shown = scale.view(posterior)
+        points = shown.quantile(p)
+        assert (shown.below(points) <= p + 1e-9).all() and (shown.cdf(points) >= p - 1e-9).all()
+        assert sorted(map(scale.natural_point, points)) == approx(sorted(posterior.quantile(p, upper=scale.falling)))
+        held = sum(shown.between(*piece) for piece in summarise(shown, 0.8, "hdi").interval)
+        assert held >= 0.8 - 1e-9 if prior.has_atoms else held == approx(0.8, rel=1e-7)
 
 
 def test_the_scaled_likelihood_has_area_one_and_no_jacobian_on_any_scale(family, values, data):
@@ -73,17 +131,17 @@ def test_the_scaled_likelihood_has_area_one_and_no_jacobian_on_any_scale(family,
         assert scaled.modes == approx([scale.point(family.model.estimate(data))])
 
 
-def test_batch_equals_sequential_updating(family, values, data):
-    belief, total = (
-        priors.robust(family.model, family.priors.example, 0.2, KNOWN),
-        family.model.data_of(values[:1], np.ones(1), KNOWN),
-    )
-    batch = Group(family.model, belief, data).posterior
-    for place, value in enumerate(values):
-        one = family.model.data_of(np.array([value]), np.ones(1), KNOWN)
-        belief, total = Group(family.model, belief, one).posterior, family.model.combine(total, one) if place else one
-    assert np.ravel(family.priors.packed(belief)) == approx(np.ravel(family.priors.packed(batch)), rel=1e-10)
+def test_batch_equals_sequential_updating_through_the_link(family, values, data, prior):
+    scenario, total = changes.with_prior(link.start(family.name), prior), None
+    for value in values:
+        one = family.model.data_of(np.array([value]), np.ones(1), KNOWN if family.data.known else 0)
+        after = Group(family.model, scenario.prior, one).posterior
+        scenario = link.parse(link.write(changes.with_prior(scenario, after)))
+        total = family.model.combine(total, one) if total else one
+    batch, p = Group(family.model, prior, data).posterior, np.array([0.02, 0.6])
+    assert [scenario.prior.mean, *scenario.prior.quantile(p)] == approx([batch.mean, *batch.quantile(p)], rel=1e-9)
     assert (total.result, total.size) == approx((data.result, data.size))
+    assert len(link.write(scenario)) < 500
 
 
 def test_the_posterior_mean_is_the_stated_weighted_average(family, data):
@@ -94,16 +152,21 @@ def test_the_posterior_mean_is_the_stated_weighted_average(family, data):
     assert rebuilt.parameters == approx(prior.parameters)
 
 
-def test_the_predictive_matches_simulation(family):
-    rng = np.random.default_rng(3)
-    results = [
-        family.model.data_of(np.array([family.model.draw(x, KNOWN, rng) for _ in range(6)]), np.ones(6), KNOWN).result
-        for x in family.priors.example.quantile(rng.random(6000))
-    ]
-    predictive = Predictive(family.model, family.priors.example, 6, KNOWN)
-    for cut in predictive.quantile(np.array([0.2, 0.7])):
-        assert predictive.at_most(cut) == approx(np.mean(np.array(results) <= cut), abs=0.02)
-        assert predictive.at_least(cut) == approx(np.mean(np.array(results) >= cut), abs=0.02)
+def test_the_predictive_matches_simulation(family, prior):
+    rng, count = np.random.default_rng(3), 4000
+    results = RESULTS[family.name](rng, prior.quantile((np.arange(count) + 0.5) / count).repeat(10), 6)
+    predictive = Predictive(family.model, prior, 6, KNOWN)
+    for p, cut in zip((0.2, 0.7), predictive.quantile(np.array([0.2, 0.7])), strict=True):
+        assert predictive.at_most(cut) == approx(np.mean(results <= cut), abs=0.008)
+        assert predictive.at_least(cut) == approx(np.mean(results >= cut), abs=0.008)
+        assert 1 - predictive.at_least(cut) - 1e-8 <= p <= predictive.at_most(cut) + 1e-8
+
+
+def test_simulated_observations_follow_the_model(family):
+    rng, value = np.random.default_rng(4), float(family.priors.example.mean)
+    draws = np.array([family.model.draw(value, KNOWN, rng) for _ in range(6000)]).reshape(-1, 6)
+    ours = [family.model.data_of(row, np.ones(6), KNOWN).result for row in draws]
+    assert stats.ks_2samp(ours, RESULTS[family.name](rng, np.full(5000, value), 6)).pvalue > 0.01
 
 
 def test_links_round_trip_in_every_form(family, data):

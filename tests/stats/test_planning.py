@@ -84,7 +84,7 @@ SIMULATORS = {
 
 @pytest.mark.parametrize("robust", [0, 0.3])
 @pytest.mark.parametrize("above", [True, False])
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", priors.ONE_PARAMETER)
 def test_plans_agree_with_simulation(name, above, robust):
     family, rng, n, runs = FAMILIES[name], np.random.default_rng(7), 25, 20_000
     design = family.priors.example
@@ -167,7 +167,7 @@ def test_the_tipping_point():
 
 
 @pytest.mark.parametrize("robust", [0, 0.2])
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", priors.ONE_PARAMETER)
 def test_equal_weight_puts_the_mean_halfway(name, robust):
     family = FAMILIES[name]
     prior = priors.robust(family.model, family.priors.example, robust, 1)

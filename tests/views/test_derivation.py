@@ -7,11 +7,12 @@ import mpmath as mp
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 
 import explorer
 from explorer import views
-from explorer.families import FAMILIES
 from explorer.scenario import link
+from tests.priors import ONE_PARAMETER
 from tests.textbook import Textbook
 from tests.views.latex import evaluate
 
@@ -105,7 +106,7 @@ def assert_equations_hold(equations, exact):
             assert others and others == approx([left] * len(others), rel=SHOWN_DIGITS, abs=0), equation
 
 
-@pytest.mark.parametrize("query", [*map(query_for, FAMILIES), *AWKWARD])
+@pytest.mark.parametrize("query", [*map(query_for, ONE_PARAMETER), *AWKWARD])
 def test_every_equation_holds_in_symbols_and_in_numbers(query):
     formulas = [formula for formula in formulas_of(query) if r"\propto" not in formula.in_symbols]
     # The likelihood, prior, product, two updates, marginal, posterior, weighted average and information.
@@ -113,7 +114,7 @@ def test_every_equation_holds_in_symbols_and_in_numbers(query):
     assert_equations_hold([formula.in_symbols + formula.in_numbers for formula in formulas], Textbook(query))
 
 
-@pytest.mark.parametrize("app", FAMILIES)
+@pytest.mark.parametrize("app", ONE_PARAMETER)
 def test_what_is_worked_out_under_an_improper_prior_holds(app):
     query = query_for(app, IMPROPER[app])
     worked = [formula.in_symbols + formula.in_numbers for formula in formulas_of(query) if formula.in_numbers]
@@ -122,7 +123,7 @@ def test_what_is_worked_out_under_an_improper_prior_holds(app):
     assert_equations_hold(worked, Textbook(query))
 
 
-@pytest.mark.parametrize("app", FAMILIES)
+@pytest.mark.parametrize("app", ONE_PARAMETER)
 def test_the_jeffreys_prior_is_proportional_to_the_root_of_the_information(app):
     exact = Textbook(query_for(app))
     [line] = (formula.in_symbols for formula in formulas_of(query_for(app)) if r"\propto" in formula.in_symbols)
@@ -133,7 +134,7 @@ def test_the_jeffreys_prior_is_proportional_to_the_root_of_the_information(app):
         assert ratios == approx(ratios[0], rel=SHOWN_DIGITS), side
 
 
-@pytest.mark.parametrize("query", [*map(query_for, FAMILIES), *AWKWARD])
+@pytest.mark.parametrize("query", [*map(query_for, ONE_PARAMETER), *AWKWARD])
 def test_the_model_has_the_values_that_the_equations_were_held_to(query):
     exact, results = Textbook(query), explorer.results(query)
     updated = dict(zip(exact.kind.parameters, updated_parameters(exact), strict=True))
@@ -142,7 +143,7 @@ def test_the_model_has_the_values_that_the_equations_were_held_to(query):
     assert results["log_marginal_likelihood"] == approx(math.log(exact.marginal))
 
 
-@pytest.mark.parametrize("app", FAMILIES)
+@pytest.mark.parametrize("app", ONE_PARAMETER)
 def test_the_table_of_hyperparameters(app):
     exact, symbols = Textbook(query_for(app)), NOTATION[app][2]
     rows = rows_of(query_for(app), "Hyperparameters")
@@ -154,7 +155,7 @@ def test_the_table_of_hyperparameters(app):
             assert number_in(row[column]) == approx(float(evaluate(expression, values)), rel=SHOWN_DIGITS), row
 
 
-@pytest.mark.parametrize("app", FAMILIES)
+@pytest.mark.parametrize("app", ONE_PARAMETER)
 def test_a_mixture_works_through_its_heaviest_component_and_reweights_each(app):
     mixture = query_for(app, "mixture=0.3:1.5:6,0.7:2.5:1.6")
     weights = np.array([0.3, 0.7])
@@ -181,3 +182,39 @@ def test_a_marginal_likelihood_too_small_for_a_double():
     area = mp.quad(lambda x: 4 * x**2 * mp.exp(-2 * x) * x**500 * mp.exp(-1998 * x), mp.linspace(0.1, 0.5, 81))
     logs = [float(mp.log(evaluate(side, {}))) for side in marginal.in_numbers.split("=")[1:]]
     assert logs == approx([float(mp.log(area))] * 2, rel=1e-5) and float(area) == 0
+
+
+@pytest.mark.parametrize(
+    ("query", "peer"),
+    [
+        ("app=normal&prior=t:-1.5:2.2:3.5", stats.t(3.5, -1.5, 2.2)),
+        ("app=gamma&prior=normal:1.5:2.2&truncate=0:", stats.norm(1.5, 2.2)),
+        ("app=gamma&prior=lognormal:-0.4:1.3", stats.lognorm(1.3, scale=math.exp(-0.4))),
+        ("app=gamma&prior=halfnormal:2.5", stats.halfnorm(scale=2.5)),
+        ("app=normal&prior=uniform:-2:3", stats.uniform(-2, 5)),
+        ("app=beta&alpha=2.5&beta=4.2&truncate=0.2:", stats.beta(2.5, 4.2)),
+    ],
+)
+def test_a_named_priors_formula_is_its_density(query, peer):
+    [step] = (block for block in blocks_of(query) if getattr(block, "title", "") == "Prior")
+    letter, command, _ = NOTATION[link.pairs(query)["app"]]
+    formula = step.formulas[0].in_numbers.removeprefix("=").replace(letter, command)
+    meanings = {command: 0.7, rf"\log\,{{{command}}}": math.log(0.7)}
+    assert float(evaluate(formula, meanings)) == approx(peer.pdf(0.7), rel=SHOWN_DIGITS)
+
+
+def test_the_normal_gammas_numbers_hold():
+    query = "app=normal-gamma&mean=-1.5&mean_size=2.2&shape=2.5&rate=1.6&n=7&sample_mean=0.4&sample_sd=1.3"
+    mu, tau, values = 0.3, 0.6, 0.4 + 1.3 * stats.zscore(np.arange(7.0), ddof=1)
+
+    def product(mu, tau):
+        prior = stats.gamma.pdf(tau, 2.5, scale=1 / 1.6) * stats.norm.pdf(mu, -1.5, (2.2 * tau) ** -0.5)
+        return prior, stats.norm.pdf(np.subtract.outer(values, mu), 0, tau**-0.5).prod(0)
+
+    mus, taus = np.meshgrid(np.linspace(-12, 12, 400), np.linspace(1e-6, 5, 400))
+    marginal = np.prod(product(mus, taus), 0).sum() * 24 / 399 * 5 / 399
+    prior, likelihood = product(mu, tau)
+    worked = [each.in_numbers.split("=")[1] for each in formulas_of(query) if each.in_numbers]
+    found = [float(evaluate(formula, {r"\mu": mu, r"\tau": tau})) for formula in worked]
+    expected = [likelihood, prior, prior * likelihood, marginal, prior * likelihood / marginal]
+    assert found[:3] + found[7:9] == approx(expected, rel=SHOWN_DIGITS)

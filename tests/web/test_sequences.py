@@ -20,14 +20,15 @@ from tests.pages import Page, own_store
 
 ROUNDS, STEPS = int(os.environ.get("SHAKE_ROUNDS", 8)) // 4, 70
 HOST = "f" * 32
-SECTIONS = ("display", "compare", "sequence", "experts", "design", "names", "report")
+SECTIONS = ("ask", "points", "display", "compare", "sequence", "experts", "design", "names", "report")
 
 
 def words(text):
     return set(text.split())
 
 
-PRIOR = words("mode concentration alpha beta mean sd shape rate flat mixture robust")
+PRIOR = words("mode concentration alpha beta mean sd shape rate flat mixture robust truncate drawn points prior")
+PRIOR |= words("distribution mean_size")
 TOTALS = words("successes trials count units n sample_mean sum_squares events time")
 DATA = TOTALS | words("history sample_sd measured_mean measured_sd")
 KNOWN = words("sigma known_mean")
@@ -43,11 +44,14 @@ CHANGES = {
         "zoom": {"zoom"},
         "scale": words("scale from to"),
         "ask": ASKED | words("ask name direction bins"),
-        "accept": ASKED | words("future from to n sample_mean sample_sd"),
-        "form carry preset reduce": PRIOR,
-        "use_fit use_pool": PRIOR | words("view scale from to"),
+        "accept": ASKED | words("future from to n sample_mean sample_sd suppose_sd sd_low sd_high"),
+        "form carry preset reduce shape grid add_point drop_row add_component": PRIOR,
+        "compare_conjugate": words("pins pin_names posterior"),
+        "forget": words("null null_weight quantile"),
+        "question": {"question"},
+        "use_fit use_pool use_chips": PRIOR | words("view scale from to"),
         "posterior_as_prior": PRIOR | DATA | {"skip"},
-        "pin unpin": {"pins"},
+        "pin unpin": {"pins", "pin_names"},
         "observe simulate undo clear_data": DATA | {"posterior"},
         "room_data": DATA | KNOWN,
         "draw": {"draws"},
@@ -65,17 +69,24 @@ METHODS = {
     "moments": "judged_mean judged_sd",
     "roulette": "chips",
 }
-ADDS_ONLY = words("accept pin observe simulate draw add_quantile add_expert view zoom scale")  # or has its own way back
+ADDS_ONLY = words("accept pin observe simulate draw add_quantile add_expert view zoom scale")
+ADDS_ONLY |= words("add_point add_component question")  # or has its own way back
 
 
 def reads(action, given):
-    judged = words("lowest highest " + METHODS[given.get("method", "quantiles")])
+    judged = words("lowest highest sd_low sd_high " + METHODS[given.get("method", "quantiles")])
     return {
         "use_fit": judged,
         "add_expert": judged | EXPERTS,
         "submit": judged if given.get("view") == "elicit" else PRIOR,
         "use_pool": EXPERTS,
         "pin": PRIOR,
+        "compare_conjugate": PRIOR,
+        "add_point": PRIOR,
+        "drop_row": PRIOR,
+        "add_component": PRIOR,
+        "shape": {"span"},
+        "grid": {"span", "grid"},
         "posterior_as_prior": PRIOR | TOTALS | KNOWN,
         "observe": TOTALS | KNOWN | {"observation"},
         "simulate": TOTALS | KNOWN | {"truth", "seed"},
@@ -88,7 +99,7 @@ def on_screen(page):
 
 
 def some_text(rng, box):
-    if box in ("name", "results", "sizes", "rationale", "my_nickname") or box.startswith("expert_names"):
+    if box in ("name", "results", "sizes", "rationale", "my_nickname") or box.startswith(("expert_names", "pin_names")):
         return rng.choice(["a\tb", "ticks", "", "x" * 99])
     plain = rng.choice(
         [f"{rng.random():.2f}", f"{rng.random():.2f}", str(rng.randint(0, 9)), f"{rng.uniform(1, 9):.1f}"]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import rounded
+from explorer.base.formatting import number, rounded
 from explorer.base.keys import Key
 from explorer.base.row_keys import Limits, NumberRows
 from explorer.families import any_shape
@@ -48,7 +48,7 @@ def span_of(scenario: Scenario) -> tuple[float, float]:
 def _laid_out(scenario: Scenario) -> tuple[float, float]:
     low, high = span_of(scenario)
     if low >= high:
-        raise InputError("“From” must be below “To”. Give them both.")
+        raise InputError(f"That range must run upwards, not from {number(low, 6)} to {number(high, 6)}.")
     return low, high
 
 

@@ -50,11 +50,21 @@ class _Move:
 def sketch(scenario: Scenario, text: str) -> Scenario:
     """The line under the pen takes the place of the points that it passes."""
     key, move = rows_key(scenario, scenario.family.priors.drawn_form), _Move.read(text)
-    step = round_up(move.width / _STOPS)
+    step, (left, right) = round_up(move.width / _STOPS), move.values
+    stops = step * np.arange(math.ceil(left / step - 1e-9), math.floor(right / step + 1e-9) + 1)
+    if abs(left - move.start) + abs(right - move.start) < step:  # a tap, or a point that is being pulled up or down
+        stops, left, right = step * np.round([move.start / step]), math.inf, -math.inf
+    values = np.unique(np.clip([float(f"{stop:.13g}") for stop in stops], *scenario.model.support)).tolist()
+    if not values:
+        return scenario
+    heights = np.interp(values, move.values, move.heights) if left < right else [move.height]
+    new = [(value, rounded(height, 3)) for value, height in zip(values, heights, strict=True)]
+    # The stop before has been drawn already, so whatever lies between the two goes as well.
+    left, right = min(left, values[0]), max(right, values[-1])
     left, right = (
-        float(np.clip(float(f"{round(x / step) * step:.13g}"), *scenario.model.support)) for x in move.values
+        min(left, max(values[0] - 0.999 * step, move.start)),
+        max(right, min(values[-1] + 0.999 * step, move.start)),
     )
-    new = [(left, move.heights[0]), (right, move.heights[1])] if left < right else [(left, move.height)]
     points = scenario[key]
     kept = [point for point in points if point[0] < left], [point for point in points if point[0] > right]
     return link.changed(scenario, {key.name: (*kept[0], *new, *kept[1])})

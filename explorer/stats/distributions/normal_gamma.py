@@ -75,6 +75,11 @@ class NormalGamma(Parametric):
     def modes(self) -> tuple[float, ...]:
         return self.of_mean.modes
 
+    @property
+    def bulk(self) -> tuple[float, float]:
+        return self.of_mean.bulk
+
+    @np.errstate(over="ignore")
     def logpdf(self, x: Floats) -> Array:
         if self.proper:
             return self.of_mean.logpdf(x)

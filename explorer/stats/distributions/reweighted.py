@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from propcache.api import cached_property
 
+from explorer.base.errors import InputError
 from explorer.stats.distributions.beta import LogitBeta
 from explorer.stats.distributions.distribution import Argument, Distribution
 from explorer.stats.distributions.integrated import Integrated
@@ -14,6 +15,7 @@ from explorer.stats.distributions.logit_normal import FromLogit
 from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.model import AnyModel, Data, Studies
 from explorer.stats.numerics.arrays import Array
+from explorer.stats.numerics.quadrature import BEYOND_REACH
 
 _ACROSS = np.arange(-3, 4)[:, None]
 
@@ -42,6 +44,9 @@ class Weighted(Integrated):
 
     @cached_property
     def landmarks(self) -> Array:
+        weight = self.weight
+        if not self.is_stack and weight.proper and weight.sd < 1e-11 * np.abs(weight.mean):
+            raise InputError(BEYOND_REACH)
         return np.append(self.base.landmarks, marks_across(self.weight))
 
     @cached_property

@@ -12,6 +12,8 @@ from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.special import exceeds
 
+_MOST_SHOWN = 4.5  # scales either side, on a chart
+
 
 @dataclass(frozen=True)
 class StudentT(Parametric):
@@ -46,6 +48,11 @@ class StudentT(Parametric):
     @property
     def modes(self) -> tuple[float, ...]:
         return (float(self.location),)
+
+    @property
+    def bulk(self) -> tuple[float, float]:
+        reach = float(self.scale) * min(float(special.stdtrit(self.df, 0.999)), _MOST_SHOWN)
+        return float(self.location) - reach, float(self.location) + reach
 
     def logpdf(self, x: Floats) -> Array:
         constant = np.log(special.poch(self.df / 2, 0.5) / (self.scale * np.sqrt(self.df * math.pi)))

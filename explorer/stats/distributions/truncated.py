@@ -123,13 +123,15 @@ def truncated_with_share(whole: Distribution, low: float, high: float) -> tuple[
         cut = [(part, *truncated_with_share(part, low, high)) for _, part in whole.components]
         # A component with nothing left stays as it was, with no weight, so that the others keep their places.
         parts = [kept if share > -math.inf else part for part, kept, share in cut]
-        with np.errstate(divide="ignore"):
-            logs = np.log(whole.weights) + [share for *_, share in cut]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            logs = np.where(whole.weights > 0, np.log(whole.weights) + [share for *_, share in cut], -math.inf)
         if (log_share := float(np.logaddexp.reduce(logs))) == -math.inf:
             return whole, log_share
         return Mixture.nested(zip(np.exp(logs - log_share).tolist(), parts, strict=True)), log_share
     found = Truncated(whole, low, high)
     if isinstance(whole, Truncated) and len(found.allowed):
         found = Truncated(whole.whole, max(low, whole.low), min(high, whole.high))
-        return found, float(found.log_area - (whole.log_area if whole.proper else 0))
-    return (found, float(found.log_area)) if len(found.allowed) else (whole, -math.inf)
+    if not len(found.allowed):
+        return whole, -math.inf
+    log_share = float(found.log_area - (whole.log_area if isinstance(whole, Truncated) and whole.proper else 0))
+    return found, min(log_share, 0.0) if whole.proper else log_share

@@ -11,7 +11,7 @@ from scipy import special
 from explorer.stats.numerics.arrays import Array, Flags, Floats, Integers
 from explorer.stats.numerics.search import first_whole, invert
 
-_PROBE = 1e-4  # of the spread; the error of the last step is about its square
+_PROBE = 3e-5  # of the spread; the error of the last step is about its square
 
 
 def whole_near(holds: Callable[[Array, Integers], Flags], guess: Array, low: Floats, high: Floats) -> Array:
@@ -72,6 +72,7 @@ def _bracket(
 ) -> tuple[Array, Array]:
     """Moves the two apart until only the second holds, or one is at its limit. A `closed` limit is never tried."""
     start, stop, step, open_ = start.copy(), stop.copy(), step.copy(), np.arange(len(start))
+    growth = 4.0
     while len(open_):
         was_start, was_stop, floor, ceiling = start[open_], stop[open_], low[open_], high[open_]
         tried = np.array((was_start, was_stop)).clip(floor + closed, np.maximum(ceiling - closed, floor + closed))
@@ -81,5 +82,6 @@ def _bracket(
         start[open_] = np.select([down, up], [np.maximum(was_start - step[open_], floor), was_stop], was_start)
         stop[open_] = np.select([down, up], [was_start, np.minimum(was_stop + step[open_], ceiling)], was_stop)
         open_ = open_[down | up]
-        step[open_] *= 8
+        step[open_] *= growth
+        growth *= 2
     return start, stop

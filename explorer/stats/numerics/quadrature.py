@@ -11,6 +11,7 @@ import numpy as np
 from numpy.polynomial import legendre
 from propcache.api import cached_property
 
+from explorer.base.errors import InputError
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.whole_line import WholeLine
 
@@ -25,10 +26,16 @@ _AT_PROBES = legendre.legvander(2 * _PROBES - 1, _ORDER - 1) @ np.linalg.inv(
 _RULES = np.block([[_WEIGHTS, np.zeros(2)], [_AT_PROBES, -np.eye(2)]])
 _TOLERANCE = 1e-5  # of that miss; the integral's own error is about its square
 _OUTWARDS = np.array([1, 3, 8, 20, 50, 150, 400])
-_MOST_OPEN_CELLS = 2000
+_MOST_CELLS, _MOST_WORK = 3000, 200_000  # that are split; and those times the densities
+_LARGEST_LOG = 1e12  # beyond, rounding moves a height by more than 1e-4
 _FARTHEST = 1e140
 _NOTHING = -1e300  # stands for the logarithm of 0, and can be subtracted from itself
 _FLOOR = -600.0  # NumPy's exp is ten times slower where it underflows
+
+BEYOND_REACH = (
+    "Floating point cannot follow this: the prior and the data are too far apart, or one is too narrow, by many "
+    "orders of magnitude. Check their units."
+)
 
 
 class Quadrature:
@@ -59,11 +66,13 @@ class Quadrature:
         self._below, self._above = masses.cumsum(0)[:-1], masses[::-1].cumsum(0)[-2::-1]
         self._area = masses.sum(0)
         self._members = np.arange(len(self._area))
-        self.log_area = self._out(np.where(self._peak > _NOTHING, self._peak + np.log(self._area), -math.inf))
+        log_area = self._peak + np.where(abs(self._peak) < _LARGEST_LOG, np.log(self._area), 0)
+        self.log_area = self._out(np.where(self._peak > _NOTHING, log_area, -math.inf))
 
     @np.errstate(all="ignore")
     def tail(self, x: Floats, *, upper: bool) -> Array:
         """The share of the area above `x` if `upper`, else below it."""
+        self._check_resolved()
         exact = self._line.z(self._in(x))
         z = np.minimum(np.maximum(exact, self._limits[0]), self._limits[1])
         edge = self._edges[1:-1].searchsorted(z) + upper
@@ -82,6 +91,7 @@ class Quadrature:
     @np.errstate(all="ignore")
     def mean(self, of: Callable[[Array], Array] = np.asarray) -> Array:
         """Of a function of the variable; infinite where a tail is too heavy."""
+        self._check_resolved()
         x, weights = self._nodes
         inside = np.where(weights > 0, weights * of(x), 0).sum(0)
         mean = (inside + self._beyond_limits(of).sum(0)) / self._area
@@ -117,6 +127,11 @@ class Quadrature:
         x = self._line.x(lows[:, None] + widths[:, None] * _GAUSS)
         return x.reshape(-1, 1), weights.reshape(x.size, -1)
 
+    def _check_resolved(self) -> None:
+        """The area's logarithm is still about right without that, but nothing else would be."""
+        if not self.is_resolved:
+            raise InputError(BEYOND_REACH)
+
     def _in(self, argument: Floats) -> Array:
         return np.atleast_1d(argument) if self._many else np.asarray(argument)[..., None]
 
@@ -134,7 +149,8 @@ class Quadrature:
         depth = 1e-14 if self._many else 1e-22  # one density's moments can lie far out in its tails
         self._peak: Array = np.array(_NOTHING)
         self._cells: list[tuple[Array, Array, Array]] = []
-        masses = None
+        masses, spare = None, float(_MOST_CELLS)
+        self.is_resolved = True
         for rounds_left in range(60, -1, -1):
             logs = self._heights((lows[:, None] + widths[:, None] * _NODES)[..., None])
             before, self._peak = self._peak, np.maximum(self._peak, logs.max((0, 1)))
@@ -144,9 +160,13 @@ class Quadrature:
             mass, miss = sums[:, 0], abs(sums[:, 1]) + abs(sums[:, 2])
             mass[mass < widths[:, None] * math.exp(_FLOOR + 1)] = 0
             masses = mass[:0] if masses is None else masses * np.exp(before - self._peak)
-            allowed = self._tolerance(lows, widths) * mass + depth * (masses.sum(0) + mass.sum(0)) * _TOLERANCE
-            split = (miss > allowed).any(1) & (widths > 1e-13 * (1 + abs(lows)))
-            split &= bool(rounds_left) and len(lows) < _MOST_OPEN_CELLS
+            total = masses.sum(0) + mass.sum(0)
+            allowed = self._tolerance(lows, widths) * mass + depth * total * _TOLERANCE
+            wanted = (miss > allowed).any(1)
+            spare -= wanted.sum() * max(1, mass.shape[1] * _MOST_CELLS / _MOST_WORK)
+            split = wanted & (widths > 1e-13 * (1 + abs(lows))) & bool(rounds_left and spare > 0)
+            if (given_up := wanted & ~split).any():
+                self.is_resolved &= bool((miss[given_up].sum(0) < 1e-3 * total).all())
             self._cells.append((lows[~split], widths[~split], logs[~split] if split.any() else logs))
             masses = np.concatenate((masses, mass[~split]))
             if not split.any():
@@ -154,6 +174,7 @@ class Quadrature:
             halves = widths[split] / 2
             lows, widths = np.append(lows[split], lows[split] + halves), np.append(halves, halves)
         assert masses is not None
+        self.is_resolved &= bool(((abs(self._peak) < _LARGEST_LOG) | (self._peak == _NOTHING)).all())
         starts = np.concatenate([lows for lows, _, _ in self._cells])
         order = starts.argsort()
         self._edges = np.append(starts[order], edges[-1])
@@ -163,7 +184,7 @@ class Quadrature:
         """No cell is held to more than the rounding of its points and of their logarithms allows."""
         x, log_slope = self._line.x_and_log_slope(np.array((lows, lows + widths)))
         rounding = np.fmax(abs(x) * np.exp(-log_slope), 0).max(0)
-        return _TOLERANCE + 4e-15 * (rounding[:, None] + np.minimum(abs(self._peak), 1e14))
+        return _TOLERANCE + 4e-15 * (rounding[:, None] + np.minimum(abs(self._peak), 1e20))
 
     def _beyond_limits(self, function: Callable[[Array], Array]) -> Array:
         """At each end, past what floating point can tell from it, the integrand goes on decaying as it was."""

@@ -36,12 +36,12 @@ def _evidence(contenders: list[Contender]) -> Table:
     own, rows = contenders[0].group, []
     for each in contenders:
         log, cells = each.group.log_marginal, [each.name]
-        cells.append("none (improper)" if log is None else "unbounded" if log == math.inf else from_log(log))
+        cells.append("none (improper)" if log is None else from_log(log))
         if each.group is own:
             cells += ["", ""]
         else:
             factor = math.nan if log is None or own.log_marginal is None else log - own.log_marginal
-            cells.append("none" if math.isnan(factor) else "infinite" if factor == math.inf else from_log(factor))
+            cells.append(from_log(factor))
             cells.append(_gap(own.posterior, each.group.posterior))
         rows.append(Row(cells, each.colour))
     headings = ["Prior", "Marginal likelihood", "Bayes factor against yours", "Largest gap from your posterior"]

@@ -81,7 +81,7 @@ def _odds(log_odds: float) -> str:
 def _factor(group: Group, odds: Odds) -> str:
     if math.isnan(odds.log_factor):
         return f"None: {questions.why_no_factor(group)}"
-    return "infinite" if odds.log_factor == math.inf else from_log(odds.log_factor)
+    return from_log(odds.log_factor)
 
 
 def _range(scenario: Scenario, contenders: list[Contender], answers: Answers) -> None:
@@ -147,7 +147,7 @@ def _test(scenario: Scenario, contenders: list[Contender], steady: Steady, answe
         "For a single value the Bayes factor is the posterior's height there over the prior's (the Savage–Dickey "
         "ratio). The curves, and the first table, suppose that it is not exactly that value."
     )
-    if math.isfinite(found[0].log_factor):
+    if math.isfinite(found[0].log_factor) and not (scenario.model.has_nuisance and own.prior.is_mixture):
         answers.charts.append(_by_width(scenario, own, claim, steady))
         how = "keeps its mean" if scenario.model.is_conjugate(own.prior) else "is stretched within its limits"
         answers.notes.append(f"As its width changes, the prior {how}. A vaguer one spreads its bets, and so loses.")

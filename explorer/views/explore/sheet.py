@@ -17,6 +17,8 @@ from explorer.views.curves import Component, Curves
 from explorer.views.explore import chart, comparing, questions, unknown_sd
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
+_LEADING_ROWS = 8  # a table of values this short is the lesson itself, and comes first
+
 
 def show(scenario: Scenario, steady: Steady, curves: Curves, *, with_sample_size: bool = True) -> Sheet:
     posterior = curves.posterior if scenario[k.POSTERIOR] else None
@@ -36,7 +38,8 @@ def show(scenario: Scenario, steady: Steady, curves: Curves, *, with_sample_size
     if scenario.stated_prior.is_mixture:
         tables.append(bayes_tables.components_table(group))
     elif not scenario.prior.continuous:
-        tables.append(bayes_tables.values_table(group, scenario.family.words.symbol))
+        by_value = bayes_tables.values_table(group, scenario.family.words.symbol)
+        tables.insert(0 if len(by_value.rows) <= _LEADING_ROWS else len(tables), by_value)
     tables += comparing.tables(scenario, curves, contenders)
     notes += [comparing.GAP_NOTE] if curves.pins and group.observed else []
     sentences = _sentence(scenario, components), _ruled_out(scenario, group), *answers.sentences

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Chart, Mark, Stroke
-from explorer.charts.density import Curve, density_lines, value_axis
+from explorer.charts.density import Curve, density_lines
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
@@ -26,7 +26,9 @@ def charts(beliefs: dict[str, Distribution], x: Axis, steady: Steady) -> list[Ch
     if not beliefs:
         return []
     sds = {name: Joint(belief).sd for name, belief in beliefs.items()}
-    sd_axis = value_axis("SD of one measurement, σ", sds.values(), (0, np.inf), steady)
+    # A weak prior's tail would squeeze the posterior into a corner.
+    reach = [min(float(sd.quantile(0.999)), 2.5 * float(sd.quantile(0.5)), 10 * max(sd.modes)) for sd in sds.values()]
+    sd_axis = steady.axis("SD of one measurement, σ", 0, max(reach))
     curves = [Curve(sd, name, _STROKES[name][0], name.capitalize()) for name, sd in sds.items()]
     lines, height = density_lines(curves, sd_axis, steady, name="SD")
     marks: list[Mark] = []

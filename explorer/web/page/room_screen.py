@@ -6,9 +6,11 @@ from urllib.parse import urlsplit
 import segno
 from markupsafe import Markup
 
+from explorer.base.errors import InputError
 from explorer.charts.axis import Steady
 from explorer.classroom import results
 from explorer.classroom.panels import host_sections, lobby, student_section
+from explorer.classroom.room import Room
 from explorer.classroom.seat import Seat
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
@@ -54,11 +56,17 @@ class RoomScreen(Companion):
         if room.stage != "revealed":
             url = f"{address or self._own_address}?room={room.code}"
             return Screen(sections, Sheet(), macro("room", "invitation")(room, host, address, url, _qr_code(url)))
-        if not host:
-            return Screen(sections, results.for_student(room, room.place_of(seat.owner)))
+        try:
+            return Screen(sections, self._results(room, state, steady))
+        except InputError as error:
+            return Screen(sections, Sheet(problem=str(error)))
+
+    def _results(self, room: Room, state: State, steady: Steady) -> Sheet:
+        if not self._seat.hosts(room):
+            return results.for_student(room, room.place_of(self._seat.owner))
         if state.memory.previewing and not state.scenario.lacking_data:
-            return Screen(sections, results.preview(room, state.scenario.data, steady))
-        return Screen(sections, results.for_lecturer(room, steady))
+            return results.preview(room, state.scenario.data, steady)
+        return results.for_lecturer(room, steady)
 
     def fill(self, controls: Controls, fragments: Fragments) -> None:
         if (room := self._seat.room) and not CLASS.is_open(controls.scenario) and not fragments["card"]:

@@ -1,0 +1,86 @@
+"""What if and Plan under priors that have to be summed or integrated."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import integrate, stats
+
+from explorer.scenario import link
+from explorer.stats.conclusion import Conclusion
+from explorer.stats.planning import Study
+from explorer.stats.tipping import Tipping
+from tests.pages import Page
+from tests.priors import ONE_PARAMETER, hidden
+
+
+@pytest.mark.parametrize("above", [True, False])
+@pytest.mark.parametrize("name", ONE_PARAMETER)
+def test_integrating_gives_the_conjugate_plan(name, above):
+    model, prior = ONE_PARAMETER[name].model, ONE_PARAMETER[name].priors.example
+    conclusion = Conclusion(float(prior.quantile(0.2 if above else 0.8)), above, 0.97)
+    exact, found = (Study(model, each, each, conclusion, 2) for each in (prior, hidden(prior)))
+    sizes = np.append(np.arange(1.0, 60), [300, 777, 10_000])
+    possible = exact.possible(exact.critical(sizes), sizes)
+    assert list(found.possible(found.critical(sizes), sizes)) == list(possible)
+    assert found.critical(sizes)[possible] == approx(exact.critical(sizes)[possible], rel=1e-7)
+    assert found.assurance(sizes) == approx(exact.assurance(sizes), abs=1e-7)
+    assert found.smallest(0.68) == exact.smallest(0.68)
+    assert found.expected_widths([3, 40, 900], 0.9) == approx(exact.expected_widths([3, 40, 900], 0.9), rel=2e-3)
+    value = float(prior.quantile(0.97 if above else 0.03))
+    tips = [Tipping(model, each, value, 2) for each in (prior, hidden(prior))]
+    assert tips[1].changes(conclusion) == tips[0].changes(conclusion) != []
+    assert tips[1].equal_weight() == approx(tips[0].equal_weight(), rel=1e-6)
+
+
+def summed(*points):
+    return lambda function: sum(weight * function(x) for x, weight in points)
+
+
+def integrated(density, *edges):
+    return lambda function: integrate.quad_vec(lambda x: density(x) * function(x), 0, 1, points=edges, epsrel=1e-11)[0]
+
+
+@pytest.mark.parametrize("threshold", [0.1, 0.5, 0.95])
+@pytest.mark.parametrize("above", [True, False])
+@pytest.mark.parametrize(
+    ("query", "average"),
+    [
+        ("points=0.2:1,0.5:2,0.8:1", summed((0.2, 0.25), (0.5, 0.5), (0.8, 0.25))),
+        (
+            "points=0:1,0.5:1&robust=0.5",
+            lambda f: summed((0, 0.25), (0.5, 0.25))(f) + integrated(lambda x: 0.5, 0.1, 0.5, 0.95)(f),
+        ),
+        (
+            "drawn=0.2:1,0.4:1,0.4:0,0.7:0,0.7:4,0.9:4",
+            integrated(lambda x: (0.2 < x < 0.4) + 4 * (0.7 < x < 0.9), 0.1, 0.2, 0.4, 0.5, 0.7, 0.9, 0.95),
+        ),
+    ],
+    ids=["discrete", "mixed", "gap"],
+)
+def test_a_plan_agrees_with_listing_every_result(query, average, above, threshold):
+    scenario, n, results = link.parse(query), 25, np.arange(26)
+    chances = average(lambda x: stats.binom.pmf(results, n, x))
+    beyond = average(lambda x: stats.binom.pmf(results, n, x) * (x > threshold if above else x < threshold))
+    convinces = beyond / chances >= 0.9
+    study = Study(scenario.model, scenario.prior, scenario.prior, Conclusion(threshold, above, 0.9))
+    [critical] = study.critical([n])
+    assert list(results >= critical if above else results <= critical) == list(convinces)
+    assert study.assurance([n]) == approx(chances[convinces].sum(), abs=1e-9)
+
+
+def test_the_tipping_point_says_when_a_prior_never_gives_way():
+    page = Page("alpha=2&beta=2&truncate=:0.3&view=whatif&suppose=0.9&threshold=0.5")
+    assert "never let the mean get even halfway" in page.text("sentence")
+    assert "No study of up to a billion trials" in page.text("sentence")
+    assert "no mean to move from" in Page("app=normal&prior=t:0:1:1&view=whatif&suppose=3&threshold=1").text("sentence")
+
+
+def test_sensitivity_says_whose_priors_it_varies():
+    page = Page("points=0.2:1,0.8:1&successes=2&trials=3&view=whatif&question=strength&threshold=0.5")
+    assert "These are beta priors, since yours has no sample size to vary; yours itself gives 80" in page.text(
+        "sentence"
+    )
+
+
+def test_the_limit_is_stated():
+    assert "at most 10,000" in Page("drawn=0:0,1:1&view=plan&threshold=0.4&future=10001").text("alerts")
