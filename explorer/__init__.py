@@ -1,8 +1,22 @@
 """Prior Explorer from Python: build a prior, update it, summarise, elicit and plot. See docs/python.md."""
 
-from explorer.api.distributions import Beta, Gamma, Mixture, Normal
+from explorer.api.composite import Mixture, Truncated
+from explorer.api.distributions import Distribution
 from explorer.api.fitting import fit_interval, fit_mode, fit_quantiles, summarise
-from explorer.api.scenarios import plot, results, update
+from explorer.api.inference import bayes_factor, log_marginal_likelihood, update
+from explorer.api.parametric import (
+    Beta,
+    Gamma,
+    HalfNormal,
+    LogitNormal,
+    LogNormal,
+    Normal,
+    NormalGamma,
+    StudentT,
+    Uniform,
+)
+from explorer.api.points import Discrete, Drawn
+from explorer.api.scenarios import plot, results
 from explorer.base.errors import InputError
 from explorer.base.version import VERSION
 from explorer.stats.summary import Summary
@@ -10,14 +24,26 @@ from explorer.stats.summary import Summary
 __version__ = VERSION
 __all__ = [
     "Beta",
+    "Discrete",
+    "Distribution",
+    "Drawn",
     "Gamma",
+    "HalfNormal",
     "InputError",
+    "LogNormal",
+    "LogitNormal",
     "Mixture",
     "Normal",
+    "NormalGamma",
+    "StudentT",
     "Summary",
+    "Truncated",
+    "Uniform",
+    "bayes_factor",
     "fit_interval",
     "fit_mode",
     "fit_quantiles",
+    "log_marginal_likelihood",
     "plot",
     "results",
     "summarise",

@@ -52,7 +52,7 @@ def test_methods_take_lists_and_agree_with_scipy_beyond_the_support(ours, peer):
 @pytest.mark.parametrize(
     ("attempt", "named"),
     [
-        (lambda: Mixture.of([(1, Beta(2, 3)), (1, Gamma(9, 3))]), "of one kind"),
+        (lambda: Mixture.of([(1, Beta(2, 3)), (1, explorer.NormalGamma(0, 1, 3, 3))]), "cannot be mixed"),
         (lambda: Mixture.of([(2, Beta(2, 3)), (-1, Beta(1, 1))]), "weight must be .* 0 or more"),
         (lambda: Mixture.of([(1, Beta(2, 3)), (1, Beta(0, 0))]), "proper"),
         (lambda: Normal(0, -1), "sd must be above 0"),

@@ -1,34 +1,48 @@
-"""The distributions as callers meet them: one valid distribution each, with methods that take numbers or lists."""
+"""A distribution as callers meet it: one valid distribution, with methods that take numbers or lists."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, Self
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from propcache.api import cached_property
 
-from explorer.api.arguments import finite, numbers, positive
+from explorer.api.arguments import finite, numbers
 from explorer.base.errors import InputError
 from explorer.base.formatting import quoted
-from explorer.stats.distributions import beta as beta_stats
-from explorer.stats.distributions import distribution, gamma, mixture, normal
-from explorer.stats.distributions.parametric import Elicitable
+from explorer.families import FAMILIES
+from explorer.stats.distributions.distribution import Distribution as Belief
+from explorer.stats.distributions.normal_gamma import Joint
 from explorer.stats.numerics.arrays import Array
 
-_SMALLEST_SD, _LARGEST = 1e-75, 1e75  # moment matching takes fourth powers
+_BY_TAG: dict[str, type["Distribution"]] = {}
 
 
 class Distribution:
+    """Each kind is a frozen dataclass, which names the `tags` of the beliefs that it stands for."""
+
     if TYPE_CHECKING:
+        __match_args__: ClassVar[tuple[str, ...]]
 
         @property
-        def belief(self) -> distribution.Distribution: ...
+        def belief(self) -> Belief: ...
         @property
         def mean(self) -> float: ...
         @property
         def sd(self) -> float: ...
+
+    def __init_subclass__(cls, tags: Iterable[str] = ()) -> None:
+        _BY_TAG.update(dict.fromkeys(tags, cls))
+
+    @classmethod
+    def _fields_of(cls, belief: Belief) -> Iterable[object]:
+        return [public(each) if isinstance(each, Belief) else each for each in belief.arguments]
+
+    def _hold(self, belief: Belief, fields: Iterable[object] | None = None) -> None:
+        """The end of construction. The fields are by default the belief's own."""
+        values = self._fields_of(belief) if fields is None else fields
+        vars(self).update(zip(self.__match_args__, values, strict=True), belief=belief)
 
     def __str__(self) -> str:
         return str(self.belief)
@@ -75,139 +89,90 @@ class Distribution:
         inner = belief.quantile(np.where((tail > 0) & (tail < 1), tail, 0.5), upper=upper)
         return np.select([tail == 0, tail == 1], [at_zero, at_one], inner)[()]
 
-    def _with_area(self, wanted: str) -> distribution.Distribution:
+    def _with_area(self, wanted: str) -> Belief:
         if not self.proper:
             raise InputError(f"{self} is improper: its area is infinite, so it has no {wanted}.")
         return self.belief
 
+    def _moment(self, name: str, label: str) -> float:
+        if not math.isfinite(value := float(getattr(self._with_area(label), name))):
+            raise InputError(f"{self} has no finite {label}. Use its quantiles instead.")
+        return value
 
-class _Moments(Distribution):
-    """For all but the normal, whose moments are its parameters."""
+
+class Moments(Distribution):
+    """For those whose mean is not a parameter."""
 
     @property
     def mean(self) -> float:
-        return float(self._with_area("mean").mean)
+        return self._moment("mean", "mean")
 
     @property
     def sd(self) -> float:
-        return float(self._with_area("SD").sd)
+        return self._moment("sd", "SD")
 
 
-class Single(Distribution):
-    kind: ClassVar[type[Elicitable]]
-
-    def __post_init__(self) -> None:
-        for name, value in self.parameters.items():
-            object.__setattr__(self, name, self._checked(name, value))
-
-    def _checked(self, name: str, value: float) -> float:
-        return finite(name, value, least=0)
+class OtherSides(Distribution):
+    """For those that may cover an unknown SD as well as a mean."""
 
     @property
-    def parameters(self) -> dict[str, float]:
-        return {name: getattr(self, name) for name in self.kind.parameter_names}
-
-    @cached_property
-    def belief(self) -> Elicitable:
-        return self.kind.of(*self.parameters.values())
-
-    @classmethod
-    def from_moments(cls, mean: float, sd: float) -> Self:
-        mean, sd = finite("mean", mean), positive("sd", sd)
-        if not (_SMALLEST_SD < sd < _LARGEST and abs(mean) < _LARGEST):
-            raise InputError(f"mean and sd must be below {_LARGEST:g} in size, and sd above {_SMALLEST_SD:g}.")
-        return cls(*cls.kind.from_moments(mean, sd).parameters.values())
-
-
-@dataclass(frozen=True)
-class Beta(Single, _Moments):
-    """A shape of 0 is improper."""
-
-    alpha: float
-    beta: float
-
-    kind = beta_stats.Beta
-
-
-@dataclass(frozen=True)
-class Gamma(Single, _Moments):
-    """A shape or rate of 0 is improper."""
-
-    shape: float
-    rate: float
-
-    kind = gamma.Gamma
-
-
-@dataclass(frozen=True)
-class Normal(Single):
-    """An infinite SD is the flat, improper limit."""
-
-    mean: float = field()
-    sd: float = field()
-
-    kind = normal.Normal
-
-    def _checked(self, name: str, value: float) -> float:
-        if name == "mean":
-            return finite(name, value)
-        return math.inf if isinstance(value, float) and value == math.inf else positive(name, value)
-
-
-@dataclass(frozen=True)
-class Mixture(_Moments):
-    """`parts` are pairs of a weight and a proper distribution, all of one kind. The weights are scaled to sum to 1."""
-
-    parts: tuple[tuple[float, Single], ...]
-
-    def __post_init__(self) -> None:
-        try:
-            parts = [(weight, part) for weight, part in self.parts]
-        except (TypeError, ValueError):
-            raise InputError("A mixture takes pairs of a weight and a distribution.") from None
-        weights = np.array([finite("A weight", weight, least=0) for weight, _ in parts])
-        if not weights.any():
-            raise InputError("A mixture needs a component with a weight above 0.")
-        for _, part in parts:
-            if not isinstance(part, Single) or not part.proper:
-                raise InputError(f"A component must be a proper Beta, Gamma or Normal, not {quoted(str(part))}.")
-            if type(part) is not type(parts[0][1]):
-                raise InputError(f"A mixture's components must be of one kind, not {parts[0][1]} and {part}.")
-        weights /= weights.max()  # so that their sum cannot overflow
-        shares = (weights / math.fsum(weights)).tolist()
-        object.__setattr__(self, "parts", tuple(zip(shares, (part for _, part in parts), strict=True)))
-
-    @classmethod
-    def of(cls, parts: Iterable[tuple[float, Single]]) -> Self:
-        return cls(parts)  # type: ignore[arg-type]
+    def sigma(self) -> Distribution:
+        """The distribution of the measurements' SD."""
+        return public(self._joint("distribution of the SD").sd)
 
     @property
-    def weights(self) -> Array:
-        return self.belief.weights
+    def next(self) -> Distribution:
+        """The distribution of the next observation."""
+        return public(self._joint("distribution of the next observation").next_observation)
 
-    @cached_property
-    def belief(self) -> mixture.Mixture:
-        return mixture.Mixture.of((weight, part.belief) for weight, part in self.parts)
-
-
-@dataclass(frozen=True)
-class Other(_Moments):
-    """Any other kind, as a page may have it."""
-
-    belief: distribution.Distribution = field()
+    def _joint(self, wanted: str) -> Joint:
+        if not is_joint(self.belief):
+            raise InputError(f"Only a NormalGamma, or a mixture of them, has a {wanted}; {self} does not.")
+        return Joint(self._with_area(wanted))
 
 
-_BY_TAG: dict[str, type[Single]] = {each.kind.tag: each for each in (Beta, Gamma, Normal)}
+@dataclass(frozen=True, repr=False)
+class Other(Moments):
+    """One that is only ever a result, such as a posterior with no closed form."""
+
+    _identity: tuple[object, ...]
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+    @classmethod
+    def _fields_of(cls, belief: Belief) -> Iterable[object]:
+        return [(type(belief), type(getattr(belief, "model", None)), *super()._fields_of(belief))]
 
 
-def public(belief: distribution.Distribution) -> Distribution:
-    if any(part.tag not in _BY_TAG for _, part in belief.components):
-        return Other(belief)
-    parts = [(weight, _BY_TAG[part.tag](*part.parameters.values())) for weight, part in belief.components]
-    return Mixture.of(parts) if belief.tag == mixture.Mixture.tag else parts[0][1]
+def public(belief: Belief) -> Distribution:
+    """Unchecked, because a result may be past the limits of what can be given."""
+    found = object.__new__(_BY_TAG.get(belief.tag, Other))
+    found._hold(belief)
+    return found
 
 
-def belief_of(given: Distribution) -> distribution.Distribution:
+def belief_of(given: Distribution) -> Belief:
     if not isinstance(given, Distribution):
-        raise InputError(f"A Beta, Gamma, Normal or Mixture is needed, not {quoted(repr(given))}.")
+        raise InputError(f"A distribution such as explorer.Beta(2, 3) is needed, not {quoted(repr(given))}.")
     return given.belief
+
+
+def integrable(given: Distribution) -> Belief:
+    """A Beta, Gamma or Normal may have any size by itself, but is worked on only within a link's limits."""
+    belief = belief_of(given)
+    for family in FAMILIES.values():
+        family.priors.within_limits(belief.active)
+    return belief
+
+
+def is_joint(belief: Belief) -> bool:
+    return bool(Joint(belief).parts)
+
+
+def ingredients(belief: Belief) -> Iterator[Belief]:
+    """Itself, and all that was mixed, truncated or updated to make it."""
+    yield belief
+    for each in belief.arguments:
+        if isinstance(each, Belief):
+            yield from ingredients(each)

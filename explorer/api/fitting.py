@@ -1,12 +1,12 @@
 """A distribution from judgements, and the figures that describe one."""
 
-from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 import numpy as np
 
-from explorer.api.arguments import finite, numbers, probability
-from explorer.api.distributions import Beta, Distribution, Gamma, Normal, Single, belief_of
+from explorer.api.arguments import Pairs, finite, pairs, probability
+from explorer.api.distributions import Distribution, belief_of
+from explorer.api.parametric import Beta, Gamma, Normal, Single
 from explorer.base.errors import InputError
 from explorer.base.formatting import quoted
 from explorer.stats import elicit, summary
@@ -22,12 +22,9 @@ def summarise(belief: Distribution, mass: float = 0.95, interval: str = "equal")
     return summary.summarise(belief_of(belief), probability("mass", mass), interval)
 
 
-def fit_quantiles(kind: type[K], points: Iterable[Sequence[float]]) -> K:
+def fit_quantiles(kind: type[K], points: Pairs) -> K:
     """From pairs of a probability and the value with that much below it. Exact for two; least squares for more."""
-    pairs = numbers("points", list(points) if isinstance(points, Iterable) else points)
-    if pairs.ndim != 2 or pairs.shape[1] != 2:
-        raise InputError("points must be pairs of a probability and a value.", "points")
-    found = elicit.fit_quantiles(_fitted(kind), pairs.tolist())
+    found = elicit.fit_quantiles(_fitted(kind), pairs("points", points, "a probability and a value"))
     return kind(*found.parameters.values())
 
 
