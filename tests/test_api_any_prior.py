@@ -241,7 +241,6 @@ def test_data_with_no_chance():
         (lambda: update(StudentT(0, 1, 3), n=3, sample_mean=1, sample_sd=1), "needs a NormalGamma"),
         (lambda: update(JOINT, n=3, sample_mean=1), "sample_sd"),
         (lambda: update(JOINT, n=3, sample_mean=1, sigma=1), "are n, sample_mean and sample_sd"),
-        (lambda: update(update(HalfNormal(1), count=1, units=1), events=1, time=1), "are count and units"),
         (lambda: bayes_factor(Beta(0, 0), 0.5, successes=1, trials=2), "prior is improper"),
         (lambda: bayes_factor(Beta(1, 1), 2, successes=1, trials=2), "null.*from 0 to 1"),
         (lambda: bayes_factor(Discrete({0: 1}), 0.5, successes=1, trials=2), "no chance"),
@@ -285,3 +284,12 @@ def test_any_argument_gives_an_answer_or_an_input_error(call):
             except InputError:
                 continue
             assert "nan" not in repr(summarise(answer) if isinstance(answer, explorer.Distribution) else answer), junk
+
+
+def test_a_posterior_takes_data_of_another_kind():
+    twice = update(update(LogNormal(0, 1), count=10, units=2), events=1, time=4)
+    area = [
+        integrate.quad(lambda x, k=k: x ** (11 + k) * np.exp(-6 * x) * stats.lognorm.pdf(x, 1), 0, 30)[0]
+        for k in (0, 1)
+    ]
+    assert twice.mean == approx(area[1] / area[0])

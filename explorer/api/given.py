@@ -57,13 +57,7 @@ def _named_by(data: Mapping[str, float], belief: Belief) -> Family:
 
 
 def _able(belief: Belief) -> list[Family]:
-    """A posterior with no closed form carries its data, to which only more of the same kind can be added."""
-    used = {type(each.model) for each in ingredients(belief) if isinstance(each, Updated)}
-    suited = [family for family in FAMILIES.values() if family.model.has_nuisance == is_joint(belief)]
-    found = [family for family in suited if used <= {type(family.model)}]
-    if not found:
-        raise InputError(f"The parts of {belief} were updated with different kinds of data, so no one model suits it.")
-    return found
+    return [family for family in FAMILIES.values() if family.model.has_nuisance == is_joint(belief)]
 
 
 def _homes(belief: Belief) -> list[Family]:
@@ -79,4 +73,7 @@ def _homes(belief: Belief) -> list[Family]:
 
 
 def _is_own(family: Family, belief: Belief) -> bool:
-    return any(family.model.is_conjugate(each) or isinstance(each, Updated) for each in ingredients(belief))
+    return any(
+        family.model.is_conjugate(each) or (isinstance(each, Updated) and each.model is family.model)
+        for each in ingredients(belief)
+    )

@@ -59,7 +59,8 @@ def planned_size(scenario: Scenario) -> float:
 
 def smallest_for_width(scenario: Scenario) -> int | None:
     study, scale = study_of(scenario), scenario.asked_scale
-    if not np.isfinite(scale.view(study.design).sd):
+    # With a known SD, how large the mean is has no bearing on the width.
+    if not (scenario.family.data.needs_known or np.isfinite(scale.view(study.design).sd)):
         raise InputError(
             f"Under {study.design} the {scenario.asked_name} has too heavy a tail for an expected width. "
             "Use a stronger prior, or a design prior."

@@ -21,7 +21,7 @@ from explorer.stats.scales import Scale
 from explorer.stats.updating import has_closed_form, of_posteriors, posterior
 
 MOST_STUDY = 1_000_000
-_MOST_EXACT_RESULTS = 400
+_MOST_EXACT_RESULTS, _MOST_INTEGRATED_RESULTS = 400, 100
 _MOST_INTEGRATED = 10_000
 
 
@@ -186,13 +186,15 @@ class Study:
         if not self.model.discrete and len(parts) <= 3 and is_closed:  # each one's own quantiles have a closed form
             each = [replace(predictive, prior=part).quantile(nodes) for _, part in parts]
             return np.clip(np.ravel(each), -1e100, 1e100), np.outer([share for share, _ in parts], weights).ravel()
-        if self.model.result_range(size)[1] <= _MOST_EXACT_RESULTS:
+        is_cheap = all(has_closed_form(each, self.model) or each.has_atoms for each in (self.analysis, self.design))
+        most = _MOST_EXACT_RESULTS if is_cheap else _MOST_INTEGRATED_RESULTS
+        if self.model.result_range(size)[1] <= most:
             edges = np.arange(self.model.result_range(size)[1] + 2.0)
             return _with_chances(predictive, edges)
         quantiles = (predictive.quantile if is_closed else predictive.rough_quantile)(
             np.array([1e-10, *nodes, 1 - 1e-10])
         )
-        if self.model.discrete and quantiles[-1] - quantiles[0] <= _MOST_EXACT_RESULTS:
+        if self.model.discrete and quantiles[-1] - quantiles[0] <= most:
             return _with_chances(predictive, np.arange(quantiles[0], quantiles[-1] + 2))
         return np.clip(quantiles[1:-1], -1e100, 1e100), weights
 

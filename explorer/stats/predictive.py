@@ -19,8 +19,8 @@ from explorer.stats.updating import has_closed_form, in_batches
 
 MOST_RESULT = 2**53  # beyond it, doubles skip whole numbers
 _FARTHEST = 1e200
-_TABLED = special.ndtr(np.linspace(-3.6, 3.6, 17))
-_SDS = np.array([-4, -2, -0.7, 0.7, 2, 4])[:, None]
+_TABLED = special.ndtr(np.linspace(-3.6, 3.6, 13))
+_SDS = np.array([-4, -1.8, 0, 1.8, 4])[:, None]
 
 
 @singledispatch

@@ -26,8 +26,8 @@ def test_a_range_has_odds_and_a_bayes_factor_on_any_scale():
         found = results(page.do(f"scale:{scale}").link)["range"]
         expected = {"prior": before, "posterior": after, "bayes_factor": odds(after) / odds(before)}
         assert {name: found[name] for name in expected} == approx(expected, rel=1e-6)
-        shown = f"{before:.1%} {odds(before):.2f} to 1 {after:.1%} 1 to {1 / odds(after):.2f} {expected['bayes_factor']:.4f}"
-        assert shown in page.text("blocks")
+        shown = f"{before:.1%} {odds(before):.2f} to 1 {after:.1%} 1 to {1 / odds(after):.2f}"
+        assert f"{shown} {expected['bayes_factor']:.4f}" in page.text("blocks")
 
 
 def test_a_discrete_range_takes_in_its_ends_on_any_scale():

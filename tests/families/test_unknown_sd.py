@@ -62,8 +62,8 @@ def test_one_at_a_time_a_file_and_totals_agree(prior, tmp_path):
         page.do(f"observe:{value}", "posterior_as_prior")
     assert page.scenario.prior.parameters == approx(batch)
     (file := tmp_path / "lengths.csv").write_text("length\n" + "\n".join(map(str, VALUES)))
-    done = CliRunner().invoke(cli.export, [prior, "--format", "json", "--data", str(file)])
-    assert json.loads(done.output)["posterior"]["parameters"] == approx(batch)
+    done = CliRunner().invoke(cli.command, ["export", prior, "--format", "json", "--data", str(file)])
+    assert json.loads(done.stdout)["posterior"]["parameters"] == approx(batch)
 
 
 def test_power_under_the_reference_prior_is_the_t_tests():

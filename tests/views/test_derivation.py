@@ -170,9 +170,9 @@ def test_a_mixture_works_through_its_heaviest_component_and_reweights_each(app):
     left, right = (float(evaluate(side, meanings)) for side in reweighting.in_symbols.split("="))
     assert left == approx(right)
 
-    before, logs, after = np.transpose([list(map(number_in, row[1:])) for row in rows_of(mixture, "Components")])
+    before, shown, after = np.transpose([list(map(number_in, row[2:5])) for row in rows_of(mixture, "Components")])
     assert before == approx(100 * weights)
-    assert logs == approx(np.log(marginals), rel=SHOWN_DIGITS)
+    assert shown == approx(marginals, rel=1e-3)
     assert after == approx(100 * updated, abs=0.05)
 
 

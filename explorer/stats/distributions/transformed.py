@@ -45,7 +45,7 @@ class Transformed(Distribution):
         return np.sort([[*map(self.scale.point, ends)] for ends in self.source.allowed])
 
     def grid_points(self) -> Array:
-        return self.scale.points(self.source.grid)
+        return np.append(self.scale.points(self.source.grid), super().grid_points())
 
     @cached_property
     def _moments(self) -> tuple[float, float]:
