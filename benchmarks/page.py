@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Callable
 from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
@@ -29,6 +30,18 @@ DATA = {
     "exponential": ("events=6&time=20", "shape"),
 }
 PINS = "pins=1:2:3;1:5:2;1:9:9;1:1.5:6;1:20:11"
+FREEHAND = ",".join(f"{step / 50}:{random.uniform(0.5, 1) * step * (50 - step):.0f}" for step in range(51))
+SEEN = "successes=3&trials=5&posterior=1"
+OTHER_PRIORS = {  # each with a slider to drag
+    "Drawn, 51 points": (f"drawn={FREEHAND}&{SEEN}", "successes"),
+    "Discrete, 101 values": (f"points={','.join(f'{step / 100}:1' for step in range(101))}&{SEEN}", "successes"),
+    "Student t": ("app=normal&prior=t:0:1:4&n=8&sample_mean=2&posterior=1", "prior.0.0"),
+    "Logit-normal": (f"prior=logitnormal:0:1&{SEEN}", "prior.0.1"),
+    "Lognormal": ("app=gamma&prior=lognormal:0:1&count=10&units=6&posterior=1", "prior.0.1"),
+    "Truncated beta": (f"mode=0.2&concentration=8&truncate=0.1:0.8&{SEEN}", "mode"),
+    "Beta mixed with a logit-normal": (f"mixture=1:2:9,1:logitnormal(1,0.5)&{SEEN}", "successes"),
+    "Unknown SD": ("app=normal-gamma&n=8&sample_mean=2&sample_sd=1.5&posterior=1", "mean"),
+}
 VIEWS = {
     "Elicit, quantiles": ("view=elicit&lowest=0&highest=1&judged=0.25:0.05,0.5:0.3,0.75:0.9", "judged.1.1"),
     "Elicit, interval": ("view=elicit&method=interval&lowest=0&highest=1&lower=0.05", "upper"),
@@ -63,7 +76,9 @@ class Probe:
         self.page.wait_for_timeout(900)
         for move in range(moves):
             self.page.evaluate("lags.length = 0")
-            self.page.mouse.move(self.left + self.width * (random.uniform(0.4, 0.5) - move % 2 * 0.25), self.y)
+            self.page.mouse.move(
+                self.left + self.width * (random.uniform(0.4, 0.5) - move % 2 * 0.25), self.y + random.uniform(-9, 9)
+            )
             self.page.wait_for_function("lags.length", polling=50)
             lags.append(self.page.evaluate("lags[0]"))
             self.page.wait_for_timeout(30)
@@ -79,6 +94,24 @@ class Probe:
         return self.page.evaluate("lags.length / moves")
 
 
+def other_priors(probe: Callable[..., Probe], slow: float, quick: float) -> None:
+    heading("Other priors", "Explore, against the plain page", "Slowest in What if", "In Plan, for 30", "For 300")
+    for name, (query, key) in OTHER_PRIORS.items():
+        lag = probe(query.replace("trials=5", "trials=10"), key).lag(20)
+        cells = [f"{lag:.0f} ms ({lag / quick:.1f}×)"]
+        for tab, size in (("What if", 30), ("Plan", 30), ("Plan", 300)):
+            views = (view for title, (view, _) in VIEWS.items() if title.startswith(tab))
+            handles = (
+                (view, "mass" if "width" in view else "future" if "predict" in view else "certainty") for view in views
+            )
+            lag = max(probe(f"{query}&{view}&future={size}", handle).lag(4) for view, handle in handles)
+            cells.append(f"{lag:.0f} ms ({slow / lag:.1f}× faster)")
+        row(name, *cells)
+    for name in ("Drawn, 51 points", "Discrete, 101 values"):
+        lag = probe(OTHER_PRIORS[name][0], "").lag(30)
+        row(f"{name}, on the chart", f"{lag:.0f} ms ({lag / quick:.1f}×)", "", "", "")
+
+
 def main() -> None:
     with sync_playwright() as playwright, app() as ours, baseline() as stock:
         browser = chromium.launch(playwright)
@@ -86,7 +119,7 @@ def main() -> None:
 
         def probe(query: str, key: str, chart: str = "#chart") -> Probe:
             page.mouse.up()
-            slider = f'[id="range-{key}"]'
+            slider = f'[id="range-{key}"]' if key else "[data-pad]"
             return Probe(page, f"{ours.url}?{query}", slider, slider, chart, "body[data-idle]")
 
         theirs = Probe(stock_page, stock.url, ".irs-handle", ".irs-line", "#chart", "#chart img")
@@ -106,6 +139,8 @@ def main() -> None:
         for name, (query, key) in DATA.items():
             lag = probe(f"app={name}&{query}&posterior=1&{PINS}", key).lag(30)
             row(name.capitalize(), f"{lag:.1f} ms", f"{lag / quick:.2f}×")
+
+        other_priors(probe, slow, quick)
 
         heading(
             "View (times faster than the baseline)",

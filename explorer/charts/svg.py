@@ -186,7 +186,7 @@ def _stems(line: Line, stems: Stems, chart: Chart, frame: PlotArea) -> str:
     """Not clipped, so that a head at an end of the axis shows whole. A round cap on a line of no length is a head."""
     gap = frame.width / max(len(stems.x), 1)
     points = _pixels(stems.x, np.minimum(stems.y, chart.y.high), chart, frame)
-    points[:, 0] += round(stems.nudge * min(gap / 4, 9) * _FINE)
+    points[:, 0] += round(stems.nudge * min(gap / 4, 7) * _FINE)
     thin = line.stroke.startswith("thin")
     head, width = round(min(gap * 3.5, 70 if thin else 110)), round(min(gap * 2.5, 16 if thin else 28))
     stalks = "".join(f"M{x} {frame.height * _FINE}V{y}" for x, y in points.tolist())

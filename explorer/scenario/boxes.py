@@ -33,7 +33,7 @@ def type_in(state: State, typed: Mapping[str, str]) -> None:
     if waiting and reading.refused.keys() & fresh.keys() and not (alone := _apply(before, fresh)).refused:
         reading = _apply(alone.scenario, waiting)
     state.scenario, memory.refused, state.refusals = reading.scenario, reading.refused, reading.problems
-    if any(key.name in retyped for key in before.form.keys):
+    if any(key.name in retyped for key in (*before.form.keys, k.TRUNCATE)):
         memory.carried = ""
     if not _JUDGEMENTS.isdisjoint(retyped):
         memory.example = ""

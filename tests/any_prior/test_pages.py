@@ -68,6 +68,12 @@ def test_a_new_kind_starts_where_the_prior_was():
     assert 100 < page.do("form:drawn").scenario.prior.support[0] < 160
 
 
+def test_looking_through_the_kinds_starts_each_from_the_prior_that_was_left():
+    page = Page("alpha=6&beta=14").do("form:drawn", "form:lognormal", "form:mixture")
+    assert page.given()["mixture"].startswith("1:6:14,") and "truncate" not in page.given()
+    assert page.do("form:shapes").link == "app=beta&alpha=6&beta=14"
+
+
 def test_a_stroke_changes_only_what_it_passes_and_one_back_undoes_it():
     page = Page("drawn=0:0,0.5:10,0.71:7,1:0")
     before = page.link

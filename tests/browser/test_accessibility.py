@@ -19,6 +19,11 @@ VIEWS = [
     "app=normal&view=gibbs&n=8",
     "lesson=strong&step=2&alpha=15&beta=45&answer=2",
     "view=class",
+    f"{DATA}&drawn=0:0,0.5:1,1:0&null=0.5&quantile=0.9&pins=1:2:2",
+    f"{DATA}&points=0.2:1,0.5:-1",
+    f"{DATA}&points=0.2:1,0.5:2&view=derivation",
+    "app=normal&prior=t:0:1:3&view=whatif&question=predict&results_range=1:",
+    "app=normal-gamma&n=8&sample_sd=2&posterior=1",
 ]
 SETTINGS = pytest.mark.parametrize(("phone", "scheme"), [(False, "light"), (True, "dark")])
 

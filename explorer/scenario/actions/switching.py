@@ -46,16 +46,30 @@ def switch_form(state: State, name: str) -> None:
     own_forms = (*family.priors.offered_forms, *family.priors.other_forms)
     if not form or form not in own_forms:
         raise InputError(f"The {family.title} app has no such way to state a prior.")
+    scenario = _before_browsing(state)
     kept = state.aside(form.name)
     values = {key.name: key.read(kept[key.name]) for key in form.keys if key.name in kept}
     if form is not own_forms[0]:  # only its keys can say, in a link, that it was chosen
         values = dict(zip((key.name for key in form.keys), _first_values(scenario, form), strict=True)) | values
-    state.scenario = _in_form(scenario, form, values)
+    state.scenario = scenario if form is scenario.form else _in_form(scenario, form, values)
     stated = {key.name: scenario[key] for key in scenario.form.keys if key in scenario}
     if scenario.form in own_forms:
         state.set_aside(scenario.form.name, {name: scenario.keys[name].write(value) for name, value in stated.items()})
     limits = {k.TRUNCATE.name: scenario[k.TRUNCATE]} if k.TRUNCATE in scenario else {}
     state.memory.carried = link.write(Scenario(family, scenario.form, stated | limits))
+
+
+def _before_browsing(state: State) -> Scenario:
+    """With the prior that was left, if the present one is only the start that was made from it."""
+    scenario = state.scenario
+    earlier = link.read(state.memory.carried).scenario
+    if not (state.memory.carried and scenario.form.start) or earlier.family is not scenario.family:
+        return scenario
+    if state.aside(scenario.form.name):
+        return scenario  # it has values of its own from before
+    with suppress(InputError):
+        return link.changed(scenario, {k.TRUNCATE.name: None, **earlier.values}, earlier.form)
+    return scenario
 
 
 def _first_values(scenario: Scenario, form: Form) -> Sequence[Any]:

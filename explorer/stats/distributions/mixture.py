@@ -60,7 +60,9 @@ class Mixture(Distribution):
         if len(self.weights) > 3 or any(part.is_mixture for _, part in self.components):
             kind = f"{self.stack.name.lower()} " if isinstance(self.stack, Parametric) else ""
             return f"Mixture of {len(self.weights)} {kind}distributions"
-        return " + ".join(f"{number(weight, 3)} × {component}" for weight, component in self.components)
+        text = " + ".join(f"{number(weight, 3)} × {component}" for weight, component in self.components)
+        is_long = isinstance(self.stack, Looped) and len(text) > 55
+        return f"Mixture of {len(self.weights)} distributions" if is_long else text
 
     @cached_property
     def _in_use(self) -> Distribution:

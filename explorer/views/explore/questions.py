@@ -54,8 +54,9 @@ def marks(scenario: Scenario, group: Group, x: Axis, y: Axis) -> Iterator[Mark]:
     if k.NULL in scenario and x.low <= (at := scenario.scale.point(scenario[k.NULL])) <= x.high:
         yield Rule(at, "ink", "Tested")
         for name, belief in shown.items():
-            if group.prior.proper and 0 < (log := _log_height(belief, at, y.per)) + 1e9 < 2e9:
-                yield Dot(at, math.exp(min(log, 700)), name, from_log(log, 3))
+            has_stem = at in belief.atoms.values
+            if group.prior.proper and not has_stem and math.isfinite(log := _log_height(belief, at, y.per)):
+                yield Dot(at, math.exp(min(log, 700)), name, from_log(log - math.log(y.per), 3))
 
 
 def _log_height(belief: Distribution, at: float, per: float = 1.0) -> float:

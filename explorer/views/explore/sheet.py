@@ -35,7 +35,7 @@ def show(scenario: Scenario, steady: Steady, curves: Curves, *, with_sample_size
         charts += unknown_sd.charts(beliefs, charts[0].x, steady)
         tables += unknown_sd.table(scenario, beliefs)
         notes += [unknown_sd.NOTE] if beliefs else []
-    if scenario.stated_prior.is_mixture:
+    if scenario.stated_prior.is_mixture or (scenario[k.ROBUST] and not has_closed_form(group.prior, group.model)):
         tables.append(bayes_tables.components_table(group))
     elif not scenario.prior.continuous:
         by_value = bayes_tables.values_table(group, scenario.family.words.symbol)

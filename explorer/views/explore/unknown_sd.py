@@ -5,7 +5,7 @@ from operator import attrgetter
 import numpy as np
 
 from explorer.charts.axis import Axis, Steady
-from explorer.charts.chart import Chart, Mark, Stroke
+from explorer.charts.chart import Chart, Dot, Mark, Stroke
 from explorer.charts.density import Curve, density_lines
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
@@ -18,6 +18,7 @@ from explorer.views.sheet import Row, Table
 
 NOTE = "The contours hold about 50%, 80% and 95% of each joint distribution. A larger SD leaves the mean less sure."
 _SHARES = 1 / (1 + np.exp(-np.linspace(-7, 7, 45)))
+_UP = np.linspace(0.02, 1, 40)
 _STROKES: dict[str, tuple[Stroke, Stroke]] = {"prior": ("solid", "thin"), "posterior": ("dashed", "thin-dashed")}
 
 
@@ -34,8 +35,13 @@ def charts(beliefs: dict[str, Distribution], x: Axis, steady: Steady) -> list[Ch
     marks: list[Mark] = []
     for name, belief in beliefs.items():
         across, up = (np.unique(each.quantile(_SHARES).clip(-1e100, 1e100)) for each in (belief, sds[name]))
-        if min(len(across), len(up)) == len(_SHARES):  # otherwise it is beyond floating point
-            marks += contours(across, up, Joint(belief).density(across, up), name, _STROKES[name][1])
+        if min(len(across), len(up)) < len(_SHARES):
+            continue  # it is beyond floating point
+        across, up = np.union1d(across, np.linspace(x.low, x.high, 60)), np.union1d(up, sd_axis.high * _UP)
+        density = Joint(belief).density(across, up)
+        row, column = divmod(int(density.argmax()), len(across))
+        marks += contours(across, up, density, name, _STROKES[name][1])
+        marks.append(Dot(across[column], up[row], name, name.capitalize()))
     up_axis = Axis("SD, σ", sd_axis.low, sd_axis.high)
     return [
         Chart(f"Chart of the SD's {' and '.join(beliefs)}", sd_axis, height, lines),

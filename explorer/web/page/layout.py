@@ -40,8 +40,9 @@ def _navigation(family: Family, view: View) -> Fragments:
     tabs = {open_view.order(name): label for name, label in names.items()}
     for name, label in own_views(FAMILIES[family.twin]).items() if family.twin else ():
         tabs[f"{switch_twin.order(family.twin)} {open_view.order(name)}"] = label
+    twin = family.twin if family not in families[:_IN_HEADER] else ""  # which stands for it in the header
     return {
-        "apps": macro("page", "apps")(families[:_IN_HEADER], families[_IN_HEADER:], family.name, own_views),
+        "apps": macro("page", "apps")(families[:_IN_HEADER], families[_IN_HEADER:], family.name, own_views, twin),
         "tabs": macro("page", "tabs")(tabs, view.order, *(view.topic or (None, ""))),
     }
 
