@@ -75,6 +75,6 @@ def _set_scene(state: State, name: str, place: float) -> None:
     scene = step.start()
     switch_app.run(state, scene.family.name)  # which keeps the work in another app
     state.scenario = at_step(scene, name, place)
-    state.memory.refused, state.memory.opened = {}, list(step.open)
+    state.memory.refused, state.memory.opened = {}, step.sections
     for form in scene.family.priors.offered_forms:
         state.set_aside(form.name, {})

@@ -12,6 +12,7 @@ from explorer.base.formatting import number, percent, quoted
 from explorer.lessons.quantities import Criterion, quantity
 from explorer.scenario import link
 from explorer.scenario.scenario import Scenario
+from explorer.views.panels import sections_in_use
 
 Prose = Annotated[str, Field(max_length=3000)]
 _QUOTE = re.compile(r"\{(%?)([\w.]+(?:\([^(){}]*\))?)\}")
@@ -42,6 +43,11 @@ class Step(BaseModel):
         new_form = changes.keys() & prior_keys - start.keys.keys()
         kept = {name: text for name, text in link.pairs(self.scene).items() if not (new_form and name in prior_keys)}
         return link.parse(link.query(kept | changes))
+
+    @property
+    def sections(self) -> list[str]:
+        """Those to unfold: the ones it names, and any that its task needs."""
+        return sorted({*self.open, *(sections_in_use(self.solved()) if self.check else ())})
 
     def is_done(self, scenario: Scenario) -> bool:
         return all(Criterion.parse(text).holds(scenario) for text in self.check)

@@ -29,7 +29,7 @@ class LessonCard(Companion):
     def read_link(self, text: str, state: State) -> link.Reading:
         reading = self._guide.read(text)
         if (name := reading.scenario[k.LESSON]) and state.memory.opened is None:
-            state.memory.opened = list(self._guide.step(name, reading.scenario[k.STEP]).open) or None
+            state.memory.opened = self._guide.step(name, reading.scenario[k.STEP]).sections or None
         return reading
 
     def is_quick(self, scenario: Scenario) -> bool:
