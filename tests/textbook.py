@@ -1,12 +1,14 @@
 """A link's posterior from SciPy's densities and quadrature, with no conjugate shortcut and nothing from the app."""
 
+import ast
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import parse_qsl
 
 import numpy as np
-from scipy import integrate, optimize, stats
+from scipy import integrate, optimize, special, stats
 
 
 @dataclass(frozen=True)
@@ -176,3 +178,257 @@ class Textbook:
             return (before - 2 * at + after) / step**2
 
         return self.pair.sampling(x, **self.data).expect(curvature)
+
+
+# From each scale back to the parameter, and from the parameter to the scale.
+SCALES = {
+    "natural": (np.positive, np.positive),
+    "logit": (special.expit, special.logit),
+    "odds": (lambda odds: 1 / (1 + 1 / odds), lambda x: x / (1 - x)),
+    "log": (np.exp, np.log),
+    "variance": (np.reciprocal, np.reciprocal),
+    "lifetime": (np.reciprocal, np.reciprocal),
+    "sd": (lambda sd: sd**-2, lambda x: x**-0.5),
+}
+_NAMED = {
+    "beta": stats.beta,
+    "gamma": GAMMA.distribution,
+    "normal": stats.norm,
+    "t": lambda location, scale, df: stats.t(df, location, scale),
+    "lognormal": lambda mu, sigma: stats.lognorm(sigma, scale=np.exp(mu)),
+    "logitnormal": lambda mu, sigma: stats.johnsonsb(-mu / sigma, 1 / sigma),
+    "halfnormal": lambda sd: stats.halfnorm(0, sd),
+    "uniform": lambda low, high: stats.uniform(low, high - low),
+}
+_DATA_NAMES = {
+    "beta": ("successes", "trials"),
+    "gamma": ("count", "units"),
+    "normal": ("sample_mean", "n", "sigma"),
+    "precision": ("sum_squares", "n"),
+    "exponential": ("time", "events"),
+}
+
+
+def _nowhere(x):
+    return np.full(np.shape(x), -np.inf)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A log density that is smooth between its `marks`, and the log weights of single values."""
+
+    log_density: Callable = _nowhere
+    marks: tuple = ()
+    atoms: dict = field(default_factory=dict)
+
+    @np.errstate(all="ignore")
+    def times(self, log_factor, marks=()):
+        atoms = {x: log + float(log_factor(np.float64(x))) for x, log in self.atoms.items()}
+        inside = [x for x in marks if self.marks and min(self.marks) < x < max(self.marks)]
+        return Measure(lambda x: self.log_density(x) + log_factor(x), (*self.marks, *inside), atoms)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _top(self):
+        ends = np.unique(self.marks)
+        logs = np.append(self.log_density((ends[1:] + ends[:-1]) / 2), list(self.atoms.values()))
+        return logs[np.isfinite(logs)].max()
+
+    @np.errstate(all="ignore")
+    def _total(self, function=np.ones_like, end=np.inf):
+        total = sum(function(np.float64(x)) * np.exp(log - self._top) for x, log in self._held if x <= end)
+        ends = np.unique(np.minimum(self.marks, end))
+        ends = np.where((ends == 0) & (ends[:1] == 0), 1e-100, ends)  # SciPy's densities overflow nearer to 0
+        if len(ends) > 1:
+            result = integrate.tanhsinh(
+                lambda x: function(x) * np.nan_to_num(np.exp(self.log_density(x) - self._top), posinf=0),
+                ends[:-1],
+                ends[1:],
+                minlevel=4,
+                maxlevel=6,
+                rtol=1e-9,
+                atol=1e-30,
+            )
+            total += result.integral.sum()
+        return float(total)
+
+    @property
+    def _held(self):
+        return [(x, log) for x, log in self.atoms.items() if log > -np.inf]
+
+    @cached_property
+    def _area(self):
+        return self._total()
+
+    def scaled(self, weight=1):
+        shift = np.log(weight / self._area) - self._top
+        return self.times(lambda x: shift)
+
+    def mean(self, function=np.positive):
+        return self._total(function) / self._area
+
+    def cdf(self, x):
+        return self._total(end=x) / self._area
+
+
+class AnyTextbook:
+    """`Textbook` for a link with a prior of any shape."""
+
+    def __init__(self, query):
+        self.keys = dict(parse_qsl(query))
+        self.pair, self.names = PAIRS[self.keys["app"]], _DATA_NAMES[self.keys["app"]]
+        self.kind = self.pair.kind
+        self.data = {name: float(self.keys[name]) for name in self.names if name in self.keys}
+        prior = self._limited(self._stated())
+        if share := float(self.keys.get("robust", 0)):
+            vague = self._limited(self._conjugate(*self.pair.vague(prior.mean(), **self.data)))
+            prior = self._built("mixture", 1 - share, prior, share, vague)
+        self.measure = (self._updated(prior, self.data) if self.data else prior).scaled()
+        self.atoms = {x: np.exp(log) for x, log in sorted(self.measure.atoms.items())}
+
+    def _limited(self, prior):
+        low, high = self.keys.get("truncate", ":").split(":")
+        return self._built("truncated", prior, float(low or "-inf"), float(high or "inf"))
+
+    def _stated(self):
+        for tag in {"drawn", "points"} & self.keys.keys():
+            rows = [map(float, row.split(":")) for row in self.keys[tag].split(",")]
+            return self._built(tag, *zip(*rows, strict=True))
+        if "prior" in self.keys:
+            tag, *parameters = self.keys["prior"].split(":")
+            return self._built(tag, *map(float, parameters))
+        if "distribution" in self.keys:
+            return self._read(ast.parse(self.keys["distribution"], mode="eval").body)
+        if "mixture" in self.keys:
+            return self._built("mixture", *(each for row in self._components() for each in row))
+        if "flat" in self.keys:
+            return Measure(np.zeros_like, self.kind.support)
+        return self._conjugate(*(float(self.keys[name]) for name in self.kind.parameters))
+
+    def _components(self):
+        for row in re.split(r",(?=[0-9.]+:)", self.keys["mixture"]):
+            weight, *rest = row.split(":")
+            written = len(rest) == 1 and ast.parse(rest[0], mode="eval").body
+            yield float(weight), self._read(written) if written else self._conjugate(*map(float, rest))
+
+    def _conjugate(self, *parameters):
+        if self.kind is not NORMAL and 0 in parameters:
+            return Measure(lambda x: np.log(self.kind.improper_density(x, *parameters)), self.kind.support)
+        return self._frozen(self.kind.distribution(*parameters))
+
+    def _frozen(self, distribution):
+        marks = distribution.ppf([0, 1e-6, 0.02, 0.5, 0.98, 1 - 1e-6, 1])
+        return Measure(distribution.logpdf, tuple(marks))
+
+    def _read(self, node):
+        if isinstance(node, ast.Call):
+            return self._built(node.func.id, *map(self._read, node.args))
+        return [*map(self._read, node.elts)] if isinstance(node, ast.List) else float(ast.unparse(node))
+
+    def _built(self, tag, *given):
+        match tag, given:
+            case "drawn", (values, heights):
+                return Measure(lambda x: np.log(np.interp(x, values, heights, 0, 0)), tuple(values))
+            case "points", (values, weights):
+                return Measure(atoms={x: np.log(w) if w else -np.inf for x, w in zip(values, weights, strict=True)})
+            case "logpoints", (values, logs):
+                return Measure(atoms=dict(zip(values, logs, strict=True)))
+            case "truncated", (whole, low, high):
+                cut = whole.times(lambda x: np.where((low <= x) & (x <= high), 0, -np.inf), (low + 1, high - 1))
+                return Measure(cut.log_density, tuple(np.clip(cut.marks, low, high)), cut.atoms)
+            case "updated", (prior, *data):
+                return self._updated(prior, dict(zip(self.names, data, strict=False)))
+            case "mixture", _:
+                parts = [part.scaled(weight) for weight, part in zip(given[::2], given[1::2], strict=True)]
+                values = {x for part in parts for x in part.atoms}
+                return Measure(
+                    lambda x: np.logaddexp.reduce([np.fmax(part.log_density(x), -np.inf) for part in parts]),
+                    tuple(x for part in parts for x in part.marks),
+                    {x: special.logsumexp([part.atoms.get(x, -np.inf) for part in parts]) for x in values},
+                )
+        return self._frozen(_NAMED[tag](*given))
+
+    def _updated(self, prior, data):
+        def log_likelihood(x):
+            return np.fmax(self.pair.log_likelihood(x, **data), -np.inf)
+
+        # Marks about the estimate, by its standard error, find the peak, however narrow it is.
+        result, size, *_ = data.values()
+        estimate = {"sample_mean": result, "sum_squares": size / (result or 1), "time": size / (result or 1)}
+        centre = estimate.get(self.pair.result, result / (size or 1))
+        steps = data.get("sigma", centre or 1) / max(size, 1) ** 0.5 * 4.0 ** np.arange(-1, 4)
+        return prior.times(log_likelihood, (*(centre - steps), *(centre + steps)))
+
+    @np.errstate(all="ignore")
+    def posterior(self, x):
+        return np.exp(self.measure.log_density(x))
+
+    @cached_property
+    def mean(self):
+        return self.measure.mean()
+
+    @cached_property
+    def variance(self):
+        return self.measure.mean(lambda x: (x - self.mean) ** 2)
+
+    def cdf(self, x):
+        return self.measure.cdf(x)
+
+    def quantile(self, p):
+        ends = self.mean + np.array([-10, 10]) * self.variance**0.5
+        return optimize.brentq(lambda x: self.cdf(x) - p, *ends, xtol=1e-6 * self.variance**0.5)
+
+
+class JointTextbook:
+    """A normal-gamma link's posterior, summed over a grid of means and log precisions."""
+
+    def __init__(self, query):
+        self.keys = dict(parse_qsl(query))
+        if "mixture" in self.keys:
+            self.components = [tuple(map(float, part.split(":"))) for part in self.keys["mixture"].split(",")]
+        elif "flat" not in self.keys:
+            self.components = [(1, *(float(self.keys[name]) for name in ("mean", "mean_size", "shape", "rate")))]
+        # Any measurements with the link's mean and SD will do.
+        size, mean, sd = (float(self.keys.get(name, 0)) for name in ("n", "sample_mean", "sample_sd"))
+        self.sample = mean + sd * stats.zscore(np.arange(size), ddof=1) if size > 1 else [mean] * int(size)
+
+        self._mu_edges, self._log_tau_edges = np.sinh(np.linspace(-6, 6, 1201)), np.linspace(-12, 4, 801)
+        self._mu = np.convolve(self._mu_edges, [0.5, 0.5], "valid")
+        self._tau = np.exp(np.convolve(self._log_tau_edges, [0.5, 0.5], "valid"))[:, None]
+        cells = np.exp(self.log_joint(self._mu, self._tau)) * np.diff(self._mu_edges) * self._tau
+        self._cells = cells / cells.sum()
+        self.mean = float(self._cells.sum(0) @ self._mu)
+        self.variance = float(self._cells.sum(0) @ (self._mu - self.mean) ** 2)
+
+    def log_joint(self, mu, tau):
+        """Up to a constant."""
+        likelihood = sum(stats.norm.logpdf(value, mu, tau**-0.5) for value in self.sample)
+        if "flat" in self.keys:
+            return likelihood - np.log(tau)
+        terms = [
+            np.log(weight)
+            + (
+                stats.gamma.logpdf(tau, shape, scale=1 / rate)
+                if shape and rate
+                else (shape - 1) * np.log(tau) - rate * tau
+            )
+            + stats.norm.logpdf(mu, mean, (size * tau) ** -0.5)
+            for weight, mean, size, shape, rate in self.components
+        ]
+        return likelihood + np.logaddexp.reduce(terms)
+
+    def cdf(self, x):
+        """Of the mean."""
+        return np.interp(x, self._mu_edges, np.append(0, self._cells.sum(0).cumsum()))
+
+    def sd_cdf(self, x):
+        return 1 - np.interp(-2 * np.log(x), self._log_tau_edges, np.append(0, self._cells.sum(1).cumsum()))
+
+    def next_cdf(self, x):
+        return float((self._cells * special.ndtr((x - self._mu) * self._tau**0.5)).sum())
+
+    def quantile(self, p):
+        return optimize.brentq(lambda x: self.cdf(x) - p, -200, 200)
+
+    def sd_quantile(self, p):
+        return optimize.brentq(lambda x: self.sd_cdf(x) - p, 0.01, 1000)

@@ -1,3 +1,3 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.tools.checks")
+pytest.register_assert_rewrite("tests.tools.checks", "tests.tools.printed")

@@ -1,25 +1,11 @@
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import special
 
-from tests.exports.verified import CASES, exported, record
-from tests.textbook import Textbook
+from tests.exports.verified import ANY_PRIOR, CASES, UNKNOWN_SD, exported, record
+from tests.textbook import SCALES, AnyTextbook, JointTextbook, Textbook
 from tests.tools.checks import output_of, points_across
-
-# From each scale back to the parameter, and from the parameter to the scale.
-SCALES = {
-    "natural": (np.positive, np.positive),
-    "logit": (special.expit, special.logit),
-    "odds": (lambda odds: odds / (1 + odds), lambda x: x / (1 - x)),
-    "log": (np.exp, np.log),
-    "variance": (np.reciprocal, np.reciprocal),
-    "sd": (lambda sd: sd**-2, lambda x: x**-0.5),
-}
-
-
-def numbers_in(line):
-    return np.array(line.rpartition(":")[2].split(), float)
+from tests.tools.printed import assert_prints_the_posterior, assert_prints_three_intervals, numbers_in
 
 
 def assert_is_highest_density(ends, exact, mass, to_scale):
@@ -34,7 +20,7 @@ def assert_is_highest_density(ends, exact, mass, to_scale):
     assert list(inside) == list(height(grid) > levels[0])
 
 
-@pytest.mark.parametrize("query", CASES["r"])
+@pytest.mark.parametrize("query", [query for query in CASES["r"] if query not in (*ANY_PRIOR, *UNKNOWN_SD)])
 def test_r_gives_the_densities_and_prints_the_interval(query, tmp_path):
     code, exact = exported("r", query), Textbook(query)
     points = points_across(exact)
@@ -56,4 +42,23 @@ def test_r_gives_the_densities_and_prints_the_interval(query, tmp_path):
     else:
         assert interval.startswith("equal-tailed")
         assert [exact.cdf(end) for end in ends] == approx([(1 - mass) / 2, (1 + mass) / 2], abs=1e-6)
+    record("r", query, code)
+
+
+def printed_by(code, folder):
+    (folder / "model.R").write_text(f"options(warn = 2)\n{code}", encoding="utf-8")
+    return output_of("Rscript", "--vanilla", "model.R", folder=folder)
+
+
+@pytest.mark.parametrize("query", ANY_PRIOR)
+def test_r_prints_the_posterior_of_any_prior(query, tmp_path):
+    code = exported("r", query)
+    assert_prints_the_posterior(printed_by(code, tmp_path), AnyTextbook(query))
+    record("r", query, code)
+
+
+@pytest.mark.parametrize("query", UNKNOWN_SD)
+def test_r_prints_the_intervals_of_an_unknown_sd(query, tmp_path):
+    code = exported("r", query)
+    assert_prints_three_intervals(printed_by(code, tmp_path), JointTextbook(query))
     record("r", query, code)

@@ -1,0 +1,106 @@
+"""SciPy and R code for a prior of any shape: prior × likelihood, summed over single values and a fine grid."""
+
+import math
+
+import numpy as np
+
+from explorer.base.errors import InputError
+from explorer.exports.code.grid import Grid
+from explorer.exports.code.pieces import Piece, Pieces
+from explorer.exports.code.spelling import log_likelihood, on_scale
+from explorer.exports.code.text import LOG, data_literals, literal, literals, render, wrapped
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.logit_normal import LogitNormal
+from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.scales import Scale
+
+
+def write(scenario: Scenario, tool: str) -> str:
+    pieces, posterior, mass = Pieces.of(scenario.prior, scenario.model), scenario.posterior, scenario[k.MASS]
+    if len(pieces.values) and not posterior.proper:
+        raise InputError("These data are impossible at every value that the prior allows. Change the prior.")
+    updated = (scenario.group.with_prior(piece.whole).posterior for piece in pieces.densities)
+    if posterior.proper and not all(each.proper for each in updated):
+        raise InputError("These data leave a component of the mixture with no finite area. Give it a lighter tail.")
+    shown = scenario.scale.view(posterior)
+    has_mean = shown.proper and math.isfinite(shown.mean) and not _diverges_slowly(posterior, scenario.scale)
+    is_mixed = bool(len(pieces.values) and pieces.densities)
+    highest = scenario[k.INTERVAL] == "hdi" and shown.proper and (is_mixed or bool(shown.modes))
+    grid = None
+    if pieces.densities and posterior.proper:
+        grid = Grid(_smooth_part(posterior, pieces), scenario.scale, (1 - mass) / 2, has_mean)
+        on_values = float(posterior.atoms.probabilities.sum())
+        if highest and on_values < mass and grid.is_level_at((mass - on_values) / (1 - on_values)):
+            raise InputError(
+                "The density is level where the highest-density region ends, so many regions are equally short. "
+                "Choose the equal-tailed interval to export code."
+            )
+    alone = len(pieces.densities) == 1 and not is_mixed
+    code = render(
+        f"numerical_{tool}",
+        scenario,
+        tool,
+        data=data_literals(scenario, scenario.data, tool),
+        names=[key.name for key in scenario.family.data.sufficient],
+        likelihood=log_likelihood(scenario.family.code, "x", tool),
+        has_earlier=alone and bool(pieces.densities[0].earlier),
+        terms=[_term(scenario, pieces, piece, alone, tool) for piece in pieces.densities],
+        rescaled=not alone and any(piece.is_rescaled for piece in pieces.densities),
+        factors=not alone and any(piece.earlier for piece in pieces.densities),
+        values=literals(pieces.values, tool),
+        weights="" if pieces.underflows else literals(pieces.weights, tool),
+        log_weights=literals(pieces.logs.round(10), tool),
+        infinite=not np.isfinite([scenario.scale.point(value) for value in pieces.values]).all(),
+        cuts=literals(grid.cuts, tool) if grid else "",
+        cells=grid.cells if grid else 0,
+        digits=_digits(shown, mass) if grid else 10,
+        on_scale=on_scale(scenario.scale.name, ["", ""], tool)[:2],
+        has_mean=has_mean,
+        highest=highest,
+    )
+    if tool == "scipy":
+        modules = [name for name in ("special", "stats") if f"{name}." in code.partition("\n")[2]]
+        code = code.replace("\nfrom scipy import\n", f"\nfrom scipy import {', '.join(modules)}\n" if modules else "\n")
+    return wrapped(code)
+
+
+@np.errstate(all="ignore")
+def _diverges_slowly(belief: Distribution, scale: Scale) -> bool:
+    """Whether each decade nearer to 0 or 1 adds as much to the mean as the last, as with 1/x under a flat density."""
+    for end, x in ((0, np.array([1e-100, 1e-50])), (1, 1 - np.array([1e-14, 1e-12]))):
+        nearer, near = belief.logpdf(x) + np.log(abs(scale.points(x) * (x - end)))
+        if abs(nearer - near) < 1e-3:
+            return True
+    return False
+
+
+def _smooth_part(posterior: Distribution, pieces: Pieces) -> Distribution:
+    """If the data leave the densities no weight, any grid on which they are finite will do."""
+    return posterior.continuous or Mixture.of((piece.weight, piece.whole) for piece in pieces.densities)
+
+
+def _term(scenario: Scenario, pieces: Pieces, piece: Piece, alone: bool, tool: str) -> str:
+    """One that is alone needs no weight and no constant."""
+    if alone:
+        earlier = (", ".join(data_literals(scenario, data, tool).values()) for data in piece.earlier)
+        text = " + ".join([piece.log_base("x", tool), *(f"log_likelihood(x, {each})" for each in earlier)])
+    else:
+        text = f"{LOG[tool]}({literal(piece.weight * pieces.share, tool)}) + {piece.log_density('x', tool)}"
+    conditions = piece.conditions("x", scenario.model.support, tool)
+    if not conditions:
+        return text
+    if tool == "r":
+        if piece.base.tag == LogitNormal.tag and scenario.model.support != piece.base.support:
+            text = f"suppressWarnings({text})"  # ifelse works out the logit of every value
+        return f"ifelse({' & '.join(conditions)}, {text}, -Inf)"
+    return f"np.where({conditions[0] if len(conditions) == 1 else '({}) & ({})'.format(*conditions)}, {text}, -np.inf)"
+
+
+def _digits(shown: Distribution, mass: float) -> int:
+    """As many as the grid gets right, or one more."""
+    low, high = shown.quantile(np.array([1 - mass, 1 + mass]) / 2).tolist()
+    if not 0 < high - low < math.inf:
+        return 6
+    return min(5 + max(0, math.floor(math.log10(max(-low, high) / (high - low)))), 15)
