@@ -375,6 +375,8 @@ class AnyTextbook:
         return self.measure.cdf(x)
 
     def quantile(self, p):
+        if not self.variance:
+            return self.mean
         ends = self.mean + np.array([-10, 10]) * self.variance**0.5
         return optimize.brentq(lambda x: self.cdf(x) - p, *ends, xtol=1e-6 * self.variance**0.5)
 

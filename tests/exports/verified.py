@@ -74,15 +74,18 @@ _GAPPED = "drawn=0.05:0,0.2:1,0.3:0.5,0.3:0,0.4:0,0.4:2,0.9:1"
 _SPIKE_AND_SLAB = "distribution=mixture(0.3,points([0],[1]),0.7,t(1,2,3))"
 _ANY = {
     "triangle": _with_data("beta", "drawn=0:0,0.6:1,1:0"),
+    "one line": _with_data("beta", "drawn=0.1:2,0.9:0.5"),
     "gapped": _with_data("beta", _GAPPED),
     "step": _with_data("gamma", "drawn=0:1,2:1,2:3,5:0.5&truncate=0.8:4"),
     "drawn alone": "app=normal&drawn=-3:0,-1:2,0.5:0.4,2:1,4:0",
     "points": _with_data("beta", "points=0:0.2,0.2:0.1,0.35:0,0.5:0.25,0.8:0.65,1:0.1"),
     "points at 0": "app=gamma&points=0:0.2,0.3:0.5,0.9:0.3&count=0&units=3.4",
     "precise points": _with_data("precision", "points=0:3,0.5:1,1.5:2,3:1&truncate=:2"),
+    "one point left": _with_data("beta", "points=0:1,0.3:1"),
     "points alone": "app=normal&points=-2:1,0.5:2,3:4",
     "t": "app=normal&prior=t:100:6.85:2&sample_mean=118&n=4&sigma=15",
     "cut t": _with_data("gamma", "prior=t:1.5:0.8:4&truncate=0:"),
+    "half-t": _with_data("precision", "prior=t:0:2.5:3&truncate=0:"),
     "cut normal": _with_data("beta", "prior=normal:0.6:0.2&truncate=0.1:0.7"),
     "lognormal": _with_data("exponential", "prior=lognormal:-0.4:0.6"),
     "logit-normal": _with_data("beta", "prior=logitnormal:0.7:0.6"),

@@ -23,5 +23,5 @@ def test_pymc_has_the_posteriors_density_and_draws_from_it(query, tmp_path, monk
 
     assert_log_density_matches(results["log_densities"], probed)
     assert_draws_match(results["draws"], exact, within=0.08)
-    assert float(mean.partition(": ")[2]) == approx(exact.mean, abs=0.2 * exact.variance**0.5)
+    assert float(mean.partition(": ")[2]) == approx(exact.mean, abs=0.2 * exact.variance**0.5 + 1e-12)
     record("pymc", query, code)

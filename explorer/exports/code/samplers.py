@@ -190,9 +190,9 @@ class _PyMC(_Gradient):
             bounds = f", default_transform={self._transform}" if self._transform else ""
             return [
                 "components = [",
-                *(f"    {self._distribution(piece, '.dist(')}," for piece in pieces),
+                *(f"    {self._distribution(piece, '.dist(')})," for piece in pieces),
                 "]",
-                f'{x} = pm.Mixture("{x}", w=[{weights}], comp_dists=components{bounds})',
+                f'{x} = pm.Mixture("{x}", w=[{weights}], comp_dists=components{bounds}{self._start_if_cut})',
             ]
         *variable, potential = self._by_density("pm.math.logsumexp(pm.math.stack(terms))")
         notes = [f"# {note}" for note in self.notes]
@@ -212,21 +212,22 @@ class _PyMC(_Gradient):
         return self._has_distribution(piece) and not piece.earlier and self._is_defined_throughout(piece)
 
     def _distribution(self, piece: Piece, opening: str) -> str:
+        """The call is left open, for further arguments."""
         name, pattern = SPELLINGS[piece.base.tag].pymc
         given = pattern.format(*arguments(piece.base, "pymc"))
         if not piece.is_cut:
-            return f"pm.{name}{opening}{given})"
+            return f"pm.{name}{opening}{given}"
         # An end that is left out would be infinite, and not the distribution's own.
         ends = zip(("lower", "upper"), piece.whole.support, strict=True)
         limits = ", ".join(f"{side}={self.number(end)}" for side, end in ends if math.isfinite(end))
-        return f"pm.Truncated{opening}pm.{name}.dist({given}), {limits})"
+        return f"pm.Truncated{opening}pm.{name}.dist({given}), {limits}"
 
     def _single(self, piece: Piece) -> list[str]:
         """Nothing if PyMC has no such distribution."""
         x = self.variable
         if self._has_distribution(piece):
             opening = f'("{x}", '
-            return [f"{x} = {self._distribution(piece, opening)}"]
+            return [f"{x} = {self._distribution(piece, opening)}{self._start_if_cut})"]
         if piece.is_drawn and not self.opened and np.diff(piece.points[0]).all():
             values, heights = (f"np.array([{literals(each, 'pymc')}])" for each in piece.points)
             return [f'{x} = pm.Interpolated("{x}", {values}, {heights})']
@@ -264,6 +265,11 @@ class _PyMC(_Gradient):
 
     def _is_fine_at(self, x: float) -> bool:
         return not self.opened and any(math.isfinite(piece.whole.logpdf(x)) for piece in self.pieces.densities)
+
+    @property
+    def _start_if_cut(self) -> str:
+        """PyMC's own start for a truncated distribution can be on a limit, or beyond it."""
+        return f", initval={self._start}" if any(piece.is_cut for piece in self.pieces.densities) else ""
 
     @property
     def _start(self) -> str:
@@ -327,8 +333,14 @@ class _Jags(_Writer):
             "rest <- u - below[line]",
             "X <- start[line] + 2 * rest / (height[line] + sqrt(max(0, height[line]^2 + 2 * slope[line] * rest)))",
         ]
+        note = "# The drawn prior's quantile at a uniform u."
+        if kept.sum() > 1:
+            note += " For each straight line, below is the area before it."
+        else:  # JAGS refuses to choose among one
+            start, height, slope = (self.number(column[0]) for column in list(columns.values())[:3])
+            root = f"sqrt(max(0, {height}^2 + 2 * {slope} * u))"
+            lines = ["u ~ dunif(0, 1)", f"X <- {start} + 2 * u / ({height} + {root})"]
         names = {name: name + suffix for name in (*columns, "u", "line", "rest")}
-        note = "# The drawn prior's quantile at a uniform u. For each straight line, below is the area before it."
         return [note, *(renamed(line, names).replace("X", x) for line in lines)]
 
     def _by_density(self, piece: Piece, x: str, suffix: str) -> list[str]:
