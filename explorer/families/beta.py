@@ -10,11 +10,12 @@ from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.form import Form, moments_form, natural_form, shape_key
 from explorer.families.priors import Preset, Priors
 from explorer.stats import beta_binomial
+from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.beta import Beta
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import Data, Model, Size, Studies
 from explorer.stats.numerics.arrays import Array, Floats
-from explorer.stats.scales import LOGIT, ODDS, natural
+from explorer.stats.scales import LOG_PROBABILITY, LOGIT, ODDS, natural
 
 
 def _mode_and_concentration(prior: Beta) -> tuple[float, ...] | None:
@@ -78,6 +79,7 @@ class Binomial(Model[Beta]):
 
 
 _MODEL = Binomial()
+_NATURAL = natural("Probability", _MODEL.flat)
 _PARAMETERS = (shape_key("alpha", "Prior alpha", 0.8), shape_key("beta", "Prior beta", 0.8))
 _DATA = DataKeys("outcomes", count_key("successes", "Successes"), count_key("trials", "Trials"), nested=True)
 
@@ -117,7 +119,8 @@ BETA = Family(
         example=Beta(alpha=4, beta=8),
     ),
     data=_DATA,
-    scales=(natural("Probability", _MODEL.flat), LOGIT, ODDS),
+    scales=(_NATURAL, LOGIT, ODDS),
+    contrasts=contrasts(_NATURAL, LOG_PROBABILITY, LOGIT),
     words=Words(
         parameter="probability of success",
         symbol="θ",

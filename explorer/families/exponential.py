@@ -10,6 +10,7 @@ from explorer.families.data_keys import DataKeys, amount_key, count_key
 from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.gamma_prior import FLAT, GammaTotal, gamma_forms, gamma_formulas, shape_and_rate
 from explorer.families.priors import Preset, Priors
+from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.model import Data, Studies
 from explorer.stats.numerics.arrays import Array, Floats
@@ -50,6 +51,7 @@ class WaitingTimes(GammaTotal):
 
 
 _MODEL = WaitingTimes()
+_NATURAL = natural("Rate", FLAT)
 _PARAMETERS = shape_and_rate(3, 6)
 _DATA = DataKeys("waits", amount_key("time", "Total time", follows_limit=5), count_key("events", "Events"))
 
@@ -71,7 +73,8 @@ EXPONENTIAL = Family(
         example=Gamma(shape=6, rate=12),
     ),
     data=_DATA,
-    scales=(natural("Rate", FLAT), LIFETIME, LOG),
+    scales=(_NATURAL, LIFETIME, LOG),
+    contrasts=contrasts(_NATURAL, LOG),
     words=Words(
         parameter="rate of events",
         symbol="λ",

@@ -9,6 +9,7 @@ from propcache.api import cached_property
 from explorer.base.formatting import counted, number
 from explorer.families.data_keys import DataKeys
 from explorer.families.priors import Priors
+from explorer.stats.contrast import Contrast
 from explorer.stats.model import AnyModel, Data
 from explorer.stats.planning import Study
 from explorer.stats.scales import Scale
@@ -83,6 +84,7 @@ class Family:
     formulas: Formulas
     code: Code
     precision_model: AnyModel | None = None  # with one, the known SD can be sampled too
+    contrasts: tuple[Contrast, ...] = ()  # with none, it has no second group
     study: type[Study] = Study
     twin: str = ""  # the app for the same data with the SD known, or unknown
 

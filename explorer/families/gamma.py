@@ -10,6 +10,7 @@ from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.form import Form
 from explorer.families.gamma_prior import FLAT, GammaPrior, gamma_forms, gamma_formulas, shape_and_rate
 from explorer.families.priors import Preset, Priors
+from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.beta import BetaPrime
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma
@@ -68,6 +69,7 @@ class Poisson(GammaPrior):
 
 
 _MODEL = Poisson()
+_NATURAL = natural("Rate", FLAT)
 _PARAMETERS = shape_and_rate(1, 1)
 _DATA = DataKeys("counts", count_key("count", "Total count", follows_limit=5), amount_key("units", "Units"))
 
@@ -99,7 +101,8 @@ GAMMA = Family(
         example=Gamma(shape=6, rate=2),
     ),
     data=_DATA,
-    scales=(natural("Rate", FLAT), LOG),
+    scales=(_NATURAL, LOG),
+    contrasts=contrasts(_NATURAL, LOG),
     words=Words(
         parameter="mean count per unit",
         symbol="λ",

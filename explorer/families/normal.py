@@ -11,6 +11,7 @@ from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.form import Form, moments_form
 from explorer.families.precision import PRECISION
 from explorer.families.priors import Preset, Priors
+from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.normal import Normal
 from explorer.stats.model import Data, Model, Size, Studies
@@ -103,6 +104,7 @@ class NormalMean(Model[Normal]):
 
 
 _MODEL = NormalMean()
+_NATURAL = natural("Mean", FLAT)
 _PARAMETERS = (
     Number("mean", "Prior mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1)),
     Number("sd", "Prior SD", 1, 1e-15, 1e15, slider=(0.1, 10, 0.1)),
@@ -138,7 +140,8 @@ NORMAL = Family(
         example=Normal(mean=1, sd=1.5),
     ),
     data=_DATA,
-    scales=(natural("Mean", FLAT),),
+    scales=(_NATURAL,),
+    contrasts=contrasts(_NATURAL),
     words=Words(
         parameter="mean",
         symbol="μ",

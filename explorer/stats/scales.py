@@ -7,7 +7,7 @@ import numpy as np
 from propcache.api import cached_property
 from scipy import special
 
-from explorer.stats.distributions.beta import Beta, BetaPrime, LogitBeta
+from explorer.stats.distributions.beta import Beta, BetaPrime, LogBeta, LogitBeta
 from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma, InverseGamma, LogGamma, RootInverseGamma
@@ -53,12 +53,12 @@ class Scale:
         if type(distribution) is type(self.flat):
             return self.kind.of(*distribution.parameters.values())
         if isinstance(distribution, Mixture):
-            is_own = type(distribution.stack) is type(self.flat)
+            is_own = type(distribution.stack) is type(self.flat) or isinstance(distribution.stack, Looped)
             parts = distribution.stack if is_own else Looped([part for _, part in distribution.components])
             return Mixture(distribution.weights, self.view(parts))
         if isinstance(distribution, Discrete):
             way = slice(None, None, -1 if self.falling else 1)
-            return Discrete(np.array([*map(self.point, distribution.values)])[way], distribution.logs[way])
+            return Discrete(np.array([*map(self.point, distribution.values)])[way], distribution.logs[..., way])
         if isinstance(distribution, FromLogit) and self is LOGIT:
             return distribution.logit
         if isinstance(distribution, LogNormal) and self is LOG:
@@ -108,6 +108,7 @@ ODDS = Scale(
 LOG = Scale(
     "log", "Log", "log({0})", LogGamma, Gamma(shape=0, rate=0), np.log, np.exp, np.asarray, formula_is_title=True
 )
+LOG_PROBABILITY = replace(LOG, kind=LogBeta, flat=Beta(alpha=0, beta=1))
 VARIANCE = Scale(
     "variance",
     "Variance",

@@ -176,6 +176,42 @@ class LogitBeta(TwoShapes):
         return high - low if upper else low - high
 
 
+class LogBeta(TwoShapes):
+    """log x for a beta x, worked through its logit."""
+
+    name = "Log-beta"
+    support = (-math.inf, 0.0)
+
+    @property
+    def mean(self) -> Floats:
+        return special.digamma(self.alpha) - special.digamma(self.alpha + self.beta)
+
+    @property
+    def sd(self) -> Floats:
+        return np.sqrt(special.zeta(2, self.alpha) - special.zeta(2, self.alpha + self.beta))
+
+    @np.errstate(all="ignore")
+    def logpdf(self, x: Floats) -> Array:
+        rest = -np.expm1(np.minimum(x, 0))
+        logs = self.alpha * x + special.xlogy(self.beta - 1, rest) + self.log_constant
+        if self.large:
+            logs = np.where((x > -600) & (x < 0), self.log_term(np.exp(x), rest) - np.log(rest), logs)
+        return np.where(np.greater(x, 0), -math.inf, logs)[()]
+
+    def cdf(self, x: Floats) -> Array:
+        return LogitBeta(self.alpha, self.beta).cdf(_logit_from_log(x))
+
+    def sf(self, x: Floats) -> Array:
+        return LogitBeta(self.alpha, self.beta).sf(_logit_from_log(x))
+
+    def rough_quantile(self, p: Floats, upper: bool) -> Array:
+        return special.log_expit(LogitBeta(self.alpha, self.beta).rough_quantile(p, upper))
+
+
+def _logit_from_log(x: Floats) -> Array:
+    return x - special.xlogy(1, -np.expm1(np.minimum(x, 0)))
+
+
 class BetaPrime(TwoShapes):
     """The odds x / (1-x) of a beta x: density y^(alpha-1) (1+y)^-(alpha+beta) / B(alpha, beta)."""
 

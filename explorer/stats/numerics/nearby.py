@@ -33,10 +33,12 @@ def invert_near(
     limits: tuple[Floats, Floats],
     *,
     rising: bool = True,
+    stride: float = 5,
 ) -> Array:
     """Where a monotone probability equals `p`; the nearer limit if it never does.
 
-    Newton's steps on the probit scale settle nearly every member, and the rest are bracketed.
+    Newton's steps on the probit scale settle nearly every member, and the rest are bracketed. A step is at
+    most a `stride` of spreads, and the last is under 1e-4 of one.
     """
     p, guess, spread, low, high = np.broadcast_arrays(p, guess, spread, *limits)
     x, open_, target = guess.clip(low, high), np.arange(len(guess)), special.ndtri(p)
@@ -46,7 +48,7 @@ def invert_near(
         left, right = special.ndtri(probability(ends.ravel(), np.tile(open_, 2))).reshape(2, -1) - target[open_]
         step = ends[0] - left * (ends[1] - ends[0]) / (right - left) - at
         step = np.where((right != left) & ((right > left) == rising), step, np.nan)
-        x[open_] = (at + np.nan_to_num(step).clip(-5 * reach, 5 * reach)).clip(low[open_], high[open_])
+        x[open_] = (at + np.nan_to_num(step).clip(-stride * reach, stride * reach)).clip(low[open_], high[open_])
         beyond = np.where((left > 0) == rising, at == low[open_], at == high[open_]) & (left * right > 0)
         if not len(open_ := open_[~((abs(step) < 3 * _PROBE * reach) | beyond)]):
             return x

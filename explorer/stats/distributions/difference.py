@@ -1,0 +1,302 @@
+"""The difference of two independent distributions, and its exponential."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from propcache.api import cached_property
+from scipy import special
+
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.distributions.parametric import Parametric
+from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.convolution import Convolution
+from explorer.stats.numerics.nearby import invert_near
+from explorer.stats.numerics.search import invert
+from explorer.stats.numerics.turns import Turn, find_turns
+
+_PROBITS = np.array([-6.3, -5, -4, -3.2, -2.5, -1.8, -1.2, -0.6])
+_PROBITS = np.concatenate((_PROBITS, [0], -_PROBITS[::-1]))
+_TOWARDS_END = 4.0 ** -np.arange(1.0, 27)[:, None]
+_FEW = 6  # components that get edges of their own
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One of the two, with the edges of cells on which it is smooth. A stack has a column of them for each member."""
+
+    belief: Distribution
+
+    @cached_property
+    def _quantiles(self) -> Array:
+        """At the probits; for a mixture, each component's along a further axis."""
+        belief, p = self.belief, special.ndtr(_PROBITS)[:, None]
+        if isinstance(belief, Mixture) and belief.weights.shape[-1] <= _FEW:
+            belief, p = belief.stack, p[..., None]
+        with np.errstate(all="ignore"):
+            found = belief.rough_quantile(p, False) if isinstance(belief, Parametric) else belief.quantile(p)
+        return found.reshape(len(p), found.shape[1], -1).clip(-1e100, 1e100)
+
+    @cached_property
+    def edges(self) -> Array:
+        quantiles = np.moveaxis(self._quantiles, -1, 0).reshape(-1, self._quantiles.shape[1])
+        low, high = quantiles.min(0), quantiles.max(0)
+        fixed = np.array(self.belief.breaks, float)[:, None]
+        if len(self.belief.breaks) == 0 and self._quantiles.shape[1:] == (1, 1) and self.belief.is_mixture:
+            fixed = self.belief.landmarks[:, None]
+        pieces = [quantiles, np.clip(fixed, low, high)]
+        # Towards an end that it crowds up to, each cell is a quarter of the one before.
+        for end, far, near in zip(self.belief.support, (high, low), self._quantiles[[3, -4]], strict=True):
+            if math.isfinite(end):
+                steps = _TOWARDS_END[(_TOWARDS_END * abs(far - end) > abs(near - end).min(-1)).any(1)]
+                pieces.append(np.clip(end + steps * (far - end), low, high))
+        return np.sort(np.concatenate(pieces), axis=0)
+
+    @cached_property
+    def is_steep(self) -> bool:
+        ends = np.array([end for end in self.belief.support if math.isfinite(end)])
+        return bool(len(ends)) and bool((self.belief.logpdf(ends[:, None]) == math.inf).any())
+
+    def logpdf(self, x: Floats) -> Array:
+        low, high = self.belief.support
+        return np.where((low <= x) & (x <= high), self.belief.logpdf(x), -math.inf)
+
+    def cdf(self, x: Floats) -> Array:
+        return self.belief.cdf(x)
+
+    def sf(self, x: Floats) -> Array:
+        return self.belief.sf(x)
+
+    def about(self, probit: Floats) -> Array:
+        """Roughly the quantile, for placing a search."""
+        place = np.interp(probit, _PROBITS, np.arange(len(_PROBITS)))
+        before, members = np.minimum(place, len(_PROBITS) - 2).astype(int), np.arange(self._quantiles.shape[1])
+        weights = self.belief.weights if self._quantiles.shape[2] > 1 and isinstance(self.belief, Mixture) else 1.0
+        table = (self._quantiles * weights).sum(-1)
+        return table[before, members] + (place - before) * np.diff(table, axis=0)[before, members]
+
+
+@dataclass(frozen=True, eq=False)
+class Difference(Distribution):
+    """First − second, both with densities. Of stacks, it gives only the tails at one value."""
+
+    first: Side
+    second: Side
+
+    @cached_property
+    def support(self) -> tuple[float, float]:
+        (low, high), (other_low, other_high) = self.first.belief.support, self.second.belief.support
+        return low - other_high, high - other_low
+
+    @property
+    def heavy_tailed(self) -> bool:
+        return self.first.belief.heavy_tailed or self.second.belief.heavy_tailed
+
+    @property
+    def mean(self) -> Floats:
+        means = self.first.belief.mean, self.second.belief.mean
+        return means[0] - means[1] if np.isfinite(means[0] + means[1]).all() else math.inf
+
+    @property
+    def sd(self) -> Floats:
+        return np.hypot(self.first.belief.sd, self.second.belief.sd)
+
+    @cached_property
+    def breaks(self) -> list[float]:
+        """Where two hard ends meet. Only the sharpest corners are there, so a drawn prior's are left out."""
+        first, second = (_hard_ends(side.belief) for side in (self.first, self.second))
+        return sorted({one - other for one in first for other in second})
+
+    @cached_property
+    def _is_flipped(self) -> bool:
+        """The integral runs over the narrower, where it needs the fewest cells."""
+        first, second = (np.median(side.about(1) - side.about(-1)) for side in (self.first, self.second))
+        return bool(first < second)
+
+    @cached_property
+    def _convolution(self) -> Convolution:
+        x, y = (self.second, self.first) if self._is_flipped else (self.first, self.second)
+        return Convolution(x, y)
+
+    def _tail(self, z: Floats, upper: bool) -> Array:
+        at = np.clip(z, -1e150, 1e150) * (-1 if self._is_flipped else 1)
+        found = self._convolution.tail(at.ravel(), upper=upper != self._is_flipped)
+        return found.reshape(at.shape)[()] if found.size == at.size else found
+
+    def cdf(self, x: Floats) -> Array:
+        return self._tail(x, False)
+
+    def sf(self, x: Floats) -> Array:
+        return self._tail(x, True)
+
+    @np.errstate(divide="ignore")
+    def logpdf(self, x: Floats) -> Array:
+        at, is_steep = np.clip(x, -1e150, 1e150), self.first.is_steep or self.second.is_steep
+        density = self._convolution.density(at.ravel() * (-1 if self._is_flipped else 1), is_steep=is_steep)
+        return np.log(density).reshape(at.shape)[()]
+
+    def about(self, probit: Floats) -> Array:
+        """Roughly the quantile: the two sides' reaches add like SDs."""
+        first, second = self.first.about(0), self.second.about(0)
+        reach = np.hypot(self.first.about(probit) - first, self.second.about(np.negative(probit)) - second)
+        return first - second + np.sign(probit) * reach
+
+    def quantile(self, p: Floats, *, upper: bool = False) -> Array:
+        probit = special.ndtri(np.ravel(p)) * (-1 if upper else 1)
+        spread = np.maximum(self.about(probit + 0.5) - self.about(probit - 0.5), 1e-300)
+        limits = self.first.edges[0] - self.second.edges[-1], self.first.edges[-1] - self.second.edges[0]
+        found = invert_near(
+            lambda z, _: self._tail(z, upper), np.ravel(p), self.about(probit), spread, limits, rising=not upper
+        )
+        return found.reshape(np.shape(p))[()]
+
+    @cached_property
+    def landmarks(self) -> Array:
+        return self.about(np.linspace(-4, 4, 7))
+
+    @cached_property
+    def bulk(self) -> tuple[float, float]:
+        low, high = self.about(np.array([-1, 1]) * (2.0 if self.heavy_tailed else 2.8)).tolist()
+        return low, high
+
+    def grid_points(self) -> Array:
+        """Across each pair of peaks."""
+        if not (self.first.belief.parameters and self.second.belief.parameters):
+            first, second = (side.belief.quantile(np.array([0.003, 0.997])) for side in (self.first, self.second))
+            even = np.linspace(first[0] - second[1], first[1] - second[0], 41)
+            peaks = np.subtract.outer(*(np.array(side.belief.modes[:4]) for side in (self.first, self.second)))
+            return np.concatenate((even, peaks.ravel(), self.about(np.linspace(-5, 5, 15))))
+        return self.about(np.linspace(-5.5, 5.5, 15))
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        return _turns(self)
+
+
+@dataclass(frozen=True, eq=False)
+class Exponentiated(Distribution):
+    """A ratio, from the difference of two logarithms. Its moments are known by other means."""
+
+    log: Distribution
+    moments: tuple[float, float] = (math.nan, math.nan)
+
+    heavy_tailed = True
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return math.exp(self.log.support[0]), math.exp(min(self.log.support[1], 700)) if self.log.support[
+            1
+        ] < 700 else math.inf
+
+    @property
+    def mean(self) -> float:
+        return self.moments[0]
+
+    @property
+    def sd(self) -> float:
+        return self.moments[1]
+
+    @cached_property
+    def breaks(self) -> list[float]:
+        return [math.exp(at) for at in self.log.breaks if abs(at) < 700]
+
+    @np.errstate(all="ignore")
+    def logpdf(self, x: Floats) -> Array:
+        at = np.log(np.clip(x, 1e-300, 1e300))
+        return np.where(np.less(x, 0), -math.inf, self.log.logpdf(at) - at)[()]
+
+    def cdf(self, x: Floats) -> Array:
+        return self.log.cdf(special.xlogy(1, np.maximum(x, 0)))
+
+    def sf(self, x: Floats) -> Array:
+        return self.log.sf(special.xlogy(1, np.maximum(x, 0)))
+
+    @np.errstate(over="ignore")
+    def quantile(self, p: Floats, *, upper: bool = False) -> Array:
+        return np.exp(self.log.quantile(p, upper=upper))
+
+    def grid_points(self) -> Array:
+        return np.exp(self.log.grid_points().clip(-600, 600))
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        """The first and last stand for the ends of the range, where the convolution has no cells left."""
+        return _turns(self)
+
+
+def _turns(belief: Distribution) -> list[Turn]:
+    """A density that is itself an integral is dear, and smooth only to about 1e-7, so the search is a light one."""
+    grid = np.unique(np.append(belief.grid_points(), belief.breaks).clip(*belief.support))
+    grid = grid[np.append(True, np.diff(grid) > 1e-5 * np.minimum(abs(grid[1:]), np.ptp(grid)))]
+    if not (turns := find_turns(belief.logpdf, grid, belief.breaks, zoom=(9, 2), noise=1e-6)):
+        return []
+    first, *inner, last = turns
+    low, high = belief.support
+    return [
+        first._replace(at=first.at if first.level else low, is_peak=first.is_peak and low > -math.inf),
+        *inner,
+        last._replace(at=last.at if last.level else high, is_peak=last.is_peak and high < math.inf),
+    ]
+
+
+def _hard_ends(belief: Distribution) -> list[float]:
+    return [end for end in belief.support if math.isfinite(end) and belief.logpdf(end).max() > -math.inf]
+
+
+@dataclass(frozen=True, eq=False)
+class Shifted(Distribution):
+    """A distribution with a density, less each of some values with their probabilities; or those less it."""
+
+    smooth: Distribution
+    values: Array
+    probabilities: Array
+    sign: int  # of the smooth one
+
+    @cached_property
+    def support(self) -> tuple[float, float]:
+        ends = [self.sign * (end - value) for end in self.smooth.support for value in self.values[[0, -1]].tolist()]
+        return min(ends), max(ends)
+
+    @property
+    def mean(self) -> Floats:
+        return self.sign * (self.smooth.mean - self.probabilities @ self.values)
+
+    @property
+    def sd(self) -> Floats:
+        spread = self.probabilities @ np.square(self.values - self.probabilities @ self.values)
+        return np.sqrt(np.square(self.smooth.sd) + spread)
+
+    @property
+    def heavy_tailed(self) -> bool:
+        return self.smooth.heavy_tailed
+
+    @cached_property
+    def breaks(self) -> list[float]:
+        corners = np.subtract.outer(_hard_ends(self.smooth), self.values).ravel() * self.sign
+        return np.unique(corners).tolist() if len(corners) < 100 else []
+
+    def _at(self, x: Floats) -> Array:
+        """With the values along the first axis, so that a stack keeps the last."""
+        return np.add.outer(self.values, self.sign * np.atleast_1d(x))
+
+    def _averaged(self, each: Array, x: Floats) -> Array:
+        weights = np.moveaxis(np.atleast_2d(self.probabilities), -1, 0)
+        total = (each * weights.reshape(len(weights), *[1] * (each.ndim - 2), -1)).sum(0)
+        return total.reshape(np.shape(x))[()] if total.size == np.size(x) else total
+
+    @np.errstate(all="ignore")
+    def logpdf(self, x: Floats) -> Array:
+        at, (low, high) = self._at(x), self.smooth.support
+        return np.log(self._averaged(np.where((low <= at) & (at <= high), self.smooth.pdf(at), 0), x))
+
+    def cdf(self, x: Floats) -> Array:
+        return np.minimum(self._averaged((self.smooth.cdf if self.sign > 0 else self.smooth.sf)(self._at(x)), x), 1)
+
+    def sf(self, x: Floats) -> Array:
+        return np.minimum(self._averaged((self.smooth.sf if self.sign > 0 else self.smooth.cdf)(self._at(x)), x), 1)
+
+    def quantile(self, p: Floats, *, upper: bool = False) -> Array:
+        own = self.sign * self.smooth.quantile(p, upper=upper == (self.sign > 0))
+        low, high = np.sort(-self.sign * self.values[[0, -1]])
+        return invert(self.sf if upper else self.cdf, p, own + low, own + high, rising=not upper)
