@@ -13,6 +13,7 @@ from explorer.base.keys import NOT_GIVEN, Key, Number, Text, decimal
 
 NumberRows = tuple[tuple[Any, ...], ...]  # floats, but for a component that is written out
 Cells = list[list[str]]
+_GROUPED = re.compile("-?[1-9][0-9]{0,2},[0-9]{3}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +81,14 @@ class Points(Rows):
         return points
 
     def cells(self, text: str) -> Cells:
+        lines = [line.split() for line in text.splitlines() if line.strip()]
+        if ":" not in text and len(lines) > 1:
+            # Two columns, perhaps under headings. A comma in one is a decimal mark, unless it could group thousands.
+            lines = lines[not re.search("[0-9]", "".join(lines[0])) :]
+            if all(len(line) == 2 and not line[0].endswith(",") for line in lines):
+                return [
+                    [cell if _GROUPED.fullmatch(cell) else cell.replace(",", ".") for cell in line] for line in lines
+                ]
         return [re.split(r"\s*:\s*|\s+", row.strip()) for row in re.split("[,;\r\n]", text) if row.strip()]
 
     def _outside(self, place: int, column: Number, cell: str) -> InputError:

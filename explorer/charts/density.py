@@ -87,7 +87,7 @@ def density_lines(
     with_stems = [curve for curve in curves if curve.distribution.has_atoms]
     per = on.per if on else _gap(with_stems[0].distribution, x) if with_stems else 1.0
     values = next((c.distribution.atoms.values for c in with_stems if _is_discrete_prior(c)), None)
-    lines, top, label = [], at_least, "Probability" if with_stems else "Density"
+    lines, top, label = [], at_least * per, "Probability" if with_stems else "Density"
     for curve in curves:
         (points, heights, peak), belief, factor = curve.shape(x), curve.distribution, per
         if values is not None and curve.colour == "likelihood" and belief.proper:
@@ -147,11 +147,11 @@ def bundle(stack: Distribution, x: Axis, colour: str, opacity: float) -> Bundle:
 
 
 def shaded(line: Line, low: float, high: float, axis: Axis) -> Band:
-    if not len(line.x):  # only stems, so a block behind those that are in the range
+    if not len(line.x):  # only stems, so a strip under those in the range, which cannot pass for an area
         assert line.stems
-        inside, hair = (low <= line.stems.x) & (line.stems.x <= high), (axis.high - axis.low) / 100
+        hair = (axis.high - axis.low) / 100
         ends = np.clip([low - hair, high + hair], axis.low, axis.high)
-        return Band(ends, np.zeros(2), np.full(2, line.stems.y[inside].max(initial=0)), line.colour)
+        return Band(ends, np.zeros(2), np.full(2, line.stems.y.max(initial=0) / 12), line.colour)
     low, high = (min(max(end, line.x[0]), line.x[-1]) for end in (low, high))
     x = np.concatenate(([low], line.x[(line.x > low) & (line.x < high)], [high]))
     return Band(x, np.zeros(len(x)), np.interp(x, line.x, line.y), line.colour)

@@ -58,7 +58,7 @@ def _is_obstacle(mark: Mark) -> bool:
 
 
 def _trace(mark: Mark, chart: Chart, width: float, height: float) -> Trace:
-    if isinstance(mark, Line) and mark.stems:
+    if isinstance(mark, Line) and mark.stems and not len(mark.x):
         x, y = np.repeat(mark.stems.x, 3), np.outer(mark.stems.y, (0, 1, 0)).ravel()
     elif isinstance(mark, Line):
         x, y = mark.x, mark.y
@@ -89,7 +89,7 @@ def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: flo
         return
     top, bottom = min(ys), max(ys)
     summit = ys.index(top)
-    if isinstance(mark, Line) and mark.stems:
+    if isinstance(mark, Line) and mark.stems and not len(mark.x):
         yield from ((xs[summit] + side, top + rise) for rise in (-over, 0) for side in (0, beside + 4, -beside - 4))
         return
     if top > 0:

@@ -102,7 +102,7 @@ def student_section(state: State, room: Room, owner: str) -> Widget:
         what = "Submit this fit" if view is ELICIT else "Submit my prior"
         widgets = [
             Hint(
-                f"{submitted} {advice}" if submitted else "Set your prior with the sliders, or in Elicit.",
+                f"{submitted} {advice}" if submitted else "Set your prior here, or in Elicit.",
                 "status",
             ),
             row(

@@ -58,7 +58,7 @@ def for_lecturer(room: Room, steady: Steady) -> Sheet:
         return _NOBODY
     data = room.scenario.data
     found, chart = outcome(room, data), _class_chart(room, data, steady, len(room.entries))
-    return Sheet([chart], _sentence(room, data, found, None), [_table(room, found, None), _NOTES])
+    return Sheet([chart], _sentence(room, data, found, None), [_table(room, found, None), _notes(room)])
 
 
 def preview(room: Room, data: Data, steady: Steady) -> Sheet:
@@ -69,7 +69,9 @@ def preview(room: Room, data: Data, steady: Steady) -> Sheet:
         f"Preview: after {room.scenario.describe(data)} the class's means would be "
         f"{_extent(_means(found.posterior))}. Publish the data to see who predicted them best."
     )
-    return Sheet([_class_chart(room, data, steady, len(room.entries))], sentence, [_table(room, None, None), _NOTES])
+    return Sheet(
+        [_class_chart(room, data, steady, len(room.entries))], sentence, [_table(room, None, None), _notes(room)]
+    )
 
 
 def for_student(room: Room, own: int | None) -> Sheet:
@@ -78,7 +80,7 @@ def for_student(room: Room, own: int | None) -> Sheet:
     data = room.scenario.data
     found = outcome(room, data)
     chart = _with_own(_students_chart(room), room, found, own)
-    return Sheet([chart], _sentence(room, data, found, own), [_table(room, found, own), _NOTES])
+    return Sheet([chart], _sentence(room, data, found, own), [_table(room, found, own), _notes(room)])
 
 
 def as_csv(room: Room) -> str:
@@ -143,12 +145,11 @@ def _class_chart(room: Room, data: Data, steady: Steady, most_curves: int) -> Ch
     crowd += [bundle(found.posterior.stack, x, "posterior", faint)] if found else []
     # One very sure person must not flatten everyone else.
     peaks = crowd[-1].y[:, 1:-1].max(1)
-    at_least = 0 if pool.has_atoms else min(peaks.max(), 2 * np.quantile(peaks, 0.75), 1e100)
-    lines, y = density_lines(curves, x, steady, at_least)
+    lines, y = density_lines(curves, x, steady, min(peaks.max(), 2 * np.quantile(peaks, 0.75), 1e100))
     every = math.ceil(len(room.entries) / most_curves)
     marks: list[Mark] = [*(replace(each, x=each.x[::every], y=y.per * each.y[::every]) for each in crowd), *lines]
     discrete = [prior.atoms for _, prior in pool.components[::every] if prior.has_atoms]
-    marks[:0] = [Bundle(values[None], probabilities[None], "prior", faint) for values, probabilities in discrete]
+    marks[:0] = [Bundle(np.outer(at, (1, 1)), np.outer(chances, (0, 1)), "prior", faint) for at, chances in discrete]
     return Chart(f"Density chart: {counted(len(room.entries), 'priors')} and their pool", x, y, marks)
 
 
@@ -165,7 +166,11 @@ def _with_own(chart: Chart, room: Room, found: Outcome | None, own: int | None) 
     if found and found.log_marginals[own] > HOPELESS:
         curves.append(Curve(found.posterior.components[own][1], "three", "dashed", "Your posterior"))
     lines, y = density_lines(curves, chart.x, Steady(), on=chart.y if room.pool.has_atoms else None)
-    top = max(y.high, chart.y.high, *(1.1 * line.stems.y.max(initial=0) for line in lines if line.stems))
+    own_tops = (
+        line.stems.y.max(initial=0) if line.stems else chart.y.per * curve.shape(chart.x).top
+        for curve, line in zip(curves, lines, strict=True)
+    )
+    top = max(y.high, chart.y.high, *(1.1 * each for each in own_tops))
     return replace(chart, y=replace(chart.y, high=top), marks=[*chart.marks, *lines])
 
 
@@ -218,11 +223,13 @@ def _table(room: Room, found: Outcome | None, own: int | None) -> Table:
     return Table(("Best predictions" if found else "Priors") + more, headings, rows)
 
 
-_NOTES = Notes(
-    "Notes",
-    (
+def _notes(room: Room) -> Notes:
+    notes = (
         "Each faint curve is one person's; students see up to 25 of them. The pool is the average of all.",
         "A prior predicts well when it gave the data a high probability (its marginal likelihood). "
         "That takes being near the truth, and being bold.",
-    ),
-)
+    )
+    stems = (
+        "Stems are the probabilities of single values. Beside them, a curve gives the probability of a short stretch."
+    )
+    return Notes("Notes", (*notes, stems) if room.pool.has_atoms else notes)

@@ -21,7 +21,8 @@ def sentences(scenario: Scenario, origin: Origin, sections: Iterable[OfferedSect
     is_spelt_out = has_closed_form(stated, family.model) and len(stated.components) <= 3
     order = f" (parameters: {listed(family.model.kind.parameter_names)})" if is_spelt_out else ""
     scale = scenario.asked_scale
-    yield f"We used {stated}{order} as the prior for the {scenario.parameter_name}."
+    named = f"the points tabled above, {stated}," if stated.tag in ("drawn", "points") else f"{stated}{order}"
+    yield f"We used {named} as the prior for the {scenario.parameter_name}."
     if not scale.is_natural:
         yield f"The {scenario.asked_name} is {scale.formula.format(scenario.parameter_name)}."
     if origin.sentence:
@@ -54,10 +55,10 @@ def sentences(scenario: Scenario, origin: Origin, sections: Iterable[OfferedSect
             yield _of_sd(scenario, scenario.posterior)
         if not has_closed_form(prior, family.model) and prior.continuous:
             yield "Its figures were found by numerical integration."
-        if k.NULL in scenario and math.isfinite(log_factor := scenario.group.log_factor(scenario[k.NULL])):
+        if k.NULL in scenario and math.isfinite(log_factor := scenario.group.log_factor(scenario.tested)):
             yield (
-                f"The Bayes factor for the {scenario.parameter_name} being exactly {number(scenario[k.NULL], 6)}, "
-                f"against the prior, is {from_log(log_factor, 3)}."
+                f"The Bayes factor for the {scenario.name_on(scenario.spoken_scale)} being exactly "
+                f"{number(scenario[k.NULL], 6)}, against the prior, is {from_log(log_factor, 3)}."
             )
         if k.THRESHOLD in scenario:
             verdict = "reaches" if scenario.conclusion.holds(scenario.posterior) else "falls short of"

@@ -63,9 +63,9 @@ def _prior(scenario: Scenario, known: bool) -> Passage:
         lead += f" Its equivalent sample size is {size} ({definition})."
     shown = scenario.showing(posterior=scenario.observed, history=())
     sheet = explore_sheet.show(shown, Steady(), Curves.of(shown), with_sample_size=known)
-    if scenario.form in scenario.family.priors.other_forms[:1]:  # a drawn one, which its name does not define
+    if scenario.form in scenario.family.priors.other_forms[:2]:  # drawn or discrete, which its name does not define
         points = [Row([number(value, 6), number(height, 6)]) for value, height in scenario[scenario.form.keys[0]]]
-        sheet.blocks = [*sheet.blocks, Table("The points, joined by straight lines", ["Value", "Height"], points)]
+        sheet.blocks = [*sheet.blocks, Table("The prior's points, as given", ["Value", "Height"], points)]
     return Passage("The prior", lead, sheet)
 
 

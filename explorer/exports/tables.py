@@ -44,8 +44,8 @@ def record(scenario: Scenario) -> dict[str, Any]:
     if family.model.has_nuisance:
         entry |= _other_sides(scenario)
     entry |= _answers(scenario, scenario.group)
-    if scenario.pins:
-        entry["pins"] = [_pin(scenario, *each) for each in zip(scenario.pin_names, scenario.pins, strict=True)]
+    if scenario.compared:
+        entry["pins"] = [_pin(scenario, *each) for each in scenario.compared]
     if scenario.has_plan:
         entry["plan"] = _plan(scenario)
     if views.view_of(scenario).has_own_numbers:
@@ -68,17 +68,28 @@ def as_csv(scenario: Scenario) -> str:
             "likelihood": scenario.group.likelihood(scenario.scale),
             "posterior": scenario.posterior,
         }
-    for place, pin in enumerate(scenario.pins, 1):
+    for place, (_, pin) in enumerate(scenario.compared, 1):
         beliefs |= {f"pin {place} prior": pin, f"pin {place} posterior": scenario.group.with_prior(pin).posterior}
     if scenario.model.has_nuisance:
         for name in ("prior", "posterior"):
             if (belief := beliefs.get(name)) and belief.proper:
                 beliefs |= {f"sd {name}": Joint(belief).sd, f"next observation {name}": Joint(belief).next_observation}
+    asked = list(_asked_cells(scenario, scenario.group, "prior"))
+    groups = {"": scenario.group} | {
+        f"pin {at} ": scenario.group.with_prior(pin) for at, (_, pin) in enumerate(scenario.compared, 1)
+    }
+    cells = {
+        f"{whose}{side}": _asked_cells(scenario, group, side)
+        for whose, group in groups.items()
+        for side in ("prior", "posterior")
+    }
     of_points = ["value", "probability"] if any(belief.has_atoms for belief in beliefs.values()) else []
     names = [f"parameter_{name}" for name in scenario.model.kind.parameter_names]
     figures = ["scale", "proper", "mean", "sd", "median", "mode", "mass", "interval_low", "interval_high"]
     of_range = ["range_from", "range_to", "range_probability"] if scenario.asked_range else []
-    rows: list[Sequence[Any]] = [["component", "distribution", *names, *figures, "sample_size", *of_range, *of_points]]
+    rows: list[Sequence[Any]] = [
+        ["component", "distribution", *names, *figures, "sample_size", *of_range, *asked, *of_points]
+    ]
     for name, belief in beliefs.items():
         summary = summarise(shown := scenario.scale.view(belief), scenario[k.MASS], scenario[k.INTERVAL])
         parameters = belief.parameters.values() if scenario.model.is_conjugate(belief) else [None] * len(names)
@@ -96,6 +107,7 @@ def as_csv(scenario: Scenario) -> str:
         end: list[float | None] = [size]
         if ends := scenario.asked_range:
             end += [*ends, probability_between(shown, *range_ends(scenario, shown)) if summary.proper else None]
+        end += [cells.get(name, {}).get(column) for column in asked]
         modes, pieces = summary.modes or (), summary.interval or ()
         points = np.column_stack(shown.atoms).tolist() if summary.proper else []
         # A further mode, piece of the interval or discrete value takes a further row.
@@ -103,6 +115,20 @@ def as_csv(scenario: Scenario) -> str:
             more = (point or (None, None))[: len(of_points)]
             rows.append(_plain([*start, mode, scenario[k.MASS], *(piece or (None, None)), *end, *more]))
     return csv_text(rows)
+
+
+def _asked_cells(scenario: Scenario, group: Group, side: str) -> dict[str, float | None]:
+    """The answers to the questions, for the row of a prior or a posterior."""
+    found, cells = _answers(scenario, group), {}
+    if "range" in found:
+        cells["range_bayes_factor"] = found["range"]["bayes_factor"]
+    if test := found.get("test"):
+        cells |= {"null": scenario[k.NULL], "null_probability": test[side], "null_bayes_factor": test["bayes_factor"]}
+    if "quantile" in found:
+        belief = scenario.scale.view(getattr(group, side))
+        at = float(belief.quantile(scenario[k.QUANTILE])) if belief.proper else None
+        cells |= {"quantile_probability": scenario[k.QUANTILE], "quantile": at}
+    return cells
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:

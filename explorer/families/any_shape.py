@@ -25,13 +25,28 @@ def round_range(prior: Distribution, within: Range) -> Range:
     low, high = prior.without_tails(0.005)
     if math.isfinite(within[1]) and high - low > (within[1] - within[0]) / 8:
         return within
-    step = round_up(max(high - low, 1e-9 * abs(low), 1e-12) / 10)
-    low = max(math.floor(low / step), within[0] / step)
-    return _tidy(low * step), min(_tidy((low + 10) * step), within[1], 1e15)
+    step = _round_step(low, high)
+    return max(_tidy(math.floor(low / step) * step), within[0]), min(
+        _tidy(math.ceil(high / step) * step), within[1], 1e15
+    )
 
 
-def triangle(low: float, high: float) -> NumberRows:
-    return (low, 0.0), (_tidy((low + high) / 2), 1.0), (high, 0.0)
+def _round_step(low: float, high: float) -> float:
+    return round_up(max(high - low, 1e-9 * abs(low), 1e-12) / 15)
+
+
+def triangle(low: float, high: float, peak: float | None = None) -> NumberRows:
+    return (low, 0.0), (_tidy((low + high) / 2 if peak is None else peak), 1.0), (high, 0.0)
+
+
+def _triangle_like(prior: Distribution, low: float, high: float) -> NumberRows:
+    step = round_up((high - low) / 20)
+    peak = prior.modes[0] if len(prior.modes) == 1 else float(prior.quantile(0.5))
+    return triangle(low, high, min(max(round(peak / step) * step, low + step), high - step))
+
+
+def _grid_like(prior: Distribution, low: float, high: float) -> NumberRows:
+    return even_grid(low, high, max(round((high - low) / _round_step(low, high)), 1) + 1)
 
 
 def step(low: float, high: float) -> NumberRows:
@@ -43,19 +58,19 @@ def level(low: float, high: float) -> NumberRows:
     return (low, 1.0), (high, 1.0)
 
 
-def even_grid(low: float, high: float, count: int = 11) -> NumberRows:
+def even_grid(low: float, high: float, count: int) -> NumberRows:
     values = (rounded(value, 10, spread=high - low) for value in np.linspace(low, high, count).tolist())
     return tuple((value if abs(value) > 1e-10 * (high - low) else 0.0, 1.0) for value in values)
 
 
 def drawn_form(example: Distribution, within: Range) -> Form:
     columns = _value(within), Number("height", "Height", 0, 0, 1e15)
-    return _of_points(Drawn.tag, "Drawn", columns, MOST_DRAWN, Drawn, triangle, example, within)
+    return _of_points(Drawn.tag, "Drawn", columns, MOST_DRAWN, Drawn, _triangle_like, example, within)
 
 
 def discrete_form(example: Distribution, within: Range) -> Form:
     columns = _value(within), Number("weight", "Weight", 0, 0, 1e15)
-    return _of_points("points", "Discrete", columns, MOST_DISCRETE, Discrete.of, even_grid, example, within)
+    return _of_points("points", "Discrete", columns, MOST_DISCRETE, Discrete.of, _grid_like, example, within)
 
 
 def named_form(kind: Named, among: Sequence[Named], example: Distribution, within: Range, label: str) -> Form:
@@ -76,12 +91,12 @@ def _of_points(
     columns: tuple[Number, Number],
     most: int,
     build: Callable[..., Distribution],
-    first: Callable[[float, float], NumberRows],
+    first: Callable[[Distribution, float, float], NumberRows],
     example: Distribution,
     within: Range,
 ) -> Form:
     def start(prior: Distribution) -> Values:
-        return (first(*round_range(prior, within)),)
+        return (first(prior, *round_range(prior, within)),)
 
     def express(prior: Distribution) -> Values | None:
         return (tuple(zip(*prior.arguments, strict=True)),) if prior.tag == name else None

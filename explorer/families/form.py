@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.base.keys import Key, Number
+from explorer.base.keys import Flag, Key, Number
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.parametric import Parametric
 
@@ -24,6 +24,11 @@ class Form:
     build: Callable[..., Distribution]
     express: Callable[[Any], Values | None] = lambda prior: None
     start: Callable[[Distribution], Values] | None = None
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it states just one prior, and so has no controls."""
+        return isinstance(self.keys[0], Flag)
 
 
 def natural_form(name: str, label: str, kind: type[Parametric], keys: tuple[Number, ...]) -> Form:

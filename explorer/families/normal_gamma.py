@@ -169,7 +169,7 @@ NORMAL_GAMMA = Family(
     scales=(natural("Mean", REFERENCE),),
     words=replace(
         NORMAL.words,
-        sample_size="what the mean is worth (mean_size)",
+        sample_size="the parameter mean_size",
         likelihood="normal, with an unknown SD",
         notes=(
             "The precision, 1 / SD², is Gamma(shape, rate): as if 2 × shape observations had shown an SD of "

@@ -13,7 +13,7 @@ from explorer.families.form import Form
 from explorer.families.priors import MOST_COMPONENTS
 from explorer.scenario import judgements, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.restating import range_on
+from explorer.scenario.restating import range_on, tested_on
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.truncated import Truncated
@@ -122,9 +122,9 @@ def with_choice(scenario: Scenario, key: Choice, text: str) -> Scenario:
 
 
 def on_scale(scenario: Scenario, name: str) -> Scenario:
-    """The range goes along, so that its probability stays the same."""
-    shown = with_choice(scenario, k.SCALE, name)
-    return link.changed(shown, range_on(scenario, shown.scale))
+    """The range and the tested value go along, so that their probabilities stay the same."""
+    shown = with_choice(link.changed(scenario, {k.NULL.name: None}), k.SCALE, name)
+    return link.changed(shown, range_on(scenario, shown.scale) | tested_on(scenario, shown.spoken_scale))
 
 
 def packed(scenario: Scenario, prior: Distribution) -> NumberRows | str:

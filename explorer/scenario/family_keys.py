@@ -13,7 +13,7 @@ from explorer.scenario.methods import METHODS
 
 def own_views(family: Family) -> dict[str, str]:
     """Those that the other families lack."""
-    return k.SAMPLER_VIEW if family.precision_model else {}
+    return k.SAMPLER_VIEW if family.twin else {}
 
 
 @cache
@@ -41,7 +41,7 @@ def keys_of(family: Family, form: Form) -> dict[str, Key[Any]]:
             fitted[key] = replace(key, low=max(low, key.low), high=min(high, key.high))
     absent = k.ANY_SHAPE if family.model.has_nuisance else k.UNKNOWN_SD
     shared = (fitted.get(key, key) for key in k.SHARED if key not in absent)
-    sampler = k.SAMPLER if family.precision_model else ()
+    sampler = k.SAMPLER if family.precision_model else (k.DRAWS,) if family.twin else ()
     return {key.name: key for key in (*form.keys, *data.stated, *data.kept, *shared, *sampler)}
 
 

@@ -1,7 +1,7 @@
 """The prior that a scenario's judgements give."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -19,10 +19,13 @@ from explorer.scenario.methods import METHODS, Comparison, Method, Targets
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import RootInverseGamma
+from explorer.stats.distributions.normal_gamma import Joint
 from explorer.stats.distributions.parametric import Elicitable
 from explorer.stats.distributions.truncated import truncated
 from explorer.stats.elicit import fit_quantiles
 from explorer.stats.placing import best_placed
+
+_SD_CHANCES = {k.SD_LOW: 0.05, k.SD_HIGH: 0.95}
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,11 @@ class Fit:
     prior: Distribution  # on the family's own scale
     distribution: Distribution  # on that of the questions
     targets: Targets
+    of_sd: Sequence[Comparison] = ()
 
     @property
     def comparisons(self) -> list[Comparison]:
-        return self.targets.compare(self.distribution)
+        return [*self.targets.compare(self.distribution), *self.of_sd]
 
 
 def fit(scenario: Scenario) -> Fit:
@@ -109,7 +113,12 @@ def _fit_as(scenario: Scenario, targets: Targets, name: str) -> Fit:
         build, lambda each: targets.misses(scale.view(each)), (left + right) / 2, (right - left) / 2
     )
     prior = build(centre, spread, lambda value: rounded(value, 8, spread=1e3 * spread))
-    return Fit(prior, scale.view(prior), targets)
+    of_sd = [
+        Comparison(f"Chance of an SD below {number(scenario[key], 6)}", p, float(Joint(prior).sd.cdf(scenario[key])))
+        for key, p in _SD_CHANCES.items()
+        if priors.model.has_nuisance
+    ]
+    return Fit(prior, scale.view(prior), targets, of_sd)
 
 
 def _limits(scenario: Scenario) -> tuple[float, float]:
@@ -126,8 +135,7 @@ def _limits(scenario: Scenario) -> tuple[float, float]:
 
 def _with_judged_sd(scenario: Scenario) -> Named:
     """The SD's judgements give the shape and rate, and so the degrees of freedom of the mean's t."""
-    low, high = given(scenario, k.SD_LOW, k.SD_HIGH)
-    of_sd = fit_quantiles(RootInverseGamma, [(0.05, low), (0.95, high)])
+    of_sd = fit_quantiles(RootInverseGamma, zip(_SD_CHANCES.values(), given(scenario, *_SD_CHANCES), strict=True))
     shape, rate, priors = float(of_sd.shape), float(of_sd.rate), scenario.family.priors
     return Named(
         priors.model.kind.tag,

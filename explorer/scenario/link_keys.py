@@ -84,6 +84,7 @@ QUANTILE = Number("quantile", "Quantile", NOT_GIVEN, 1e-12, 1 - 1e-12, slider=(0
 NULL = ParameterValue("null", "Test the value", NOT_GIVEN, -1e15, 1e15)
 NULL_WEIGHT = Number("null_weight", "Its prior probability", 0.5, 0, 1, exclusive=True, slider=(0.01, 0.99, 0.01))
 PINS = Several("pins", "Pinned priors", (), _whole_prior("pins", "Pinned priors"), MOST_PINS)
+NEAREST = Flag("nearest", "Compare with the nearest conjugate", False)
 PIN_NAMES = Several("pin_names", "Pins' names", (), Text("pin_names", "A pin's name", "", 30), MOST_PINS)
 
 HISTORY = Rows("history", "Earlier data", (), (), MOST_HISTORY)
@@ -189,7 +190,7 @@ JUDGEMENTS: tuple[Key[Any], ...] = (
 )
 SHARED: tuple[Key[Any], ...] = (
     *(POSTERIOR, VIEW, LIMIT, ROBUST, TRUNCATE, SPAN, GRID, MASS, INTERVAL, SHADE, ZOOM, SCALE),
-    *(RANGE, RANGE_FROM, RANGE_TO, QUANTILE, NULL, NULL_WEIGHT, PINS, PIN_NAMES),
+    *(RANGE, RANGE_FROM, RANGE_TO, QUANTILE, NULL, NULL_WEIGHT, PINS, PIN_NAMES, NEAREST),
     *(HISTORY, OBSERVATION, TRUTH, SEED, SKIP),
     *(ASK, METHOD, HARD, FIT),
     *JUDGEMENTS,

@@ -22,6 +22,7 @@ class Origin:
     sentence: str = ""
     method: Method | None = None  # whose fit it is
     pooled: bool = False
+    is_fit: bool = True  # and not the method's own answers as they are
 
 
 def origin_of(scenario: Scenario) -> Origin:
@@ -42,13 +43,19 @@ def origin_of(scenario: Scenario) -> Origin:
         map(is_stated, filter(None, (Mixture.of([(1, pool)]), judgements.as_one(scenario))))
     )
     if pool and pooled and pool.is_mixture:
-        matched = "" if scenario.stated_prior.is_mixture else ", reduced to one distribution with the same mean and SD"
+        matched = (
+            ""
+            if scenario.stated_prior.is_mixture
+            else f", reduced to one distribution with the same mean and SD{_of_parameter(scenario)}"
+        )
         experts = len(pool.components)
         return Origin(f"It is the linear pool of {experts} experts' fitted judgements{matched}.", pooled=True)
     with suppress(InputError):
         if is_stated(judgements.chips_as_drawn(scenario)):
             how = f"a histogram of chips (the roulette method), for the {scenario.asked_name}"
-            return Origin(f"It was elicited as {how}, and used without a fit.", METHODS["roulette"], pooled)
+            return Origin(
+                f"It was elicited as {how}, and used without a fit.", METHODS["roulette"], pooled, is_fit=False
+            )
     for method in fitting.methods_begun(scenario):
         with suppress(InputError):  # the judgements' own section gives the reason
             if is_stated(fitting.fitted_prior(scenario.showing(method=method.name))):
@@ -57,10 +64,24 @@ def origin_of(scenario: Scenario) -> Origin:
                 how = ", ".join(
                     filter(None, (first + method.stated, method.principles[not fitting.is_exact(scenario)]))
                 )
-                return Origin(f"It was elicited by stating {how}, for the {scenario.asked_name}.", method, pooled)
+                return Origin(
+                    f"It was elicited by stating {how}, for the {scenario.asked_name}{_of_sd(scenario)}.",
+                    method,
+                    pooled,
+                )
     return Origin("It is the fit to one expert's judgements." if pooled else "", pooled=pooled)
 
 
 def _roughly(written: object) -> str:
     """A prior is rounded on its way into the link."""
     return DECIMAL.sub(lambda found: f"{float(found[0]):.5g}", str(written))
+
+
+def _of_parameter(scenario: Scenario) -> str:
+    return "" if scenario.asked_scale.is_natural else f" of the {scenario.parameter_name}"
+
+
+def _of_sd(scenario: Scenario) -> str:
+    if k.SD_LOW not in scenario:
+        return ""
+    return f", and a 90% interval of {number(scenario[k.SD_LOW], 6)} to {number(scenario[k.SD_HIGH], 6)} for the SD"

@@ -26,7 +26,7 @@ def of_range(scenario: Scenario, group: Group) -> Odds:
 
 
 def of_value(scenario: Scenario, group: Group) -> Odds:
-    return point_odds(group.log_factor(scenario[k.NULL]), scenario[k.NULL_WEIGHT])
+    return point_odds(group.log_factor(scenario.tested), scenario[k.NULL_WEIGHT])
 
 
 def why_no_factor(group: Group) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from explorer.base.errors import InputError
 from explorer.base.formatting import exact, rounded
 from explorer.base.keys import Key
 from explorer.scenario import link_keys as k
@@ -34,6 +35,14 @@ def range_on(scenario: Scenario, scale: Scale) -> dict[str, float | None]:
     ends = [moved(scenario[key]) if key in scenario else None for key in (k.RANGE_FROM, k.RANGE_TO)]
     low, high = ends[::-1] if scale.falling != source.falling else ends
     return {k.RANGE_FROM.name: low, k.RANGE_TO.name: high}
+
+
+def tested_on(scenario: Scenario, scale: Scale) -> dict[str, float | None]:
+    if k.NULL not in scenario or scale is scenario.spoken_scale:
+        return {k.NULL.name: scenario.values.get(k.NULL.name)}
+    if not scenario[k.NULL] or not (there := _converted(scenario[k.NULL], scenario.spoken_scale, scale)) < _LARGEST:
+        raise InputError(f"The value that is being tested is off the {scale.label} scale. Remove the test first.")
+    return {k.NULL.name: there}
 
 
 def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[str, Any], list[Key[Any]]]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -135,6 +135,15 @@ class Scenario:
         return [name or f"Pin {place}" for place, name in enumerate(names, 1)]
 
     @cached_property
+    def compared(self) -> list[tuple[str, Distribution]]:
+        """By name: the pins, and if it is asked for, the conjugate prior that is nearest just now."""
+        found = list(zip(self.pin_names, self.pins, strict=True))
+        if self[k.NEAREST] and not self.model.is_conjugate(self.stated_prior):
+            with suppress(InputError):  # Explore gives the reason
+                found.append((f"Nearest {self.model.kind.name.lower()}", self.model.nearest_conjugate(self.prior)))
+        return found
+
+    @cached_property
     def design_prior(self) -> Distribution:
         return self._unpacked(k.DESIGN, self[k.DESIGN]) if self[k.DESIGN] else self.prior
 
@@ -169,6 +178,16 @@ class Scenario:
     @property
     def asked_scale(self) -> Scale:
         return self.family.scale_named(self[k.ASK])
+
+    @property
+    def spoken_scale(self) -> Scale:
+        """That of the chart, if people think in it."""
+        return self.scale if self.scale.can_be_judged else self.family.natural_scale
+
+    @property
+    def tested(self) -> float:
+        """The single value, which is given on the spoken scale, as one of the family's own parameter."""
+        return self.spoken_scale.natural_point(self[k.NULL])
 
     @property
     def lacks_known(self) -> bool:
@@ -229,6 +248,8 @@ class Scenario:
     def check(self) -> None:
         """Raise InputError, with the keys at fault, where values that are each allowed do not go together."""
         _ = self.data, self.prior, self.pins, self.design_prior, self.experts, self.history  # each checks its keys
+        if k.NULL in self and math.isinf(self.tested):
+            raise InputError(f"The {self.spoken_scale.label} scale cannot test that value.", k.NULL.name, k.SCALE.name)
         if any(low >= high for low, high in self[k.BINS]):
             raise InputError("bins must run upwards.", k.BINS.name)
         for low, high in ((k.RANGE_FROM, k.RANGE_TO), (k.LOWEST, k.HIGHEST), (k.SD_LOW, k.SD_HIGH)):

@@ -31,7 +31,7 @@ class PriorStatement:
         try:
             return self.priors.within_limits(self.form.build(*self.values))
         except InputError as error:
-            message = str(error) if error.keys else f"{' and '.join(self._names)}: {error}"
+            message = str(error) if error.keys or self.form.start else f"{' and '.join(self._names)}: {error}"
             raise InputError(message, *self._names) from None
 
     @cached_property

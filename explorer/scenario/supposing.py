@@ -71,8 +71,6 @@ def smallest_for_width(scenario: Scenario) -> int | None:
 
 def checked_size(scenario: Scenario, size: float, *priors: Distribution) -> float:
     if size > (limit := largest_study(scenario.model, *priors)):
-        if not all(has_closed_form(prior, scenario.model) for prior in priors):
-            raise InputError(f"Without a conjugate prior the planned size (future) can be at most {number(limit)}.")
         raise InputError(
             f"With this many components the planned size (future) can be at most {number(limit)}. "
             "Reduce the mixture to one distribution to plan a larger study."

@@ -55,7 +55,7 @@ class Boundary:
 
     @cached_property
     def _in_sds(self) -> tuple[Array, Array]:
-        sizes = np.geomspace(1, self.largest, 25)
+        sizes = np.geomspace(1, self.largest, 31)
         centre, sd, _, _ = self._frame(sizes)
         flat = centre + sd * special.ndtri(self.conclusion.certainty) * (1 if self._upwards else -1)
         return np.log(sizes), (self._solved(sizes, flat) - centre) / sd

@@ -1,5 +1,6 @@
 """A normal with unknown mean and precision: the two conjugate updates in turn, and the exact answer."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma, LogGamma
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.normal import Normal
+from explorer.stats.distributions.normal_gamma import NormalGamma
 from explorer.stats.model import Data, Model, Studies
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.sample import Sample
@@ -16,25 +18,28 @@ from explorer.stats.updating import posterior
 
 
 @dataclass(frozen=True)
-class UnknownBoth:
-    """Independent priors, and at least two measurements summarised by `n`, `mean` and `sd`."""
+class UnknownBoth(ABC):
+    """At least two measurements, summarised by `n`, `mean` and `sd`."""
 
-    mean_model: Model[Normal]
-    precision_model: Model[Gamma]
-    mean_prior: Distribution
-    precision_prior: Gamma
     n: float
     mean: float
     sd: float
 
-    def mean_given(self, precision: float) -> Distribution:
-        return posterior(self.mean_prior, self.mean_model, Data(self.mean, self.n, precision**-0.5))
+    @abstractmethod
+    def mean_given(self, precision: float) -> Distribution: ...
 
-    def precision_given(self, mean: float) -> Gamma:
-        return self.precision_model.update(self.precision_prior, self._squares_about(mean))
+    @abstractmethod
+    def precision_given(self, mean: float) -> Gamma: ...
 
-    def _squares_about(self, mean: float) -> Data:
-        return Data(Sample(self.n, self.mean, self.sd).squares_about(mean), self.n)
+    @property
+    @abstractmethod
+    def mean_marginal(self) -> Distribution: ...
+
+    @abstractmethod
+    def sd_density(self, sd: Array) -> Array: ...
+
+    @abstractmethod
+    def sd_quantile(self, p: Array) -> Array: ...
 
     def sample(self, draws: int, seed: int) -> Array:
         """The (mean, precision) at the start and after each draw. A longer run extends a shorter one."""
@@ -53,6 +58,52 @@ class UnknownBoth:
                 mean = rng.normal(float(normal.mean), float(normal.sd))
             path.append((mean, precision))
         return np.array(path)
+
+    def joint_density(self, means: Array, sds: Array) -> Array:
+        """Rows are SDs and columns are means."""
+        given = [self.mean_given(float(sd) ** -2).pdf(means) for sd in sds]
+        return np.array(given) * self.sd_density(sds)[:, None]
+
+
+@dataclass(frozen=True)
+class JointPrior(UnknownBoth):
+    """Under a normal-gamma prior the posterior is one too, so the sampler has an exact target."""
+
+    posterior: NormalGamma
+
+    def mean_given(self, precision: float) -> Distribution:
+        return Normal(mean=self.posterior.centre, sd=(self.posterior.mean_size * precision) ** -0.5)
+
+    def precision_given(self, mean: float) -> Gamma:
+        after = self.posterior
+        return Gamma(shape=after.shape + 0.5, rate=after.rate + after.mean_size * (mean - after.centre) ** 2 / 2)
+
+    @property
+    def mean_marginal(self) -> Distribution:
+        return self.posterior
+
+    def sd_density(self, sd: Array) -> Array:
+        return self.posterior.of_sd.pdf(sd)
+
+    def sd_quantile(self, p: Array) -> Array:
+        return self.posterior.of_sd.quantile(p)
+
+
+@dataclass(frozen=True)
+class IndependentPriors(UnknownBoth):
+    mean_model: Model[Normal]
+    precision_model: Model[Gamma]
+    mean_prior: Distribution
+    precision_prior: Gamma
+
+    def mean_given(self, precision: float) -> Distribution:
+        return posterior(self.mean_prior, self.mean_model, Data(self.mean, self.n, precision**-0.5))
+
+    def precision_given(self, mean: float) -> Gamma:
+        return self.precision_model.update(self.precision_prior, self._squares_about(mean))
+
+    def _squares_about(self, mean: float) -> Data:
+        return Data(Sample(self.n, self.mean, self.sd).squares_about(mean), self.n)
 
     def _log_weights(self, log_precision: Array) -> Array:
         """Of each log precision (rows) and prior component (columns), with the mean integrated out."""
@@ -101,8 +152,3 @@ class UnknownBoth:
         logs = np.logaddexp.reduce(self._log_weights(fine), axis=1)
         weights = np.exp(logs - logs.max())
         return np.exp(-np.interp(p, (np.cumsum(weights) - weights / 2) / weights.sum(), fine) / 2)
-
-    def joint_density(self, means: Array, sds: Array) -> Array:
-        """Rows are SDs and columns are means."""
-        given = [self.mean_given(float(sd) ** -2).pdf(means) for sd in sds]
-        return np.array(given) * self.sd_density(sds)[:, None]

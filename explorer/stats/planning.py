@@ -22,13 +22,11 @@ from explorer.stats.updating import has_closed_form, of_posteriors, posterior
 
 MOST_STUDY = 1_000_000
 _MOST_EXACT_RESULTS, _MOST_INTEGRATED_RESULTS = 400, 100
-_MOST_INTEGRATED = 10_000
+_MOST_TRIED = 3000  # sizes tried one by one, where each takes an integral
 
 
 def largest_study(model: AnyModel, *priors: Distribution) -> int:
-    """The work grows with the components, and with integrating where there is no formula."""
-    if not all(has_closed_form(prior, model) for prior in priors):
-        return _MOST_INTEGRATED
+    """The work grows with the components."""
     components = max(len(prior.components) for prior in priors)
     return MOST_STUDY if components <= 4 else 10 ** int(math.log10(MOST_STUDY / components))
 
@@ -154,6 +152,8 @@ class Study:
             return Smallest(int(small[reached.argmax()]), None) if reached.any() else None
         stop = _first_on_grid(strict, np.append(start[0], grid[grid > start[0]]))
         window = np.arange(start[0], (stop[1] if stop else min(self.limit, 2 * start[1] + 5000)) + 1)
+        if len(window) > _MOST_TRIED and not all(has_closed_form(p, self.model) for p in (self.analysis, self.design)):
+            window, stop = self._tops(window, target), None
         sizes = np.append(small, window)
         reached = np.append(reached, self.assurance(window) >= target)
         if not reached.any():
@@ -161,6 +161,21 @@ class Study:
         misses = np.append(0, sizes[~reached])
         steady = int(misses.max()) + 1 if stop and target < self.ceiling else None
         return Smallest(int(sizes[reached].min()), steady)
+
+    def _tops(self, window: Array, target: float) -> Array:
+        """The sizes at which each tooth of a long saw peaks, and all those up the first tooth that is high enough.
+
+        Teeth are that long only where events are rare, so they are few.
+        """
+        posts = np.unique(np.linspace(window[0], window[-1], _MOST_TRIED // 10).round())
+        critical = self.critical(posts)
+        steps = np.flatnonzero(np.diff(critical))
+        if not self.model.discrete or len(steps) > _MOST_TRIED // 20:
+            steps = steps[:0]
+        after = first_whole(lambda at: self.critical(at) != critical[steps], posts[steps] + 1, posts[steps + 1])
+        tops = np.unique(np.concatenate((posts, after, after - 1)))
+        first = int((self.assurance(tops) >= target).argmax())
+        return np.arange(tops[max(first - 1, 0)], tops[first] + 1)
 
     def _shifted(self, sizes: Array, leniency: int) -> Array:
         shift = 0 if not self.model.discrete else -leniency if self.upwards else leniency

@@ -135,7 +135,7 @@ def log_evidence(prior: Distribution, model: AnyModel, data: Studies, after: Dis
     after = after or posterior(prior, model, data)
     if isinstance(prior, Mixture) and isinstance(after, Mixture):
         if not after.proper:
-            return -math.inf
+            return -math.inf if after.stack.proper else math.inf
         # Any one component's change of weight gives it away.
         heaviest = int(after.weights.argmax())
         (before, part), (weight, updated) = prior.components[heaviest], after.components[heaviest]

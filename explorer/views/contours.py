@@ -3,11 +3,11 @@
 import numpy as np
 from contourpy import contour_generator
 
-from explorer.charts.chart import Line, Mark, Stroke
+from explorer.charts.chart import Line, Stroke
 from explorer.stats.numerics.arrays import Array
 
 
-def contours(x: Array, y: Array, density: Array, colour: str, stroke: Stroke) -> list[Mark]:
+def contours(x: Array, y: Array, density: Array, colour: str, stroke: Stroke) -> list[Line]:
     """Those that hold about 50%, 80% and 95%. `x` and `y` need not be evenly spaced."""
     order = np.argsort(-density, axis=None)
     held = np.cumsum((density * np.outer(np.gradient(y), np.gradient(x))).ravel()[order])

@@ -105,8 +105,8 @@ class Controls:
     def value_slider(self, key: Number, scale: Scale | None = None) -> Slider:
         """For a value of the parameter, over the range where the prior lives; by default on the asked scale."""
         scenario = self.scenario
-        named = not scale and len(scenario.family.judged_scales) > 1
-        shown, closed = scale or scenario.asked_scale, key is k.NULL
+        named = (not scale or key is k.NULL) and len(scenario.family.judged_scales) > 1
+        shown, closed = scale or scenario.asked_scale, key is k.NULL and scenario.spoken_scale.is_natural
         return self.slider(
             key, f"{key.label} ({shown.label})" if named else "", lambda: self.value_span(shown, closed=closed)
         )

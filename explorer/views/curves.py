@@ -52,10 +52,9 @@ def posterior_curve(posterior: Distribution, display: Display) -> Component:
     return Component(posterior, display, "posterior", "dashed", "Posterior")
 
 
-def pinned_priors(pins: Iterable[Distribution], names: Iterable[str], display: Display) -> list[Component]:
-    return [
-        Component(pin, display, colour, "thin", name) for pin, name, colour in zip(pins, names, SERIES, strict=False)
-    ]
+def pinned_priors(pins: Iterable[tuple[str, Distribution]], display: Display) -> list[Component]:
+    coloured = zip(pins, (*SERIES, "ink"), strict=False)
+    return [Component(pin, display, colour, "thin", name) for (name, pin), colour in coloured]
 
 
 def pinned_posteriors(priors: Iterable[Component], model: AnyModel, data: Data, display: Display) -> list[Component]:
@@ -82,7 +81,7 @@ class Curves:
     def of(cls, scenario: Scenario) -> Self:
         """All afresh."""
         group, display = scenario.group, Display.of(scenario)
-        pins = pinned_priors(scenario.pins, scenario.pin_names, display)
+        pins = pinned_priors(scenario.compared, display)
         return cls(
             prior_curve(group.prior, display),
             likelihood_curve(group.likelihood(display.scale) if group.observed else None, display),

@@ -15,7 +15,8 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import PRIOR, TOTALS, names, scenario_action
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.gamma import Gamma
-from explorer.stats.gibbs import UnknownBoth
+from explorer.stats.distributions.normal_gamma import Joint
+from explorer.stats.gibbs import IndependentPriors, JointPrior, UnknownBoth
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.updating import has_closed_form
 from explorer.views import panels
@@ -40,6 +41,12 @@ def problem(scenario: Scenario) -> UnknownBoth:
         )
     if scenario[SAMPLE_SD] < _LEAST_SD:
         raise InputError(f"The measurements must differ, with a sample SD of at least {number(_LEAST_SD)}.")
+    data, precision_model = scenario.data, scenario.family.precision_model
+    sample = data.size, data.result, scenario[SAMPLE_SD]
+    if not precision_model:
+        if scenario.prior.active.is_mixture:
+            raise InputError("The sampler takes a single normal-gamma prior. Reduce the mixture to one distribution.")
+        return JointPrior(*sample, Joint(scenario.posterior).parts[0][1])
     if not has_closed_form(scenario.prior, scenario.model):
         raise InputError(
             "Gibbs sampling draws from conjugate updates, so it needs a normal prior or a mixture of them."
@@ -47,11 +54,7 @@ def problem(scenario: Scenario) -> UnknownBoth:
     if len(scenario.prior.components) > _MOST_COMPONENTS:
         raise InputError(f"The sampler takes a mixture of up to {_MOST_COMPONENTS}. Reduce it to one distribution.")
     prior = Gamma(shape=scenario[k.PRECISION_SHAPE], rate=scenario[k.PRECISION_RATE])
-    data, precision_model = scenario.data, scenario.family.precision_model
-    assert precision_model
-    return UnknownBoth(
-        scenario.model, precision_model, scenario.prior, prior, data.size, data.result, scenario[SAMPLE_SD]
-    )
+    return IndependentPriors(*sample, scenario.model, precision_model, scenario.prior, prior)
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
@@ -62,7 +65,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     bottom, top = model.sd_quantile(np.array([0.0005, 0.993]))
     x, y = steady.axis("Mean, μ", left, right), steady.axis("SD, σ", bottom, top, (0, np.inf))
     across, up = np.linspace(x.low, x.high, 70), np.linspace(max(y.low, y.high * 1e-6), y.high, 70)
-    marks = [
+    marks: list[Mark] = [
         *contours(across, up, model.joint_density(across, up), "posterior", "thin-dashed"),
         Line(np.clip(means[-_PATH_SHOWN:], *_around(x)), sds[-_PATH_SHOWN:], "prior", "thin"),
         Dot(means[-1], sds[-1], "prior"),
@@ -129,7 +132,7 @@ _NOTES = Notes(
     "Notes",
     (
         "Each draw is one of the conjugate updates: Normal with the SD held fixed, then Precision with the mean held.",
-        "The contours hold about 50%, 80% and 95% of the joint posterior. Exact means by numerical integration.",
+        "The contours hold about 50%, 80% and 95% of the joint posterior. Exact means without sampling.",
     ),
 )
 
@@ -146,7 +149,8 @@ def _totals(scenario: Scenario) -> Sequence[Number]:
     return scenario.family.data.size, scenario.family.data.result, SAMPLE_SD
 
 
-def _controls(controls: Controls) -> list[Widget]:
+def _controls(controls: Controls) -> list[Widget | None]:
+    of_precision = map(controls.slider, (k.PRECISION_SHAPE, k.PRECISION_RATE))
     return [
         section(
             "sampler",
@@ -159,7 +163,9 @@ def _controls(controls: Controls) -> list[Widget]:
             row(Button("Start again", _draw.order()), controls.box(k.SEED)),
         ),
         prior_section(controls),
-        section("precision", "Prior on the precision", *map(controls.slider, (k.PRECISION_SHAPE, k.PRECISION_RATE))),
+        section("precision", "Prior on the precision", *of_precision)
+        if controls.scenario.family.precision_model
+        else None,
         section("sample", "Data", *map(controls.slider, _totals(controls.scenario))),
     ]
 

@@ -9,17 +9,18 @@ from explorer.base.keys import Key, Number
 from explorer.base.row_keys import Rows, Tagged, table_of
 from explorer.families.family import Family
 from explorer.families.form import Form
+from explorer.families.named import LOGIT_NORMAL
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.page import show_section
-from explorer.scenario.actions.prior import compare_conjugate, reduce_prior, use_preset
+from explorer.scenario.actions.prior import reduce_prior, use_preset
 from explorer.scenario.actions.shaping import SHAPES, add_component, add_point, drop_row, span_of, use_grid, use_shape
 from explorer.scenario.actions.switching import carry, switch_form
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.reweighted import Updated
 from explorer.stats.updating import has_closed_form
 from explorer.views.controls import Controls, Span, section
 from explorer.views.panels import remove
-from explorer.views.widgets import Button, Hint, Pick, Section, Widget, row
+from explorer.views.widgets import Box, Button, Hint, Pick, Section, Widget, row
 
 _EDITABLE_ROWS = 12
 _PLACES = ("location", "mean", "low", "high")
@@ -37,11 +38,24 @@ def prior_section(controls: Controls, *, robust: bool = False) -> Section:
         _forms(family, form),
         _kinds(family, form) if is_other else None,
         *_editor(controls),
-        row(*controls.ends(k.TRUNCATE)) if is_other or k.TRUNCATE in scenario else None,
+        row(*(_of_parameter(controls, box) for box in controls.ends(k.TRUNCATE)))
+        if is_other or k.TRUNCATE in scenario
+        else None,
         controls.slider(k.ROBUST) if (robust and k.ROBUST.name in scenario.keys) or k.ROBUST in scenario else None,
         *_simpler(controls),
         None if is_other else _presets(family, current),
         _carry(controls),
+    )
+
+
+def _of_parameter(controls: Controls, box: Box) -> Box:
+    """Where the page may be showing another scale."""
+    family = controls.scenario.family
+    cut, _, side = box.label.partition(" ")
+    return (
+        box._replace(label=f"{cut} {family.natural_scale.label.lower()} {side}")
+        if len(family.judged_scales) > 1
+        else box
     )
 
 
@@ -62,7 +76,9 @@ def _forms(family: Family, chosen: Form) -> Pick:
 
 @cache
 def _kinds(family: Family, chosen: Form) -> Pick:
-    forms = dict.fromkeys((*family.priors.other_forms, chosen))
+    is_probability = family.model.support == LOGIT_NORMAL.build(0, 1).support
+    suited = (form for form in family.priors.other_forms if is_probability or form.name != LOGIT_NORMAL.tag)
+    forms = dict.fromkeys((*suited, chosen))
     options = tuple((switch_form.order(form.name), form.label) for form in forms)
     return Pick("do", "Kind of prior", options, switch_form.order(chosen.name), "menu", quiet=True)
 
@@ -85,6 +101,8 @@ def _editor(controls: Controls) -> Iterator[Widget]:
     elif priors.other_forms and form in (priors.drawn_form, priors.discrete_form):
         yield from _points(controls, key, is_drawn=form is priors.drawn_form)
     elif table_of(key):
+        if scenario.statement.whole.tag == Updated.tag:
+            yield Hint("An earlier prior, with the totals of the data that have updated it. It is kept exactly.")
         yield from row_boxes(controls, key)
     else:
         yield from (controls.slider(each) for each in form.keys if isinstance(each, Number))
@@ -106,15 +124,17 @@ def _named(controls: Controls, key: Tagged) -> Iterator[Widget]:
 def _points(controls: Controls, key: Key[Any], *, is_drawn: bool) -> Iterator[Widget]:
     scenario = controls.scenario
     if scenario[k.VIEW] == k.VIEW.default and scenario.scale.is_natural:
-        yield Hint("Draw on the chart to reshape it." if is_drawn else "Drag the stems on the chart.")
+        yield Hint(f"{'Draw' if is_drawn else 'Drag the stems'} on the chart. The browser's Back undoes a stroke.")
+    else:
+        yield Hint(f"To change it on the chart, go to Explore, on the {scenario.family.natural_scale.label} scale.")
     if key.name in controls.state.memory.refused:
         yield from row_boxes(controls, key)
-        return
-    yield controls.folded(
-        "points",
-        f"Edit the {len(scenario[key])} points" if len(scenario[key]) > 1 else "Edit the point",
-        lambda: (*row_boxes(controls, key, removable=True), Button("Add a point", add_point.order(), repeats=True)),
-    )
+    else:
+        yield controls.folded(
+            "points",
+            f"Edit the {len(scenario[key])} points" if len(scenario[key]) > 1 else "Edit the point",
+            lambda: (*row_boxes(controls, key, removable=True), Button("Add a point", add_point.order(), repeats=True)),
+        )
     start, end = controls.ends(k.SPAN, hints=tuple(map(exact, span_of(scenario))))
     ends = start._replace(label="Start afresh from" if is_drawn else "Grid from"), end
     if is_drawn:
@@ -153,8 +173,7 @@ def _simpler(controls: Controls) -> Iterator[Widget]:
     if model.is_conjugate(stated) or not stated.proper:
         return
     if scenario[k.VIEW] == k.VIEW.default:
-        order = f"{compare_conjugate.order()} {show_section.order('compare')}"
-        yield Button(f"Compare with the nearest {model.kind.name.lower()}", order)
+        yield controls.check(k.NEAREST)._replace(label=f"Compare with the nearest {model.kind.name.lower()}")
     if has_closed_form(stated, model):
         yield Button("Reduce to one distribution", reduce_prior.order())
 
@@ -170,6 +189,8 @@ def _carry(controls: Controls) -> Widget | None:
     is_offered = scenario.form in scenario.family.priors.offered_forms
     if not is_offered or not scenario.model.is_conjugate(prior) or prior == scenario.statement.whole:
         return None
+    if scenario.form.is_fixed:
+        return Button(f"Use {prior} instead", carry.order(), "quiet")
     if scenario.form.express(prior) is None:
         return Hint(f"{prior} cannot be stated as {scenario.form.label}.")
     return Button(f"Carry over {prior}", carry.order())

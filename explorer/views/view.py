@@ -72,7 +72,7 @@ class View:
         keys = [*self.needs(scenario), *(scenario.lacking_data if self.rests_on_data else ())]
         if self.rests_on_known and math.isnan(scenario.supposed[0]) and not scenario.lacking_data:
             keys.append(k.SUPPOSE_SD)
-        return [key for key in keys if key not in scenario]
+        return [key for key in dict.fromkeys(keys) if key not in scenario]
 
     def examples(self, scenario: Scenario, *, requested: bool = False) -> dict[str, Any]:
         keys = (*self.unanswered(scenario), *self.may_use(scenario, requested))

@@ -1,7 +1,8 @@
 """A scenario as reactive calcs, each invalidated only by a change in what it rests on."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Self, TypeVar
 
 from shiny import reactive
 
@@ -30,6 +31,19 @@ class _Part(Generic[T]):
             self.value.set(part)
 
 
+@dataclass(frozen=True)
+class _Compared:
+    """Equal for as long as the priors that are compared are the same."""
+
+    rests_on: tuple[object, ...]
+    scenario: Scenario = field(compare=False)
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> Self:
+        nearest_to = scenario[k.NEAREST] and scenario.statement
+        return cls((scenario.family, scenario[k.PINS], scenario[k.PIN_NAMES], nearest_to), scenario)
+
+
 class ReactiveScenario:
     def __init__(self) -> None:
         self._parts: list[_Part[Any]] = []
@@ -37,7 +51,7 @@ class ReactiveScenario:
         statement = self.part(lambda scenario: scenario.statement)
         observations = self.part(lambda scenario: (scenario.model, scenario.data))
         display = self.part(Display.of)
-        pins = self.part(lambda scenario: (scenario.family.priors, scenario[k.PINS], scenario.pin_names))
+        pins = self.part(_Compared.of)
 
         @reactive.calc
         def prior() -> Distribution:
@@ -71,8 +85,7 @@ class ReactiveScenario:
 
         @reactive.calc
         def pinned_priors() -> list[Component]:
-            priors, packed, names = pins()
-            return curves.pinned_priors(map(priors.unpacked, packed), names, display())
+            return curves.pinned_priors(pins().scenario.compared, display())
 
         @reactive.calc
         def pinned_curves() -> list[tuple[Component, Component]]:

@@ -198,5 +198,20 @@ def test_bad_points_and_names_are_named_and_the_rest_stays(given, message):
 
 
 def test_points_may_be_pasted_from_a_spreadsheet():
-    pasted = prior("points=0.8%093%0D%0A0.2%091%0D%0A")
+    assert "not “1,500”" in str(link.read("points=0,8%091,500%0A0,2%091").problems[0])
+    pasted = prior("points=Value%09Weight%0A0,8%091,5%0D%0A0.2%090,5%0D%0A")
     assert np.ravel(pasted.atoms) == approx([0.2, 0.8, 0.25, 0.75])
+
+
+@pytest.mark.parametrize(
+    ("given", "finite"),
+    [("prior=halfnormal:2", 0), ("drawn=0:1,2:1", 0), ("drawn=0:0,2:1", 1), ("shape=2.5&rate=1&truncate=:9", 2)],
+)
+def test_a_moment_that_only_just_diverges_is_infinite(given, finite):
+    summary = summarise(VARIANCE.view(prior(f"app=precision&{given}")))
+    assert [summary.mean is not None, summary.sd is not None] == [finite > 0, finite > 1]
+
+
+def test_an_improper_posterior_is_not_hidden_inside_a_mixture():
+    inner = "mixture(1,gamma(2,2),1,truncated(t(2,1,0.5),0,inf))"
+    assert not link.parse(f"app=precision&mixture=1:3:3,1:{inner}&sum_squares=0&n=4").posterior.proper

@@ -35,12 +35,12 @@ def cut_mean(a, b):
 def test_every_kind_opens_in_every_app_on_every_scale_and_gives_way_again(app, form):
     page = Page(f"app={app}&{DATA[app]}&posterior=1&shade=1&null=0.5&quantile=0.3")
     start = page.given()
-    page.do(f"form:{form}", "pin", "compare_conjugate")
+    page.do(f"form:{form}", "pin")
     assert Page(page.link).scenario.form.name == form
     for scale in page.scenario.family.scales:
         assert_sound(page.do(f"scale:{scale.name}").type(interval="hdi").send(pointer=0.5), scale.name)
-        assert not page.text("alerts") and "Nearest" in page.text("blocks")
-    page.do("scale:natural", "unpin:0", "unpin:0", f"form:{FAMILIES[app].priors.offered_forms[0].name}")
+        assert not page.text("alerts") and "Pin 1" in page.text("blocks")
+    page.do("scale:natural", "unpin:0", f"form:{FAMILIES[app].priors.offered_forms[0].name}")
     assert page.given() == start | {"interval": "hdi"}
 
 
@@ -65,7 +65,8 @@ def test_a_new_kind_starts_where_the_prior_was():
     page = Page("app=normal&mean=170&sd=10").do("form:t")
     assert page.given()["prior"] == "t:170:9.9:3"
     assert page.send(("prior.0.2", "7")).do("form:points", "form:t").given()["prior"] == "t:170:9.9:7"
-    assert 100 < page.do("form:drawn").scenario.prior.support[0] < 160
+    assert Page("app=normal&mean=170&sd=10").do("form:drawn").given()["drawn"] == "140:0,170:1,200:0"
+    assert Page("app=normal&mean=37&sd=0.4").do("form:points").scenario.prior.mean == approx(37)
 
 
 def test_looking_through_the_kinds_starts_each_from_the_prior_that_was_left():
@@ -117,9 +118,13 @@ def test_a_mixture_is_edited_and_shows_every_posterior_weight():
 
 
 def test_the_nearest_conjugate_has_the_same_mean_and_sd():
-    page = Page("drawn=0:0,0.5:1,1:0&successes=1&trials=2").do("compare_conjugate", "compare_conjugate")
-    assert [str(pin) for pin in page.scenario.pins] == ["Beta(2.5, 2.5)"]
-    heavy = Page("app=normal&prior=t:3:1:1").do("compare_conjugate").scenario.pins[0]
+    page = Page("drawn=0:0,0.5:1,1:0&successes=1&trials=2&nearest=1")
+    assert "Nearest beta Beta(2.5, 2.5)" in page.text("blocks") and "differ by up to 2 percentage" in page.text(
+        "sentence"
+    )
+    assert "Nearest beta Beta(1, 1)" in page.do("shape:flat").text("blocks")
+    assert "No beta distribution" in Page("points=0:1,1:1&nearest=1").text("sentence")
+    [(_, heavy)] = Page("app=normal&prior=t:3:1:1&nearest=1").scenario.compared
     assert (heavy.quantile(0.25), heavy.quantile(0.75)) == approx((2, 4), rel=1e-5)
 
 

@@ -7,6 +7,7 @@ from scipy import integrate, stats
 
 from explorer.scenario import link
 from explorer.stats.conclusion import Conclusion
+from explorer.stats.distributions.beta import Beta
 from explorer.stats.planning import Study
 from explorer.stats.tipping import Tipping
 from tests.pages import Page
@@ -82,5 +83,8 @@ def test_sensitivity_says_whose_priors_it_varies():
     )
 
 
-def test_the_limit_is_stated():
-    assert "at most 10,000" in Page("drawn=0:0,1:1&view=plan&threshold=0.4&future=10001").text("alerts")
+@pytest.mark.parametrize(("above", "threshold", "target"), [(False, 0.0016, 0.7), (True, 0.0006, 0.62)])
+def test_a_rare_event_needs_a_large_study_which_is_found(above, threshold, target):
+    model, prior, conclusion = ONE_PARAMETER["beta"].model, Beta(2, 2000), Conclusion(threshold, above, 0.9)
+    exact, found = (Study(model, each, each, conclusion).smallest(target).first for each in (prior, hidden(prior)))
+    assert found == exact > 5000

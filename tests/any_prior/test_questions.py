@@ -1,5 +1,7 @@
 """A range, a quantile and a single value, put to the prior and the pins."""
 
+import csv
+import io
 import math
 
 import mpmath as mp
@@ -8,7 +10,7 @@ import pytest
 from pytest import approx
 from scipy import integrate, stats
 
-from explorer import results
+from explorer import exports, results
 from explorer.scenario import link
 from explorer.stats.hypotheses import log_factors_by_width
 from tests import oracle
@@ -102,3 +104,20 @@ def test_predictions_are_a_press_away_and_give_the_chance_of_a_range(asked, low,
     expected = stats.betabinom.pmf(np.arange(low, high + 1), 10, 4, 3).sum()
     assert results(page.link)["view"]["answers"]["posterior_range"] == approx(expected)
     assert f"{100 * expected:#.3g}% after" in page.text("sentence")
+
+
+def test_a_lifetime_is_tested_as_a_lifetime_and_the_csv_has_the_answers():
+    page = Page("app=exponential&shape=3&rate=15000&events=7&time=42000&scale=lifetime&null=4000&quantile=0.1")
+    expected = stats.gamma.pdf(1 / 4000, 10, scale=1 / 57000) / stats.gamma.pdf(1 / 4000, 3, scale=1 / 15000)
+    *_, row = csv.DictReader(io.StringIO(exports.export(page.scenario, "csv").decode()))
+    assert (float(row["null_bayes_factor"]), float(row["quantile"])) == approx(
+        (expected, stats.invgamma.ppf(0.1, 10, scale=57000))
+    )
+    assert page.do("scale:log").given()["null"] == "0.00025"
+    assert results(page.link)["test"]["bayes_factor"] == approx(expected)
+
+
+def test_a_value_that_the_prior_has_too_is_also_set_against_the_others():
+    sentence = Page("points=0.2:0.1,0.5:0.25,0.8:0.65&successes=1&trials=6&null=0.5").text("sentence")
+    assert "apart from the 25% that your prior itself gives" in sentence
+    assert f"other values, the Bayes factor is {odds(0.367603811) * 3:.2f}" in sentence

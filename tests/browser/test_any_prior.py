@@ -34,7 +34,7 @@ def prior_after(page, earlier_link):
 def test_a_prior_is_drawn_with_the_mouse_and_back_undoes_the_stroke(visit):
     page = visit("successes=3&trials=4&posterior=1")
     page.get_by_label("Other").check()
-    expect_link(page, "drawn=0:0,0.5:1,1:0")
+    expect_link(page, "drawn=0:0,0.2:1,1:0")
     before, sentence = page.url, page.locator("#sentence").inner_text()
     stroke(page, (-0.02, 0), (1, 0.8))
     prior = prior_after(page, before)
@@ -97,7 +97,6 @@ def test_the_sd_is_switched_and_gibbs_has_the_same_data(visit):
     page.get_by_label("Unknown").check()
     expect(page.locator(".examples")).to_contain_text("Sample SD")
     enter(page, "Sample SD", 3)
-    page.get_by_label("Reference").check()
     expect(page.locator("#sentence")).to_contain_text("95% sure: −0.306 to 4.31")
     expect(page.get_by_role("img", name=re.compile("^Contours"))).to_be_visible()
     press(page, "Gibbs")

@@ -84,11 +84,6 @@ def test_a_long_list_is_broken_into_lines_that_still_run(printed):
         ("stan", "app=precision&distribution=updated(halfnormal(2),0,3,0)", "earlier data"),
         ("pymc", "distribution=logpoints([0.2,0.8],[-800,0])", "too small"),
         ("scipy", "drawn=0:1,0.5:1,0.5:3,1:3&interval=hdi", "equally short"),
-        (
-            "r",
-            "app=precision&mixture=1:3:3,1:mixture(1,gamma(2,2),1,truncated(t(2,1,0.5),0,inf))&sum_squares=0&n=4",
-            "lighter tail",
-        ),
         ("r", "points=0:1,1:1&successes=1&trials=2", "impossible"),
         ("r", "alpha=2&beta=0.05&truncate=0.5:", "limits of floating-point"),
     ],

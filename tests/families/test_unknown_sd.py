@@ -105,17 +105,30 @@ def test_judgements_of_the_mean_and_the_sd_give_the_prior():
     assert page.scenario.prior.parameters == approx(link.parse(PRIOR).prior.parameters, rel=1e-6)
 
 
-def test_the_switch_takes_the_data_along_and_each_side_keeps_its_prior():
-    page = Page(f"app=normal&mean=5&sd=2&sigma=3&{DATA}&name=length").do("twin:normal-gamma")
-    assert link.pairs(DATA).items() <= page.given().items() and page.scenario.prior.mean == 5
-    page.type(mean=4, n=9).do("twin:normal", "view:gibbs")
-    assert (page.given()["mean"], page.given()["n"], page.given()["sigma"], page.text("examples")) == (
-        "5",
-        "9",
-        "3",
-        "",
-    )
-    assert page.do("twin:normal-gamma").given()["mean"] == "4"
+def test_the_switch_takes_all_but_the_priors_along_and_guesses_none():
+    said = "n=7&sample_mean=138&threshold=130&judged=0.5:134,0.9:150&rationale=Mine"
+    page = Page(f"app=normal&mean=130&sd=10&sigma=15&{said}").do("twin:normal-gamma")
+    assert page.given() == link.pairs(f"app=normal-gamma&flat=1&sample_sd=15&{said}")
+    assert page.do("carry").scenario.prior.parameters == {"mean": 130, "mean_size": 2.3, "shape": 3, "rate": 680}
+    page.type(mean=120, n=9, sample_sd=12, threshold="").do("twin:normal")
+    assert {key: page.given().get(key) for key in ("mean", "n", "sigma", "threshold")} == {
+        "mean": "130",
+        "n": "9",
+        "sigma": "15",
+        "threshold": None,
+    }
+    assert page.do("twin:normal-gamma").given()["mean"] == "120"
+    known = Page(f"app=normal-gamma&flat=1&{DATA}").do("twin:normal").scenario
+    assert (known.prior.proper, known.data.known) == (False, approx(VALUES.std(ddof=1)))
+
+
+@pytest.mark.parametrize("prior", [PRIOR, "app=normal-gamma&flat=1"])
+def test_gibbs_samples_the_posterior_that_explore_shows(prior):
+    found = results(f"{prior}&{DATA}&view=gibbs&draws=20000")
+    for name, exact in (("mean", found["posterior"]), ("sd", found["sigma"]["posterior"])):
+        assert [np.mean(np.less(found["view"]["table"][name], end)) for end in exact["interval"][0]] == approx(
+            [0.025, 0.975], abs=0.006
+        )
 
 
 def test_a_sample_sd_that_was_not_given_is_only_ever_an_example():

@@ -42,14 +42,13 @@ CHANGES = {
         "toggle play dismiss example stage publish submit download_room": set(),
         "view": {"view"},
         "zoom": {"zoom"},
-        "scale": words("scale from to"),
+        "scale": words("scale from to null"),
         "ask": ASKED | words("ask name direction bins"),
         "accept": ASKED | words("future from to n sample_mean sample_sd suppose_sd sd_low sd_high"),
         "form carry preset reduce shape grid add_point drop_row add_component": PRIOR,
-        "compare_conjugate": words("pins pin_names posterior"),
         "forget": words("null null_weight quantile"),
         "question": {"question"},
-        "use_fit use_pool use_chips": PRIOR | words("view scale from to"),
+        "use_fit use_pool use_chips": PRIOR | words("view scale from to null"),
         "posterior_as_prior": PRIOR | DATA | {"skip"},
         "pin unpin": {"pins", "pin_names"},
         "observe simulate undo clear_data": DATA | {"posterior"},
@@ -81,7 +80,6 @@ def reads(action, given):
         "submit": judged if given.get("view") == "elicit" else PRIOR,
         "use_pool": EXPERTS,
         "pin": PRIOR,
-        "compare_conjugate": PRIOR,
         "add_point": PRIOR,
         "drop_row": PRIOR,
         "add_component": PRIOR,
@@ -138,6 +136,9 @@ def check_exports(page):
         for format in ("html", "json", "csv", "scipy"):
             with suppress(InputError):
                 made[format] = exports.export(page.scenario, format).decode()
+    if page.scenario.lacking_data:
+        assert not made
+        return
     for phrase, needs in {
         "We will conclude": "threshold future",
         "plausible extremes and then": "lowest highest",

@@ -14,18 +14,14 @@ from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.logit_normal import LogitNormal
 from explorer.stats.distributions.mixture import Mixture
-from explorer.stats.scales import Scale
 
 
 def write(scenario: Scenario, tool: str) -> str:
     pieces, posterior, mass = Pieces.of(scenario.prior, scenario.model), scenario.posterior, scenario[k.MASS]
     if len(pieces.values) and not posterior.proper:
         raise InputError("These data are impossible at every value that the prior allows. Change the prior.")
-    updated = (scenario.group.with_prior(piece.whole).posterior for piece in pieces.densities)
-    if posterior.proper and not all(each.proper for each in updated):
-        raise InputError("These data leave a component of the mixture with no finite area. Give it a lighter tail.")
     shown = scenario.scale.view(posterior)
-    has_mean = shown.proper and math.isfinite(shown.mean) and not _diverges_slowly(posterior, scenario.scale)
+    has_mean = shown.proper and math.isfinite(shown.mean)
     is_mixed = bool(len(pieces.values) and pieces.densities)
     highest = scenario[k.INTERVAL] == "hdi" and shown.proper and (is_mixed or bool(shown.modes))
     grid = None
@@ -64,16 +60,6 @@ def write(scenario: Scenario, tool: str) -> str:
         modules = [name for name in ("special", "stats") if f"{name}." in code.partition("\n")[2]]
         code = code.replace("\nfrom scipy import\n", f"\nfrom scipy import {', '.join(modules)}\n" if modules else "\n")
     return wrapped(code)
-
-
-@np.errstate(all="ignore")
-def _diverges_slowly(belief: Distribution, scale: Scale) -> bool:
-    """Whether each decade nearer to 0 or 1 adds as much to the mean as the last, as with 1/x under a flat density."""
-    for end, x in ((0, np.array([1e-100, 1e-50])), (1, 1 - np.array([1e-14, 1e-12]))):
-        nearer, near = belief.logpdf(x) + np.log(abs(scale.points(x) * (x - end)))
-        if abs(nearer - near) < 1e-3:
-            return True
-    return False
 
 
 def _smooth_part(posterior: Distribution, pieces: Pieces) -> Distribution:

@@ -12,7 +12,7 @@ from explorer.stats.distributions.mixture import Mixture
 
 _QUANTILE_SHORTCUTS = {"quartiles": (0.25, 0.5, 0.75), "tertiles": (0.3333, 0.5, 0.6667), "tails": (0.05, 0.95)}
 _JUDGED = names(k.JUDGED)
-_USED = PRIOR | RANGE | names(k.VIEW, k.SCALE)
+_USED = PRIOR | RANGE | names(k.VIEW, k.SCALE, k.NULL)
 
 
 @action("example")

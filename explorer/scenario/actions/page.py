@@ -47,7 +47,7 @@ def zoom(scenario: Scenario, curve: str) -> Scenario:
     return changes.with_choice(scenario, k.ZOOM, curve)
 
 
-@scenario_action("scale", reads=RANGE, changes=RANGE | names(k.SCALE))
+@scenario_action("scale", reads=RANGE | names(k.NULL), changes=RANGE | names(k.SCALE, k.NULL))
 def change_scale(scenario: Scenario, name: str) -> Scenario:
     return changes.on_scale(scenario, name)
 

@@ -7,9 +7,6 @@ from explorer.scenario.actions.action import DATA, KNOWN, PRIOR, TOTALS, names, 
 from explorer.scenario.actions.data import simulated_so_far
 from explorer.scenario.scenario import Scenario
 
-_PINS = names(k.PINS, k.PIN_NAMES)
-_FULL = f"Up to {k.MOST_PINS} priors can be pinned. Unpin one first."
-
 
 @scenario_action("preset", changes=PRIOR, replaces=True)
 def use_preset(scenario: Scenario, name: str) -> Scenario:
@@ -39,32 +36,14 @@ def pin(scenario: Scenario, _: str) -> Scenario:
     if packed in scenario[k.PINS]:
         return scenario
     if len(scenario.pins) == k.MOST_PINS:
-        raise InputError(_FULL)
+        raise InputError(f"Up to {k.MOST_PINS} priors can be pinned. Unpin one first.")
     return link.changed(scenario, {k.PINS.name: (*scenario[k.PINS], packed)})
 
 
-@scenario_action("unpin", changes=_PINS, replaces=True)
+@scenario_action("unpin", changes=names(k.PINS, k.PIN_NAMES), replaces=True)
 def unpin(scenario: Scenario, place: str) -> Scenario:
-    return _unpinned(scenario, place)
-
-
-def _unpinned(scenario: Scenario, place: str) -> Scenario:
     kept = {k.PINS.name: without(scenario[k.PINS], place), k.PIN_NAMES.name: without(scenario[k.PIN_NAMES], place)}
     return link.changed(scenario, kept)
-
-
-@scenario_action("compare_conjugate", reads=PRIOR | KNOWN | _PINS, changes=_PINS | names(k.POSTERIOR), replaces=True)
-def compare_conjugate(scenario: Scenario, _: str) -> Scenario:
-    """Pins the nearest conjugate prior, in place of one that was pinned so before."""
-    nearest = scenario.family.priors.within_limits(scenario.model.nearest_conjugate(scenario.prior))
-    name, named = f"Nearest {scenario.model.kind.name.lower()}", scenario.pin_names
-    others = _unpinned(scenario, str(named.index(name))) if name in named else scenario
-    if len(others.pins) == k.MOST_PINS:
-        raise InputError(_FULL)
-    rows = changes.tidy_rows((scenario.family.priors.component(1, nearest),), 6)
-    given = [*others[k.PIN_NAMES], *[""] * k.MOST_PINS][: len(others.pins)]
-    pinned = {k.PINS.name: (*others[k.PINS], rows), k.PIN_NAMES.name: (*given, name)}
-    return link.changed(others, pinned | ({k.POSTERIOR.name: True} if scenario.observed else {}))
 
 
 @scenario_action("design_from_prior", reads=PRIOR | KNOWN, changes=names(k.DESIGN), replaces=True)

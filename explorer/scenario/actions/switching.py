@@ -7,7 +7,6 @@ from itertools import product
 from typing import Any
 
 from explorer.base.errors import InputError
-from explorer.base.keys import Key
 from explorer.families.form import Form
 from explorer.scenario import changes, judgements, link
 from explorer.scenario import link_keys as k
@@ -18,6 +17,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 
 _ASKED = names(k.ASK, k.DIRECTION, *ON_ASKED_SCALE)
+_PRIORS_ASIDE = names(k.PINS, k.PIN_NAMES, k.DESIGN, k.EXPERTS, k.EXPERT_NAMES, k.ROOM, k.LESSON, k.STEP, k.ANSWER)
 _MOST_KEPT = 200_000  # characters, which every request carries
 
 
@@ -92,24 +92,31 @@ def _in_form(scenario: Scenario, form: Form, values: dict[str, Any]) -> Scenario
     return link.changed(scenario, values, form)  # which gives the reason
 
 
-@action("twin", reads=DATA, changes=EVERYTHING, replaces=True)
+@action("twin", reads=DATA, changes=EVERYTHING, replaces=True, keeps_carried=True)
 def switch_twin(state: State, name: str) -> None:
-    """To the app in which the SD is unknown, or known. The data and the names go along, and each keeps its prior."""
+    """To the app in which the SD is unknown, or known. All goes along but the priors, of which each keeps its own."""
     before = state.scenario
     if name == before.family.name:
         return
     if not name or name != before.family.twin:
         raise InputError("Only the Normal app has an SD that can be known or unknown.")
-    is_first = before.family.twin not in state.memory.apps
-    switch_app.run(state, before.family.twin)
-    along: Sequence[Key[Any]] = (*before.family.data.totals, k.HISTORY, k.POSTERIOR, k.LIMIT) if before.observed else ()
-    taken = {key.name: before.values.get(key.name) for key in along}
-    taken |= {key.name: before[key] for key in (k.NAME, k.RESULTS, k.SIZES) if key in before}
-    state.scenario = link.changed(state.scenario, taken)
-    if is_first and any(key in before for key in before.form.keys) and before.stated_prior.proper:
-        with suppress(InputError):  # it then opens with its usual prior
-            model = state.scenario.model
-            state.scenario = changes.with_prior(state.scenario, model.counterpart(before.stated_prior, before.data))
+    switch_app.run(state, name)
+    state.memory.carried = ""
+    after = state.scenario
+    shared = (before.keys.keys() & after.keys.keys()) - PRIOR - _PRIORS_ASIDE
+    taken = {key: before.values.get(key) for key in shared}
+    # The SD in the box stays there, unless that side has one of its own.
+    was, now = before.family.data.sufficient[-1], after.family.data.sufficient[-1]
+    if was in before and now.permits(before[was]) and not (taken.get(now.name) if now.name in shared else now in after):
+        taken[now.name] = before[was] if before.observed or now.name not in shared else None
+    state.scenario = link.changed(after, taken)
+    if not any(key in after for key in after.form.keys) and (before.values.keys() & PRIOR or before.observed):
+        # The opening prior may be wildly off for these units, and one made from the other's is a guess, so is offered.
+        state.scenario = changes.with_prior(state.scenario, after.model.flat)
+        if before.values.keys() & PRIOR and before.stated_prior.proper and not before.lacks_known:
+            with suppress(InputError):
+                like = after.model.counterpart(before.stated_prior, before.data)
+                state.memory.carried = link.write(changes.with_prior(link.start(name), like))
 
 
 @action("carry", changes=PRIOR, replaces=True)
@@ -119,7 +126,7 @@ def carry(state: State, _: str) -> None:
         state.scenario = changes.with_prior(
             state.scenario,
             earlier.statement.whole,
-            state.scenario.form,
+            None if state.scenario.form.is_fixed else state.scenario.form,
             {k.TRUNCATE.name: state.scenario[k.TRUNCATE] or None},
         )
 

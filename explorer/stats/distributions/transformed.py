@@ -49,7 +49,7 @@ class Transformed(Distribution):
 
     @cached_property
     def _moments(self) -> tuple[float, float]:
-        return self.source.quadrature.moments(self.scale.points)
+        return self.source.quadrature.moments(self.scale.transform)
 
     @property
     def mean(self) -> float:

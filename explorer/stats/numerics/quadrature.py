@@ -89,19 +89,20 @@ class Quadrature:
         return self._out(self._x_edges[after]), self._out(self._x_edges[after + 1])
 
     @np.errstate(all="ignore")
-    def mean(self, of: Callable[[Array], Array] = np.asarray) -> Array:
-        """Of a function of the variable; infinite where a tail is too heavy."""
+    def mean(self, of: Callable[[Array], Array] = np.asarray, power: int = 1) -> Array:
+        """Of a power of a function of the variable; infinite where a tail is too heavy."""
         self._check_resolved()
-        x, weights = self._nodes
-        inside = np.where(weights > 0, weights * of(x), 0).sum(0)
-        mean = (inside + self._beyond_limits(of).sum(0)) / self._area
+        x, logs = self._nodes
+        roots = np.exp(logs / power)  # so that a tiny weight and a huge value meet before either leaves the doubles
+        inside = (np.where(roots > 0, roots * of(x), 0) ** power).sum(0)
+        mean = (inside + self._beyond_limits(of, power).sum(0)) / self._area
         return self._out(np.where(np.isfinite(mean), mean, math.inf))
 
     def moments(self, of: Callable[[Array], Array] = np.asarray) -> tuple[float, float]:
         """The mean and SD of a function of one density's variable."""
         if not math.isfinite(mean := float(self.mean(of))):
             return math.inf, math.inf
-        return mean, math.sqrt(self.mean(lambda x: np.square(of(x) - mean)))
+        return mean, math.sqrt(self.mean(lambda x: of(x) - mean, 2))
 
     @property
     def points(self) -> Array:
@@ -121,9 +122,9 @@ class Quadrature:
     @cached_property
     @np.errstate(all="ignore")
     def _nodes(self) -> tuple[Array, Array]:
-        """In no order, with their weights."""
+        """In no order, with the logarithms of their weights."""
         lows, widths, logs = map(np.concatenate, zip(*self._cells, strict=True))
-        weights = np.exp(logs[:, :_ORDER] - self._peak) * np.outer(widths, _WEIGHTS)[..., None]
+        weights = logs[:, :_ORDER] - self._peak + np.log(np.outer(widths, _WEIGHTS))[..., None]
         x = self._line.x(lows[:, None] + widths[:, None] * _GAUSS)
         return x.reshape(-1, 1), weights.reshape(x.size, -1)
 
@@ -186,11 +187,11 @@ class Quadrature:
         rounding = np.fmax(abs(x) * np.exp(-log_slope), 0).max(0)
         return _TOLERANCE + 4e-15 * (rounding[:, None] + np.minimum(abs(self._peak), 1e20))
 
-    def _beyond_limits(self, function: Callable[[Array], Array]) -> Array:
+    def _beyond_limits(self, function: Callable[[Array], Array], power: int = 1) -> Array:
         """At each end, past what floating point can tell from it, the integrand goes on decaying as it was."""
         z = self._line.z(self._line.x(self._limits[:, None] + np.array([[0, 2], [0, -2]])))[..., None]
         values = function(self._line.x(z))
-        logs = self._heights(z) - self._peak + np.log(np.minimum(abs(values), 1e300))
+        logs = self._heights(z) - self._peak + power * np.log(np.minimum(abs(values), 1e300))
         decay = (logs[:, 1] - logs[:, 0]) / abs(z[:, 1] - z[:, 0])
         rest = np.where(decay > 1e-6, np.exp(logs[:, 0]) / decay, math.inf)
-        return np.where((logs[:, 0] > -200) & (self._peak > _NOTHING), np.copysign(rest, values[:, 0]), 0.0)
+        return np.where((logs[:, 0] > -200) & (self._peak > _NOTHING), rest * np.sign(values[:, 0]) ** power, 0.0)

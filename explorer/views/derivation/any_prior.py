@@ -55,7 +55,7 @@ def show(scenario: Scenario) -> Sheet:
         _prior_step(family, prior),
         Step(
             "Bayes' theorem",
-            "Multiply them, value by value. The product does not have the prior's form: this prior is not conjugate.",
+            "Multiply them, value by value. There is no shortcut through the prior's parameters.",
             [Formula(rf"{given} = \frac{{{likelihood}\,p({x})}}{{p(\text{{data}})}}")],
         ),
         Step(
@@ -84,7 +84,7 @@ def show(scenario: Scenario) -> Sheet:
         blocks.insert(3, bayes_tables.values_table(group, x))
     sentence = "Add some data, and each step is repeated with your numbers."
     if seen:
-        sentence = f"How {scenario.describe(scenario.data)} update {prior}. Your numbers are in blue."
+        sentence = f"From {prior} and {scenario.describe(scenario.data)} to the posterior. Your numbers are in blue."
     return Sheet(sentence=sentence, blocks=blocks)
 
 

@@ -31,7 +31,8 @@ def _judgement_passages(scenario: Scenario, origin: Origin) -> Iterator[Passage]
     for method in methods:
         judged = scenario.showing(method=method.name)
         title = f"{heading}: {method.label.lower()}" if len(methods) > 1 else heading
-        lead = "" if method is origin.method else _why_unused(judged)
+        as_given = "" if origin.is_fit else "The chips themselves are the prior. The fit below was not used."
+        lead = as_given if method is origin.method else _why_unused(judged)
         try:
             yield Passage(title, lead, ELICIT.answered(judged.showing(experts=())))
         except InputError as error:

@@ -76,6 +76,8 @@ def _kind(controls: Controls) -> Iterator[Widget]:
     with suppress(Unfinished):
         options = tuple((name, f"Fit with: {label}") for name, label in fitting.suited_kinds(scenario).items())
         yield Pick(k.FIT.name, k.FIT.label, options, scenario[k.FIT], "menu")
+        if not scenario.asked_scale.is_natural:
+            yield Hint(f"Other kinds, and chips as they are, need judgements of the {scenario.parameter_name}.")
 
 
 def _use_chips(scenario: Scenario) -> Widget | None:

@@ -27,6 +27,7 @@ _POOR_FIT = 0.05
 _MUCH_BETTER = 0.02
 _TOO_MUCH_OUTSIDE = 0.05
 _NAMED_EXPERTS = 8
+_USUAL_CHIPS = 20  # for drawing the experts until there is a fit
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
@@ -35,7 +36,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         fit = fitting.fit(scenario)
     except InputError as error:
         unfinished = isinstance(error, Unfinished)
-        sheet = panel(scenario, steady) if scenario.experts else _unfitted(scenario, steady)
+        sheet = panel(scenario, steady, _chip_board(scenario)) if scenario.experts else _unfitted(scenario, steady)
         if unfinished and not scenario.experts:
             return replace(sheet, sentence=_prompt(scenario, str(error)), unfinished=True)
         return sheet if unfinished else replace(sheet, problem=str(error))
@@ -69,13 +70,19 @@ def _worst(fit: Fit) -> float:
 def _rival_table(scenario: Scenario, rivals: dict[str, Fit]) -> list[Block]:
     rows = [
         Row(
-            [scenario.options(k.FIT)[name], str(fit.prior), f"{100 * _worst(fit):.1f} points"],
+            [scenario.options(k.FIT)[name], str(fit.prior), f"{100 * _worst(fit):.1f}"],
             "prior" * (name == scenario[k.FIT]),
         )
         for name, fit in rivals.items()
     ]
     return (
-        [Table("Which kind fits best, from the best down", ["Kind", "Its fit", "Worst miss"], rows)]
+        [
+            Table(
+                "Which kind fits best, from the best down",
+                ["Kind", "Its fit", "Worst miss, in percentage points"],
+                rows,
+            )
+        ]
         if len(rows) > 1
         else []
     )
@@ -119,14 +126,16 @@ def _bare(title: str) -> Axis:
     return Axis(title, 0, 1, named_ticks=((0, ""),))
 
 
-def panel(scenario: Scenario, steady: Steady) -> Sheet:
-    """The experts alone."""
-    pool = scenario.asked_scale.view(judgements.pooled(scenario))
-    x = value_axis(wording.axis_title(scenario, scenario.asked_scale), [pool], scenario.model.support, steady)
-    lines, y = density_lines(_expert_curves(scenario), x, steady)
-    chart = Chart(
-        f"Density chart: {counted(len(scenario.experts), 'experts')}", x, y, [*_crowd(scenario, x, y), *lines]
+def panel(scenario: Scenario, steady: Steady, board: tuple[Bars, Axis] | None = None) -> Sheet:
+    """The experts alone, or with the chips that the next one is placing."""
+    pool, title = (
+        scenario.asked_scale.view(judgements.pooled(scenario)),
+        wording.axis_title(scenario, scenario.asked_scale),
     )
+    x = _axis(scenario, steady, [pool]) if board else value_axis(title, [pool], scenario.model.support, steady)
+    lines, y = density_lines(_expert_curves(scenario), x, steady, on=board[1] if board else None)
+    marks = [*(board[:1] if board else ()), *_crowd(scenario, x, y), *lines]
+    chart = Chart(f"Density chart: {counted(len(scenario.experts), 'experts')}", x, y, marks, _pad(x, y))
     return Sheet([chart], _pool_sentence(scenario), _expert_table(scenario), _columns(_expert_records(scenario)))
 
 
@@ -209,13 +218,7 @@ def _expert_table(scenario: Scenario) -> list[Block]:
     rows = []
     for place, (name, share, belief) in enumerate(_weighted_experts(scenario)):
         is_pool, asked = place == len(scenario.experts), scenario.asked_scale.view(belief)
-        described = (
-            str(belief)
-            if not is_pool
-            else f"Mixture; as one, {one}"
-            if (one := judgements.as_one(scenario))
-            else "Mixture"
-        )
+        described = _pool_as_one(scenario) if is_pool else str(belief)
         moments = [number(x) if math.isfinite(x) else "none (heavy tail)" for x in (float(asked.mean), float(asked.sd))]
         rows.append(Row([name, percent(share), described, *moments], "ink" if is_pool else SERIES[place % 5]))
     headings = ["Expert", "Weight", "Distribution", "Mean", "SD"]
@@ -223,6 +226,11 @@ def _expert_table(scenario: Scenario) -> list[Block]:
         name = scenario.asked_name
         headings[2:] = [f"Prior for the {scenario.parameter_name}", f"Mean of the {name}", f"SD of the {name}"]
     return [Table("Experts", headings, rows)]
+
+
+def _pool_as_one(scenario: Scenario) -> str:
+    by = "" if scenario.asked_scale.is_natural else f", matched by the {scenario.parameter_name}"
+    return f"Mixture; as one{by}, {one}" if (one := judgements.as_one(scenario)) else "Mixture"
 
 
 def _expert_records(scenario: Scenario) -> list[dict[str, Any]]:
@@ -270,7 +278,7 @@ def _chip_board(scenario: Scenario) -> tuple[Bars, Axis] | None:
         return None
     edges, chips = np.array(judgements.chip_edges(scenario)), np.array(judgements.chip_counts(scenario))
     top = 12 if chips.max() <= 10 else 22
-    per = max(float(chips.sum()), 1) * max(edges[1] - edges[0], 1e-100)
+    per = (float(chips.sum()) if np.count_nonzero(chips) > 2 else _USUAL_CHIPS) * max(edges[1] - edges[0], 1e-100)
     return Bars(edges, chips, "likelihood"), Axis(k.CHIPS.label, 0, top, whole=True, per=per)
 
 

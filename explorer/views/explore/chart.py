@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from explorer.base.row_keys import Limits
 from explorer.charts.axis import Axis, Steady
 from explorer.charts.chart import Chart, Dot, Mark, Rule
 from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
@@ -74,8 +75,14 @@ def _axis(scenario: Scenario, components: dict[str, Component], curves: list[Cur
         scale.kind.support,
         steady,
         zoomed=zoomed,
-        also=[scale.point(scenario[k.NULL])] if k.NULL in scenario and not zoomed else [],
+        also=[] if zoomed else _wanted(scenario),
     )
+
+
+def _wanted(scenario: Scenario) -> list[float]:
+    """Values to keep in sight: the tested one, and the range that was given to draw in."""
+    tested = [scenario.scale.point(scenario.tested)] if k.NULL in scenario else []
+    return tested + list(Limits.ends(scenario[k.SPAN]) if _is_editable(scenario) else ())
 
 
 def _background(scenario: Scenario, curves: Curves) -> list[Curve]:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from explorer.base.formatting import from_log, number
+from explorer.base.formatting import from_log
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.views import wording
@@ -42,13 +42,13 @@ def _evidence(contenders: list[Contender]) -> Table:
         else:
             factor = math.nan if log is None or own.log_marginal is None else log - own.log_marginal
             cells.append(from_log(factor))
-            cells.append(_gap(own.posterior, each.group.posterior))
+            cells.append(gap(own.posterior, each.group.posterior))
         rows.append(Row(cells, each.colour))
     headings = ["Prior", "Marginal likelihood", "Bayes factor against yours", "Largest gap from your posterior"]
     return Table("How well each prior predicted the data", headings, rows)
 
 
-def _gap(first: Distribution, second: Distribution) -> str:
+def gap(first: Distribution, second: Distribution) -> str:
     if not (first.proper and second.proper):
         return "none"
     marks = np.unique(
@@ -56,7 +56,7 @@ def _gap(first: Distribution, second: Distribution) -> str:
     )
     marks = marks[np.isfinite(marks)]
     x = np.interp(np.arange(0, len(marks) - 0.99, 1 / max(64 // len(marks), 1)), np.arange(len(marks)), marks)
-    gap = abs(first.cdf(x) - second.cdf(x)).max()
+    most = abs(first.cdf(x) - second.cdf(x)).max()
     if first.has_atoms or second.has_atoms:
-        gap = max(gap, abs(first.below(x) - second.below(x)).max())
-    return f"{number(round(100 * float(gap)))} points" if gap >= 0.015 else "1 point or less"
+        most = max(most, abs(first.below(x) - second.below(x)).max())
+    return f"up to {max(math.ceil(100 * float(most) - 0.2), 1)} percentage point{'s' * bool(most > 0.012)}"

@@ -40,7 +40,7 @@ def _questions(controls: Controls) -> Iterator[Widget]:
     yield controls.check(k.RANGE)
     if scenario[k.RANGE]:
         yield from (controls.value_slider(key, scenario.scale) for key in (k.RANGE_FROM, k.RANGE_TO))
-    yield controls.value_slider(k.NULL, scenario.family.natural_scale)
+    yield controls.value_slider(k.NULL, scenario.spoken_scale)
     if k.NULL in scenario:
         yield controls.slider(k.NULL_WEIGHT)
     yield controls.slider(k.QUANTILE)

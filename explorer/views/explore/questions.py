@@ -14,11 +14,12 @@ from explorer.scenario import questions
 from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.hypotheses import Odds, log_factors_by_width
+from explorer.stats.hypotheses import Odds, log_factors_by_width, range_odds
 from explorer.views import wording
 from explorer.views.curves import Contender
 from explorer.views.sheet import Row, Table
 
+_OVERWHELMING = 1e4  # a log factor that no width could bring back
 _WIDTHS = np.geomspace(0.1, 10, 21)
 
 
@@ -51,7 +52,7 @@ def marks(scenario: Scenario, group: Group, x: Axis, y: Axis) -> Iterator[Mark]:
     ):
         at = float(shown[name].quantile(scenario[k.QUANTILE]))
         yield Rule(at, "ink", f"{wording.stated_percent(scenario[k.QUANTILE])} below")
-    if k.NULL in scenario and x.low <= (at := scenario.scale.point(scenario[k.NULL])) <= x.high:
+    if k.NULL in scenario and x.low <= (at := scenario.scale.point(scenario.tested)) <= x.high:
         yield Rule(at, "ink", "Tested")
         for name, belief in shown.items():
             has_stem = at in belief.atoms.values
@@ -130,8 +131,9 @@ def _quantile(scenario: Scenario, contenders: list[Contender], answers: Answers)
 def _test(scenario: Scenario, contenders: list[Contender], steady: Steady, answers: Answers) -> None:
     own, value = contenders[0].group, number(scenario[k.NULL], 6)
     found = [questions.of_value(scenario, each.group) for each in contenders]
-    claim = f"{scenario.family.words.symbol} = {value}"
-    answers.sentences.append(_verdict(scenario, own, found[0], claim))
+    scale = scenario.spoken_scale
+    claim = f"{scenario.family.words.symbol if scale.is_natural else scenario.name_on(scale)} = {value}"
+    answers.sentences += _verdict(scenario, own, found[0], claim), _among_own(scenario, own)
     if not scenario.observed:
         return
     rows = []
@@ -139,23 +141,29 @@ def _test(scenario: Scenario, contenders: list[Contender], steady: Steady, answe
         if math.isnan(odds.log_factor):
             rows.append(Row([each.name, _factor(each.group, odds)], each.colour))
             continue
-        heights = (_height(scenario, belief) for belief in (each.group.prior, each.group.posterior))
+        heights = tuple(_height(scenario, belief) for belief in (each.group.prior, each.group.posterior))
+        heights = heights if heights[0] != "0" else ("none", "none")
         chances = _probability(odds.log_before, odds.before), _probability(odds.log_after, odds.after)
         rows.append(Row([each.name, *heights, _factor(each.group, odds), *chances], each.colour))
-    headings = ["Against", "Prior's height", "Posterior's height", "Bayes factor", "Probability before", "After"]
+    headings = ["Against", "Prior's height", "Posterior's height", "Bayes factor for it", "Probability before", "After"]
     answers.tables.append(Table(f"The test of {claim}", headings, rows))
     answers.notes.append(
-        "For a single value the Bayes factor is the posterior's height there over the prior's (the Savage–Dickey "
-        "ratio). The curves, and the first table, suppose that it is not exactly that value."
+        "A test sets the single value against your prior as a whole, which is all that the curves show. The Bayes "
+        "factor is the likelihood there over the prior's marginal likelihood. Wherever the prior has a height, that "
+        "is the posterior's height over the prior's (the Savage–Dickey ratio)."
     )
-    if math.isfinite(found[0].log_factor) and not (scenario.model.has_nuisance and own.prior.is_mixture):
+    if (
+        abs(found[0].log_factor) < _OVERWHELMING
+        and own.prior.continuous
+        and not (scenario.model.has_nuisance and own.prior.is_mixture)
+    ):
         answers.charts.append(_by_width(scenario, own, claim, steady))
         how = "keeps its mean" if scenario.model.is_conjugate(own.prior) else "is stretched within its limits"
         answers.notes.append(f"As its width changes, the prior {how}. A vaguer one spreads its bets, and so loses.")
 
 
 def _height(scenario: Scenario, belief: Distribution) -> str:
-    at = scenario.scale.point(scenario[k.NULL])
+    at = scenario.scale.point(scenario.tested)
     log = _log_height(scenario.scale.view(belief), at) if math.isfinite(at) else -math.inf
     return "unbounded" if log == math.inf else from_log(log)
 
@@ -176,10 +184,22 @@ def _verdict(scenario: Scenario, group: Group, odds: Odds, claim: str) -> str:
     )
 
 
+def _among_own(scenario: Scenario, group: Group) -> str:
+    """A prior that has the value too is a rival that partly agrees with it."""
+    values = group.prior.atoms.values
+    if not len(same := values[np.isclose(values, scenario.tested, rtol=1e-6, atol=0)]):
+        return ""
+    odds = range_odds(group.prior, group.posterior, same[0], same[0])
+    if not math.isfinite(odds.log_before):
+        return ""
+    others = f"; against only its other values, the Bayes factor is {from_log(odds.log_factor, 3)}" * group.observed
+    return f"That is apart from the {percent(odds.before)} that your prior itself gives this value{others}."
+
+
 def _by_width(scenario: Scenario, group: Group, claim: str, steady: Steady) -> Chart:
     (floor, ceiling), (low, high) = scenario.model.support, scenario.limits
     limits = max(floor, low), min(ceiling, high)
-    logs = log_factors_by_width(group.prior, scenario.model, group.data, scenario[k.NULL], limits, _WIDTHS)
+    logs = log_factors_by_width(group.prior, scenario.model, group.data, scenario.tested, limits, _WIDTHS)
     powers, own = np.nan_to_num(logs / math.log(10)).clip(-1e15, 1e15), len(_WIDTHS) // 2
     least, most = steady.limits("factor", min(powers.min(), -0.5), max(powers.max(), 0.5))
     step = max(round_up((most - least) / 6), 1)

@@ -13,7 +13,7 @@ from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.summary import summarise
 from explorer.stats.updating import has_closed_form
 from explorer.views import bayes_tables, wording
-from explorer.views.curves import Component, Curves
+from explorer.views.curves import Component, Contender, Curves
 from explorer.views.explore import chart, comparing, questions, unknown_sd
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
@@ -42,7 +42,12 @@ def show(scenario: Scenario, steady: Steady, curves: Curves, *, with_sample_size
         tables.insert(0 if len(by_value.rows) <= _LEADING_ROWS else len(tables), by_value)
     tables += comparing.tables(scenario, curves, contenders)
     notes += [comparing.GAP_NOTE] if curves.pins and group.observed else []
-    sentences = _sentence(scenario, components), _ruled_out(scenario, group), *answers.sentences
+    sentences = (
+        _sentence(scenario, components),
+        _ruled_out(scenario, group),
+        _beside_nearest(scenario, contenders),
+        *answers.sentences,
+    )
     return Sheet(
         charts=[*charts, *answers.charts],
         zoom=chart.zoom_offer(scenario, components, charts[0]),
@@ -88,7 +93,7 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
             )
         return "This prior is improper: its area is infinite, so only its shape is drawn. Data can still update it."
 
-    scale = scenario.scale if scenario.scale.can_be_judged else scenario.family.natural_scale
+    scale = scenario.spoken_scale
     summary = current.summary
     if scale is not scenario.scale:
         summary = summarise(current.natural, scenario[k.MASS], scenario[k.INTERVAL])
@@ -139,9 +144,19 @@ def _ruled_out(scenario: Scenario, group: Group) -> str:
     if scenario.model.is_conjugate(group.prior) or not group.ruled_out:
         return ""
     assert group.estimate is not None
-    scale = scenario.scale if scenario.scale.can_be_judged else scenario.family.natural_scale
+    scale = scenario.spoken_scale
     estimate = wording.value(scale.point(group.estimate))
     return f"This prior rules out {estimate}, where the data point, and no amount of data can change that."
+
+
+def _beside_nearest(scenario: Scenario, contenders: list[Contender]) -> str:
+    if not scenario[k.NEAREST] or scenario.model.is_conjugate(scenario.stated_prior) or not scenario.prior.proper:
+        return ""
+    kind = scenario.model.kind.name.lower()
+    if len(contenders) - 1 == len(scenario.pins):
+        return f"No {kind} distribution has this prior's mean and SD."
+    gap = comparing.gap(contenders[0].group.posterior, contenders[-1].group.posterior)
+    return f"Under the nearest {kind} prior, probabilities differ by {gap}." * (gap != "none")
 
 
 def _notes(scenario: Scenario, components: dict[str, Component]) -> Iterator[str]:
@@ -166,6 +181,8 @@ def _notes(scenario: Scenario, components: dict[str, Component]) -> Iterator[str
     summaries = [component.summary for component in components.values()]
     if not scenario.scale.is_natural and prior.continuous:
         yield "On a new scale a density takes the Jacobian and a likelihood does not, so modes move."
+    if not np.isfinite(scenario.scale.view(prior).atoms.values).all():
+        yield "A value at an end of the range is infinitely far off on this scale, and so is not on the chart."
     if scenario[k.INTERVAL] == "hdi" and any(summary.modes == () or summary.plateaus for summary in summaries):
         yield "Under a flat density every interval of this mass is as short; the central one is shown."
     if any(summary.unresolved for summary in summaries):

@@ -5,7 +5,7 @@ from operator import attrgetter
 import numpy as np
 
 from explorer.charts.axis import Axis, Steady
-from explorer.charts.chart import Chart, Dot, Mark, Stroke
+from explorer.charts.chart import Chart, Line, Mark, Stroke
 from explorer.charts.density import Curve, density_lines
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
@@ -38,10 +38,17 @@ def charts(beliefs: dict[str, Distribution], x: Axis, steady: Steady) -> list[Ch
         if min(len(across), len(up)) < len(_SHARES):
             continue  # it is beyond floating point
         across, up = np.union1d(across, np.linspace(x.low, x.high, 60)), np.union1d(up, sd_axis.high * _UP)
-        density = Joint(belief).density(across, up)
-        row, column = divmod(int(density.argmax()), len(across))
-        marks += contours(across, up, density, name, _STROKES[name][1])
-        marks.append(Dot(across[column], up[row], name, name.capitalize()))
+        lines = contours(across, up, Joint(belief).density(across, up), name, _STROKES[name][1])
+        marks += lines
+        # Named at the side of its outermost contour that is in sight.
+        seen = [
+            (at, sd)
+            for line in lines
+            for at, sd in zip(line.x, line.y, strict=True)
+            if x.low < at < x.high and sd < sd_axis.high
+        ]
+        if seen:
+            marks.append(Line(np.array(max(seen)[:1]), np.array(max(seen)[1:]), name, label=name.capitalize()))
     up_axis = Axis("SD, σ", sd_axis.low, sd_axis.high)
     return [
         Chart(f"Chart of the SD's {' and '.join(beliefs)}", sd_axis, height, lines),

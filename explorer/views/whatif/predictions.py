@@ -45,6 +45,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     for name, predictive in predictives.items():
         tails = np.array([0.002, 0.5, 0.998 if family.model.rising else 0.98, (1 - mass) / 2, (1 + mass) / 2])
         least, median, most, low, high = predictive.quantile(tails).tolist()
+        median = 0.0 if abs(median) < 1e-9 * (high - low) and low < 0 else median  # less rounding
         held = float(predictive.chances(np.array([low, high + family.model.discrete]))[0])
         held = 1.0 if low <= floor and ceiling <= high else uncertain(held)
         answers |= {f"{name}_median": median, f"{name}_low": low, f"{name}_high": high, f"{name}_chance": held}

@@ -218,7 +218,9 @@ def _round_strengths(least: float, most: float) -> list[float]:
 def _round_centres(scenario: Scenario, data: Data, centre: float, steady: Steady) -> list[float]:
     floor, ceiling = scenario.model.support
     estimate = scenario.model.estimate(data)
-    covered = [*typical(scenario).bulk, centre, scenario.conclusion.threshold, centre if estimate is None else estimate]
+    like = typical(scenario)
+    like = like if has_closed_form(like, scenario.model) else scenario.model.nearest_conjugate(like)
+    covered = [*like.bulk, centre, scenario.conclusion.threshold, centre if estimate is None else estimate]
     if not steady.dragging:  # these centres decide the answer, which must be the same after a reload
         steady.held.pop("centres", None)
     low, high = steady.limits("centres", min(covered), max(covered))

@@ -12,7 +12,6 @@ from explorer.families import FAMILIES
 from explorer.families.family import Family
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.page import open_view, zoom
-from explorer.scenario.actions.switching import switch_twin
 from explorer.scenario.family_keys import own_views
 from explorer.scenario.scenario import Scenario
 from explorer.views.elicit import ELICIT
@@ -38,8 +37,6 @@ def _navigation(family: Family, view: View) -> Fragments:
     families = list(FAMILIES.values())
     names = {name: label for name, label in k.VIEW.options.items() if name != CLASS.tab} | own_views(family)
     tabs = {open_view.order(name): label for name, label in names.items()}
-    for name, label in own_views(FAMILIES[family.twin]).items() if family.twin else ():
-        tabs[f"{switch_twin.order(family.twin)} {open_view.order(name)}"] = label
     twin = family.twin if family not in families[:_IN_HEADER] else ""  # which stands for it in the header
     return {
         "apps": macro("page", "apps")(families[:_IN_HEADER], families[_IN_HEADER:], family.name, own_views, twin),
