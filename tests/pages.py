@@ -33,7 +33,7 @@ class Page:
         self.link, self.memory, self.fragments, self.history = query, {}, {}, []
         self.reconnect().send()
 
-    def send(self, *edits, **more):
+    def send(self, *edits, follow=True, **more):
         frame = self.editor.apply(Request(seq=1, link=self.link, memory=self.memory, edits=list(edits), **more))
         curves = None
         with suppress(InputError):
@@ -42,7 +42,7 @@ class Page:
         self.history += self.reply.get("replaced", [])
         self.fragments |= self.reply["fragments"]
         self.link, self.memory = self.reply.get("link", self.link), self.reply.get("memory", self.memory)
-        return self
+        return self.send() if self.reply.get("more") and follow else self
 
     def reconnect(self):
         """The browser keeps its link and memory, and another process answers from now on."""

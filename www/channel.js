@@ -65,6 +65,8 @@ export function createChannel(link, memory, status) {
       land();
       if (reply.seq === UNREADABLE && Object.keys(state.memory).length) update({ memory: {} });
       if (reply.link) Object.assign(state, { link: reply.link, memory: reply.memory, has_nothing: false });
+      // The rest of a slow curve is asked for slice by slice, so it stops as soon as nobody wants it.
+      if (reply.more && !state.dragging) wanted = "page";
       send();
     }
     const idle = !inFlight && !wanted;

@@ -21,7 +21,7 @@ export function listenToPen(root, { act, point, update }, controls) {
     let last = event;
     const send = (now, prefix = "") => {
       act(`${prefix}${order},${[shares(event)[0], ...shares(last), ...shares(now)]}`);
-      if (!order.startsWith("lift")) trail.points.appendItem(pointAt(trail, now, origin));
+      if (!order.includes("lift:")) trail.points.appendItem(pointAt(trail, now, origin));
       last = now;
     };
     update({ dragging: true, drawing: true });

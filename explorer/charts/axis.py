@@ -1,7 +1,7 @@
-"""Axes: their limits, which hold still while they can, and their ticks."""
+"""Axes, and their ticks."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
@@ -13,7 +13,6 @@ from explorer.stats.numerics.arrays import Array
 Along = TypeVar("Along", float, Array)
 Ticks = tuple[tuple[float, str], ...]
 CHARACTER = 7.6  # pixels, at the size of a chart's text
-_FARTHEST = 1e150
 
 
 @dataclass(frozen=True)
@@ -54,38 +53,3 @@ def ticks(axis: Axis, pixels: float, *, upright: bool = False) -> Ticks:
         if len(labels) * (4 + pixels / 200 if upright else max(map(len, labels), default=0) + 3) <= room:
             break
     return tuple(zip(values, labels, strict=True))
-
-
-@dataclass
-class Steady:
-    """The limits that one page has been showing. They move only when the content leaves them or,
-    once the drag is over, fills under half of them."""
-
-    dragging: bool = False
-    frozen: bool = False  # while someone draws on the chart, not even then
-    held: dict[str, tuple[float, float]] = field(default_factory=dict)
-
-    def limits(self, name: str, low: float, high: float) -> tuple[float, float]:
-        low, high = max(min(low, _FARTHEST / 2), -_FARTHEST), min(max(high, -_FARTHEST / 2), _FARTHEST)
-        high = max(high, low + 1e-12 * abs(low), low + 1 / _FARTHEST)
-        if name in self.held:
-            was_low, was_high = self.held[name]
-            if self.frozen:
-                return was_low, was_high
-            if was_low <= low and high <= was_high and (self.dragging or high - low > (was_high - was_low) / 2):
-                return was_low, was_high
-            if self.dragging:
-                # Room to spare, so that a drag moves the axis a few times and not on every frame.
-                spare = (max(high, was_high) - min(low, was_low)) / 4
-                floor = 0 if low >= 0 else -math.inf
-                low = max(low - spare, floor) if low < was_low else was_low
-                high = high + spare if high > was_high else was_high
-        step = round_up((high - low) / 12)
-        self.held[name] = (math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step)
-        return self.held[name]
-
-    def axis(self, label: str, low: float, high: float, within: tuple[float, float] = (-math.inf, math.inf)) -> Axis:
-        low, high = self.limits(label, low, high)
-        if low < within[1] and within[0] < high:
-            low, high = max(low, within[0]), min(high, within[1])
-        return Axis(label, low, high)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.base.formatting import number, rounded
-from explorer.charts.axis import Axis, Steady
+from explorer.charts.axis import Axis
 from explorer.charts.chart import Band, Bundle, Line, Rule, Stems, Stroke
+from explorer.charts.steady import Steady
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Array
 

@@ -88,18 +88,18 @@ def host_sections(controls: Controls, room: Room) -> Iterator[Widget]:
 
 
 def student_section(state: State, room: Room, owner: str) -> Widget:
-    place, view = room.place_of(owner), views.view_of(state.scenario)
+    place, view = room.place_of(owner), views.view_of(state.scenario).tab
     sent = None if place is None else room.prior_at(place)
     submitted = f"Submitted: {sent}." if sent else ""
     advice = (
         "You can still change it."
-        if view is ELICIT
+        if view == ELICIT.tab
         or (place is not None and room.entries[place].prior == as_entry(state.scenario.family, state.scenario.prior))
         else "Submit again to send your change."
     )
     widgets: list[Widget | None]
-    if room.stage == "open" and view is not CLASS:
-        what = "Submit this fit" if view is ELICIT else "Submit my prior"
+    if room.stage == "open" and view != CLASS.tab:
+        what = "Submit this fit" if view == ELICIT.tab else "Submit my prior"
         widgets = [
             Hint(
                 f"{submitted} {advice}" if submitted else "Set your prior here, or in Elicit.",
@@ -117,8 +117,8 @@ def student_section(state: State, room: Room, owner: str) -> Widget:
             "revealed": "The priors are revealed.",
         }
         widgets = [Hint(f"{submitted} {waiting[room.stage]}".strip() or "You have not submitted a prior.", "status")]
-    onward = Button("Set my prior", EXPLORE.order) if view is CLASS and room.stage == "open" else None
-    if view is not CLASS and (room.stage == "revealed" or room.owner == owner):
+    onward = Button("Set my prior", EXPLORE.order) if view == CLASS.tab and room.stage == "open" else None
+    if view != CLASS.tab and (room.stage == "revealed" or room.owner == owner):
         onward = Button("See the class", CLASS.order)
     return section(
         "student", room.question, *widgets, row(onward, Button("Leave the room", actions.leave.order(), "quiet"))

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from explorer.base.formatting import counted, number, percent, rounded
-from explorer.charts.axis import Steady
 from explorer.charts.chart import Bundle, Chart, Mark
 from explorer.charts.density import Curve, bundle, density_lines, value_axis
+from explorer.charts.steady import Steady
 from explorer.classroom.room import Room
 from explorer.exports.tables import csv_text
 from explorer.families.notation import written

@@ -2,15 +2,15 @@
 
 import base64
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from explorer.base.formatting import number
 from explorer.base.version import VERSION
-from explorer.charts.axis import Steady
 from explorer.charts.figure import render
+from explorer.charts.steady import Steady
 from explorer.exports.paragraph import sentences
 from explorer.exports.sections import PARAGRAPH, included_sections, known_matters
 from explorer.scenario import link
@@ -20,10 +20,12 @@ from explorer.scenario.scenario import Scenario
 from explorer.views import wording
 from explorer.views.curves import Curves
 from explorer.views.explore import sheet as explore_sheet
+from explorer.views.groups.explore import EXPLORE_TWO
 from explorer.views.sheet import Notes, Row, Table
 from explorer.views.table_html import table_html
 from explorer.views.view import Passage
 
+_OF_ONE = {key.name for key in (k.PINS, k.NEAREST, k.RANGE, k.NULL, k.QUANTILE)}
 _TEMPLATES = Environment(loader=PackageLoader("explorer.exports"), autoescape=True, undefined=StrictUndefined)
 
 
@@ -39,14 +41,20 @@ class Part:
 
 def report(scenario: Scenario, address: str) -> str:
     chosen = included_sections(scenario)
-    origin = origin_of(scenario)
+    groups = scenario.both if scenario.b_form else (scenario,)
+    origins = [origin_of(each) for each in groups]
+    origin = max(origins, key=lambda each: bool(each.method or each.pooled))
     known = known_matters(scenario, chosen)
-    passages = [_prior(scenario, known), *(each for section in chosen for each in section.passages(scenario, origin))]
+    passages = [_prior(each, known) for each in groups]
+    passages += (
+        [Passage("The contrast", "", EXPLORE_TWO.sheet(scenario, Steady()), with_notes=True)] if scenario.b_form else []
+    )
+    passages += [each for section in chosen for each in section.passages(scenario, origin)]
     return _TEMPLATES.get_template("report.html").render(
         name=scenario.asked_name,
         rationale=scenario[k.RATIONALE],
         parts=[_part(passage) for passage in passages],
-        methods=" ".join(sentences(scenario, origin, chosen, known)) if PARAGRAPH in chosen else "",
+        methods=" ".join(sentences(scenario, origins, chosen, known)) if PARAGRAPH in chosen else "",
         date=datetime.date.today().isoformat(),
         version=VERSION,
         address=address if address.startswith(("http://", "https://")) else "",
@@ -62,11 +70,13 @@ def _prior(scenario: Scenario, known: bool) -> Passage:
         size, definition = wording.worth(scenario, scenario.prior), wording.sample_size_definition(scenario)
         lead += f" Its equivalent sample size is {size} ({definition})."
     shown = scenario.showing(posterior=scenario.observed, history=())
+    if scenario.b_form:  # pins and questions belong to the page of one group
+        shown = replace(shown, values={name: value for name, value in shown.values.items() if name not in _OF_ONE})
     sheet = explore_sheet.show(shown, Steady(), Curves.of(shown), with_sample_size=known)
     if scenario.form in scenario.family.priors.other_forms[:2]:  # drawn or discrete, which its name does not define
         points = [Row([number(value, 6), number(height, 6)]) for value, height in scenario[scenario.form.keys[0]]]
         sheet.blocks = [*sheet.blocks, Table("The prior's points, as given", ["Value", "Height"], points)]
-    return Passage("The prior", lead, sheet)
+    return Passage(f"The prior for {scenario.group_name}" if scenario.b_form else "The prior", lead, sheet)
 
 
 def _part(passage: Passage) -> Part:

@@ -22,6 +22,9 @@ class OfferedSection:
     def key(self) -> Flag:
         return self.declared.key
 
+    def suits(self, scenario: Scenario) -> bool:
+        return not self.view or self.view.groups == scenario.groups
+
     def lacks(self, scenario: Scenario) -> str:
         """What it needs that was not given; empty if nothing."""
         lacking = self.view.unanswered(scenario) if self.view else []
@@ -46,11 +49,15 @@ class OfferedSection:
 
 
 PARAGRAPH = OfferedSection(ReportSection(k.REPORT["methods"]))
-SECTIONS = (*(OfferedSection(declared, view) for view in VIEWS for declared in view.report), PARAGRAPH)
+_SECTIONS = (*(OfferedSection(declared, view) for view in VIEWS for declared in view.report), PARAGRAPH)
+
+
+def offered_sections(scenario: Scenario) -> list[OfferedSection]:
+    return [section for section in _SECTIONS if section.suits(scenario)]
 
 
 def included_sections(scenario: Scenario) -> list[OfferedSection]:
-    return [section for section in SECTIONS if section.is_included(scenario)]
+    return [section for section in offered_sections(scenario) if section.is_included(scenario)]
 
 
 def known_matters(scenario: Scenario, included: Iterable[OfferedSection]) -> bool:

@@ -13,17 +13,20 @@ import numpy as np
 from explorer import views
 from explorer.base.errors import InputError
 from explorer.families.notation import written
-from explorer.scenario import link, questions
+from explorer.scenario import comparison, link, questions
 from explorer.scenario import link_keys as k
 from explorer.scenario.group import Group
 from explorer.scenario.questions import range_ends
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.supposing import planned
+from explorer.scenario.supposing import planned, planning_priors
 from explorer.stats.distributions.distribution import Distribution, probability_between
+from explorer.stats.distributions.normal import Normal
 from explorer.stats.distributions.normal_gamma import Joint
 from explorer.stats.summary import summarise
 from explorer.stats.updating import has_closed_form
 from explorer.views.sheet import Sheet
+
+_UNDEFINED = Normal(mean=0, sd=math.inf)  # stands for the contrast of improper distributions
 
 
 def record(scenario: Scenario) -> dict[str, Any]:
@@ -46,7 +49,9 @@ def record(scenario: Scenario) -> dict[str, Any]:
     entry |= _answers(scenario, scenario.group)
     if scenario.compared:
         entry["pins"] = [_pin(scenario, *each) for each in scenario.compared]
-    if scenario.has_plan:
+    if scenario.b_form:
+        entry |= _two_groups(scenario)
+    elif scenario.has_plan:
         entry["plan"] = _plan(scenario)
     if views.view_of(scenario).has_own_numbers:
         entry["view"] = _view(scenario)
@@ -62,6 +67,8 @@ def as_csv(scenario: Scenario) -> str:
     if (sheet := views.answered(scenario)).numbers:
         each = zip(*sheet.numbers.values(), strict=True)
         return csv_text([[*sheet.numbers, *sheet.answers], *(_plain([*row, *sheet.answers.values()]) for row in each)])
+    if scenario.b_form:
+        return csv_text(_two_group_rows(scenario))
     beliefs = {"prior": scenario.prior}
     if scenario.observed:
         beliefs |= {
@@ -117,6 +124,49 @@ def as_csv(scenario: Scenario) -> str:
     return csv_text(rows)
 
 
+def _two_group_rows(scenario: Scenario) -> list[Sequence[Any]]:
+    """A further mode or piece of the interval takes a further row."""
+    figures = ["proper", "mean", "sd", "median"]
+    rows: list[Sequence[Any]] = [
+        [
+            "group",
+            "component",
+            "distribution",
+            *figures,
+            "mode",
+            "mass",
+            "interval_low",
+            "interval_high",
+            "threshold",
+            "probability",
+        ]
+    ]
+    sides = ("prior", "posterior") if any(each.observed for each in scenario.both) else ("prior",)
+    listed: list[tuple[str, str, Distribution, float | None]]
+    listed = [(each.group_name, side, getattr(each, side), None) for each in scenario.both for side in sides]
+    listed += [
+        (
+            scenario.contrast.name,
+            side,
+            comparison.contrast_of(scenario, side) or _UNDEFINED,
+            comparison.probability(scenario, side),
+        )
+        for side in sides
+    ]
+    for name, side, belief, probability in listed:
+        summary = summarise(belief, scenario[k.MASS], scenario[k.INTERVAL])
+        start = [
+            name,
+            side,
+            "" if belief is _UNDEFINED or probability is not None else str(belief),
+            *(getattr(summary, figure) for figure in figures),
+        ]
+        end = [None if probability is None else comparison.rule(scenario).threshold, probability]
+        for mode, piece in zip_longest(summary.modes or [None], summary.interval or ()):
+            rows.append(_plain([*start, mode, scenario[k.MASS], *(piece or (None, None)), *end]))
+    return rows
+
+
 def _asked_cells(scenario: Scenario, group: Group, side: str) -> dict[str, float | None]:
     """The answers to the questions, for the row of a prior or a posterior."""
     found, cells = _answers(scenario, group), {}
@@ -170,6 +220,27 @@ def _figures(scenario: Scenario, belief: Distribution) -> dict[str, Any]:
     return entry
 
 
+def _two_groups(scenario: Scenario) -> dict[str, Any]:
+    second = scenario.b
+    own = {"prior": _described(second, second.prior), "data": scenario.family.data.values(second.data)}
+    own |= {"posterior": _described(second, second.posterior)} if second.observed else {}
+    sides = ("prior", "posterior") if scenario.observed or second.observed else ("prior",)
+    contrast: dict[str, Any] = {"kind": scenario.contrast.name, "threshold": comparison.rule(scenario).threshold}
+    for side in sides:
+        contrast[side] = _figures(scenario, comparison.contrast_of(scenario, side) or _UNDEFINED)
+    contrast["prior_probability"] = comparison.probability(scenario, "prior")
+    contrast["probability"] = comparison.probability(scenario, sides[-1])
+    entry = {"b": own, "contrast": contrast}
+    if k.FUTURE in scenario:
+        try:
+            plan = comparison.planned_trial(scenario)
+            entry["plan"] = {"assurance": plan.assurance, "false_positive_rate": plan.false_positive}
+            entry["plan"] |= {} if plan.power is None else {"power": plan.power}
+        except InputError as error:
+            entry["plan"] = {"assurance": None, "reason": str(error)}
+    return entry
+
+
 def _other_sides(scenario: Scenario) -> dict[str, Any]:
     """Where the SD is unknown. The next observation is the posterior's, which with no data is the prior."""
 
@@ -217,7 +288,7 @@ def _plan(scenario: Scenario) -> dict[str, Any]:
     try:
         if math.isnan(scenario.supposed[0]):
             raise InputError(f"With no proper prior for the SD, a plan needs {k.SUPPOSE_SD.name}.")
-        if scenario.design_prior.proper:
+        if planning_priors(scenario)[1].proper:
             plan = planned(scenario)
             return {"critical": plan.critical, "assurance": plan.assurance}
         # What would convince does not depend on the prior that generates the data.

@@ -102,6 +102,9 @@ class UnknownSd(Model[NormalGamma]):
     def predictive_quantile(self, prior: NormalGamma, p: Array, size: float, known: float) -> Array:
         return prior.of_sample_mean(size).quantile(p)
 
+    def certain(self, value: float, known: float) -> Distribution:
+        return NormalGamma(value, 1e18, 1e9, 1e9 * known**2)
+
     def counterpart(self, other: Distribution, data: Data) -> NormalGamma:
         """The SD that was known becomes a weak guess."""
         normal = _KNOWN_SD.counterpart(other, data)

@@ -10,9 +10,9 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import capitalised
 from explorer.base.typed import as_meant
 from explorer.charts import svg
-from explorer.charts.axis import Steady
 from explorer.charts.chart import Bars, Chart, Mark
 from explorer.charts.density import Curve, density_lines, value_axis
+from explorer.charts.steady import Steady
 from explorer.datafiles.choices import Choices, Question, as_options
 from explorer.datafiles.load import Loading
 from explorer.datafiles.meanings import MOST_LISTED, Meaning

@@ -11,6 +11,7 @@ from explorer.base.typed import as_meant
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.sides import SECOND
 from explorer.scenario.state import State, check_fits, key_name
 
 _CELL = re.compile(r"\w+\.([0-9]{1,3})(?:\.([0-9]))?")
@@ -33,7 +34,8 @@ def type_in(state: State, typed: Mapping[str, str]) -> None:
     if waiting and reading.refused.keys() & fresh.keys() and not (alone := _apply(before, fresh)).refused:
         reading = _apply(alone.scenario, waiting)
     state.scenario, memory.refused, state.refusals = reading.scenario, reading.refused, reading.problems
-    if any(key.name in retyped for key in (*before.form.keys, k.TRUNCATE)):
+    own = {key.name for key in (*before.chosen.form.keys, k.TRUNCATE)}
+    if any(name.removeprefix(SECOND) in own for name in retyped):
         memory.carried = ""
     if not _JUDGEMENTS.isdisjoint(retyped):
         memory.example = ""
@@ -43,7 +45,8 @@ def awaited(state: State, *, dragging: bool) -> Number | None:
     """The other total, where one was typed first and is refused only because the other is still to come."""
     scenario, refused = state.scenario, state.memory.refused
     totals = scenario.family.data.result, scenario.family.data.size
-    for first, other in (totals, totals[::-1]):
+    pairs = [totals, *([tuple(map(scenario.second_key, totals))] if scenario.b_form else [])]
+    for first, other in (way for pair in pairs for way in (pair, pair[::-1])):
         is_conflict = any(set(error.keys) == {first.name, other.name} for error in state.refusals)
         if is_conflict and first.name in refused and other.name not in refused and (dragging or not scenario[other]):
             return other
@@ -89,8 +92,13 @@ def _number(scenario: Scenario, key: Number, text: str, *, is_value: bool = True
     """As a link writes it; empty for a box that has been emptied and may be."""
     if key.optional and not text.strip():
         return ""
+    is_ratio = scenario.b_form and key is k.THRESHOLD and scenario.contrast.is_ratio
     return key.write(
-        key.read(as_meant(text, key, is_share=key.high <= 1 or (is_value and scenario.model.support == (0, 1))))
+        key.read(
+            as_meant(
+                text, key, is_share=key.high <= 1 or (is_value and scenario.model.support == (0, 1) and not is_ratio)
+            )
+        )
     )
 
 

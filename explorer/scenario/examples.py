@@ -14,9 +14,11 @@ from explorer.families.data_keys import SAMPLE_SD
 from explorer.scenario import judgements
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.sides import is_seconds, other_name
 from explorer.stats.distributions.distribution import Distribution
 
 _SHARES = {k.THRESHOLD: 0.6, k.SUPPOSE: 0.9, k.TRUTH: 0.4}
+_SECOND_SHARES = {k.SUPPOSE: 0.45, k.TRUTH: 0.4}
 _CHIPS = (0, 2, 5, 6, 4, 2, 1, 0, 0, 0)
 
 
@@ -40,6 +42,10 @@ def typical(scenario: Scenario) -> Distribution:
 
 def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -> Any:
     """`shares` says how far up the prior to place a value of the parameter, where a view wants it elsewhere."""
+    if is_seconds(key.name):
+        return example(scenario.b, scenario.b.keys[other_name(key.name)], _SECOND_SHARES)
+    if key.name == k.THRESHOLD.name and scenario.b_form:
+        return scenario.contrast.no_effect
     if plain := {
         k.FUTURE.name: 30.0,
         scenario.family.data.size.name: 8.0,

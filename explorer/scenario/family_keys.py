@@ -9,6 +9,7 @@ from explorer.families.family import Family
 from explorer.families.form import Form
 from explorer.scenario import link_keys as k
 from explorer.scenario.methods import METHODS
+from explorer.scenario.sides import OF_A_GROUP, SECOND
 
 
 def own_views(family: Family) -> dict[str, str]:
@@ -17,8 +18,22 @@ def own_views(family: Family) -> dict[str, str]:
 
 
 @cache
-def keys_of(family: Family, form: Form) -> dict[str, Key[Any]]:
+def keys_of(family: Family, form: Form, b_form: Form | None = None) -> dict[str, Key[Any]]:
     """In the order in which they are written."""
+    first = _of_one_group(family, form)
+    if not b_form:
+        return first
+    second = (
+        replace(key, name=SECOND + name) for name, key in _of_one_group(family, b_form).items() if name in OF_A_GROUP
+    )
+    contrast = replace(k.CONTRAST, options={each.name: each.label for each in family.contrasts})
+    # The threshold is then of the contrast, whose range the scenario checks.
+    of_two = (*second, contrast, k.GROUP, k.THRESHOLD, k.CURVE_OF_TWO, k.QUESTION_OF_TWO)
+    return first | {key.name: key for key in of_two}
+
+
+@cache
+def _of_one_group(family: Family, form: Form) -> dict[str, Key[Any]]:
     low, high = family.model.support
     priors, data = family.priors, family.data
     fitted: dict[Key[Any], Key[Any]] = {

@@ -14,8 +14,9 @@ from explorer.families import FAMILIES
 from explorer.families.family import Family
 from explorer.families.form import Form
 from explorer.scenario.family_keys import keys_of
-from explorer.scenario.link_keys import ANY_SHAPE, TRUNCATE
+from explorer.scenario.link_keys import ANY_SHAPE, CONTRAST, GROUP, GROUPS, TRUNCATE
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.sides import exchanged, is_seconds, other_name
 
 APP = Choice("app", "App", "beta", {name: family.title for name, family in FAMILIES.items()})
 LONGEST_LINK = 60_000
@@ -58,7 +59,15 @@ def read(link: str) -> Reading:
     except InputError as error:
         problems.append(error)
         family = FAMILIES[APP.default]
-    reading = edit(Scenario(family, _form_of(family, texts), {}), texts)
+    b_form = None
+    try:
+        if GROUPS.read(texts.pop(GROUPS.name, GROUPS.default)) != GROUPS.default:
+            if not family.contrasts:
+                raise InputError(f"The {family.name} app has only one group.")
+            b_form = _form_of(family, exchanged(texts))
+    except InputError as error:
+        problems.append(error)
+    reading = edit(Scenario(family, _form_of(family, texts), {}, b_form), texts)
     reading.problems[:0] = problems
     return reading if fits(reading.scenario) else Reading(start(), [InputError(_TOO_LONG)])
 
@@ -88,7 +97,7 @@ def edit(before: Scenario, texts: Mapping[str, str]) -> Reading:
     changes = {}
     for name, text in texts.items():
         if name not in before.keys:
-            reading.problems.append(InputError(_misplaced(name, before.family, before.form)))
+            reading.problems.append(InputError(_misplaced(name, before)))
             continue
         try:
             changes[name] = before.keys[name].read(text)
@@ -97,14 +106,18 @@ def edit(before: Scenario, texts: Mapping[str, str]) -> Reading:
             reading.refused[name] = text
     while True:
         try:
-            reading.scenario = checked(Scenario(before.family, before.form, {**before.values, **changes}))
+            reading.scenario = checked(replace(before, values={**before.values, **changes}))
         except InputError as error:
-            if not error.keys or not reading.refused.keys() >= set(error.keys) - {TRUNCATE.name} or not reading.refused:
+            if (
+                not error.keys
+                or not reading.refused.keys() >= {key for key in error.keys if not key.endswith(TRUNCATE.name)}
+                or not reading.refused
+            ):
                 reading.problems.append(error)
             at_fault = _at_fault(changes, error)
-            if _has_no_prior(before) and _prior_names(before) & set(error.keys):
+            if fallback := _without_lost_prior(before, error):
                 changes = {name: value for name, value in changes.items() if name not in error.keys}
-                reading.scenario = before = start(before.family.name)
+                reading.scenario = before = fallback
             elif not at_fault:
                 return reading
             else:
@@ -127,21 +140,27 @@ def changed(scenario: Scenario, changes: Mapping[str, Any], form: Form | None = 
     """With computed values, held to the same limits as typed ones. None takes a key out of the link."""
     dropped = _prior_names(scenario) if form else set()
     form = form or scenario.form
-    keys = keys_of(scenario.family, form)
+    keys = keys_of(scenario.family, form, scenario.b_form)
     values = {name: value for name, value in scenario.values.items() if name not in dropped and name not in changes}
     for name, value in changes.items():
         if value is not None and (text := keys[name].write(value)):
             values[name] = keys[name].read(text)
-    return checked(Scenario(scenario.family, form, values))
+    return checked(replace(scenario, form=form, values=values))
 
 
 def write(scenario: Scenario, leave_out: Iterable[str] = ()) -> str:
     """What was given, even where it equals the default; and the prior's keys, if only they can say its form."""
     keys, given = scenario.keys, scenario.values.keys() - leave_out
-    if scenario.form.start or _form_of(scenario.family, dict.fromkeys(given, "")) is not scenario.form:
-        given |= _prior_names(scenario)
+    given |= _form_names(scenario, given)
+    if scenario.b_form:
+        given |= set(map(other_name, _form_names(scenario.b, set(map(other_name, given)))))
     texts = {name: keys[name].write(scenario[keys[name]]) for name in filter(given.__contains__, keys)}
-    return query({APP.name: scenario.family.name, **texts})
+    return query({APP.name: scenario.family.name, **({GROUPS.name: "2"} if scenario.b_form else {}), **texts})
+
+
+def _form_names(scenario: Scenario, given: set[str]) -> set[str]:
+    is_plain = not scenario.form.start and _form_of(scenario.family, dict.fromkeys(given, "")) is scenario.form
+    return set() if is_plain else _prior_names(scenario)
 
 
 def fits(scenario: Scenario) -> bool:
@@ -173,22 +192,31 @@ def _form_of(family: Family, texts: Mapping[str, str]) -> Form:
 def _at_fault(changes: Mapping[str, Any], error: InputError) -> list[str]:
     """Where a prior and its limits clash, the limits give way first."""
     named = [name for name in changes if name in error.keys]
-    return [TRUNCATE.name] if TRUNCATE.name in named else named or list(changes)
+    return [name for name in named if name.endswith(TRUNCATE.name)] or named or list(changes)
 
 
 def _prior_names(scenario: Scenario) -> set[str]:
     return {key.name for key in scenario.form.keys}
 
 
-def _has_no_prior(scenario: Scenario) -> bool:
-    """Whether its form is still to be filled in, and has no defaults that this app can fall back on."""
-    try:
-        return not scenario.values and not scenario.prior
-    except InputError:
-        return True
+def _without_lost_prior(blank: Scenario, error: InputError) -> Scenario | None:
+    """With the opening form, for a group whose form is still to be filled in and has no defaults that will do."""
+    first = blank.family.priors.offered_forms[0]
+    for field_name, each in zip(("form", "b_form"), blank.both if blank.b_form else [blank], strict=False):
+        at_fault = set(map(other_name, error.keys) if each.is_exchanged else error.keys)
+        try:
+            _ = not blank.values and at_fault & _prior_names(each) and each.prior
+        except InputError:
+            return replace(blank, **{field_name: first})  # type: ignore[arg-type]
+    return None
 
 
-def _misplaced(name: str, family: Family, form: Form) -> str:
+def _misplaced(name: str, scenario: Scenario) -> str:
+    family, form = scenario.family, scenario.form
+    if scenario.b_form and is_seconds(name):
+        return f"Group B: {_misplaced(other_name(name), scenario.b)}"
+    if family.contrasts and (is_seconds(name) or name in (CONTRAST.name, GROUP.name)):
+        return f"{name} is for two groups. Add groups=2."
     ways = dict.fromkeys(" with ".join(key.name for key in other.keys) for other in family.priors.forms.values())
     if any(name == key.name for other in family.priors.forms.values() for key in other.keys):
         given = listed(key.name for key in form.keys)

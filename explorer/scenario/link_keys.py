@@ -1,6 +1,7 @@
 """The link keys that every family shares. `family_keys` fills in the options and limits that are left empty here."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 from explorer.base.keys import NOT_GIVEN, Choice, Flag, Key, Number, Several, Text
@@ -63,6 +64,10 @@ VIEW = Choice(
         "class": "Class",
     },
 )
+GROUPS = Choice("groups", "Groups", "1", {"1": "One", "2": "Two"})
+GROUP = Choice("group", "Group", "a", {"a": "First", "b": "Second"})
+GROUP_NAME = Text("group_name", "Group's name", "", 24)
+CONTRAST = Choice("contrast", "Contrast", "difference", {})
 POSTERIOR = Flag("posterior", "Show posterior", False)
 LIMIT = Number("limit", "Upper limits", 10, 10, 1e9, whole=True, slider=(10, 500, 10))
 ROBUST = Number("robust", "Vague weight", 0, 0, 1)
@@ -92,6 +97,13 @@ OBSERVATION = _any_value("observation", "Observation")
 TRUTH = _parameter_value("truth", "True value")
 SEED = Number("seed", "Seed", 1, 0, 1e9, whole=True)
 SKIP = Number("skip", "Simulated observations to skip", 0, 0, 1e15, whole=True)
+
+SOURCE = Choice("source", "A prior from", "judgements", {"judgements": "Judgements", "studies": "Earlier studies"})
+# Studies that are being looked at in Elicit, which need not be the prior's.
+EARLIER = Rows("earlier", "Earlier studies", (), (), 0)
+EARLIER_HETEROGENEITY = Number("earlier_heterogeneity", "Heterogeneity", NOT_GIVEN, 0, 1e15)
+EARLIER_OVERALL = Rows("earlier_overall", "Overall mean", (), (), 0)
+EARLIER_KEYS: tuple[Key[Any], ...] = (EARLIER, EARLIER_HETEROGENEITY, EARLIER_OVERALL)
 
 ASK = Choice("ask", "In terms of the", "natural", {})
 METHOD = Choice("method", "Then give", "quantiles", {})
@@ -127,6 +139,7 @@ QUESTION = Choice(
     "tipping",
     {"tipping": "Tipping point", "predict": "Predictions", "strength": "Prior strength", "map": "Sensitivity map"},
 )
+QUESTION_OF_TWO = replace(QUESTION, options={**QUESTION.options, "strength": "Borrowing"})
 SUPPOSE = _parameter_value("suppose", "Data come out at")
 FUTURE = Number("future", "Planned size", NOT_GIVEN, 1, 1e6, slider=(1, 200, 1))
 RESULT_RANGE = Limits(
@@ -142,6 +155,10 @@ CURVE = Choice(
     "assurance",
     {"assurance": "Assurance", "critical": "Convincing result", "power": "Power", "width": "Interval width"},
 )
+CURVE_OF_TWO = replace(CURVE, options={"assurance": "Assurance", "power": "Power", "risk": "False positives"})
+START = Choice("start", "Your data", "new", {"new": "A new study", "carry": "Carry on from the data"})
+POWER = _probability("power", "Wanted power", 0.8)
+WIDTH_AT = Choice("width_at", "Averaged over", "prior", {"prior": "Over the prior", "truth": "At a true value"})
 ASSURANCE = _probability("assurance", "Wanted assurance", 0.7)
 WIDTH = Number("width", "Wanted width", NOT_GIVEN, 1e-15, 1e15)
 DESIGN = _whole_prior("design", "Design prior")
@@ -155,6 +172,7 @@ REPORT = {
     for name, label in {
         "judgements": "The judgements and their fit",
         "experts": "The experts and their pool",
+        "studies": "The earlier studies",
         "predictions": "What the prior predicts",
         "tipping": "The tipping point",
         "strength": "Sensitivity to the prior",
@@ -163,6 +181,7 @@ REPORT = {
         "critical": "The study plan: convincing result",
         "power": "The study plan: power",
         "width": "The study plan: interval width",
+        "risk": "The study plan: false positives",
         "methods": "Methods paragraph",
     }.items()
 }
@@ -188,16 +207,20 @@ JUDGEMENTS: tuple[Key[Any], ...] = (
     *(LOWEST, HIGHEST, JUDGED_MEAN, JUDGED_SD, LIKELY, BOUND, LOWER, UPPER),
     *(JUDGED, CHIPS, BINS),
 )
+# Beside its prior and data.
+OF_A_GROUP: tuple[Key[Any], ...] = (ROBUST, TRUNCATE, SPAN, GRID, HISTORY, TRUTH, SUPPOSE, FUTURE, DESIGN, GROUP_NAME)
 SHARED: tuple[Key[Any], ...] = (
     *(POSTERIOR, VIEW, LIMIT, ROBUST, TRUNCATE, SPAN, GRID, MASS, INTERVAL, SHADE, ZOOM, SCALE),
     *(RANGE, RANGE_FROM, RANGE_TO, QUANTILE, NULL, NULL_WEIGHT, PINS, PIN_NAMES, NEAREST),
     *(HISTORY, OBSERVATION, TRUTH, SEED, SKIP),
+    *(SOURCE, *EARLIER_KEYS),
     *(ASK, METHOD, HARD, FIT),
     *JUDGEMENTS,
     *(SURE, MODE_SURE, INTERVAL_SURE, SIDE, EXPERTS, EXPERT_NAMES),
-    *(QUESTION, SUPPOSE, FUTURE, RESULT_RANGE, THRESHOLD, DIRECTION, CERTAINTY, CURVE, ASSURANCE, WIDTH, DESIGN),
+    *(QUESTION, SUPPOSE, FUTURE, RESULT_RANGE, THRESHOLD, DIRECTION, CERTAINTY, CURVE, START),
+    *(ASSURANCE, POWER, WIDTH, WIDTH_AT, DESIGN),
     *UNKNOWN_SD,
-    *(NAME, RESULTS, SIZES, RATIONALE),
+    *(GROUP_NAME, NAME, RESULTS, SIZES, RATIONALE),
     *REPORT.values(),
     *(LESSON, STEP, ANSWER, ROOM),
 )

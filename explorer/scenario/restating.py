@@ -49,27 +49,31 @@ def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[str, Any], list[K
     """The changes to its keys, and those that were given but have no counterpart, such as a mean or a name."""
     source = scenario.asked_scale
     flipped = scale.falling != source.falling
-    changes: dict[str, Any] = dict.fromkeys(key.name for key in ON_ASKED_SCALE)
+    values: list[Key[Any]] = [k.SUPPOSE, k.TRUTH]
+    # With two groups the threshold is of the contrast, which stays as it is.
+    values += [*map(scenario.second_key, (k.SUPPOSE, k.TRUTH))] if scenario.b_form else [k.THRESHOLD]
+    asked = dict.fromkeys((*(key for key in ON_ASKED_SCALE if key is not k.THRESHOLD), *values))
+    changes: dict[str, Any] = dict.fromkeys(key.name for key in asked)
     carried = set()
 
     def moved(value: float) -> float | None:
         there = _converted(value, source, scale) if value > 0 else 0  # 0 has no reciprocal
         return there if k.LEAST_VALUE < there < _LARGEST else None
 
-    same = [(key, key) for key in (k.THRESHOLD, k.SUPPOSE, k.TRUTH)]
+    same = [(key, key) for key in values]
     ends = [(k.LOWEST, k.HIGHEST), (k.HIGHEST, k.LOWEST), (k.LOWER, k.UPPER), (k.UPPER, k.LOWER)]
     for key, opposite in (*same, *ends):
         if key in scenario and (there := moved(scenario[key])) is not None:
             changes[(opposite if flipped else key).name] = there
             carried.add(key.name)
-    if flipped and (k.THRESHOLD in scenario or k.DIRECTION in scenario):
+    if flipped and not scenario.b_form and (k.THRESHOLD in scenario or k.DIRECTION in scenario):
         changes[k.DIRECTION.name] = "below" if scenario[k.DIRECTION] == "above" else "above"
 
     rows = [(rounded(1 - p, 12) if flipped else p, x if math.isnan(x) else moved(x)) for p, x in scenario[k.JUDGED]]
     if k.JUDGED in scenario and all(x is not None for _, x in rows):
         changes[k.JUDGED.name] = tuple(rows[::-1] if flipped else rows)
         carried.add(k.JUDGED.name)
-    return changes, [key for key in ON_ASKED_SCALE if key in scenario and key.name not in carried]
+    return changes, [key for key in asked if key in scenario and key.name not in carried]
 
 
 def _converted(value: float, source: Scale, target: Scale) -> float:

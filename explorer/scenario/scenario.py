@@ -19,14 +19,17 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.family_keys import keys_of
 from explorer.scenario.group import Group
 from explorer.scenario.methods import METHODS, Method
+from explorer.scenario.sides import SECOND, exchanged, other_name
 from explorer.scenario.statement import PriorStatement
 from explorer.stats.conclusion import Conclusion
+from explorer.stats.contrast import Contrast
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.normal_gamma import Joint
 from explorer.stats.model import AnyModel, Data
 from explorer.stats.scales import Scale
 
 T = TypeVar("T")
+_AS_THE_FIRST = ("future", "sigma")  # the second group's, until it is given its own
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,51 @@ class Scenario:
     family: Family
     form: Form
     values: Mapping[str, Any]
+    b_form: Form | None = None  # that of the second group's prior, where there is one
+    is_exchanged: bool = False  # so that the second group stands first
 
     @property
     def keys(self) -> dict[str, Key[Any]]:
-        return keys_of(self.family, self.form)
+        return keys_of(self.family, self.form, self.b_form)
 
     def __getitem__(self, key: Key[T]) -> T:
+        if self.is_exchanged and key.name not in self.values and key.name in _AS_THE_FIRST:
+            return self.values.get(SECOND + key.name, key.default)
         return self.values.get(key.name, key.default)
+
+    @property
+    def groups(self) -> int:
+        return 2 if self.b_form else 1
+
+    @cached_property
+    def b(self) -> "Scenario":
+        """With the groups exchanged, so that all that is said of one group is of the other."""
+        assert self.b_form
+        return Scenario(self.family, self.b_form, exchanged(self.values), self.form, not self.is_exchanged)
+
+    @property
+    def both(self) -> tuple["Scenario", "Scenario"]:
+        return self, self.b
+
+    @property
+    def chosen(self) -> "Scenario":
+        """With the group whose prior the page shows first."""
+        return self.b if self[k.GROUP] == "b" else self
+
+    @property
+    def group_name(self) -> str:
+        return self[k.GROUP_NAME] or "AB"[self.is_exchanged]
+
+    @property
+    def group_names(self) -> tuple[str, str]:
+        return self.group_name, self.b.group_name
+
+    @property
+    def contrast(self) -> Contrast:
+        return next(each for each in self.family.contrasts if each.name == self[k.CONTRAST])
+
+    def second_key(self, key: Number) -> Number:
+        return self.number_key(replace(key, name=SECOND + key.name))
 
     def __contains__(self, key: Key[Any]) -> bool:
         return key.name in self.values
@@ -193,7 +234,11 @@ class Scenario:
     def lacks_known(self) -> bool:
         """Whether what the prior is worth would rest on a known value that nobody gave."""
         keys = self.family.data
-        return keys.known is not None and keys.needs_known and keys.known not in self
+        return (
+            keys.known is not None
+            and keys.needs_known
+            and keys.known not in (self.b if self.is_exchanged and keys.known not in self else self)
+        )
 
     @property
     def asked_range(self) -> tuple[float, float] | None:
@@ -248,6 +293,8 @@ class Scenario:
     def check(self) -> None:
         """Raise InputError, with the keys at fault, where values that are each allowed do not go together."""
         _ = self.data, self.prior, self.pins, self.design_prior, self.experts, self.history  # each checks its keys
+        if self.b_form:
+            self._check_second_group()
         if k.NULL in self and math.isinf(self.tested):
             raise InputError(f"The {self.spoken_scale.label} scale cannot test that value.", k.NULL.name, k.SCALE.name)
         if any(low >= high for low, high in self[k.BINS]):
@@ -260,6 +307,17 @@ class Scenario:
                     low.name,
                     high.name,
                 )
+
+    def _check_second_group(self) -> None:
+        try:
+            _ = self.b.data, self.b.prior, self.b.design_prior, self.b.history
+        except InputError as error:
+            raise InputError(f"Group {self.b.group_name}: {error}", *map(other_name, error.keys)) from None
+        low, high = self.contrast.support
+        if k.THRESHOLD in self and not low < self[k.THRESHOLD] < high:
+            allowed = f"above {number(low)}" if high == math.inf else f"between {number(low)} and {number(high)}"
+            message = f"The threshold is of the {self.contrast.label.lower()}, so it must be {allowed}."
+            raise InputError(message, k.THRESHOLD.name)
 
     def _unpacked(self, key: Key[Any], packed: NumberRows | str) -> Distribution:
         with _blaming(key):

@@ -10,8 +10,10 @@ from annotated_types import MaxLen
 from explorer.base.errors import InputError
 from explorer.scenario import link
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.sides import SECOND, exchanged
 
 T = TypeVar("T")
+FOR_SECOND = "second"  # in front of an order
 Name = Annotated[str, MaxLen(100)]
 Short = Annotated[str, MaxLen(link.LONGEST_LINK)]
 
@@ -21,7 +23,7 @@ class Memory:
     """What a page remembers that is not part of the scenario, and so not in its link. The browser holds it."""
 
     apps: Annotated[dict[Name, Short], MaxLen(20)] = field(default_factory=dict)  # the other apps' links
-    aside: Annotated[dict[Name, dict[Name, Short]], MaxLen(50)] = field(default_factory=dict)  # see State.set_aside
+    aside: Annotated[dict[Name, dict[Name, Short]], MaxLen(200)] = field(default_factory=dict)  # see State.set_aside
     carried: Short = ""  # the link before a change of form
     refused: Annotated[dict[Name, Short], MaxLen(1200)] = field(default_factory=dict)  # by box, as typed
     opened: Annotated[list[Name], MaxLen(50)] | None = None
@@ -62,12 +64,30 @@ class State:
 
     def set_aside(self, label: str, texts: dict[str, str]) -> None:
         """For when the user comes back to a form, a scale or an app."""
-        self.memory.aside.pop(name := f"{self.scenario.family.name}/{label}", None)
+        self.memory.aside.pop(name := self._shelf(label), None)
         if texts:
             self.memory.aside[name] = texts
 
     def aside(self, label: str) -> dict[str, str]:
-        return self.memory.aside.get(f"{self.scenario.family.name}/{label}", {})
+        return self.memory.aside.get(self._shelf(label), {})
+
+    def _shelf(self, label: str) -> str:
+        is_seconds = self.scenario.is_exchanged and label in self.scenario.family.priors.forms
+        return f"{self.scenario.family.name}/{SECOND * is_seconds}{label}"
+
+    @contextmanager
+    def second_first(self) -> Iterator[None]:
+        """For an action on the second group."""
+        if self.scenario.groups == 1:
+            raise InputError("There is no second group.")
+        self._exchange()
+        try:
+            yield
+        finally:
+            self._exchange()
+
+    def _exchange(self) -> None:
+        self.scenario, self.memory.refused = self.scenario.b, exchanged(self.memory.refused)
 
 
 def key_name(box: str) -> str:

@@ -35,13 +35,25 @@ class Planned:
         return float(self.study.power(value, [self.size], self.boundary)[0])
 
 
-def study_of(scenario: Scenario) -> Study:
-    priors = scenario.prior, scenario.design_prior
-    return scenario.family.study(scenario.model, *priors, scenario.conclusion, scenario.supposed[0])
+def planning_priors(scenario: Scenario) -> tuple[Distribution, Distribution]:
+    """The one to be updated, and the one that generates the data. Carrying on, both have seen the data so far."""
+    if scenario[k.START] != "carry" or not scenario.observed:
+        return scenario.prior, scenario.design_prior
+    design = scenario.group.with_prior(scenario.design_prior).posterior if scenario[k.DESIGN] else scenario.posterior
+    if scenario.prior.has_atoms and not scenario.posterior.proper:
+        raise InputError("This prior gives the data no chance, so there is nothing to carry on from.")
+    return scenario.posterior, design
 
 
-def planned(scenario: Scenario) -> Planned:
-    study = study_of(scenario)
+def study_of(scenario: Scenario, *, at_truth: bool = False) -> Study:
+    """`at_truth`, the data come from the true value."""
+    (analysis, design), known = planning_priors(scenario), scenario.supposed[0]
+    design = scenario.model.certain(scenario.natural(k.TRUTH), known) if at_truth else design
+    return scenario.family.study(scenario.model, analysis, design, scenario.conclusion, known)
+
+
+def planned(scenario: Scenario, *, at_truth: bool = False) -> Planned:
+    study = study_of(scenario, at_truth=at_truth)
     sizes = np.array([planned_size(scenario)])
     boundary = study.critical(sizes)
     critical = float(boundary[0]) if study.possible(boundary, sizes)[0] else None
@@ -50,15 +62,19 @@ def planned(scenario: Scenario) -> Planned:
 
 def planned_size(scenario: Scenario) -> float:
     size = checked_size(scenario, scenario[k.FUTURE], scenario.prior, scenario.design_prior)
-    if k.THRESHOLD in scenario:
+    if k.THRESHOLD in scenario and not scenario.b_form:
         _check_countable(
             scenario, scenario.natural(k.THRESHOLD), size + (scenario.group.sample_size(scenario.prior) or 0)
         )
     return size
 
 
+def width_study(scenario: Scenario) -> Study:
+    return study_of(scenario, at_truth=scenario[k.WIDTH_AT] == "truth")
+
+
 def smallest_for_width(scenario: Scenario) -> int | None:
-    study, scale = study_of(scenario), scenario.asked_scale
+    study, scale = width_study(scenario), scenario.asked_scale
     # With a known SD, how large the mean is has no bearing on the width.
     if not (scenario.family.data.needs_known or np.isfinite(scale.view(study.design).sd)):
         raise InputError(

@@ -68,11 +68,11 @@ class Tipping:
             return conclusion.holds(self.posterior(np.maximum(sizes, self.least_size))) & (sizes >= self.least_size)
 
         at_start = self.prior.proper and bool(conclusion.holds(self.prior))
-        return _flips(holds, at_start)
+        return flips(holds, at_start, _SIZES)
 
 
-def _flips(holds: Callable[[Array], Flags], at_start: bool) -> list[tuple[int, bool]]:
-    states, sizes = np.append(at_start, holds(_SIZES)), np.append(0, _SIZES)
+def flips(holds: Callable[[Array], Flags], at_start: bool, tried: Array) -> list[tuple[int, bool]]:
+    states, sizes = np.append(at_start, holds(tried)), np.append(0, tried)
     before = np.flatnonzero(states[1:] != states[:-1])
     after = states[before + 1]
     found = first_whole(lambda size: holds(size.astype(float)) == after, sizes[before] + 1, sizes[before + 1])

@@ -1,20 +1,26 @@
 """Each view turns a scenario into controls and a sheet of plain data, for the page, figures and the report alike."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from explorer.charts.axis import Steady
 from explorer.charts.chart import Chart
+from explorer.charts.steady import Steady
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import RANGE, TOTALS, action, names
 from explorer.scenario.restating import ON_ASKED_SCALE
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.sides import other_name
 from explorer.scenario.state import State
 from explorer.views.derivation import DERIVATION
 from explorer.views.elicit import ELICIT
 from explorer.views.explore import CLASS, EXPLORE
 from explorer.views.gibbs import GIBBS
+from explorer.views.groups.explore import EXPLORE_TWO
+from explorer.views.groups.focus import for_chosen_group
+from explorer.views.groups.plan import ASSURANCE_TWO, POWER_TWO, RISK
+from explorer.views.groups.whatif import BORROWING, MAP_TWO, TIPPING_TWO
 from explorer.views.plan.rule import ASSURANCE, CRITICAL, POWER
 from explorer.views.plan.width import WIDTH
 from explorer.views.sheet import Sheet
@@ -38,11 +44,23 @@ VIEWS = (
     DERIVATION,
     GIBBS,
     CLASS,
+    EXPLORE_TWO,
+    for_chosen_group(ELICIT),
+    replace(for_chosen_group(PREDICTIONS), topic=(k.QUESTION_OF_TWO, "predict"), report=()),
+    TIPPING_TWO,
+    BORROWING,
+    MAP_TWO,
+    ASSURANCE_TWO,
+    POWER_TWO,
+    RISK,
+    *map(for_chosen_group, (DERIVATION, GIBBS)),
+    replace(EXPLORE_TWO, tab=CLASS.tab),
 )
+_EXAMPLES = TOTALS | RANGE | names(*ON_ASKED_SCALE, k.FUTURE, *k.UNKNOWN_SD)
 
 
 def view_of(scenario: Scenario) -> View:
-    return next(view for view in VIEWS if view.is_open(scenario))
+    return next(view for view in VIEWS if view.groups == scenario.groups and view.is_open(scenario))
 
 
 def answered(scenario: Scenario) -> Sheet:
@@ -51,7 +69,7 @@ def answered(scenario: Scenario) -> Sheet:
 
 def charts_of(scenario: Scenario) -> Sequence[Chart]:
     """A view without a chart lends Explore's."""
-    return answered(scenario).charts or EXPLORE.sheet(scenario, Steady()).charts
+    return answered(scenario).charts or (EXPLORE_TWO if scenario.b_form else EXPLORE).sheet(scenario, Steady()).charts
 
 
 def examples_on_page(state: State) -> dict[str, Any]:
@@ -59,6 +77,6 @@ def examples_on_page(state: State) -> dict[str, Any]:
     return view_of(scenario).examples(scenario, requested=state.memory.example == scenario.method.name)
 
 
-@action("accept", reads=examples_on_page, changes=TOTALS | RANGE | names(*ON_ASKED_SCALE, k.FUTURE, *k.UNKNOWN_SD))
+@action("accept", reads=examples_on_page, changes=_EXAMPLES | frozenset(map(other_name, _EXAMPLES)))
 def accept_examples(state: State, _: str) -> None:
     state.scenario, state.memory.example = link.changed(state.scenario, examples_on_page(state)), ""

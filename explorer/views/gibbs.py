@@ -7,8 +7,9 @@ import numpy as np
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, number
 from explorer.base.keys import Number
-from explorer.charts.axis import Axis, Steady
+from explorer.charts.axis import Axis
 from explorer.charts.chart import Bars, Chart, Dot, Line, Mark
+from explorer.charts.steady import Steady
 from explorer.families.data_keys import SAMPLE_SD
 from explorer.scenario import link
 from explorer.scenario import link_keys as k

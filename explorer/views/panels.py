@@ -8,7 +8,7 @@ from explorer.scenario.actions.page import play
 from explorer.scenario.actions.switching import switch_twin
 from explorer.scenario.scenario import Scenario
 from explorer.views.controls import Controls, section
-from explorer.views.widgets import Button, Hint, Pick, Section, Slider, row
+from explorer.views.widgets import Button, Hint, Pick, Section, Slider, Widget, row
 
 _SECTION_KEYS: dict[str, tuple[Key[Any], ...]] = {
     "ask": (k.RANGE, k.QUANTILE, k.NULL),
@@ -31,21 +31,29 @@ def sections_in_use(scenario: Scenario) -> list[str]:
 
 def data_section(controls: Controls, *, plain: bool = False) -> Section:
     """A `plain` one is for the views that always show the posterior."""
-    family = controls.scenario.family
-    keys = family.data.sufficient
     load = Button("Load a file…", "#data", "quiet") if controls.has_files else None
     return section(
         "data",
         "Data",
-        *([controls.pair(*keys)] if family.data.nested else (_datum(controls, key) for key in keys)),
+        *totals(controls),
         row(None if plain else controls.check(k.POSTERIOR), load),
         controls.slider(k.LIMIT),
     )
 
 
+def totals(controls: Controls) -> list[Widget]:
+    data = controls.scenario.family.data
+    return [controls.pair(*data.sufficient)] if data.nested else [_datum(controls, key) for key in data.sufficient]
+
+
 def _datum(controls: Controls, key: Number) -> Slider:
     family, slider = controls.scenario.family, controls.slider(key)
-    if not family.twin or key is not family.data.sufficient[-1] or controls.scenario[k.ROOM]:
+    if (
+        not family.twin
+        or key is not family.data.sufficient[-1]
+        or controls.scenario[k.ROOM]
+        or controls.scenario.b_form
+    ):
         return slider
     sides = (
         {"Known": family.twin, "Unknown": family.name}

@@ -123,7 +123,7 @@ def _named(controls: Controls, key: Tagged) -> Iterator[Widget]:
 
 def _points(controls: Controls, key: Key[Any], *, is_drawn: bool) -> Iterator[Widget]:
     scenario = controls.scenario
-    if scenario[k.VIEW] == k.VIEW.default and scenario.scale.is_natural:
+    if scenario[k.VIEW] == k.VIEW.default and (scenario.scale.is_natural or scenario.b_form):
         yield Hint(f"{'Draw' if is_drawn else 'Drag the stems'} on the chart. The browser's Back undoes a stroke.")
     else:
         yield Hint(f"To change it on the chart, go to Explore, on the {scenario.family.natural_scale.label} scale.")
@@ -172,7 +172,7 @@ def _simpler(controls: Controls) -> Iterator[Widget]:
     model, stated = scenario.model, scenario.stated_prior
     if model.is_conjugate(stated) or not stated.proper:
         return
-    if scenario[k.VIEW] == k.VIEW.default:
+    if scenario[k.VIEW] == k.VIEW.default and not scenario.b_form:
         yield controls.check(k.NEAREST)._replace(label=f"Compare with the nearest {model.kind.name.lower()}")
     if has_closed_form(stated, model):
         yield Button("Reduce to one distribution", reduce_prior.order())

@@ -59,4 +59,5 @@ class Sheet:
     answers: Mapping[str, float | None] = field(default_factory=dict)  # the single figures, for export
     problem: str = ""
     unfinished: bool = False  # the sentence asks for more, and nothing is answered yet
+    progress: float | None = None  # of slower work, while there is more to come
     zoom: str = ""  # a zoom worth offering on the chart itself

@@ -8,7 +8,7 @@ from typing import Any
 from explorer.base.errors import InputError
 from explorer.base.formatting import listed, number
 from explorer.base.keys import Choice, Flag, Key, Number
-from explorer.charts.axis import Steady
+from explorer.charts.steady import Steady
 from explorer.scenario import changes, examples, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.page import open_view
@@ -51,6 +51,7 @@ class View:
     needs: Callable[[Scenario], Sequence[Number]] = lambda scenario: ()  # an example stands in for each on the screen
     may_use: Callable[[Scenario, bool], Iterable[Key[Any]]] = lambda scenario, requested: ()  # further examples
     example_shares: Mapping[Number, float] = field(default_factory=dict)
+    groups: int = 1
     rests_on_data: bool = True
     rests_on_known: bool = False  # even with no data
     with_sd: str = ""  # how the sentence says what rests on the supposed SD, where the SD is unknown

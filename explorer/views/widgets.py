@@ -13,6 +13,7 @@ class Box(NamedTuple):
     refused: str = ""  # "invalid", or "waiting" for another box
     hint: str = ""
     quiet: bool = False  # the label is only for screen readers
+    whose: str = ""  # after the label, for screen readers
     signed: bool = True  # a phone's keypad for numbers has no minus sign
 
 

@@ -4,8 +4,9 @@ from pytest import approx
 from scipy import stats
 
 from explorer.charts import labels, svg
-from explorer.charts.axis import CHARACTER, Steady
+from explorer.charts.axis import CHARACTER
 from explorer.charts.chart import Dot, Line
+from explorer.charts.steady import Steady
 from explorer.scenario import link
 from explorer.views.explore import EXPLORE
 

@@ -8,6 +8,8 @@ from explorer.scenario.scenario import Scenario
 
 
 def write(scenario: Scenario, tool: str) -> str:
+    if scenario.b_form:
+        raise InputError("Code is written for one group at a time. Remove the second group first.")
     model, parts = scenario.model, flattened(scenario.prior)
     if tool in SAMPLERS:
         _check_can_be_sampled(scenario, tool)

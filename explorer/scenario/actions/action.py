@@ -13,6 +13,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.boxes import box_label
 from explorer.scenario.family_keys import keys_of
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.sides import other_name
 from explorer.scenario.state import State, check_fits, key_name
 
 T = TypeVar("T")
@@ -36,7 +37,8 @@ KNOWN = _in_any_app(lambda family: (family.data.known,))
 DATA = TOTALS | KNOWN
 RANGE = names(k.RANGE_FROM, k.RANGE_TO)
 EXPERTS = names(k.EXPERTS, k.EXPERT_NAMES)
-EVERYTHING = PRIOR | _in_any_app(lambda family: keys_of(family, family.priors.offered_forms[0]).values())
+_OF_ONE = PRIOR | _in_any_app(lambda family: keys_of(family, family.priors.offered_forms[0]).values())
+EVERYTHING = _OF_ONE | frozenset(map(other_name, _OF_ONE)) | names(k.CONTRAST, k.GROUP)
 
 
 @dataclass(frozen=True)

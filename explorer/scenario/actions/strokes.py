@@ -13,15 +13,16 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import PRIOR, Action, names, scenario_action
 from explorer.scenario.actions.shaping import rows_key
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.state import FOR_SECOND
 from explorer.stats.numerics.arrays import Array, Flags
 
 _STOPS = 50  # across the chart, at which a drawn line has its points
 _ON_THE_AXIS = 0.02  # a height below this share of the plot is meant as 0
 
 
-def pad(action: Action, low: float, high: float, top: float) -> str:
+def pad(scenario: Scenario, action: Action, low: float, high: float, top: float) -> str:
     """What a chart sends, before the pointer's places: its x axis, and the height that its top stands for."""
-    return action.order(",".join(map(exact, (low, high, top))))
+    return f"{FOR_SECOND}:" * scenario.is_exchanged + action.order(",".join(map(exact, (low, high, top))))
 
 
 @dataclass(frozen=True)

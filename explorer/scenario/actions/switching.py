@@ -14,9 +14,10 @@ from explorer.scenario.actions.action import DATA, EVERYTHING, PRIOR, action, na
 from explorer.scenario.examples import typical
 from explorer.scenario.restating import ON_ASKED_SCALE, answers_on
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.sides import SECOND
 from explorer.scenario.state import State
 
-_ASKED = names(k.ASK, k.DIRECTION, *ON_ASKED_SCALE)
+_ASKED = names(k.ASK, k.DIRECTION, *ON_ASKED_SCALE) | {SECOND + key.name for key in (k.SUPPOSE, k.TRUTH)}
 _PRIORS_ASIDE = names(k.PINS, k.PIN_NAMES, k.DESIGN, k.EXPERTS, k.EXPERT_NAMES, k.ROOM, k.LESSON, k.STEP, k.ANSWER)
 _MOST_KEPT = 200_000  # characters, which every request carries
 
@@ -100,6 +101,8 @@ def switch_twin(state: State, name: str) -> None:
         return
     if not name or name != before.family.twin:
         raise InputError("Only the Normal app has an SD that can be known or unknown.")
+    if before.b_form:
+        raise InputError("With two groups the SD must be known. Remove the second group first.")
     switch_app.run(state, name)
     state.memory.carried = ""
     after = state.scenario

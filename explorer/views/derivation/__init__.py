@@ -1,6 +1,6 @@
 """Derivation: Bayes' theorem worked through, in symbols and with the current numbers."""
 
-from explorer.charts.axis import Steady
+from explorer.charts.steady import Steady
 from explorer.scenario.scenario import Scenario
 from explorer.stats.updating import has_closed_form
 from explorer.views import panels

@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.base.keys import Key
-from explorer.charts.axis import Steady
+from explorer.charts.steady import Steady
 from explorer.scenario import fitting
 from explorer.scenario import link_keys as k
 from explorer.scenario.origin import Origin

@@ -8,9 +8,10 @@ import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, number, percent
-from explorer.charts.axis import Axis, Steady
+from explorer.charts.axis import Axis
 from explorer.charts.chart import SERIES, Bars, Chart, Mark, Rule
 from explorer.charts.density import Curve, bundle, density_lines, shaded, value_axis
+from explorer.charts.steady import Steady
 from explorer.scenario import fitting, judgements
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.strokes import pad, place_chips
@@ -119,7 +120,7 @@ def _unfitted(scenario: Scenario, steady: Steady) -> Sheet:
             marks, y = [board[0]], board[1]
     if not x.named_ticks:
         marks += _extreme_rules(scenario)
-    return Sheet([Chart("Density chart: no fit yet", x, y, marks, _pad(x, y))])
+    return Sheet([Chart("Density chart: no fit yet", x, y, marks, _pad(scenario, x, y))])
 
 
 def _bare(title: str) -> Axis:
@@ -135,7 +136,7 @@ def panel(scenario: Scenario, steady: Steady, board: tuple[Bars, Axis] | None = 
     x = _axis(scenario, steady, [pool]) if board else value_axis(title, [pool], scenario.model.support, steady)
     lines, y = density_lines(_expert_curves(scenario), x, steady, on=board[1] if board else None)
     marks = [*(board[:1] if board else ()), *_crowd(scenario, x, y), *lines]
-    chart = Chart(f"Density chart: {counted(len(scenario.experts), 'experts')}", x, y, marks, _pad(x, y))
+    chart = Chart(f"Density chart: {counted(len(scenario.experts), 'experts')}", x, y, marks, _pad(scenario, x, y))
     return Sheet([chart], _pool_sentence(scenario), _expert_table(scenario), _columns(_expert_records(scenario)))
 
 
@@ -282,8 +283,8 @@ def _chip_board(scenario: Scenario) -> tuple[Bars, Axis] | None:
     return Bars(edges, chips, "likelihood"), Axis(k.CHIPS.label, 0, top, whole=True, per=per)
 
 
-def _pad(x: Axis, y: Axis) -> str:
-    return pad(place_chips, x.low, x.high, y.high) if y.label == k.CHIPS.label else ""
+def _pad(scenario: Scenario, x: Axis, y: Axis) -> str:
+    return pad(scenario, place_chips, x.low, x.high, y.high) if y.label == k.CHIPS.label else ""
 
 
 def _extreme_rules(scenario: Scenario) -> list[Mark]:
@@ -304,4 +305,4 @@ def _chart(scenario: Scenario, prior: Distribution, fit: Fit, steady: Steady) ->
     if judgements.has_extremes(scenario):
         inside = probability_between(fit.distribution, *judgements.extremes(scenario))
         description += f", with {percent(inside)} between the extremes"
-    return Chart(description, x, y, marks, _pad(x, y))
+    return Chart(description, x, y, marks, _pad(scenario, x, y))

@@ -3,9 +3,10 @@
 import numpy as np
 
 from explorer.base.row_keys import Limits
-from explorer.charts.axis import Axis, Steady
+from explorer.charts.axis import Axis
 from explorer.charts.chart import Chart, Dot, Mark, Rule
 from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
+from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.strokes import lift, pad, paint, sketch
 from explorer.scenario.file_rows import MOST_FADED
@@ -26,7 +27,7 @@ def draw(scenario: Scenario, group: Group, components: dict[str, Component], cur
     background = _background(scenario, curves)
     every = [*background, *(component.curve for component in main)]
     x = _axis(scenario, components, every, steady)
-    lines, y = density_lines(every, x, steady, headroom=1.35 if _is_editable(scenario) else None)
+    lines, y = density_lines(every, x, steady, headroom=1.35 if is_editable(scenario) else None)
 
     fills: list[Mark] = []
     marks: list[Mark] = []
@@ -52,7 +53,7 @@ def draw(scenario: Scenario, group: Group, components: dict[str, Component], cur
         f"likelihood of {scenario.describe(scenario.data)}" if name == "likelihood" else f"{name} {component.natural}"
         for name, component in components.items()
     ]
-    return Chart(f"Density chart: {'; '.join(shown)}", x, y, [*fills, *lines, *marks], _pad(scenario, x, y))
+    return Chart(f"Density chart: {'; '.join(shown)}", x, y, [*fills, *lines, *marks], pad_for(scenario, x, y))
 
 
 def zoom_offer(scenario: Scenario, components: dict[str, Component], chart: Chart) -> str:
@@ -82,7 +83,7 @@ def _axis(scenario: Scenario, components: dict[str, Component], curves: list[Cur
 def _wanted(scenario: Scenario) -> list[float]:
     """Values to keep in sight: the tested one, and the range that was given to draw in."""
     tested = [scenario.scale.point(scenario.tested)] if k.NULL in scenario else []
-    return tested + list(Limits.ends(scenario[k.SPAN]) if _is_editable(scenario) else ())
+    return tested + list(Limits.ends(scenario[k.SPAN]) if is_editable(scenario) else ())
 
 
 def _background(scenario: Scenario, curves: Curves) -> list[Curve]:
@@ -98,17 +99,17 @@ def _background(scenario: Scenario, curves: Curves) -> list[Curve]:
     return background
 
 
-def _is_editable(scenario: Scenario) -> bool:
+def is_editable(scenario: Scenario) -> bool:
     return scenario.scale.is_natural and scenario.form in scenario.family.priors.other_forms[:2]
 
 
-def _pad(scenario: Scenario, x: Axis, y: Axis) -> str:
+def pad_for(scenario: Scenario, x: Axis, y: Axis) -> str:
     """The top of the chart is given in the prior's own heights, so that the points that are not touched keep theirs."""
-    if not _is_editable(scenario):
+    if not is_editable(scenario):
         return ""
     values, heights = np.array(scenario[scenario.form.keys[0]]).T
     if scenario.form is scenario.family.priors.drawn_form:
-        return pad(sketch, x.low, x.high, y.high / y.per * float(np.trapezoid(heights, values)))
+        return pad(scenario, sketch, x.low, x.high, y.high / y.per * float(np.trapezoid(heights, values)))
     if len(values) <= _MOST_LIFTED:
-        return pad(lift, x.low, x.high, y.high)
-    return pad(paint, x.low, x.high, y.high * float(heights.sum()))
+        return pad(scenario, lift, x.low, x.high, y.high)
+    return pad(scenario, paint, x.low, x.high, y.high * float(heights.sum()))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.data import clear_data, go_to_row, observe, simulate, undo
-from explorer.scenario.actions.page import change_scale, forget_question, open_question, open_view
+from explorer.scenario.actions.groups import add_group
+from explorer.scenario.actions.page import change_scale, forget_question, open_question, open_view, show_section
 from explorer.scenario.actions.prior import pin, posterior_as_prior, unpin
 from explorer.scenario.file_rows import RowByRow
 from explorer.views.controls import Controls
@@ -14,15 +15,22 @@ from explorer.views.widgets import Button, Hint, Widget, row
 
 
 def sections(controls: Controls) -> list[Widget]:
+    has_two = _can_add_group(controls)
     return [
         prior_section(controls),
         data_section(controls),
         controls.folded("ask", "Questions: a range, a test", lambda: _questions(controls)),
         controls.folded("display", "Interval, scale and zoom", lambda: _display(controls)),
-        controls.folded("compare", "Compare priors", lambda: _compare(controls)),
+        controls.folded(
+            "compare", "Compare priors or groups" if has_two else "Compare priors", lambda: _compare(controls)
+        ),
         controls.folded("sequence", "One observation at a time", lambda: _sequence(controls)),
         names_section(controls),
     ]
+
+
+def _can_add_group(controls: Controls) -> bool:
+    return bool(controls.scenario.family.contrasts) and not controls.scenario[k.ROOM]
 
 
 def _display(controls: Controls) -> Iterator[Widget]:
@@ -65,6 +73,8 @@ def _compare(controls: Controls) -> Iterator[Widget]:
             f"{k.PIN_NAMES.name}.{place}", f"Pin {place + 1}: {pinned}", "".join(given), hint="Name it"
         )
         yield row(name, remove(unpin.order(place), f"Unpin {place + 1}"))
+    if _can_add_group(controls):
+        yield Button("Add a second group", f"{add_group.order()} {show_section.order('groups')}")
 
 
 def _sequence(controls: Controls) -> Iterator[Widget]:

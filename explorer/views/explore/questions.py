@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from explorer.base.formatting import capitalised, chance, from_log, number, percent, round_up
-from explorer.charts.axis import Axis, Steady
+from explorer.charts.axis import Axis
 from explorer.charts.chart import Chart, Dot, Line, Mark, Rule
+from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario import questions
 from explorer.scenario.group import Group

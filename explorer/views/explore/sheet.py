@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from explorer.base.formatting import chance, number, percent
-from explorer.charts.axis import Steady
+from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario

@@ -4,9 +4,10 @@ from operator import attrgetter
 
 import numpy as np
 
-from explorer.charts.axis import Axis, Steady
+from explorer.charts.axis import Axis
 from explorer.charts.chart import Chart, Line, Mark, Stroke
 from explorer.charts.density import Curve, density_lines
+from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution

@@ -8,16 +8,17 @@ import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import capitalised, chance, counted, number, percent
-from explorer.charts.axis import Axis, Steady
+from explorer.charts.axis import Axis
 from explorer.charts.chart import Chart, Dot, Line, Mark, Rule
+from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.supposing import Planned, planned
+from explorer.scenario.supposing import Planned, planned, planning_priors, study_of
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.planning import Smallest, Study
 from explorer.views import wording
-from explorer.views.plan.shared import curve, design_name, plan_notes, sections, sizes_shown
-from explorer.views.sheet import Block, Row, Sheet, Table
+from explorer.views.plan.shared import OFFER, curve, design_name, in_study, sections, sizes_shown
+from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 from explorer.views.view import ReportSection
 
 
@@ -29,33 +30,35 @@ class Answer:
     marks: list[Mark]
     numbers: dict[str, Array]
     answers: dict[str, float | None] = field(default_factory=dict)
+    columns: dict[str, str] = field(default_factory=dict)  # of the table, in place of the assurance
 
 
 def _show(curve_of: Callable[[Scenario, Planned, Steady], Answer], scenario: Scenario, steady: Steady) -> Sheet:
-    plan = planned(scenario)
+    # Power needs no prior to generate the data, so it can be had under an improper one.
+    is_predicted = curve_of is not _power or planning_priors(scenario)[1].proper
+    plan = planned(scenario, at_truth=not is_predicted)
     answer = curve_of(scenario, plan, steady)
     chart = Chart(f"Planning chart: {answer.sentence}", answer.x, answer.y, answer.marks)
     false_positive = plan.power(scenario.natural(k.THRESHOLD))
-    cells = [
-        number(plan.size),
-        _convincing_result(scenario, plan),
-        *(_odds(plan, p) for p in (plan.assurance, false_positive)),
-    ]
-    headings = [capitalised(scenario.sizes_name), "Convincing result", "Assurance", "False-positive rate"]
-    notes = [
-        f"Assurance is the chance that the study convinces, averaged over {design_name(scenario)}.",
-        "The false-positive rate is the chance of being convinced when the truth is exactly at the threshold.",
-    ]
+    cells = {
+        capitalised(scenario.sizes_name): number(plan.size),
+        "Convincing result": _convincing_result(scenario, plan),
+    }
+    cells |= answer.columns or {"Assurance": _odds(plan, plan.assurance)}
+    cells["False-positive rate"] = _odds(plan, false_positive)
+    notes = ["The false-positive rate is the chance of being convinced when the truth is exactly at the threshold."]
+    if "Assurance" in cells:
+        notes.insert(0, f"Assurance is the chance that the study convinces, averaged over {design_name(scenario)}.")
     if scenario.model.has_nuisance:
         notes.append("Assurance and power allow for the luck of the sample's SD as well as of its mean.")
     if scenario.model.discrete:
         notes.append("Results are whole numbers, so the curves are saw-toothed: a larger study can do a little worse.")
-    blocks: list[Block] = [Table("The planned study", headings, [Row(cells)]), plan_notes(scenario, notes)]
+    blocks: list[Block] = [Table("The planned study", [*cells], [Row([*cells.values()])]), Notes("Notes", tuple(notes))]
     numbers = {name: [v if v == v else None for v in column.tolist()] for name, column in answer.numbers.items()}
     answers = {
         "planned_size": plan.size,
         "planned_critical": plan.critical,
-        "planned_assurance": plan.assurance,
+        "planned_assurance": plan.assurance if is_predicted else None,
         "planned_false_positive_rate": false_positive,
     }
     return Sheet([chart], answer.sentence, blocks, numbers, answers | answer.answers)
@@ -74,7 +77,7 @@ def _convincing_result(scenario: Scenario, plan: Planned) -> str:
 
 def _opening(scenario: Scenario, plan: Planned) -> str:
     return (
-        f"In {counted(plan.size, scenario.sizes_name)}, {_convincing_result(scenario, plan)} would make you "
+        f"In {in_study(scenario, plan.size)}, {_convincing_result(scenario, plan)} would make you "
         f"{wording.stated_percent(scenario[k.CERTAINTY])} sure that {wording.claim(scenario)}"
     )
 
@@ -96,15 +99,16 @@ def _assurance(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     if plan.critical is not None and not plan.always_convinces:
         sentence += f"; the chance of that is {chance(plan.assurance)}"
     sentence += f". {_reach(scenario, study, smallest)}"
-    if scenario.prior.proper and scenario.conclusion.holds(scenario.prior):
-        sentence += " But your prior is that sure already, with no study at all."
+    if study.analysis.proper and scenario.conclusion.holds(study.analysis):
+        whose = "your prior is" if study.analysis is scenario.prior else "you are"
+        sentence += f" But {whose} that sure already, with no study at all."
     y = Axis("Chance of being convinced", 0, 1.02, percent=True)
-    answers: dict[str, float | None] = {
-        "smallest_size": smallest.first if smallest else None,
-        "steady_size": smallest.steady if smallest else None,
-        "ceiling": study.ceiling,
-    }
+    answers = {**_sizes(smallest), "ceiling": study.ceiling}
     return Answer(sentence, x, y, marks, {"size": sizes, "assurance": assurance}, answers)
+
+
+def _sizes(smallest: Smallest | None) -> dict[str, float | None]:
+    return {"smallest_size": smallest.first if smallest else None, "steady_size": smallest.steady if smallest else None}
 
 
 def _ceiling(study: Study) -> str:
@@ -117,15 +121,22 @@ def _reach(scenario: Scenario, study: Study, smallest: Smallest | None) -> str:
     capped = scenario[k.ASSURANCE] >= study.ceiling
     ceiling = f"{_ceiling(study)}, your chance that the conclusion is true"
     if smallest is None and capped:
-        return f"An assurance of {wanted} cannot be reached: even an endless study gives only {ceiling}."
+        return f"An assurance of {wanted} cannot be reached: even an endless study gives only {ceiling}. {OFFER}"
+    if smallest and capped:
+        return (
+            f"An assurance of {wanted} takes {counted(smallest.first, units)}, but "
+            f"larger studies fall back to {ceiling}."
+        )
+    return f"An assurance of {wanted} {_takes(scenario, study, smallest)}."
+
+
+def _takes(scenario: Scenario, study: Study, smallest: Smallest | None) -> str:
     if smallest is None:
-        return f"An assurance of {wanted} takes more than {counted(study.limit, units)}."
-    text = f"An assurance of {wanted} takes {counted(smallest.first, units)}"
-    if capped:
-        return f"{text}, but larger studies fall back to {ceiling}."
-    if smallest.steady and smallest.steady > smallest.first:
-        return f"{text}, and holds for every size from {smallest.steady:,}."
-    return f"{text}."
+        return f"takes more than {counted(study.limit, scenario.sizes_name)}"
+    has_teeth = smallest.steady and smallest.steady > smallest.first
+    return f"takes {counted(smallest.first, scenario.sizes_name)}" + (
+        f", and holds for every size from {smallest.steady:,}" if has_teeth else ""
+    )
 
 
 def _critical(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
@@ -148,12 +159,13 @@ def _critical(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
 
 def _power(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     study, truth, threshold = plan.study, scenario[k.TRUTH], scenario[k.THRESHOLD]
-    x, sizes = sizes_shown(scenario, plan.study, plan.size, steady)
+    rightly = truth > threshold if scenario[k.DIRECTION] == "above" else truth < threshold
+    smallest = study_of(scenario, at_truth=True).smallest(scenario[k.POWER]) if rightly else None
+    x, sizes = sizes_shown(scenario, plan.study, plan.size, steady, also=smallest.first if smallest else 0)
     critical = study.critical(sizes)
     values = scenario.natural(k.TRUTH), scenario.natural(k.THRESHOLD)
     power, false_positive = (study.power(value, sizes, critical) for value in values)
     at_truth, at_threshold = map(plan.power, values)
-    rightly = truth > threshold if scenario[k.DIRECTION] == "above" else truth < threshold
     name = "power" if rightly else "false-positive rate"
     marks: list[Mark] = [
         Line(sizes, power, "posterior", "solid", f"{capitalised(name)} at {number(truth, 6)}"),
@@ -162,13 +174,19 @@ def _power(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
         Dot(plan.size, at_threshold, "prior"),
     ]
     sentence = (
-        f"If the {scenario.asked_name} is really {number(truth, 6)}, a study of "
-        f"{counted(plan.size, scenario.sizes_name)} convinces you {_odds(plan, at_truth)} of the time (the {name}); "
-        f"if it is really {number(threshold, 6)}, it wrongly does so {_odds(plan, at_threshold)} of the time."
+        f"If the {scenario.asked_name} is really {number(truth, 6)}, you are convinced {_odds(plan, at_truth)} of the "
+        f"time (the {name}) in {in_study(scenario, plan.size)}; if it is really {number(threshold, 6)}, you wrongly "
+        f"are {_odds(plan, at_threshold)} of the time."
     )
+    if rightly:
+        marks.append(Rule(scenario[k.POWER], "ink", "Wanted", horizontal=True))
+        marks += [Rule(smallest.first, "ink", f"Smallest: {smallest.first:,}")] if smallest else []
+        sentence += f" A power of {wording.stated_percent(scenario[k.POWER])} {_takes(scenario, study, smallest)}."
     y = Axis("Chance of being convinced", 0, 1.02, percent=True)
     numbers = {"size": sizes, "power": power, "false_positive_rate": false_positive}
-    return Answer(sentence, x, y, marks, numbers, {"planned_power": at_truth})
+    answers: dict[str, float | None] = {"planned_power": at_truth, **_sizes(smallest)}
+    heading = f"{'Power' if rightly else 'Chance'} at {number(truth, 6)}"
+    return Answer(sentence, x, y, marks, numbers, answers, {heading: _odds(plan, at_truth)})
 
 
 def _methods(scenario: Scenario) -> Iterator[str]:
@@ -181,6 +199,11 @@ def _methods(scenario: Scenario) -> Iterator[str]:
     except InputError:
         return  # the plan's own section gives the reason
     size = counted(plan.size, scenario.sizes_name)
+    if scenario.observed:
+        is_carried = scenario[k.START] == "carry"
+        yield (
+            f"The planned study {'carries on from' if is_carried else 'is a new one, and leaves out'} the data so far."
+        )
     if plan.critical is None:
         yield f"No result of the planned {size} can meet this rule."
     else:
@@ -203,7 +226,7 @@ CRITICAL = curve(
 )
 POWER = curve(
     "power",
-    lambda controls: sections(controls, controls.value_slider(k.TRUTH)),
+    lambda controls: sections(controls, controls.value_slider(k.TRUTH), controls.slider(k.POWER)),
     partial(_show, _power),
     (*_RULE, k.TRUTH),
     ReportSection(k.REPORT["power"]),

@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from explorer.base.formatting import capitalised
+from explorer.base.formatting import capitalised, counted
 from explorer.base.keys import Number
-from explorer.charts.axis import Axis, Steady
+from explorer.charts.axis import Axis
+from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.prior import design_from_prior
 from explorer.scenario.scenario import Scenario
@@ -16,10 +17,11 @@ from explorer.stats.planning import Study
 from explorer.views import panels
 from explorer.views.controls import Controls, section
 from explorer.views.prior_panel import prior_section, row_boxes
-from explorer.views.sheet import Notes, Sheet
+from explorer.views.sheet import Sheet
 from explorer.views.view import ReportSection, View
 from explorer.views.widgets import Button, Hint, Widget
 
+OFFER = "To plan for a more hopeful belief, open “Design with another prior”."
 _POINTS = 50
 _EVERY_SIZE_UP_TO = 1500  # so that the teeth are the true ones
 
@@ -45,16 +47,33 @@ def curve(
     )
 
 
-def sections(controls: Controls, *aims: Widget, has_rule: bool = True) -> Iterator[Widget | None]:
-    yield section("study", "The study", *controls.asked_scale(), panels.size_slider(controls), *aims)
+def sections(controls: Controls, *aims: Widget | None, has_rule: bool = True) -> Iterator[Widget | None]:
+    yield section("study", "The study", start(controls), *controls.asked_scale(), panels.size_slider(controls), *aims)
     yield panels.conclusion_section(controls) if has_rule else None
     yield prior_section(controls, robust=True)
     yield panels.known_section(controls)
-    yield controls.folded("design", "Design with another prior", partial(_design, controls))
+    yield controls.folded("design", "Design with another prior", partial(design, controls))
     yield panels.names_section(controls)
 
 
-def _design(controls: Controls) -> Iterator[Widget]:
+def start(controls: Controls) -> Widget | None:
+    scenario = controls.scenario
+    has_data = any(each.observed for each in (scenario.both if scenario.b_form else [scenario]))
+    return controls.pick(k.START, quiet=True) if has_data else None
+
+
+def in_study(scenario: Scenario, size: float) -> str:
+    """With data there are two kinds of study, and this says which."""
+    if not scenario.observed:
+        return counted(size, scenario.sizes_name)
+    if scenario[k.START] == "carry":
+        return f"{counted(size, scenario.sizes_name)} on top of your {scenario.describe(scenario.data)}".replace(
+            "your a ", "your "
+        )
+    return f"a new study of {counted(size, scenario.sizes_name)}, leaving out your data"
+
+
+def design(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
     if scenario[k.DESIGN]:
         yield Hint(f"The data come from {scenario.design_prior}; the prior above analyses them.")
@@ -66,7 +85,10 @@ def _design(controls: Controls) -> Iterator[Widget]:
 
 
 def design_name(scenario: Scenario) -> str:
-    return f"the design prior {scenario.design_prior}" if scenario[k.DESIGN] else "the prior"
+    is_updated = scenario.observed and scenario[k.START] == "carry"
+    if scenario[k.DESIGN]:
+        return f"the design prior {scenario.design_prior}" + ", updated by the data" * is_updated
+    return "the posterior so far" if is_updated else "the prior"
 
 
 def sizes_shown(
@@ -79,8 +101,3 @@ def sizes_shown(
     if most <= (_EVERY_SIZE_UP_TO if scenario.model.discrete and points == _POINTS else points):
         return axis, np.union1d(np.arange(1, most + 1), [size])
     return axis, np.unique(np.append(np.ceil(most * np.linspace(0.01, 1, points) ** 1.5), size))
-
-
-def plan_notes(scenario: Scenario, notes: list[str]) -> Notes:
-    left_out = ["The plan starts from the prior, and leaves out the data so far."] if scenario.observed else []
-    return Notes("Notes", (*notes, *left_out))

@@ -2,34 +2,41 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import capitalised, counted, number, round_up
-from explorer.charts.axis import Steady
 from explorer.charts.chart import Chart, Dot, Line, Mark, Rule
+from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.supposing import planned_size, smallest_for_width, study_of
+from explorer.scenario.supposing import planned_size, smallest_for_width, width_study
 from explorer.stats.updating import has_closed_form
 from explorer.views import wording
 from explorer.views.controls import Controls, Span
-from explorer.views.plan.shared import curve, design_name, plan_notes, sections, sizes_shown
-from explorer.views.sheet import Row, Sheet, Table
+from explorer.views.plan.shared import curve, design_name, sections, sizes_shown
+from explorer.views.sheet import Notes, Row, Sheet, Table
 from explorer.views.view import ReportSection
 from explorer.views.widgets import Widget
 
 
 def _needed(scenario: Scenario, smallest: int | None) -> str:
     units = scenario.sizes_name
-    takes = counted(smallest, units) if smallest else f"more than {counted(study_of(scenario).limit, units)}"
+    takes = counted(smallest, units) if smallest else f"more than {counted(width_study(scenario).limit, units)}"
     return (
         f"For the equal-tailed {wording.stated_percent(scenario[k.MASS])} interval of the {scenario.asked_name}, "
-        f"an expected width of {number(scenario[k.WIDTH], 6)} takes {takes}."
+        f"an expected width of {number(scenario[k.WIDTH], 6)} takes {takes}{_condition(scenario)}."
     )
 
 
+def _condition(scenario: Scenario) -> str:
+    further = " beyond your data" if scenario[k.START] == "carry" else " in a new study, leaving out your data"
+    truly = f", if it is really {number(scenario[k.TRUTH], 6)}" if scenario[k.WIDTH_AT] == "truth" else ""
+    return further * scenario.observed + truly
+
+
 def show(scenario: Scenario, steady: Steady) -> Sheet:
-    study, wanted = study_of(scenario), scenario[k.WIDTH]
+    study, wanted = width_study(scenario), scenario[k.WIDTH]
     planned = planned_size(scenario) if k.FUTURE in scenario else None
     smallest = smallest_for_width(scenario)
     marked = {name: size for name, size in (("Planned", planned), ("Smallest", smallest)) if size}
@@ -53,11 +60,12 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     chart = Chart(f"Planning chart: {sentence}", x, steady.axis("Interval width", 0, top), marks)
     rows = [Row([name, number(size), number(at[name])]) for name, size in marked.items()]
     tables = [Table("Studies", ["Study", capitalised(scenario.sizes_name), "Expected width"], rows)] if rows else []
-    note = f"The width is averaged over the results that {design_name(scenario)} predicts."
+    source = "that true value" if scenario[k.WIDTH_AT] == "truth" else design_name(scenario)
+    note = f"The width is averaged over the results that {source} predicts."
     return Sheet(
         [chart],
         sentence,
-        [*tables, plan_notes(scenario, [note])],
+        [*tables, Notes("Notes", (note,))],
         {"size": sizes.tolist(), "expected_width": widths.tolist()},
         {"smallest_size": smallest, "planned_size": planned, "planned_width": at.get("Planned")},
     )
@@ -68,7 +76,9 @@ def _controls(controls: Controls) -> Iterator[Widget | None]:
         step = round_up(controls.examples.get(k.WIDTH.name, controls.scenario[k.WIDTH]) / 50)
         return step, 150 * step, step
 
-    return sections(controls, controls.slider(k.WIDTH, span=span), controls.slider(k.MASS), has_rule=False)
+    truth = controls.value_slider(k.TRUTH) if controls.scenario[k.WIDTH_AT] == "truth" else None
+    aims = controls.slider(k.WIDTH, span=span), controls.slider(k.MASS), controls.pick(k.WIDTH_AT, quiet=True), truth
+    return sections(controls, *aims, has_rule=False)
 
 
 def _methods(scenario: Scenario) -> Iterator[str]:
@@ -76,4 +86,7 @@ def _methods(scenario: Scenario) -> Iterator[str]:
         yield _needed(scenario, smallest_for_width(scenario))
 
 
-WIDTH = curve("width", _controls, show, (k.WIDTH,), ReportSection(k.REPORT["width"], methods=_methods), with_sd="")
+WIDTH = replace(
+    curve("width", _controls, show, (), ReportSection(k.REPORT["width"], methods=_methods), with_sd=""),
+    needs=lambda scenario: (k.WIDTH, k.TRUTH) if scenario[k.WIDTH_AT] == "truth" else (k.WIDTH,),
+)

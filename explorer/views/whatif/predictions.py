@@ -8,8 +8,9 @@ import numpy as np
 from explorer.base.errors import InputError
 from explorer.base.formatting import capitalised, chance, counted, number, percent, uncertain
 from explorer.base.row_keys import Limits
-from explorer.charts.axis import Axis, Steady
+from explorer.charts.axis import Axis
 from explorer.charts.chart import Band, Bars, Chart, Mark
+from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import checked_size, hypothetical_data

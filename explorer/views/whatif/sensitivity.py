@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import chance, counted, number, percent, round_up, rounded
 from explorer.base.keys import Number
-from explorer.charts.axis import Axis, Steady
+from explorer.charts.axis import Axis
 from explorer.charts.chart import Band, Cell, Chart, Line, Mark, Rule
+from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.examples import typical
 from explorer.scenario.scenario import Scenario
@@ -31,26 +33,37 @@ from explorer.views.widgets import Widget
 _MAP_CENTRES = 8
 
 
+class Strengths:
+    """The stated prior made weaker and stronger, or else conjugate priors in its place."""
+
+    def __init__(self, scenario: Scenario, data: Data) -> None:
+        self._scenario, self._data = scenario, data
+        self.centre, self.own = _centre_and_strength(scenario, data)
+        self.is_own = _is_among_them(scenario) and scenario.prior.proper
+
+    def posteriors(self, strengths: Array) -> Distribution:
+        scenario = self._scenario
+        model, stated, robust = scenario.model, scenario.stated_prior, scenario[k.ROBUST]
+        if not (stated.is_mixture and self.is_own):
+            return posteriors(model, self._data, self.centre, strengths, robust, stated)
+        # All components strengthen together, so that the curve passes through the mixture itself.
+        weights, means, sizes = self._components
+        return mixture_posteriors(model, self._data, weights, means, np.outer(strengths / self.own, sizes), robust)
+
+    @cached_property
+    def _components(self) -> Array:
+        group, parts = self._scenario.group, self._scenario.stated_prior.components
+        return np.array([(weight, part.mean, group.sample_size(part)) for weight, part in parts]).T
+
+
 def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     data, conclusion = hypothetical_data(scenario), scenario.conclusion
-    centre, own = _centre_and_strength(scenario, data)
-    stated, is_own = scenario.stated_prior, _is_among_them(scenario)
-    is_mixture = stated.is_mixture and is_own
-    least, most = _strength_range(own, data)
+    strengths = Strengths(scenario, data)
+    centre, own, at, is_own = strengths.centre, strengths.own, strengths.posteriors, _is_among_them(scenario)
+    is_mixture, (least, most) = scenario.stated_prior.is_mixture and is_own, strength_range(own, data)
     sizes = np.geomspace(least, most, 61)
-    if is_mixture:
-        parts = [(weight, part.mean, scenario.group.sample_size(part)) for weight, part in stated.components]
-        weights, means, own_sizes = np.array(parts).T
-
-    def at(strengths: Array) -> Distribution:
-        model, robust = scenario.model, scenario[k.ROBUST]
-        if not is_mixture:
-            return posteriors(model, data, centre, strengths, robust, stated)
-        # All components strengthen together, so that the curve passes through the mixture itself.
-        return mixture_posteriors(model, data, weights, means, np.outer(strengths / own, own_sizes), robust)
-
     varied = at(sizes)
-    mean, low, high = spread_of(scenario, varied, len(sizes))
+    mean, low, high = spread_of(scenario, varied, len(sizes), tail := (1 - scenario[k.MASS]) / 2)
     probability, holds = conclusion.probability(varied), conclusion.holds(varied)
     turns = np.flatnonzero(holds[1:] != holds[:-1])
     limits = first_real(lambda size: conclusion.holds(at(size)) == holds[turns + 1], sizes[turns], sizes[turns + 1])
@@ -69,7 +82,7 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     worth = f"{number(own, 3)} on average over its components" if is_mixture else number(own, 3)
     if scenario[k.ROBUST]:
         worth += ", leaving aside the vague component"
-    is_marked = is_own and scenario.prior.proper
+    is_marked = strengths.is_own
     sentence += f"; yours is worth {worth}." if is_marked else "."
     sentence += "" if is_own else _beside_own(scenario, data)
 
@@ -94,10 +107,10 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
         Chart(f"Sensitivity chart: {sentence}", x, probability_axis, probability_marks + yours),
     ]
 
-    listed = np.array(sorted({*_round_strengths(least, most), own}))
+    listed = np.array(sorted({*round_strengths(least, most), own}))
     varied = at(listed)
     rows = []
-    columns = (*spread_of(scenario, varied, len(listed)), conclusion.probability(varied))
+    columns = (*spread_of(scenario, varied, len(listed), tail), conclusion.probability(varied))
     for size, middle, start, end, p in zip(listed, *columns, strict=True):
         figures = [number(value, spread=end - start) for value in (middle, start, end)]
         cells = [
@@ -131,7 +144,7 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
 def show_map(scenario: Scenario, steady: Steady) -> Sheet:
     data, conclusion = hypothetical_data(scenario), scenario.conclusion
     centre, own = _centre_and_strength(scenario, data)
-    strengths = _round_strengths(*_strength_range(own, data))
+    strengths = round_strengths(*strength_range(own, data))
     centres = _round_centres(scenario, data, centre, steady)
     means, sizes = (grid.ravel() for grid in np.meshgrid(centres, strengths))
     varied = posteriors(scenario.model, data, means, sizes, scenario[k.ROBUST], scenario.stated_prior)
@@ -202,13 +215,13 @@ def _centre_and_strength(scenario: Scenario, data: Data) -> tuple[float, float]:
     return model.centre(typical(scenario)), max(data.size, 1.0)
 
 
-def _strength_range(own: float, data: Data) -> tuple[float, float]:
+def strength_range(own: float, data: Data) -> tuple[float, float]:
     size = data.size or 1
     least, most = min(own, size) / 10, min(max(own, size) * 10, 1e40)
     return 10.0 ** math.floor(math.log10(least)), 10.0 ** math.ceil(math.log10(most))
 
 
-def _round_strengths(least: float, most: float) -> list[float]:
+def round_strengths(least: float, most: float) -> list[float]:
     powers = range(round(math.log10(least)), round(math.log10(most)) + 1)
     steps = (1, 3) if len(powers) <= 5 else (1,)
     strengths = [float(f"{step}e{power}") for power in powers for step in steps]

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.base.keys import Number
-from explorer.charts.axis import Axis, Steady
+from explorer.charts.axis import Axis
+from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import hypothetical_data
@@ -63,10 +64,10 @@ def describe_hypothetical(scenario: Scenario) -> str:
     return described if scenario.observed else f"{described} (supposed)"
 
 
-def spread_of(scenario: Scenario, posteriors: Distribution, count: int) -> tuple[Array, Array, Array]:
-    """The centre and equal-tailed interval of each of `count` posteriors, on the asked scale."""
-    tail, scale = np.full(count, (1 - scenario[k.MASS]) / 2), scenario.asked_scale
-    low, high = (scale.points(posteriors.quantile(tail, upper=upper != scale.falling)) for upper in (False, True))
+def spread_of(scenario: Scenario, posteriors: Distribution, count: int, tail: float) -> tuple[Array, Array, Array]:
+    """The centre of each of `count` posteriors, and the interval with that `tail` either side, on the asked scale."""
+    tails, scale = np.full(count, tail), scenario.asked_scale
+    low, high = (scale.points(posteriors.quantile(tails, upper=upper != scale.falling)) for upper in (False, True))
     low = np.maximum(low, -1e150)
     return centre_of(scenario, posteriors, np.full(count, 0.5)), low, high
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import capitalised, chance, counted, number, round_up, rounded
-from explorer.charts.axis import Axis, Steady
+from explorer.charts.axis import Axis
 from explorer.charts.chart import Band, Chart, Line, Mark, Rule
+from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.tipping import MOST_SIZE, Tipping
@@ -37,7 +38,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         sizes = farthest * np.linspace(0.01, 1, 60) ** 2
     sizes = np.unique(np.maximum(sizes, tipping.least_size))
     posterior = tipping.posterior(sizes)
-    mean, low, high = spread_of(scenario, posterior, len(sizes))
+    mean, low, high = spread_of(scenario, posterior, len(sizes), _tail(scenario))
 
     centre = wording.centre_name(scenario)
     rules = [Rule(scenario[k.SUPPOSE], "likelihood", "Data", horizontal=True)]
@@ -92,6 +93,14 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     )
 
 
+def _tail(scenario: Scenario) -> float:
+    return min(scenario[k.CERTAINTY], 1 - scenario[k.CERTAINTY])
+
+
+def _band(scenario: Scenario) -> str:
+    return wording.stated_percent(round(1 - 2 * _tail(scenario), 12))
+
+
 def _sentence(scenario: Scenario, equal: float | None, changes: list[tuple[int, bool]]) -> str:
     units, sure = scenario.sizes_name, wording.stated_percent(scenario[k.CERTAINTY])
     text = f"If your data put the {scenario.asked_name} at {number(scenario[k.SUPPOSE], 6)}, "
@@ -122,12 +131,12 @@ def _no_halfway(scenario: Scenario) -> str:
 
 def _table(scenario: Scenario, tipping: Tipping, kept: list[tuple[float, str]]) -> Table:
     posterior = tipping.posterior([size for size, _ in kept])
-    columns = (*spread_of(scenario, posterior, len(kept)), scenario.conclusion.probability(posterior))
+    columns = (*spread_of(scenario, posterior, len(kept), _tail(scenario)), scenario.conclusion.probability(posterior))
     rows = []
     for (size, name), mean, low, high, probability in zip(kept, *columns, strict=True):
         figures = [number(value, spread=high - low) for value in (mean, low, high)]
         rows.append(Row([name, number(size), figures[0], " to ".join(figures[1:]), chance(probability, 4)]))
-    interval = f"{wording.stated_percent(scenario[k.MASS])} interval"
+    interval = f"{_band(scenario)} interval"
     headings = [
         "Point",
         capitalised(scenario.sizes_name),
@@ -143,7 +152,8 @@ def _notes(scenario: Scenario) -> Notes:
         "Notes",
         (
             f"Equal weight is where the posterior mean{wording.of_parameter(scenario)} is halfway from the prior's to "
-            "the data's. The band is the equal-tailed interval.",
+            f"the data's. The band is the {_band(scenario)} interval, so that its edge crosses the threshold where you "
+            "become convinced.",
             "The data are held at exactly your value at every size. Plan allows for the luck of the sample.",
         ),
     )

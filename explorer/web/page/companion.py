@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from explorer.charts.axis import Steady
+from explorer.charts.steady import Steady
 from explorer.scenario import link
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
@@ -13,9 +14,10 @@ from explorer.base.formatting import quoted
 from explorer.base.keys import Flag, Key, Number
 from explorer.scenario import boxes, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import ACTIONS
+from explorer.scenario.actions.action import ACTIONS, EVERYTHING
+from explorer.scenario.actions.switching import switch_app
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.state import Memory, State
+from explorer.scenario.state import FOR_SECOND, Memory, State
 from explorer.views import panels
 from explorer.web.page.companion import Companion
 from explorer.web.page.protocol import Request
@@ -116,6 +118,9 @@ class Editor:
             return
         if is_tick or begins_stroke:
             name, _, argument = argument.partition(":")
+        is_for_second = name == FOR_SECOND
+        if is_for_second:
+            name, _, argument = argument.partition(":")
         with state.reporting():
             if not (action := ACTIONS.get(name)):
                 raise InputError(f"There is no action {quoted(name)}. Reload the page.")
@@ -124,7 +129,10 @@ class Editor:
             if begins_stroke:
                 frame.replaced.append(_snapshot(state))
             earlier = _snapshot(state) if action.replaces else None
-            action.perform(state, argument)
+            if is_for_second and (action.changes is EVERYTHING or action is switch_app):
+                raise InputError("That is not done for one group. Reload the page.")
+            with state.second_first() if is_for_second else nullcontext():
+                action.perform(state, argument)
             if earlier and (link.write(state.scenario), state.memory.refused) != _work(earlier):
                 frame.replaced.append(earlier)
                 frame.resets_sliders = True
@@ -135,8 +143,8 @@ class Editor:
 
 
 def is_plain(scenario: Scenario) -> bool:
-    """Whether each of its priors is one conjugate distribution of one parameter."""
-    return not scenario.model.has_nuisance and all(
+    """Whether each of its priors is one conjugate distribution of one parameter, in one group."""
+    return not (scenario.model.has_nuisance or scenario.b_form) and all(
         map(scenario.model.is_conjugate, (scenario.prior, scenario.design_prior, *scenario.pins))
     )
 
@@ -151,11 +159,12 @@ def _work(snapshot: dict[str, Any]) -> tuple[str, dict[str, str]]:
 
 def _framing(scenario: Scenario) -> tuple[object, ...]:
     """What, when it changes, makes the axes and the sliders' ranges start afresh."""
-    keys: tuple[Key[Any], ...] = (k.VIEW, k.SCALE, k.ZOOM, k.ASK, k.QUESTION, k.CURVE, k.LESSON, k.STEP)
+    keys: tuple[Key[Any], ...] = (k.VIEW, k.SCALE, k.ZOOM, k.ASK, k.QUESTION, k.CURVE, k.CONTRAST, k.LESSON, k.STEP)
     extremes = scenario.values.get(k.LOWEST.name), scenario.values.get(k.HIGHEST.name)
+    forms = [form.start and form for form in (scenario.form, scenario.b_form) if form]
     return (
         scenario.family,
-        scenario.form.start and scenario.form,
+        forms,
         extremes,
         *(scenario.values.get(key.name, key.default) for key in keys),
     )

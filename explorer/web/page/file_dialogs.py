@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from explorer.base.formatting import number
-from explorer.exports.sections import SECTIONS, included_sections, known_matters
+from explorer.exports.sections import included_sections, known_matters, offered_sections
 from explorer.scenario import link_keys as k
 from explorer.scenario.file_rows import FileTotals
 from explorer.views.controls import Controls
@@ -30,7 +30,7 @@ def _report_choices(controls: Controls) -> Iterator[Widget]:
     held += ["the prior", *(["your data and the posterior"] if scenario.observed else [])]
     yield Hint(f"It holds {', '.join(held)}, and the sections ticked here. Examples are never part of it.", "item")
     included = included_sections(scenario)
-    for section in SECTIONS:
+    for section in offered_sections(scenario):
         yield Checkbox(section.key.name, section.key.label, section in included, section.lacks(scenario))
     if scenario.lacks_known and known_matters(scenario, included):
         yield Hint(f"You have given no known SD, so it will use the default, {number(scenario.data.known)}.")

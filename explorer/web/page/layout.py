@@ -59,7 +59,7 @@ def sheet_fragments(sheet: Sheet, size: Size) -> Fragments:
     fragments = {
         "chart": "".join(drawn[:on_stage]),
         "more-charts": "".join(drawn[on_stage:]),
-        "offer": emit(_zoom_button(sheet.zoom), {}) if sheet.zoom else "",
+        "offer": emit(_zoom_button(sheet.zoom), {}) if sheet.zoom else _progress(sheet.progress),
         "sentence": escape(sheet.sentence),
         "blocks": "".join(f'<div id="block-{place}" data-slot></div>' for place in range(len(sheet.blocks))),
     }
@@ -87,6 +87,10 @@ def example_notice(scenario: Scenario, examples: Mapping[str, Any]) -> str:
         return macro("page", "examples")("These judgements are not yours", True)
     said = ", ".join(f"{scenario.keys[name].label} {number(value, 6)}" for name, value in examples.items())
     return macro("page", "examples")(said, False)
+
+
+def _progress(share: float | None) -> str:
+    return "" if share is None else f'<progress value="{share:.2f}" aria-label="Working out the curve"></progress>'
 
 
 def _zoom_button(curve: str) -> Button:

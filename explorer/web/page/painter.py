@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from explorer import views
-from explorer.charts.axis import Steady
+from explorer.charts.steady import Steady
 from explorer.scenario import boxes
 from explorer.scenario import link_keys as k
 from explorer.scenario.file_rows import with_file_history
@@ -20,6 +20,7 @@ from explorer.web.page.widget_html import Fragments, emit
 
 Reply = dict[str, Any]
 _FAILED = "Something went wrong while working that out. Your scenario is unchanged."
+_SLICE = 0.06  # seconds of a slow curve in one reply, after which others have their turn
 _log = logging.getLogger(__name__)
 
 
@@ -29,7 +30,7 @@ class Painter:
     def __init__(self, companions: Sequence[Companion]) -> None:
         self._companions = companions
         self._sheet = Sheet()
-        self._steady = Steady()
+        self._steady = Steady(patience=_SLICE)
         self._spans: Spans = {}
         self._sent: Fragments = {}
 
@@ -52,7 +53,8 @@ class Painter:
             if not frame.failed:
                 fragments = self._fragments(frame, state, curves) if state else {}
                 fragments["read-out"] = layout.read_out(self._sheet, request.size, request.pointer)
-                extras = {"replaced": frame.replaced, "download": state and state.download}
+                extras: Reply = {"replaced": frame.replaced, "download": state and state.download}
+                extras["more"] = state and self._sheet.progress is not None
                 return reply | frame.snapshot | {name: v for name, v in extras.items() if v} | {"fragments": fragments}
         except Exception:
             _log.exception("Could not draw %s with %s", request.link, request.edits)

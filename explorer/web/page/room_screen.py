@@ -7,7 +7,7 @@ import segno
 from markupsafe import Markup
 
 from explorer.base.errors import InputError
-from explorer.charts.axis import Steady
+from explorer.charts.steady import Steady
 from explorer.classroom import results
 from explorer.classroom.panels import host_sections, lobby, student_section
 from explorer.classroom.room import Room

@@ -1,0 +1,208 @@
+"""Explore for two groups: both of them, and beside them their contrast."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from propcache.api import cached_property
+
+from explorer.base.formatting import capitalised, chance, number, percent, rounded
+from explorer.charts.axis import Axis
+from explorer.charts.chart import Chart, Line, Mark, Rule, Stems, Stroke
+from explorer.charts.density import Curve, density_lines, shaded, value_axis
+from explorer.charts.steady import Steady
+from explorer.scenario import comparison
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.summary import Summary, summarise
+from explorer.views import panels
+from explorer.views import wording as words
+from explorer.views.controls import Controls
+from explorer.views.curves import Component, Display
+from explorer.views.explore.chart import is_editable, pad_for
+from explorer.views.groups import controls, wording
+from explorer.views.sheet import Notes, Row, Sheet, Table
+from explorer.views.view import View
+from explorer.views.widgets import Widget
+
+COLOURS = ("one", "two")
+_STROKES: dict[str, Stroke] = {"prior": "solid", "posterior": "dashed"}
+_RATIOS = (0.1, 0.2, 0.5, 0.7, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 2, 5, 10)
+
+
+@dataclass
+class _Contrasted:
+    """Kept from frame to frame for as long as both groups' distributions stay the same."""
+
+    belief: Distribution
+    curve: Curve  # a ratio's is of its logarithm
+    display: Display
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(self.belief, self.display.mass, self.display.interval)
+
+
+def show(scenario: Scenario, steady: Steady) -> Sheet:
+    sides = ("prior", "posterior") if any(each.observed for each in scenario.both) else ("prior",)
+    display = Display(scenario.family.natural_scale, scenario[k.MASS], scenario[k.INTERVAL])
+    groups = {
+        (each.group_name, side, colour): _component(each, side, colour, display, steady)
+        for each, colour in zip(scenario.both, COLOURS, strict=True)
+        for side in sides
+        if side == "prior" or each.observed
+    }
+    found = {side: each for side in sides if (each := _contrasted(scenario, side, display, steady))}
+    chances = {side: comparison.probability(scenario, side) or 0.0 for side in found}
+    charts = [_groups_chart(scenario, list(groups.values()), steady)]
+    charts += [_contrast_chart(scenario, found, steady)] if found else []
+    rows = [
+        Row([capitalised(side), *words.summary_cells(found[side].summary), _chance(found[side], chances[side])], side)
+        if side in found
+        else Row([capitalised(side), f"Undefined: a group's {side} is improper"], side)
+        for side in sides
+    ]
+    figures = ["Mean", "SD", "Mode", "Median", words.interval_heading(scenario)]
+    contrast = Table(
+        f"The {wording.contrast_name(scenario)}", ["Contrast", *figures, wording.short_claim(scenario)], rows
+    )
+    rows = [
+        Row(
+            [
+                f"{name}, {side}",
+                str(each.natural),
+                *(words.summary_cells(each.summary) if each.summary.proper else [words.flaw(each.natural)]),
+            ],
+            colour,
+        )
+        for (name, side, colour), each in groups.items()
+    ]
+    blocks = contrast, Table("The groups", ["Group", "Parameters", *figures], rows), _notes(scenario)
+    return Sheet(charts, _sentence(scenario, sides[-1], found, chances), blocks)
+
+
+def _rests_on(scenario: Scenario, side: str) -> object:
+    return scenario.statement, side == "posterior" and scenario.data
+
+
+def _component(scenario: Scenario, side: str, colour: str, display: Display, steady: Steady) -> Component:
+    is_behind = side == "prior" and scenario.observed
+    label = scenario.group_name + ", prior" * (side == "prior")
+    return steady.kept(
+        f"{colour} {side}",
+        (_rests_on(scenario, side), display, label, is_behind),
+        lambda: Component(getattr(scenario, side), display, colour, "thin" if is_behind else _STROKES[side], label),
+    )
+
+
+def _contrasted(scenario: Scenario, side: str, display: Display, steady: Steady) -> _Contrasted | None:
+    def make() -> _Contrasted | None:
+        if not (belief := comparison.contrast_of(scenario, side)):
+            return None
+        drawn = scenario.contrast.in_logs(belief) if scenario.contrast.is_ratio else belief
+        return _Contrasted(belief, Curve(drawn, side, _STROKES[side], capitalised(side)), display)
+
+    key = [_rests_on(each, side) for each in scenario.both], scenario.contrast, display
+    return steady.kept(f"contrast {side}", key, make)
+
+
+def _groups_chart(scenario: Scenario, components: list[Component], steady: Steady) -> Chart:
+    covered = [each.natural for each in components if each.natural.proper] or [scenario.family.priors.example]
+    is_crowded = max(each.bulk[1] for each in covered) < 0.2  # rare events
+    x = value_axis(words.axis_title(scenario), covered, scenario.model.support, steady, zoomed=is_crowded)
+    chosen = scenario.chosen.showing(scale=k.SCALE.default)
+    lines, y = density_lines(
+        [each.curve for each in components], x, steady, headroom=1.35 if is_editable(chosen) else None
+    )
+    shown = "; ".join(f"{each.curve.label} {each.natural}" for each in components)
+    return Chart(f"Density chart: {shown}", x, y, lines, pad_for(chosen, x, y))
+
+
+def _contrast_chart(scenario: Scenario, found: dict[str, _Contrasted], steady: Steady) -> Chart:
+    contrast, rule = scenario.contrast, comparison.rule(scenario)
+    threshold = math.log(rule.threshold) if contrast.is_ratio else rule.threshold
+    curves, title = [each.curve for each in found.values()], f"{contrast.label}, {wording.formula(scenario)}"
+    within = (-230.0, 230.0) if contrast.is_ratio else contrast.support
+    x = value_axis(title, (each.distribution for each in curves), within, steady, zoomed=True, also=[threshold])
+    lines, y = density_lines(curves, x, steady, name="contrast")
+    fill = shaded(lines[-1], *((threshold, math.inf) if rule.above else (-math.inf, threshold)), x)
+    marks: list[Mark] = [fill, *lines, Rule(rule.threshold, "ink", "Threshold" if k.THRESHOLD in scenario else "Equal")]
+    if contrast.is_ratio:
+        x, y = _ratio_axis(x), replace(y, label=y.label.replace("Density", "Density of its logarithm"))
+        fill.x = np.exp(fill.x)
+        for line in lines:
+            _exponentiate(line)
+    return Chart(f"Chart of the {wording.contrast_name(scenario)}: its {' and '.join(found)}", x, y, marks)
+
+
+def _ratio_axis(logs: Axis) -> Axis:
+    axis = Axis(f"{logs.label} (log scale)", math.exp(logs.low), math.exp(logs.high), log=True)
+    if logs.high - logs.low > 7:
+        return axis
+    kept: list[float] = []
+    for ratio in sorted(_RATIOS, key=lambda each: (len(number(each)) * (each != 0.5), abs(math.log(each)))):
+        is_clear = all(abs(math.log(ratio / other)) > (logs.high - logs.low) / 9 for other in kept)
+        kept += [ratio] if is_clear and axis.low <= ratio <= axis.high else []
+    kept = (
+        kept
+        if len(kept) > 1
+        else [rounded(axis.value(share), 2, spread=axis.high - axis.low) for share in (0.15, 0.5, 0.85)]
+    )
+    return replace(axis, named_ticks=tuple((ratio, number(ratio, 9)) for ratio in kept))
+
+
+def _exponentiate(line: Line) -> None:
+    at_log, stems = line.value_at, line.stems
+    line.x, line.value_at = np.exp(line.x), (lambda ratio: at_log(math.log(ratio))) if at_log else None
+    line.stems = Stems(np.exp(stems.x), stems.y, stems.nudge) if stems else None
+
+
+def _chance(found: _Contrasted, probability: float) -> str:
+    is_whole = found.belief.has_atoms or found.belief.breaks
+    return percent(probability) if is_whole and probability in (0, 1) else chance(probability)
+
+
+def _sentence(scenario: Scenario, side: str, found: dict[str, _Contrasted], chances: dict[str, float]) -> str:
+    if side not in found:
+        return (
+            f"A group's {side} is improper, so the {wording.contrast_name(scenario)} has "
+            "none. Add data, or change that prior."
+        )
+    summary = found[side].summary
+    assert summary.median is not None
+    if scenario.contrast.is_ratio or summary.mean is None:
+        typical = f"has a median of {words.figure(summary, 'median', summary.median, 3)}"
+        typical += " and no finite mean" * (summary.mean is None)
+    else:
+        typical = f"is {words.figure(summary, 'mean', summary.mean, 3)} on average"
+    sure = f"{words.stated_percent(scenario[k.MASS])} sure: {words.interval_text(summary, 3)}"
+    opening = "Together, the two priors say that"
+    if side == "posterior":
+        opening = f"After {wording.data(scenario, (each.data for each in scenario.both))},"
+    text = f"{opening} the {wording.contrast_name(scenario)} {typical} ({sure}). "
+    text += f"The probability that it is {wording.beyond(scenario)} is {_chance(found[side], chances[side])}"
+    if side == "posterior" and "prior" in found:
+        text += f"; the priors alone gave {_chance(found['prior'], chances['prior'])}"
+    return text + "."
+
+
+def _notes(scenario: Scenario) -> Notes:
+    notes = ["The groups are independent. The contrast's prior is not chosen: it is what their two priors imply."]
+    if scenario.contrast.is_ratio:
+        notes.append("On the log scale, halving and doubling look alike. The table's mode is of the ratio itself.")
+    return Notes("Notes", tuple(notes))
+
+
+def _controls(each: Controls) -> list[Widget]:
+    return [
+        controls.priors_section(each),
+        controls.data_section(each),
+        controls.rule_section(each, with_certainty=False),
+        each.folded("display", "Interval", lambda: (each.pick(k.INTERVAL, quiet=True), each.slider(k.MASS))),
+        controls.groups_section(each),
+        panels.names_section(each),
+    ]
+
+
+EXPLORE_TWO = View(tab="explore", controls=_controls, sheet=show, groups=2, has_own_numbers=False)
