@@ -70,7 +70,7 @@ def _of_prior(scenario: Scenario, origin: Origin, known: bool) -> Iterator[str]:
     elif known and (size := scenario.group.sample_size(prior)) is not None:
         yield (
             f"The prior gives {_figures(scenario, prior)}, and has an equivalent sample size of "
-            f"{number(size, 3)} ({wording.sample_size_definition(scenario)})."
+            f"{number(size, 3)} ({wording.sample_size_definition(scenario, prior)}){wording.by_elir(scenario, prior)}."
         )
     else:
         yield f"The prior gives {_figures(scenario, prior)}."

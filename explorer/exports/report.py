@@ -67,8 +67,11 @@ def _prior(scenario: Scenario, known: bool) -> Passage:
     if scenario.group.sample_size(scenario.prior) is None:
         lead += f" {wording.no_sample_size(scenario)}"
     elif known:
-        size, definition = wording.worth(scenario, scenario.prior), wording.sample_size_definition(scenario)
-        lead += f" Its equivalent sample size is {size} ({definition})."
+        size, definition = (
+            wording.worth(scenario, scenario.prior),
+            wording.sample_size_definition(scenario, scenario.prior),
+        )
+        lead += f" Its equivalent sample size is {size} ({definition}){wording.by_elir(scenario, scenario.prior)}."
     shown = scenario.showing(posterior=scenario.observed, history=())
     if scenario.b_form:  # pins and questions belong to the page of one group
         shown = replace(shown, values={name: value for name, value in shown.values.items() if name not in _OF_ONE})

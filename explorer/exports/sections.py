@@ -63,4 +63,5 @@ def included_sections(scenario: Scenario) -> list[OfferedSection]:
 def known_matters(scenario: Scenario, included: Iterable[OfferedSection]) -> bool:
     """Whether a report speaks of the known value: it was given, or something in the report rests on its default."""
     rests_on_it = any(section.view and section.view.rests_on_known for section in included)
+    rests_on_it |= scenario.form.takes_known
     return rests_on_it or scenario.observed or bool(scenario[k.ROBUST]) or not scenario.lacks_known

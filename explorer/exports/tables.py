@@ -22,6 +22,7 @@ from explorer.scenario.supposing import planned, planning_priors
 from explorer.stats.distributions.distribution import Distribution, probability_between
 from explorer.stats.distributions.normal import Normal
 from explorer.stats.distributions.normal_gamma import Joint
+from explorer.stats.elir import elir
 from explorer.stats.summary import summarise
 from explorer.stats.updating import has_closed_form
 from explorer.views.sheet import Sheet
@@ -198,6 +199,8 @@ def _described(scenario: Scenario, belief: Distribution) -> dict[str, Any]:
             {"weight": weight, **_named(scenario, part), "parameters": dict(part.parameters)}
             for weight, part in belief.components
         ]
+        if size := elir(belief, scenario.model, scenario.data.known):
+            entry["elir"] = size
     else:
         entry["parameters"] = dict(belief.parameters)
     if belief.has_atoms and belief.proper:

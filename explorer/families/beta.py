@@ -1,11 +1,14 @@
 """A probability: binomial data and a beta prior."""
 
+import math
+
 import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
 from explorer.base.keys import Number
 from explorer.families.data_keys import DataKeys, count_key
+from explorer.families.earlier import EarlierStudies
 from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.form import Form, moments_form, natural_form, shape_key
 from explorer.families.priors import Preset, Priors
@@ -13,6 +16,7 @@ from explorer.stats import beta_binomial
 from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.beta import Beta
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.meta_analysis import LOGIT_LINK
 from explorer.stats.model import Data, Model, Size, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.scales import LOG_PROBABILITY, LOGIT, ODDS, natural
@@ -47,6 +51,13 @@ class Binomial(Model[Beta]):
 
     def sample_size(self, prior: Beta, known: float) -> Floats:
         return prior.alpha + prior.beta
+
+    def information(self, value: Array, known: float) -> Floats:
+        return 1 / (value * (1 - value))
+
+    def local_size(self, prior: Beta, known: float) -> float:
+        alpha, beta = float(prior.alpha), float(prior.beta)
+        return beta * (alpha > 1) + alpha * (beta > 1) if min(alpha, beta) >= 1 else math.nan
 
     def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Beta:
         return Beta(alpha=mean * size, beta=(1 - mean) * size)
@@ -117,6 +128,7 @@ BETA = Family(
             "strong": Preset("Strong", Beta(alpha=15, beta=45)),
         },
         example=Beta(alpha=4, beta=8),
+        earlier=EarlierStudies(_DATA, LOGIT_LINK, 1, (0, 2), "odds"),
     ),
     data=_DATA,
     scales=(_NATURAL, LOGIT, ODDS),

@@ -24,6 +24,7 @@ class Form:
     build: Callable[..., Distribution]
     express: Callable[[Any], Values | None] = lambda prior: None
     start: Callable[[Distribution], Values] | None = None
+    takes_known: bool = False  # `build` takes the data's known value last
 
     @property
     def is_fixed(self) -> bool:

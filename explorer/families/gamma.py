@@ -1,11 +1,14 @@
 """A rate of events: Poisson counts and a gamma prior."""
 
+import math
+
 import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
 from explorer.base.keys import Number
 from explorer.families.data_keys import DataKeys, amount_key, count_key
+from explorer.families.earlier import EarlierStudies
 from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.form import Form
 from explorer.families.gamma_prior import FLAT, GammaPrior, gamma_forms, gamma_formulas, shape_and_rate
@@ -14,6 +17,7 @@ from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.beta import BetaPrime
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma
+from explorer.stats.meta_analysis import LOG_LINK
 from explorer.stats.model import Data, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.scales import LOG, natural
@@ -39,6 +43,12 @@ class Poisson(GammaPrior):
 
     def sample_size(self, prior: Gamma, known: float) -> Floats:
         return prior.rate
+
+    def information(self, value: Array, known: float) -> Floats:
+        return 1 / value
+
+    def local_size(self, prior: Gamma, known: float) -> float:
+        return float(prior.rate * (prior.shape > 1)) if prior.shape >= 1 else math.nan
 
     def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Gamma:
         return Gamma(shape=mean * size, rate=size)
@@ -99,6 +109,7 @@ GAMMA = Family(
             "strong": Preset("Strong", Gamma(shape=100, rate=20)),
         },
         example=Gamma(shape=6, rate=2),
+        earlier=EarlierStudies(_DATA, LOG_LINK, 0.5, (0, 10), "rates"),
     ),
     data=_DATA,
     scales=(_NATURAL, LOG),

@@ -78,6 +78,12 @@ class GammaTotal(GammaPrior):
     def sample_size(self, prior: Gamma, known: float) -> Floats:
         return prior.shape / self.shape_per_observation
 
+    def information(self, value: Array, known: float) -> Floats:
+        return self.shape_per_observation / value**2
+
+    def local_size(self, prior: Gamma, known: float) -> float:
+        return float(prior.shape - 1) / self.shape_per_observation
+
     def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Gamma:
         shape = self.shape_per_observation * size
         return Gamma(shape=shape, rate=shape / mean)

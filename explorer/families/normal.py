@@ -7,6 +7,7 @@ import numpy as np
 from explorer.base.formatting import rounded
 from explorer.base.keys import Flag, Number
 from explorer.families.data_keys import SAMPLE_SD, DataKeys, count_key
+from explorer.families.earlier import EarlierStudies
 from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.form import Form, moments_form
 from explorer.families.precision import PRECISION
@@ -14,6 +15,7 @@ from explorer.families.priors import Preset, Priors
 from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.normal import Normal
+from explorer.stats.meta_analysis import IDENTITY_LINK
 from explorer.stats.model import Data, Model, Size, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.sample import Sample
@@ -63,6 +65,12 @@ class NormalMean(Model[Normal]):
 
     def sample_size(self, prior: Normal, known: float) -> Floats:
         return (known / prior.sd) ** 2
+
+    def information(self, value: Array, known: float) -> Floats:
+        return known**-2
+
+    def local_size(self, prior: Normal, known: float) -> float:
+        return float(self.sample_size(prior, known))
 
     def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Normal:
         return Normal(mean=mean, sd=known / np.sqrt(size))
@@ -138,6 +146,7 @@ NORMAL = Family(
             "strong": Preset("Strong", Normal(mean=0, sd=0.2)),
         },
         example=Normal(mean=1, sd=1.5),
+        earlier=EarlierStudies(_DATA, IDENTITY_LINK, 0.5, (0, math.inf)),
     ),
     data=_DATA,
     scales=(_NATURAL,),

@@ -15,6 +15,7 @@ from explorer.base.keys import Number
 from explorer.base.row_keys import Components, NumberRows, Rows, RowsOrText
 from explorer.families import any_shape, named, notation
 from explorer.families.data_keys import DataKeys
+from explorer.families.earlier import EarlierStudies
 from explorer.families.form import Form, Values
 from explorer.families.named import Named
 from explorer.stats.distributions.distribution import Distribution
@@ -46,6 +47,7 @@ class Priors:
     offered_forms: tuple[Form, ...]  # the page opens with the first
     presets: Mapping[str, Preset]
     example: Parametric  # for the questions that have no answer yet
+    earlier: EarlierStudies | None = None
 
     @cached_property
     def components_key(self) -> Components:
@@ -97,7 +99,7 @@ class Priors:
 
     @cached_property
     def forms(self) -> dict[str, Form]:
-        shared = [*self.other_forms, self.mixture_form, self.any_form]
+        shared = [*self.other_forms, self.mixture_form, self.any_form, *([self.earlier.form] if self.earlier else [])]
         if issubclass(kind := self.model.kind, Elicitable):
             fit = lru_cache(maxsize=256)(partial(fit_quantiles, kind))  # dragging the data must not refit
             shared.insert(0, Form("quantiles", "Quantiles", (QUANTILES,), fit))

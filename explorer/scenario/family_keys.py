@@ -51,10 +51,13 @@ def _of_one_group(family: Family, form: Form) -> dict[str, Key[Any]]:
             k.FUTURE, label=f"Planned {family.words.sizes}", whole=data.size.whole, low=1 if data.size.whole else 1e-6
         ),
     }
+    for key, own in zip(k.EARLIER_KEYS, priors.earlier.form.keys if priors.earlier else (), strict=False):
+        fitted[key] = replace(own, name=key.name)
     for key in k.SHARED:
         if isinstance(key, k.ParameterValue):
             fitted[key] = replace(key, low=max(low, key.low), high=min(high, key.high))
     absent = k.ANY_SHAPE if family.model.has_nuisance else k.UNKNOWN_SD
+    absent += () if priors.earlier else (k.SOURCE, *k.EARLIER_KEYS)
     shared = (fitted.get(key, key) for key in k.SHARED if key not in absent)
     sampler = k.SAMPLER if family.precision_model else (k.DRAWS,) if family.twin else ()
     return {key.name: key for key in (*form.keys, *data.stated, *data.kept, *shared, *sampler)}

@@ -109,9 +109,8 @@ class Scenario:
     @cached_property
     def statement(self) -> PriorStatement:
         values, weight = tuple(self[key] for key in self.form.keys), self[k.ROBUST]
-        return PriorStatement(
-            self.family.priors, self.form, values, self.limits, weight, self.data.known if weight else 0.0
-        )
+        known = self.data.known if weight or self.form.takes_known else 0.0
+        return PriorStatement(self.family.priors, self.form, values, self.limits, weight, known)
 
     @property
     def limits(self) -> tuple[float, float]:

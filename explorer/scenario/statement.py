@@ -23,13 +23,13 @@ class PriorStatement:
     values: tuple[Any, ...]  # of the form's keys
     limits: tuple[float, float]
     vague_weight: float
-    known: float  # which the vague component may rest on
+    known: float  # which the form or the vague component may rest on
 
     @cached_property
     def whole(self) -> Distribution:
         """As the form gives it."""
         try:
-            return self.priors.within_limits(self.form.build(*self.values))
+            return self.priors.within_limits(self.form.build(*self.values, *[self.known][: self.form.takes_known]))
         except InputError as error:
             message = str(error) if error.keys or self.form.start else f"{' and '.join(self._names)}: {error}"
             raise InputError(message, *self._names) from None

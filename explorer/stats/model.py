@@ -74,6 +74,14 @@ class Model(ABC, Generic[P]):
     def sample_size(self, prior: P, known: float) -> Floats:
         """How large a study the prior is worth."""
 
+    def information(self, value: Array, known: float) -> Floats:
+        """Fisher's, in one unit of size. With the next, only where the prior is of one parameter."""
+        raise NotImplementedError
+
+    def local_size(self, prior: P, known: float) -> float:
+        """The prior's mean of −(log density)″ / `information`; NaN where that diverges."""
+        raise NotImplementedError
+
     @abstractmethod
     def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> P:
         """Where those two do not settle the prior, the rest is `like`'s."""

@@ -24,15 +24,18 @@ from explorer.views.groups.whatif import BORROWING, MAP_TWO, TIPPING_TWO
 from explorer.views.plan.rule import ASSURANCE, CRITICAL, POWER
 from explorer.views.plan.width import WIDTH
 from explorer.views.sheet import Sheet
+from explorer.views.studies import STUDIES
 from explorer.views.view import View
 from explorer.views.whatif.predictions import PREDICTIONS
 from explorer.views.whatif.sensitivity import MAP, STRENGTH
 from explorer.views.whatif.tipping import TIPPING
 
+_JUDGING = replace(ELICIT, topic=(k.SOURCE, k.SOURCE.default))
 # In the order of the report.
 VIEWS = (
     EXPLORE,
-    ELICIT,
+    _JUDGING,
+    STUDIES,
     PREDICTIONS,
     TIPPING,
     STRENGTH,
@@ -45,7 +48,7 @@ VIEWS = (
     GIBBS,
     CLASS,
     EXPLORE_TWO,
-    for_chosen_group(ELICIT),
+    *map(for_chosen_group, (_JUDGING, STUDIES)),
     replace(for_chosen_group(PREDICTIONS), topic=(k.QUESTION_OF_TWO, "predict"), report=()),
     TIPPING_TWO,
     BORROWING,

@@ -10,8 +10,9 @@ from explorer.base.row_keys import Rows, Tagged, table_of
 from explorer.families.family import Family
 from explorer.families.form import Form
 from explorer.families.named import LOGIT_NORMAL
-from explorer.scenario import link
+from explorer.scenario import link, studies
 from explorer.scenario import link_keys as k
+from explorer.scenario.actions.earlier import edit_studies
 from explorer.scenario.actions.prior import reduce_prior, use_preset
 from explorer.scenario.actions.shaping import SHAPES, add_component, add_point, drop_row, span_of, use_grid, use_shape
 from explorer.scenario.actions.switching import carry, switch_form
@@ -20,6 +21,7 @@ from explorer.stats.distributions.reweighted import Updated
 from explorer.stats.updating import has_closed_form
 from explorer.views.controls import Controls, Span, section
 from explorer.views.panels import remove
+from explorer.views.studies import heterogeneity
 from explorer.views.widgets import Box, Button, Hint, Pick, Section, Widget, row
 
 _EDITABLE_ROWS = 12
@@ -30,7 +32,7 @@ _SPREADS = ("scale", "sd")
 def prior_section(controls: Controls, *, robust: bool = False) -> Section:
     scenario = controls.scenario
     family, form, stated = scenario.family, scenario.form, scenario.stated_prior
-    is_other = _is_other(family, form)
+    is_other, robust = _is_other(family, form), robust or bool(studies.of_prior(scenario))
     current = next((name for name, preset in family.priors.presets.items() if preset.prior == stated), "")
     return section(
         "prior",
@@ -100,6 +102,9 @@ def _editor(controls: Controls) -> Iterator[Widget]:
         yield from _components(controls, key)
     elif priors.other_forms and form in (priors.drawn_form, priors.discrete_form):
         yield from _points(controls, key, is_drawn=form is priors.drawn_form)
+    elif priors.earlier and form is priors.earlier.form:
+        yield from heterogeneity(controls, priors.earlier.keys[1])
+        yield Button("See or change the studies", edit_studies.order())
     elif table_of(key):
         if scenario.statement.whole.tag == Updated.tag:
             yield Hint("An earlier prior, with the totals of the data that have updated it. It is kept exactly.")

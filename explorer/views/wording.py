@@ -6,6 +6,7 @@ from explorer.base.formatting import capitalised, counted, number, percent, roun
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.elir import elir
 from explorer.stats.scales import Scale
 from explorer.stats.summary import Summary
 
@@ -111,8 +112,14 @@ def worth(scenario: Scenario, belief: Distribution) -> str:
     return f"{size} with a known SD of {number(scenario.data.known, 6)}" if scenario.family.data.needs_known else size
 
 
-def sample_size_definition(scenario: Scenario) -> str:
-    definition, prior = scenario.family.words.sample_size, scenario.prior
+def by_elir(scenario: Scenario, belief: Distribution) -> str:
+    """To follow the sample size by moments."""
+    size = elir(belief, scenario.model, scenario.data.known)
+    return "" if size is None else f", or {number(size, 3)} by the expected local-information ratio (ELIR)"
+
+
+def sample_size_definition(scenario: Scenario, prior: Distribution) -> str:
+    definition = scenario.family.words.sample_size
     if scenario.model.is_conjugate(prior):
         return definition
     return f"{definition}, for the single distribution with the mixture's mean and SD"

@@ -10,6 +10,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.elir import elir
 from explorer.stats.summary import summarise
 from explorer.stats.updating import has_closed_form
 from explorer.views import bayes_tables, wording
@@ -68,9 +69,10 @@ def _table(scenario: Scenario, components: dict[str, Component], with_sample_siz
             cells = [component.curve.label, str(component.natural)]
             size, lacking = scenario.group.sample_size(component.natural), wording.flaw(component.natural)
         cells += wording.summary_cells(component.summary) if component.summary.proper else [lacking]
-        rows.append(
-            Row([*cells[:2], "none" if size is None else number(size), *cells[2:]] if with_sample_size else cells, name)
-        )
+        worth = "none" if size is None else number(size)
+        if name == "prior" and (other := elir(scenario.prior, scenario.model, scenario.data.known)):
+            worth += f" (ELIR {number(other, 3)})"
+        rows.append(Row([*cells[:2], worth, *cells[2:]] if with_sample_size else cells, name))
     if not scenario.observed:
         rows.insert(1, Row(["Data", "None yet"], "likelihood"))
     if with_sample_size:
@@ -175,7 +177,9 @@ def _notes(scenario: Scenario, components: dict[str, Component]) -> Iterator[str
             "The Data row describes the whole curve, and the dot is at the maximum-likelihood estimate."
         )
     if is_closed:
-        yield f"A prior's equivalent sample size is {wording.sample_size_definition(scenario)}."
+        yield f"A prior's equivalent sample size is {wording.sample_size_definition(scenario, prior)}."
+        if elir(prior, scenario.model, scenario.data.known):
+            yield "ELIR, the expected local-information ratio, measures it by the prior's curvature instead."
     else:
         yield wording.no_sample_size(scenario)
     summaries = [component.summary for component in components.values()]

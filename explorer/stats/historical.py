@@ -1,0 +1,140 @@
+"""A prior from earlier studies: their prediction for a new one, and a small conjugate mixture fitted to it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from propcache.api import cached_property
+from scipy import special
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import rounded
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.distributions.parametric import Parametric
+from explorer.stats.meta_analysis import IDENTITY_LINK, LOG_LINK, TOO_FAR, Link, MetaAnalysis, Prediction
+from explorer.stats.numerics.arrays import Array, Floats
+
+_CLOSE, _FAIR, _POOR = 0.005, 0.012, 0.05  # the worst difference in cumulative probability
+_TRIMS = (1e-6, 1e-4, 1e-3, 5e-3)  # only a rate's upper tail can be too long for any gammas to follow
+
+
+@dataclass(frozen=True)
+class Historical:
+    """Each study is a result and a size. For a normal mean that is the mean and n, and `known` is the SD."""
+
+    link: Link
+    studies: tuple[tuple[float, float], ...]
+    heterogeneity: float
+    overall: tuple[float, float]
+    known: float = 0.0
+
+    @cached_property
+    def _frame(self) -> tuple[float, float]:
+        """An origin and a unit, so that means far from 0 keep their digits."""
+        return (self.studies[0][0], self.known) if self.link is IDENTITY_LINK else (0.0, 1.0)
+
+    @cached_property
+    def _prediction(self) -> Prediction:
+        (origin, unit), (results, sizes) = self._frame, np.array(self.studies).T
+        results = sizes * (results - origin) / unit if self.link is IDENTITY_LINK else results
+        overall = (self.overall[0] - origin) / unit, self.overall[1] / unit
+        with np.errstate(all="ignore"):
+            found = MetaAnalysis(self.link, results, sizes, self.heterogeneity / unit, overall).predict()
+        if not (np.isfinite(found.shares).all() and np.all(np.diff(found.z) > 0)):
+            raise InputError(TOO_FAR)
+        return found
+
+    @cached_property
+    def values(self) -> Array:
+        """Of the parameter, rising."""
+        return self._frame[0] + self._frame[1] * self.link.value(self._prediction.z)
+
+    @property
+    def densities(self) -> Array:
+        return self._prediction.density / self.link.variance(self._prediction.z) / self._frame[1]
+
+    @cached_property
+    def _below(self) -> Array:
+        """The trapezium rule with its end correction, as the points are evenly spaced on their own scale."""
+        shares = self._prediction.shares
+        return np.maximum.accumulate(np.cumsum(shares) - shares / 2 - np.gradient(shares) / 12)
+
+    def quantile(self, p: Floats) -> Array:
+        z = np.interp(p, self._below, self._prediction.z)
+        return self._frame[0] + self._frame[1] * self.link.value(np.asarray(z))
+
+    @cached_property
+    def mean(self) -> float:
+        return self._expected(self.values) if self.link is LOG_LINK else float(self._prediction.shares @ self.values)
+
+    @cached_property
+    def sd(self) -> float:
+        return math.sqrt(self._expected(np.square(self.values - self.mean)))
+
+    def _expected(self, figures: Array) -> float:
+        """Infinite where it rests on a rate's furthest tail."""
+        terms = self._prediction.shares * figures
+        is_unsettled = self.link is LOG_LINK and not terms[self._below > 1 - 1e-9].sum() < 0.003 * terms.sum()
+        return math.inf if is_unsettled else float(terms.sum())
+
+    @property
+    def tau_mean(self) -> float:
+        """The posterior mean of the SD between the studies, on the link's scale."""
+        return float(self._prediction.tau_shares @ self._prediction.taus) * self._frame[1]
+
+    def miss(self, fitted: Distribution) -> float:
+        """The largest difference in cumulative probability."""
+        return float(abs(fitted.cdf(self.values[::2]) - self._below[::2]).max())
+
+    @cached_property
+    def prior(self) -> Distribution:
+        """The fewest components that fit closely, largest first, in figures short enough to quote."""
+        tried: list[tuple[float, Mixture]] = []
+        for claims, rounds, tail in self._starts():
+            fitted = self._fitted(claims, rounds, tail)
+            tried.append((np.nan_to_num(self.miss(fitted), nan=1), fitted))
+            if min(miss for miss, _ in tried) < (_CLOSE if claims.shape[1] < 4 else _FAIR):
+                break
+        miss, best = min(tried, key=lambda each: each[0])
+        if miss > _POOR:
+            raise InputError(
+                "These studies leave a new one so uncertain that no small mixture describes it. "
+                "Lower the heterogeneity, or narrow the prior for the overall mean."
+            )
+        parts = [(weight, _tidy(part)) for weight, part in sorted(best.components, key=lambda each: -each[0]) if weight]
+        return Mixture.of(parts) if len(parts) > 1 else parts[0][1]
+
+    def _starts(self) -> Iterator[tuple[Array, int, float]]:
+        """Each component's first claim on each point, the rounds of EM, and the upper tail to leave out."""
+        below = self._below[:, None].clip(1e-12, 1 - 1e-12)
+        # Usually the prediction is a narrow core inside ever wider ones.
+        depth = -np.log(np.clip(2 * np.minimum(below, 1 - below), 1e-3, 1))
+        for count, rounds in ((1, 1), (2, 15), (3, 25), (4, 50)):
+            beyond = np.maximum(depth - 1.3 * np.arange(count), 0)
+            yield np.exp(-np.square(beyond) / 3) * 0.6 ** np.arange(count), rounds, 0
+        # Where it spans orders of magnitude, they must lie side by side.
+        side = 1 if self.link is LOG_LINK or self.mean < 0.5 else -1
+        for tail in (0, *_TRIMS) if self.link is LOG_LINK else (0,):
+            gaps = (side * special.ndtri(below)).clip(-1.2, 3) - np.linspace(-1.2, 3, 7)
+            yield np.exp(-np.square(gaps) * 4), 25, tail
+
+    @np.errstate(all="ignore")
+    def _fitted(self, claims: Array, rounds: int, tail: float) -> Mixture:
+        """EM in which each component takes the mean and SD of its share, so that the whole keeps them exactly."""
+        kept = self._below <= 1 - tail if tail else slice(None)
+        values, shares, claims = self.values[kept, None], self._prediction.shares[kept, None], claims[kept]
+        for _ in range(rounds):
+            owned = shares * claims / (claims.sum(1, keepdims=True) + 1e-300)
+            weights = owned.sum(0)
+            means = (owned * values).sum(0) / weights
+            stack = self.link.matching(means, (owned * np.square(values - means)).sum(0) / weights)
+            logs = stack.logpdf(values)
+            claims = weights * np.exp(logs - logs.max(1, keepdims=True))
+        return Mixture(weights / weights.sum(), stack)
+
+
+def _tidy(part: Distribution) -> Distribution:
+    assert isinstance(part, Parametric)
+    return part.of(*(rounded(float(value), 6, spread=10 * float(part.sd)) for value in part.parameters.values()))

@@ -1,0 +1,285 @@
+"""Elicit, from earlier studies: a forest plot, and what it predicts for a new study."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import counted, number, percent, rounded
+from explorer.base.keys import NOT_GIVEN, Number
+from explorer.base.row_keys import Rows
+from explorer.charts.axis import Axis
+from explorer.charts.chart import Bundle, Chart, Dot, Line, Mark
+from explorer.charts.density import Curve, density_lines
+from explorer.charts.steady import Steady
+from explorer.scenario import link_keys as k
+from explorer.scenario import studies
+from explorer.scenario.actions.earlier import ROBUST_WEIGHT, edit_studies, own_overall, use_studies
+from explorer.scenario.judgements import Unfinished
+from explorer.scenario.origin import Origin
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.historical import Historical
+from explorer.stats.model import Data, Studies
+from explorer.stats.numerics.arrays import Array
+from explorer.views import panels, wording
+from explorer.views.controls import Controls, round_span, section
+from explorer.views.sheet import Notes, Row, Sheet, Table
+from explorer.views.view import Passage, ReportSection, View
+from explorer.views.widgets import Button, Hint, Widget, row
+
+_NAMED_STUDIES = 14
+_TYPICAL_GAP = 0.954  # the median distance between two normal values, in SDs
+_HALF_NORMAL = 0.674, 1.96  # its median and 95th percentile, in scales
+
+
+def sections(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
+    if not scenario.family.priors.earlier:
+        return
+    own = studies.of_prior(scenario)
+    if own and k.EARLIER not in scenario:
+        hint = Hint("These are the studies that your prior comes from.")
+        yield section("earlier", "The studies", hint, Button("Change them", edit_studies.order(), "primary"))
+        return
+    found = None
+    with suppress(InputError):  # the sheet gives the reason
+        found = _found(scenario)
+    is_other = own and not (found and studies.are_the_prior(scenario, found))
+    back = Button("Go back to the prior's studies", edit_studies.order(), "quiet") if is_other else None
+    yield section("earlier", "1. The studies", *_entry(controls), back)
+    yield section("differences", "2. How much studies differ", *heterogeneity(controls, k.EARLIER_HETEROGENEITY))
+    yield section(
+        "use",
+        "3. Check it, then use it",
+        Button("Use as the prior", use_studies.order(), "primary", enabled=bool(found)),
+        Button("Use it, made robust", use_studies.order("robust"), enabled=bool(found)),
+        Hint(f"Robust gives {percent(scenario[k.ROBUST] or ROBUST_WEIGHT, 2)} to a new study being unlike them all."),
+    )
+    yield controls.folded("overall", "The overall mean's prior", lambda: _overall(controls))
+    yield panels.names_section(controls)
+
+
+def _entry(controls: Controls) -> Iterator[Widget]:
+    scenario, data = controls.scenario, controls.scenario.family.data
+    lines = scenario.keys[k.EARLIER.name].write(scenario[k.EARLIER]).replace(",", "\n").replace(":", " : ")
+    label = f"One to a line, as {data.result.label.lower()} : {data.size.label.lower()}"
+    yield controls.text_box(k.EARLIER.name, label, lines, "lines")
+    if controls.has_files:
+        yield Button("Load them from a file…", "#studies", "quiet")
+    if key := data.known:
+        yield controls.number_box(key.name, key.label, key, NOT_GIVEN if scenario.lacks_known else scenario[key])
+
+
+def heterogeneity(controls: Controls, key: Number) -> Iterator[Widget]:
+    scenario = controls.scenario
+    key, usual = scenario.number_key(key), studies.offered(scenario).usual_heterogeneity(scenario.data.known)
+    value = scenario.values.get(key.name, usual)
+    box = controls.number_box(key.name, key.label, key, value)
+    yield controls.placed(box, (key, usual), lambda: round_span(0, 2 * usual), key.read_or(box.text, value))
+    if not value:
+        yield Hint("At 0 every study has the same true value, so they are simply pooled.")
+        return
+    typical, most = (_gap(scenario, value * share) for share in _HALF_NORMAL)
+    yield Hint(f"Before seeing them, you expect {_between(scenario)} to differ by about {typical}, and perhaps {most}.")
+
+
+def _between(scenario: Scenario) -> str:
+    return f"two studies' true {studies.offered(scenario).compared or 'means'}"
+
+
+def _gap(scenario: Scenario, tau: float) -> str:
+    gap = _TYPICAL_GAP * tau
+    if not studies.offered(scenario).compared:
+        return number(gap, 2)
+    return percent(math.expm1(gap), 2) if gap < 0.4 else f"a factor of {number(math.exp(min(gap, 99)), 2)}"
+
+
+def _overall(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
+    earlier, key = studies.offered(scenario), scenario.keys[k.EARLIER_OVERALL.name]
+    assert isinstance(key, Rows)
+    mean, sd = earlier.overall
+    usual = f"normal with mean {number(mean)} and SD {number(sd)}" if math.isfinite(sd) else "flat"
+    yield Hint(f"What is thought of the studies' average before seeing them, on the {earlier.link.name} scale.")
+    if key in scenario:
+        yield row(*(controls.cell(key, 0, at)._replace(label=each.label) for at, each in enumerate(key.columns)))
+        yield Button(f"Use the usual: {usual}", own_overall.order(), "quiet")
+    else:
+        yield from (Hint(f"It is {usual}."), Button("Give your own", own_overall.order(1)))
+
+
+def _found(scenario: Scenario) -> Historical:
+    found = studies.analysis(scenario, studies.looked_at(scenario))
+    if scenario.lacks_known and not studies.are_the_prior(scenario, found):
+        raise Unfinished("Give the known SD of one measurement, which says how precise each study is.")
+    _ = found.prior  # which may be refused
+    return found
+
+
+def show(scenario: Scenario, steady: Steady) -> Sheet:
+    try:
+        return _sheet(scenario, _found(scenario), steady)
+    except Unfinished as error:
+        bare = Axis("", 0, 1, named_ticks=((0, ""),))
+        x = replace(bare, label=wording.axis_title(scenario, scenario.family.natural_scale))
+        return Sheet([Chart("Forest plot: no studies yet", x, bare, [])], str(error), unfinished=True)
+
+
+def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
+    model, mass = scenario.model, scenario[k.MASS]
+    results, sizes = np.array(found.studies).T
+    data = [Data(*each, found.known) for each in found.studies]
+    chances = np.array([(1 - mass) / 2, 0.5, (1 + mass) / 2])
+    estimates = np.array([model.estimate(each) for each in data], float)
+    lows, _, highs = model.scaled_likelihood(Studies(results, sizes, found.known)).quantile(chances[:, None])
+    lows, highs = np.minimum(lows, estimates), np.maximum(highs, estimates)
+    pooled: Distribution = model.flat
+    for each in data:
+        pooled = model.update(pooled, each)
+    together, new = pooled.quantile(chances), found.quantile(chances)
+    ends = min(lows.min(), new[0]), max(highs.max(), new[2])
+    margin, (floor, ceiling) = (ends[1] - ends[0]) / 12, model.support
+    title = wording.axis_title(scenario, scenario.family.natural_scale)
+    x = steady.axis(title, max(ends[0] - margin, floor), min(ends[1] + margin, ceiling), model.support)
+
+    def row_of(name: str, mean: float, sd: float, points: Array, colour: str) -> Row:
+        low, middle, high = (number(at, 3, spread=points[2] - points[0]) for at in points)
+        moments = number(mean, spread=points[2] - points[0]), number(sd)
+        shown = (
+            text if math.isfinite(at) else "none (heavy tail)" for text, at in zip(moments, (mean, sd), strict=True)
+        )
+        return Row([name, *shown, middle, f"{low} to {high}"], colour)
+
+    prior, interval = found.prior, f"{wording.stated_percent(mass)} interval"
+    compared = [
+        row_of("A new study", found.mean, found.sd, new, "ink"),
+        row_of("Its fit", float(prior.mean), float(prior.sd), prior.quantile(chances), "prior"),
+        row_of("Pooled, as if identical", float(pooled.mean), float(pooled.sd), together, "likelihood"),
+    ]
+    listed = [
+        Row(
+            [
+                f"Study {at}",
+                scenario.describe(each),
+                number(estimate),
+                f"{number(low, 3, spread=high - low)} to {number(high, 3, spread=high - low)}",
+            ]
+        )
+        for at, (each, estimate, low, high) in enumerate(zip(data, estimates, lows, highs, strict=True), 1)
+    ]
+    parts = [Row([str(part), percent(weight)]) for weight, part in prior.components]
+    sentence = _sentence(scenario, found, new)
+    return Sheet(
+        [_forest(sentence, x, np.array([lows, estimates, highs]), together, new), _fit_chart(found, x, steady)],
+        sentence,
+        [
+            Table("The prediction", ["Of", "Mean", "SD", "Median", interval], compared),
+            Table("The fit", ["Component", "Weight"], parts),
+            Table("The studies", ["Study", "Data", "Estimate", interval], listed),
+            Notes("Notes", tuple(_notes(scenario, found))),
+        ],
+        {
+            "study": list(range(1, len(data) + 1)),
+            scenario.family.data.result.name: results.tolist(),
+            scenario.family.data.size.name: sizes.tolist(),
+            "estimate": estimates.tolist(),
+            "low": lows.tolist(),
+            "high": highs.tolist(),
+        },
+        {
+            "heterogeneity": found.heterogeneity,
+            "tau_mean": found.tau_mean,
+            "new_mean": found.mean,
+            "new_sd": found.sd,
+            "new_low": float(new[0]),
+            "new_high": float(new[2]),
+            "fit_miss": found.miss(prior),
+        },
+    )
+
+
+def _sentence(scenario: Scenario, found: Historical, new: Array) -> str:
+    low, middle, high = (number(at, 2, spread=new[2] - new[0]) for at in new)
+    total = counted(rounded(math.fsum(size for _, size in found.studies), 6), scenario.sizes_name)
+    text = (
+        f"In a new study, the {scenario.parameter_name} should be about {middle} "
+        f"({wording.stated_percent(scenario[k.MASS])} sure: {low} to {high}). "
+        f"Those {total} give a prior worth about {wording.worth(scenario, found.prior)}"
+    )
+    return f"{text}{wording.by_elir(scenario, found.prior)}."
+
+
+def _notes(scenario: Scenario, found: Historical) -> Iterator[str]:
+    if found.heterogeneity:
+        gap = _gap(scenario, found.tau_mean)
+        yield (
+            f"Given these studies, {_between(scenario)} typically differ by {gap}: the SD between them is "
+            f"{number(found.tau_mean, 3)} on average, on the {found.link.name} scale."
+        )
+    yield f"The fit's probabilities are all within {100 * found.miss(found.prior):.1f} percentage points."
+    if not math.isfinite(found.sd):
+        yield "The prediction's upper tail is too long for it to have an SD, so the fit's own says little."
+    yield f"The sample size is {wording.sample_size_definition(scenario, found.prior)}."
+    yield "Each study's interval is that of its scaled likelihood."
+
+
+def _forest(sentence: str, x: Axis, each: Array, together: Array, new: Array) -> Chart:
+    """`each` has a row of lows, of estimates and of highs."""
+    count = each.shape[1]
+    heights, gap = np.arange(count, 0, -1.0), max(count / 9, 1)
+    marks: list[Mark] = [
+        Line(np.full(2, new[1]), np.array([0.5, count + 0.5]), "prior", "thin-dashed"),
+        Bundle(each[::2].T, np.column_stack((heights, heights)), "ink", 1),
+    ]
+    marks += [Dot(at, height, "ink") for at, height in zip(each[1].tolist(), heights.tolist(), strict=True)]
+    every = -(-count // _NAMED_STUDIES)
+    ticks = [(float(count - at), f"{at + 1}") for at in range(0, count, every)]
+    for height, points, colour, name in (
+        (0.6 - gap, together, "likelihood", "Pooled"),
+        (0.6 - 2.2 * gap, new, "prior", "A new study"),
+    ):
+        marks += Line(points[::2], np.full(2, height), colour), Dot(float(points[1]), height, colour, name)
+    y = Axis("Study", 0.6 - 2.9 * gap, count + gap / 2, named_ticks=tuple(ticks))
+    return Chart(f"Forest plot: {sentence}", x, y, marks)
+
+
+def _fit_chart(found: Historical, x: Axis, steady: Steady) -> Chart:
+    lines, y = density_lines([Curve(found.prior, "prior", "solid", "Fit")], x, steady)
+    exact = Line(found.values, found.densities, "ink", "thin-dashed", "A new study")
+    return Chart(f"Density chart: the prediction for a new study, and its fit, {found.prior}", x, y, [*lines, exact])
+
+
+def _passages(scenario: Scenario, _: Origin) -> Iterator[Passage]:
+    groups, title = scenario.both if scenario.b_form else (scenario,), k.REPORT["studies"].label
+    shown = []
+    for each in groups:
+        if own := studies.of_prior(each):
+            shown.append(found := studies.analysis(each, own))
+            whose = f" for {each.group_name}" if scenario.b_form else ""
+            yield Passage(title + whose, "", _sheet(each, found, Steady()), with_notes=True)
+    if k.EARLIER in scenario:
+        try:
+            if (found := _found(scenario)).studies not in [each.studies for each in shown]:
+                lead = "These studies were recorded, but no prior here is their prediction."
+                yield Passage(title, lead, _sheet(scenario, found, Steady()), with_notes=True)
+        except InputError as error:
+            yield Passage(title, str(error))
+
+
+def _lacks(scenario: Scenario) -> str:
+    groups = scenario.both if scenario.b_form else (scenario,)
+    return "" if k.EARLIER in scenario or any(map(studies.of_prior, groups)) else "earlier studies in Elicit"
+
+
+STUDIES = View(
+    tab="elicit",
+    topic=(k.SOURCE, "studies"),
+    controls=sections,
+    sheet=show,
+    rests_on_data=False,
+    report=(ReportSection(k.REPORT["studies"], lacks=_lacks, passages=_passages),),
+)
