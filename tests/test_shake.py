@@ -19,6 +19,7 @@ from explorer.lessons.lesson import parse_lesson
 from explorer.lessons.library import BUILT_IN
 from explorer.scenario import link
 from explorer.scenario.family_keys import keys_of
+from explorer.scenario.sides import OF_A_GROUP
 from tests.pages import Page
 
 ROUNDS = int(os.environ.get("SHAKE_ROUNDS", 8))  # raise it for a longer hunt
@@ -28,6 +29,11 @@ VIEWS = [
     *(f"view=elicit&method={m}" for m in ("quantiles", "mode", "interval", "moments", "roulette")),
     *(f"view=whatif&question={q}" for q in ("tipping", "predict", "strength", "map")),
     *(f"view=plan&curve={c}" for c in ("assurance", "critical", "power", "width")),
+]
+VIEWS_OF_TWO = [
+    "view=explore",
+    *(f"view=whatif&question={q}&group=b" for q in ("tipping", "predict", "strength", "map")),
+    *(f"view=plan&curve={c}" for c in ("assurance", "power", "risk")),
 ]
 JUNK = ["", "nan", "inf", "-1", "1e999", "0x10", "<b>", "1,5", "١", "1:2", ";", "%", "\0", "1e-320"]
 NOT_A_NUMBER = re.compile(r"(?<![\w“])-?(nan|inf)\b(?!”)", re.IGNORECASE)
@@ -76,6 +82,15 @@ def random_link(family, view, rng):
     return link.query({"app": family.name, **texts, **link.pairs(view)})
 
 
+def random_link_of_two(family, view, rng):
+    """The planned sizes are modest, to keep it quick."""
+    first, second = (link.pairs(random_link(family, "", rng)) for _ in range(2))
+    second = {f"b_{name}": text for name, text in second.items() if name in OF_A_GROUP}
+    sizes = {"future": str(rng.randint(1, 40)), "b_future": str(rng.randint(1, 40))}
+    contrast = {"groups": "2", "contrast": rng.choice(family.contrasts).name}
+    return link.query(first | second | sizes | contrast | link.pairs(view))
+
+
 def assert_sound(page, context):
     assert "Something went wrong" not in page.text("alerts"), context
     assert page.text("sentence", "alerts", "board"), context
@@ -95,6 +110,33 @@ def test_any_link(app, view):
             assert json.loads(exports.export(page.scenario, "json"))["app"] == app
         except InputError as error:
             assert page.scenario.lacking_data or "Floating point" in str(error), query
+
+
+@pytest.mark.parametrize("view", VIEWS_OF_TWO)
+@pytest.mark.parametrize("app", [name for name, family in FAMILIES.items() if family.contrasts])
+def test_any_link_of_two_groups(app, view):
+    for seed in range(ROUNDS // 4):
+        query = random_link_of_two(FAMILIES[app], view, random.Random(f"{app} {view} {seed}"))
+        page = Page(query).send(pointer=0.4)
+        assert_sound(page, query)
+        assert link.write(page.scenario) == page.link, query
+
+
+@pytest.mark.parametrize("app", [name for name, family in FAMILIES.items() if family.priors.earlier])
+def test_any_earlier_studies(app):
+    keys = link.start(app).keys
+    for seed in range(4 * ROUNDS):
+        rng = random.Random(f"{app} {seed}")
+        names = [
+            "earlier",
+            *rng.sample(["earlier_heterogeneity", "earlier_overall"], seed % 3),
+            *({"sigma"} & keys.keys()),
+        ]
+        texts = {name: text_for(keys[name], rng) for name in names}
+        texts |= {"earlier_overall": texts["earlier_overall"].split(",")[0]} if "earlier_overall" in texts else {}
+        query = link.query({"app": app, "view": "elicit", "source": "studies", **texts})
+        assert_sound(page := Page(query), query)
+        assert_sound(page.do("use_studies:robust"), query)
 
 
 @pytest.mark.parametrize(

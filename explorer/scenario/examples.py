@@ -64,7 +64,10 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
         return _judgement(scenario, key)
     if key in (k.RANGE_FROM, k.RANGE_TO):
         return _range_end(scenario, key)
-    belief = scenario.asked_scale.view(typical(scenario))
+    # With two groups both are placed within the second's prior, so that the gap between them is a likely one.
+    belief = scenario.asked_scale.view(
+        typical(scenario.b if scenario.b_form and not scenario.is_exchanged else scenario)
+    )
     if key is k.WIDTH:
         spread = belief.quantile(0.84) - belief.quantile(0.5) if belief.heavy_tailed else belief.sd
         return min(max(rounded(float(spread), 1), k.WIDTH.low), 1e14)

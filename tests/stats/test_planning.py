@@ -217,7 +217,7 @@ def test_the_tipping_point_in_terms_of_the_sd():
     sizes = np.array(sheet.numbers["size"])
     precision = stats.gamma(3 + sizes / 2, scale=1 / (3 + 4 * sizes / 2))
     assert sheet.numbers["median"] == approx(precision.median() ** -0.5)
-    assert sheet.numbers["high"] == approx(precision.ppf(0.025) ** -0.5)
+    assert sheet.numbers["high"] == approx(precision.ppf(0.1) ** -0.5)
     assert sheet.numbers["probability"] == approx(precision.cdf(1.5**-2))
 
 

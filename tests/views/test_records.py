@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import ACTIONS
 from explorer.views import VIEWS
@@ -9,19 +11,22 @@ from explorer.web import app  # noqa: F401  (with it come the lessons' and the r
 from tests.servers import ROOT
 
 
-def test_each_place_that_a_link_can_name_has_one_view():
-    choosers = {view.tab: view.topic[0] for view in VIEWS if view.topic}
+@pytest.mark.parametrize("groups", [1, 2])
+def test_each_place_that_a_link_can_name_has_one_view(groups):
+    views = [view for view in VIEWS if view.groups == groups]
+    choosers = {view.tab: view.topic[0] for view in views if view.topic}
     places = [
         (tab, (choosers[tab], topic) if tab in choosers else None)
         for tab in (*k.VIEW.options, *k.SAMPLER_VIEW)
         for topic in (choosers[tab].options if tab in choosers else [None])
     ]
-    assert sorted(map(str, places)) == sorted(str((view.tab, view.topic)) for view in VIEWS)
+    assert sorted(map(str, places)) == sorted(str((view.tab, view.topic)) for view in views)
 
 
 def test_each_section_of_the_report_is_declared_once():
-    declared = [section.key for view in VIEWS for section in view.report]
-    assert [*declared, k.REPORT["methods"]] == list(k.REPORT.values())
+    one, two = ([section.key for view in VIEWS if view.groups == n for section in view.report] for n in (1, 2))
+    assert len(set(one)) == len(one) and len(set(two)) == len(two)
+    assert {*one, *two, k.REPORT["methods"]} == set(k.REPORT.values())
 
 
 def test_the_templates_and_scripts_order_only_actions_that_exist():

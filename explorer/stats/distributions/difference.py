@@ -149,7 +149,7 @@ class Difference(Distribution):
         found = invert_near(
             lambda z, _: self._tail(z, upper), np.ravel(p), self.about(probit), spread, limits, rising=not upper
         )
-        return found.reshape(np.shape(p))[()]
+        return np.where(abs(found) < 1e-8 * spread, 0.0, found).reshape(np.shape(p))[()]  # the rest is noise
 
     @cached_property
     def landmarks(self) -> Array:

@@ -264,7 +264,7 @@ def _needs(scenario: Scenario, *, always: bool = False) -> Sequence[Number]:
 
 def _of_two(view: View) -> View:
     assert view.topic
-    return replace(view, groups=2, topic=(k.QUESTION_OF_TWO, view.topic[1]))
+    return replace(view, groups=2, topic=(k.QUESTION_OF_TWO, view.topic[1]), example_shares={k.SUPPOSE: 0.8})
 
 
 TIPPING_TWO = _of_two(
