@@ -17,6 +17,7 @@ from explorer.datafiles.choices import Choices, Question, as_options, split
 from explorer.datafiles.load import Loading
 from explorer.lessons.library import load_lessons, read_link
 from explorer.scenario import changes
+from explorer.scenario.file_groups import with_shares
 from explorer.scenario.link import APP
 from explorer.scenario.scenario import Scenario
 
@@ -76,6 +77,10 @@ def serve(app: str, port: int, host: str | None, share: bool, no_browser: bool, 
 @click.option("--event", help="The column that says which waits ended in an event; or none.")
 @click.option("--censored", help="The column that is 1 where a wait was censored.")
 @click.option("--frequency", type=split, metavar="LIST", help="The columns that say how often each row occurred.")
+@click.option("--group", help="With groups=2: the column that says which group each row is in; or none.")
+@click.option("--labels", type=split, metavar="A,B", help="Its label for the first group, and for the second.")
+@click.option("--unlabelled", type=_one_of("unlabelled"), help="Leave out rows with no label, or use the one above.")
+@click.option("--into", type=_one_of("into"), help="The group that a file of only one is for.")
 @click.option("--yes", type=split, metavar="LIST", help="The values that are a success or an event.")
 @click.option("--no", type=split, metavar="LIST", help="Those that are not.  [default with --yes: all others]")
 @click.option("--missing", type=split, metavar="LIST", help="Further values that mean missing.")
@@ -110,7 +115,12 @@ def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenari
     except Question as question:
         ways = [as_options(answer) for answer in islice(question.answers.values(), 7)]
         raise InputError(f"{question} Add {listed(ways, 'or')}." if ways else str(question)) from None
-    loaded = changes.with_loaded(scenario, found)
+    if isinstance(found, list):
+        loaded = with_shares(scenario, found)
+    elif loading.is_for_second:
+        loaded = changes.with_loaded(scenario.b, found).b
+    else:
+        loaded = changes.with_loaded(scenario, found)
     left_out = f" Left out: {'; '.join(loading.left_out)}." if loading.left_out else ""
     click.echo(f"Read {loading.origin}: {loading.said}.{left_out}", err=True)
     return loaded

@@ -72,7 +72,15 @@ function rolesAfter(changed) {
     if (ONE_COLUMN_ROLES.includes(changed.value)) roles[role] = changed.value === role ? changed.dataset.column : "";
     else roles[role] = having(role)[0] ?? (lost === role ? "none" : (choices[role] ?? ""));
   }
-  return [lost, changed.value].some((role) => role && role !== "frequency") ? { ...roles, yes: [], no: [] } : roles;
+  roles.group = changed.value === "group" ? changed.dataset.column : lost === "group" ? "none" : (having("group")[0] ?? choices.group ?? "");
+  if ([lost, changed.value].includes("group")) Object.assign(roles, { labels: [], unlabelled: "" });
+  return [lost, changed.value].some((role) => role && !["frequency", "group"].includes(role)) ? { ...roles, yes: [], no: [] } : roles;
+}
+
+// Taking the other group's label gives it this one's.
+function labelsAfter(changed) {
+  const menus = [...preview.querySelectorAll("[name=labels]")];
+  return { labels: menus.map((menu) => (menu !== changed && menu.value === changed.value ? changed.dataset.label : menu.value)) };
 }
 
 function meanings() {
@@ -84,11 +92,12 @@ function meanings() {
 
 function change(control) {
   const { name, value, dataset } = control;
-  const { sheet, draws, separator, header, rows, totals, decimal } = choices;
-  const said = dataset.choices ? JSON.parse(dataset.choices) : name === "role" ? rolesAfter(control) : "value" in dataset ? meanings() : { [name]: value };
+  const { sheet, draws, separator, header, rows, totals, decimal, into } = choices;
+  const after = { role: rolesAfter, labels: labelsAfter }[name];
+  const said = dataset.choices ? JSON.parse(dataset.choices) : after ? after(control) : "value" in dataset ? meanings() : { [name]: value };
   // Another sheet or separator has other rows and columns, and another purpose other roles for them.
-  if ("sheet" in said || "separator" in said) choices = { sheet, draws, ...said };
-  else if ("draws" in said) choices = { sheet, separator, header, rows, totals, decimal, draws: Boolean(value) };
+  if ("sheet" in said || "separator" in said) choices = { sheet, draws, into, ...said };
+  else if ("draws" in said) choices = { sheet, separator, header, rows, totals, decimal, into, draws: Boolean(value) };
   else choices = { ...choices, ...said };
   read();
 }
@@ -117,7 +126,7 @@ preview.addEventListener("submit", async (event) => {
   if (!result?.link || !dialog.open) return;
   dialog.close();
   if (!choices.draws) hold("file_steps", { steps: byRows ? result.steps : [], app: new URLSearchParams(result.link).get("app") });
-  act(`load:${result.link}`);
+  result.orders.forEach((order) => act(order));
   if (byRows) ["show:sequence", "view:explore", "row:first"].forEach(act);
   else toast(result.said, 6000);
 });

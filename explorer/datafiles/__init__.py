@@ -2,4 +2,5 @@
 
 bytes → `text` or `workbook` → a `grid` of cells → `head` (what is above the data) → a `table` of `column`s
 → `summaries` (rows that may not be data) → `roles` → `values` → `load`. Any stage can raise a `Question`.
+For two groups, `grouping` finds the column of `labels`, which share out the rows.
 """

@@ -6,16 +6,19 @@ import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, number, quoted
-from explorer.datafiles import limits, rows, summaries
-from explorer.datafiles.choices import Choices
-from explorer.datafiles.column import titles
+from explorer.datafiles import grouping, limits, rows, summaries
+from explorer.datafiles.choices import NO_COLUMN, Choices
+from explorer.datafiles.column import Column, titles
 from explorer.datafiles.grid import Grid
 from explorer.datafiles.head import table_of
+from explorer.datafiles.labels import UNLABELLED, Label, Labels
 from explorer.datafiles.roles import SIZES, Casting, Roles, having
-from explorer.datafiles.table import DataTable
+from explorer.datafiles.table import NO_LABEL, OTHER_LABEL, DataTable
 from explorer.datafiles.text import read_text
 from explorer.datafiles.values import LARGEST, RULES, Observations, Rule
 from explorer.datafiles.workbook import SIGNATURES, Workbook
+from explorer.scenario import link_keys as k
+from explorer.scenario.file_groups import Share
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.elicit import fit_draws
@@ -35,14 +38,32 @@ class Loading:
     values: Array = field(default_factory=lambda: np.empty(0))
     sizes: Array = field(default_factory=lambda: np.empty(0))
     places: Integers = field(default_factory=lambda: np.empty(0, np.int64))
+    labels: Labels | None = None
+    sides: list[Label | None] = field(default_factory=lambda: [None, None])  # each group's label
+    is_for_second: bool = False  # where it fills only one group
     said: str = ""
 
-    def run(self, raw: bytes, scenario: Scenario, choices: Choices) -> Data | Distribution:
-        """The scenario says what the file is for, and what things are called."""
+    def run(self, raw: bytes, scenario: Scenario, choices: Choices) -> Data | Distribution | list[Share]:
+        """The scenario says what the file is for, and what things are called. A list has a share for each group."""
+        _check_group_choices(scenario, choices)
+        self.is_for_second = choices.into == "b" if choices.into else scenario.chosen is not scenario
         records = "draws" if choices.draws else scenario.family.data.records
         self.table = table_of(self._grid(raw, choices, records), choices)
-        table = self._settle_rows(self.table)
+        table = self._without_notes(self.table)
+        group, is_sure = None, True
+        if scenario.groups > 1 and not choices.draws:
+            names = [each[k.GROUP_NAME] for each in scenario.both if k.GROUP_NAME in each]
+            group, is_sure = grouping.group_column(table, records, names)
+        table = self._settle_rows(table, group)
+        codes: Integers = np.zeros(len(table.rows), np.int64)
+        if group:
+            table, codes = self._share_out(table, table.columns[group.index], scenario)
+            self.roles = {(group := table.columns[group.index]): "group"}
+        elif any(choices.labels):
+            raise InputError("Labels apply to a column of groups, and none is in use.")
         Casting(table, records, self.roles).assign()
+        if not is_sure:
+            grouping.check_no_rival(table, self.roles, group)
         if choices.draws and not choices.rows:
             rows.check_one_parameter(table)
         self.observations = found = Observations(table, self.roles)
@@ -58,16 +79,18 @@ class Loading:
                     "Values of the mean alone do not give a prior for the SD. Use the app with a known SD."
                 )
             self.values = scenario.asked_scale.inverse(self.values)
-            loaded: Data | Distribution = fit_draws(scenario.model.kind, self.values)
+            loaded: Data | Distribution | list[Share] = fit_draws(scenario.model.kind, self.values)
             self.said = f"{loaded}, with the mean and SD of {counted(len(self.values), 'values')}"
             self.said += "" if scenario.asked_scale.is_natural else f", each as a {scenario.parameter_name}"
+        elif all(self.sides):
+            loaded = self._shares(scenario, codes[self.places])
         else:
-            loaded = data = scenario.model.data_of(self.values, self.sizes, scenario.data.known)
-            self.said = scenario.describe(data)
-            if known := scenario.family.data.known:
-                self.said += f" ({known.label[0].lower()}{known.label[1:]} {number(data.known)})"
-            if not having(self.roles, *SIZES):
-                self.said += {"waits": ", with none censored", "counts": ", one for each count"}.get(records, "")
+            target = scenario.b if self.is_for_second else scenario
+            loaded = scenario.model.data_of(self.values, self.sizes, target.data.known)
+            self.said = self._described(target, loaded)
+        if scenario.groups > 1 and not all(self.sides):
+            filled, other = scenario.group_names[:: -1 if self.is_for_second else 1]
+            self.said = f"for group {filled} only: {self.said}; group {other} stays as it is"
         self.said = "; ".join([self.said, *found.notes[:3]])
         return loaded
 
@@ -109,19 +132,67 @@ class Loading:
             raise InputError("Only a workbook has sheets; this file is text.")
         return read_text(raw, choices, fractions=records not in ("outcomes", "counts"))
 
-    def _settle_rows(self, table: DataTable) -> DataTable:
-        choices = table.choices
+    def _without_notes(self, table: DataTable) -> DataTable:
         if not len(table.rows):
             raise InputError("There are no rows of data.")
         rows.check_worded_header(table)
-        if not choices.rows and not (choices.draws and table.is_coda):
-            self.table = table = table.without(summaries.footnotes(table), "notes")
-            if choices.totals != "keep" and (doubts := summaries.suspects(table)):
-                if not choices.totals or len(doubts) == len(table.rows):
-                    raise rows.row_question(table, doubts)
-                self.table = table = table.without(doubts, "not data")
+        self.table = table if _are_rows_given(table) else table.without(summaries.footnotes(table), "notes")
+        return self.table
+
+    def _settle_rows(self, table: DataTable, group: Column | None) -> DataTable:
+        choices = table.choices
+        if not _are_rows_given(table) and choices.totals != "keep" and (doubts := summaries.suspects(table, group)):
+            if not choices.totals or len(doubts) == len(table.rows):
+                raise rows.row_question(table, doubts)
+            self.table = table = table.without(doubts, "not data")
         rows.check_row_lengths(table)
         return table
+
+    def _share_out(self, table: DataTable, column: Column, scenario: Scenario) -> tuple[DataTable, Integers]:
+        """Only the rows of the groups, and the code of each one's label."""
+        self.roles, self.labels = {column: "group"}, (labels := Labels(column, table.choices))
+        labels.check_gaps()
+        self.sides = labels.for_groups(scenario, self.is_for_second)
+        self.is_for_second = not self.sides[0]
+        are_used = np.isin(labels.codes, [label.code for label in self.sides if label])
+        unlabelled, others = table.rows[labels.codes == UNLABELLED], table.rows[~are_used]
+        self.table = table.without(unlabelled, NO_LABEL).without(others, OTHER_LABEL)
+        return self.table, labels.codes[are_used]
+
+    def _shares(self, scenario: Scenario, codes: Integers) -> list[Share]:
+        assert self.labels
+        shares, parts = [], []
+        for letter, each, label in zip("AB", scenario.both, filter(None, self.sides), strict=True):
+            if not (own := codes == label.code).any():
+                raise InputError(f"Every value labelled {quoted(label.text)} is missing.")
+            data = scenario.model.data_of(self.values[own], self.sizes[own], each.data.known)
+            name = self.labels.new_name(label, each.group_name, is_given=k.GROUP_NAME in each)
+            shares.append(Share(name, data))
+            parts.append(f"{quoted(label.text)} to group {letter if name else each.group_name}: ")
+            parts[-1] += self._described(each, data)
+        self.said = "; ".join(parts)
+        return shares
+
+    def _described(self, scenario: Scenario, data: Data) -> str:
+        said, keys = scenario.describe(data), scenario.family.data
+        if keys.known:
+            said += f" ({keys.known.label[0].lower()}{keys.known.label[1:]} {number(data.known)})"
+        if not having(self.roles, *SIZES):
+            said += {"waits": ", with none censored", "counts": ", one for each count"}.get(keys.records, "")
+        return said
+
+
+def _are_rows_given(table: DataTable) -> bool:
+    return bool(table.choices.rows) or (table.choices.draws and table.is_coda)
+
+
+def _check_group_choices(scenario: Scenario, choices: Choices) -> None:
+    splits = choices.group not in ("", NO_COLUMN) or any(choices.labels)
+    if scenario.groups == 1 and (splits or choices.into == "b"):
+        has_one = f"The {scenario.family.title} app has only one group."
+        raise InputError("That is for two groups. Add groups=2 to the link." if scenario.family.contrasts else has_one)
+    if splits and choices.draws:
+        raise InputError("Draws give one group's prior at a time. Choose its column or its rows.")
 
 
 def _draws_rule(scenario: Scenario) -> Rule:

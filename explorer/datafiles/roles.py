@@ -46,9 +46,26 @@ def having(roles: Roles, *names: str) -> list[Column]:
     return sorted((column for column, role in roles.items() if role in names), key=lambda column: column.index)
 
 
+def usual_role(column: Column, records: str) -> str:
+    return next((role for role, pattern in _USUAL_NAMES.get(records, {}).items() if column.is_named(pattern)), "")
+
+
+def given_roles(table: DataTable, records: str) -> Roles:
+    roles: Roles = {}
+    for role in ("columns", "frequency", *SIZES):
+        wanted = getattr(table.choices, role)
+        columns = table.named([wanted] if isinstance(wanted, str) else wanted)
+        if columns and role not in ROLES[records]:
+            raise InputError(f"A file of {records} has no {role} column.")
+        roles |= dict.fromkeys(columns, role)
+    if len(having(roles, *SIZES)) > 1:
+        raise InputError("Only one column can be the exposure, or say how each wait ended.")
+    return roles
+
+
 @dataclass
 class Casting:
-    """`assign` fills in `roles` as far as it can before it has to ask."""
+    """`assign` fills in `roles` as far as it can before it has to ask. They may start with the group's column."""
 
     table: DataTable
     records: str
@@ -56,7 +73,10 @@ class Casting:
 
     def assign(self) -> None:
         choices = self.table.choices
-        self._take_given()
+        given = given_roles(self.table, self.records)
+        if both := [column for column in self.roles if column in given]:
+            raise InputError(f"Column {both[0].title} cannot be both the groups' labels and their data.")
+        self.roles |= given
         is_sized = any(getattr(choices, role) for role in SIZES)
         if not is_sized and len(sizes := self._sizes()) == 1:
             self.roles |= sizes
@@ -88,18 +108,7 @@ class Casting:
         return [*(self._data if len(self._data) > 1 and not _series(self._data) else ()), *self._free]
 
     def _usually(self, role: str, columns: list[Column]) -> list[Column]:
-        pattern = _USUAL_NAMES.get(self.records, {}).get(role)
-        return [column for column in columns if pattern and column.is_named(pattern)]
-
-    def _take_given(self) -> None:
-        for role in ("columns", "frequency", *SIZES):
-            wanted = getattr(self.table.choices, role)
-            columns = self.table.named([wanted] if isinstance(wanted, str) else wanted)
-            if columns and role not in ROLES[self.records]:
-                raise InputError(f"A file of {self.records} has no {role} column.")
-            self.roles |= dict.fromkeys(columns, role)
-        if len(having(self.roles, *SIZES)) > 1:
-            raise InputError("Only one column can be the exposure, or say how each wait ended.")
+        return [column for column in columns if usual_role(column, self.records) == role]
 
     def _sizes(self) -> Roles:
         spare, data, yes = self._spare, self._data, self.table.choices.yes
@@ -121,7 +130,7 @@ class Casting:
         if self.records == "draws" and table.is_coda:
             return table.filled[1:]
         rivals = [column for column in found if column not in named]
-        is_settled = self.roles or all(
+        is_settled = having(self.roles, "frequency", *SIZES) or all(
             not each.counts_rows if self.records == "counts" else self._is_category(each) for each in rivals
         )
         if len(named) == 1 and named[0] in found and is_settled:
@@ -215,11 +224,12 @@ class Casting:
 
     @property
     def _is_tally(self) -> bool:
-        """Whether each value, or each combination of answers, is listed once."""
+        """Whether each value, or each combination of answers, is listed once, in each group."""
         data, rows = self._data, self.table.rows.tolist() if len(self.table.rows) <= _LONGEST_TALLY else []
-        if len(data) > 1 or len(rows) < 2 or not self._are_answers:
+        group = having(self.roles, "group")
+        if len(data) > 1 or len(rows) < 2 or not (self._are_answers or (group and _has_no_gaps(data[0]))):
             return len(data) == 1 and len(data[0].steps) > 1 and set(data[0].steps) == {1}
-        columns = [*data, *filter(self._is_category, (each for each in self._free if not each.is_whole))]
+        columns = [*data, *group, *filter(self._is_category, (each for each in self._free if not each.is_whole))]
         return len({tuple(self.table.grid.row(row)[each.index] for each in columns) for row in rows}) == len(rows)
 
     def _role_question(self, doubts: list[tuple[Column, str]]) -> Question:
@@ -253,6 +263,12 @@ class Casting:
 def _could_be_trials(column: Column) -> bool:
     is_failures = column.is_named("(.*[ _.])?(fail|miss|absen|dead|not?[ _.]|non|un).*")
     return column.is_whole and not (column.is_binary or is_failures)
+
+
+def _has_no_gaps(column: Column) -> bool:
+    """Whether its values are a run of three or more whole numbers, in any order."""
+    numbers = {int(cell) for cell in column.sample if cell.isdecimal() and len(cell) < 20}
+    return len(numbers) > 2 and max(numbers) - min(numbers) < len(numbers)
 
 
 def _stem(column: Column) -> str:

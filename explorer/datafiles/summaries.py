@@ -37,14 +37,14 @@ def footnotes(table: DataTable) -> list[int]:
     return found
 
 
-def suspects(table: DataTable) -> dict[int, str]:
-    """By row, with the evidence."""
+def suspects(table: DataTable, group: Column | None = None) -> dict[int, str]:
+    """By row, with the evidence. `group` is the column that says which group each row is in."""
     chosen = table.named((*table.choices.columns, table.choices.exposure))
     labels = [each for each in table.filled[:3] if each in table.ids or (each.kind == "text" and not each.is_history)]
     labels = [column for column in labels if len(column.sample[0]) <= _LONGEST_LABEL]
     labels = [each for each in labels if each is table.filled[0] or each in table.ids or not each.is_numeric]
     labels = [column for column in labels if column not in chosen and len(table.filled) > 1]
-    label = _Labels(table, labels[0]) if labels else None
+    label = _Labels(table, labels[0], are_groups=labels[0] is group) if labels else None
     found = dict(label.odd_rows(labels[:2])) if label else {}
     for place in table.rows[: min(2, len(table.rows) - 1)].tolist():
         row = table.grid.row(place)
@@ -60,11 +60,11 @@ def suspects(table: DataTable) -> dict[int, str]:
 class _Labels:
     """The first column of names or IDs. Where they are numbered, one with no digit stands apart."""
 
-    def __init__(self, table: DataTable, column: Column) -> None:
-        self._table, self._column = table, column
+    def __init__(self, table: DataTable, column: Column, *, are_groups: bool) -> None:
+        self._table, self._column, self._are_groups = table, column, are_groups
         shapes = list(map(_shape, column.sample[: max(len(column.sample) // 2, 3)]))
         [(self._shape, count)] = Counter(shapes).most_common(1)
-        self._numbered = "0" in self._shape and count > 1 and 5 * count >= 3 * len(shapes)
+        self._numbered = "0" in self._shape and count > 1 and 5 * count >= 3 * len(shapes) and not are_groups
 
     def text(self, place: int) -> str:
         return self._table.grid.row(place)[self._column.index]
@@ -83,7 +83,7 @@ class _Labels:
                 yield place, f"is labelled {quoted(row[column.index])}"
         # A label is often left out under the first row of its group, so only a full column makes a gap telling.
         ends = table.rows[: min(len(table.rows), 100)].tolist()
-        if all(map(self.text, ends[2 : max(len(ends) // 2, 2) + 1])):
+        if not self._are_groups and all(map(self.text, ends[2 : max(len(ends) // 2, 2) + 1])):
             for edge in (table.rows[:2], table.rows[: -_FOOT - 1 : -1]):
                 for place in edge.tolist():
                     if self.text(place):

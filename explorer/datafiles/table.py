@@ -14,6 +14,7 @@ from explorer.datafiles.choices import NO_COLUMN, Choices, as_ranges, in_range
 from explorer.datafiles.column import Column
 from explorer.datafiles.grid import Grid
 
+NO_LABEL, OTHER_LABEL = "no group label", "another group"  # as reasons for leaving out a row
 _SERIAL_NAME = "|plot|day|week|month|year|trial|run|rep(licate)?|batch|lot|unit"
 _LONGEST_TALLY = 12
 
@@ -48,9 +49,12 @@ class DataTable:
 
     @property
     def ranges(self) -> str:
-        """The rows of data, as `Choices.rows` gives them. Blank ones make no break."""
-        first, last = self.rows[[0, -1]] if len(self.rows) else (0, -1)
-        return ",".join(as_ranges(first + np.flatnonzero((self.kept | ~self.grid.filled)[first : last + 1])))
+        """The rows of data, as `Choices.rows` gives them. Blank ones make no break, nor do those of other groups."""
+        chosen = self.kept.copy()
+        for reason in self.left_out.keys() & {NO_LABEL, OTHER_LABEL}:
+            chosen[self.left_out[reason]] = True
+        first, last = np.flatnonzero(chosen)[[0, -1]] if chosen.any() else (0, -1)
+        return ",".join(as_ranges(first + np.flatnonzero((chosen | ~self.grid.filled)[first : last + 1])))
 
     @cached_property
     def columns(self) -> list[Column]:

@@ -85,8 +85,18 @@ class Observations:
             return np.ones(len(self.table.rows))
         if self.roles[partner] in ("exposure", "failures"):
             return self._numbers(partner, _WHOLE if records == "outcomes" else _AMOUNT)
+        if self._counts_events(partner):
+            return self._numbers(partner, _WHOLE)
         self._settle([partner], self.roles[partner], "an event")
         return flags(partner, self.meanings)
+
+    def _counts_events(self, column: Column) -> bool:
+        """As a table of each group's events and total time does. Codes for an event go no higher than 2."""
+        choices = self.table.choices
+        is_plural = self.roles[column] == "event" and column.is_named("events|deaths|failures")
+        if not (is_plural and having(self.roles, "group")) or choices.yes or choices.no:
+            return False
+        return column.is_whole and bool((self.table.numbers(column) > 2).any())
 
     def _settle(self, columns: list[Column], role: str, what: str) -> None:
         self.meanings = listed_meanings(columns, role, self.table.choices)

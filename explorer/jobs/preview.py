@@ -1,7 +1,7 @@
 """How far a file got, as plain data for the dialog: the sheet, what was made of it, and any question."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,17 +13,23 @@ from explorer.charts import svg
 from explorer.charts.chart import Bars, Chart, Mark
 from explorer.charts.density import Curve, density_lines, value_axis
 from explorer.charts.steady import Steady
-from explorer.datafiles.choices import Choices, Question, as_options
+from explorer.datafiles import grouping
+from explorer.datafiles.choices import NO_COLUMN, Choices, Question, as_options
 from explorer.datafiles.load import Loading
 from explorer.datafiles.meanings import MOST_LISTED, Meaning
 from explorer.datafiles.roles import ROLES, having
 from explorer.datafiles.table import DataTable
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
+from explorer.scenario.actions.data import load, load_groups
+from explorer.scenario.actions.groups import add_group
+from explorer.scenario.file_groups import with_shares
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.state import FOR_SECOND, Memory, State
+from explorer.stats.model import Data
 from explorer.views import wording
 
-_HEAD, _FOOT, _MOST_ROWS, _LONGEST_CELL = 6, 3, 40, 40
+_HEAD, _FOOT, _MOST_ROWS, _LONGEST_CELL, _MOST_OFFERS = 6, 3, 40, 40, 2
 
 
 @dataclass
@@ -53,6 +59,11 @@ class Preview:
     ranges: str = ""  # the rows in use
     meanings: list[Meaning] = field(default_factory=list)
     unit: str = ""
+    group_names: tuple[str, ...] = ()  # where there are two
+    into: str = ""  # the one that a file with no column of groups is for
+    labels: list[str] = field(default_factory=list)  # of that column
+    sides: list[str] = field(default_factory=list)  # each group's label
+    offers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # like answers, where nothing is asked
     problem: str = ""
     answers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     said: str = ""
@@ -60,6 +71,7 @@ class Preview:
     chart: str = ""
     command: str = ""
     link: str = ""
+    orders: list[str] = field(default_factory=list)  # the actions that put it on the page
     steps: list[list[float | None]] = field(default_factory=list)
 
 
@@ -68,25 +80,39 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
     current = link.read(query).scenario
     family, key = current.family, current.family.data.known
     records = "draws" if choices.draws else family.data.records
+    can_split = bool(family.contrasts) and not choices.draws and not current[k.ROOM]
+    adds_group = can_split and current.groups == 1 and choices.group not in ("", NO_COLUMN)
+    # Each of two groups has its own known value, which is set on the page.
+    key = None if adds_group or current.groups > 1 else key
     known_box = (key.label, known or key.write(current[key])) if key and not choices.draws else None
-    shown = Preview(records, current.asked_name, known_box, ROLES[records])
+    shown = Preview(records, current.asked_name, known_box, ROLES[records] | ({"group": "Group"} if can_split else {}))
     loading, doubts = Loading(), []
     try:
         if key and known_box and known:
             current = link.changed(current, {key.name: key.read(as_meant(known, key, is_share=False))})
         kept = (k.NAME.name, k.RESULTS.name, k.SIZES.name, k.ASK.name, key and key.name)
         blank = link.changed(link.start(family.name), {n: v for n, v in current.values.items() if n in kept})
-        loaded = changes.with_loaded(blank, loading.run(raw, blank, choices))
+        current = _with_second_group(current) if adds_group else current
+        found = loading.run(raw, current, choices)
+        if isinstance(found, list):
+            loaded = with_shares(_with_second_group(blank), found)
+            order = load_groups.order(link.write(loaded))
+        else:
+            if isinstance(found, Data) and current.groups > 1:
+                found = replace(found, known=blank.data.known)
+            loaded = changes.with_loaded(blank, found)
+            order = f"{FOR_SECOND}:" * loading.is_for_second + load.order(link.write(loaded))
     except InputError as error:
         shown.problem = str(error)
         if isinstance(error, Question):
             shown.answers, doubts = error.answers, error.rows
     else:
         shown.said, shown.left_out, shown.link = capitalised(loading.said), loading.left_out, link.write(loaded)
+        shown.orders = [*[add_group.order()] * adds_group, order]
         shown.command = _command(loading, current, name)
         if choices.draws:
             shown.chart = svg.draw(_fit_chart(loaded, loading.values), 740, 200)
-        else:
+        elif current.groups == 1:
             steps = ((rows, data.result, data.size, data.known, *data.kept) for rows, data in loading.steps(loaded))
             shown.steps = [[None if np.isnan(value) else value for value in step] for step in steps]
     shown.sheets, shown.sheet = loading.sheets, loading.sheet
@@ -96,10 +122,32 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
         if any("totals" in answer for answer in shown.answers.values()):
             table, shown.rows_in_question = table.without(doubts, "in doubt"), True
         shown.rows, shown.ranges = _rows(table, doubts), table.ranges
-    if found := loading.observations:
-        shown.unit = found.unit
-        shown.meanings = list(found.meanings.values()) if len(found.meanings) <= MOST_LISTED else []
+    if read := loading.observations:
+        shown.unit = read.unit
+        shown.meanings = list(read.meanings.values()) if len(read.meanings) <= MOST_LISTED else []
+    if current.groups > 1:
+        _show_groups(shown, loading, current)
+    elif can_split and loading.table and len(loading.table.rows):
+        shown.offers = {
+            f"Compare as two groups, by {column.title}": {"group": loading.table.references([column])[0]}
+            for column in grouping.offered(loading.table, records, loading.roles)[:_MOST_OFFERS]
+        }
     return shown
+
+
+def _with_second_group(scenario: Scenario) -> Scenario:
+    add_group.run(state := State(scenario, Memory()), "")
+    return state.scenario
+
+
+def _show_groups(shown: Preview, loading: Loading, scenario: Scenario) -> None:
+    shown.group_names = scenario.group_names
+    if loading.labels:
+        shown.sides = [label.text if label else "" for label in loading.sides]
+        first = (label.text for label in loading.labels.found[:MOST_LISTED])
+        shown.labels = list(dict.fromkeys([*first, *filter(None, shown.sides)]))
+    else:
+        shown.into = "ab"[loading.is_for_second]
 
 
 def _rows(table: DataTable, doubts: list[int]) -> list[SheetRow]:

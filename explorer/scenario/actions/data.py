@@ -1,5 +1,7 @@
 """Actions on the data. Those that add to them have their own Undo."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from explorer.base.errors import InputError
@@ -7,11 +9,14 @@ from explorer.base.formatting import rounded
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import DATA, KNOWN, PRIOR, TOTALS, action, names, scenario_action
+from explorer.scenario.file_groups import Share, with_shares
 from explorer.scenario.file_rows import RowByRow
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.sides import other_name
 from explorer.scenario.state import State
 
 _OBSERVED = TOTALS | names(k.POSTERIOR)
+_SHARE = _OBSERVED | names(k.GROUP_NAME)
 
 
 @scenario_action("observe", reads=DATA | names(k.OBSERVATION), changes=_OBSERVED)
@@ -47,13 +52,22 @@ def clear_data(scenario: Scenario, _: str) -> Scenario:
 @scenario_action("load", changes=PRIOR | KNOWN | _OBSERVED, replaces=True)
 def load(scenario: Scenario, query: str) -> Scenario:
     """`query` is the link that a file's preview came to."""
-    loaded = link.parse(query)
-    if loaded.family is not scenario.family:
-        raise InputError(f"That file was read for the {loaded.family.title} app.")
+    loaded = _previewed(scenario, query)
     if not loaded[k.POSTERIOR]:
         return changes.with_loaded(scenario, loaded.prior)
-    known = {key.name: loaded[key] for key in [loaded.family.data.known] if key and key in loaded}
-    return link.changed(changes.with_loaded(scenario, loaded.data), known)
+    key = loaded.family.data.known
+    if key and key not in loaded:  # the group keeps its own
+        return changes.with_loaded(scenario, replace(loaded.data, known=scenario.data.known))
+    return link.changed(changes.with_loaded(scenario, loaded.data), {key.name: loaded[key]} if key else {})
+
+
+@scenario_action("load_groups", changes=_SHARE | frozenset(map(other_name, _SHARE)), replaces=True)
+def load_groups(scenario: Scenario, query: str) -> Scenario:
+    """As `load`, for a file that fills both groups."""
+    loaded = _previewed(scenario, query)
+    if scenario.groups == 1 or loaded.groups == 1:
+        raise InputError("There is no second group.")
+    return with_shares(scenario, (Share(each[k.GROUP_NAME], each.data) for each in loaded.both))
 
 
 @action("row", reads=DATA, changes=_OBSERVED)
@@ -70,6 +84,13 @@ def go_to_row(state: State, way: str) -> None:
 
 def simulated_so_far(scenario: Scenario) -> int:
     return int(scenario[k.SKIP] + scenario.data.size)
+
+
+def _previewed(scenario: Scenario, query: str) -> Scenario:
+    loaded = link.parse(query)
+    if loaded.family is not scenario.family:
+        raise InputError(f"That file was read for the {loaded.family.title} app.")
+    return loaded
 
 
 def _with_observation(scenario: Scenario, value: float) -> Scenario:

@@ -60,7 +60,7 @@ async def data(request: Request) -> Response:
     except InputError as error:
         return JSONResponse({"html": macro("preview", "problem")(str(error))}, 400)
     html = await to_thread.run_sync(macro("preview", "preview"), shown, choices)
-    reading = {"link": shown.link, "steps": shown.steps, "said": shown.said}
+    reading = {"link": shown.link, "orders": shown.orders, "steps": shown.steps, "said": shown.said}
     return JSONResponse({"html": html, "choices": asdict(choices), **reading})
 
 
