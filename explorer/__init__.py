@@ -1,5 +1,6 @@
-"""Prior Explorer from Python: build a prior, update it, summarise, elicit and plot. See docs/python.md."""
+"""Prior Explorer from Python: build, update, summarise, elicit, compare, plan and plot. See docs/python.md."""
 
+from explorer.api.comparing import Comparison, compare
 from explorer.api.composite import Mixture, Truncated
 from explorer.api.distributions import Distribution
 from explorer.api.fitting import fit_interval, fit_mode, fit_quantiles, summarise
@@ -15,6 +16,7 @@ from explorer.api.parametric import (
     StudentT,
     Uniform,
 )
+from explorer.api.planning import Plan, plan
 from explorer.api.points import Discrete, Drawn
 from explorer.api.scenarios import plot, results
 from explorer.base.errors import InputError
@@ -24,6 +26,7 @@ from explorer.stats.summary import Summary
 __version__ = VERSION
 __all__ = [
     "Beta",
+    "Comparison",
     "Discrete",
     "Distribution",
     "Drawn",
@@ -35,15 +38,18 @@ __all__ = [
     "Mixture",
     "Normal",
     "NormalGamma",
+    "Plan",
     "StudentT",
     "Summary",
     "Truncated",
     "Uniform",
     "bayes_factor",
+    "compare",
     "fit_interval",
     "fit_mode",
     "fit_quantiles",
     "log_marginal_likelihood",
+    "plan",
     "plot",
     "results",
     "summarise",

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from explorer.api.arguments import finite, limit
-from explorer.api.distributions import Distribution, Moments, OtherSides, integrable, is_joint, public
+from explorer.api.distributions import Distribution, Moments, OtherSides, as_prior, integrable, is_joint, public
 from explorer.api.ranges import usable_over
 from explorer.base.errors import InputError
 from explorer.base.formatting import quoted
@@ -35,7 +35,7 @@ class Mixture(Moments, OtherSides, tags=[mixture.Mixture.tag]):
         for _, part in parts:
             if not isinstance(part, Distribution) or not part.proper:
                 raise InputError(f"A component must be a proper distribution, not {quoted(str(part))}.")
-            if is_joint(part.belief) != is_joint(parts[0][1].belief):
+            if is_joint(as_prior(part)) != is_joint(parts[0][1].belief):
                 raise InputError(
                     f"{parts[0][1]} and {part} cannot be mixed: a NormalGamma covers a mean and an SD together, "
                     "so it mixes only with others of its kind."

@@ -22,6 +22,8 @@ _BY_TAG: dict[str, type["Distribution"]] = {}
 class Distribution:
     """Each kind is a frozen dataclass, which names the `tags` of the beliefs that it stands for."""
 
+    is_result_only: ClassVar[bool] = False  # it can be summarised, but nothing can be built on it
+
     if TYPE_CHECKING:
         __match_args__: ClassVar[tuple[str, ...]]
 
@@ -152,15 +154,21 @@ def public(belief: Belief) -> Distribution:
     return found
 
 
-def belief_of(given: Distribution) -> Belief:
+def belief_of(given: Distribution | None) -> Belief:
     if not isinstance(given, Distribution):
         raise InputError(f"A distribution such as explorer.Beta(2, 3) is needed, not {quoted(repr(given))}.")
     return given.belief
 
 
-def integrable(given: Distribution) -> Belief:
+def as_prior(given: Distribution | None) -> Belief:
+    if isinstance(given, Distribution) and given.is_result_only:
+        raise InputError("A comparison cannot be used as a prior. To plot one, use its pdf or a link with groups=2.")
+    return belief_of(given)
+
+
+def integrable(given: Distribution | None) -> Belief:
     """A Beta, Gamma or Normal may have any size by itself, but is worked on only within a link's limits."""
-    belief = belief_of(given)
+    belief = as_prior(given)
     for family in FAMILIES.values():
         family.priors.within_limits(belief.active)
     return belief

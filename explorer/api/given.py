@@ -1,19 +1,22 @@
 """A caller's prior and data as a scenario, checked as a link's would be."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 from explorer.api.arguments import finite
 from explorer.api.distributions import Distribution, ingredients, integrable, is_joint
 from explorer.api.ranges import usable_over
 from explorer.base.errors import InputError
 from explorer.base.formatting import exact, listed
-from explorer.base.keys import Key
+from explorer.base.keys import Choice, Key
 from explorer.families import FAMILIES, notation
 from explorer.families.family import Family
 from explorer.families.form import Form
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.sides import SECOND
 from explorer.stats.distributions.distribution import Distribution as Belief
 from explorer.stats.distributions.reweighted import Updated
 
@@ -36,14 +39,63 @@ def scenario_of(prior: Distribution, data: Mapping[str, float], **others: float)
     """The data's names choose the app; with none, the prior does. `others` are more of a link's keys."""
     belief = integrable(prior)
     family = _named_by(data, belief) if data else _homes(belief)[0]
-    usable = usable_over(notation.possible(belief, family.model), family.model.support)
-    values = {_PRIOR.name: usable, k.POSTERIOR.name: bool(data)}
+    values = {_PRIOR.name: _usable(belief, family), k.POSTERIOR.name: bool(data)}
     if not (data or _is_own(family, belief)):
         values[k.NAME.name] = "Value"  # nothing says what it is a prior for
-    texts = {name: exact(finite(name, value)) for name, value in {**data, **others}.items()}
-    scenario = link.edit(Scenario(family, _AS_IT_IS, values), texts).strict()
+    scenario = edited(Scenario(family, _AS_IT_IS, values), {**data, **others})
     scenario.check_data_are_whole()
     return scenario
+
+
+def scenario_of_two(
+    first: Distribution, second: Distribution | None, contrast: str, app: str | None = None
+) -> Scenario:
+    """Unless the `app` is named, it is the first that suits both priors and has that contrast."""
+    beliefs = [integrable(first), integrable(second)]
+    if any(map(is_joint, beliefs)):
+        raise InputError("Two groups need a known SD, so a NormalGamma cannot be one of them.")
+    able = {name: family for name, family in FAMILIES.items() if family.contrasts}
+    contrasts = {each.name: each.label for family in able.values() for each in family.contrasts}
+    contrast = _chosen(replace(k.CONTRAST, options=contrasts), contrast)
+    if app is None:
+        homes = [family for family in _homes(beliefs[0]) if family in _homes(beliefs[1])]
+        suited = [family for family in homes if any(each.name == contrast for each in family.contrasts)]
+        if not suited:
+            needed = "from 0 to 1" if contrast == "odds" else "that cannot be negative"
+            raise InputError(
+                f"The {contrasts[contrast].lower()} is of values {needed}, unlike those of {first} and {second}. "
+                "Truncate them, or use the difference.",
+                k.CONTRAST.name,
+            )
+        family = suited[0]
+    else:
+        family = able[_chosen(replace(link.APP, options={name: name for name in able}), app)]
+    values = {prefix + _PRIOR.name: _usable(each, family) for prefix, each in zip(("", SECOND), beliefs, strict=True)}
+    return edited(Scenario(family, _AS_IT_IS, values, _AS_IT_IS), {k.CONTRAST.name: contrast})
+
+
+def link_of_two(text: str) -> Scenario:
+    if not (scenario := link.parse(text)).b_form:
+        raise InputError("This link has one group. Add groups=2, or read it with explorer.results.", k.GROUPS.name)
+    return scenario
+
+
+def edited(scenario: Scenario, given: Mapping[str, Any]) -> Scenario:
+    """With a caller's values for some of a link's keys."""
+
+    def written(name: str, value: Any) -> str:
+        key = scenario.keys.get(name)
+        return _chosen(key, value) if isinstance(key, Choice) else exact(finite(name, value))
+
+    return link.edit(scenario, {name: written(name, value) for name, value in given.items()}).strict()
+
+
+def _chosen(key: Choice, given: object) -> str:
+    return key.read(given if isinstance(given, str) else repr(given))
+
+
+def _usable(belief: Belief, family: Family) -> Belief:
+    return usable_over(notation.possible(belief, family.model), family.model.support)
 
 
 def _named_by(data: Mapping[str, float], belief: Belief) -> Family:
