@@ -156,6 +156,18 @@ UNKNOWN_SD = [
     "app=normal-gamma&mixture=0.4:-4:3:6:4,0.6:3:5:5:9&interval=hdi&mass=0.8",
 ]
 
+# Between them: every app, contrast and direction, each way of writing a group, and names that look like code.
+TWO_GROUPS = {
+    "odds": f"{_UPDATED[0]}&groups=2&b_alpha=1.5&b_beta=6&b_successes=2&b_trials=17&contrast=odds&threshold=1.5"
+    "&mass=0.9&group_name=%22)%0Aquit(3)%20*/%20%5C&b_group_name=coding:%20x%20%C3%A9%7D%20theta",
+    "ratio": f"{_MIXED['gamma']}&groups=2&b_prior=lognormal:1:0.4&contrast=ratio&direction=below",
+    "flat": f"{_IMPROPER['normal']}&groups=2&b_mean=0.5&b_sd=1.5&b_sample_mean=0.4&b_n=12&threshold=-0.4",
+    "earlier": f"{_ANY['updated mixture']}&groups=2&b_distribution=updated(halfnormal(2),3.5,4,0)&b_events=2&b_time=3"
+    "&threshold=0.5",
+    "drawn": f"{_ANY['gapped']}&groups=2&b_drawn=0:0,0.2:1,0.2:2,0.7:0&b_successes=2&b_trials=9&contrast=ratio",
+    "ties": f"{_ANY['robust points']}&groups=2&b_points=0.2:3,0.5:1&b_successes=2&b_trials=7&threshold=0.3",
+}
+
 CASES = {
     "r": [*_PROPER, *_IMPROPER.values(), *_INTERVALS, *ANY_PRIOR, *UNKNOWN_SD],
     "jags": [*_PROPER, *_ANY.values(), *_JOINT.values()],  # it cannot express an improper prior
@@ -180,6 +192,14 @@ CASES = {
         *(_JOINT["updated"], _JOINT["one"], _JOINT["mixed"], *_JOINT_IMPROPER),
     ],
 }
+CASES["r"] += TWO_GROUPS.values()
+CASES["jags"] += [query for name, query in TWO_GROUPS.items() if name != "flat"]
+CASES["pymc"] += TWO_GROUPS.values()
+CASES["stan"] += [TWO_GROUPS[name] for name in ("odds", "drawn", "ties")]
+
+
+def cases(tool, *, groups):
+    return [query for query in CASES[tool] if (query in TWO_GROUPS.values()) == (groups == 2)]
 
 
 def textbook(query):

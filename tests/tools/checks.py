@@ -59,3 +59,9 @@ def assert_draws_match(draws, exact, *, within):
     if isinstance(exact, JointTextbook):
         shares = [np.mean(np.less(draws["sigma"], exact.sd_quantile(p))) for p in PROBABILITIES]
         assert shares == approx(PROBABILITIES, abs=within), "The SDs are not from the posterior"
+
+
+def assert_contrast_matches(draws, exact, *, within):
+    for p in PROBABILITIES:
+        assert exact.is_quantile(np.quantile(draws["contrast"], p, method="inverted_cdf"), p, within)
+    assert np.mean(draws["beyond"]) == approx(exact.probability, abs=within)

@@ -73,3 +73,11 @@ def assert_prints_three_intervals(output, exact):
             assert heights == approx([heights[0]] * len(ends), rel=0.02)
         else:
             assert below == approx([(1 - mass) / 2, (1 + mass) / 2], abs=1e-4)
+
+
+def assert_prints_the_contrast(output, exact, within=1e-4):
+    interval, probability = output.splitlines()
+    mass = float(exact.keys.get("mass", 0.95))
+    for end, p in zip(numbers_in(interval), ((1 - mass) / 2, (1 + mass) / 2), strict=True):
+        assert exact.is_quantile(end, p, within)
+    assert numbers_in(probability) == approx([exact.probability], abs=within)

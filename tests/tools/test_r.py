@@ -2,10 +2,16 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tests.exports.verified import ANY_PRIOR, CASES, UNKNOWN_SD, exported, record
+from tests.exports.verified import ANY_PRIOR, UNKNOWN_SD, cases, exported, record
 from tests.textbook import SCALES, AnyTextbook, JointTextbook, Textbook
 from tests.tools.checks import output_of, points_across
-from tests.tools.printed import assert_prints_the_posterior, assert_prints_three_intervals, numbers_in
+from tests.tools.printed import (
+    assert_prints_the_contrast,
+    assert_prints_the_posterior,
+    assert_prints_three_intervals,
+    numbers_in,
+)
+from tests.two_textbooks import TwoTextbooks
 
 
 def assert_is_highest_density(ends, exact, mass, to_scale):
@@ -20,7 +26,7 @@ def assert_is_highest_density(ends, exact, mass, to_scale):
     assert list(inside) == list(height(grid) > levels[0])
 
 
-@pytest.mark.parametrize("query", [query for query in CASES["r"] if query not in (*ANY_PRIOR, *UNKNOWN_SD)])
+@pytest.mark.parametrize("query", [query for query in cases("r", groups=1) if query not in (*ANY_PRIOR, *UNKNOWN_SD)])
 def test_r_gives_the_densities_and_prints_the_interval(query, tmp_path):
     code, exact = exported("r", query), Textbook(query)
     points = points_across(exact)
@@ -61,4 +67,11 @@ def test_r_prints_the_posterior_of_any_prior(query, tmp_path):
 def test_r_prints_the_intervals_of_an_unknown_sd(query, tmp_path):
     code = exported("r", query)
     assert_prints_three_intervals(printed_by(code, tmp_path), JointTextbook(query))
+    record("r", query, code)
+
+
+@pytest.mark.parametrize("query", cases("r", groups=2))
+def test_r_prints_the_contrast(query, tmp_path):
+    code = exported("r", query)
+    assert_prints_the_contrast(printed_by(code, tmp_path), TwoTextbooks(query))
     record("r", query, code)

@@ -5,10 +5,23 @@ import re
 
 import pytest
 
-from tests.exports.verified import CASES, exported, record, textbook
-from tests.tools.checks import assert_draws_match, assert_log_density_matches, output_of, probes
+from tests.exports.verified import cases, exported, record, textbook
+from tests.tools.checks import (
+    assert_contrast_matches,
+    assert_draws_match,
+    assert_log_density_matches,
+    output_of,
+    probes,
+)
+from tests.two_textbooks import TwoTextbooks
 
 QUICK_TO_COMPILE = ("O=0", "PRECOMPILED_HEADERS=true")
+
+
+def compiled(code, folder):
+    (folder / "model.stan").write_text(code, encoding="utf-8")
+    output_of("make", *QUICK_TO_COMPILE, folder / "model", folder=os.environ["CMDSTAN"])
+    return folder / "model"
 
 
 def columns_from(model, *arguments):
@@ -23,14 +36,21 @@ def log_density(model, point):
     return columns_from(model, "log_prob", "constrained_params=point.json", "jacobian=0")["lp__"][0]
 
 
-@pytest.mark.parametrize("query", CASES["stan"])
+@pytest.mark.parametrize("query", cases("stan", groups=1))
 def test_stan_has_the_posteriors_density_and_draws_from_it(query, tmp_path):
-    code, exact, model = exported("stan", query), textbook(query), tmp_path / "model"
-    model.with_suffix(".stan").write_text(code, encoding="utf-8")
-    output_of("make", *QUICK_TO_COMPILE, model, folder=os.environ["CMDSTAN"])
+    code, exact = exported("stan", query), textbook(query)
+    model = compiled(code, tmp_path)
     draws = columns_from(model, "sample", "num_samples=10000")
     probed = probes(exact, re.findall(r"^parameters {\n.* (\w+);", code, re.MULTILINE))
 
     assert_log_density_matches([log_density(model, point) for point, _ in probed], probed)
     assert_draws_match(draws, exact, within=0.04)
+    record("stan", query, code)
+
+
+@pytest.mark.parametrize("query", cases("stan", groups=2))
+def test_stan_draws_the_contrast(query, tmp_path):
+    code = exported("stan", query)
+    draws = columns_from(compiled(code, tmp_path), "sample", "num_samples=10000")
+    assert_contrast_matches(draws, TwoTextbooks(query), within=0.04)
     record("stan", query, code)

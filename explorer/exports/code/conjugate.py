@@ -9,7 +9,8 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 
 
-def write(scenario: Scenario, tool: str, parts: Parts) -> str:
+def write(scenario: Scenario, tool: str, parts: Parts, *, summarised: bool = True) -> str:
+    """Unless it is `summarised`, SciPy's and R's code stops at the posterior."""
     kind, shown = scenario.model.kind, scenario.scale.view(scenario.posterior)
     rows = [[literal(float(value), tool) for value in part.parameters.values()] for _, part in parts]
     final = [f"new_{name}" if scenario.observed else name for name in kind.parameter_names]
@@ -19,6 +20,7 @@ def write(scenario: Scenario, tool: str, parts: Parts) -> str:
         tool,
         spelling=SPELLINGS[kind.tag],
         names=kind.parameter_names,
+        summarised=summarised,
         rows=rows,
         columns=list(zip(*rows, strict=True)),
         new_names=final,

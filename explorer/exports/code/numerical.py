@@ -16,12 +16,13 @@ from explorer.stats.distributions.logit_normal import LogitNormal
 from explorer.stats.distributions.mixture import Mixture
 
 
-def write(scenario: Scenario, tool: str) -> str:
+def write(scenario: Scenario, tool: str, *, summarised: bool = True) -> str:
+    """Unless it is `summarised`, it stops at the probabilities `p` of the cells `x` and then the `values`."""
     pieces, posterior, mass = Pieces.of(scenario.prior, scenario.model), scenario.posterior, scenario[k.MASS]
     if len(pieces.values) and not posterior.proper:
         raise InputError("These data are impossible at every value that the prior allows. Change the prior.")
     shown = scenario.scale.view(posterior)
-    has_mean = shown.proper and math.isfinite(shown.mean)
+    has_mean = summarised and shown.proper and math.isfinite(shown.mean)
     is_mixed = bool(len(pieces.values) and pieces.densities)
     highest = scenario[k.INTERVAL] == "hdi" and shown.proper and (is_mixed or bool(shown.modes))
     grid = None
@@ -51,10 +52,11 @@ def write(scenario: Scenario, tool: str) -> str:
         infinite=not np.isfinite([scenario.scale.point(value) for value in pieces.values]).all(),
         cuts=literals(grid.cuts, tool) if grid else "",
         cells=grid.cells if grid else 0,
-        digits=_digits(shown, mass) if grid else 10,
+        digits=good_digits(shown, mass) if grid else 10,
         on_scale=on_scale(scenario.scale.name, ["", ""], tool)[:2],
         has_mean=has_mean,
         highest=highest,
+        summarised=summarised,
     )
     if tool == "scipy":
         modules = [name for name in ("special", "stats") if f"{name}." in code.partition("\n")[2]]
@@ -84,7 +86,7 @@ def _term(scenario: Scenario, pieces: Pieces, piece: Piece, alone: bool, tool: s
     return f"np.where({conditions[0] if len(conditions) == 1 else '({}) & ({})'.format(*conditions)}, {text}, -np.inf)"
 
 
-def _digits(shown: Distribution, mass: float) -> int:
+def good_digits(shown: Distribution, mass: float) -> int:
     """As many as the grid gets right, or one more."""
     low, high = shown.quantile(np.array([1 - mass, 1 + mass]) / 2).tolist()
     if not 0 < high - low < math.inf:

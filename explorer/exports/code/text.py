@@ -27,7 +27,7 @@ _TEMPLATES = Environment(
 def render(template: str, scenario: Scenario, tool: str, **values: object) -> str:
     family, mass = scenario.family, scenario[k.MASS]
     return _TEMPLATES.get_template(f"{template}.txt").render(
-        title=_comment(f"Prior for the {scenario.parameter_name}: {scenario.prior.active}"),
+        title=comment(f"Prior for the {scenario.parameter_name}: {scenario.prior.active}"),
         code=family.code,
         x=family.code.variable,
         whole={key.name for key in family.data.sufficient if key.whole},
@@ -98,7 +98,7 @@ def _opened(code: str) -> int:
     return sum(map(code.count, "([")) - sum(map(code.count, ")]"))
 
 
-def _comment(text: str) -> str:
+def comment(text: str) -> str:
     """One line that cannot end its comment, continue it, or pass for an encoding declaration."""
     line = " ".join(text.replace("×", "*").replace("−", "-").split())
     return re.sub(r"coding\s*([:=])", r"coding \1", line).replace("\\", "/").replace("*/", "* /")

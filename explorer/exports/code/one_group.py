@@ -1,0 +1,33 @@
+"""Code for one group: which writer suits its prior, and what no sampler can take."""
+
+from explorer.base.errors import InputError
+from explorer.exports.code import conjugate, numerical, samplers, unknown_sd
+from explorer.exports.code.pieces import flattened
+from explorer.exports.code.text import SAMPLERS
+from explorer.scenario.scenario import Scenario
+
+
+def write(scenario: Scenario, tool: str) -> str:
+    model, parts = scenario.model, flattened(scenario.prior)
+    if tool in SAMPLERS:
+        _check_can_be_sampled(scenario, tool)
+    if model.has_nuisance:
+        return unknown_sd.write(scenario, tool, parts)
+    if all(model.is_conjugate(part) for _, part in parts):
+        return conjugate.write(scenario, tool, parts)
+    return (samplers if tool in SAMPLERS else numerical).write(scenario, tool)
+
+
+def _check_can_be_sampled(scenario: Scenario, tool: str) -> None:
+    if not scenario.posterior.proper:
+        raise InputError(
+            f"{scenario.posterior} is improper, so no sampler can draw from it. Add data or change the prior."
+        )
+    if tool == "jags" and not scenario.prior.proper:
+        raise InputError(
+            "JAGS cannot express an improper prior, and a nearly improper one is not the same. Use Stan or PyMC."
+        )
+    # One measurement says nothing of an unknown SD, but is an ordinary observation to a sampler.
+    is_lone = scenario.model.has_nuisance and scenario.data.size == 1
+    if scenario.observed and not is_lone and not scenario.group.likelihood().proper:
+        raise InputError("These data have a likelihood with no finite area, which samplers refuse. Use SciPy or R.")
