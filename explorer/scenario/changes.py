@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from explorer.base.errors import InputError
@@ -11,7 +12,7 @@ from explorer.base.row_keys import NumberRows
 from explorer.families import notation
 from explorer.families.form import Form
 from explorer.families.priors import MOST_COMPONENTS
-from explorer.scenario import judgements, link
+from explorer.scenario import judgements, link, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.restating import range_on, tested_on
 from explorer.scenario.scenario import Scenario
@@ -107,12 +108,24 @@ def without_data(scenario: Scenario) -> Scenario:
     return with_data(scenario, Data(0, 0, scenario.data.known))
 
 
-def with_experts(scenario: Scenario, experts: list[tuple[str, float, Distribution]]) -> Scenario:
+def with_experts(
+    scenario: Scenario, experts: list[tuple[str, float, Distribution]], said: Sequence[str] | None = None
+) -> Scenario:
+    """`said` is each one's written judgements. Without it, those who were there must keep their places."""
     if len(experts) > MOST_COMPONENTS:
         raise InputError(f"A pool can have at most {MOST_COMPONENTS} experts.")
     rows = tuple(scenario.family.priors.component(weight, belief) for _, weight, belief in experts)
-    names = tuple(name or f"Expert {place}" for place, (name, _, _) in enumerate(experts, 1))
-    return link.changed(scenario, {k.EXPERTS.name: tidy_rows(rows, 8), k.EXPERT_NAMES.name: names})
+    taken = {name for name, _, _ in experts}
+    spare = (name for place in count(len(scenario.experts) + 1) if (name := f"Expert {place}") not in taken)
+    return link.changed(
+        scenario,
+        {
+            k.EXPERTS.name: tidy_rows(rows, 8),
+            k.EXPERT_NAMES.name: tuple(name or next(spare) for name, _, _ in experts),
+            k.EXPERT_JUDGEMENTS.name: tuple(records.texts(scenario) if said is None else said),
+            k.EDITING.name: records.being_edited(scenario),
+        },
+    )
 
 
 def with_choice(scenario: Scenario, key: Choice, text: str) -> Scenario:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number, rounded
@@ -35,9 +36,14 @@ class Fit:
     targets: Targets
     of_sd: Sequence[Comparison] = ()
 
-    @property
+    @cached_property
     def comparisons(self) -> list[Comparison]:
         return [*self.targets.compare(self.distribution), *self.of_sd]
+
+    @cached_property
+    def landmarks(self) -> list[float]:
+        """For the feedback: the values with 1 chance in 20 beyond them, and the tertiles between."""
+        return self.distribution.quantile(np.array([0.05, 1 / 3, 2 / 3, 0.95])).tolist()
 
 
 def fit(scenario: Scenario) -> Fit:

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
+from explorer.base.errors import InputError
 from explorer.base.keys import NOT_GIVEN, Choice, Flag, Key, Number, Several, Text
 from explorer.base.row_keys import Limits, Rows, RowsOrText
 from explorer.families.any_shape import MOST_DISCRETE
@@ -12,6 +13,7 @@ LEAST_VALUE = 1e-40  # of a parameter, whose reciprocal is used, and squared
 MOST_PINS = 5
 MOST_HISTORY = 100
 MOST_DRAWS = 20_000
+MOST_RECORDS = 50  # each is fitted again, to check it against the fit beside it
 
 
 class ParameterValue(Number):
@@ -33,6 +35,24 @@ class RangeEnd(Number):
     def read(self, text: str) -> float:
         word = text.strip().lower().replace("−", "-").replace("∞", "inf")
         return float(word) if word in ("inf", "+inf", "-inf") else super().read(text)
+
+
+class Records(Several[str]):
+    """An entry for each expert, which is empty where there is only a fit."""
+
+    def read(self, text: str) -> tuple[str, ...]:
+        records = super().read(text)
+        if sum(map(bool, records)) > MOST_RECORDS:
+            raise InputError(f"A link can keep the judgements of at most {MOST_RECORDS} experts.", self.name)
+        return records
+
+    def write(self, value: tuple[str, ...]) -> str:
+        return super().write(value).rstrip(";")
+
+
+def _record(name: str, label: str) -> Text:
+    """One person's judgements, as `records.written` gives them."""
+    return Text(name, label, "", 2000)
 
 
 def _parameter_value(name: str, label: str) -> Number:
@@ -132,6 +152,14 @@ CHIPS = Rows("chips", "Chips", ((0.0,),) * 10, (Number("count", "Chips", 0, 0, 2
 BINS = Rows("bins", "Bins", (), (Number("low", "", 0, -1e15, 1e15), Number("high", "", 0, -1e15, 1e15)), 1)
 EXPERTS = Rows("experts", "Experts", (), (), 0)
 EXPERT_NAMES = Several("expert_names", "Experts' names", (), Text("expert_names", "An expert's name", "", 40), 500)
+EXPERT_JUDGEMENTS = Records(
+    "expert_judgements", "Experts' judgements", (), _record("expert_judgements", "An expert's judgements"), 500
+)
+CONSENSUS = _record("consensus", "Consensus")
+AGREED = Text("agreed", "Feedback accepted", "", 8)  # a checksum of the judgements that it was accepted for
+EDITING = Text("editing", "Being edited", "", 9)  # an expert's number, or "consensus"
+DRAFT = _record("draft", "Judgements set aside")  # what the boxes held before that
+HIDE_EXPERTS = Flag("hide_experts", "Hide their answers from the next expert", False)
 
 QUESTION = Choice(
     "question",
@@ -216,7 +244,8 @@ SHARED: tuple[Key[Any], ...] = (
     *(SOURCE, *EARLIER_KEYS),
     *(ASK, METHOD, HARD, FIT),
     *JUDGEMENTS,
-    *(SURE, MODE_SURE, INTERVAL_SURE, SIDE, EXPERTS, EXPERT_NAMES),
+    *(SURE, MODE_SURE, INTERVAL_SURE, SIDE, AGREED),
+    *(EXPERTS, EXPERT_NAMES, EXPERT_JUDGEMENTS, CONSENSUS, EDITING, DRAFT, HIDE_EXPERTS),
     *(QUESTION, SUPPOSE, FUTURE, RESULT_RANGE, THRESHOLD, DIRECTION, CERTAINTY, CURVE, START),
     *(ASSURANCE, POWER, WIDTH, WIDTH_AT, DESIGN),
     *UNKNOWN_SD,

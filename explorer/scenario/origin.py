@@ -9,12 +9,14 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import listed, number, percent
 from explorer.base.keys import DECIMAL
 from explorer.families.priors import QUANTILES
-from explorer.scenario import fitting, judgements
+from explorer.scenario import fitting, judgements, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.methods import METHODS, Method
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
+
+_ACCEPTED = " The feedback statements from the fit were accepted."
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Origin:
     method: Method | None = None  # whose fit it is
     pooled: bool = False
     is_fit: bool = True  # and not the method's own answers as they are
+    consensus: bool = False
+    expert: str = ""  # the one whose fit it is
 
 
 def origin_of(scenario: Scenario) -> Origin:
@@ -38,6 +42,10 @@ def origin_of(scenario: Scenario) -> Origin:
     if QUANTILES in scenario.form.keys:
         points = listed(f"{percent(p)} below {number(x, 6)}" for p, x in scenario[QUANTILES])
         return Origin(f"It was fitted to the judgements {points}.")
+    if (group := records.consensus(scenario)) and group.record and _is_fit_of(scenario, group.record):
+        beside = ", and not a pool of the experts' own" if scenario.experts else ""
+        opening = f"It is the fit to the group's consensus judgements{beside}."
+        return Origin(f"{opening} They were {_as_recorded(scenario, group.record)}", consensus=True)
     pool = judgements.pooled(scenario).active if scenario.experts else None
     pooled = pool is not None and any(
         map(is_stated, filter(None, (Mixture.of([(1, pool)]), judgements.as_one(scenario))))
@@ -49,7 +57,9 @@ def origin_of(scenario: Scenario) -> Origin:
             else f", reduced to one distribution with the same mean and SD{_of_parameter(scenario)}"
         )
         experts = len(pool.components)
-        return Origin(f"It is the linear pool of {experts} experts' fitted judgements{matched}.", pooled=True)
+        return Origin(
+            f"It is the linear pool of {experts} experts' fitted judgements{matched}.{_of_panel(scenario)}", pooled=True
+        )
     with suppress(InputError):
         if is_stated(judgements.chips_as_drawn(scenario)):
             how = f"a histogram of chips (the roulette method), for the {scenario.asked_name}"
@@ -59,17 +69,40 @@ def origin_of(scenario: Scenario) -> Origin:
     for method in fitting.methods_begun(scenario):
         with suppress(InputError):  # the judgements' own section gives the reason
             if is_stated(fitting.fitted_prior(scenario.showing(method=method.name))):
-                first = "plausible extremes and then " if judgements.has_extremes(scenario) else ""
-                first = "hard limits and then " if scenario[k.HARD] else first
-                how = ", ".join(
-                    filter(None, (first + method.stated, method.principles[not fitting.is_exact(scenario)]))
-                )
-                return Origin(
-                    f"It was elicited by stating {how}, for the {scenario.asked_name}{_of_sd(scenario)}.",
-                    method,
-                    pooled,
-                )
+                judged = scenario.showing(method=method.name)
+                accepted = _ACCEPTED * records.is_accepted(judged)
+                return Origin(f"It was {_elicited(judged, scenario.asked_name)}{accepted}", method, pooled)
+    for entry in records.experts(scenario):
+        if entry.record and _is_fit_of(scenario, entry.record):
+            how = _as_recorded(scenario, entry.record)
+            sentence = f"It is the fit to one expert's judgements, those of {entry.name}. They were {how}"
+            return Origin(sentence, pooled=pooled, expert=entry.name)
     return Origin("It is the fit to one expert's judgements." if pooled else "", pooled=pooled)
+
+
+def _is_fit_of(scenario: Scenario, record: records.Record) -> bool:
+    stated = scenario.stated_prior
+    return stated.proper and records.is_same(scenario, record.fit.prior, stated)
+
+
+def _elicited(said: Scenario, name: str) -> str:
+    first = "hard limits and then " if said[k.HARD] else "plausible extremes and then " * judgements.has_extremes(said)
+    how = ", ".join(filter(None, (first + said.method.stated, said.method.principles[not fitting.is_exact(said)])))
+    return f"elicited by stating {how}, for the {name}{_of_sd(said)}."
+
+
+def _as_recorded(scenario: Scenario, record: records.Record) -> str:
+    return _elicited(record.said, scenario.name_on(record.said.asked_scale)) + _ACCEPTED * record.accepted
+
+
+def _of_panel(scenario: Scenario) -> str:
+    pooled = (
+        entry for entry, (_, weight, _) in zip(records.experts(scenario), scenario.experts, strict=True) if weight
+    )
+    accepted = sum(bool(entry.record and entry.record.accepted) for entry in pooled)
+    text = f" For {accepted} of them it is on record that they accepted their fit's feedback." if accepted else ""
+    group = records.consensus(scenario)
+    return text + (" A consensus was also recorded, but is not the prior." if group and group.record else "")
 
 
 def _roughly(written: object) -> str:

@@ -15,7 +15,7 @@ _SECTION_KEYS: dict[str, tuple[Key[Any], ...]] = {
     "display": (k.MASS, k.INTERVAL, k.SHADE, k.SCALE),
     "compare": (k.PINS,),
     "sequence": (k.HISTORY,),
-    "experts": (k.EXPERTS,),
+    "experts": (k.EXPERTS, k.CONSENSUS),
     "design": (k.DESIGN,),
 }
 

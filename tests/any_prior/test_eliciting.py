@@ -81,13 +81,15 @@ def test_chips_go_on_the_chart_and_can_be_used_as_they_are():
 
 
 def test_the_next_expert_places_chips_on_the_chart_too():
-    page = Page("view=elicit&method=roulette&lowest=0&highest=0.04&chips=6,9,5,0").do("add_expert", "clear_chips")
+    page = Page("view=elicit&method=roulette&lowest=0&highest=0.04&chips=6,9,5,0").do("add_expert")
+    page.type(lowest=0, highest=0.04)
     assert page.stroke((0.002, 2.9)).given()["chips"].startswith("3,0")
 
 
 def test_experts_keep_their_own_kinds():
     page = Page(f"app=gamma&{judged(stats.lognorm(1).ppf)}&fit=lognormal").do("add_expert")
-    page.type(fit="conjugate").do("add_expert", "show:experts").send(("experts.0.0", "3")).do("use_pool:mixture")
+    page.type(fit="conjugate", judged="0.25:1,0.75:2").do("add_expert", "show:experts")
+    page.send(("experts.0.0", "3")).do("use_pool:mixture")
     (first, lognormal), (_, gamma) = Page(page.link).scenario.prior.components
     assert (first, lognormal.mean, gamma.tag) == (0.75, approx(math.exp(0.5)), "gamma")
     assert "linear pool of 2 experts" in exports.export(page.scenario, "html").decode()

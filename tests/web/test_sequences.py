@@ -32,10 +32,13 @@ PRIOR |= words("distribution mean_size")
 TOTALS = words("successes trials count units n sample_mean sum_squares events time")
 DATA = TOTALS | words("history sample_sd measured_mean measured_sd")
 KNOWN = words("sigma known_mean")
-EXPERTS = words("experts expert_names")
+EXPERTS = words("experts expert_names expert_judgements editing")
 ASKED = words(
     "lowest highest judged likely bound lower upper judged_mean judged_sd chips threshold suppose truth width"
 )
+BOXES = ASKED - words("threshold suppose truth width")
+BOXES |= words("ask method fit hard bins sure mode_sure interval_sure side sd_low sd_high agreed")
+MOVES_BOXES = words("add_expert add_consensus edit_expert save_expert cancel_edit")
 CHANGES = {
     name: keys
     for names, keys in {
@@ -48,7 +51,7 @@ CHANGES = {
         "form carry preset reduce shape grid add_point drop_row add_component": PRIOR,
         "forget": words("null null_weight quantile"),
         "question": {"question"},
-        "use_fit use_pool use_chips": PRIOR | words("view scale from to null"),
+        "use_fit use_pool use_chips use_consensus": PRIOR | words("view scale from to null"),
         "posterior_as_prior": PRIOR | DATA | {"skip"},
         "pin unpin": {"pins", "pin_names"},
         "observe simulate undo clear_data": DATA | {"posterior"},
@@ -56,7 +59,11 @@ CHANGES = {
         "draw": {"draws"},
         "quantile_shortcut add_quantile drop_quantile": {"judged"},
         "clear_chips": {"chips", "bins"},
-        "add_expert drop_expert": EXPERTS,
+        "drop_expert raise_expert": EXPERTS,
+        "add_expert add_consensus": EXPERTS | BOXES | {"consensus"},
+        "edit_expert save_expert cancel_edit": EXPERTS | BOXES | ASKED | words("consensus draft name direction"),
+        "drop_consensus": {"consensus"},
+        "agree disagree": {"agreed"},
         "design_from_prior": {"design"},
     }.items()
     for name in names.split()
@@ -68,7 +75,7 @@ METHODS = {
     "moments": "judged_mean judged_sd",
     "roulette": "chips",
 }
-ADDS_ONLY = words("accept pin observe simulate draw add_quantile add_expert view zoom scale")
+ADDS_ONLY = words("accept pin observe simulate draw add_quantile agree view zoom scale")
 ADDS_ONLY |= words("add_point add_component question")  # or has its own way back
 
 
@@ -174,7 +181,7 @@ def check_step(page, edit, room):
         assert changed <= CHANGES[action] | waiting
         if action == "accept":
             assert examples_shown and all(key not in before or key in ("judged", "chips") for key in changed)
-        elif action not in ("ask", "clear_chips"):
+        elif action not in ("ask", "clear_chips", *MOVES_BOXES):
             assert not (changed - waiting) & (ASKED - {"judged"})
         if (changed - waiting) & before.keys() and action not in ADDS_ONLY:
             assert link.pairs(page.reply["replaced"][0]["link"]) == before

@@ -125,7 +125,7 @@ def test_eliciting_pooling_and_using():
     assert mixture.weights == approx([0.25, 0.75]) and mixture.components[0][1].alpha == approx(3.26374468)
     single = Page(page.link).do("use_pool:single").scenario.prior
     assert (single.mean, single.sd) == approx((mixture.mean, mixture.sd))
-    assert page.do("use_fit").scenario.prior.cdf(0.7) == approx(0.9)
+    assert page.do("edit_expert:2", "use_fit").scenario.prior.cdf(0.7) == approx(0.9)
 
 
 def test_a_drag_resends_only_what_changed():

@@ -1,6 +1,6 @@
 """What the buttons do. Each action is one function, with what it reads and changes declared above it."""
 
-from explorer.scenario.actions import data, eliciting, groups, page, prior, shaping, strokes, switching
+from explorer.scenario.actions import data, eliciting, experts, groups, page, prior, shaping, strokes, switching
 
 # Importing them enters their actions in ACTIONS.
-__all__ = ["data", "eliciting", "groups", "page", "prior", "shaping", "strokes", "switching"]
+__all__ = ["data", "eliciting", "experts", "groups", "page", "prior", "shaping", "strokes", "switching"]

@@ -36,7 +36,7 @@ TOTALS = _in_any_app(lambda family: (*family.data.totals, k.HISTORY))
 KNOWN = _in_any_app(lambda family: (family.data.known,))
 DATA = TOTALS | KNOWN
 RANGE = names(k.RANGE_FROM, k.RANGE_TO)
-EXPERTS = names(k.EXPERTS, k.EXPERT_NAMES)
+EXPERTS = names(k.EXPERTS, k.EXPERT_NAMES, k.EXPERT_JUDGEMENTS, k.EDITING)
 _OF_ONE = PRIOR | _in_any_app(lambda family: keys_of(family, family.priors.offered_forms[0]).values())
 EVERYTHING = _OF_ONE | frozenset(map(other_name, _OF_ONE)) | names(k.CONTRAST, k.GROUP)
 

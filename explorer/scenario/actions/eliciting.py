@@ -1,8 +1,9 @@
-"""Actions on judgements and experts."""
+"""Actions on judgements, and those that make a prior of them."""
 
+from explorer.base.errors import InputError
 from explorer.base.formatting import rounded
 from explorer.base.keys import NOT_GIVEN
-from explorer.scenario import changes, fitting, judgements, link
+from explorer.scenario import changes, fitting, judgements, link, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import EXPERTS, PRIOR, RANGE, action, names, option, scenario_action, without
 from explorer.scenario.scenario import Scenario
@@ -45,7 +46,10 @@ def clear_chips(scenario: Scenario, _: str) -> Scenario:
 
 @scenario_action("use_fit", reads=lambda state: fitting.keys_read(state.scenario) | RANGE, changes=_USED, replaces=True)
 def use_fit(scenario: Scenario, _: str) -> Scenario:
-    fitted = fitting.fitted_prior(scenario)
+    return _using_fit(scenario, fitting.fitted_prior(scenario))
+
+
+def _using_fit(scenario: Scenario, fitted: Distribution) -> Scenario:
     if scenario.model.is_conjugate(fitted):
         [parameters] = changes.tidy_rows((tuple(map(float, fitted.parameters.values())),), 8)
         fitted = fitted.of(*parameters)
@@ -57,14 +61,22 @@ def use_chips(scenario: Scenario, _: str) -> Scenario:
     return _using(scenario, judgements.chips_as_drawn(scenario))
 
 
-@scenario_action("add_expert", reads=lambda state: fitting.keys_read(state.scenario) | EXPERTS, changes=EXPERTS)
-def add_expert(scenario: Scenario, _: str) -> Scenario:
-    return changes.with_experts(scenario, [*scenario.experts, ("", 1.0, fitting.fitted_prior(scenario))])
+@scenario_action("agree", reads=lambda state: fitting.keys_read(state.scenario), changes=names(k.AGREED))
+def accept_feedback(scenario: Scenario, _: str) -> Scenario:
+    fitting.fit(scenario)  # without one there are no statements
+    return link.changed(scenario, {k.AGREED.name: records.checksum(scenario)})
 
 
-@scenario_action("drop_expert", reads=EXPERTS, changes=EXPERTS, replaces=True)
-def drop_expert(scenario: Scenario, place: str) -> Scenario:
-    return changes.with_experts(scenario, list(without(scenario.experts, place)))
+@scenario_action("disagree", changes=names(k.AGREED), replaces=True)
+def withdraw_acceptance(scenario: Scenario, _: str) -> Scenario:
+    return link.changed(scenario, {k.AGREED.name: None})
+
+
+@scenario_action("use_consensus", reads=RANGE, changes=_USED, replaces=True)
+def use_consensus(scenario: Scenario, _: str) -> Scenario:
+    if not (entry := records.consensus(scenario)) or not entry.belief:
+        raise InputError(entry.fault if entry else "No consensus has been recorded yet.")
+    return _using_fit(scenario, entry.belief)
 
 
 @scenario_action("use_pool", reads=EXPERTS | RANGE, changes=_USED, replaces=True)

@@ -8,9 +8,9 @@ from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.families.form import Form
-from explorer.scenario import changes, judgements, link
+from explorer.scenario import changes, judgements, link, records
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import DATA, EVERYTHING, PRIOR, action, names
+from explorer.scenario.actions.action import DATA, EVERYTHING, EXPERTS, PRIOR, action, names
 from explorer.scenario.examples import typical
 from explorer.scenario.restating import ON_ASKED_SCALE, answers_on
 from explorer.scenario.scenario import Scenario
@@ -18,7 +18,8 @@ from explorer.scenario.sides import SECOND
 from explorer.scenario.state import State
 
 _ASKED = names(k.ASK, k.DIRECTION, *ON_ASKED_SCALE) | {SECOND + key.name for key in (k.SUPPOSE, k.TRUTH)}
-_PRIORS_ASIDE = names(k.PINS, k.PIN_NAMES, k.DESIGN, k.EXPERTS, k.EXPERT_NAMES, k.ROOM, k.LESSON, k.STEP, k.ANSWER)
+_PRIORS_ASIDE = names(k.PINS, k.PIN_NAMES, k.DESIGN, k.ROOM, k.LESSON, k.STEP, k.ANSWER)
+_RECORD = EXPERTS | names(k.CONSENSUS, k.DRAFT, k.AGREED)
 _MOST_KEPT = 200_000  # characters, which every request carries
 
 
@@ -106,7 +107,9 @@ def switch_twin(state: State, name: str) -> None:
     switch_app.run(state, name)
     state.memory.carried = ""
     after = state.scenario
-    shared = (before.keys.keys() & after.keys.keys()) - PRIOR - _PRIORS_ASIDE
+    shared = (before.keys.keys() & after.keys.keys()) - PRIOR - _PRIORS_ASIDE - _RECORD
+    if records.being_edited(before) or records.being_edited(after):  # those boxes are one expert's, of one app's panel
+        shared -= names(*records.KEPT)
     taken = {key: before.values.get(key) for key in shared}
     # The SD in the box stays there, unless that side has one of its own.
     was, now = before.family.data.sufficient[-1], after.family.data.sufficient[-1]

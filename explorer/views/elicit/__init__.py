@@ -7,11 +7,11 @@ from typing import Any
 from explorer.base.errors import InputError
 from explorer.base.keys import Key
 from explorer.charts.steady import Steady
-from explorer.scenario import fitting
+from explorer.scenario import fitting, records
 from explorer.scenario import link_keys as k
-from explorer.scenario.origin import Origin
+from explorer.scenario.origin import Origin, origin_of
 from explorer.scenario.scenario import Scenario
-from explorer.views.elicit import controls, sheet
+from explorer.views.elicit import controls, feedback, sheet
 from explorer.views.view import Passage, ReportSection, View
 
 
@@ -32,24 +32,59 @@ def _judgement_passages(scenario: Scenario, origin: Origin) -> Iterator[Passage]
         judged = scenario.showing(method=method.name)
         title = f"{heading}: {method.label.lower()}" if len(methods) > 1 else heading
         as_given = "" if origin.is_fit else "The chips themselves are the prior. The fit below was not used."
-        lead = as_given if method is origin.method else _why_unused(judged)
+        lead = " ".join(filter(None, (_whose(judged), as_given if method is origin.method else _why_unused(judged))))
         try:
-            yield Passage(title, lead, ELICIT.answered(judged.showing(experts=())))
+            found = ELICIT.answered(sheet.without_panel(judged))
         except InputError as error:
-            yield Passage(title, f"{fitting.as_stated(judged)} {error}")
+            yield Passage(title, f"{_whose(judged)} {fitting.as_stated(judged)} {error}".lstrip())
+        else:
+            yield Passage(title, lead, found)
+            if records.is_accepted(judged):
+                said = feedback.statements(judged.asked_name, fitting.fit(judged))
+                yield Passage("The feedback that was accepted", " ".join(said))
+
+
+def _whose(scenario: Scenario) -> str:
+    if not (whose := records.being_edited(scenario)):
+        return ""
+    name = records.name_of(scenario, whose)
+    if records.has_unsaved_changes(scenario):
+        return f"These are changes to the judgements of {name}, which have not been saved."
+    return f"These are the judgements of {name}."
 
 
 def _why_unused(scenario: Scenario) -> str:
+    if records.being_edited(scenario):
+        return ""
     with suppress(InputError):
+        # In a link that keeps only fits, the last expert's judgements are still in the boxes.
         fitted = str(fitting.fitted_prior(scenario))
-        if whose := [name for name, _, belief in scenario.experts if str(belief) == fitted]:
+        whose = [name for name, _, belief in scenario.experts if str(belief) == fitted]
+        if whose and k.EXPERT_JUDGEMENTS not in scenario:
             return f"These are the judgements of {whose[-1]}."
     return "These judgements were recorded, but the prior is not their fit."
 
 
 def _expert_passages(scenario: Scenario, origin: Origin) -> Iterator[Passage]:
-    lead = "" if origin.pooled else "These experts' fits were recorded, but the prior is not their pool."
-    yield Passage(k.REPORT["experts"].label, lead, sheet.panel(scenario, Steady()))
+    if scenario.b_form:
+        leads = [_what_is_used(each, origin_of(each), f"prior for {each.group_name}") for each in scenario.both]
+    else:
+        leads = [_what_is_used(scenario, origin, "prior")]
+    title = k.REPORT["experts"].label if k.CONSENSUS not in scenario else "The experts and their consensus"
+    yield Passage(title, " ".join(leads), sheet.panel(scenario, Steady()))
+
+
+def _what_is_used(scenario: Scenario, origin: Origin, prior: str) -> str:
+    has_consensus = k.CONSENSUS in scenario
+    if origin.consensus:
+        return f"The {prior} is the fit to the group's consensus{', and not the pool' if scenario.experts else ''}."
+    if origin.expert:
+        return f"The {prior} is the fit to the judgements of {origin.expert}."
+    if origin.pooled:
+        return f"The {prior} is the experts' linear pool{', and not the consensus' if has_consensus else ''}."
+    if has_consensus:
+        return f"The {prior} is {'neither the pool nor' if scenario.experts else 'not'} the consensus."
+    return f"These experts' fits were recorded, but the {prior} is not their pool."
 
 
 ELICIT: View = View(
@@ -66,7 +101,7 @@ ELICIT: View = View(
         ),
         ReportSection(
             k.REPORT["experts"],
-            lacks=lambda scenario: "" if scenario.experts else "experts in Elicit",
+            lacks=lambda scenario: "" if records.has_any(scenario) else "experts in Elicit",
             passages=_expert_passages,
         ),
     ),

@@ -7,29 +7,28 @@ from itertools import pairwise
 
 from explorer.base.formatting import number
 from explorer.base.keys import NOT_GIVEN, Choice, Number
-from explorer.base.row_keys import Rows
-from explorer.scenario import fitting, judgements
+from explorer.scenario import fitting, judgements, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.eliciting import (
-    add_expert,
+    accept_feedback,
     add_quantile,
     clear_chips,
-    drop_expert,
     drop_quantile,
     quantile_shortcut,
     show_example,
     use_chips,
+    use_consensus,
     use_fit,
     use_pool,
+    withdraw_acceptance,
 )
 from explorer.scenario.examples import plausible_range
 from explorer.scenario.judgements import Unfinished
 from explorer.scenario.scenario import Scenario
 from explorer.views import panels
 from explorer.views.controls import Controls, Span, round_span, section
+from explorer.views.elicit import panel_controls
 from explorer.views.widgets import Button, Chips, Hint, Pick, Widget, row
-
-_LISTED_EXPERTS = 12
 
 
 def sections(controls: Controls) -> list[Widget]:
@@ -58,13 +57,14 @@ def sections(controls: Controls) -> list[Widget]:
             "use",
             "3. Check it, then use it",
             *_worth(controls),
-            *_uses(len(scenario.experts) > 1, own=not controls.examples),
+            *_agreement(scenario, own=begun and not controls.examples),
+            *_uses(controls, begun=begun),
             _use_chips(scenario),
         ),
-        controls.folded("experts", "Pool several experts", lambda: _experts(controls)),
+        controls.folded("experts", "Pool several experts", lambda: panel_controls.experts(controls)),
         panels.names_section(controls),
     ]
-    return steps[:2] if in_room else steps  # in a room, the fit is submitted
+    return steps[:2] if in_room else [*panel_controls.edit_notice(scenario), *steps]  # in a room, the fit is submitted
 
 
 def _kind(controls: Controls) -> Iterator[Widget]:
@@ -93,16 +93,30 @@ def _worth(controls: Controls) -> Iterator[Widget]:
         yield Hint(f"That of one measurement. Give it to see how many {scenario.sizes_name} the fit is worth.")
 
 
-def _uses(pooled: bool, *, own: bool) -> list[Widget]:
-    if not pooled:
-        return [Button("Use as the prior", use_fit.order(), "primary", enabled=own)]
-    return [
-        Button("Use the pool as the prior", use_pool.order("mixture"), "primary"),
-        row(
-            Button("As one distribution", use_pool.order("single")),
-            Button("Only this fit", use_fit.order(), enabled=own),
-        ),
-    ]
+def _agreement(scenario: Scenario, *, own: bool) -> Iterator[Widget]:
+    if records.is_accepted(scenario):
+        yield row(Hint("Feedback accepted.", "item"), Button("Withdraw", withdraw_acceptance.order(), "quiet"))
+        return
+    if k.AGREED in scenario:
+        yield Hint("The judgements have changed since the feedback was accepted, so that has lapsed.")
+    yield Button("I agree with the feedback statements", accept_feedback.order(), enabled=own)
+
+
+def _uses(controls: Controls, *, begun: bool) -> list[Widget]:
+    scenario, own = controls.scenario, not controls.examples
+    if records.being_edited(scenario):
+        return [panel_controls.save_or_cancel(controls)]
+    only_this, group = Button("Only this fit", use_fit.order(), enabled=own and begun), records.consensus(scenario)
+    uses: list[Widget] = []
+    if group and group.belief:
+        uses.append(Button("Use the consensus as the prior", use_consensus.order(), "primary"))
+    look = "" if uses else "primary"
+    if len(scenario.experts) > 1:
+        as_one = Button("As one distribution", use_pool.order("single"))
+        return [*uses, Button("Use the pool as the prior", use_pool.order("mixture"), look), row(as_one, only_this)]
+    if scenario.experts and not begun:
+        return [*uses, Button("Use the expert's fit as the prior", use_pool.order("mixture"), look)]
+    return [*uses, only_this] if uses else [Button("Use as the prior", use_fit.order(), look, enabled=own)]
 
 
 def _judgements(controls: Controls) -> Iterator[Widget]:
@@ -155,18 +169,3 @@ def _quantiles(controls: Controls, span: Span) -> Iterator[Widget]:
         Button("Add a quantile", add_quantile.order(), "quiet"),
         Button("Remove the last", drop_quantile.order(len(rows) - 1), "quiet", enabled=len(rows) > 2),
     )
-
-
-def _experts(controls: Controls) -> Iterator[Widget]:
-    scenario = controls.scenario
-    key = scenario.keys[k.EXPERTS.name]
-    assert isinstance(key, Rows)
-    yield Button("Add this fit as an expert", add_expert.order(), enabled=not controls.examples)
-    for place, (name, _, _) in enumerate(scenario.experts[:_LISTED_EXPERTS]):
-        yield row(
-            controls.text_box(f"expert_names.{place}", f"Name {place + 1}", name),
-            controls.cell(key, place, 0),
-            panels.remove(drop_expert.order(place), f"Remove expert {place + 1}"),
-        )
-    if len(scenario.experts) > _LISTED_EXPERTS:
-        yield Hint(f"And {len(scenario.experts) - _LISTED_EXPERTS} more.")

@@ -9,59 +9,60 @@ import numpy as np
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, number, percent
 from explorer.charts.axis import Axis
-from explorer.charts.chart import SERIES, Bars, Chart, Mark, Rule
-from explorer.charts.density import Curve, bundle, density_lines, shaded, value_axis
+from explorer.charts.chart import Bars, Chart, Mark, Rule
+from explorer.charts.density import Curve, density_lines, shaded, value_axis
 from explorer.charts.steady import Steady
-from explorer.scenario import fitting, judgements
+from explorer.scenario import fitting, judgements, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.strokes import pad, place_chips
 from explorer.scenario.fitting import Fit
 from explorer.scenario.judgements import Unfinished
-from explorer.scenario.methods import Comparison
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution, probability_between
-from explorer.stats.distributions.stack import stacked
 from explorer.views import wording
+from explorer.views.elicit import experts, feedback, numbers
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 
 _POOR_FIT = 0.05
 _MUCH_BETTER = 0.02
 _TOO_MUCH_OUTSIDE = 0.05
-_NAMED_EXPERTS = 8
 _USUAL_CHIPS = 20  # for drawing the experts until there is a fit
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
+    if not (scenario[k.HIDE_EXPERTS] and records.has_any(scenario)):
+        return _show(scenario, steady)
+    # They are hidden from whoever is at the screen, and stay in the numbers.
+    alone = _show(without_panel(scenario), steady)
+    own = [dict(zip(alone.numbers, row, strict=True)) for row in zip(*alone.numbers.values(), strict=True)]
+    return replace(alone, numbers=_columns([*own, *numbers.of_panel(scenario)]), unfinished=False)
+
+
+def without_panel(scenario: Scenario) -> Scenario:
+    theirs = (k.EXPERTS.name, k.CONSENSUS.name)
+    return replace(scenario, values={name: value for name, value in scenario.values.items() if name not in theirs})
+
+
+def _show(scenario: Scenario, steady: Steady) -> Sheet:
     """Whatever is lacking or wrong in the judgements, the experts stay in sight."""
     try:
         fit = fitting.fit(scenario)
     except InputError as error:
-        unfinished = isinstance(error, Unfinished)
-        sheet = panel(scenario, steady, _chip_board(scenario)) if scenario.experts else _unfitted(scenario, steady)
-        if unfinished and not scenario.experts:
+        unfinished, has_panel = isinstance(error, Unfinished), records.has_any(scenario)
+        sheet = panel(scenario, steady, _chip_board(scenario)) if has_panel else _unfitted(scenario, steady)
+        if unfinished and not has_panel:
             return replace(sheet, sentence=_prompt(scenario, str(error)), unfinished=True)
         return sheet if unfinished else replace(sheet, problem=str(error))
-    prior, outside, rivals = fit.prior, _outside(scenario, fit), fitting.rivals(scenario, fit)
-    rows = [Row([each.what, *(_judged(each, v) for v in (each.asked, each.achieved))]) for each in fit.comparisons]
-    if outside is not None:
-        rows.append(
-            Row(["Chance outside your extremes", "none" if scenario[k.HARD] else "next to none", percent(outside)])
-        )
-    blocks: list[Block] = [
-        Table(f"What the fit achieves{_for_asked(scenario)}", ["Judgement", "You said", "The fit gives"], rows)
-    ]
-    checks = [{"judgement": each.what, "asked": each.asked, "achieved": each.achieved} for each in fit.comparisons]
+    prior, outside, rivals = fit.prior, feedback.outside(scenario, fit), fitting.rivals(scenario, fit)
+    headings = ["Judgement", "You said", "The fit gives"]
+    achieved = Table(f"What the fit achieves{_for_asked(scenario)}", headings, feedback.rows(scenario, fit, "your"))
     return Sheet(
         charts=[_chart(scenario, prior, fit, steady)],
         sentence=_sentence(scenario, prior, fit, outside or 0) + _better(scenario, fit, rivals),
-        blocks=[*blocks, _feedback(scenario, fit), *_rival_table(scenario, rivals), *_expert_table(scenario)],
-        numbers=_columns([*checks, *_expert_records(scenario)]),
+        blocks=[achieved, _feedback(scenario, fit), *_rival_table(scenario, rivals), *experts.tables(scenario)],
+        numbers=_columns([*numbers.of_boxes(scenario, fit), *numbers.of_panel(scenario)]),
         answers={f"fit_{name}": float(value) for name, value in prior.parameters.items()},
     )
-
-
-def _judged(comparison: Comparison, value: float) -> str:
-    return "none" if not math.isfinite(value) else percent(value) if comparison.probability else number(value)
 
 
 def _worst(fit: Fit) -> float:
@@ -94,15 +95,6 @@ def _better(scenario: Scenario, fit: Fit, rivals: dict[str, Fit]) -> str:
     return f" {scenario.options(k.FIT)[name]} would fit better." if _worst(fit) - _worst(best) > _MUCH_BETTER else ""
 
 
-def _outside(scenario: Scenario, fit: Fit) -> float | None:
-    if k.LOWEST not in scenario and k.HIGHEST not in scenario:
-        return None
-    if scenario[k.HARD]:
-        return 0.0
-    low, high = judgements.extremes(scenario)
-    return sum(probability_between(fit.distribution, *tail) for tail in ((-math.inf, low), (high, math.inf)))
-
-
 def _prompt(scenario: Scenario, lacking: str) -> str:
     if judgements.has_extremes(scenario) or scenario.method in fitting.methods_begun(scenario):
         return lacking
@@ -129,49 +121,27 @@ def _bare(title: str) -> Axis:
 
 def panel(scenario: Scenario, steady: Steady, board: tuple[Bars, Axis] | None = None) -> Sheet:
     """The experts alone, or with the chips that the next one is placing."""
-    pool, title = (
-        scenario.asked_scale.view(judgements.pooled(scenario)),
-        wording.axis_title(scenario, scenario.asked_scale),
-    )
-    x = _axis(scenario, steady, [pool]) if board else value_axis(title, [pool], scenario.model.support, steady)
-    lines, y = density_lines(_expert_curves(scenario), x, steady, on=board[1] if board else None)
-    marks = [*(board[:1] if board else ()), *_crowd(scenario, x, y), *lines]
-    chart = Chart(f"Density chart: {counted(len(scenario.experts), 'experts')}", x, y, marks, _pad(scenario, x, y))
-    return Sheet([chart], _pool_sentence(scenario), _expert_table(scenario), _columns(_expert_records(scenario)))
-
-
-def _pool_sentence(scenario: Scenario) -> str:
-    pool = scenario.asked_scale.view(judgements.pooled(scenario))
-    whose = f"The pool of {len(scenario.experts)} experts" if len(scenario.experts) > 1 else scenario.experts[0][0]
-    if not math.isfinite(pool.sd):
-        return f"{whose} gives the {scenario.asked_name} a median of {number(float(pool.quantile(0.5)), 3)}."
-    sd = float(pool.sd)
-    mean = number(float(pool.mean), 3, spread=sd)
-    return f"{whose} gives the {scenario.asked_name} a mean of {mean} and an SD of {number(sd, 3)}."
-
-
-def _expert_curves(scenario: Scenario) -> list[Curve]:
-    view, named = scenario.asked_scale.view, scenario.experts if len(scenario.experts) <= _NAMED_EXPERTS else []
-    curves = [Curve(view(belief), SERIES[place % 5], "thin", name) for place, (name, _, belief) in enumerate(named)]
-    if len(scenario.experts) > 1:
-        curves.append(Curve(view(judgements.pooled(scenario)), "ink", "dashed", "Pool"))
-    return curves
-
-
-def _crowd(scenario: Scenario, x: Axis, y: Axis) -> list[Mark]:
-    """Experts too many to name."""
-    if len(scenario.experts) <= _NAMED_EXPERTS:
-        return []
-    crowd = stacked([scenario.asked_scale.view(belief) for *_, belief in scenario.experts])
-    faint = bundle(crowd, x, "likelihood", 0.5)
-    return [replace(faint, y=faint.y * y.per)]
+    sentence, tables, columns = experts.sentence(scenario), experts.tables(scenario), numbers.of_panel(scenario)
+    if not (beliefs := experts.in_sight(scenario)):
+        return Sheet(_unfitted(scenario, steady).charts, sentence, tables, _columns(columns))
+    title = wording.axis_title(scenario, scenario.asked_scale)
+    x = _axis(scenario, steady, beliefs) if board else value_axis(title, beliefs, scenario.model.support, steady)
+    lines, y = density_lines(experts.curves(scenario), x, steady, on=board[1] if board else None)
+    marks = [*(board[:1] if board else ()), *experts.crowd(scenario, x, y), *lines]
+    whose = [counted(len(scenario.experts), "experts")] if scenario.experts else []
+    whose += ["the consensus"] if k.CONSENSUS in scenario else []
+    chart = Chart(f"Density chart: {' and '.join(whose)}", x, y, marks, _pad(scenario, x, y))
+    return Sheet([chart], sentence, tables, _columns(columns))
 
 
 def _sentence(scenario: Scenario, prior: Distribution, fit: Fit, outside: float) -> str:
     whose = "" if scenario.asked_scale.is_natural else f" for the {scenario.parameter_name}"
-    text = (
-        f"{_pool_sentence(scenario)} The judgements entered last" if len(scenario.experts) > 1 else "These judgements"
-    )
+    if edited := records.being_edited(scenario):
+        text = f"As they now stand, the judgements of {records.name_of(scenario, edited)}"
+    elif len(scenario.experts) > 1:
+        text = f"{experts.sentence(scenario)} The judgements entered last"
+    else:
+        text = "These judgements"
     text += f" give {prior}{whose}"
     text += (
         "."
@@ -193,65 +163,9 @@ def _for_asked(scenario: Scenario) -> str:
 
 
 def _feedback(scenario: Scenario, fit: Fit) -> Notes:
-    name = scenario.asked_name
-    quantiles = fit.distribution.quantile(np.array([0.05, 1 / 3, 2 / 3, 0.95])).tolist()
-    low, third, two_thirds, high = (number(x, 2, spread=quantiles[2] - quantiles[1]) for x in quantiles)
-    return Notes(
-        "Do you agree? If not, go back and change a judgement",
-        (
-            f"There is only 1 chance in 20 that the {name} is below {low}.",
-            f"There is only 1 chance in 20 that it is above {high}.",
-            f"You would as soon bet on “below {third}” as on “{third} to {two_thirds}” or “above {two_thirds}”.",
-        ),
-    )
-
-
-def _weighted_experts(scenario: Scenario) -> list[tuple[str, float, Distribution]]:
-    """With their shares of the weight, and the pool last."""
-    pool = judgements.pooled(scenario)
-    shares = zip(scenario.experts, pool.weights.tolist(), strict=True)
-    return [*((name, share, belief) for (name, _, belief), share in shares), ("Pool", 1.0, pool)]
-
-
-def _expert_table(scenario: Scenario) -> list[Block]:
-    if not scenario.experts:
-        return []
-    rows = []
-    for place, (name, share, belief) in enumerate(_weighted_experts(scenario)):
-        is_pool, asked = place == len(scenario.experts), scenario.asked_scale.view(belief)
-        described = _pool_as_one(scenario) if is_pool else str(belief)
-        moments = [number(x) if math.isfinite(x) else "none (heavy tail)" for x in (float(asked.mean), float(asked.sd))]
-        rows.append(Row([name, percent(share), described, *moments], "ink" if is_pool else SERIES[place % 5]))
-    headings = ["Expert", "Weight", "Distribution", "Mean", "SD"]
-    if len(scenario.family.judged_scales) > 1:
-        name = scenario.asked_name
-        headings[2:] = [f"Prior for the {scenario.parameter_name}", f"Mean of the {name}", f"SD of the {name}"]
-    return [Table("Experts", headings, rows)]
-
-
-def _pool_as_one(scenario: Scenario) -> str:
-    by = "" if scenario.asked_scale.is_natural else f", matched by the {scenario.parameter_name}"
-    return f"Mixture; as one{by}, {one}" if (one := judgements.as_one(scenario)) else "Mixture"
-
-
-def _expert_records(scenario: Scenario) -> list[dict[str, Any]]:
-    records = []
-    weighted = _weighted_experts(scenario) if scenario.experts else []
-    for name, share, belief in weighted:
-        pool = weighted[-1][2]
-        asked, single = scenario.asked_scale.view(belief), judgements.as_one(scenario) if belief is pool else belief
-        parameters = single.parameters if scenario.model.is_conjugate(single or belief) and single else {}
-        record = {"expert": name, "weight": share, **{f"parameter_{key}": value for key, value in parameters.items()}}
-        records.append(
-            {
-                **record,
-                "scale": scenario[k.ASK],
-                "mean": float(asked.mean),
-                "sd": float(asked.sd),
-                "distribution": str(belief),
-            }
-        )
-    return records
+    is_accepted = records.is_accepted(scenario)
+    title = "You accepted these statements" if is_accepted else "Do you agree? If not, go back and change a judgement"
+    return Notes(title, feedback.statements(scenario.asked_name, fit))
 
 
 def _columns(records: list[dict[str, Any]]) -> dict[str, list[Any]]:
@@ -293,14 +207,14 @@ def _extreme_rules(scenario: Scenario) -> list[Mark]:
 
 
 def _chart(scenario: Scenario, prior: Distribution, fit: Fit, steady: Steady) -> Chart:
-    curves = [*_expert_curves(scenario), Curve(fit.distribution, "prior", "solid", "Fit")]
-    x, board = _axis(scenario, steady, [curve.distribution for curve in curves[-2:]]), _chip_board(scenario)
+    curves = [*experts.curves(scenario), Curve(fit.distribution, "prior", "solid", "Fit")]
+    x, board = _axis(scenario, steady, [*experts.in_sight(scenario), fit.distribution]), _chip_board(scenario)
     marks: list[Mark] = [board[0]] if board else []
     lines, y = density_lines(curves, x, steady, on=board[1] if board else None)
     if fit.targets.shaded:
         marks.append(shaded(lines[-1], *fit.targets.shaded, x))
     marks += [Rule(at, "prior", reach=y.per * float(fit.distribution.pdf(at))) for at in fit.targets.marked]
-    marks += [*_crowd(scenario, x, y), *lines, *_extreme_rules(scenario)]
+    marks += [*experts.crowd(scenario, x, y), *lines, *_extreme_rules(scenario)]
     description = f"Density chart: the fit, {prior}"
     if judgements.has_extremes(scenario):
         inside = probability_between(fit.distribution, *judgements.extremes(scenario))

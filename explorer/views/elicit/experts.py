@@ -1,0 +1,157 @@
+"""The panel on the sheet: its curves, its pool and consensus, and the record of what each one said."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from explorer.base.formatting import capitalised, number, percent
+from explorer.charts.axis import Axis
+from explorer.charts.chart import SERIES, Mark
+from explorer.charts.density import Curve, bundle
+from explorer.scenario import fitting, judgements, records
+from explorer.scenario import link_keys as k
+from explorer.scenario.records import Entry, Record
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.stack import stacked
+from explorer.views.elicit import feedback
+from explorer.views.sheet import Block, Row, Table
+
+_NAMED_EXPERTS = 8
+
+
+def status(entry: Entry) -> str:
+    if entry.record:
+        return "Judgements; feedback accepted" if entry.record.accepted else "Judgements"
+    return ("Fit only; judgements do not match" if entry.belief else "No fit") if entry.fault else "Fit only"
+
+
+def sentence(scenario: Scenario) -> str:
+    said = []
+    if count := len(scenario.experts):
+        whose = f"The pool of {count} experts" if count > 1 else scenario.experts[0][0]
+        said.append(_gives(scenario, whose, judgements.pooled(scenario)))
+    if group := records.consensus(scenario):
+        said.append(_gives(scenario, "The consensus", group.belief) if group.belief else "The consensus has no fit.")
+    return " ".join(said)
+
+
+def _gives(scenario: Scenario, whose: str, belief: Distribution) -> str:
+    asked = scenario.asked_scale.view(belief)
+    if not math.isfinite(sd := float(asked.sd)):
+        return f"{whose} gives the {scenario.asked_name} a median of {number(float(asked.quantile(0.5)), 3)}."
+    mean = number(float(asked.mean), 3, spread=sd)
+    return f"{whose} gives the {scenario.asked_name} a mean of {mean} and an SD of {number(sd, 3)}."
+
+
+def in_sight(scenario: Scenario) -> list[Distribution]:
+    """What the chart must cover."""
+    group = records.consensus(scenario)
+    beliefs = (judgements.pooled(scenario) if scenario.experts else None, group.belief if group else None)
+    return [scenario.asked_scale.view(belief) for belief in beliefs if belief]
+
+
+def curves(scenario: Scenario) -> list[Curve]:
+    view, named = scenario.asked_scale.view, scenario.experts if len(scenario.experts) <= _NAMED_EXPERTS else []
+    found = [Curve(view(belief), SERIES[place % 5], "thin", name) for place, (name, _, belief) in enumerate(named)]
+    if len(scenario.experts) > 1:
+        found.append(Curve(view(judgements.pooled(scenario)), "ink", "dashed", "Pool"))
+    if (group := records.consensus(scenario)) and group.belief:
+        found.append(Curve(view(group.belief), "ink", "solid", group.name))
+    return found
+
+
+def crowd(scenario: Scenario, x: Axis, y: Axis) -> list[Mark]:
+    """Experts too many to name."""
+    if len(scenario.experts) <= _NAMED_EXPERTS:
+        return []
+    beliefs = stacked([scenario.asked_scale.view(belief) for *_, belief in scenario.experts])
+    faint = bundle(beliefs, x, "likelihood", 0.5)
+    return [replace(faint, y=faint.y * y.per)]
+
+
+def shares(scenario: Scenario) -> list[float]:
+    return judgements.pooled(scenario).weights.tolist() if scenario.experts else []
+
+
+def tables(scenario: Scenario) -> list[Block]:
+    if not records.has_any(scenario):
+        return []
+    entries, group = records.experts(scenario), records.consensus(scenario)
+    everyone = [*entries, *([group] if group else [])]
+    kept = (_record_table(scenario, entry) for entry in everyone if entry.record or entry.fault)
+    return [_summary(scenario, entries, group), *kept]
+
+
+def _summary(scenario: Scenario, entries: list[Entry], group: Entry | None) -> Table:
+    def moments(belief: Distribution) -> list[str]:
+        asked = scenario.asked_scale.view(belief)
+        return [number(x) if math.isfinite(x) else "none (heavy tail)" for x in (float(asked.mean), float(asked.sd))]
+
+    rows = [
+        Row([entry.name, percent(share), str(entry.belief), *moments(entry.belief), status(entry)], SERIES[place % 5])
+        for place, (entry, share) in enumerate(zip(entries, shares(scenario), strict=True))
+        if entry.belief
+    ]
+    if entries:
+        rows.append(Row(["Pool", percent(1), _pool_as_one(scenario), *moments(judgements.pooled(scenario)), ""], "ink"))
+    if group:
+        figures = [str(group.belief), *moments(group.belief)] if group.belief else []
+        rows.append(Row([group.name, "not pooled", *figures, status(group)], "ink"))
+    headings = ["Expert", "Weight", "Distribution", "Mean", "SD", "On record"]
+    if len(scenario.family.judged_scales) > 1:
+        name = scenario.asked_name
+        headings[2:5] = [f"Prior for the {scenario.parameter_name}", f"Mean of the {name}", f"SD of the {name}"]
+    return Table("Experts", headings, rows)
+
+
+def _pool_as_one(scenario: Scenario) -> str:
+    by = "" if scenario.asked_scale.is_natural else f", matched by the {scenario.parameter_name}"
+    return f"Mixture; as one{by}, {one}" if (one := judgements.as_one(scenario)) else "Mixture"
+
+
+def _record_table(scenario: Scenario, entry: Entry) -> Table:
+    headings = ["Judgement", "Said", "The fit gives"]
+    if not (record := entry.record):
+        return Table(f"{entry.name}: no record", headings, [Row(["Not on record", entry.fault])])
+    name = scenario.name_on(record.said.asked_scale)
+    whose = "" if record.said.asked_scale.is_natural else f" for the {scenario.parameter_name}"
+    rows = [*_said_rows(record), Row(["The fit", f"{entry.belief}{whose}"])]
+    verdict = "Accepted" if record.accepted else "Not recorded as accepted"
+    rows += [Row(["Feedback", verdict]), *(Row(["", each]) for each in feedback.statements(name, record.fit))]
+    return Table(f"{entry.name}: {record.said.method.stated}, for the {name}", headings, rows)
+
+
+@lru_cache(maxsize=256)  # a drag changes none of them
+def _said_rows(record: Record) -> tuple[Row, ...]:
+    said = record.said
+    ends = [
+        f"{word} {number(said[key], 6)}" for word, key in (("lowest", k.LOWEST), ("highest", k.HIGHEST)) if key in said
+    ]
+    rows = (
+        [Row(["Hard limits" if said[k.HARD] else "Plausible extremes", capitalised(", ".join(ends))])] if ends else []
+    )
+    if k.CHIPS in said.method.answers:
+        rows.append(Row(["Chips", chips_in_words(said)]))
+    rows += feedback.rows(said, record.fit, "the")
+    return (*rows, *(Row(["Also said, not fitted", text]) for text in also_said(said)))
+
+
+def chips_in_words(said: Scenario) -> str:
+    counts, bins = ", ".join(map(number, judgements.chip_counts(said))), judgements.bin_range(said)
+    return f"{counts}, in equal bins from {number(bins[0], 6)} to {number(bins[1], 6)}" if bins else counts
+
+
+def also_said(said: Scenario) -> Iterator[str]:
+    """By the methods that were begun and then left."""
+    shown = {key.name for key in (k.LOWEST, k.HIGHEST, k.SD_LOW, k.SD_HIGH)}
+    answers = replace(said, values={name: value for name, value in said.values.items() if name not in shown})
+    for method in fitting.methods_begun(said):
+        if method is not said.method:
+            is_chips = k.CHIPS in method.answers
+            yield (
+                f"Chips: {chips_in_words(said)}."
+                if is_chips
+                else fitting.as_stated(answers.showing(method=method.name))
+            )

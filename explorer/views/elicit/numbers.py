@@ -1,0 +1,90 @@
+"""Elicit's rows for the CSV. `row` says what each is: a judgement, feedback, an expert, the pool or the consensus."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from explorer.scenario import fitting, judgements, records
+from explorer.scenario import link_keys as k
+from explorer.scenario.fitting import Fit
+from explorer.scenario.records import Entry, Record
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
+from explorer.views.elicit import experts, feedback
+
+Cells = dict[str, Any]
+
+
+def of_boxes(scenario: Scenario, fit: Fit) -> list[Cells]:
+    accepted = _feedback(scenario.asked_name, fit, accepted=True) if records.is_accepted(scenario) else []
+    return [*_judgements(fit), *accepted]
+
+
+def of_panel(scenario: Scenario) -> list[Cells]:
+    rows: list[Cells] = []
+    for entry, share in zip(records.experts(scenario), experts.shares(scenario), strict=True):
+        rows += _of_entry(scenario, entry, "expert", share)
+    if scenario.experts:
+        figures = _figures(scenario, judgements.pooled(scenario), judgements.as_one(scenario))
+        rows.append({"expert": "Pool", "weight": 1.0, **figures, "row": "pool"})
+    if group := records.consensus(scenario):
+        rows += _of_entry(scenario, group, "consensus", None)
+    return rows
+
+
+def _of_entry(scenario: Scenario, entry: Entry, kind: str, share: float | None) -> Iterator[Cells]:
+    figures = _figures(scenario, entry.belief, entry.belief) if entry.belief else {}
+    own = {"expert": entry.name, "weight": share, **figures, "row": kind}
+    if not (record := entry.record):
+        yield own | {"record": entry.fault or "fit only"}
+        return
+    yield own | {"record": "judgements", **_said(record)}
+    statements = _feedback(scenario.name_on(record.said.asked_scale), record.fit, accepted=record.accepted)
+    for row in (*_judgements(record.fit), *statements):
+        yield {"expert": entry.name, "asked_scale": record.said[k.ASK], **row}
+
+
+def _figures(scenario: Scenario, belief: Distribution, single: Distribution | None) -> Cells:
+    asked = scenario.asked_scale.view(belief)
+    parameters = single.parameters if single and scenario.model.is_conjugate(single) else {}
+    return {
+        **{f"parameter_{key}": value for key, value in parameters.items()},
+        "scale": scenario[k.ASK],
+        "mean": float(asked.mean),
+        "sd": float(asked.sd),
+        "distribution": str(belief),
+    }
+
+
+def _said(record: Record) -> Cells:
+    said = record.said
+    is_chips = k.CHIPS in said.method.answers
+    return {
+        "method": said.method.name,
+        "asked_scale": said[k.ASK],
+        "lowest": said.values.get(k.LOWEST.name),
+        "highest": said.values.get(k.HIGHEST.name),
+        "hard_limits": "yes" if said[k.HARD] else "no",
+        "fitted_with": said[k.FIT],
+        "said": f"Chips: {experts.chips_in_words(said)}." if is_chips else fitting.as_stated(said),
+        "also_said": " ".join(experts.also_said(said)),
+        "feedback_accepted": _verdict(record.accepted),
+    }
+
+
+def _judgements(fit: Fit) -> list[Cells]:
+    return [
+        {"judgement": each.what, "asked": each.asked, "achieved": each.achieved, "row": "judgement"}
+        for each in fit.comparisons
+    ]
+
+
+def _feedback(name: str, fit: Fit, *, accepted: bool) -> list[Cells]:
+    verdict = _verdict(accepted)
+    return [
+        {"row": "feedback", "statement": each, "feedback_accepted": verdict} for each in feedback.statements(name, fit)
+    ]
+
+
+def _verdict(accepted: bool) -> str:
+    """Silence is not a no."""
+    return "yes" if accepted else "not recorded"
