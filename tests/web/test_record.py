@@ -213,7 +213,10 @@ def test_judgements_stay_with_their_expert_through_any_sequence(seed):
     rng, page = random.Random(seed), Page("app=gamma&view=elicit&judged=0.5:,0.9:")
     kept, boxes, draft, edited = [], (None, False), None, None
     for step in range(1, 60):
-        move, place = rng.choice("say say agree add add edit save cancel drop up away".split()), rng.randrange(3)
+        move, place = (
+            rng.choice(["say", "say", "agree", "add", "add", "edit", "save", "cancel", "drop", "up", "away"]),
+            rng.randrange(3),
+        )
         entry = kept[place] if place < len(kept) else None
         if move == "say":
             page.type(judged=f"0.5:{step},0.9:{2 * step}")
