@@ -3,6 +3,7 @@
 from explorer.api.comparing import Comparison, compare
 from explorer.api.composite import Mixture, Truncated
 from explorer.api.distributions import Distribution
+from explorer.api.earlier import Prediction, elir, from_studies
 from explorer.api.fitting import fit_interval, fit_mode, fit_quantiles, summarise
 from explorer.api.inference import bayes_factor, log_marginal_likelihood, update
 from explorer.api.parametric import (
@@ -39,15 +40,18 @@ __all__ = [
     "Normal",
     "NormalGamma",
     "Plan",
+    "Prediction",
     "StudentT",
     "Summary",
     "Truncated",
     "Uniform",
     "bayes_factor",
     "compare",
+    "elir",
     "fit_interval",
     "fit_mode",
     "fit_quantiles",
+    "from_studies",
     "log_marginal_likelihood",
     "plan",
     "plot",

@@ -16,7 +16,7 @@ from explorer.datafiles import limits
 from explorer.datafiles.choices import Choices, Question, as_options, split
 from explorer.datafiles.load import Loading
 from explorer.lessons.library import load_lessons, read_link
-from explorer.scenario import changes
+from explorer.scenario import changes, studies
 from explorer.scenario.file_groups import with_shares
 from explorer.scenario.link import APP
 from explorer.scenario.scenario import Scenario
@@ -87,6 +87,7 @@ def serve(app: str, port: int, host: str | None, share: bool, no_browser: bool, 
 @click.option("--decimal", type=_one_of("decimal"), help="The decimal mark.")
 @click.option("--unit", type=_one_of("unit"), help="What durations such as 1:30 are counted in.")
 @click.option("--draws", is_flag=True, help="The file holds values of the parameter: fit the prior to them.")
+@click.option("--studies", is_flag=True, help="Each row is an earlier study: their prediction becomes the prior.")
 def export(link: str, format_: str, output: Path | None, data: Path | None, **choices: Any) -> None:
     """Write a link's figure, table, code or prior justification. LINK is a whole URL or just its query."""
     format_ = Choice("format", "format", "", dict.fromkeys(exports.FORMATS, "")).read(format_)
@@ -117,10 +118,13 @@ def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenari
         raise InputError(f"{question} Add {listed(ways, 'or')}." if ways else str(question)) from None
     if isinstance(found, list):
         loaded = with_shares(scenario, found)
-    elif loading.is_for_second:
-        loaded = changes.with_loaded(scenario.b, found).b
     else:
-        loaded = changes.with_loaded(scenario, found)
+        group = scenario.b if loading.is_for_second else scenario
+        if isinstance(found, tuple):
+            group = studies.as_prior(studies.looking_at(group, found), {})
+        else:
+            group = changes.with_loaded(group, found)
+        loaded = group.b if loading.is_for_second else group
     left_out = f" Left out: {'; '.join(loading.left_out)}." if loading.left_out else ""
     click.echo(f"Read {loading.origin}: {loading.said}.{left_out}", err=True)
     return loaded

@@ -117,8 +117,9 @@ def test_any_link(app, view):
 def test_any_link_of_two_groups(app, view):
     for seed in range(ROUNDS // 4):
         query = random_link_of_two(FAMILIES[app], view, random.Random(f"{app} {view} {seed}"))
-        page = Page(query).send(pointer=0.4)
-        assert_sound(page, query)
+        page = Page()
+        page.link = query
+        assert_sound(page.send(pointer=0.4, follow=False), query)  # the answer, and the first of any slow curve
         assert link.write(page.scenario) == page.link, query
 
 

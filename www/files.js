@@ -13,6 +13,7 @@ const byId = (id) => document.getElementById(id);
 const [dialog, preview, progress] = ["data-dialog", "data-preview", "data-progress"].map(byId);
 let source, request, typingTimer;
 let choices = {};
+let purpose = {}; // the choices that the button which opened the dialog makes
 let typed = {}; // the texts of the dialog's boxes, which the server reads
 let latest = Promise.resolve(null);
 
@@ -55,7 +56,7 @@ function read() {
 
 function choose(blob) {
   request?.abort();
-  [source, choices, typed] = [blob, {}, {}];
+  [source, choices, typed] = [blob, purpose, {}];
   byId("data-name").textContent = blob?.name ?? "";
   preview.replaceChildren();
   if (blob) read();
@@ -92,12 +93,12 @@ function meanings() {
 
 function change(control) {
   const { name, value, dataset } = control;
-  const { sheet, draws, separator, header, rows, totals, decimal, into } = choices;
+  const { sheet, draws, studies, separator, header, rows, totals, decimal, into } = choices;
   const after = { role: rolesAfter, labels: labelsAfter }[name];
   const said = dataset.choices ? JSON.parse(dataset.choices) : after ? after(control) : "value" in dataset ? meanings() : { [name]: value };
   // Another sheet or separator has other rows and columns, and another purpose other roles for them.
-  if ("sheet" in said || "separator" in said) choices = { sheet, draws, into, ...said };
-  else if ("draws" in said) choices = { sheet, separator, header, rows, totals, decimal, into, draws: Boolean(value) };
+  if ("sheet" in said || "separator" in said) choices = { sheet, draws, studies, into, ...said };
+  else if ("holds" in said) choices = { sheet, separator, header, rows, totals, decimal, into, draws: value === "draws", studies: value === "studies" };
   else choices = { ...choices, ...said };
   read();
 }
@@ -125,7 +126,7 @@ preview.addEventListener("submit", async (event) => {
   const result = await latest;
   if (!result?.link || !dialog.open) return;
   dialog.close();
-  if (!choices.draws) hold("file_steps", { steps: byRows ? result.steps : [], app: new URLSearchParams(result.link).get("app") });
+  if (!choices.draws && !choices.studies) hold("file_steps", { steps: byRows ? result.steps : [], app: new URLSearchParams(result.link).get("app") });
   result.orders.forEach((order) => act(order));
   if (byRows) ["show:sequence", "view:explore", "row:first"].forEach(act);
   else toast(result.said, 6000);
@@ -146,8 +147,14 @@ byId("lesson-file").addEventListener("change", async ({ target }) => {
   target.value = "";
 });
 
+function open(title, chosen) {
+  [byId("data-title").textContent, purpose] = [title, chosen];
+  dialog.showModal();
+}
+
 export const fileCommands = {
-  data: () => dialog.showModal(),
+  data: () => open("Load data", {}),
+  studies: () => open("Load earlier studies", { studies: true }),
   "data-file": () => byId("data-file").click(),
   "lesson-file": () => byId("lesson-file").click(),
 };

@@ -42,6 +42,7 @@ class Choices:
     decimal: Literal["", "point", "comma"] = ""
     unit: Literal["", "days", "hours", "minutes", "seconds"] = ""  # of durations
     draws: bool = False  # the values are of the parameter itself, to fit a prior to
+    studies: bool = False  # each row is an earlier study
 
 
 class Question(InputError):

@@ -6,7 +6,8 @@ import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, number, quoted
-from explorer.datafiles import grouping, limits, rows, summaries
+from explorer.base.row_keys import NumberRows
+from explorer.datafiles import grouping, limits, rows, study_columns, summaries
 from explorer.datafiles.choices import NO_COLUMN, Choices
 from explorer.datafiles.column import Column, titles
 from explorer.datafiles.grid import Grid
@@ -18,12 +19,21 @@ from explorer.datafiles.text import read_text
 from explorer.datafiles.values import LARGEST, RULES, Observations, Rule
 from explorer.datafiles.workbook import SIGNATURES, Workbook
 from explorer.scenario import link_keys as k
+from explorer.scenario import studies
 from explorer.scenario.file_groups import Share
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.elicit import fit_draws
 from explorer.stats.model import Data
 from explorer.stats.numerics.arrays import Array, Integers
+
+Loaded = Data | Distribution | list[Share] | NumberRows  # totals, a fit to draws, each group's share, or studies
+
+
+def records_of(scenario: Scenario, choices: Choices) -> str:
+    """What a row of the file holds."""
+    own = scenario.family.data.records
+    return "draws" if choices.draws else "means" if choices.studies and own == "measurements" else own
 
 
 @dataclass
@@ -43,15 +53,15 @@ class Loading:
     is_for_second: bool = False  # where it fills only one group
     said: str = ""
 
-    def run(self, raw: bytes, scenario: Scenario, choices: Choices) -> Data | Distribution | list[Share]:
-        """The scenario says what the file is for, and what things are called. A list has a share for each group."""
+    def run(self, raw: bytes, scenario: Scenario, choices: Choices) -> Loaded:
+        """The scenario says what the file is for, and what things are called."""
         _check_group_choices(scenario, choices)
         self.is_for_second = choices.into == "b" if choices.into else scenario.chosen is not scenario
-        records = "draws" if choices.draws else scenario.family.data.records
+        records = records_of(scenario, choices)
         self.table = table_of(self._grid(raw, choices, records), choices)
         table = self._without_notes(self.table)
         group, is_sure = None, True
-        if scenario.groups > 1 and not choices.draws:
+        if scenario.groups > 1 and not (choices.draws or choices.studies):
             names = [each[k.GROUP_NAME] for each in scenario.both if k.GROUP_NAME in each]
             group, is_sure = grouping.group_column(table, records, names)
         table = self._settle_rows(table, group)
@@ -61,7 +71,10 @@ class Loading:
             self.roles = {(group := table.columns[group.index]): "group"}
         elif any(choices.labels):
             raise InputError("Labels apply to a column of groups, and none is in use.")
-        Casting(table, records, self.roles).assign()
+        if choices.studies:
+            study_columns.assign(table, records, self.roles)
+        else:
+            Casting(table, records, self.roles).assign()
         if not is_sure:
             grouping.check_no_rival(table, self.roles, group)
         if choices.draws and not choices.rows:
@@ -79,9 +92,11 @@ class Loading:
                     "Values of the mean alone do not give a prior for the SD. Use the app with a known SD."
                 )
             self.values = scenario.asked_scale.inverse(self.values)
-            loaded: Data | Distribution | list[Share] = fit_draws(scenario.model.kind, self.values)
+            loaded: Loaded = fit_draws(scenario.model.kind, self.values)
             self.said = f"{loaded}, with the mean and SD of {counted(len(self.values), 'values')}"
             self.said += "" if scenario.asked_scale.is_natural else f", each as a {scenario.parameter_name}"
+        elif choices.studies:
+            loaded = self._studies(scenario)
         elif all(self.sides):
             loaded = self._shares(scenario, codes[self.places])
         else:
@@ -173,6 +188,16 @@ class Loading:
         self.said = "; ".join(parts)
         return shares
 
+    def _studies(self, scenario: Scenario) -> NumberRows:
+        """Within the limits that they have in a link."""
+        key = studies.offered(scenario).keys[0]
+        if len(self.values) > key.most:
+            raise InputError(f"The limit is {key.most} studies, and there are {len(self.values):,} rows.")
+        found = key.read(key.write(tuple(zip(self.values.tolist(), self.sizes.tolist(), strict=True))))
+        each = [scenario.describe(Data(result, size, scenario.data.known)) for result, size in found]
+        self.said = f"{studies.counted(len(found))}: {'; '.join(each[:3])}{'; …' * (len(each) > 3)}"
+        return found
+
     def _described(self, scenario: Scenario, data: Data) -> str:
         said, keys = scenario.describe(data), scenario.family.data
         if keys.known:
@@ -191,8 +216,13 @@ def _check_group_choices(scenario: Scenario, choices: Choices) -> None:
     if scenario.groups == 1 and (splits or choices.into == "b"):
         has_one = f"The {scenario.family.title} app has only one group."
         raise InputError("That is for two groups. Add groups=2 to the link." if scenario.family.contrasts else has_one)
-    if splits and choices.draws:
-        raise InputError("Draws give one group's prior at a time. Choose its column or its rows.")
+    if choices.draws and choices.studies:
+        raise InputError("A file holds draws or earlier studies, not both.")
+    if choices.studies:
+        studies.offered(scenario)
+    if splits and (choices.draws or choices.studies):
+        what = "Draws" if choices.draws else "Earlier studies"
+        raise InputError(f"{what} give one group's prior at a time. Choose its columns or its rows.")
 
 
 def _draws_rule(scenario: Scenario) -> Rule:

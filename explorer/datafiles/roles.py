@@ -22,6 +22,7 @@ ROLES = {
     "measurements": {"columns": "Values", "frequency": "Frequency"},
     "waits": {"columns": "Times", "event": "Event", "censored": "Censored", "frequency": "Frequency"},
     "draws": {"columns": "Draws"},
+    "means": {"columns": "Mean", "exposure": "Sample size"},  # of earlier studies
 }
 _USUAL_NAMES = {
     "outcomes": {

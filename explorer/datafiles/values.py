@@ -34,6 +34,7 @@ class Rule:
 
 _WHOLE, _AMOUNT = Rule("a whole number, 0 or more", whole=True), Rule("a number, 0 or more")
 RULES = {"outcomes": _WHOLE, "counts": _WHOLE, "waits": _AMOUNT, "measurements": Rule("a number", -LARGEST)}
+RULES["means"] = RULES["measurements"]
 
 
 @dataclass
@@ -62,7 +63,7 @@ class Observations:
             if partner and self.roles[partner] == "failures":
                 size = size + np.nan_to_num(value)
             elif partner and self.roles[partner] == "exposure":
-                impossible = value > size if records == "outcomes" else (value > 0) & (size == 0)
+                impossible = value > size if records == "outcomes" else (abs(value) > 0) & (size == 0)
                 has = quoted(self.table.text(int(impossible.argmax()), partner))
                 fault = f"cannot happen with {has} in column {partner.title}"
                 self._refuse(impossible, column, fault, may_be_missing=False)
@@ -84,7 +85,7 @@ class Observations:
         if not partner:
             return np.ones(len(self.table.rows))
         if self.roles[partner] in ("exposure", "failures"):
-            return self._numbers(partner, _WHOLE if records == "outcomes" else _AMOUNT)
+            return self._numbers(partner, _AMOUNT if records == "counts" else _WHOLE)
         if self._counts_events(partner):
             return self._numbers(partner, _WHOLE)
         self._settle([partner], self.roles[partner], "an event")

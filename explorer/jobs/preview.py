@@ -15,14 +15,15 @@ from explorer.charts.density import Curve, density_lines, value_axis
 from explorer.charts.steady import Steady
 from explorer.datafiles import grouping
 from explorer.datafiles.choices import NO_COLUMN, Choices, Question, as_options
-from explorer.datafiles.load import Loading
+from explorer.datafiles.load import Loading, records_of
 from explorer.datafiles.meanings import MOST_LISTED, Meaning
 from explorer.datafiles.roles import ROLES, having
 from explorer.datafiles.table import DataTable
-from explorer.scenario import changes, link
+from explorer.scenario import changes, link, studies
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.data import load, load_groups
-from explorer.scenario.actions.groups import add_group
+from explorer.scenario.actions.earlier import load_studies
+from explorer.scenario.actions.groups import add_group, choose_group
 from explorer.scenario.file_groups import with_shares
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import FOR_SECOND, Memory, State
@@ -51,6 +52,7 @@ class Preview:
     subject: str  # what draws would be of
     known: tuple[str, str] | None  # the label and text of the family's known value
     role_labels: Mapping[str, str]
+    takes_studies: bool
     sheets: list[str] = field(default_factory=list)
     sheet: str = ""
     columns: list[tuple[str, str]] = field(default_factory=list)  # each one's name and role
@@ -79,14 +81,16 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
     """`known` is typed in the dialog, since the totals may depend on it."""
     current = link.read(query).scenario
     family, key = current.family, current.family.data.known
-    records = "draws" if choices.draws else family.data.records
-    can_split = bool(family.contrasts) and not choices.draws and not current[k.ROOM]
+    records, is_data = records_of(current, choices), not (choices.draws or choices.studies)
+    can_split = bool(family.contrasts) and is_data and not current[k.ROOM]
     adds_group = can_split and current.groups == 1 and choices.group not in ("", NO_COLUMN)
     # Each of two groups has its own known value, which is set on the page.
     key = None if adds_group or current.groups > 1 else key
-    known_box = (key.label, known or key.write(current[key])) if key and not choices.draws else None
-    shown = Preview(records, current.asked_name, known_box, ROLES[records] | ({"group": "Group"} if can_split else {}))
-    loading, doubts = Loading(), []
+    known_box = (key.label, known or key.write(current[key])) if key and is_data else None
+    labels = ROLES[records] | ({"group": "Group"} if can_split else {})
+    labels = {role: label for role, label in labels.items() if role != "frequency" or not choices.studies}
+    shown = Preview(records, current.asked_name, known_box, labels, takes_studies=bool(family.priors.earlier))
+    loading, doubts, before = Loading(), [], [add_group.order()] * adds_group
     try:
         if key and known_box and known:
             current = link.changed(current, {key.name: key.read(as_meant(known, key, is_share=False))})
@@ -97,6 +101,10 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
         if isinstance(found, list):
             loaded = with_shares(_with_second_group(blank), found)
             order = load_groups.order(link.write(loaded))
+        elif isinstance(found, tuple):
+            loaded = studies.looking_at(blank, found)
+            order = load_studies.order(blank.keys[k.EARLIER.name].write(found))
+            before = [choose_group.order("ab"[loading.is_for_second])] * (current.groups > 1)
         else:
             if isinstance(found, Data) and current.groups > 1:
                 found = replace(found, known=blank.data.known)
@@ -108,11 +116,11 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
             shown.answers, doubts = error.answers, error.rows
     else:
         shown.said, shown.left_out, shown.link = capitalised(loading.said), loading.left_out, link.write(loaded)
-        shown.orders = [*[add_group.order()] * adds_group, order]
+        shown.orders = [*before, order]
         shown.command = _command(loading, current, name)
         if choices.draws:
             shown.chart = svg.draw(_fit_chart(loaded, loading.values), 740, 200)
-        elif current.groups == 1:
+        elif is_data and current.groups == 1:
             steps = ((rows, data.result, data.size, data.known, *data.kept) for rows, data in loading.steps(loaded))
             shown.steps = [[None if np.isnan(value) else value for value in step] for step in steps]
     shown.sheets, shown.sheet = loading.sheets, loading.sheet

@@ -9,7 +9,7 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import listed, number, percent
 from explorer.base.keys import DECIMAL
 from explorer.families.priors import QUANTILES
-from explorer.scenario import fitting, judgements, records
+from explorer.scenario import fitting, judgements, records, studies
 from explorer.scenario import link_keys as k
 from explorer.scenario.methods import METHODS, Method
 from explorer.scenario.scenario import Scenario
@@ -39,6 +39,8 @@ def origin_of(scenario: Scenario) -> Origin:
             return _roughly(stated) == _roughly(theirs)
         return len(stated) == len(theirs) and bool(np.allclose(stated, theirs, rtol=1e-4, atol=0))
 
+    if earlier := studies.of_prior(scenario):
+        return Origin(studies.provenance(scenario, studies.analysis(scenario, earlier)))
     if QUANTILES in scenario.form.keys:
         points = listed(f"{percent(p)} below {number(x, 6)}" for p, x in scenario[QUANTILES])
         return Origin(f"It was fitted to the judgements {points}.")

@@ -1,10 +1,13 @@
 """The earlier studies of a scenario: those behind its prior, and those being looked at in Elicit."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
+from explorer.base.row_keys import NumberRows
 from explorer.families.earlier import EarlierStudies
+from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.judgements import Unfinished
 from explorer.scenario.scenario import Scenario
@@ -36,6 +39,20 @@ def analysis(scenario: Scenario, values: tuple[Any, ...]) -> Historical:
     return earlier.analysis(values[0], values[1], values[2], scenario.data.known)
 
 
+def looking_at(scenario: Scenario, rows: NumberRows) -> Scenario:
+    """With other studies in Elicit, and the heterogeneity and overall mean that it showed."""
+    values = (rows, *looked_at(scenario)[1:])
+    return link.changed(scenario, {key.name: value for key, value in zip(k.EARLIER_KEYS, values, strict=True)})
+
+
+def as_prior(scenario: Scenario, others: Mapping[str, Any]) -> Scenario:
+    """Elicit's studies become the prior. The heterogeneity is written out, so that the link says what it rests on."""
+    earlier, (rows, _, overall) = offered(scenario), looked_at(scenario)
+    found = analysis(scenario, looked_at(scenario))
+    stated = dict(zip((key.name for key in earlier.keys), (rows, found.heterogeneity, overall), strict=True))
+    return link.changed(scenario, {**stated, **others}, earlier.form)
+
+
 def are_the_prior(scenario: Scenario, found: Historical) -> bool:
     return bool(own := of_prior(scenario)) and analysis(scenario, own or ()) == found
 
@@ -49,11 +66,12 @@ def provenance(scenario: Scenario, found: Historical) -> str:
     count, kind = len(found.prior.components), scenario.model.kind.name.lower()
     fit = f"a mixture of {count} {kind} distributions" if count > 1 else f"one {kind} distribution"
     return (
-        f"It is the meta-analytic prediction for a new study from {_counted(found)}{known}: on the {found.link.name} "
-        f"scale the studies' true values are normal about an overall mean, whose prior is {overall}, and the SD "
-        f"between them is {between}. The prediction was found by numerical integration, and fitted with {fit}."
+        f"It is the meta-analytic prediction for a new study from {counted(len(found.studies))}{known}: on the "
+        f"{found.link.name} scale the studies' true values are normal about an overall mean, whose prior is {overall}, "
+        f"and the SD between them is {between}. The prediction was found by numerical integration, and fitted with "
+        f"{fit}."
     )
 
 
-def _counted(found: Historical) -> str:
-    return f"{len(found.studies)} earlier {'studies' if len(found.studies) > 1 else 'study'}"
+def counted(count: int) -> str:
+    return f"{count} earlier {'studies' if count > 1 else 'study'}"

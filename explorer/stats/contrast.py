@@ -160,7 +160,7 @@ def _gap_between(first: Distribution, second: Distribution, scale: Scale) -> Dis
     if isinstance(first, Discrete) or isinstance(second, Discrete):
         points, smooth, sign = (second, first, 1) if isinstance(second, Discrete) else (first, second, -1)
         assert isinstance(points, Discrete)
-        kept = np.atleast_2d(points.probabilities).any(0)
+        kept = np.atleast_2d(points.probabilities).any(0) | ~points.probabilities.any()  # if the data are impossible
         with np.errstate(divide="ignore"):
             values = scale.transform(points.values[kept]).clip(-1e150, 1e150)
         return Shifted(scale.view(smooth), values, points.probabilities[..., kept], sign)

@@ -84,6 +84,7 @@ class Historical:
         """The posterior mean of the SD between the studies, on the link's scale."""
         return float(self._prediction.tau_shares @ self._prediction.taus) * self._frame[1]
 
+    @np.errstate(all="ignore")
     def miss(self, fitted: Distribution) -> float:
         """The largest difference in cumulative probability."""
         return float(abs(fitted.cdf(self.values[::2]) - self._below[::2]).max())

@@ -99,7 +99,7 @@ def test_stepping_through_rows_survives_a_reload_and_ends_at_the_totals(visit):
 def test_a_prior_from_one_parameter_of_a_coda_file(visit):
     page = visit()
     paste(page, "".join(f"{n} {x}\n" for xs in ((7.5, 9, 8), (0.2, 0.3, 0.4)) for n, x in enumerate(xs, 101)))
-    page.get_by_label("The file holds").select_option("1")
+    page.get_by_label("The file holds").select_option("draws")
     press(page, "Rows 4-6")
     expect(page.get_by_role("img", name=re.compile(r"^Histogram.*Beta\(6, 14\)"))).to_be_visible()
     press(page, "Use as the prior")

@@ -60,7 +60,7 @@ def workbook(text):
         "centre,arm,successes,n\nHull,drug,0,1\nBath,placebo,1,3\nLeeds,drug,3,3\n",
         workbook("The trial\n" + TRIAL),
     ],
-    ids=range(11),
+    ids=range(10),
 )
 def test_a_column_of_labels_fills_and_names_both_groups(text):
     assert has(loaded(text), **DRUG_FIRST, **NAMES)

@@ -6,17 +6,14 @@ from explorer.scenario.actions.action import KNOWN, PRIOR, names, option, scenar
 from explorer.scenario.scenario import Scenario
 
 _DRAFT = names(*k.EARLIER_KEYS)
+_OPEN = {k.VIEW.name: "elicit", k.SOURCE.name: "studies"}
 ROBUST_WEIGHT = 0.2
 
 
 @scenario_action("use_studies", reads=_DRAFT | KNOWN, changes=PRIOR | names(k.VIEW), replaces=True)
 def use_studies(scenario: Scenario, how: str) -> Scenario:
-    """The heterogeneity is written out, so that the link says what the prior rests on."""
-    earlier, (rows, _, overall) = studies.offered(scenario), studies.looked_at(scenario)
-    found = studies.analysis(scenario, studies.looked_at(scenario))
-    stated = dict(zip((key.name for key in earlier.keys), (rows, found.heterogeneity, overall), strict=True))
     robust = option({"": None, "robust": scenario[k.ROBUST] or ROBUST_WEIGHT}, how)
-    used = link.changed(scenario, {**stated, k.TRUNCATE.name: None, k.ROBUST.name: robust}, earlier.form)
+    used = studies.as_prior(scenario, {k.TRUNCATE.name: None, k.ROBUST.name: robust})
     return changes.with_choice(used, k.VIEW, k.VIEW.default)
 
 
@@ -26,7 +23,14 @@ def edit_studies(scenario: Scenario, _: str) -> Scenario:
     studies.offered(scenario)
     values = studies.of_prior(scenario) or studies.looked_at(scenario)
     drafted = {key.name: value for key, value in zip(k.EARLIER_KEYS, values, strict=True)}
-    return link.changed(scenario, {**drafted, k.VIEW.name: "elicit", k.SOURCE.name: "studies"})
+    return link.changed(scenario, drafted | _OPEN)
+
+
+@scenario_action("load_studies", changes=_DRAFT | names(k.VIEW, k.SOURCE), replaces=True)
+def load_studies(scenario: Scenario, text: str) -> Scenario:
+    """`text` has the studies that a file's preview came to. They are looked at before they are used."""
+    loaded = studies.looking_at(scenario, studies.offered(scenario).keys[0].read(text))
+    return link.changed(loaded, _OPEN)
 
 
 @scenario_action("own_overall", reads=_DRAFT | KNOWN, changes=names(k.EARLIER_OVERALL), replaces=True)

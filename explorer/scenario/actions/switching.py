@@ -57,8 +57,9 @@ def switch_form(state: State, name: str) -> None:
     stated = {key.name: scenario[key] for key in scenario.form.keys if key in scenario}
     if scenario.form in own_forms:
         state.set_aside(scenario.form.name, {name: scenario.keys[name].write(value) for name, value in stated.items()})
-    limits = {k.TRUNCATE.name: scenario[k.TRUNCATE]} if k.TRUNCATE in scenario else {}
-    state.memory.carried = link.write(Scenario(family, scenario.form, stated | limits))
+    known = family.data.known if scenario.form.takes_known else None
+    beside = {key.name: scenario.values[key.name] for key in (k.TRUNCATE, known) if key and key in scenario}
+    state.memory.carried = link.write(Scenario(family, scenario.form, stated | beside))
 
 
 def _before_browsing(state: State) -> Scenario:

@@ -161,7 +161,7 @@ class LogitBeta(TwoShapes):
         tail = np.asarray(special.betainc(near, far, point))
         special.betaincc(near, far, point, out=tail, where=~np.asarray(left))
         # Where the point underflows, the first term of the series is the whole tail.
-        with np.errstate(over="ignore"):
+        with np.errstate(over="ignore", divide="ignore"):
             log_tail = near * depth - np.log(near) + self.log_constant
             return np.where(depth > -600, tail, np.where(left, np.exp(log_tail), -np.expm1(log_tail)))
 

@@ -9,7 +9,6 @@ from scipy import special
 
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
-from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.convolution import Convolution
 from explorer.stats.numerics.nearby import invert_near
@@ -35,7 +34,7 @@ class Side:
         if isinstance(belief, Mixture) and belief.weights.shape[-1] <= _FEW:
             belief, p = belief.stack, p[..., None]
         with np.errstate(all="ignore"):
-            found = belief.rough_quantile(p, False) if isinstance(belief, Parametric) else belief.quantile(p)
+            found = belief.rough_quantile(p, False)
         return found.reshape(len(p), found.shape[1], -1).clip(-1e100, 1e100)
 
     @cached_property
@@ -149,7 +148,9 @@ class Difference(Distribution):
         found = invert_near(
             lambda z, _: self._tail(z, upper), np.ravel(p), self.about(probit), spread, limits, rising=not upper
         )
-        return np.where(abs(found) < 1e-8 * spread, 0.0, found).reshape(np.shape(p))[()]  # the rest is noise
+        if (is_noise := abs(found) < 1e-8 * spread).any():  # as the median of two like groups is
+            found[is_noise & (abs(self._tail(0.0, upper) - np.ravel(p)) < 1e-7)] = 0
+        return found.reshape(np.shape(p))[()]
 
     @cached_property
     def landmarks(self) -> Array:
@@ -163,7 +164,8 @@ class Difference(Distribution):
     def grid_points(self) -> Array:
         """Across each pair of peaks."""
         if not (self.first.belief.parameters and self.second.belief.parameters):
-            first, second = (side.belief.quantile(np.array([0.003, 0.997])) for side in (self.first, self.second))
+            tails = np.array([0.003, 0.997])
+            first, second = (side.belief.quantile(tails).clip(-1e100, 1e100) for side in (self.first, self.second))
             even = np.linspace(first[0] - second[1], first[1] - second[0], 41)
             peaks = np.subtract.outer(*(np.array(side.belief.modes[:4]) for side in (self.first, self.second)))
             return np.concatenate((even, peaks.ravel(), self.about(np.linspace(-5, 5, 15))))
@@ -185,9 +187,8 @@ class Exponentiated(Distribution):
 
     @property
     def support(self) -> tuple[float, float]:
-        return math.exp(self.log.support[0]), math.exp(min(self.log.support[1], 700)) if self.log.support[
-            1
-        ] < 700 else math.inf
+        low, high = self.log.support
+        return math.exp(low), math.exp(high) if high < 700 else math.inf
 
     @property
     def mean(self) -> float:

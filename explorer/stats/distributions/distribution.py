@@ -60,6 +60,10 @@ class Distribution(ABC):
     def quantile(self, p: Floats, *, upper: bool = False) -> Array:
         """The value with probability `p` below it, or above it if `upper`."""
 
+    def rough_quantile(self, p: Floats, upper: bool) -> Array:
+        """Near enough to place a search or a cell, for those that have a quicker way."""
+        return self.quantile(p, upper=upper)
+
     def below(self, x: Floats) -> Array:
         """The cdf without `x` itself."""
         return self.cdf(x)

@@ -69,3 +69,8 @@ class Integrated(Distribution):
 
     def quantile(self, p: Floats, *, upper: bool = False) -> Array:
         return invert(self.sf if upper else self.cdf, p, *self.quadrature.bracket(p, upper=upper), rising=not upper)
+
+    def rough_quantile(self, p: Floats, upper: bool) -> Array:
+        if not self.is_stack:
+            return self.quantile(p, upper=upper)
+        return self.quadrature.interpolated(np.subtract(1, p) if upper else p)

@@ -54,7 +54,10 @@ class Mixture(Distribution):
 
     @cached_property
     def active(self) -> "Mixture":
-        return self if self.weights.all() else Mixture.nested(part for part in self.components if part[0] > 0)
+        """Without the components of no weight. In a stack they differ from member to member, so all stay."""
+        if self.weights.ndim > 1 or self.weights.all():
+            return self
+        return Mixture.nested(part for part in self.components if part[0] > 0)
 
     def __str__(self) -> str:
         if len(self.weights) > 3 or any(part.is_mixture for _, part in self.components):
@@ -135,6 +138,7 @@ class Mixture(Distribution):
             return math.inf
         return math.sqrt(self.active.weights @ (np.square(stack.sd) + np.square(stack.mean - self.mean)))
 
+    @np.errstate(divide="ignore")
     def logpdf(self, x: Floats) -> Array:
         terms = self.active.stack.logpdf(np.asarray(x)[..., None]) + np.log(self.active.weights)
         return np.logaddexp.reduce(terms, axis=-1)

@@ -73,6 +73,9 @@ class Transformed(Distribution):
     def quantile(self, p: Floats, *, upper: bool = False) -> Array:
         return self.scale.points(self.source.quantile(p, upper=upper != self.scale.falling))
 
+    def rough_quantile(self, p: Floats, upper: bool) -> Array:
+        return self.scale.points(self.source.rough_quantile(p, upper != self.scale.falling))
+
     @np.errstate(all="ignore")
     def _in_source(self, x: Floats) -> Array:
         """Clipped twice, since the round trip may land a rounding error outside."""

@@ -10,6 +10,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.polynomial import legendre
 from propcache.api import cached_property
+from scipy import special
 
 from explorer.base.errors import InputError
 from explorer.stats.numerics.arrays import Array, Floats
@@ -87,6 +88,15 @@ class Quadrature:
         wanted = (self._in(p) * self._area)[..., None, :]
         after = (self._above > wanted if upper else self._below < wanted).sum(-2)
         return self._out(self._x_edges[after]), self._out(self._x_edges[after + 1])
+
+    @np.errstate(all="ignore")
+    def interpolated(self, p: Floats) -> Array:
+        """Roughly the quantile, as if the density were part of a normal curve in each cell."""
+        probits, wanted = special.ndtri(self._below / self._area).clip(-9, 9), special.ndtri(self._in(p))
+        after = (probits < wanted[..., None, :]).sum(-2).clip(1, len(probits) - 1)
+        left, right = probits[after - 1, self._members], probits[after, self._members]
+        share = np.nan_to_num((wanted - left) / (right - left)).clip(0, 1)
+        return self._out(self._line.x(self._edges[after - 1] + share * np.diff(self._edges)[after - 1]))
 
     @np.errstate(all="ignore")
     def mean(self, of: Callable[[Array], Array] = np.asarray, power: int = 1) -> Array:

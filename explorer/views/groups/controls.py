@@ -6,7 +6,7 @@ from dataclasses import replace
 from explorer.base.keys import Number
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.groups import choose_group, remove_group, switch_contrast
-from explorer.scenario.comparison import beliefs
+from explorer.scenario.examples import typical
 from explorer.scenario.sides import exchanged, other_name
 from explorer.scenario.state import FOR_SECOND, State
 from explorer.views import panels
@@ -88,7 +88,7 @@ def _margin(controls: Controls) -> Slider:
     def span() -> Span:
         if scenario.contrast.is_ratio:
             return 0.05, 4, 0.05
-        pair = beliefs(scenario, "prior") or beliefs(scenario, "posterior") or [scenario.family.priors.example]
+        pair = map(typical, scenario.both)
         reach = min(max(high - low for low, high in (each.bulk for each in pair)) or 1, 1e14)
         low, high, step = round_span(-reach / 2, reach / 2)
         return max(low, -0.9) if scenario.contrast.support[1] == 1 else low, high, step

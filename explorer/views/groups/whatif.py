@@ -99,7 +99,8 @@ class _Borrowing:
 
     def by_vague_weight(self) -> Callable[[Array], Array]:
         """Each part keeps its own answer, and gains weight as it predicted the data."""
-        parts = [self.group.with_prior(prior) for prior in (self.own.stated_prior, self.own.statement.vague)]
+        vague = replace(self.own.statement, known=self.data.known).vague
+        parts = [self.group.with_prior(prior) for prior in (self.own.stated_prior, vague)]
         logs = np.array([part.log_marginal for part in parts], float)
         evidence = np.exp(logs - logs.max()).clip(1e-200, None)
         answers = np.array([float(self.given(part.posterior)) if part.posterior.proper else 0.0 for part in parts])
@@ -143,11 +144,8 @@ def show_borrowing(scenario: Scenario, steady: Steady) -> Sheet:
             by_weight += Line(_WEIGHTS, of_weight(_WEIGHTS), colour, stroke, f"{name}'s prior"), Dot(own, now, colour)  # type: ignore[arg-type]
             weight = _crossing(of_weight, _WEIGHTS, of_weight(_WEIGHTS), rule.certainty, own)
             cells += [percent(own), "never" if weight is None else percent(weight)]
-            turns += (
-                [f"its vague weight were {percent(weight, 2)}".replace("its", f"{name}'s")]
-                if weight is not None
-                else []
-            )
+            if weight is not None:
+                turns.append(f"{name}'s vague weight were {percent(weight, 2)}")
         rows.append(Row(cells if side.own.prior.proper else [*cells, "Improper, so it has no weight to share"], colour))
         numbers[f"{prefix}probability_by_strength"] = found.tolist()
         answers |= {f"{prefix}turning_strength": limit, f"{prefix}turning_vague_weight": weight}

@@ -14,6 +14,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.actions.page import open_view, zoom
 from explorer.scenario.family_keys import own_views
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.sides import is_seconds, other_name
 from explorer.views.elicit import ELICIT
 from explorer.views.explore import CLASS
 from explorer.views.sheet import Block, Notes, Sheet, Table
@@ -86,8 +87,13 @@ def example_notice(scenario: Scenario, examples: Mapping[str, Any]) -> str:
         return ""
     if ELICIT.is_open(scenario):
         return macro("page", "examples")("These judgements are not yours", True)
-    said = ", ".join(f"{scenario.keys[name].label} {number(value, 6)}" for name, value in examples.items())
+    said = ", ".join(f"{_label(scenario, name)} {number(value, 6)}" for name, value in examples.items())
     return macro("page", "examples")(said, False)
+
+
+def _label(scenario: Scenario, name: str) -> str:
+    is_of_a_group = scenario.b_form and other_name(name) != name
+    return scenario.keys[name].label + (f" ({scenario.group_names[is_seconds(name)]})" if is_of_a_group else "")
 
 
 def _progress(share: float | None) -> str:
