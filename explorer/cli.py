@@ -121,6 +121,8 @@ def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenari
     else:
         group = scenario.b if loading.is_for_second else scenario
         if isinstance(found, tuple):
+            if group.lacks_known:
+                raise InputError("Studies of a mean need the known SD of one measurement. Add sigma to the link.")
             group = studies.as_prior(studies.looking_at(group, found), {})
         else:
             group = changes.with_loaded(group, found)

@@ -195,7 +195,8 @@ class Loading:
             raise InputError(f"The limit is {key.most} studies, and there are {len(self.values):,} rows.")
         found = key.read(key.write(tuple(zip(self.values.tolist(), self.sizes.tolist(), strict=True))))
         each = [scenario.describe(Data(result, size, scenario.data.known)) for result, size in found]
-        self.said = f"{studies.counted(len(found))}: {'; '.join(each[:3])}{'; …' * (len(each) > 3)}"
+        shown = each if len(each) < 4 else [*each[:2], f"and {len(each) - 2} more"]
+        self.said = f"{studies.counted(len(found))}: {'; '.join(shown)}"
         return found
 
     def _described(self, scenario: Scenario, data: Data) -> str:
