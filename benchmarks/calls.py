@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from scipy import stats
 
 import explorer
@@ -32,6 +33,39 @@ def scenario(size: int) -> str:
 def by_scipy(size: int) -> object:
     frozen = stats.beta(random.uniform(2, 9) + size, 6 + size)
     return frozen.mean(), frozen.std(), frozen.median(), frozen.interval(0.95)
+
+
+def by_draws(size: int) -> object:
+    rng = np.random.default_rng()
+    gaps = rng.beta(*shapes(size), 1_000_000) - rng.beta(*shapes(size), 1_000_000)
+    return gaps.mean(), gaps.std(), np.quantile(gaps, [0.025, 0.5, 0.975]), (gaps > 0).mean()
+
+
+def shapes(size: int) -> tuple[float, float]:
+    return random.uniform(0.1, 0.5) * size, random.uniform(0.5, 0.9) * size
+
+
+def contrasted(size: int, contrast: str) -> object:
+    found = explorer.compare(explorer.Beta(*shapes(size)), explorer.Beta(*shapes(size)), contrast)
+    return explorer.summarise(found), found.probability()
+
+
+def planned(size: int) -> object:
+    return explorer.plan(explorer.Beta(*shapes(6)), explorer.Beta(*shapes(30)), future=size, truth=0.4, b_truth=0.3)
+
+
+def from_studies(size: int) -> object:
+    trials = [random.randint(20, 150) for _ in range(size // 4)]
+    return explorer.from_studies(successes=[round(n * random.uniform(0.15, 0.4)) for n in trials], trials=trials)
+
+
+def two_groups() -> None:
+    floor = milliseconds(partial(by_draws, 30), 9)
+    heading(f"Two groups (against a million NumPy draws of each, {floor:.0f} ms)", "Size 30", "Size 300")
+    calls = {f"Summary of the {name}": partial(contrasted, contrast=name) for name in ("difference", "ratio", "odds")}
+    for name, call in {**calls, "`plan`": planned, "`from_studies`, of a quarter as many": from_studies}.items():
+        times = (milliseconds(partial(call, size), 15) for size in (30, 300))  # type: ignore[arg-type]
+        row(name, *(f"{time:.1f} ms ({floor / time:.1f}× faster)" for time in times))
 
 
 def main() -> None:
@@ -69,6 +103,7 @@ def main() -> None:
                 for time in (milliseconds(partial(call, n), 50) for n in (30, 300))
             ),
         )
+    two_groups()
 
 
 if __name__ == "__main__":

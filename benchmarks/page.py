@@ -42,6 +42,14 @@ OTHER_PRIORS = {  # each with a slider to drag
     "Beta mixed with a logit-normal": (f"mixture=1:2:9,1:logitnormal(1,0.5)&{SEEN}", "successes"),
     "Unknown SD": ("app=normal-gamma&n=8&sample_mean=2&sample_sd=1.5&posterior=1", "mean"),
 }
+ARMS = "mode=0.3&concentration=8&successes=9&trials=20&b_successes=4&b_trials=18&limit=20"
+RATES = "mode=2&rate=1&count=10&units=6&b_count=5&b_units=7"
+TWO_GROUPS = {  # each with a slider of the data and one of the prior
+    **{f"Beta, {name}": (f"{ARMS}&contrast={name}", "successes", "mode") for name in ("difference", "ratio", "odds")},
+    "Beta, robust control from studies": (f"{ARMS}&b_studies=23:107,12:44,19:51&b_robust=0.2", "successes", "mode"),
+    "Gamma, ratio": (f"app=gamma&{RATES}&contrast=ratio", "count", "mode"),
+    "Normal": ("app=normal&n=8&sample_mean=2&sigma=3&b_n=9&b_sample_mean=0", "sample_mean", "mean"),
+}
 VIEWS = {
     "Elicit, quantiles": ("view=elicit&lowest=0&highest=1&judged=0.25:0.05,0.5:0.3,0.75:0.9", "judged.1.1"),
     "Elicit, interval": ("view=elicit&method=interval&lowest=0&highest=1&lower=0.05", "upper"),
@@ -69,12 +77,14 @@ class Probe:
         page.wait_for_timeout(500)
         page.evaluate(WATCH, chart)
 
-    def lag(self, moves: int) -> float:
-        """The median, over single moves to places not chosen in advance."""
+    def lag(self, moves: int, *, settled: bool = False) -> float:
+        """The median, over single moves to places not chosen in advance. `settled` lets any slow curve finish first."""
         lags = []
         self.page.mouse.move(self.left + self.width * 0.2, self.y)
         self.page.wait_for_timeout(900)
         for move in range(moves):
+            if settled:
+                self.page.wait_for_selector("#offer progress", state="detached", timeout=120_000)
             self.page.evaluate("lags.length = 0")
             self.page.mouse.move(
                 self.left + self.width * (random.uniform(0.4, 0.5) - move % 2 * 0.25), self.y + random.uniform(-9, 9)
@@ -112,6 +122,25 @@ def other_priors(probe: Callable[..., Probe], slow: float, quick: float) -> None
         row(f"{name}, on the chart", f"{lag:.0f} ms ({lag / quick:.1f}×)", "", "", "")
 
 
+def two_groups(probe: Callable[..., Probe], slow: float, quick: float) -> None:
+    heading("Two groups, in Explore", "Dragging the data", "Dragging the prior", "Against the plain page")
+    for name, (query, data, prior) in TWO_GROUPS.items():
+        lags = [probe(f"groups=2&{query}", key).lag(20) for key in (data, prior)]
+        row(name, *(f"{lag:.0f} ms" for lag in lags), " and ".join(f"{lag / quick:.1f}×" for lag in lags))
+    heading("Two groups' planned answer, at 300 a group", "Slider to chart", "Against the baseline")
+    for name, (query, _, _) in TWO_GROUPS.items():
+        lag = probe(f"groups=2&{query}&view=plan&future=300", "certainty").lag(6, settled=True)
+        row(name, f"{lag:.0f} ms", f"{slow / lag:.1f}× faster")
+    heading("A prior from earlier studies", "Heterogeneity to chart", "Against the baseline")
+    for count in (8, 80):
+        sizes = [random.randint(20, 150) for _ in range(count)]
+        for name in ("beta", "gamma", "normal"):
+            studies = ",".join(f"{round(size * random.uniform(0.15, 0.4))}:{size}" for size in sizes)
+            query = f"app={name}&view=elicit&source=studies&earlier={studies}" + "&sigma=30" * (name == "normal")
+            lag = probe(query, "earlier_heterogeneity").lag(8)
+            row(f"{name.capitalize()}, {count} studies", f"{lag:.0f} ms", f"{slow / lag:.1f}× faster")
+
+
 def main() -> None:
     with sync_playwright() as playwright, app() as ours, baseline() as stock:
         browser = chromium.launch(playwright)
@@ -141,6 +170,7 @@ def main() -> None:
             row(name.capitalize(), f"{lag:.1f} ms", f"{lag / quick:.2f}×")
 
         other_priors(probe, slow, quick)
+        two_groups(probe, slow, quick)
 
         heading(
             "View (times faster than the baseline)",

@@ -18,7 +18,7 @@ from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.numerics.arrays import Array
 
 _TAUS, _POINTS = 24, 161
-_STEPS = np.linspace(-3, 3, 23)
+_STEPS = np.linspace(-3, 3, 41)
 _MUS, _MU_WIDTHS = _STEPS * (1 + _STEPS**2 / 6), (1 + _STEPS**2 / 2) * (_STEPS[1] - _STEPS[0])  # in SDs
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(9)
 _NEGLIGIBLE = 26.0  # in log density

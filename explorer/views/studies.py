@@ -222,7 +222,7 @@ def _notes(scenario: Scenario, found: Historical) -> Iterator[str]:
         )
     yield f"The fit's probabilities are all within {100 * found.miss(found.prior):.1f} percentage points."
     if not math.isfinite(found.sd):
-        yield "The prediction's upper tail is too long for it to have an SD, so the fit's own says little."
+        yield "The prediction's SD is infinite, or rests on chances under one in a billion, so the fit's says little."
     yield f"The sample size is {wording.sample_size_definition(scenario, found.prior)}."
     yield "Each study's interval is that of its scaled likelihood."
 

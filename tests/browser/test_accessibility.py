@@ -24,6 +24,11 @@ VIEWS = [
     f"{DATA}&points=0.2:1,0.5:2&view=derivation",
     "app=normal&prior=t:0:1:3&view=whatif&question=predict&results_range=1:",
     "app=normal-gamma&n=8&sample_sd=2&posterior=1",
+    f"{DATA}&groups=2&b_successes=1&b_trials=6&contrast=odds",
+    *(f"groups=2&view=whatif&question={question}" for question in ("tipping", "strength", "map")),
+    "app=normal&groups=2&view=plan&curve=power",
+    "groups=2&view=plan&curve=risk&b_studies=23:107,12:44",
+    "view=elicit&source=studies&earlier=23:107,12:44,19:51",
 ]
 SETTINGS = pytest.mark.parametrize(("phone", "scheme"), [(False, "light"), (True, "dark")])
 

@@ -1,0 +1,120 @@
+"""Two groups on the page and in the exports: published cases, and random sequences against the three rules."""
+
+import csv
+import html
+import io
+import os
+import random
+import re
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+import explorer
+from explorer import InputError, exports
+from explorer.scenario import link
+from tests.pages import Page
+from tests.web.test_sequences import DATA, KNOWN, PRIOR, no_examples, on_screen, shown, some_text
+
+BIRTHS = "app=gamma&groups=2&shape=2&rate=1&count=217&units=111&b_shape=2&b_rate=1&b_count=66&b_units=44"
+FIRSTS = PRIOR | DATA | KNOWN | {"studies", "heterogeneity", "overall", "truth", "suppose", "future", "design"}
+
+
+def test_hoffs_birth_rates():
+    assert explorer.results(BIRTHS)["contrast"]["probability"] == approx(0.972560055, abs=1e-7)
+    page = Page(f"{BIRTHS}&group_name=No degree&b_group_name=Degree")
+    assert "(No degree − Degree)" in page.text("sentence")
+    assert "above 0 is 97.3%; the priors alone gave 50%" in page.text("sentence")
+    rows = list(csv.DictReader(io.StringIO(exports.export(page.scenario, "csv").decode())))
+    assert float(rows[-1]["mean"]) == approx(219 / 112 - 68 / 45)
+    assert "97.3%" in exports.export(page.scenario, "html").decode()
+
+
+def test_a_published_odds_ratio():
+    prior = explorer.results("groups=2&alpha=10&beta=90&b_alpha=5&b_beta=95&contrast=odds&mass=0.9")["contrast"][
+        "prior"
+    ]
+    assert (prior["mean"], *prior["interval"][0]) == approx((2.66853933, 0.870192354, 6.03093578), rel=1e-6)
+
+
+def test_a_ratio_with_no_finite_mean_says_so():
+    assert "has a median of 1 and no finite mean" in Page(
+        "groups=2&alpha=1&beta=1&b_alpha=1&b_beta=1&contrast=ratio"
+    ).text("sentence")
+
+
+def test_removing_and_adding_the_group_loses_nothing():
+    page = Page("alpha=2&beta=3&threshold=0.4&pins=1:5:5").do("add_group")
+    assert "threshold" not in page.given() and page.given()["b_alpha"] == "2"
+    two = page.type(b_successes=3, b_trials=9, threshold=0.1, b_group_name="Placebo").given()
+    assert page.do("contrast:ratio", "contrast:difference").given() == two
+    assert page.do("remove_group").given() == link.pairs("app=beta&alpha=2&beta=3&threshold=0.4&pins=1:5:5")
+    assert page.do("add_group").given() == two
+
+
+def test_borrowing_for_means_agrees_with_the_closed_form():
+    query = "app=normal&groups=2&mean=0&sd=9&b_mean=0&b_sd=0.3&sigma=2&n=20&sample_mean=1.2&b_n=8&b_sample_mean=0.9"
+    view = explorer.results(f"{query}&threshold=0&view=whatif&question=strength")["view"]
+
+    def probability(size):  # with the second group's prior worth this many
+        first = 20 + 4 / 81
+        return stats.norm.sf(0, 24 / first - 7.2 / (8 + size), 2 * np.sqrt(1 / first + 1 / (8 + size)))
+
+    assert view["table"]["b_probability_by_strength"] == approx(probability(np.array(view["table"]["strength"])))
+    assert probability(view["answers"]["b_turning_strength"]) == approx(0.9, abs=1e-5)
+
+
+def test_the_tipping_point_agrees_with_the_closed_form():
+    """With flat priors, 1.2816 × 3 × √(2 / n) falls below 1 at n = 29.6."""
+    query = "app=normal&groups=2&flat=1&b_flat=1&sigma=3&suppose=1&b_suppose=0&threshold=0&view=whatif"
+    assert explorer.results(query)["view"]["answers"]["convinced_size"] == 30
+
+
+def test_a_slow_curve_follows_the_answer_and_is_dropped_with_the_question():
+    page = Page("app=normal&groups=2&flat=1&b_flat=1&sigma=10&certainty=0.975&threshold=0&truth=5&b_truth=0&future=40")
+    page.send(("do", "view:plan"), ("curve", "power"), follow=False)
+    assert "60.9%" in page.text("sentence") and "Looking for" in page.text("sentence")
+    assert "<progress" in page.html("offer")
+    assert "takes 252 observations in each group" in page.type(truth=2.5).text("sentence")  # 2 × (2.8016 × 4)² = 251.2
+    assert "<progress" not in page.html("offer")
+
+
+def some_edit(rng, page):
+    screen = html.unescape(on_screen(page))
+    if rng.random() < 0.45:
+        orders = map("".join, re.findall(r'data-do="([^"#]+)"|value="(\w+:[\w:]+)"', screen))
+        return "do", rng.choice(
+            [each.split()[0] for each in orders if not each.startswith(("twin", "play", "remove_g"))]
+        )
+    name = rng.choice([name for name in re.findall(r'data-key="([\w.]+)"', screen) if name != "do"] or ["mass"])
+    key = page.scenario.keys.get(name)
+    choices = list(getattr(key, "options", "01" if type(key).__name__ == "Flag" else ""))
+    return name, rng.choice(choices) if choices else "3:9,5:8" if name == "earlier" else some_text(rng, name)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SHAKE_ROUNDS", 8)) // 4))
+@pytest.mark.parametrize("app", ["beta", "gamma", "normal", "exponential"])
+def test_one_groups_controls_never_touch_the_other(app, seed):
+    rng, page = random.Random(f"{app} {seed}"), Page(f"app={app}").do("add_group")
+    for step in range(60):
+        name, text = edit = some_edit(rng, page)
+        print(page.link, page.memory.get("refused", ""), edit)  # shown if it fails
+        before, waiting = page.given(), {box.partition(".")[0] for box in page.memory.get("refused", {})}
+        after = page.send(edit, follow=False).given()
+        assert "Something went wrong" not in page.text("alerts")
+        changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)} - waiting
+        if text.startswith("second:") or name.startswith("b_"):
+            assert not changed & FIRSTS or text.startswith("second:ask")
+        elif not text.startswith(("accept", "ask")):
+            assert not any(key.startswith("b_") for key in changed)
+        if name == "do" and changed & before.keys() & (PRIOR | DATA) and not text.startswith(("add_", "observe")):
+            assert link.pairs(page.reply["replaced"][0]["link"]) == before
+        if step % 10 == 9:
+            for format in ("json", "csv", "scipy"):
+                with no_examples(), suppress(InputError):
+                    exports.export(page.scenario, format)
+            seen = shown(page.send())
+            assert shown(page.reconnect().send()) == seen
