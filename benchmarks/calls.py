@@ -62,9 +62,11 @@ def from_studies(size: int) -> object:
 def two_groups() -> None:
     floor = milliseconds(partial(by_draws, 30), 9)
     heading(f"Two groups (against a million NumPy draws of each, {floor:.0f} ms)", "Size 30", "Size 300")
-    calls = {f"Summary of the {name}": partial(contrasted, contrast=name) for name in ("difference", "ratio", "odds")}
+    calls: dict[str, Callable[[int], object]] = {
+        f"Summary of the {name}": partial(contrasted, contrast=name) for name in ("difference", "ratio", "odds")
+    }
     for name, call in {**calls, "`plan`": planned, "`from_studies`, of a quarter as many": from_studies}.items():
-        times = (milliseconds(partial(call, size), 15) for size in (30, 300))  # type: ignore[arg-type]
+        times = (milliseconds(partial(call, size), 15) for size in (30, 300))
         row(name, *(f"{time:.1f} ms ({floor / time:.1f}× faster)" for time in times))
 
 

@@ -18,7 +18,7 @@ from explorer.datafiles.load import Loading
 from explorer.lessons.library import load_lessons, read_link
 from explorer.scenario import changes, studies
 from explorer.scenario.file_groups import with_shares
-from explorer.scenario.link import APP
+from explorer.scenario.link import APP, changed
 from explorer.scenario.scenario import Scenario
 
 
@@ -88,6 +88,7 @@ def serve(app: str, port: int, host: str | None, share: bool, no_browser: bool, 
 @click.option("--unit", type=_one_of("unit"), help="What durations such as 1:30 are counted in.")
 @click.option("--draws", is_flag=True, help="The file holds values of the parameter: fit the prior to them.")
 @click.option("--studies", is_flag=True, help="Each row is an earlier study: their prediction becomes the prior.")
+@click.option("--names", help="With --studies: the column of their names; or none.")
 def export(link: str, format_: str, output: Path | None, data: Path | None, **choices: Any) -> None:
     """Write a link's figure, table, code or prior justification. LINK is a whole URL or just its query."""
     format_ = Choice("format", "format", "", dict.fromkeys(exports.FORMATS, "")).read(format_)
@@ -123,7 +124,7 @@ def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenari
         if isinstance(found, tuple):
             if group.lacks_known:
                 raise InputError("Studies of a mean need the known SD of one measurement. Add sigma to the link.")
-            group = studies.as_prior(studies.looking_at(group, found), {})
+            group = studies.as_prior(changed(group, {studies.keys(group)[0].name: found}), {})
         else:
             group = changes.with_loaded(group, found)
         loaded = group.b if loading.is_for_second else group

@@ -15,6 +15,7 @@ from explorer.base.row_keys import Limits, Points, Rows, RowsOrText, Tagged
 from explorer.datafiles.choices import Choices
 from explorer.datafiles.load import Loading
 from explorer.families import FAMILIES
+from explorer.families.study_list import StudyList
 from explorer.lessons.lesson import parse_lesson
 from explorer.lessons.library import BUILT_IN
 from explorer.scenario import link
@@ -54,7 +55,7 @@ def text_for(key, rng):
     if isinstance(key, Points):
         values = sorted((text_for(key.columns[0], rng) for _ in range(rng.randint(1, 5))), key=float)
         return ",".join(f"{value}:{text_for(key.columns[1], rng)}" for value in values)
-    if isinstance(key, Rows):
+    if isinstance(key, Rows | StudyList):
         return ",".join(":".join(text_for(column, rng) for column in key.columns) for _ in range(rng.randint(1, 4)))
     if isinstance(key, RowsOrText):
         return text_for(key.rows, rng)

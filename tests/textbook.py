@@ -69,7 +69,7 @@ PAIRS = {
         "count",
         lambda x, count, units: stats.poisson.logpmf(count, x * units),
         lambda x, units, **_: stats.poisson(x * units),
-        lambda mean, **_: (mean, 1),
+        lambda mean, **_: (mean, 1) if mean >= 1 else (1, 1 / mean),
     ),
     "normal": Pair(
         NORMAL,

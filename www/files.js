@@ -73,9 +73,9 @@ function rolesAfter(changed) {
     if (ONE_COLUMN_ROLES.includes(changed.value)) roles[role] = changed.value === role ? changed.dataset.column : "";
     else roles[role] = having(role)[0] ?? (lost === role ? "none" : (choices[role] ?? ""));
   }
-  roles.group = changed.value === "group" ? changed.dataset.column : lost === "group" ? "none" : (having("group")[0] ?? choices.group ?? "");
+  for (const role of ["group", "names"]) roles[role] = changed.value === role ? changed.dataset.column : lost === role ? "none" : (having(role)[0] ?? choices[role] ?? "");
   if ([lost, changed.value].includes("group")) Object.assign(roles, { labels: [], unlabelled: "" });
-  return [lost, changed.value].some((role) => role && !["frequency", "group"].includes(role)) ? { ...roles, yes: [], no: [] } : roles;
+  return [lost, changed.value].some((role) => role && !["frequency", "group", "names"].includes(role)) ? { ...roles, yes: [], no: [] } : roles;
 }
 
 // Taking the other group's label gives it this one's.

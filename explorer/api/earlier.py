@@ -10,6 +10,7 @@ from explorer.api.given import scenario_of
 from explorer.base.errors import InputError
 from explorer.base.formatting import exact, listed
 from explorer.families import FAMILIES
+from explorer.families.study_list import Study
 from explorer.stats.elir import elir as elir_of
 
 
@@ -36,7 +37,7 @@ def from_studies(
                 raise InputError(f"{keys.result.name} and {keys.size.name} must be lists of the same length.")
             rows, spread, centre = earlier.keys
             found = earlier.analysis(
-                rows.read("\n".join(f"{exact(a)}:{exact(b)}" for a, b in zip(results, sizes, strict=True))),
+                rows.read(rows.write(tuple(map(Study, results, sizes)))),
                 spread.default if heterogeneity is None else permitted(spread, heterogeneity),
                 () if overall is None else centre.read(":".join(map(exact, numbers("overall", overall).flat))),
                 permitted(keys.known, data[keys.known.name]) if keys.known else 0.0,  # type: ignore[arg-type]

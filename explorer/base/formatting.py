@@ -63,6 +63,14 @@ def chance(probability: float, digits: int = 3) -> str:
     return percent(uncertain(probability), digits)
 
 
+def a_chance(probability: float) -> str:
+    """As in "an 80.1% chance"."""
+    text = chance(probability)
+    if not text[0].isdigit():
+        return f"a chance of {text}"
+    return f"{'an' if text.startswith(('8', '11', '18')) else 'a'} {text} chance"
+
+
 def uncertain(probability: float) -> float:
     return min(max(probability, SMALLEST), 1 - 1e-12)
 

@@ -44,7 +44,8 @@ def ticks(axis: Axis, pixels: float, *, upright: bool = False) -> Ticks:
         return axis.named_ticks
     if axis.log:
         powers = range(math.ceil(math.log10(axis.low) - 1e-9), math.floor(math.log10(axis.high) + 1e-9) + 1)
-        return tuple((10.0**power, number(10.0**power)) for power in powers[:: 1 + int(len(powers) * 8 / room)])
+        shown = powers[:: 1 + int(len(powers) * 8 / room)]
+        return tuple((10.0**power, number(10.0**power)) for power in powers if power % shown.step == 0)
     for most in (10, 7, 5, 4, 3, 2):
         step = max(round_up((axis.high - axis.low) / most), axis.whole)
         places = range(math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9) + 1)

@@ -33,6 +33,7 @@ class Choices:
     censored: str = ""
     frequency: tuple[str, ...] = ()  # how many times each row occurred
     group: str = ""  # the column of labels
+    names: str = ""  # the column of earlier studies' names
     labels: tuple[str, ...] = ()  # the first group's and the second's; an empty one leaves its group alone
     unlabelled: Literal["", "skip", "above"] = ""  # the rows with no label
     into: Literal["", "a", "b"] = ""  # the group that a file of only one is for

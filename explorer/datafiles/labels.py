@@ -78,7 +78,7 @@ class Labels:
             raise self._which_two(matched)
         if len(self.found) == 1:
             return [self.found[0] if side == chosen else None for side in range(2)] if rest else matched
-        if any(are_named) and not any(matched):
+        if not any(matched) and (any(are_named) or scenario.statement != scenario.b.statement):
             raise self._which_way(scenario)
         return [label or rest.pop(0) for label in matched]
 
@@ -110,7 +110,12 @@ class Labels:
         return Question(message, {**answers, "They are all one group": {"group": NO_COLUMN}})
 
     def _which_way(self, scenario: Scenario) -> Question:
-        names = listed(map(quoted, scenario.group_names))
+        priors = [
+            f", with the prior {each.prior}," * (scenario.statement != scenario.b.statement) for each in scenario.both
+        ]
+        names = listed(quoted(name) + prior for name, prior in zip(scenario.group_names, priors, strict=True)).rstrip(
+            ","
+        )
         answers = {
             f"{quoted(a.text)} is {scenario.group_name}": {"labels": (a.text, b.text)}
             for a, b in (self.found, self.found[::-1])

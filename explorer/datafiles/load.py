@@ -6,7 +6,6 @@ import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, number, quoted
-from explorer.base.row_keys import NumberRows
 from explorer.datafiles import grouping, limits, rows, study_columns, summaries
 from explorer.datafiles.choices import NO_COLUMN, Choices
 from explorer.datafiles.column import Column, titles
@@ -18,6 +17,7 @@ from explorer.datafiles.table import NO_LABEL, OTHER_LABEL, DataTable
 from explorer.datafiles.text import read_text
 from explorer.datafiles.values import LARGEST, RULES, Observations, Rule
 from explorer.datafiles.workbook import SIGNATURES, Workbook
+from explorer.families.study_list import MOST_STUDIES, Studies, Study, as_name
 from explorer.scenario import link_keys as k
 from explorer.scenario import studies
 from explorer.scenario.file_groups import Share
@@ -27,7 +27,7 @@ from explorer.stats.elicit import fit_draws
 from explorer.stats.model import Data
 from explorer.stats.numerics.arrays import Array, Integers
 
-Loaded = Data | Distribution | list[Share] | NumberRows  # totals, a fit to draws, each group's share, or studies
+Loaded = Data | Distribution | list[Share] | Studies  # totals, a fit to draws, each group's share, or studies
 
 
 def records_of(scenario: Scenario, choices: Choices) -> str:
@@ -72,7 +72,7 @@ class Loading:
         elif any(choices.labels):
             raise InputError("Labels apply to a column of groups, and none is in use.")
         if choices.studies:
-            study_columns.assign(table, records, self.roles)
+            study_columns.assign(table, records, studies.offered(scenario).keys[0], self.roles)
         else:
             Casting(table, records, self.roles).assign()
         if not is_sure:
@@ -96,7 +96,7 @@ class Loading:
             self.said = f"{loaded}, with the mean and SD of {counted(len(self.values), 'values')}"
             self.said += "" if scenario.asked_scale.is_natural else f", each as a {scenario.parameter_name}"
         elif choices.studies:
-            loaded = self._studies(scenario)
+            loaded = self._studies(scenario, table)
         elif all(self.sides):
             loaded = self._shares(scenario, codes[self.places])
         else:
@@ -183,18 +183,20 @@ class Loading:
             data = scenario.model.data_of(self.values[own], self.sizes[own], each.data.known)
             name = self.labels.new_name(label, each.group_name, is_given=k.GROUP_NAME in each)
             shares.append(Share(name, data))
-            parts.append(f"{quoted(label.text)} to group {letter if name else each.group_name}: ")
+            prior = f", whose prior is {each.prior}" * (scenario.statement != scenario.b.statement)
+            parts.append(f"{quoted(label.text)} to group {letter if name else each.group_name}{prior}: ")
             parts[-1] += self._described(each, data)
         self.said = "; ".join(parts)
         return shares
 
-    def _studies(self, scenario: Scenario) -> NumberRows:
+    def _studies(self, scenario: Scenario, table: DataTable) -> Studies:
         """Within the limits that they have in a link."""
-        key = studies.offered(scenario).keys[0]
-        if len(self.values) > key.most:
-            raise InputError(f"The limit is {key.most} studies, and there are {len(self.values):,} rows.")
-        found = key.read(key.write(tuple(zip(self.values.tolist(), self.sizes.tolist(), strict=True))))
-        each = [scenario.describe(Data(result, size, scenario.data.known)) for result, size in found]
+        if len(self.values) > MOST_STUDIES:
+            raise InputError(f"The limit is {MOST_STUDIES} studies, and there are {len(self.values):,} rows.")
+        key, named = studies.offered(scenario).keys[0], having(self.roles, "names")
+        names = [as_name(table.text(place, named[0])) if named else "" for place in self.places.tolist()]
+        found = key.read(key.write(tuple(map(Study, self.values.tolist(), self.sizes.tolist(), names))))
+        each = [scenario.describe(Data(result, size, scenario.data.known)) for result, size, _ in found]
         shown = each if len(each) < 4 else [*each[:2], f"and {len(each) - 2} more"]
         self.said = f"{studies.counted(len(found))}: {'; '.join(shown)}"
         return found
@@ -221,6 +223,8 @@ def _check_group_choices(scenario: Scenario, choices: Choices) -> None:
         raise InputError("A file holds draws or earlier studies, not both.")
     if choices.studies:
         studies.offered(scenario)
+    elif choices.names:
+        raise InputError("A column of names is for earlier studies.")
     if splits and (choices.draws or choices.studies):
         what = "Draws" if choices.draws else "Earlier studies"
         raise InputError(f"{what} give one group's prior at a time. Choose its columns or its rows.")

@@ -16,6 +16,8 @@ from explorer.stats.updating import has_closed_form
 from explorer.views import wording
 from explorer.views.groups import wording as of_two
 
+_MOST_SPELT_OUT = 8
+
 
 def sentences(
     scenario: Scenario, origins: Sequence[Origin], sections: Iterable[OfferedSection], known: bool
@@ -53,11 +55,14 @@ def _whose(scenario: Scenario) -> str:
 
 def _of_prior(scenario: Scenario, origin: Origin, known: bool) -> Iterator[str]:
     prior, stated, family = scenario.prior, scenario.stated_prior, scenario.family
-    is_spelt_out = has_closed_form(stated, family.model) and len(stated.components) <= 3
+    is_spelt_out = has_closed_form(stated, family.model) and len(stated.components) <= _MOST_SPELT_OUT
     order = f" (parameters: {listed(family.model.kind.parameter_names)})" if is_spelt_out else ""
-    scale = scenario.asked_scale
-    named = f"the points tabled above, {stated}," if stated.tag in ("drawn", "points") else f"{stated}{order}"
-    yield f"We used {named} as the prior for the {scenario.parameter_name}{_whose(scenario)}."
+    scale, named = scenario.asked_scale, str(stated)
+    if is_spelt_out and stated.is_mixture:
+        named = " + ".join(f"{number(weight, 3)} × {part}" for weight, part in stated.components)
+    named = f"the points tabled above, {stated}," if stated.tag in ("drawn", "points") else named + order
+    role = "informative part of the prior" if scenario[k.ROBUST] else "prior"
+    yield f"We used {named} as the {role} for the {scenario.parameter_name}{_whose(scenario)}."
     if not scale.is_natural:
         yield f"The {scenario.asked_name} is {scale.formula.format(scenario.parameter_name)}."
     if origin.sentence:

@@ -2,6 +2,7 @@
 
 import base64
 import datetime
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -43,17 +44,16 @@ def report(scenario: Scenario, address: str) -> str:
     chosen = included_sections(scenario)
     groups = scenario.both if scenario.b_form else (scenario,)
     origins = [origin_of(each) for each in groups]
-    origin = max(origins, key=lambda each: bool(each.method or each.pooled))
     known = known_matters(scenario, chosen)
     passages = [_prior(each, known) for each in groups]
     passages += (
         [Passage("The contrast", "", EXPLORE_TWO.sheet(scenario, Steady()), with_notes=True)] if scenario.b_form else []
     )
-    passages += [each for section in chosen for each in section.passages(scenario, origin)]
+    passages += [each for section in chosen for each in section.passages(scenario)]
     return _TEMPLATES.get_template("report.html").render(
         name=scenario.asked_name,
         rationale=scenario[k.RATIONALE],
-        parts=[_part(passage) for passage in passages],
+        parts=_without_repeats(map(_part, passages)),
         methods=" ".join(sentences(scenario, origins, chosen, known)) if PARAGRAPH in chosen else "",
         date=datetime.date.today().isoformat(),
         version=VERSION,
@@ -91,3 +91,12 @@ def _part(passage: Passage) -> Part:
     notes = [note for block in blocks for note in block.items]
     text = f"{passage.lead} {sheet.sentence}".strip()
     return Part(passage.title, text, sheet.charts[0].description, figure, tables, notes)
+
+
+def _without_repeats(parts: Iterable[Part]) -> list[Part]:
+    """Plan's curves share a table and its notes."""
+    found: list[Part] = []
+    for part in parts:
+        is_same = any(part.tables and (part.tables, part.notes) == (each.tables, each.notes) for each in found)
+        found.append(replace(part, tables=[], notes=[]) if is_same and part.notes else part)
+    return found

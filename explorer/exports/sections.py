@@ -7,7 +7,6 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import listed
 from explorer.base.keys import Flag
 from explorer.scenario import link_keys as k
-from explorer.scenario.origin import Origin
 from explorer.scenario.scenario import Scenario
 from explorer.views import VIEWS
 from explorer.views.view import Passage, ReportSection, View
@@ -39,9 +38,9 @@ class OfferedSection:
         key, value = self.view.topic
         return scenario[key] == value
 
-    def passages(self, scenario: Scenario, origin: Origin) -> Iterable[Passage]:
+    def passages(self, scenario: Scenario) -> Iterable[Passage]:
         if self.declared.passages:
-            return self.declared.passages(scenario, origin)
+            return self.declared.passages(scenario)
         try:
             return [Passage(self.key.label, "", self.view.answered(scenario), with_notes=True)] if self.view else []
         except InputError as error:

@@ -8,7 +8,7 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import number
 from explorer.base.keys import Number
 from explorer.families.data_keys import DataKeys, count_key
-from explorer.families.earlier import EarlierStudies
+from explorer.families.earlier import PEOPLE, EarlierStudies
 from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.form import Form, moments_form, natural_form, shape_key
 from explorer.families.priors import Preset, Priors
@@ -128,7 +128,9 @@ BETA = Family(
             "strong": Preset("Strong", Beta(alpha=15, beta=45)),
         },
         example=Beta(alpha=4, beta=8),
-        earlier=EarlierStudies(_DATA, LOGIT_LINK, 1, (0, 2), "odds"),
+        earlier=EarlierStudies(
+            _DATA, LOGIT_LINK, 1, (0, 2), ("success(es)?|events|responders|responses|r|x|y", f"trials|{PEOPLE}"), "odds"
+        ),
     ),
     data=_DATA,
     scales=(_NATURAL, LOGIT, ODDS),

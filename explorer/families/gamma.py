@@ -53,6 +53,10 @@ class Poisson(GammaPrior):
     def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Gamma:
         return Gamma(shape=mean * size, rate=size)
 
+    def vague(self, mean: Floats, known: float) -> Gamma:
+        """At least one event's worth. Any less is a spike at 0, which could never take over."""
+        return Gamma(shape=np.maximum(mean, 1), rate=np.maximum(np.divide(1, mean), 1))
+
     def pivot(self, data: Studies, *, upper: bool) -> tuple[Gamma, Floats]:
         """There are at least k events when the k-th has come by the end."""
         least = data.result + (not upper)
@@ -109,7 +113,14 @@ GAMMA = Family(
             "strong": Preset("Strong", Gamma(shape=100, rate=20)),
         },
         example=Gamma(shape=6, rate=2),
-        earlier=EarlierStudies(_DATA, LOG_LINK, 0.5, (0, 10), "rates"),
+        earlier=EarlierStudies(
+            _DATA,
+            LOG_LINK,
+            0.5,
+            (0, 10),
+            ("counts?|events|y", "exposure|units|effort|(person|patient)[ _.-]?(years|time)"),
+            "rates",
+        ),
     ),
     data=_DATA,
     scales=(_NATURAL, LOG),

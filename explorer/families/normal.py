@@ -7,7 +7,7 @@ import numpy as np
 from explorer.base.formatting import rounded
 from explorer.base.keys import Flag, Number
 from explorer.families.data_keys import SAMPLE_SD, DataKeys, count_key
-from explorer.families.earlier import EarlierStudies
+from explorer.families.earlier import PEOPLE, EarlierStudies
 from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.form import Form, moments_form
 from explorer.families.precision import PRECISION
@@ -146,7 +146,7 @@ NORMAL = Family(
             "strong": Preset("Strong", Normal(mean=0, sd=0.2)),
         },
         example=Normal(mean=1, sd=1.5),
-        earlier=EarlierStudies(_DATA, IDENTITY_LINK, 0.5, (0, math.inf)),
+        earlier=EarlierStudies(_DATA, IDENTITY_LINK, 0.5, (0, math.inf), ("(sample[ _.])?mean|average|y", PEOPLE)),
     ),
     data=_DATA,
     scales=(_NATURAL,),

@@ -19,7 +19,7 @@ from explorer.datafiles.load import Loading, records_of
 from explorer.datafiles.meanings import MOST_LISTED, Meaning
 from explorer.datafiles.roles import ROLES, having
 from explorer.datafiles.table import DataTable
-from explorer.scenario import changes, link, studies
+from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.data import load, load_groups
 from explorer.scenario.actions.earlier import load_studies
@@ -88,7 +88,8 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
     key = None if adds_group or current.groups > 1 else key
     known_box = (key.label, known or key.write(current[key])) if key and is_data else None
     labels = ROLES[records] | ({"group": "Group"} if can_split else {})
-    labels = {role: label for role, label in labels.items() if role != "frequency" or not choices.studies}
+    if choices.studies:
+        labels = {role: label for role, label in labels.items() if role != "frequency"} | {"names": "Name"}
     shown = Preview(records, current.asked_name, known_box, labels, takes_studies=bool(family.priors.earlier))
     loading, doubts, before = Loading(), [], [add_group.order()] * adds_group
     try:
@@ -102,8 +103,10 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
             loaded = with_shares(_with_second_group(blank), found)
             order = load_groups.order(link.write(loaded))
         elif isinstance(found, tuple):
-            loaded = studies.looking_at(blank, found)
-            order = load_studies.order(blank.keys[k.EARLIER.name].write(found))
+            loaded = link.changed(blank, {k.EARLIER.name: found})
+            order = f"{FOR_SECOND}:" * loading.is_for_second + load_studies.order(
+                link.pairs(link.write(loaded))["earlier"]
+            )
             before = [choose_group.order("ab"[loading.is_for_second])] * (current.groups > 1)
         else:
             if isinstance(found, Data) and current.groups > 1:

@@ -37,7 +37,7 @@ def type_in(state: State, typed: Mapping[str, str]) -> None:
     own = {key.name for key in (*before.chosen.form.keys, k.TRUNCATE)}
     if any(name.removeprefix(SECOND) in own for name in retyped):
         memory.carried = ""
-    if not _JUDGEMENTS.isdisjoint(retyped):
+    if not _JUDGEMENTS.isdisjoint(name.removeprefix(SECOND) for name in retyped):
         memory.example = ""
 
 

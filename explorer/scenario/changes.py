@@ -64,6 +64,8 @@ def with_data(scenario: Scenario, data: Data, history: Sequence[Data] = ()) -> S
 
 def follow_up(before: Scenario, after: Scenario) -> Scenario:
     """Keep what rests on a value true to itself, now that the value has been typed over."""
+    if before.b_form and after.b_form:
+        after = _keeping_bins(before.b, _restating_data(before.b, after.b)).b
     return _keeping_bins(before, _restating_data(before, after))
 
 

@@ -71,7 +71,8 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
     if key is k.WIDTH:
         spread = belief.quantile(0.84) - belief.quantile(0.5) if belief.heavy_tailed else belief.sd
         return min(max(rounded(float(spread), 1), k.WIDTH.low), 1e14)
-    above = scenario[k.DIRECTION] == "above"
+    # A contrast is of the parameter itself, whatever the scale.
+    above = (scenario[k.DIRECTION] == "above") != bool(scenario.b_form and scenario.asked_scale.falling)
     p = {share_key.name: share for share_key, share in (_SHARES | dict(shares)).items()}[key.name]
     return _round_quantile(belief, p if above else 1 - p)
 

@@ -39,13 +39,14 @@ def origin_of(scenario: Scenario) -> Origin:
             return _roughly(stated) == _roughly(theirs)
         return len(stated) == len(theirs) and bool(np.allclose(stated, theirs, rtol=1e-4, atol=0))
 
-    if earlier := studies.of_prior(scenario):
-        return Origin(studies.provenance(scenario, studies.analysis(scenario, earlier)))
+    if studies.are_the_prior(scenario):
+        return Origin(studies.provenance(scenario))
     if QUANTILES in scenario.form.keys:
         points = listed(f"{percent(p)} below {number(x, 6)}" for p, x in scenario[QUANTILES])
         return Origin(f"It was fitted to the judgements {points}.")
     if (group := records.consensus(scenario)) and group.record and _is_fit_of(scenario, group.record):
-        beside = ", and not a pool of the experts' own" if scenario.experts else ""
+        count = len(scenario.experts)
+        beside = f", and not a pool of the {count} experts' own" if count > 1 else ", and not one expert's" * count
         opening = f"It is the fit to the group's consensus judgements{beside}."
         return Origin(f"{opening} They were {_as_recorded(scenario, group.record)}", consensus=True)
     pool = judgements.pooled(scenario).active if scenario.experts else None
@@ -79,7 +80,9 @@ def origin_of(scenario: Scenario) -> Origin:
             how = _as_recorded(scenario, entry.record)
             sentence = f"It is the fit to one expert's judgements, those of {entry.name}. They were {how}"
             return Origin(sentence, pooled=pooled, expert=entry.name)
-    return Origin("It is the fit to one expert's judgements." if pooled else "", pooled=pooled)
+    if pooled:
+        return Origin("It is the fit to one expert's judgements.", pooled=True)
+    return Origin("It is neither the pool nor a consensus of the experts who were asked." * records.has_any(scenario))
 
 
 def _is_fit_of(scenario: Scenario, record: records.Record) -> bool:

@@ -23,6 +23,7 @@ ONES_OWN: tuple[Key[Any], ...] = (
     *(k.HARD, *k.JUDGEMENTS, k.SURE, k.MODE_SURE, k.INTERVAL_SURE, k.SIDE),
     *(k.SD_LOW, k.SD_HIGH, k.AGREED),
 )
+_QUESTIONS = (k.SURE, k.MODE_SURE, k.INTERVAL_SURE, k.SIDE)  # as the chances of the quantiles are
 KEPT: tuple[Key[Any], ...] = (k.ASK, k.METHOD, k.FIT, *ONES_OWN)
 _BETWEEN = "~"  # which a link need not escape
 _CHECKED_AT = np.array([0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99])
@@ -82,7 +83,7 @@ def is_accepted(scenario: Scenario) -> bool:
 
 def cleared(scenario: Scenario) -> Scenario:
     """With the same questions, and none of the answers."""
-    changes: dict[str, Any] = dict.fromkeys(key.name for key in ONES_OWN)
+    changes: dict[str, Any] = dict.fromkeys(key.name for key in ONES_OWN if key not in _QUESTIONS)
     chances = [chance for chance, _ in scenario[k.JUDGED]]
     if chances != [chance for chance, _ in k.JUDGED.default]:
         changes[k.JUDGED.name] = tuple((chance, NOT_GIVEN) for chance in chances)

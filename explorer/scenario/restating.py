@@ -45,13 +45,13 @@ def tested_on(scenario: Scenario, scale: Scale) -> dict[str, float | None]:
     return {k.NULL.name: there}
 
 
-def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[str, Any], list[Key[Any]]]:
-    """The changes to its keys, and those that were given but have no counterpart, such as a mean or a name."""
+def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[str, Any], dict[str, str]]:
+    """The changes to one group's keys, and the texts of those with no counterpart, such as a mean or a name."""
     source = scenario.asked_scale
     flipped = scale.falling != source.falling
     values: list[Key[Any]] = [k.SUPPOSE, k.TRUTH]
     # With two groups the threshold is of the contrast, which stays as it is.
-    values += [*map(scenario.second_key, (k.SUPPOSE, k.TRUTH))] if scenario.b_form else [k.THRESHOLD]
+    values += [] if scenario.b_form else [k.THRESHOLD]
     asked = dict.fromkeys((*(key for key in ON_ASKED_SCALE if key is not k.THRESHOLD), *values))
     changes: dict[str, Any] = dict.fromkeys(key.name for key in asked)
     carried = set()
@@ -73,7 +73,7 @@ def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[str, Any], list[K
     if k.JUDGED in scenario and all(x is not None for _, x in rows):
         changes[k.JUDGED.name] = tuple(rows[::-1] if flipped else rows)
         carried.add(k.JUDGED.name)
-    return changes, [key for key in asked if key in scenario and key.name not in carried]
+    return changes, {key.name: key.write(scenario[key]) for key in asked if key in scenario and key.name not in carried}
 
 
 def _converted(value: float, source: Scale, target: Scale) -> float:

@@ -29,7 +29,7 @@ from explorer.stats.model import AnyModel, Data
 from explorer.stats.scales import Scale
 
 T = TypeVar("T")
-_AS_THE_FIRST = ("future", "sigma")  # the second group's, until it is given its own
+AS_THE_FIRST = ("future", "sigma")  # the second group's, until it is given its own
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Scenario:
         return keys_of(self.family, self.form, self.b_form)
 
     def __getitem__(self, key: Key[T]) -> T:
-        if self.is_exchanged and key.name not in self.values and key.name in _AS_THE_FIRST:
+        if self.is_exchanged and key.name not in self.values and key.name in AS_THE_FIRST:
             return self.values.get(SECOND + key.name, key.default)
         return self.values.get(key.name, key.default)
 
@@ -72,7 +72,9 @@ class Scenario:
 
     @property
     def group_name(self) -> str:
-        return self[k.GROUP_NAME] or "AB"[self.is_exchanged]
+        name = self[k.GROUP_NAME] or "AB"[self.is_exchanged]
+        is_taken = self.is_exchanged and name == self.values.get(SECOND + k.GROUP_NAME.name, "A")
+        return f"{name} 2" if is_taken else name
 
     @property
     def group_names(self) -> tuple[str, str]:
@@ -291,11 +293,15 @@ class Scenario:
 
     def check(self) -> None:
         """Raise InputError, with the keys at fault, where values that are each allowed do not go together."""
-        _ = self.data, self.prior, self.pins, self.design_prior, self.experts, self.history  # each checks its keys
+        self._check_group()
+        _ = self.pins
         if self.b_form:
             self._check_second_group()
         if k.NULL in self and math.isinf(self.tested):
             raise InputError(f"The {self.spoken_scale.label} scale cannot test that value.", k.NULL.name, k.SCALE.name)
+
+    def _check_group(self) -> None:
+        _ = self.data, self.prior, self.design_prior, self.experts, self.history  # each checks its keys
         if any(low >= high for low, high in self[k.BINS]):
             raise InputError("bins must run upwards.", k.BINS.name)
         for low, high in ((k.RANGE_FROM, k.RANGE_TO), (k.LOWEST, k.HIGHEST), (k.SD_LOW, k.SD_HIGH)):
@@ -309,7 +315,7 @@ class Scenario:
 
     def _check_second_group(self) -> None:
         try:
-            _ = self.b.data, self.b.prior, self.b.design_prior, self.b.history
+            self.b._check_group()
         except InputError as error:
             raise InputError(f"Group {self.b.group_name}: {error}", *map(other_name, error.keys)) from None
         low, high = self.contrast.support

@@ -66,10 +66,11 @@ class State:
         """For when the user comes back to a form, a scale or an app."""
         self.memory.aside.pop(name := self._shelf(label), None)
         if texts:
-            self.memory.aside[name] = texts
+            self.memory.aside[name] = exchanged(texts) if self.scenario.is_exchanged else texts
 
     def aside(self, label: str) -> dict[str, str]:
-        return self.memory.aside.get(self._shelf(label), {})
+        texts = self.memory.aside.get(self._shelf(label), {})
+        return exchanged(texts) if self.scenario.is_exchanged else texts
 
     def _shelf(self, label: str) -> str:
         is_seconds = self.scenario.is_exchanged and label in self.scenario.family.priors.forms

@@ -1,12 +1,13 @@
-"""The earlier studies of a scenario: those behind its prior, and those being looked at in Elicit."""
+"""The earlier studies of a scenario. They are the prior's own, or until they are used, Elicit's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
-from explorer.base.row_keys import NumberRows
+from explorer.base.keys import Key
 from explorer.families.earlier import EarlierStudies
+from explorer.families.study_list import Studies
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.judgements import Unfinished
@@ -20,45 +21,48 @@ def offered(scenario: Scenario) -> EarlierStudies:
     return earlier
 
 
-def of_prior(scenario: Scenario) -> tuple[Any, ...] | None:
-    """The studies, heterogeneity and overall mean, as given, if the prior is stated by them."""
+def are_the_prior(scenario: Scenario) -> bool:
     earlier = scenario.family.priors.earlier
-    return tuple(scenario[key] for key in earlier.form.keys) if earlier and scenario.form is earlier.form else None
+    return earlier is not None and scenario.form is earlier.form
 
 
-def looked_at(scenario: Scenario) -> tuple[Any, ...]:
-    """Elicit's own, or while it has none, the prior's."""
-    drafted = tuple(scenario[key] for key in k.EARLIER_KEYS)
-    return drafted if k.EARLIER in scenario else of_prior(scenario) or drafted
+def keys(scenario: Scenario) -> Sequence[Key[Any]]:
+    """Of the studies, the heterogeneity and the overall mean."""
+    own = offered(scenario).keys
+    return own if are_the_prior(scenario) else [scenario.keys[key.name] for key in k.EARLIER_KEYS]
 
 
-def analysis(scenario: Scenario, values: tuple[Any, ...]) -> Historical:
-    earlier = offered(scenario)
-    if not values[0]:
+def listed(scenario: Scenario) -> Studies:
+    return scenario[keys(scenario)[0]]
+
+
+def analysis(scenario: Scenario) -> Historical:
+    rows, heterogeneity, overall = (scenario[key] for key in keys(scenario))
+    if not rows:
         raise Unfinished(f"Type or load the earlier studies, to see what they say about the {scenario.parameter_name}.")
-    return earlier.analysis(values[0], values[1], values[2], scenario.data.known)
-
-
-def looking_at(scenario: Scenario, rows: NumberRows) -> Scenario:
-    """With other studies in Elicit, and the heterogeneity and overall mean that it showed."""
-    values = (rows, *looked_at(scenario)[1:])
-    return link.changed(scenario, {key.name: value for key, value in zip(k.EARLIER_KEYS, values, strict=True)})
+    return offered(scenario).analysis(rows, heterogeneity, overall, scenario.data.known)
 
 
 def as_prior(scenario: Scenario, others: Mapping[str, Any]) -> Scenario:
-    """Elicit's studies become the prior. The heterogeneity is written out, so that the link says what it rests on."""
-    earlier, (rows, _, overall) = offered(scenario), looked_at(scenario)
-    found = analysis(scenario, looked_at(scenario))
-    stated = dict(zip((key.name for key in earlier.keys), (rows, found.heterogeneity, overall), strict=True))
-    return link.changed(scenario, {**stated, **others}, earlier.form)
+    """The heterogeneity is written out, so that the link says what the prior rests on."""
+    earlier = offered(scenario)
+    values = listed(scenario), analysis(scenario).heterogeneity, scenario[keys(scenario)[2]]
+    stated = dict(zip((key.name for key in earlier.keys), values, strict=True))
+    return link.changed(
+        scenario, {**dict.fromkeys(key.name for key in k.EARLIER_KEYS), **stated, **others}, earlier.form
+    )
 
 
-def are_the_prior(scenario: Scenario, found: Historical) -> bool:
-    return bool(own := of_prior(scenario)) and analysis(scenario, own or ()) == found
+def left_in_elicit(scenario: Scenario) -> dict[str, Any]:
+    """The changes that keep the prior's studies, if it has any, when it comes to be stated in another way."""
+    if not are_the_prior(scenario):
+        return {}
+    return {kept.name: scenario[key] for kept, key in zip(k.EARLIER_KEYS, keys(scenario), strict=True)}
 
 
-def provenance(scenario: Scenario, found: Historical) -> str:
+def provenance(scenario: Scenario) -> str:
     """The model in full, for a methods section."""
+    found = analysis(scenario)
     mean, sd = found.overall
     overall = f"Normal({number(mean, 6)}, SD {number(sd, 6)})" if sd < 1e300 else "flat"
     between = f"half-normal with scale {number(found.heterogeneity, 6)}" if found.heterogeneity else "fixed at 0"

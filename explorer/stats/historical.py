@@ -17,6 +17,7 @@ from explorer.stats.meta_analysis import IDENTITY_LINK, LOG_LINK, TOO_FAR, Link,
 from explorer.stats.numerics.arrays import Array, Floats
 
 _CLOSE, _FAIR, _POOR = 0.005, 0.012, 0.05  # the worst difference in cumulative probability
+_SD_SLACK = 0.005
 _TRIMS = (1e-6, 1e-4, 1e-3, 5e-3)  # only a rate's upper tail can be too long for any gammas to follow
 
 
@@ -92,18 +93,23 @@ class Historical:
     @cached_property
     def prior(self) -> Distribution:
         """The fewest components that fit closely, largest first, in figures short enough to quote."""
-        tried: list[tuple[float, Mixture]] = []
-        for claims, rounds, tail in self._starts():
-            fitted = self._fitted(claims, rounds, tail)
-            tried.append((np.nan_to_num(self.miss(fitted), nan=1), fitted))
-            if min(miss for miss, _ in tried) < (_CLOSE if claims.shape[1] < 4 else _FAIR):
+        tried: list[tuple[float, Mixture, tuple[Array, int, float]]] = []
+        for start in self._starts():
+            fitted = self._fitted(*start)
+            tried.append((np.nan_to_num(self.miss(fitted), nan=1), fitted, start))
+            if min(each[0] for each in tried) < (_CLOSE if len(fitted.weights) < 4 else _FAIR):
                 break
-        miss, best = min(tried, key=lambda each: each[0])
+        miss, best, start = min(tried, key=lambda each: each[0])
         if miss > _POOR:
             raise InputError(
                 "These studies leave a new one so uncertain that no small mixture describes it. "
                 "Lower the heterogeneity, or narrow the prior for the overall mean."
             )
+        if (np.square(best.stack.sd) > self.link.widest(best.means)).any():
+            # A spike at an end is the fit's and not the prediction's, so it goes if the fit is as good without.
+            finite = self._fitted(*start, is_finite=True)
+            keeps_sd = not math.isfinite(self.sd) or abs(finite.sd / self.sd - 1) < _SD_SLACK
+            best = finite if keeps_sd and self.miss(finite) < max(miss, _FAIR) else best
         parts = [(weight, _tidy(part)) for weight, part in sorted(best.components, key=lambda each: -each[0]) if weight]
         return Mixture.of(parts) if len(parts) > 1 else parts[0][1]
 
@@ -122,7 +128,7 @@ class Historical:
             yield np.exp(-np.square(gaps) * 4), 25, tail
 
     @np.errstate(all="ignore")
-    def _fitted(self, claims: Array, rounds: int, tail: float) -> Mixture:
+    def _fitted(self, claims: Array, rounds: int, tail: float, *, is_finite: bool = False) -> Mixture:
         """EM in which each component takes the mean and SD of its share, so that the whole keeps them exactly."""
         kept = self._below <= 1 - tail if tail else slice(None)
         values, shares, claims = self.values[kept, None], self._prediction.shares[kept, None], claims[kept]
@@ -130,7 +136,10 @@ class Historical:
             owned = shares * claims / (claims.sum(1, keepdims=True) + 1e-300)
             weights = owned.sum(0)
             means = (owned * values).sum(0) / weights
-            stack = self.link.matching(means, (owned * np.square(values - means)).sum(0) / weights)
+            variances = (owned * np.square(values - means)).sum(0) / weights
+            stack = self.link.matching(
+                means, np.minimum(variances, self.link.widest(means)) if is_finite else variances
+            )
             logs = stack.logpdf(values)
             claims = weights * np.exp(logs - logs.max(1, keepdims=True))
         return Mixture(weights / weights.sum(), stack)

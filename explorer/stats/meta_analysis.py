@@ -37,6 +37,7 @@ class Link:
     variance: Callable[[Array], Array]  # and that one's
     start: Callable[[Array, Array], Array]  # z near a study's estimate
     matching: Callable[[Array, Array], Parametric]  # the conjugate distributions with these means and variances
+    widest: Callable[[Array], Array]  # the greatest variance, at each mean, of those whose density is finite
     ends: tuple[float, float]  # of z, within which floats can tell the values apart
     stride: float = 2.0  # Newton's longest safe step
 
@@ -53,6 +54,7 @@ LOGIT_LINK = Link(
     lambda z: special.expit(z) * special.expit(-z),
     lambda result, size: np.log((result + 0.5) / (size - result + 0.5)),
     _beta,
+    lambda mean: mean * (1 - mean) / (1 + 1 / np.minimum(mean, 1 - mean)),
     (-200, 33),
 )
 LOG_LINK = Link(
@@ -62,6 +64,7 @@ LOG_LINK = Link(
     np.exp,
     lambda result, size: np.log((result + 0.5) / size),
     lambda mean, variance: Gamma(mean**2 / variance, mean / variance),
+    np.square,
     (-200, 100),
 )
 IDENTITY_LINK = Link(
@@ -71,6 +74,7 @@ IDENTITY_LINK = Link(
     np.ones_like,
     np.divide,
     lambda mean, variance: Normal(mean, np.sqrt(variance)),
+    lambda mean: mean + math.inf,
     (-math.inf, math.inf),
     math.inf,
 )

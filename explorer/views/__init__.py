@@ -77,7 +77,7 @@ def charts_of(scenario: Scenario) -> Sequence[Chart]:
 
 def examples_on_page(state: State) -> dict[str, Any]:
     scenario = state.scenario
-    return view_of(scenario).examples(scenario, requested=state.memory.example == scenario.method.name)
+    return view_of(scenario).examples(scenario, requested=state.memory.example == scenario.chosen.method.name)
 
 
 @action("accept", reads=examples_on_page, changes=_EXAMPLES | frozenset(map(other_name, _EXAMPLES)))

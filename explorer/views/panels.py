@@ -7,6 +7,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.actions.page import play
 from explorer.scenario.actions.switching import switch_twin
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.sides import other_name
 from explorer.views.controls import Controls, section
 from explorer.views.widgets import Button, Hint, Pick, Section, Slider, Widget, row
 
@@ -91,7 +92,12 @@ def conclusion_section(controls: Controls) -> Section:
 
 
 def size_slider(controls: Controls) -> Slider:
-    return controls.slider(k.FUTURE, f"Planned {controls.scenario.sizes_name}")
+    scenario = controls.scenario
+    slider = controls.slider(k.FUTURE, f"Planned {scenario.sizes_name}")
+    if not scenario.is_exchanged or slider.box.text:
+        return slider
+    at = controls.examples.get(other_name(k.FUTURE.name), slider.value)  # it follows the first group's example
+    return slider._replace(value=at, box=slider.box._replace(hint="the same"))
 
 
 def known_section(controls: Controls) -> Section | None:

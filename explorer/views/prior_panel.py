@@ -12,7 +12,7 @@ from explorer.families.form import Form
 from explorer.families.named import LOGIT_NORMAL
 from explorer.scenario import link, studies
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.earlier import edit_studies
+from explorer.scenario.actions.earlier import see_studies
 from explorer.scenario.actions.prior import reduce_prior, use_preset
 from explorer.scenario.actions.shaping import SHAPES, add_component, add_point, drop_row, span_of, use_grid, use_shape
 from explorer.scenario.actions.switching import carry, switch_form
@@ -32,7 +32,7 @@ _SPREADS = ("scale", "sd")
 def prior_section(controls: Controls, *, robust: bool = False) -> Section:
     scenario = controls.scenario
     family, form, stated = scenario.family, scenario.form, scenario.stated_prior
-    is_other, robust = _is_other(family, form), robust or bool(studies.of_prior(scenario))
+    is_other, robust = _is_other(family, form), robust or studies.are_the_prior(scenario)
     current = next((name for name, preset in family.priors.presets.items() if preset.prior == stated), "")
     return section(
         "prior",
@@ -104,7 +104,7 @@ def _editor(controls: Controls) -> Iterator[Widget]:
         yield from _points(controls, key, is_drawn=form is priors.drawn_form)
     elif priors.earlier and form is priors.earlier.form:
         yield from heterogeneity(controls, priors.earlier.keys[1])
-        yield Button("See or change the studies", edit_studies.order())
+        yield Button("See or change the studies", see_studies.order())
     elif table_of(key):
         if scenario.statement.whole.tag == Updated.tag:
             yield Hint("An earlier prior, with the totals of the data that have updated it. It is kept exactly.")

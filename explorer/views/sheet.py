@@ -60,4 +60,5 @@ class Sheet:
     problem: str = ""
     unfinished: bool = False  # the sentence asks for more, and nothing is answered yet
     progress: float | None = None  # of slower work, while there is more to come
+    leads_with_last: bool = False  # on a phone, where only one chart stays in sight
     zoom: str = ""  # a zoom worth offering on the chart itself

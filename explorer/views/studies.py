@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import counted, number, percent, rounded
+from explorer.base.formatting import counted, exact, number, percent, rounded
 from explorer.base.keys import NOT_GIVEN, Number
 from explorer.base.row_keys import Rows
 from explorer.charts.axis import Axis
@@ -17,9 +17,8 @@ from explorer.charts.density import Curve, density_lines
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario import studies
-from explorer.scenario.actions.earlier import ROBUST_WEIGHT, edit_studies, own_overall, use_studies
+from explorer.scenario.actions.earlier import ROBUST_WEIGHT, own_overall, use_studies
 from explorer.scenario.judgements import Unfinished
-from explorer.scenario.origin import Origin
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.historical import Historical
@@ -40,34 +39,34 @@ def sections(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
     if not scenario.family.priors.earlier:
         return
-    own = studies.of_prior(scenario)
-    if own and k.EARLIER not in scenario:
-        hint = Hint("These are the studies that your prior comes from.")
-        yield section("earlier", "The studies", hint, Button("Change them", edit_studies.order(), "primary"))
-        return
-    found = None
-    with suppress(InputError):  # the sheet gives the reason
-        found = _found(scenario)
-    is_other = own and not (found and studies.are_the_prior(scenario, found))
-    back = Button("Go back to the prior's studies", edit_studies.order(), "quiet") if is_other else None
-    yield section("earlier", "1. The studies", *_entry(controls), back)
-    yield section("differences", "2. How much studies differ", *heterogeneity(controls, k.EARLIER_HETEROGENEITY))
-    yield section(
-        "use",
-        "3. Check it, then use it",
-        Button("Use as the prior", use_studies.order(), "primary", enabled=bool(found)),
-        Button("Use it, made robust", use_studies.order("robust"), enabled=bool(found)),
-        Hint(f"Robust gives {percent(scenario[k.ROBUST] or ROBUST_WEIGHT, 2)} to a new study being unlike them all."),
-    )
+    spread = studies.keys(scenario)[1]
+    assert isinstance(spread, Number)
+    yield section("earlier", "1. The studies", *_entry(controls))
+    yield section("differences", "2. How much studies differ", *heterogeneity(controls, spread))
+    yield section("use", "3. Check it, then use it", *_uses(controls))
     yield controls.folded("overall", "The overall mean's prior", lambda: _overall(controls))
     yield panels.names_section(controls)
 
 
+def _uses(controls: Controls) -> Iterator[Widget]:
+    scenario, is_usable = controls.scenario, False
+    if studies.are_the_prior(scenario):
+        yield from (Hint("This is your prior, so any change here changes it."), controls.slider(k.ROBUST))
+        return
+    with suppress(InputError):  # the sheet gives the reason
+        is_usable = bool(_found(scenario))
+    yield Button("Use as the prior", use_studies.order(), "primary", enabled=is_usable)
+    yield Button("Use it, made robust", use_studies.order("robust"), enabled=is_usable)
+    yield Hint(f"Robust gives {percent(scenario[k.ROBUST] or ROBUST_WEIGHT, 2)} to a new study being unlike them all.")
+
+
 def _entry(controls: Controls) -> Iterator[Widget]:
     scenario, data = controls.scenario, controls.scenario.family.data
-    lines = scenario.keys[k.EARLIER.name].write(scenario[k.EARLIER]).replace(",", "\n").replace(":", " : ")
-    label = f"One to a line, as {data.result.label.lower()} : {data.size.label.lower()}"
-    yield controls.text_box(k.EARLIER.name, label, lines, "lines")
+    lines = (
+        f"{name}, {exact(result)} : {exact(size)}".removeprefix(", ") for result, size, name in studies.listed(scenario)
+    )
+    label = f"One to a line, as {studies.offered(scenario).keys[0].pattern}, after any name"
+    yield controls.text_box(studies.keys(scenario)[0].name, label, "\n".join(lines), "lines")
     if controls.has_files:
         yield Button("Load them from a file…", "#studies", "quiet")
     if key := data.known:
@@ -76,6 +75,9 @@ def _entry(controls: Controls) -> Iterator[Widget]:
 
 def heterogeneity(controls: Controls, key: Number) -> Iterator[Widget]:
     scenario = controls.scenario
+    if scenario.lacks_known and not (key in scenario or studies.are_the_prior(scenario)):
+        yield Hint("Give the known SD first, which sets the scale for this.")
+        return
     key, usual = scenario.number_key(key), studies.offered(scenario).usual_heterogeneity(scenario.data.known)
     value = scenario.values.get(key.name, usual)
     box = controls.number_box(key.name, key.label, key, value)
@@ -100,7 +102,7 @@ def _gap(scenario: Scenario, tau: float) -> str:
 
 def _overall(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
-    earlier, key = studies.offered(scenario), scenario.keys[k.EARLIER_OVERALL.name]
+    earlier, key = studies.offered(scenario), studies.keys(scenario)[2]
     assert isinstance(key, Rows)
     mean, sd = earlier.overall
     usual = f"normal with mean {number(mean)} and SD {number(sd)}" if math.isfinite(sd) else "flat"
@@ -113,8 +115,8 @@ def _overall(controls: Controls) -> Iterator[Widget]:
 
 
 def _found(scenario: Scenario) -> Historical:
-    found = studies.analysis(scenario, studies.looked_at(scenario))
-    if scenario.lacks_known and not studies.are_the_prior(scenario, found):
+    found = studies.analysis(scenario)
+    if scenario.lacks_known and not studies.are_the_prior(scenario):
         raise Unfinished("Give the known SD of one measurement, which says how precise each study is.")
     _ = found.prior  # which may be refused
     return found
@@ -160,10 +162,11 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
         row_of("Its fit", float(prior.mean), float(prior.sd), prior.quantile(chances), "prior"),
         row_of("Pooled, as if identical", float(pooled.mean), float(pooled.sd), together, "likelihood"),
     ]
+    names = [each.name for each in studies.listed(scenario)]
     listed = [
         Row(
             [
-                f"Study {at}",
+                names[at - 1] or f"Study {at}",
                 scenario.describe(each),
                 number(estimate),
                 f"{number(low, 3, spread=high - low)} to {number(high, 3, spread=high - low)}",
@@ -174,7 +177,7 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
     parts = [Row([str(part), percent(weight)]) for weight, part in prior.components]
     sentence = _sentence(scenario, found, new)
     return Sheet(
-        [_forest(sentence, x, np.array([lows, estimates, highs]), together, new), _fit_chart(found, x, steady)],
+        [_forest(sentence, x, names, np.array([lows, estimates, highs]), together, new), _fit_chart(found, x, steady)],
         sentence,
         [
             Table("The prediction", ["Of", "Mean", "SD", "Median", interval], compared),
@@ -184,6 +187,7 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
         ],
         {
             "study": list(range(1, len(data) + 1)),
+            "name": list(names),
             scenario.family.data.result.name: results.tolist(),
             scenario.family.data.size.name: sizes.tolist(),
             "estimate": estimates.tolist(),
@@ -223,11 +227,15 @@ def _notes(scenario: Scenario, found: Historical) -> Iterator[str]:
     yield f"The fit's probabilities are all within {100 * found.miss(found.prior):.1f} percentage points."
     if not math.isfinite(found.sd):
         yield "The prediction's SD is infinite, or rests on chances under one in a billion, so the fit's says little."
+    if not any(result for result, _ in found.studies) and found.link.stride < math.inf:
+        yield "With nothing seen in any study, how low it may be is set by the overall mean's prior. Check that."
+    if found.prior.is_mixture and not wording.by_elir(scenario, found.prior):
+        yield "It has no ELIR sample size, because one component rises without limit at an end."
     yield f"The sample size is {wording.sample_size_definition(scenario, found.prior)}."
     yield "Each study's interval is that of its scaled likelihood."
 
 
-def _forest(sentence: str, x: Axis, each: Array, together: Array, new: Array) -> Chart:
+def _forest(sentence: str, x: Axis, names: list[str], each: Array, together: Array, new: Array) -> Chart:
     """`each` has a row of lows, of estimates and of highs."""
     count = each.shape[1]
     heights, gap = np.arange(count, 0, -1.0), max(count / 9, 1)
@@ -237,7 +245,7 @@ def _forest(sentence: str, x: Axis, each: Array, together: Array, new: Array) ->
     ]
     marks += [Dot(at, height, "ink") for at, height in zip(each[1].tolist(), heights.tolist(), strict=True)]
     every = -(-count // _NAMED_STUDIES)
-    ticks = [(float(count - at), f"{at + 1}") for at in range(0, count, every)]
+    ticks = [(float(count - at), _shortened(names[at]) or f"{at + 1}") for at in range(0, count, every)]
     for height, points, colour, name in (
         (0.6 - gap, together, "likelihood", "Pooled"),
         (0.6 - 2.2 * gap, new, "prior", "A new study"),
@@ -247,32 +255,30 @@ def _forest(sentence: str, x: Axis, each: Array, together: Array, new: Array) ->
     return Chart(f"Forest plot: {sentence}", x, y, marks)
 
 
+def _shortened(name: str) -> str:
+    """The end is kept, since it is often the year."""
+    return name if len(name) <= 14 else f"{name[:9].rstrip()}…{name[-4:]}"
+
+
 def _fit_chart(found: Historical, x: Axis, steady: Steady) -> Chart:
     lines, y = density_lines([Curve(found.prior, "prior", "solid", "Fit")], x, steady)
-    exact = Line(found.values, found.densities, "ink", "thin-dashed", "A new study")
-    return Chart(f"Density chart: the prediction for a new study, and its fit, {found.prior}", x, y, [*lines, exact])
+    unfitted = Line(found.values, found.densities, "ink", "thin-dashed", "A new study")
+    return Chart(f"Density chart: the prediction for a new study, and its fit, {found.prior}", x, y, [*lines, unfitted])
 
 
-def _passages(scenario: Scenario, _: Origin) -> Iterator[Passage]:
-    groups, title = scenario.both if scenario.b_form else (scenario,), k.REPORT["studies"].label
-    shown = []
-    for each in groups:
-        if own := studies.of_prior(each):
-            shown.append(found := studies.analysis(each, own))
-            whose = f" for {each.group_name}" if scenario.b_form else ""
-            yield Passage(title + whose, "", _sheet(each, found, Steady()), with_notes=True)
-    if k.EARLIER in scenario:
-        try:
-            if (found := _found(scenario)).studies not in [each.studies for each in shown]:
-                lead = "These studies were recorded, but no prior here is their prediction."
-                yield Passage(title, lead, _sheet(scenario, found, Steady()), with_notes=True)
-        except InputError as error:
-            yield Passage(title, str(error))
+def _passages(scenario: Scenario) -> Iterator[Passage]:
+    title = k.REPORT["studies"].label
+    lead = (
+        "" if studies.are_the_prior(scenario) else "These studies were recorded, but the prior is not their prediction."
+    )
+    try:
+        yield Passage(title, lead, _sheet(scenario, _found(scenario), Steady()), with_notes=True)
+    except InputError as error:
+        yield Passage(title, str(error))
 
 
 def _lacks(scenario: Scenario) -> str:
-    groups = scenario.both if scenario.b_form else (scenario,)
-    return "" if k.EARLIER in scenario or any(map(studies.of_prior, groups)) else "earlier studies in Elicit"
+    return "" if k.EARLIER in scenario or studies.are_the_prior(scenario) else "earlier studies in Elicit"
 
 
 STUDIES = View(

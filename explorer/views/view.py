@@ -12,7 +12,6 @@ from explorer.charts.steady import Steady
 from explorer.scenario import changes, examples, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.page import open_view
-from explorer.scenario.origin import Origin
 from explorer.scenario.scenario import Scenario
 from explorer.views.controls import Controls
 from explorer.views.curves import Curves
@@ -37,7 +36,7 @@ class ReportSection:
     key: Flag
     own_question: bool = True  # without one, only looking at it shows that it is wanted
     lacks: Callable[[Scenario], str] = lambda scenario: ""  # beyond the view's needs
-    passages: Callable[[Scenario, Origin], Iterable[Passage]] | None = None  # in place of the view's sheet
+    passages: Callable[[Scenario], Iterable[Passage]] | None = None  # in place of the view's sheet
     methods: Callable[[Scenario], Iterable[str]] = lambda scenario: ()  # its sentences of the methods paragraph
 
 

@@ -1,6 +1,7 @@
 """Earlier studies, typed or from a file, on their way to the prior and the report."""
 
 import json
+import random
 import shlex
 
 import pytest
@@ -9,12 +10,15 @@ from pytest import approx
 import explorer
 from explorer import cli, exports
 from explorer.datafiles.choices import Choices
+from explorer.families.study_list import Study, as_name
 from explorer.jobs.preview import preview
 from explorer.scenario import link
 from tests.pages import Page
 
 ELICIT = "view=elicit&source=studies"
 THREE = "23:107,12:44,19:51"
+NAMED = "Leeds:23:107,Bath:12:44,Hull:19:51"
+ARMS = "Study,Arm,Events,N\nA,Placebo,5,40\nA,Drug,19,41\nB,Placebo,9,62\nB,Drug,28,60\n"
 TABLE = "study,n,responders\nLeeds,107,23\nBath,44,12\nHull,51,19\n"
 
 
@@ -29,8 +33,9 @@ def shown(text, query="app=beta", **choices):
         "23 : 107\n12 : 44\n\n19 : 51\n",
         "23/107; 12/44; 19/51",
         "23 of 107\r\n12 of 44\r\n19 of 51",
-        "Study\tEvents\tN\nLeeds 2\t23\t107\nBath\t12\t44\nHull\t19\t51",
-        "Leeds,23,107\nBath,12,44\nHull,19,51",
+        "23 out of 107 (21%)\n12 responders in 44 patients\n19 51",
+        "Events\tN\n23\t107\n12\t44\n19\t51",
+        "23,107\n12,44\n19,51",
     ],
 )
 def test_they_can_be_typed_as_people_write_them(text):
@@ -38,13 +43,56 @@ def test_they_can_be_typed_as_people_write_them(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
-    [("23:107\n12", "study 2 must be"), ("23:107\n12:1,044", "study 2"), ("50:20", "more successes")],
+    "text",
+    [
+        "Leeds 2019 23/107\n<b>: 12 of 44",
+        "Study\tYear\tEvents\tN\nLeeds 2019\t23\t107\n<b>\t12\t44",
+        "Leeds 2019,23,107\n<b>,12,44",
+        "Leeds, 2019: 23/107\n<b> 12:44",
+    ],
 )
-def test_a_slip_is_named_and_the_text_stays(text, message):
+def test_their_names_are_kept(text):
     page = Page(ELICIT).type(earlier=text)
+    assert page.given()["earlier"] == "Leeds 2019:23:107,<b>:12:44"
+    assert "Leeds 2019" in page.text("chart") and "<b>" not in page.html("chart") + page.html("blocks")
+    assert page.type(earlier=page.box("earlier")).given()["earlier"] == "Leeds 2019:23:107,<b>:12:44"
+
+
+def test_any_name_comes_back_from_a_link():
+    rng, key = random.Random(1), link.start("normal").keys["earlier"]
+    pieces = ["a", "é", " ", "1", "e5", ".", "-", "−", ",", ":", "/", " in ", " of ", "(", "5%)", "\t", "&", "2.5"]
+    for _ in range(2000):
+        names = (as_name("".join(rng.choices(pieces, k=rng.randint(0, 8)))) for _ in range(rng.randint(1, 2)))
+        studies = tuple(Study(rng.choice([-1.5, 2e-9, 7]), 12, name) for name in names)
+        assert key.read(key.write(studies)) == studies
+
+
+def test_a_mean_may_be_negative():
+    assert (
+        Page(f"app=normal&{ELICIT}").type(earlier="A \u20134.5 : 40\nB \u22123 : 9").given()["earlier"]
+        == "A:-4.5:40,B:-3:9"
+    )
+
+
+@pytest.mark.parametrize(
+    ("app", "text", "message"),
+    [
+        ("beta", "23:107\n12", "study 2 must be successes : trials"),
+        ("beta", "23:107\n12:1,044", "“1,044”"),
+        ("beta", "50 : 20", "more successes"),
+        ("beta", "Study\tSuccesses\tFailures\nA\t14\t46", "may not mean successes : trials"),
+        ("beta", "A 14/60\nB 22/85\nTotal 36/145", "seems to add up the others"),
+        ("gamma", "Smith 2019 14", "study 1 must be"),
+        ("normal", "Study\tN\tMean\nA\t40\t120", "may not mean"),
+        ("normal", "120:15:40", "study 1 must be"),
+        ("normal", "120\t15\t40", "study 1 must be"),
+        ("normal", "12,5", "study 1 must be"),
+    ],
+)
+def test_what_may_be_misread_is_refused_and_the_text_stays(app, text, message):
+    page = Page(f"app={app}&sigma=9&{ELICIT}" if app == "normal" else f"app={app}&{ELICIT}").type(earlier=text)
     assert message in page.text("alerts")
-    assert page.box("earlier").replace(" ", "") == text
+    assert page.box("earlier") == text
 
 
 def test_using_them_keeps_their_origin():
@@ -54,10 +102,23 @@ def test_using_them_keeps_their_origin():
     assert "prediction for a new study from 3 earlier studies" in report and "half-normal with scale 0.5" in report
     assert "23 successes in 107 trials" in report
 
-    stated = page.scenario.prior
-    page.do("edit_studies").type(earlier="1:9")
-    assert str(page.scenario.prior) == str(stated)
-    assert page.do("edit_studies").given()["earlier"] == THREE
+
+def test_once_used_they_are_edited_in_one_place_and_outlast_the_prior():
+    page = Page(f"{ELICIT}&earlier={THREE}").do("use_studies").type(heterogeneity=0.25).do("see_studies")
+    assert page.box("heterogeneity") == "0.25" and "earlier" not in page.given()
+    assert page.type(studies="").box("studies") == ""
+    assert page.type(studies="1/9").given()["studies"] == "1:9"
+    assert {"earlier": "1:9", "earlier_heterogeneity": "0.25"}.items() <= page.do("form:moments").given().items()
+
+
+def test_a_vague_component_for_a_small_rate_takes_over_whatever_the_unit():
+    weights = [
+        explorer.results(f"app=gamma&robust=0.2&studies=12:{1250 * unit},30:{2100 * unit}&count=30&units={500 * unit}")[
+            "posterior"
+        ]["components"][-1]["weight"]
+        for unit in (1, 365)
+    ]
+    assert weights[0] > 0.2 and weights[0] == approx(weights[1], rel=0.05)
 
 
 def test_a_prior_for_a_mean_is_carried_over_with_its_known_sd():
@@ -74,13 +135,13 @@ def test_the_json_has_both_sample_sizes():
 @pytest.mark.parametrize(
     ("app", "text", "wanted"),
     [
-        ("beta", TABLE, THREE),
+        ("beta", TABLE, NAMED),
         ("beta", "Placebo arms\n\nTrial;Year;Events;Total\n1;2011;23;107\n2;2014;12;44\n\n3;2019;19;51\n", THREE),
         ("beta", "successes,failures\n23,84\n12,32\n19,32\n", THREE),
-        ("beta", "site,cured,patients\nLeeds,23,107\nYork,NA,9\nBath,12,44\nHull,19,51\n", THREE),
+        ("beta", "site,r,patients\nLeeds,23,107\nYork,NA,9\nBath,12,44\nHull,19,51\n", NAMED),
         ("beta", "r,n\n0,12\n1,30\n", "0:12,1:30"),
-        ("gamma", "site,events,person-years\nLeeds,0,2.5\nBath,14,30\n", "0:2.5,14:30"),
-        ("normal", "Study,Mean,SD,N\nLeeds,-4.5,3.1,40\nBath,0,2.9,61\n", "-4.5:40,0:61"),
+        ("gamma", "site,events,person-years\nLeeds,0,2.5\nBath,14,30\n", "Leeds:0:2.5,Bath:14:30"),
+        ("normal", "Study,Mean,SD,N\nLeeds,-4.5,3.1,40\nBath,0,2.9,61\n", "Leeds:-4.5:40,Bath:0:61"),
     ],
 )
 def test_a_file_has_a_study_in_each_row(app, text, wanted):
@@ -108,6 +169,9 @@ def test_unnamed_columns_are_asked_about():
         ("r,n\n3,9\n12,10\n", "app=beta", "Row 3"),
         ("r,n\n" + "3,9\n" * 101, "app=beta", "limit is 100 studies"),
         ("r_drug,n_drug,r_control,n_control\n9,20,3,21\n7,15,4,16\n", "app=beta", "could be the studies' successes"),
+        ("Study,Response rate,N\nA,23,160\nB,31,90\n", "app=beta", "could be the studies' successes"),
+        ("Study,Mean,SD,N\nA,(4.5),3.1,40\nB,(3.2),2.9,61\n", "app=normal", "“(4.5)” is not a number"),
+        (ARMS, "app=beta", "Column “Arm” sorts the rows"),
         (TABLE, "app=exponential", "is for the Beta and Gamma apps"),
     ],
 )
@@ -115,9 +179,14 @@ def test_what_is_unclear_in_a_file_is_said(text, query, message):
     assert message in shown(text, query).problem
 
 
+def test_one_arm_of_each_trial_can_be_chosen():
+    choices = shown(ARMS).answers["Only “Placebo”"]
+    assert link.pairs(shown(ARMS, **choices).link)["earlier"] == "A:5:40,B:9:62"
+
+
 def test_with_two_groups_the_studies_are_the_chosen_ones():
     given = Page("groups=2").do(*shown(TABLE, "groups=2", into="b").orders, "second:use_studies").given()
-    assert given["b_studies"] == THREE and "studies" not in given
+    assert given["b_studies"] == NAMED and not given.keys() & {"studies", "earlier"}
 
 
 def test_the_dialogs_command_makes_them_the_prior(tmp_path, monkeypatch, capsys):

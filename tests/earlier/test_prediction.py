@@ -139,3 +139,8 @@ def test_elir_is_none_where_its_integral_diverges():
 def test_bad_input_is_explained(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_the_fit_has_no_spike_that_the_prediction_lacks():
+    prior = from_studies(successes=[14, 22], trials=[60, 85]).prior
+    assert prior.pdf(1e-300) < 1 and explorer.elir(prior) > 0

@@ -269,3 +269,9 @@ def test_the_dialogs_command_gives_the_same(export):
 def test_the_command_says_what_would_settle_it(export, arguments, said):
     code, _, error = export(DOSES, *arguments)
     assert code == 2 and said in error
+
+
+def test_where_the_priors_differ_it_asks_whose_label_is_whose():
+    query = f"{TWO}&alpha=1&beta=1&b_alpha=12&b_beta=28"
+    assert "“B”, with the prior Beta(12, 28)" in shown(TRIAL, query).problem
+    assert "“placebo” to group B, whose prior is Beta(12, 28)" in shown(TRIAL, query, labels=("drug", "placebo")).said

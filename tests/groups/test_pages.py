@@ -17,10 +17,18 @@ import explorer
 from explorer import InputError, exports
 from explorer.scenario import link
 from tests.pages import Page
-from tests.web.test_sequences import DATA, KNOWN, PRIOR, no_examples, on_screen, shown, some_text
+from tests.web.test_sequences import BOXES, DATA, EXPERTS, KNOWN, PRIOR, no_examples, on_screen, shown, some_text
 
 BIRTHS = "app=gamma&groups=2&shape=2&rate=1&count=217&units=111&b_shape=2&b_rate=1&b_count=66&b_units=44"
-FIRSTS = PRIOR | DATA | KNOWN | {"studies", "heterogeneity", "overall", "truth", "suppose", "future", "design"}
+MOVES_SCALE = ("second:edit_", "second:save_", "second:cancel_")
+FIRSTS = (
+    PRIOR
+    | DATA
+    | KNOWN
+    | BOXES
+    | EXPERTS
+    | {"earlier", "studies", "heterogeneity", "overall", "truth", "suppose", "future", "design"}
+)
 
 
 def test_hoffs_birth_rates():
@@ -53,6 +61,44 @@ def test_removing_and_adding_the_group_loses_nothing():
     assert page.do("contrast:ratio", "contrast:difference").given() == two
     assert page.do("remove_group").given() == link.pairs("app=beta&alpha=2&beta=3&threshold=0.4&pins=1:5:5")
     assert page.do("add_group").given() == two
+
+
+def test_exchanging_the_groups_takes_everything_along():
+    page = Page("app=normal&groups=2&flat=1&b_mean=1&b_sd=2&sigma=3&n=4&sample_mean=5&group_name=Control")
+    assert page.do("exchange_groups").given() == link.pairs(
+        "app=normal&groups=2&b_flat=1&mean=1&sd=2&sigma=3&b_sigma=3&b_n=4&b_sample_mean=5&b_group_name=Control"
+    )
+
+
+def test_each_group_keeps_its_own_judgements_and_experts():
+    page = Page("groups=2&view=elicit&group_name=Drug&b_group_name=Placebo&judged=0.25:0.4,0.5:0.5,0.75:0.6")
+    page.do("use_fit", "view:elicit", "group:b")
+    assert page.box("b_judged.1.1") == "" and "Beta(" not in page.text("sentence")
+    page.type(b_judged="0.25:0.2,0.5:0.3,0.75:0.4").do("second:add_expert", "second:use_pool:mixture")
+    assert [float(each.prior.quantile(0.5)) for each in page.scenario.both] == approx([0.5, 0.3], abs=0.01)
+    report = exports.export(page.scenario, "html").decode()
+    assert "The judgements and their fit, for Drug" in report and "The experts and their pool, for Placebo" in report
+    assert report.count("elicited by stating") == 2
+
+
+def test_both_groups_judgements_follow_the_asked_scale():
+    query = "app=exponential&groups=2&lowest=0.5&highest=4&b_lowest=0.1&b_highest=2&b_likely=1&b_truth=0.25"
+    page = Page(query).do("second:ask:lifetime")
+    wanted = {"lowest": "0.25", "highest": "2", "b_lowest": "0.5", "b_highest": "10", "b_truth": "4"}
+    assert wanted.items() <= page.given().items() and "b_likely" not in page.given()
+    assert page.do("ask:natural").given() == link.pairs(query)
+
+
+def test_with_lifetimes_the_sentence_says_that_the_contrast_is_of_rates():
+    page = Page("app=exponential&groups=2&ask=lifetime&contrast=ratio&view=whatif")
+    assert "you would be 90% sure that the ratio of the rates (A / B) is above 1" in page.text("sentence")
+
+
+def test_each_plan_in_the_report_speaks_of_its_own_curve():
+    report = exports.export(
+        link.parse("groups=2&future=9&threshold=0&truth=0.9&b_truth=0.1&view=plan&curve=power"), "html"
+    )
+    assert b"An assurance of 70% cannot be reached" in report and b"conclusion is not true" not in report
 
 
 def test_borrowing_for_means_agrees_with_the_closed_form():
@@ -92,7 +138,9 @@ def some_edit(rng, page):
     name = rng.choice([name for name in re.findall(r'data-key="([\w.]+)"', screen) if name != "do"] or ["mass"])
     key = page.scenario.keys.get(name)
     choices = list(getattr(key, "options", "01" if type(key).__name__ == "Flag" else ""))
-    return name, rng.choice(choices) if choices else "3:9,5:8" if name == "earlier" else some_text(rng, name)
+    return name, rng.choice(choices) if choices else "3:9,5:8" if name.endswith(("earlier", "studies")) else some_text(
+        rng, name
+    )
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SHAKE_ROUNDS", 8)) // 4))
@@ -107,8 +155,8 @@ def test_one_groups_controls_never_touch_the_other(app, seed):
         assert "Something went wrong" not in page.text("alerts")
         changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)} - waiting
         if text.startswith("second:") or name.startswith("b_"):
-            assert not changed & FIRSTS or text.startswith("second:ask")
-        elif not text.startswith(("accept", "ask")):
+            assert not changed & FIRSTS or text.startswith(("second:ask", *MOVES_SCALE))
+        elif not text.startswith(("accept", "ask", "exchange", "edit_", "save_", "cancel_")):
             assert not any(key.startswith("b_") for key in changed)
         if name == "do" and changed & before.keys() & (PRIOR | DATA) and not text.startswith(("add_", "observe")):
             assert link.pairs(page.reply["replaced"][0]["link"]) == before

@@ -65,7 +65,7 @@ def test_adding_keeps_what_was_said_and_leaves_only_the_questions():
         "app=normal-gamma&judged=0.25:-3,0.75:4&sd_low=1&sd_high=3",
         "app=precision&ask=sd&judged=0.25:1,0.75:2&fit=lognormal",
         "app=exponential&ask=lifetime&method=interval&lower=2&upper=9&likely=4",
-        "groups=2&group=b&judged=0.5:0.3,0.9:0.5",
+        "groups=2&judged=0.5:0.3,0.9:0.5",
     ],
 )
 def test_any_judgements_come_back_as_they_were_given(query):

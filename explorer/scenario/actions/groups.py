@@ -6,7 +6,7 @@ from explorer.base.errors import InputError
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import EVERYTHING, PRIOR, action, names, scenario_action
-from explorer.scenario.scenario import Scenario
+from explorer.scenario.scenario import AS_THE_FIRST, Scenario
 from explorer.scenario.sides import SECOND, is_seconds
 from explorer.scenario.state import State
 
@@ -37,6 +37,15 @@ def remove_group(state: State, _: str) -> None:
     kept = {name: value for name, value in before.values.items() if name not in gone}
     state.scenario = link.edit(replace(before, values=kept, b_form=None), state.aside("one group")).scenario
     state.set_aside("two groups", _texts(before, gone))
+
+
+@scenario_action("exchange_groups", reads=EVERYTHING, changes=EVERYTHING, replaces=True)
+def exchange_groups(scenario: Scenario, _: str) -> Scenario:
+    """Each takes along all that is its own, with whatever the second only shared with the first."""
+    if scenario.groups == 1:
+        raise InputError("There is no second group.")
+    shared = {name: value for name, value in scenario.values.items() if name in AS_THE_FIRST}
+    return link.checked(replace(scenario.b, values=shared | dict(scenario.b.values), is_exchanged=False))
 
 
 @action("contrast", reads=names(k.THRESHOLD), changes=names(k.CONTRAST, k.THRESHOLD), replaces=True)

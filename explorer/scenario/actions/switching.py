@@ -8,16 +8,16 @@ from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.families.form import Form
-from explorer.scenario import changes, judgements, link, records
+from explorer.scenario import changes, judgements, link, records, studies
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import DATA, EVERYTHING, EXPERTS, PRIOR, action, names
 from explorer.scenario.examples import typical
 from explorer.scenario.restating import ON_ASKED_SCALE, answers_on
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import SECOND
+from explorer.scenario.sides import exchanged, other_name
 from explorer.scenario.state import State
 
-_ASKED = names(k.ASK, k.DIRECTION, *ON_ASKED_SCALE) | {SECOND + key.name for key in (k.SUPPOSE, k.TRUTH)}
+_ASKED = names(k.ASK, k.DIRECTION, *ON_ASKED_SCALE) | {other_name(key.name) for key in ON_ASKED_SCALE}
 _PRIORS_ASIDE = names(k.PINS, k.PIN_NAMES, k.DESIGN, k.ROOM, k.LESSON, k.STEP, k.ANSWER)
 _RECORD = EXPERTS | names(k.CONSENSUS, k.DRAFT, k.AGREED)
 _MOST_KEPT = 200_000  # characters, which every request carries
@@ -38,7 +38,7 @@ def switch_app(state: State, name: str) -> None:
     state.set_aside("refused", {})
 
 
-@action("form", changes=PRIOR, replaces=True, keeps_carried=True)
+@action("form", changes=PRIOR | names(*k.EARLIER_KEYS), replaces=True, keeps_carried=True)
 def switch_form(state: State, name: str) -> None:
     """Each form keeps its own values; the prior just left can be carried across."""
     scenario, family = state.scenario, state.scenario.family
@@ -53,6 +53,7 @@ def switch_form(state: State, name: str) -> None:
     values = {key.name: key.read(kept[key.name]) for key in form.keys if key.name in kept}
     if form is not own_forms[0]:  # only its keys can say, in a link, that it was chosen
         values = dict(zip((key.name for key in form.keys), _first_values(scenario, form), strict=True)) | values
+    values |= studies.left_in_elicit(scenario)
     state.scenario = scenario if form is scenario.form else _in_form(scenario, form, values)
     stated = {key.name: scenario[key] for key in scenario.form.keys if key in scenario}
     if scenario.form in own_forms:
@@ -71,7 +72,8 @@ def _before_browsing(state: State) -> Scenario:
     if state.aside(scenario.form.name):
         return scenario  # it has values of its own from before
     with suppress(InputError):
-        return link.changed(scenario, {k.TRUNCATE.name: None, **earlier.values}, earlier.form)
+        stated = {name: value for name, value in earlier.values.items() if name in PRIOR}
+        return link.changed(scenario, {k.TRUNCATE.name: None, **stated}, earlier.form)
     return scenario
 
 
@@ -144,13 +146,21 @@ def switch_asked_scale(state: State, name: str) -> None:
     scale = scenario.family.scale_named(scenario.keys[k.ASK.name].read(name))
     if scale is scenario.asked_scale:
         return
-    if k.CHIPS in scenario and (bins := judgements.bin_range(scenario)):
-        scenario = scenario.showing(bins=(bins,))  # the extremes convert, and may have moved by the time they return
+    scenario = _with_fixed_bins(_with_fixed_bins(scenario.b).b if scenario.b_form else scenario)
     converted, left = answers_on(scenario, scale)
+    if scenario.b_form:
+        seconds, seconds_left = map(exchanged, answers_on(scenario.b, scale))
+        converted, left = converted | seconds, left | seconds_left
     turned = link.changed(scenario, {**converted, k.ASK.name: None if scale.is_natural else scale.name})
     returned = {
         key: text for key, text in state.aside(scale.name).items() if key in converted and converted[key] is None
     }
     state.scenario = link.edit(turned, returned).scenario
     state.set_aside(scale.name, {})
-    state.set_aside(scenario.asked_scale.name, {key.name: key.write(scenario[key]) for key in left})
+    state.set_aside(scenario.asked_scale.name, left)
+
+
+def _with_fixed_bins(scenario: Scenario) -> Scenario:
+    """The extremes convert, and may have moved by the time that the chips return."""
+    bins = k.CHIPS in scenario and judgements.bin_range(scenario)
+    return scenario.showing(bins=(bins,)) if bins else scenario

@@ -25,7 +25,8 @@ def _example_judgements(scenario: Scenario, requested: bool) -> list[Key[Any]]:
     return [*(key for key in ends if key not in scenario), *scenario.method.answers]
 
 
-def _judgement_passages(scenario: Scenario, origin: Origin) -> Iterator[Passage]:
+def _judgement_passages(scenario: Scenario) -> Iterator[Passage]:
+    origin = origin_of(scenario)
     methods = sorted(fitting.methods_begun(scenario), key=lambda method: method is not origin.method)
     heading = k.REPORT["judgements"].label
     for method in methods:
@@ -65,16 +66,13 @@ def _why_unused(scenario: Scenario) -> str:
     return "These judgements were recorded, but the prior is not their fit."
 
 
-def _expert_passages(scenario: Scenario, origin: Origin) -> Iterator[Passage]:
-    if scenario.b_form:
-        leads = [_what_is_used(each, origin_of(each), f"prior for {each.group_name}") for each in scenario.both]
-    else:
-        leads = [_what_is_used(scenario, origin, "prior")]
+def _expert_passages(scenario: Scenario) -> Iterator[Passage]:
     title = k.REPORT["experts"].label if k.CONSENSUS not in scenario else "The experts and their consensus"
-    yield Passage(title, " ".join(leads), sheet.panel(scenario, Steady()))
+    yield Passage(title, _what_is_used(scenario, origin_of(scenario)), sheet.panel(scenario, Steady()))
 
 
-def _what_is_used(scenario: Scenario, origin: Origin, prior: str) -> str:
+def _what_is_used(scenario: Scenario, origin: Origin) -> str:
+    prior = "prior, before its vague component," if scenario[k.ROBUST] else "prior"
     has_consensus = k.CONSENSUS in scenario
     if origin.consensus:
         return f"The {prior} is the fit to the group's consensus{', and not the pool' if scenario.experts else ''}."

@@ -5,14 +5,27 @@ from dataclasses import replace
 
 from explorer.base.keys import Number
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.groups import choose_group, remove_group, switch_contrast
+from explorer.scenario.actions.groups import choose_group, exchange_groups, remove_group, switch_contrast
 from explorer.scenario.examples import typical
 from explorer.scenario.sides import exchanged, other_name
 from explorer.scenario.state import FOR_SECOND, State
 from explorer.views import panels
 from explorer.views.controls import Controls, Span, round_span, section
 from explorer.views.prior_panel import prior_section
-from explorer.views.widgets import Box, Button, Checkbox, Hint, Pair, Pick, Section, SideBySide, Slider, Widget, row
+from explorer.views.widgets import (
+    Box,
+    Button,
+    Checkbox,
+    Chips,
+    Hint,
+    Pair,
+    Pick,
+    Section,
+    SideBySide,
+    Slider,
+    Widget,
+    row,
+)
 
 Build = Callable[[Controls], Iterable[Widget | None]]
 
@@ -77,6 +90,7 @@ def groups_section(controls: Controls) -> Section:
     def children() -> Iterator[Widget]:
         [second] = of_second(controls, lambda each: [each.box(k.GROUP_NAME, "B")._replace(label="Second group")])
         yield row(controls.box(k.GROUP_NAME, "A")._replace(label="First group"), second)
+        yield Button("Exchange the groups", exchange_groups.order())
         yield Button("Remove the second group", remove_group.order())
 
     return controls.folded("groups", "Name or remove a group", children)
@@ -119,7 +133,7 @@ def _renamed(widget: Widget, whose: str) -> Widget:
             return widget._replace(options=options, value=order(widget.value))
         case Button():
             return widget._replace(do=order(widget.do))
-        case Checkbox():
+        case Checkbox() | Pick() | Chips():
             return widget._replace(name=other_name(widget.name))
         case Section() | SideBySide():
             return widget._replace(children=tuple(_renamed(child, whose) for child in widget.children))

@@ -28,7 +28,7 @@ from explorer.views.widgets import Widget
 
 COLOURS = ("one", "two")
 _STROKES: dict[str, Stroke] = {"prior": "solid", "posterior": "dashed"}
-_RATIOS = (0.1, 0.2, 0.5, 0.7, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 2, 5, 10)
+_RATIOS = (1, 10, 0.1, 100, 0.01, 2, 0.5, 5, 0.2, 30, 0.03, 3, 0.3, 1.5, 0.7, 1.25, 0.8, 1.1, 0.9)  # the roundest first
 
 
 @dataclass
@@ -79,7 +79,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         for (name, side, colour), each in groups.items()
     ]
     blocks = contrast, Table("The groups", ["Group", "Parameters", *figures], rows), _notes(scenario)
-    return Sheet(charts, _sentence(scenario, sides[-1], found, chances), blocks)
+    return Sheet(charts, _sentence(scenario, sides[-1], found, chances), blocks, leads_with_last=not charts[0].pad)
 
 
 def _rests_on(scenario: Scenario, side: str) -> object:
@@ -141,7 +141,7 @@ def _ratio_axis(logs: Axis) -> Axis:
     if logs.high - logs.low > 7:
         return axis
     kept: list[float] = []
-    for ratio in sorted(_RATIOS, key=lambda each: (len(number(each)) * (each != 0.5), abs(math.log(each)))):
+    for ratio in _RATIOS:
         is_clear = all(abs(math.log(ratio / other)) > (logs.high - logs.low) / 9 for other in kept)
         kept += [ratio] if is_clear and axis.low <= ratio <= axis.high else []
     kept = (

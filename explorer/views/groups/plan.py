@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import capitalised, chance, counted, number, round_up
+from explorer.base.formatting import a_chance, capitalised, chance, counted, number, round_up
 from explorer.base.keys import Number
 from explorer.charts.axis import Axis
 from explorer.charts.chart import Chart, Dot, Line, Mark, Rule
@@ -105,11 +105,9 @@ def _by_size(
     )
     condition = f"If the {scenario.asked_name} is really {_truths(scenario)}, " if name == "power" else ""
     sentence = capitalised(
-        f"{condition}{_study(scenario, plan)} has a {chance(own)} chance of making you {wording.convinced(scenario)}. "
+        f"{condition}{_study(scenario, plan)} has {a_chance(own)} of making you {wording.convinced(scenario)}. "
     )
-    sentence += _reach(
-        scenario, plan, f"{'An' if name == 'assurance' else 'A'} {name} of {stated_percent(target)}", found, is_possible
-    )
+    sentence += _reach(scenario, plan, name, target, found, is_possible)
     numbers = dict(zip(("size", name, "false_positive_rate"), (sizes.tolist(), *columns.tolist()), strict=False))
     smallest_sizes = comparison.trial(scenario, plan.trial.arms, found).sizes if found else (None, None)
     sheet = _sheet(scenario, plan, Chart(f"Planning chart: {sentence}", x, _CHANCE, marks), sentence, numbers)
@@ -117,18 +115,25 @@ def _by_size(
     return replace(sheet, answers={**sheet.answers, **answers}, progress=work.progress)
 
 
-def _reach(scenario: Scenario, plan: PlannedTrial, aim: str, found: int | None, is_possible: bool) -> str:
+def _reach(
+    scenario: Scenario, plan: PlannedTrial, name: str, target: float, found: int | None, is_possible: bool
+) -> str:
+    aim, arms = f"{'An' if name == 'assurance' else 'A'} {name} of {stated_percent(target)}", plan.trial.arms
+    starts = arms.first.analysis, arms.second.analysis
+    if found == 1 and all(each.proper for each in starts):
+        before = arms.contrast.probability(arms.conclusion, *starts)
+        if arms.conclusion.is_reached(before):
+            return f"You are that sure before it starts ({chance(float(before))}), so no study is too small."
     if found is None and is_possible:
         return "Looking for the smallest study…"
     if found:
         return f"{aim} takes {wording.sizes(scenario, comparison.trial(scenario, plan.trial.arms, found).sizes)}."
     if is_possible:
         return f"{aim} takes more than {counted(comparison.largest_size(scenario), scenario.sizes_name)}."
-    if scenario[k.CURVE] == "power":
+    if name == "power":
         return "At those values the conclusion is not true, so that is a false-positive rate."
-    return (
-        f"{aim} is past the ceiling of {chance(plan.trial.arms.ceiling)}, your chance that it is true. {shared.OFFER}"
-    )
+    ceiling = f"even an endless study gives only {chance(arms.ceiling)}, your chance that it is true"
+    return f"{aim} cannot be reached: {ceiling}. {shared.OFFER}"
 
 
 def _assurance(scenario: Scenario, steady: Steady) -> Sheet:
@@ -137,7 +142,7 @@ def _assurance(scenario: Scenario, steady: Steady) -> Sheet:
         raise InputError(
             "A group's prior is improper, so it predicts nothing. Choose a proper prior, or a design prior."
         )
-    is_possible = scenario[k.ASSURANCE] < plan.trial.arms.ceiling
+    is_possible = scenario[k.ASSURANCE] < plan.trial.arms.ceiling - 1e-6
     return _by_size(scenario, steady, "assurance", [(None, None)], k.ASSURANCE, is_possible=is_possible)
 
 
@@ -171,16 +176,18 @@ def _risk(scenario: Scenario, steady: Steady) -> Sheet:
         Rule(nominal, "ink", f"1 − certainty: {stated_percent(round(nominal, 12))}", horizontal=True),
     ]
     sentence = f"If the {wording.contrast_name(scenario)} is really {number(comparison.rule(scenario).threshold, 6)}, "
-    sentence += f"{_study(scenario, plan)} wrongly convinces you "
+    sentence += f"{_study(scenario, plan)} may wrongly convince you. "
     if plan.false_positive is not None and plan.control is not None:
         marks.append(Dot(plan.control, plan.false_positive, "posterior", chance(plan.false_positive)))
         sentence += (
-            f"{chance(plan.false_positive)} of the time when {scenario.b.group_name} is "
-            f"at {number(plan.control, 3)}, and "
+            f"With {scenario.b.group_name} at {number(plan.control, 3)}, the chance is {chance(plan.false_positive)}. "
         )
-    sentence += (
-        f"up to {chance(float(rates[worst]))} of the time across the chart, at {number(float(values[worst]), 3)}."
-    )
+    highest = chance(float(rates[worst]))
+    if np.ptp(rates) < 1e-3 * rates.max():
+        sentence += f"Across the chart it stays at {highest}."
+    else:
+        at = number(float(values[worst]), 3)
+        sentence += f"Across the chart it is highest with {scenario.b.group_name} at {at}: {highest}."
     y = Axis(
         "False-positive rate", 0, min(steady.limits("risk", 0, 1.15 * max(rates.max(), nominal))[1], 1.02), percent=True
     )
@@ -211,9 +218,8 @@ def _sheet(
     table = Table(
         "The planned study", [*scenario.group_names, *given], [Row([*map(number, plan.trial.sizes), *given.values()])]
     )
-    notes = [
-        "Assurance is the chance that the study convinces, averaged over both groups' priors, or their design priors."
-    ]
+    averaged = "Assurance is the chance that the study convinces, averaged over both groups' (design) priors."
+    notes = [averaged] if plan.assurance is not None else []
     if plan.false_positive is not None and plan.control is not None:
         at = f"{scenario.b.group_name}'s {scenario.parameter_name} is {number(plan.control)}"
         notes.append(f"The table's false-positive rate is for when {at}, and the contrast is exactly at the threshold.")

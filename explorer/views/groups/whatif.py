@@ -51,6 +51,7 @@ def show_tipping(scenario: Scenario, steady: Steady) -> Sheet:
         results = np.asarray(model.result_at(first, sizes)), np.asarray(model.result_at(second, ratio * sizes))
         return arms.probability(results, (sizes, ratio * sizes))
 
+    is_whole = scenario.family.data.size.whole
     before = comparison.probability(scenario, "prior")
     at_start = before is not None and bool(arms.conclusion.is_reached(np.array(before)))
     changes = flips(lambda sizes: arms.conclusion.is_reached(probability(sizes)), at_start, _SIZES)
@@ -61,14 +62,17 @@ def show_tipping(scenario: Scenario, steady: Steady) -> Sheet:
 
     supposed = wording.in_each(scenario, (number(each[k.SUPPOSE], 6) for each in scenario.both))
     gap = number(rounded(scenario.contrast.between(first, second), 12), 3)
-    sentence = f"If your data put the {scenario.asked_name} at {supposed} ({scenario.contrast.label.lower()}: {gap}), "
+    sentence = f"If your data put the {scenario.asked_name} at {supposed} ({wording.kind(scenario)}: {gap}), "
     if not changes:
         sentence += f"you would {'stay' if at_start else 'never be'} {wording.convinced(scenario)}."
     else:
         (size, holds), *later = changes
         sentence += f"you would {'be' if holds else 'no longer be'} {wording.convinced(scenario)} after "
-        sentence += wording.sizes(scenario, (size, rounded(size * ratio, 3) if ratio != 1 else size))
+        sentence += wording.sizes(
+            scenario, (size, math.ceil(size * ratio - 1e-9) if is_whole else rounded(size * ratio, 6))
+        )
         sentence += "".join(f"; after {at:,}, {'sure again' if now else 'no longer'}" for at, now in later) + "."
+    sentence += " That is for a new study, leaving out your data." * any(each.observed for each in scenario.both)
     marks: list[Mark] = [Line(sizes, found, "posterior", "solid", "Probability"), _certainty(scenario)]
     marks += [Rule(at, "posterior", f"{'Convinced' if now else 'No longer convinced'}: {at:,}") for at, now in changes]
     note = "The data are held at exactly your values at every size. Plan allows for the luck of the samples."

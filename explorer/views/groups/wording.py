@@ -14,7 +14,13 @@ def formula(scenario: Scenario) -> str:
 
 
 def contrast_name(scenario: Scenario) -> str:
-    return f"{scenario.contrast.label.lower()} ({formula(scenario)})"
+    return f"{kind(scenario)} ({formula(scenario)})"
+
+
+def kind(scenario: Scenario) -> str:
+    """Where true values are given on another scale, it says that the contrast is still of the parameter."""
+    of = "" if scenario.asked_scale.is_natural else f" of the {scenario.family.natural_scale.label.lower()}s"
+    return scenario.contrast.label.lower() + of
 
 
 def beyond(scenario: Scenario) -> str:

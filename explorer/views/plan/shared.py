@@ -21,7 +21,7 @@ from explorer.views.sheet import Sheet
 from explorer.views.view import ReportSection, View
 from explorer.views.widgets import Button, Hint, Widget
 
-OFFER = "To plan for a more hopeful belief, open “Design with another prior”."
+OFFER = "A more hopeful belief could reach it (“Design with another prior”)."
 _POINTS = 50
 _EVERY_SIZE_UP_TO = 1500  # so that the teeth are the true ones
 

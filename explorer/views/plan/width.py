@@ -60,7 +60,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     chart = Chart(f"Planning chart: {sentence}", x, steady.axis("Interval width", 0, top), marks)
     rows = [Row([name, number(size), number(at[name])]) for name, size in marked.items()]
     tables = [Table("Studies", ["Study", capitalised(scenario.sizes_name), "Expected width"], rows)] if rows else []
-    source = "that true value" if scenario[k.WIDTH_AT] == "truth" else design_name(scenario)
+    source = "the true value" if scenario[k.WIDTH_AT] == "truth" else design_name(scenario)
     note = f"The width is averaged over the results that {source} predicts."
     return Sheet(
         [chart],

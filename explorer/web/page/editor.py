@@ -160,7 +160,7 @@ def _work(snapshot: dict[str, Any]) -> tuple[str, dict[str, str]]:
 def _framing(scenario: Scenario) -> tuple[object, ...]:
     """What, when it changes, makes the axes and the sliders' ranges start afresh."""
     keys: tuple[Key[Any], ...] = (k.VIEW, k.SCALE, k.ZOOM, k.ASK, k.QUESTION, k.CURVE, k.CONTRAST, k.LESSON, k.STEP)
-    extremes = scenario.values.get(k.LOWEST.name), scenario.values.get(k.HIGHEST.name)
+    extremes = [scenario.chosen.values.get(key.name) for key in (k.LOWEST, k.HIGHEST)]
     forms = [form.start and form for form in (scenario.form, scenario.b_form) if form]
     return (
         scenario.family,

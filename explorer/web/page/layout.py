@@ -1,6 +1,6 @@
 """A sheet and the page's navigation as HTML fragments, each named after the slot it fills."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from html import escape
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from explorer import views
 from explorer.base.formatting import number
 from explorer.charts import svg
+from explorer.charts.chart import Chart
 from explorer.families import FAMILIES
 from explorer.families.family import Family
 from explorer.scenario import link_keys as k
@@ -54,9 +55,13 @@ def chart_sizes(count: int, size: Size) -> list[Size]:
     return [size, *[(width // 2 if width >= _WIDE else width, 170)] * (count - 1)]
 
 
+def _in_order(sheet: Sheet, size: Size) -> Sequence[Chart]:
+    return sheet.charts[::-1] if sheet.leads_with_last and size[0] < _WIDE else sheet.charts
+
+
 def sheet_fragments(sheet: Sheet, size: Size) -> Fragments:
     sizes = chart_sizes(len(sheet.charts), size)
-    drawn = [svg.draw(chart, *each) for chart, each in zip(sheet.charts, sizes, strict=False)]
+    drawn = [svg.draw(chart, *each) for chart, each in zip(_in_order(sheet, size), sizes, strict=False)]
     on_stage = 2 if len(drawn) == 2 and size[0] >= _WIDE else 1
     fragments = {
         "chart": "".join(drawn[:on_stage]),
@@ -73,7 +78,7 @@ def read_out(sheet: Sheet, size: Size, pointer: float | None) -> str:
         return ""
     width, height = chart_sizes(len(sheet.charts), size)[0]
     place = min(int(pointer * size[0] / width), size[0] // width - 1)
-    values = svg.read_out(sheet.charts[place], width, height, pointer * size[0] / width - place)
+    values = svg.read_out(_in_order(sheet, size)[place], width, height, pointer * size[0] / width - place)
     return "<span></span>" * place + values + "<span></span>" * (size[0] // width - 1 - place)
 
 

@@ -1,0 +1,98 @@
+"""A list of earlier studies, as a link holds it or as someone types or pastes it."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import exact, quoted
+from explorer.base.keys import DECIMAL, Key, Number, Text, decimal
+
+MOST_STUDIES = 100
+TOTAL = re.compile(r"(sub|grand )?totals?|sum|overall|pooled|combined|all( \w+)?", re.IGNORECASE)
+_NAME = Text("", "A study's name", "", 40)
+_LONGEST_LINE = 200
+_FIGURE = r"[-+−–]?[0-9.][0-9.,]*(?:e[-+]?[0-9]+)?"
+# "Leeds 2019: 14 out of 60 patients (23%)"
+_SAID = re.compile(
+    rf"(?:(.*?)[\s:,;]+)??({_FIGURE})(?:\s*[:/]\s*|(?: [^\W\d]+)?? (?:out of|of|in) )({_FIGURE})"
+    r"(?: [^\d(]+)?(?:\s*\([0-9., ]+%\))?",
+    re.IGNORECASE,
+)
+
+
+class Study(NamedTuple):
+    result: float
+    size: float
+    name: str = ""
+
+
+Studies = tuple[Study, ...]
+
+
+def as_name(text: str) -> str:
+    """Without what parts the studies in a link. A bare number could be taken for a figure, so it is no name."""
+    name = " ".join(re.sub("[:;,/]", " ", text).split())
+    name = name if len(name) <= _NAME.longest else name[: _NAME.longest - 1] + "…"
+    return _NAME.read(name) if any(map(str.isalpha, name)) and not DECIMAL.fullmatch(name) else ""
+
+
+@dataclass(frozen=True, eq=False)
+class StudyList(Key[Studies]):
+    """As in `23:107,Leeds:12:44`, or one to a line. `headings` match the usual names of the two columns."""
+
+    columns: tuple[Number, Number]
+    headings: tuple[str, str]
+
+    @property
+    def pattern(self) -> str:
+        return " : ".join(column.label.lower() for column in self.columns)
+
+    def read(self, text: str) -> Studies:
+        lines = [line.strip() for line in text.splitlines() if line.strip()]
+        if len(lines) == 1 and len(re.findall("[:/]", text)) > 1:
+            lines = [piece.strip() for piece in re.split("[,;]", lines[0]) if piece.strip()]
+        if lines[1:] and not re.search("[0-9]", lines[0]):
+            self._check_headings(lines.pop(0))
+        if len(lines) > MOST_STUDIES:
+            raise self._error(f"the limit is {MOST_STUDIES} studies, and there are {len(lines):,}")
+        return tuple(self._study(place, line) for place, line in enumerate(lines, 1))
+
+    def write(self, value: Studies) -> str:
+        return ",".join(":".join(filter(None, (name, exact(result), exact(size)))) for result, size, name in value)
+
+    def _check_headings(self, line: str) -> None:
+        """The columns may be others, or the other way round."""
+        if not re.search(r"(^|\W)({})\W+({})\W*$".format(*self.headings), line[:_LONGEST_LINE], re.IGNORECASE):
+            raise self._error(
+                f"the headings {quoted(line)} may not mean {self.pattern}. If they do, delete them; if not, paste "
+                "the table under “Load them from a file”, which asks about each column"
+            )
+
+    def _study(self, place: int, line: str) -> Study:
+        name, *cells = self._parts(line)
+        cells = [re.sub("[−–]", "-", cell) for cell in cells]
+        if len(cells) != 2 or (name and not as_name(name)):
+            raise self._error(f"study {place} must be {self.pattern}, after any name, not {quoted(line)}")
+        if TOTAL.fullmatch(as_name(name)):
+            raise self._error(f"{quoted(line)} seems to add up the others. Delete it, or rename it")
+        for column, cell in zip(self.columns, cells, strict=True):
+            if not column.permits(decimal(cell)):
+                raise self._error(f"“{column.label}” of study {place} must be {column.allowed}, not {quoted(cell)}")
+        return Study(decimal(cells[0]), decimal(cells[1]), as_name(name))
+
+    def _parts(self, line: str) -> list[str]:
+        """The name, and then what stands for the figures."""
+        if len(line) > _LONGEST_LINE:
+            return [""]
+        if said := _SAID.fullmatch(line):
+            return list(said.groups(""))
+        cells = [cell.strip() for cell in re.split("[\t;]" if re.search("[\t;]", line) else ",", line) if cell.strip()]
+        if len(cells) == 1:  # between spaces, a name's own number could not be told from a figure
+            return ["", *line.split()]
+        if re.fullmatch(r"[-−–]?[0-9]+,[0-9]+", line) and not self.columns[0].whole:  # one mean with a decimal comma
+            return [""]
+        return [" ".join(cells[:-2]), *cells[-2:]] if not any(map(DECIMAL.fullmatch, cells[:-2])) else [""]
+
+    def _error(self, fault: str) -> InputError:
+        return InputError(f"{self.subject}: {fault}.", self.name)
