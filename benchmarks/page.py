@@ -77,14 +77,12 @@ class Probe:
         page.wait_for_timeout(500)
         page.evaluate(WATCH, chart)
 
-    def lag(self, moves: int, *, settled: bool = False) -> float:
-        """The median, over single moves to places not chosen in advance. `settled` lets any slow curve finish first."""
+    def lag(self, moves: int) -> float:
+        """The median, over single moves to places not chosen in advance."""
         lags = []
         self.page.mouse.move(self.left + self.width * 0.2, self.y)
         self.page.wait_for_timeout(900)
         for move in range(moves):
-            if settled:
-                self.page.wait_for_selector("#offer progress", state="detached", timeout=120_000)
             self.page.evaluate("lags.length = 0")
             self.page.mouse.move(
                 self.left + self.width * (random.uniform(0.4, 0.5) - move % 2 * 0.25), self.y + random.uniform(-9, 9)
@@ -129,7 +127,7 @@ def two_groups(probe: Callable[..., Probe], slow: float, quick: float) -> None:
         row(name, *(f"{lag:.0f} ms" for lag in lags), " and ".join(f"{lag / quick:.1f}×" for lag in lags))
     heading("Two groups' planned answer, at 300 a group", "Slider to chart", "Against the baseline")
     for name, (query, _, _) in TWO_GROUPS.items():
-        lag = probe(f"groups=2&{query}&view=plan&future=300", "certainty").lag(6, settled=True)
+        lag = probe(f"groups=2&{query}&view=plan&future=300", "certainty").lag(6)
         row(name, f"{lag:.0f} ms", f"{slow / lag:.1f}× faster")
     heading("A prior from earlier studies", "Heterogeneity to chart", "Against the baseline")
     for count in (8, 80):

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 from propcache.api import cached_property
 from scipy import special
-from scipy.interpolate import Akima1DInterpolator
 
 from explorer.base.errors import InputError
 from explorer.stats.conclusion import Conclusion
@@ -232,6 +231,8 @@ class Trial:
 def _through(along: Array, known: Array, anchors: Integers) -> Array:
     if len(anchors) < 3:
         return np.interp(along, along[anchors], known[anchors])
+    from scipy.interpolate import Akima1DInterpolator  # which would add a quarter to every command's time
+
     return Akima1DInterpolator(along[anchors], known[anchors], method="makima")(along)
 
 

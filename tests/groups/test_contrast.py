@@ -14,6 +14,7 @@ from explorer.scenario import link
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.beta import Beta
 from explorer.stats.distributions.gamma import Gamma
+from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.summary import summarise
 
 DIFFERENCE, RATIO, ODDS = FAMILIES["beta"].contrasts
@@ -128,3 +129,16 @@ def test_any_two_kinds_agree_with_a_fine_table_of_pairs(first, second, contrast)
 def test_a_ratio_with_a_value_of_zero_is_refused():
     with pytest.raises(InputError, match="Use the difference"):
         RATIO.of(Beta(2, 2), link.parse("points=0:1,0.5:1").prior)
+
+
+@pytest.mark.parametrize("contrast", FIRST_AT, ids=lambda contrast: contrast.name)
+@pytest.mark.parametrize("seed", [*range(10), 50, 119, 197, 258, 1833])
+def test_a_mixture_gives_the_weighted_answers_of_its_components(seed, contrast):
+    rng = np.random.default_rng(seed)
+    other, *parts = (Beta(*10 ** rng.uniform(-0.3, 3.5) * rng.uniform(0.3, 2, 2)) for _ in range(rng.integers(3, 8)))
+    weights = rng.dirichlet(np.ones(len(parts)))
+    pair = slice(None, None, 1 if seed % 2 else -1)
+    found = contrast.of(*(Mixture.of(zip(weights, parts, strict=True)), other)[pair])
+    at = found.quantile(np.array([0.025, 0.3, 0.5, 0.975]))
+    each = np.array([contrast.of(*(part, other)[pair]).cdf(at) for part in parts])
+    assert weights @ each == approx([0.025, 0.3, 0.5, 0.975], abs=1e-6)

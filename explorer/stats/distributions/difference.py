@@ -8,7 +8,8 @@ from propcache.api import cached_property
 from scipy import special
 
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.distributions.mixture import Mixture, thinned
+from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.convolution import Convolution
 from explorer.stats.numerics.nearby import invert_near
@@ -41,6 +42,8 @@ class Side:
     def edges(self) -> Array:
         quantiles = np.moveaxis(self._quantiles, -1, 0).reshape(-1, self._quantiles.shape[1])
         low, high = quantiles.min(0), quantiles.max(0)
+        if self._quantiles.shape[1] == 1 and self._quantiles.shape[2] > 1:
+            quantiles = np.append(thinned(self._quantiles[:, 0], 1.5), high)[:, None]
         fixed = np.array(self.belief.breaks, float)[:, None]
         if len(self.belief.breaks) == 0 and self._quantiles.shape[1:] == (1, 1) and self.belief.is_mixture:
             fixed = self.belief.landmarks[:, None]
@@ -57,9 +60,27 @@ class Side:
         ends = np.array([end for end in self.belief.support if math.isfinite(end)])
         return bool(len(ends)) and bool((self.belief.logpdf(ends[:, None]) == math.inf).any())
 
+    @cached_property
+    @np.errstate(all="ignore")
+    def _kernels(self) -> list[tuple[Parametric, float]]:
+        """A small mixture's components with their constants, where rounding allows that quicker form."""
+        belief, found = self.belief, []
+        if not (isinstance(belief, Mixture) and belief.weights.ndim == 1 and len(belief.weights) <= _FEW):
+            return []
+        for weight, part in belief.active.components:
+            if not isinstance(part, Parametric) or not abs(kernel := part.log_kernel(np.asarray(part.mean))) < 1e5:
+                return []
+            found.append((part, math.log(weight) + float(part.logpdf(part.mean) - kernel)))
+        return found if all(part.support == belief.support for part, _ in found) else []
+
     def logpdf(self, x: Floats) -> Array:
         low, high = self.belief.support
-        return np.where((low <= x) & (x <= high), self.belief.logpdf(x), -math.inf)
+        if not self._kernels:
+            return np.where((low <= x) & (x <= high), self.belief.logpdf(x), -math.inf)
+        logs = np.array([part.log_kernel(np.asarray(x)) + constant for part, constant in self._kernels])
+        top = logs.max(0)
+        total = top + np.log(np.exp(np.maximum(logs - top, -50)).sum(0))
+        return np.where((low < x) & (x < high), np.fmax(total, -math.inf), -math.inf)
 
     def cdf(self, x: Floats) -> Array:
         return self.belief.cdf(x)

@@ -47,10 +47,12 @@ def invert_near(
         ends = (at + _PROBE * reach * np.array([[-1], [1]])).clip(low[open_], high[open_])
         left, right = special.ndtri(probability(ends.ravel(), np.tile(open_, 2))).reshape(2, -1) - target[open_]
         step = ends[0] - left * (ends[1] - ends[0]) / (right - left) - at
-        step = np.where((right != left) & ((right > left) == rising), step, np.nan)
+        step = np.where((right != left) & np.isfinite(right - left) & ((right > left) == rising), step, np.nan)
         x[open_] = (at + np.nan_to_num(step).clip(-stride * reach, stride * reach)).clip(low[open_], high[open_])
         beyond = np.where((left > 0) == rising, at == low[open_], at == high[open_]) & (left * right > 0)
-        if not len(open_ := open_[~((abs(step) < 3 * _PROBE * reach) | beyond)]):
+        # Far out in a tail the slope can be so steep that the step is small although the answer is not near.
+        settled = (abs(step) < 3 * _PROBE * reach) & ((left * right <= 0) | (abs(left) < 0.01))
+        if not len(open_ := open_[~(settled | beyond)]):
             return x
 
     def past(values: Array, places: Integers) -> Flags:
