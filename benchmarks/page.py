@@ -112,7 +112,7 @@ def other_priors(probe: Callable[..., Probe], slow: float, quick: float) -> None
             handles = (
                 (view, "mass" if "width" in view else "future" if "predict" in view else "certainty") for view in views
             )
-            lag = max(probe(f"{query}&{view}&future={size}", handle).lag(4) for view, handle in handles)
+            lag = max(probe(f"{query}&{view}&future={size}", handle).lag(7) for view, handle in handles)
             cells.append(f"{lag:.0f} ms ({slow / lag:.1f}× faster)")
         row(name, *cells)
     for name in ("Drawn, 51 points", "Discrete, 101 values"):

@@ -15,6 +15,7 @@ from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma, InverseGamma
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.quadrature import BEYOND_REACH
 from explorer.stats.scales import LOG, LOGIT, Scale
 
 _MOST_PAIRS = 50_000
@@ -73,6 +74,8 @@ class Contrast:
                 else:
                     found = Conclusion(gap, conclusion.above, 0).probability(_gap_between(a, b, scale))
                 total = total + p * q * found
+        if np.isnan(total).any():
+            raise InputError(BEYOND_REACH)
         return np.minimum(total, 1)
 
     def in_logs(self, ratio: Distribution) -> Distribution:

@@ -148,6 +148,7 @@ class Trial:
         if len(unsure := np.flatnonzero(abs(boundary - boundary.round()) <= doubt)):
 
             def is_past(tried: Array, places: Integers) -> Flags:
+                tried = np.minimum(tried, model.result_range(self.sizes[0])[1])
                 chance = arms.probability((tried, results[unsure[places]]), self.sizes)
                 return arms.conclusion.is_reached(chance + 1e-10) == arms.upwards
 
@@ -165,7 +166,8 @@ class Trial:
         expected = np.full(
             len(results), 1.4 * special.ndtri(self.arms.conclusion.certainty) * (1 if self.arms.upwards else -1)
         )
-        along = np.log(results) if results[0] > 0 and not self.arms.model.discrete and low[0] > 0 else results
+        are_amounts = not (self.arms.model.discrete or self.arms.model.result_range(1.0)[0])
+        along = np.log(results) if are_amounts else results
         spans: list[tuple[int, int]] = []
         while len(fresh):
             solved = self._solved(results[fresh], (centre + sd * expected)[fresh])

@@ -148,7 +148,8 @@ class LogitBeta(TwoShapes):
         return (math.log(self.alpha / self.beta),)
 
     def logpdf(self, x: Floats) -> Array:
-        plain = self.alpha * special.log_expit(x) + self.beta * special.log_expit(-x) + self.log_constant
+        tails = self.alpha * np.minimum(x, 0) - self.beta * np.maximum(x, 0)  # SciPy's log_expit is five times slower
+        plain = tails - (self.alpha + self.beta) * np.log1p(np.exp(-np.abs(x))) + self.log_constant
         if not self.large:
             return plain
         return np.where(np.abs(x) < 600, self.log_term(special.expit(x), special.expit(-x)), plain)
@@ -170,7 +171,8 @@ class LogitBeta(TwoShapes):
 
     def rough_quantile(self, p: Floats, upper: bool) -> Array:
         a, b = (self.beta, self.alpha) if upper else (self.alpha, self.beta)
-        x, rest = special.betaincinv(a, b, p), special.betainccinv(b, a, p)
+        x = special.betaincinv(a, b, p)
+        rest = special.betainccinv(b, a, p, out=np.asarray(1 - x), where=x > 0.99)
         low = np.where(x > 1e-250, np.log(x), (np.log(p * a) - self.log_constant) / a)
         high = np.where(rest > 1e-250, np.log(rest), (np.log((1 - p) * b) - self.log_constant) / b)
         return high - low if upper else low - high

@@ -8,7 +8,7 @@ from propcache.api import cached_property
 from scipy import special
 
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.distributions.mixture import Mixture, thinned
+from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.convolution import Convolution
@@ -40,10 +40,8 @@ class Side:
 
     @cached_property
     def edges(self) -> Array:
-        quantiles = np.moveaxis(self._quantiles, -1, 0).reshape(-1, self._quantiles.shape[1])
+        quantiles = _merged(self._quantiles)
         low, high = quantiles.min(0), quantiles.max(0)
-        if self._quantiles.shape[1] == 1 and self._quantiles.shape[2] > 1:
-            quantiles = np.append(thinned(self._quantiles[:, 0], 1.5), high)[:, None]
         fixed = np.array(self.belief.breaks, float)[:, None]
         if len(self.belief.breaks) == 0 and self._quantiles.shape[1:] == (1, 1) and self.belief.is_mixture:
             fixed = self.belief.landmarks[:, None]
@@ -63,9 +61,10 @@ class Side:
     @cached_property
     @np.errstate(all="ignore")
     def _kernels(self) -> list[tuple[Parametric, float]]:
-        """A small mixture's components with their constants, where rounding allows that quicker form."""
+        """Its few components with their constants, where rounding allows that quicker form."""
         belief, found = self.belief, []
-        if not (isinstance(belief, Mixture) and belief.weights.ndim == 1 and len(belief.weights) <= _FEW):
+        is_plain = belief.weights.ndim == 1 if isinstance(belief, Mixture) else isinstance(belief, Parametric)
+        if not is_plain or any(map(np.ndim, belief.parameters.values())) or len(belief.components) > _FEW:
             return []
         for weight, part in belief.active.components:
             if not isinstance(part, Parametric) or not abs(kernel := part.log_kernel(np.asarray(part.mean))) < 1e5:
@@ -78,8 +77,9 @@ class Side:
         if not self._kernels:
             return np.where((low <= x) & (x <= high), self.belief.logpdf(x), -math.inf)
         logs = np.array([part.log_kernel(np.asarray(x)) + constant for part, constant in self._kernels])
-        top = logs.max(0)
-        total = top + np.log(np.exp(np.maximum(logs - top, -50)).sum(0))
+        total = logs.max(0)
+        if len(logs) > 1:
+            total += np.log(np.exp(np.maximum(logs - total, -50)).sum(0))
         return np.where((low < x) & (x < high), np.fmax(total, -math.inf), -math.inf)
 
     def cdf(self, x: Floats) -> Array:
@@ -95,6 +95,23 @@ class Side:
         weights = self.belief.weights if self._quantiles.shape[2] > 1 and isinstance(self.belief, Mixture) else 1.0
         table = (self._quantiles * weights).sum(-1)
         return table[before, members] + (place - before) * np.diff(table, axis=0)[before, members]
+
+
+def _merged(quantiles: Array) -> Array:
+    """The components' quantiles in one column for each member, less those that another's stand in for."""
+    if quantiles.shape[2] == 1:
+        return quantiles[..., 0]
+    gaps = np.diff(quantiles, axis=0)
+    reach = np.minimum(np.concatenate((gaps[:1], gaps)), np.concatenate((gaps, gaps[-1:]))) * 0.7
+    points, reach = (np.moveaxis(each, -1, 0).reshape(-1, quantiles.shape[1]) for each in (quantiles, reach))
+    order = points.argsort(0)
+    points, reach = np.take_along_axis(points, order, 0), np.take_along_axis(reach, order, 0)
+    last = points[0]
+    for row in range(1, len(points) - 1):
+        is_kept = points[row] - last > reach[row]
+        last, points[row] = np.where(is_kept, points[row], last), np.where(is_kept, points[row], points[-1])
+    points.sort(0)
+    return points[: (points < points[-1]).sum(0).max() + 1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +147,9 @@ class Difference(Distribution):
 
     @cached_property
     def _is_flipped(self) -> bool:
-        """The integral runs over the narrower, where it needs the fewest cells."""
+        """The integral runs over a mixture, whose tails are dear; else over the narrower, for the fewest cells."""
+        if self.first.belief.is_mixture != self.second.belief.is_mixture:
+            return self.first.belief.is_mixture
         first, second = (np.median(side.about(1) - side.about(-1)) for side in (self.first, self.second))
         return bool(first < second)
 

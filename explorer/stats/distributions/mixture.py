@@ -193,7 +193,7 @@ class Mixture(Distribution):
         stack, few = self.active.stack, len(self.weights) <= _FEW
         tails = (GRID_TAILS if few else _SPARSE_TAILS)[:, None]
         points = np.vstack((stack.quantile(tails), stack.quantile(tails[-2::-1], upper=True))).clip(-1e300, 1e300)
-        return points.ravel() if few else thinned(points, 8)
+        return points.ravel() if few else _thinned(points)
 
     @property
     def modes(self) -> tuple[float, ...]:
@@ -219,10 +219,10 @@ def _atom_values(stack: Distribution) -> Array:
     return np.unique(np.concatenate([[], *(member.atoms.values for member in members)]))
 
 
-def thinned(points: Array, fineness: float) -> Array:
+def _thinned(points: Array) -> Array:
     """Each column is one component's points, rising. One is dropped where another's already stands in for it."""
     gaps = np.diff(points, axis=0)
-    reach = np.minimum(np.vstack((gaps[:1], gaps)), np.vstack((gaps, gaps[-1:]))) / fineness
+    reach = np.minimum(np.vstack((gaps[:1], gaps)), np.vstack((gaps, gaps[-1:]))) / 8
     order = np.argsort(points, axis=None)
     kept = [-math.inf]
     for point, near in zip(points.ravel()[order].tolist(), reach.ravel()[order].tolist(), strict=True):
