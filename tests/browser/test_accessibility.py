@@ -99,7 +99,7 @@ def test_by_keyboard_alone(visit):
     keys("Tab", "ArrowRight", "ArrowRight")
     tab_to("Show posterior")
     keys("Space")
-    tab_to("Compare priors")
+    tab_to("Compare priors or groups")
     keys("Enter", "Tab", "Enter")
     expect_link(page, "alpha=1&beta=0.8&posterior=1&pins=1:1:0.8")
     tab_to("Unpin 1")
