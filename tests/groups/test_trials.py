@@ -8,6 +8,7 @@ from scipy import stats
 from explorer.families import FAMILIES
 from explorer.scenario import link
 from explorer.stats.conclusion import Conclusion
+from explorer.stats.numerics.nearby import whole_near
 from explorer.stats.two_groups import Arm, Trial, TwoArms
 
 
@@ -108,3 +109,29 @@ def test_a_large_trial_agrees_with_simulation():
     )
     z = (first.mean() - second.mean()) / np.hypot(first.std(), second.std())
     assert study.assurance() == approx(np.mean(z >= 1.96), abs=0.004)
+
+
+@pytest.mark.parametrize(
+    ("drawn", "counts", "sizes"),
+    [
+        ("5:0,30:1,75:0", (104, 142), (30, 30)),
+        ("5:0,30:1,75:0", (19, 24), (5, 5)),
+        ("1:0,2:1,3:0,5:0,6:1,7:0", (9550, 890), (3000, 300)),
+    ],
+)
+def test_data_that_press_against_a_priors_edge(drawn, counts, sizes):
+    arms = trial("gamma", (f"drawn={drawn}", "shape=3&rate=1"), sizes, Conclusion(0, True, 0.9)).arms
+    x, points = np.linspace(1, 12, 1_100_001), np.array([each.split(":") for each in drawn.split(",")], float)
+    posterior = np.interp(x, *points.T) * stats.poisson.pmf(counts[0], sizes[0] * x)
+    expected = posterior @ stats.gamma.cdf(x, 3 + counts[1], scale=1 / (1 + sizes[1])) / posterior.sum()
+    for beside in (0, 600, counts[0]):  # a batch's members share their cells, which must not matter
+        results = np.array([counts[0], beside], float), np.full(2, float(counts[1]))
+        assert arms.probability(results, sizes)[0] == approx(expected, abs=1e-6)
+
+
+def test_a_search_ends_although_rounding_makes_its_answers_disagree():
+    def holds(values, _):
+        return (values > 104) | ((values == 104) & (values.max() > 104))
+
+    assert whole_near(holds, np.array([34.0]), 0, 1e5)[0] in (104, 105)
+    assert whole_near(holds, np.array([104.0]), 0, 1e5)[0] in (104, 105)

@@ -74,15 +74,19 @@ def _bracket(
     *,
     closed: bool = False,
 ) -> tuple[Array, Array]:
-    """Moves the two apart until only the second holds, or one is at its limit. A `closed` limit is never tried."""
+    """Moves the two apart until only the second holds, or one is at its limit. A `closed` limit is never tried.
+
+    None turns back, or rounding could make it swing for ever round a value that only just holds.
+    """
     start, stop, step, open_ = start.copy(), stop.copy(), step.copy(), np.arange(len(start))
-    growth = 4.0
+    growth, way = 4.0, np.zeros(len(start))
     while len(open_):
         was_start, was_stop, floor, ceiling = start[open_], stop[open_], low[open_], high[open_]
         tried = np.array((was_start, was_stop)).clip(floor + closed, np.maximum(ceiling - closed, floor + closed))
         at_start, at_stop = holds(tried.ravel(), np.tile(open_, 2)).reshape(2, -1)
-        down = at_start & (was_start > floor)
-        up = ~at_stop & (was_stop < ceiling) & ~down
+        down = at_start & (was_start > floor) & (way[open_] <= 0)
+        up = ~at_stop & (was_stop < ceiling) & ~down & (way[open_] >= 0)
+        way[open_] = 1.0 * up - down
         start[open_] = np.select([down, up], [np.maximum(was_start - step[open_], floor), was_stop], was_start)
         stop[open_] = np.select([down, up], [was_start, np.minimum(was_stop + step[open_], ceiling)], was_stop)
         open_ = open_[down | up]

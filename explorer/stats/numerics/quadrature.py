@@ -96,6 +96,8 @@ class Quadrature:
         after = (probits < wanted[..., None, :]).sum(-2).clip(1, len(probits) - 1)
         left, right = probits[after - 1, self._members], probits[after, self._members]
         share = np.nan_to_num((wanted - left) / (right - left)).clip(0, 1)
+        # Far out it is the cell's outer end, so that nothing is left beyond it where the density starts abruptly.
+        share = np.where(abs(wanted) > 6, wanted > 0, share)
         return self._out(self._line.x(self._edges[after - 1] + share * np.diff(self._edges)[after - 1]))
 
     @np.errstate(all="ignore")
