@@ -59,6 +59,7 @@ async def test_shiny_run_serves_the_app(tmp_path):
     with serving(tmp_path, "shiny", "run", "app.py") as running:
         assert fetch(running.port, f"/{assets.address('app.js')}")[0] == 200
         assert "Beta(1.6, 3.4)" in (await Client.open(running.socket_url)).fragments["block-0"]
+        assert fetch(running.port, "/export/json", "POST", b"alpha=2&beta=3")[0] == 200  # from a worker process
 
 
 def test_static_files_are_compressed_and_cached(server):

@@ -1,6 +1,7 @@
 """Exports and data files. The work runs in other processes, so no visitor waits for it."""
 
 import logging
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from typing import Any, TypeVar
@@ -97,6 +98,9 @@ async def _body(request: Request, most: int, too_large: str) -> bytes:
 async def _in_worker(job: Callable[..., T], *arguments: Any) -> T:
     if _WORKERS.statistics().tasks_waiting > _MOST_WAITING:
         raise InputError("The server is busy with other files. Try again in a minute.")
+    if (main := sys.modules["__main__"]).__package__:
+        # Under `python -m shiny`: a worker would run this file again by its path, where relative imports fail.
+        vars(main).pop("__file__", None)
     try:
         async with _WORKERS:
             with anyio.fail_after(_WORK_SECONDS):
