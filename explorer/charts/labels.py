@@ -30,8 +30,7 @@ def place(chart: Chart, width: float, height: float) -> list[Label]:
     traces = [(mark, _trace(mark, chart, width, height)) for mark in chart.marks if _is_obstacle(mark)]
     obstacles = [trace for _, trace in traces]
     placed: list[Label] = []
-    # The main curves choose their places before the thin ones.
-    for mark, trace in sorted(traces, key=lambda pair: getattr(pair[0], "stroke", "") == "thin"):
+    for mark, trace in sorted(traces, key=lambda pair: _turn(pair[0])):
         if not isinstance(mark, Line | Bars | Rule | Dot) or not mark.label:
             continue
         half = len(mark.label) * CHARACTER / 2
@@ -49,6 +48,11 @@ def place(chart: Chart, width: float, height: float) -> list[Label]:
         if best[0] < np.inf:
             placed.append(Label(mark.label, mark.colour, *best[1:]))
     return placed
+
+
+def _turn(mark: Mark) -> int:
+    """A dot has the fewest places to choose from, so it goes first; and thin curves go after the main ones."""
+    return -1 if isinstance(mark, Dot) else getattr(mark, "stroke", "") == "thin"
 
 
 def _is_obstacle(mark: Mark) -> bool:
@@ -103,7 +107,7 @@ def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: flo
             yield from islice(((xs[i] + side, ys[i] - 8) for i in way if ys[i] > level), 1)
     for share in (0.5, 0.8, 0.2):
         along = min(bisect_left(xs, width * share), len(xs) - 1)
-        if ys[along] < height - 2:  # on the axis, every curve's tail looks the same
+        if ys[along] < height - 2 or bottom - top < 1:  # on the axis, every curve's tail looks the same
             yield from ((xs[along], ys[along] - over), (xs[along], ys[along] + over))
 
 

@@ -123,10 +123,16 @@ def _frame(x: Axis, y: Axis, outer_width: int, outer_height: int) -> PlotArea:
         inside = min(at, width + _RIGHT - len(text) * CHARACTER / 2)
         texts += f'<text x="{inside:.0f}" y="{height + 20}">{escape(text)}</text>'
     shrunk = min((height + 2 * _TOP) / (CHARACTER * len(y.label) or 1), 1)
+    length = CHARACTER * len(x.label)
+    narrowed, middle = (
+        min(outer_width / (length or 1), 1),
+        min(width, 2 * (width + _RIGHT) - min(length, outer_width)) / 2,
+    )
     furniture = (
         f'<path class="grid" d="{grid}"/><path class="axis" d="M0 {height}h{width}{tick_marks}"/>'
         f'<g class="ticks">{texts}</g>'
-        f'<text class="title" x="{width // 2}" y="{height + 39}">{escape(x.label)}</text>'
+        f'<text class="title" transform="translate({middle:.0f} {height + 39})scale({narrowed:.2f})">'
+        f"{escape(x.label)}</text>"
         f'<text class="title" transform="translate({14 - left} {height // 2})rotate(-90)scale({shrunk:.2f})">'
         f"{escape(y.label)}</text>"
     )
