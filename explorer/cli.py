@@ -17,7 +17,7 @@ from explorer.datafiles.choices import Choices, Question, as_options, split
 from explorer.datafiles.load import Loading
 from explorer.lessons.library import load_lessons, read_link
 from explorer.scenario import changes, studies
-from explorer.scenario.file_groups import with_shares
+from explorer.scenario.changes import with_shares, with_studies_as_prior
 from explorer.scenario.link import APP, changed
 from explorer.scenario.scenario import Scenario
 
@@ -124,7 +124,7 @@ def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenari
         if isinstance(found, tuple):
             if group.lacks_known:
                 raise InputError("Studies of a mean need the known SD of one measurement. Add sigma to the link.")
-            group = studies.as_prior(changed(group, {studies.keys(group)[0].name: found}), {})
+            group = with_studies_as_prior(changed(group, {studies.keys(group)[0].name: found}), {})
         else:
             group = changes.with_loaded(group, found)
         loaded = group.b if loading.is_for_second else group

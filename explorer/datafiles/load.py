@@ -20,7 +20,7 @@ from explorer.datafiles.workbook import SIGNATURES, Workbook
 from explorer.families.study_list import MOST_STUDIES, Studies, Study, as_name
 from explorer.scenario import link_keys as k
 from explorer.scenario import studies
-from explorer.scenario.file_groups import Share
+from explorer.scenario.group import Share
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.elicit import fit_draws

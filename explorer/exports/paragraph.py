@@ -91,7 +91,7 @@ def _of_posterior(scenario: Scenario) -> Iterator[str]:
     if scenario.observed and scenario.posterior.proper:
         yield (
             f"With the data{_whose(scenario)}, {scenario.describe(scenario.data)}, the posterior "
-            f"is {scenario.posterior}, which gives "
+            f"is {str(scenario.posterior).replace('Mixture of', 'a mixture of')}, which gives "
             f"{_figures(scenario, scenario.posterior)}."
         )
         if family.model.has_nuisance:

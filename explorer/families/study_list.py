@@ -12,6 +12,7 @@ MOST_STUDIES = 100
 TOTAL = re.compile(r"(sub|grand )?totals?|sum|overall|pooled|combined|all( \w+)?", re.IGNORECASE)
 _NAME = Text("", "A study's name", "", 40)
 _LONGEST_LINE = 200
+_LOOSE_DASHES = re.compile("( [-−–])+$")
 _FIGURE = r"[-+−–]?[0-9.][0-9.,]*(?:e[-+]?[0-9]+)?"
 # "Leeds 2019: 14 out of 60 patients (23%)"
 _SAID = re.compile(
@@ -32,7 +33,7 @@ Studies = tuple[Study, ...]
 
 def as_name(text: str) -> str:
     """Without what parts the studies in a link. A bare number could be taken for a figure, so it is no name."""
-    name = " ".join(re.sub("[:;,/]", " ", text).split())
+    name = _LOOSE_DASHES.sub("", " ".join(re.sub("[:;,/]", " ", text).split()))
     name = name if len(name) <= _NAME.longest else name[: _NAME.longest - 1] + "…"
     return _NAME.read(name) if any(map(str.isalpha, name)) and not DECIMAL.fullmatch(name) else ""
 
@@ -72,13 +73,18 @@ class StudyList(Key[Studies]):
     def _study(self, place: int, line: str) -> Study:
         name, *cells = self._parts(line)
         cells = [re.sub("[−–]", "-", cell) for cell in cells]
+        comma = ". Write figures with no comma in them, as 1070 or 5.2" * bool(re.search("[0-9],[0-9]", line))
         if len(cells) != 2 or (name and not as_name(name)):
-            raise self._error(f"study {place} must be {self.pattern}, after any name, not {quoted(line)}")
+            hint = comma or ". A table with other columns can be pasted under “Load them from a file”"
+            raise self._error(f"study {place} must be {self.pattern}, after any name, not {quoted(line)}{hint}")
+        if _LOOSE_DASHES.search(name) and self.columns[0].permits(-1):
+            raise self._error(f"the dash in {quoted(line)} may be a minus sign. Join it to the figure, or delete it")
         if TOTAL.fullmatch(as_name(name)):
             raise self._error(f"{quoted(line)} seems to add up the others. Delete it, or rename it")
         for column, cell in zip(self.columns, cells, strict=True):
             if not column.permits(decimal(cell)):
-                raise self._error(f"“{column.label}” of study {place} must be {column.allowed}, not {quoted(cell)}")
+                fault = f"“{column.label}” of study {place} must be {column.allowed}, not {quoted(cell)}"
+                raise self._error(fault + comma)
         return Study(decimal(cells[0]), decimal(cells[1]), as_name(name))
 
     def _parts(self, line: str) -> list[str]:

@@ -24,7 +24,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.actions.data import load, load_groups
 from explorer.scenario.actions.earlier import load_studies
 from explorer.scenario.actions.groups import add_group, choose_group
-from explorer.scenario.file_groups import with_shares
+from explorer.scenario.changes import with_shares
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import FOR_SECOND, Memory, State
 from explorer.stats.model import Data

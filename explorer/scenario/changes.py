@@ -1,7 +1,8 @@
 """Changes to a scenario that several actions, or an action and the command, share."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
@@ -12,8 +13,9 @@ from explorer.base.row_keys import NumberRows
 from explorer.families import notation
 from explorer.families.form import Form
 from explorer.families.priors import MOST_COMPONENTS
-from explorer.scenario import judgements, link, records
+from explorer.scenario import judgements, link, records, studies
 from explorer.scenario import link_keys as k
+from explorer.scenario.group import Share
 from explorer.scenario.restating import range_on, tested_on
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
@@ -31,7 +33,8 @@ def with_prior(
     if prior.tag == Truncated.tag:
         prior, *ends = prior.arguments  # type: ignore[assignment]
         limits = as_limits(*ends)  # type: ignore[arg-type]
-    also = {k.TRUNCATE.name: limits, **also}
+    # A vague weight on a prior from studies allowed for a new study being unlike them, so it goes with them.
+    also = {k.TRUNCATE.name: limits, **({k.ROBUST.name: None} if scenario.rests_on_studies else {}), **also}
     if not scenario.model.is_conjugate(prior):
         for other in (*priors.other_forms, priors.mixture_form, priors.any_form):
             if values := other.express(prior):
@@ -43,6 +46,16 @@ def with_prior(
             stated = {key.name: rounded(value, 14) for key, value in zip(candidate.keys, values, strict=True)}
             return link.changed(scenario, {**stated, **also}, candidate)
     raise InputError(f"{prior} cannot be stated that way.")
+
+
+def with_studies_as_prior(scenario: Scenario, others: Mapping[str, Any]) -> Scenario:
+    """The heterogeneity is written out, so that the link says what the prior rests on."""
+    earlier = studies.offered(scenario)
+    values = studies.listed(scenario), studies.analysis(scenario).heterogeneity, scenario[studies.keys(scenario)[2]]
+    stated = dict(zip((key.name for key in earlier.keys), values, strict=True))
+    return link.changed(
+        scenario, {**dict.fromkeys(key.name for key in k.EARLIER_KEYS), **stated, **others}, earlier.form
+    )
 
 
 def as_limits(low: float, high: float) -> NumberRows | None:
@@ -104,6 +117,14 @@ def with_loaded(scenario: Scenario, found: Data | Distribution) -> Scenario:
     if isinstance(found, Data):
         return link.changed(with_data(scenario, found), {k.POSTERIOR.name: True})
     return with_prior(scenario, found)
+
+
+def with_shares(scenario: Scenario, shares: Iterable[Share]) -> Scenario:
+    """The first group's and then the second's. Each keeps its known value."""
+    for name, data in shares:
+        filled = with_loaded(scenario, replace(data, known=scenario.data.known))
+        scenario = link.changed(filled, {k.GROUP_NAME.name: name} if name else {}).b
+    return scenario
 
 
 def without_data(scenario: Scenario) -> Scenario:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from propcache.api import cached_property
@@ -15,6 +16,13 @@ from explorer.stats.scales import Scale
 from explorer.stats.updating import has_closed_form
 
 _CLEARLY = 1.92  # in log likelihood: outside the usual 95% interval
+
+
+class Share(NamedTuple):
+    """What a file holds for one of two groups."""
+
+    name: str  # empty if the group keeps its own
+    data: Data
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from explorer.families import FAMILIES
 from explorer.families.family import Family
 from explorer.families.form import Form
 from explorer.scenario.family_keys import keys_of
-from explorer.scenario.link_keys import ANY_SHAPE, CONTRAST, GROUP, GROUPS, TRUNCATE
+from explorer.scenario.link_keys import ANY_SHAPE, CONTRAST, EARLIER_KEYS, GROUP, GROUPS, TRUNCATE
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.sides import exchanged, is_seconds, other_name
 
@@ -140,6 +140,9 @@ def changed(scenario: Scenario, changes: Mapping[str, Any], form: Form | None = 
     """With computed values, held to the same limits as typed ones. None takes a key out of the link."""
     dropped = _prior_names(scenario) if form else set()
     form = form or scenario.form
+    if scenario.rests_on_studies and form is not scenario.form:  # they go back to Elicit, so that they are not lost
+        kept = {key.name: scenario[own] for key, own in zip(EARLIER_KEYS, scenario.form.keys, strict=True)}
+        changes = {**kept, **changes}
     keys = keys_of(scenario.family, form, scenario.b_form)
     values = {name: value for name, value in scenario.values.items() if name not in dropped and name not in changes}
     for name, value in changes.items():

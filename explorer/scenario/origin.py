@@ -39,7 +39,7 @@ def origin_of(scenario: Scenario) -> Origin:
             return _roughly(stated) == _roughly(theirs)
         return len(stated) == len(theirs) and bool(np.allclose(stated, theirs, rtol=1e-4, atol=0))
 
-    if studies.are_the_prior(scenario):
+    if scenario.rests_on_studies:
         return Origin(studies.provenance(scenario))
     if QUANTILES in scenario.form.keys:
         points = listed(f"{percent(p)} below {number(x, 6)}" for p, x in scenario[QUANTILES])

@@ -1,6 +1,7 @@
 """Someone's answers on another scale, as when they turn from the precision to the SD."""
 
 import math
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
@@ -77,15 +78,17 @@ def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[str, Any], dict[s
 
 
 def _converted(value: float, source: Scale, target: Scale) -> float:
+    with np.errstate(all="ignore"):
+        return converted(
+            value, lambda x: target.point(source.natural_point(x)), lambda x: source.point(target.natural_point(x))
+        )
+
+
+def converted(value: float, convert: Callable[[float], float], back: Callable[[float], float]) -> float:
     """With few digits, but so that converting back gives the number that was typed."""
-
-    def convert(x: float, start: Scale, end: Scale) -> float:
-        with np.errstate(all="ignore"):
-            return end.point(start.natural_point(x))
-
-    there, digits = convert(value, source, target), len(Decimal(exact(value)).normalize().as_tuple().digits)
+    there, digits = convert(value), len(Decimal(exact(value)).normalize().as_tuple().digits)
     kept = max(digits, _DIGITS)
     typed_there = rounded(there, kept - 2)
-    if rounded(convert(typed_there, target, source), kept) == value:
+    if rounded(back(typed_there), kept) == value:
         return typed_there
     return rounded(there, min(max(digits + 2, _DIGITS), 15))

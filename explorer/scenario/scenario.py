@@ -115,6 +115,12 @@ class Scenario:
         return PriorStatement(self.family.priors, self.form, values, self.limits, weight, known)
 
     @property
+    def rests_on_studies(self) -> bool:
+        """Whether the prior is the prediction from earlier studies."""
+        earlier = self.family.priors.earlier
+        return earlier is not None and self.form is earlier.form
+
+    @property
     def limits(self) -> tuple[float, float]:
         """Of the truncation; infinite where there is none."""
         return Limits.ends(self[k.TRUNCATE])

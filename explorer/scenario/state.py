@@ -72,6 +72,16 @@ class State:
         texts = self.memory.aside.get(self._shelf(label), {})
         return exchanged(texts) if self.scenario.is_exchanged else texts
 
+    def exchange_aside(self) -> None:
+        """What each group has set aside goes with it to its new place."""
+        family, shelves = self.scenario.family, {}
+        for shelf, texts in self.memory.aside.items():
+            app, _, label = shelf.partition("/")
+            if app == family.name and (form := label.removeprefix(SECOND)) in family.priors.forms:
+                shelf = f"{app}/{SECOND * (form == label)}{form}"
+            shelves[shelf] = exchanged(texts) if app == family.name else texts
+        self.memory.aside = shelves
+
     def _shelf(self, label: str) -> str:
         is_seconds = self.scenario.is_exchanged and label in self.scenario.family.priors.forms
         return f"{self.scenario.family.name}/{SECOND * is_seconds}{label}"

@@ -1,6 +1,6 @@
 """The earlier studies of a scenario. They are the prior's own, or until they are used, Elicit's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from explorer.base.errors import InputError
@@ -8,7 +8,6 @@ from explorer.base.formatting import number
 from explorer.base.keys import Key
 from explorer.families.earlier import EarlierStudies
 from explorer.families.study_list import Studies
-from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.judgements import Unfinished
 from explorer.scenario.scenario import Scenario
@@ -21,15 +20,10 @@ def offered(scenario: Scenario) -> EarlierStudies:
     return earlier
 
 
-def are_the_prior(scenario: Scenario) -> bool:
-    earlier = scenario.family.priors.earlier
-    return earlier is not None and scenario.form is earlier.form
-
-
 def keys(scenario: Scenario) -> Sequence[Key[Any]]:
     """Of the studies, the heterogeneity and the overall mean."""
     own = offered(scenario).keys
-    return own if are_the_prior(scenario) else [scenario.keys[key.name] for key in k.EARLIER_KEYS]
+    return own if scenario.rests_on_studies else [scenario.keys[key.name] for key in k.EARLIER_KEYS]
 
 
 def listed(scenario: Scenario) -> Studies:
@@ -41,23 +35,6 @@ def analysis(scenario: Scenario) -> Historical:
     if not rows:
         raise Unfinished(f"Type or load the earlier studies, to see what they say about the {scenario.parameter_name}.")
     return offered(scenario).analysis(rows, heterogeneity, overall, scenario.data.known)
-
-
-def as_prior(scenario: Scenario, others: Mapping[str, Any]) -> Scenario:
-    """The heterogeneity is written out, so that the link says what the prior rests on."""
-    earlier = offered(scenario)
-    values = listed(scenario), analysis(scenario).heterogeneity, scenario[keys(scenario)[2]]
-    stated = dict(zip((key.name for key in earlier.keys), values, strict=True))
-    return link.changed(
-        scenario, {**dict.fromkeys(key.name for key in k.EARLIER_KEYS), **stated, **others}, earlier.form
-    )
-
-
-def left_in_elicit(scenario: Scenario) -> dict[str, Any]:
-    """The changes that keep the prior's studies, if it has any, when it comes to be stated in another way."""
-    if not are_the_prior(scenario):
-        return {}
-    return {kept.name: scenario[key] for kept, key in zip(k.EARLIER_KEYS, keys(scenario), strict=True)}
 
 
 def provenance(scenario: Scenario) -> str:

@@ -36,6 +36,10 @@ def summarise(belief: Distribution, mass: float = 0.95, interval: str = "equal")
         noise = 1e-11 * min(sd or math.inf, pieces[0][1] - pieces[0][0], 1e100) * (1 - mass)
         median, *rest = (0.0 if abs(value) < noise else value for value in (median, *modes))
         mean, modes = 0.0 if mean and abs(mean) < noise else mean, tuple(rest)
+    if belief.support[0] < 1 < belief.support[1] and not belief.has_atoms:  # or 0.9999999 would be shown in full
+        width = min(sd or math.inf, pieces[0][1] - pieces[0][0], 1)
+        median, mean = _as_one(median, 1e-11 * width), mean and _as_one(mean, 1e-11 * width)
+        modes = tuple(mode if mode in belief.plateaus else _as_one(mode, 1e-7 * width) for mode in modes)
     if interval == "hdi":
         pieces = highest_density(belief, mass)
     ends = [end for piece in pieces for end in piece]
@@ -52,3 +56,7 @@ def summarise(belief: Distribution, mass: float = 0.95, interval: str = "equal")
     )
     spread = min(sd or math.inf, ends[1] - ends[0])
     return Summary(True, mean, sd, median, modes, pieces, unresolved, spread if spread > 0 else sd, belief.plateaus)
+
+
+def _as_one(value: float, noise: float) -> float:
+    return 1.0 if abs(value - 1) < noise else value

@@ -245,12 +245,14 @@ def _weights(law: Predictive, results: Array) -> Array:
     return np.diff(below, prepend=0, append=1)
 
 
-def smallest(chance: Callable[[int], float], target: float, start: int, limit: int, run: int) -> Iterator[int | None]:
-    """The least size that reaches the target, yielding None after each size tried, and 0 if there is none.
+def smallest(
+    chance: Callable[[int], float], target: float, start: int, limit: int, run: int, beyond: int = 0
+) -> Iterator[int | None]:
+    """The least size over `beyond` that reaches the target, or 0 if none does. It yields None after each one tried.
 
     A crossing is found by halving, and then every smaller size is tried until a `run` of them have all failed.
     """
-    low, high = 0, min(start, limit)
+    low, high = beyond, min(max(start, beyond + 1), limit)
     while chance(high) < target:
         if high == limit:
             yield 0
@@ -262,7 +264,7 @@ def smallest(chance: Callable[[int], float], target: float, start: int, limit: i
         low, high = (low, middle) if chance(middle) >= target else (middle, high)
         yield None
     size = high - 1
-    while size > max(high - 1 - run, 0):
+    while size > max(high - 1 - run, beyond):
         high = size if chance(size) >= target else high
         size -= 1
         yield None

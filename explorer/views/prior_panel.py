@@ -10,7 +10,7 @@ from explorer.base.row_keys import Rows, Tagged, table_of
 from explorer.families.family import Family
 from explorer.families.form import Form
 from explorer.families.named import LOGIT_NORMAL
-from explorer.scenario import link, studies
+from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.earlier import see_studies
 from explorer.scenario.actions.prior import reduce_prior, use_preset
@@ -32,7 +32,7 @@ _SPREADS = ("scale", "sd")
 def prior_section(controls: Controls, *, robust: bool = False) -> Section:
     scenario = controls.scenario
     family, form, stated = scenario.family, scenario.form, scenario.stated_prior
-    is_other, robust = _is_other(family, form), robust or studies.are_the_prior(scenario)
+    is_other, robust = _is_other(family, form), robust or scenario.rests_on_studies
     current = next((name for name, preset in family.priors.presets.items() if preset.prior == stated), "")
     return section(
         "prior",

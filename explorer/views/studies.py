@@ -50,7 +50,7 @@ def sections(controls: Controls) -> Iterator[Widget]:
 
 def _uses(controls: Controls) -> Iterator[Widget]:
     scenario, is_usable = controls.scenario, False
-    if studies.are_the_prior(scenario):
+    if scenario.rests_on_studies:
         yield from (Hint("This is your prior, so any change here changes it."), controls.slider(k.ROBUST))
         return
     with suppress(InputError):  # the sheet gives the reason
@@ -75,7 +75,7 @@ def _entry(controls: Controls) -> Iterator[Widget]:
 
 def heterogeneity(controls: Controls, key: Number) -> Iterator[Widget]:
     scenario = controls.scenario
-    if scenario.lacks_known and not (key in scenario or studies.are_the_prior(scenario)):
+    if scenario.lacks_known and not (key in scenario or scenario.rests_on_studies):
         yield Hint("Give the known SD first, which sets the scale for this.")
         return
     key, usual = scenario.number_key(key), studies.offered(scenario).usual_heterogeneity(scenario.data.known)
@@ -116,7 +116,7 @@ def _overall(controls: Controls) -> Iterator[Widget]:
 
 def _found(scenario: Scenario) -> Historical:
     found = studies.analysis(scenario)
-    if scenario.lacks_known and not studies.are_the_prior(scenario):
+    if scenario.lacks_known and not scenario.rests_on_studies:
         raise Unfinished("Give the known SD of one measurement, which says how precise each study is.")
     _ = found.prior  # which may be refused
     return found
@@ -158,8 +158,8 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
 
     prior, interval = found.prior, f"{wording.stated_percent(mass)} interval"
     compared = [
-        row_of("A new study", found.mean, found.sd, new, "ink"),
-        row_of("Its fit", float(prior.mean), float(prior.sd), prior.quantile(chances), "prior"),
+        row_of("A new study", found.mean, found.sd, new, "prior"),
+        row_of("Its fit", float(prior.mean), float(prior.sd), prior.quantile(chances), "ink"),
         row_of("Pooled, as if identical", float(pooled.mean), float(pooled.sd), together, "likelihood"),
     ]
     names = [each.name for each in studies.listed(scenario)]
@@ -212,9 +212,10 @@ def _sentence(scenario: Scenario, found: Historical, new: Array) -> str:
     text = (
         f"In a new study, the {scenario.parameter_name} should be about {middle} "
         f"({wording.stated_percent(scenario[k.MASS])} sure: {low} to {high}). "
-        f"Those {total} give a prior worth about {wording.worth(scenario, found.prior)}"
+        f"From {total} in all, that is a prior worth about {wording.worth(scenario, found.prior)}"
     )
-    return f"{text}{wording.by_elir(scenario, found.prior)}."
+    before = ", before the vague component is added" * bool(scenario.rests_on_studies and scenario[k.ROBUST])
+    return f"{text}{wording.by_elir(scenario, found.prior)}{before}."
 
 
 def _notes(scenario: Scenario, found: Historical) -> Iterator[str]:
@@ -230,7 +231,7 @@ def _notes(scenario: Scenario, found: Historical) -> Iterator[str]:
     if not any(result for result, _ in found.studies) and found.link.stride < math.inf:
         yield "With nothing seen in any study, how low it may be is set by the overall mean's prior. Check that."
     if found.prior.is_mixture and not wording.by_elir(scenario, found.prior):
-        yield "It has no ELIR sample size, because one component rises without limit at an end."
+        yield "It has no ELIR sample size, because for this mixture that measure is not a positive number."
     yield f"The sample size is {wording.sample_size_definition(scenario, found.prior)}."
     yield "Each study's interval is that of its scaled likelihood."
 
@@ -261,16 +262,14 @@ def _shortened(name: str) -> str:
 
 
 def _fit_chart(found: Historical, x: Axis, steady: Steady) -> Chart:
-    lines, y = density_lines([Curve(found.prior, "prior", "solid", "Fit")], x, steady)
-    unfitted = Line(found.values, found.densities, "ink", "thin-dashed", "A new study")
-    return Chart(f"Density chart: the prediction for a new study, and its fit, {found.prior}", x, y, [*lines, unfitted])
+    lines, y = density_lines([Curve(found.prior, "ink", "thin-dashed", "Fit")], x, steady)
+    unfitted = Line(found.values, found.densities, "prior", "solid", "A new study")
+    return Chart(f"Density chart: the prediction for a new study, and its fit, {found.prior}", x, y, [unfitted, *lines])
 
 
 def _passages(scenario: Scenario) -> Iterator[Passage]:
     title = k.REPORT["studies"].label
-    lead = (
-        "" if studies.are_the_prior(scenario) else "These studies were recorded, but the prior is not their prediction."
-    )
+    lead = "" if scenario.rests_on_studies else "These studies were recorded, but the prior is not their prediction."
     try:
         yield Passage(title, lead, _sheet(scenario, _found(scenario), Steady()), with_notes=True)
     except InputError as error:
@@ -278,7 +277,7 @@ def _passages(scenario: Scenario) -> Iterator[Passage]:
 
 
 def _lacks(scenario: Scenario) -> str:
-    return "" if k.EARLIER in scenario or studies.are_the_prior(scenario) else "earlier studies in Elicit"
+    return "" if k.EARLIER in scenario or scenario.rests_on_studies else "earlier studies in Elicit"
 
 
 STUDIES = View(

@@ -101,7 +101,8 @@ class View:
             return self.from_curves(scenario, steady, curves)
         sheet = self.sheet(scenario, steady)
         if scenario.lacks_known and self.rests_on_known:
-            sheet.sentence += f" That is with the default known SD of {number(scenario.data.known)}."
+            whose = f" for {scenario.group_name}" if scenario.b_form and not scenario.b.lacks_known else ""
+            sheet.sentence += f" That is with the default known SD of {number(scenario.data.known)}{whose}."
         elif self.with_sd and scenario.family.data.spread:
             sd, source = scenario.supposed
             sheet.sentence += f" {self.with_sd} {number(sd, 6 if not source else 3)}{source and f' ({source})'}."

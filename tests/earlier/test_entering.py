@@ -196,3 +196,41 @@ def test_the_dialogs_command_makes_them_the_prior(tmp_path, monkeypatch, capsys)
     assert (
         json.loads(capsys.readouterr().out)["prior"] == explorer.results(f"studies={THREE}&heterogeneity=0.5")["prior"]
     )
+
+
+@pytest.mark.parametrize("prefix", ["", "b_"])
+@pytest.mark.parametrize(
+    ("order", "weight"),
+    [
+        ("use_fit", None),
+        ("preset:uniform", None),
+        ("posterior_as_prior", None),
+        ("reduce", "0.2"),
+        ("form:drawn", "0.2"),
+    ],
+)
+def test_the_studies_outlast_the_prior_that_they_made(prefix, order, weight):
+    own = {"studies": NAMED, "heterogeneity": "0.5", "robust": "0.2", "judged": "0.25:0.2,0.75:0.4"}
+    page = Page("groups=2&" + link.query({prefix + name: text for name, text in own.items()}))
+    given = page.do("second:" * bool(prefix) + order).given()
+    kept = [given.get(prefix + name) for name in ("studies", "earlier", "earlier_heterogeneity", "robust")]
+    assert kept == [None, NAMED, "0.5", weight]
+
+
+@pytest.mark.parametrize(
+    ("app", "text", "cause"),
+    [
+        ("normal", "A - 5.2 : 40", "may be a minus sign"),
+        ("normal", "A 5,2 40", "no comma"),
+        ("beta", "Leeds 230 1,070", "no comma"),
+        ("beta", "230/1,070", "no comma"),
+        ("beta", "Leeds, 2020, 12, 44", "Load them from a file"),
+    ],
+)
+def test_a_refused_line_is_told_why(app, text, cause):
+    page = Page(f"app={app}&{ELICIT}").type(earlier=text)
+    assert cause in page.text("alerts") and "earlier" not in page.given()
+
+
+def test_a_dash_before_a_count_only_ends_the_name():
+    assert Page(ELICIT).type(earlier="Leeds - 23/107\nHER2- 12/44").given()["earlier"] == "Leeds:23:107,HER2-:12:44"

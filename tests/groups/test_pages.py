@@ -166,3 +166,56 @@ def test_one_groups_controls_never_touch_the_other(app, seed):
                     exports.export(page.scenario, format)
             seen = shown(page.send())
             assert shown(page.reconnect().send()) == seen
+
+
+RULED = "groups=2&alpha=2&beta=3&b_alpha=4&b_beta=12&successes=18&trials=40&b_successes=5&b_trials=20"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["threshold=0.05", "threshold=0", "direction=below", "contrast=ratio&threshold=3", "contrast=odds&threshold=1.25"],
+)
+def test_exchanging_the_groups_keeps_the_claim(rule):
+    page = Page(f"{RULED}&{rule}")
+    given, before = page.given(), explorer.results(page.link)["contrast"]["probability"]
+    assert explorer.results(page.do("exchange_groups").link)["contrast"]["probability"] == approx(before, abs=1e-5)
+    assert page.do("exchange_groups").given() == {"direction": "above"} | given
+
+
+def test_what_was_set_aside_is_exchanged_too():
+    page = Page("alpha=2&beta=8&threshold=0.3").do("add_group").type(threshold=0.05).do("contrast:ratio")
+    page.do("form:mode", "exchange_groups", "contrast:difference", "second:form:shapes")
+    assert {"threshold": "-0.05", "direction": "below", "b_alpha": "2", "b_beta": "8"}.items() <= page.given().items()
+    assert "threshold" not in page.do("remove_group").given()  # 0.3 was the other group's
+    assert page.do("add_group", "exchange_groups", "remove_group").given()["threshold"] == "0.3"
+
+
+def test_the_smallest_study_is_past_the_dip_when_sure_already():
+    query = f"{RULED}&view=plan&curve=power&start=carry&threshold=0.05&future=30&truth=0.45&b_truth=0.25&power=0.8"
+
+    def power(size):
+        counts, x = np.arange(size + 1), np.linspace(0, 1, 4001)
+        above = stats.beta.sf(x + 0.05, 20 + counts[:, None], 25 + size - counts[:, None])
+        control = stats.beta.pdf(x, 9 + counts[:, None], 27 + size - counts[:, None]) / 4000
+        return stats.binom.pmf(counts, size, 0.45) @ (above @ control.T >= 0.9) @ stats.binom.pmf(counts, size, 0.25)
+
+    sentence = Page(query).text("sentence")
+    found = int(re.search(r"Past the dip, a power of 80% takes (\d+) trials", sentence)[1])
+    assert power(found) >= 0.8 > power(found - 1) and found > 1
+    assert "at least 50% at each size drawn" in Page(query.replace("0.8", "0.5")).text("sentence")
+
+
+def test_a_mixtures_strength_says_what_it_is():
+    query = RULED.replace("b_alpha=4&b_beta=12", "b_mixture=1:4:16,1:10:30&b_robust=0.2")
+    page = Page(f"{query}&threshold=0.05&view=whatif&question=strength")
+    assert "it is worth 30 on average over its components, leaving aside the vague" in page.text("sentence")
+
+
+def test_rounding_beside_one_is_not_shown():
+    assert "0.99999" not in Page("app=normal&groups=2&mean=1&sd=3&b_mean=0&b_sd=2").text()
+    for size in range(1, 30):
+        assert "0.99999" not in Page(f"app=normal&mean=1&sd=3&sigma=7&n={size}&sample_mean=1&posterior=1").text()
+
+
+def test_a_default_sd_names_its_group():
+    assert Page("app=normal&groups=2&view=plan&b_sigma=15").text("sentence").endswith("known SD of 1 for A.")

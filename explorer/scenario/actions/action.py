@@ -70,7 +70,8 @@ class Action:
             state.scenario = before
             raise
         if state.scenario.family is before.family:  # each app has its own scenario
-            assert _changed(before, state.scenario) <= self.changes, "the action changed a key that it does not declare"
+            allowed = self.changes | names(*k.EARLIER_KEYS) if before.rests_on_studies else self.changes
+            assert _changed(before, state.scenario) <= allowed, "the action changed a key that it does not declare"
             memory.refused = {box: text for box, text in memory.refused.items() if key_name(box) not in self.changes}
 
 

@@ -9,8 +9,8 @@ from explorer.base.formatting import rounded
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import DATA, KNOWN, PRIOR, TOTALS, action, names, scenario_action
-from explorer.scenario.file_groups import Share, with_shares
 from explorer.scenario.file_rows import RowByRow
+from explorer.scenario.group import Share
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.sides import other_name
 from explorer.scenario.state import State
@@ -67,7 +67,7 @@ def load_groups(scenario: Scenario, query: str) -> Scenario:
     loaded = _previewed(scenario, query)
     if scenario.groups == 1 or loaded.groups == 1:
         raise InputError("There is no second group.")
-    return with_shares(scenario, (Share(each[k.GROUP_NAME], each.data) for each in loaded.both))
+    return changes.with_shares(scenario, (Share(each[k.GROUP_NAME], each.data) for each in loaded.both))
 
 
 @action("row", reads=DATA, changes=_OBSERVED)

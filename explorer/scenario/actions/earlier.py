@@ -13,7 +13,7 @@ _OPEN = {k.VIEW.name: "elicit", k.SOURCE.name: "studies"}
 @scenario_action("use_studies", reads=names(*k.EARLIER_KEYS) | KNOWN, changes=_STUDIES | names(k.VIEW), replaces=True)
 def use_studies(scenario: Scenario, how: str) -> Scenario:
     robust = option({"": None, "robust": scenario[k.ROBUST] or ROBUST_WEIGHT}, how)
-    used = studies.as_prior(scenario, {k.TRUNCATE.name: None, k.ROBUST.name: robust})
+    used = changes.with_studies_as_prior(scenario, {k.TRUNCATE.name: None, k.ROBUST.name: robust})
     return changes.with_choice(used, k.VIEW, k.VIEW.default)
 
 

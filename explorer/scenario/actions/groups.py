@@ -3,12 +3,16 @@
 from dataclasses import replace
 
 from explorer.base.errors import InputError
+from explorer.base.formatting import exact
+from explorer.base.keys import decimal
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import EVERYTHING, PRIOR, action, names, scenario_action
+from explorer.scenario.restating import converted
 from explorer.scenario.scenario import AS_THE_FIRST, Scenario
 from explorer.scenario.sides import SECOND, is_seconds
 from explorer.scenario.state import State
+from explorer.stats.contrast import Contrast
 
 _ABOUT_THE_CONTRAST = names(k.THRESHOLD, k.DIRECTION, k.CURVE, k.CONTRAST, k.GROUP)
 
@@ -39,13 +43,36 @@ def remove_group(state: State, _: str) -> None:
     state.set_aside("two groups", _texts(before, gone))
 
 
-@scenario_action("exchange_groups", reads=EVERYTHING, changes=EVERYTHING, replaces=True)
-def exchange_groups(scenario: Scenario, _: str) -> Scenario:
+@action("exchange_groups", reads=EVERYTHING, changes=EVERYTHING, replaces=True)
+def exchange_groups(state: State, _: str) -> None:
     """Each takes along all that is its own, with whatever the second only shared with the first."""
-    if scenario.groups == 1:
+    before = state.scenario
+    if before.groups == 1:
         raise InputError("There is no second group.")
-    shared = {name: value for name, value in scenario.values.items() if name in AS_THE_FIRST}
-    return link.checked(replace(scenario.b, values=shared | dict(scenario.b.values), is_exchanged=False))
+    shared = {name: value for name, value in before.values.items() if name in AS_THE_FIRST}
+    after = link.checked(replace(before.b, values=shared | dict(before.b.values), is_exchanged=False))
+    state.scenario = _mirror_rule(after, state)
+    state.exchange_aside()
+    own, others = state.aside("one group"), state.aside("other group")
+    state.set_aside("one group", others)
+    state.set_aside("other group", own)
+
+
+def _mirror_rule(scenario: Scenario, state: State) -> Scenario:
+    """A − B above 0.05 becomes B − A below −0.05, which is the same claim. So do the thresholds set aside."""
+    name = k.THRESHOLD.name
+    others = [each for each in scenario.family.contrasts if each is not scenario.contrast and state.aside(each.name)]
+    if not (others or k.THRESHOLD in scenario or k.DIRECTION in scenario):
+        return scenario
+    threshold = _opposite(scenario.contrast, scenario[k.THRESHOLD]) if k.THRESHOLD in scenario else None
+    for each in others:
+        state.set_aside(each.name, {name: exact(_opposite(each, decimal(state.aside(each.name)[name])))})
+    direction = "below" if scenario[k.DIRECTION] == "above" else "above"
+    return link.changed(scenario, {name: threshold, k.DIRECTION.name: direction})
+
+
+def _opposite(contrast: Contrast, value: float) -> float:
+    return converted(value, lambda x: 1 / x, lambda x: 1 / x) if contrast.is_ratio else -value
 
 
 @action("contrast", reads=names(k.THRESHOLD), changes=names(k.CONTRAST, k.THRESHOLD), replaces=True)

@@ -16,7 +16,8 @@ def use_preset(scenario: Scenario, name: str) -> Scenario:
 
 @scenario_action("reduce", reads=PRIOR, changes=PRIOR, replaces=True)
 def reduce_prior(scenario: Scenario, _: str) -> Scenario:
-    return changes.with_prior(scenario, scenario.model.nearest_conjugate(scenario.stated_prior))
+    weight = {k.ROBUST.name: scenario.values.get(k.ROBUST.name)}
+    return changes.with_prior(scenario, scenario.model.nearest_conjugate(scenario.stated_prior), also=weight)
 
 
 @scenario_action("posterior_as_prior", reads=PRIOR | DATA, changes=PRIOR | TOTALS | names(k.SKIP), replaces=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.families.form import Form
-from explorer.scenario import changes, judgements, link, records, studies
+from explorer.scenario import changes, judgements, link, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import DATA, EVERYTHING, EXPERTS, PRIOR, action, names
 from explorer.scenario.examples import typical
@@ -38,7 +38,7 @@ def switch_app(state: State, name: str) -> None:
     state.set_aside("refused", {})
 
 
-@action("form", changes=PRIOR | names(*k.EARLIER_KEYS), replaces=True, keeps_carried=True)
+@action("form", changes=PRIOR, replaces=True, keeps_carried=True)
 def switch_form(state: State, name: str) -> None:
     """Each form keeps its own values; the prior just left can be carried across."""
     scenario, family = state.scenario, state.scenario.family
@@ -53,7 +53,6 @@ def switch_form(state: State, name: str) -> None:
     values = {key.name: key.read(kept[key.name]) for key in form.keys if key.name in kept}
     if form is not own_forms[0]:  # only its keys can say, in a link, that it was chosen
         values = dict(zip((key.name for key in form.keys), _first_values(scenario, form), strict=True)) | values
-    values |= studies.left_in_elicit(scenario)
     state.scenario = scenario if form is scenario.form else _in_form(scenario, form, values)
     stated = {key.name: scenario[key] for key in scenario.form.keys if key in scenario}
     if scenario.form in own_forms:

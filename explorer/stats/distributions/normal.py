@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from explorer.base.formatting import number
+from explorer.base.formatting import number, rounded
 from explorer.stats.distributions.parametric import Elicitable
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.special import exceeds
@@ -44,7 +44,8 @@ class Normal(Elicitable):
     def __str__(self) -> str:
         if not self.proper:
             return "Flat"
-        mean, sd = float(self.mean), float(self.sd)
+        sd = float(self.sd)
+        mean = rounded(float(self.mean), 12, spread=sd)
         return f"Normal({number(mean, 5, spread=sd).replace(',', '')}, SD {number(sd, 5)})"
 
     @property

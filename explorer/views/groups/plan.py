@@ -1,5 +1,6 @@
 """Plan for two groups. The planned study's answer comes at once, and the slower curves follow it."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -54,19 +55,40 @@ def _work(
     def chances(at: float) -> list[float]:
         return comparison.trial(scenario, plan.trial.arms, at).chances(truths)
 
-    limit, run = comparison.largest_size(scenario), _RUN if scenario.model.discrete else 0
-    search = smallest(lambda at: chances(at)[0], target, max(int(size), 1), limit, run) if is_possible else iter([0])
+    limit, run, dip = comparison.largest_size(scenario), _RUN if scenario.model.discrete else 0, 0
+    if is_possible and _sure_already(plan):
+        # A tiny study then cannot fail, so the size to find is the one past any dip.
+        for step, at in enumerate(_sizes_drawn(size, 0, limit)):
+            curve.points[at] = chances(at)
+            dip = math.ceil(at) if chances(at)[0] < target else dip
+            yield 0.05 * step / _POINTS
+    start = max(int(size), 1)
+    search = smallest(lambda at: chances(at)[0], target, start, limit, run, dip) if is_possible else iter([0])
     for step, curve.smallest in enumerate(search, 1):
         yield 0.6 * step / (step + 10)
-    most = min(
-        round_up(max(2 * size, min(1.25 * (curve.smallest or 0), 20 * size), 10), (1, 1.5, 2, 3, 4, 6, 8, 10)), limit
-    )
-    sizes = sorted(
-        {*np.ceil(most * np.linspace(0.02, 1, _POINTS) ** 1.5).tolist(), size, min(curve.smallest or size, most)}
-    )
+    sizes = sorted({*curve.points, *_sizes_drawn(size, curve.smallest or 0, limit)})
+    curve.points = {}
     for step, at in enumerate(sizes):
         curve.points[at] = chances(at)
         yield 0.6 + 0.4 * step / len(sizes)
+
+
+def _sizes_drawn(planned: float, found: int, limit: int) -> list[float]:
+    reach = max(2 * planned, min(1.25 * found, 20 * planned), 10)
+    most = min(round_up(reach, (1, 1.5, 2, 3, 4, 6, 8, 10)), limit)
+    return sorted(
+        {*np.ceil(most * np.linspace(0.02, 1, _POINTS) ** 1.5).tolist(), planned, min(found or planned, most)}
+    )
+
+
+def _sure_already(plan: PlannedTrial) -> float | None:
+    """The probability of the conclusion before the study, if that is enough."""
+    arms = plan.trial.arms
+    starts = arms.first.analysis, arms.second.analysis
+    if not all(each.proper for each in starts):
+        return None
+    before = arms.contrast.probability(arms.conclusion, *starts)
+    return float(before) if arms.conclusion.is_reached(before) else None
 
 
 def _by_size(
@@ -119,15 +141,16 @@ def _reach(
     scenario: Scenario, plan: PlannedTrial, name: str, target: float, found: int | None, is_possible: bool
 ) -> str:
     aim, arms = f"{'An' if name == 'assurance' else 'A'} {name} of {stated_percent(target)}", plan.trial.arms
-    starts = arms.first.analysis, arms.second.analysis
-    if found == 1 and all(each.proper for each in starts):
-        before = arms.contrast.probability(arms.conclusion, *starts)
-        if arms.conclusion.is_reached(before):
-            return f"You are that sure before it starts ({chance(float(before))}), so no study is too small."
     if found is None and is_possible:
         return "Looking for the smallest study…"
     if found:
-        return f"{aim} takes {wording.sizes(scenario, comparison.trial(scenario, plan.trial.arms, found).sizes)}."
+        takes = f"{aim} takes {wording.sizes(scenario, comparison.trial(scenario, arms, found).sizes)}."
+        if not (before := _sure_already(plan)):
+            return takes
+        sure = f"You are that sure before it starts ({chance(before)})"
+        if found == 1:
+            return f"{sure}, and the {name} is at least {stated_percent(target)} at each size drawn."
+        return f"{sure}, but a small study may undo that. Past the dip, {takes[0].lower()}{takes[1:]}"
     if is_possible:
         return f"{aim} takes more than {counted(comparison.largest_size(scenario), scenario.sizes_name)}."
     if name == "power":
@@ -199,14 +222,14 @@ def _truths(scenario: Scenario) -> str:
     return wording.in_each(scenario, (number(each[k.TRUTH], 6) for each in scenario.both))
 
 
-def _study(scenario: Scenario, plan: PlannedTrial) -> str:
+def _study(scenario: Scenario, plan: PlannedTrial, data: str = "your data") -> str:
     sizes = wording.sizes(scenario, plan.trial.sizes)
     if not any(each.observed for each in scenario.both):
         return f"a study of {sizes}"
     return (
-        f"carrying on from your data with {sizes}"
+        f"carrying on from {data} with {sizes}"
         if scenario[k.START] == "carry"
-        else f"a new study of {sizes}, leaving out your data,"
+        else f"a new study of {sizes}, leaving out {data},"
     )
 
 
@@ -239,9 +262,8 @@ def _methods(scenario: Scenario) -> Iterator[str]:
     except InputError:
         return  # the plan's own section gives the reason
     if plan.assurance is not None:
-        yield capitalised(
-            f"{_study(scenario, plan)} meets this rule with probability {chance(plan.assurance)} (the assurance)."
-        )
+        study = capitalised(_study(scenario, plan, "the data so far"))
+        yield f"{study} meets this rule with probability {chance(plan.assurance)} (the assurance)."
     if plan.power is not None:
         yield f"With true values of {_truths(scenario)}, its power is {chance(plan.power)}."
 

@@ -141,7 +141,7 @@ def show_borrowing(scenario: Scenario, steady: Steady) -> Sheet:
         cells = [name, number(each.own, 3) if each.is_own else "none", "never" if limit is None else number(limit, 3)]
         if limit is not None and each.is_own:
             worth = f"{'more' if limit > each.own else 'less'} than {counted(rounded(limit, 3), scenario.sizes_name)}"
-            turns.append(f"{name}'s prior were worth {worth} (it is worth {number(each.own, 3)})")
+            turns.append(f"{name}'s prior were worth {worth} (it is worth {each.worth})")
         weight = None
         if side.own.prior.proper:
             of_weight, own = side.by_vague_weight(), side.own[k.ROBUST]
@@ -181,6 +181,7 @@ def show_borrowing(scenario: Scenario, steady: Steady) -> Sheet:
         "Each curve varies one group's prior, and leaves the other's as it is. The dots are at yours.",
         "Strength is the equivalent sample size, with the mean held. For a prior that "
         "has none, conjugate ones stand in.",
+        *_of_mixtures(scenario),
     )
     return Sheet(
         charts, sentence, [Table("How much is borrowed", headings, rows), Notes("Notes", notes)], numbers, answers
@@ -226,8 +227,19 @@ def show_map(scenario: Scenario, steady: Steady) -> Sheet:
     )
     numbers = {"strength": first.tolist(), "b_strength": second.tolist(), "probability": found.tolist()}
     return Sheet(
-        [Chart(f"Sensitivity map: {sentence}", x, y, cells)], sentence, [table, Notes("Notes", (note,))], numbers
+        [Chart(f"Sensitivity map: {sentence}", x, y, cells)],
+        sentence,
+        [table, Notes("Notes", (note, *_of_mixtures(scenario)))],
+        numbers,
     )
+
+
+def _of_mixtures(scenario: Scenario) -> Iterator[str]:
+    if any(each.prior.is_mixture for each in scenario.both):
+        yield (
+            "A mixture's strength is the average of its components' sample sizes, without any vague one. The mixture "
+            "as a whole is usually worth less."
+        )
 
 
 def _described(scenario: Scenario) -> str:

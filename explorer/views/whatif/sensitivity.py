@@ -41,6 +41,12 @@ class Strengths:
         self.centre, self.own = _centre_and_strength(scenario, data)
         self.is_own = _is_among_them(scenario) and scenario.prior.proper
 
+    @property
+    def worth(self) -> str:
+        """It is not the whole prior's sample size, so this says what it is."""
+        averaged = " on average over its components" * self._scenario.stated_prior.is_mixture
+        return number(self.own, 3) + averaged + ", leaving aside the vague component" * bool(self._scenario[k.ROBUST])
+
     def posteriors(self, strengths: Array) -> Distribution:
         scenario = self._scenario
         model, stated, robust = scenario.model, scenario.stated_prior, scenario[k.ROBUST]
@@ -60,7 +66,7 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     data, conclusion = hypothetical_data(scenario), scenario.conclusion
     strengths = Strengths(scenario, data)
     centre, own, at, is_own = strengths.centre, strengths.own, strengths.posteriors, _is_among_them(scenario)
-    is_mixture, (least, most) = scenario.stated_prior.is_mixture and is_own, strength_range(own, data)
+    least, most = strength_range(own, data)
     sizes = np.geomspace(least, most, 61)
     varied = at(sizes)
     mean, low, high = spread_of(scenario, varied, len(sizes), tail := (1 - scenario[k.MASS]) / 2)
@@ -79,11 +85,8 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
         sentence += f"be {sure} if the prior is worth {(' or ' if holds[0] else ' and ').join(bounds)}"
     else:
         sentence += f"{'be' if holds[0] else 'not be'} {sure} at any prior strength shown"
-    worth = f"{number(own, 3)} on average over its components" if is_mixture else number(own, 3)
-    if scenario[k.ROBUST]:
-        worth += ", leaving aside the vague component"
     is_marked = strengths.is_own
-    sentence += f"; yours is worth {worth}." if is_marked else "."
+    sentence += f"; yours is worth {strengths.worth}." if is_marked else "."
     sentence += "" if is_own else _beside_own(scenario, data)
 
     x = Axis(f"Prior strength, in {scenario.sizes_name}", least, most, log=True)
