@@ -109,6 +109,8 @@ def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: flo
         along = min(bisect_left(xs, width * share), len(xs) - 1)
         if ys[along] < height - 2 or bottom - top < 1:  # on the axis, every curve's tail looks the same
             yield from ((xs[along], ys[along] - over), (xs[along], ys[along] + over))
+    middle = min(bisect_left(xs, width / 2), len(xs) - 1)  # with no room beside the line, its colour must tell
+    yield from ((xs[middle], ys[middle] + side * rows * over) for rows in (2.3, 3.6) for side in (1, -1))
 
 
 def _crosses(trace: Trace, left: float, right: float, y: float) -> bool:
