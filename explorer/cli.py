@@ -17,7 +17,6 @@ from explorer.datafiles.choices import Choices, Question, as_options, split
 from explorer.datafiles.load import Loading
 from explorer.lessons.library import load_lessons, read_link
 from explorer.scenario import changes, studies
-from explorer.scenario.changes import with_shares, with_studies_as_prior
 from explorer.scenario.link import APP, changed
 from explorer.scenario.scenario import Scenario
 
@@ -118,13 +117,13 @@ def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenari
         ways = [as_options(answer) for answer in islice(question.answers.values(), 7)]
         raise InputError(f"{question} Add {listed(ways, 'or')}." if ways else str(question)) from None
     if isinstance(found, list):
-        loaded = with_shares(scenario, found)
+        loaded = changes.with_shares(scenario, found)
     else:
         group = scenario.b if loading.is_for_second else scenario
         if isinstance(found, tuple):
             if group.lacks_known:
                 raise InputError("Studies of a mean need the known SD of one measurement. Add sigma to the link.")
-            group = with_studies_as_prior(changed(group, {studies.keys(group)[0].name: found}), {})
+            group = changes.with_studies_as_prior(changed(group, {studies.keys(group)[0].name: found}), {})
         else:
             group = changes.with_loaded(group, found)
         loaded = group.b if loading.is_for_second else group

@@ -36,6 +36,11 @@ class Axis:
         return self.low * (self.high / self.low) ** share if self.log else self.low + share * (self.high - self.low)
 
 
+def bare_axis(label: str = "") -> Axis:
+    """For a chart with nothing on it yet."""
+    return Axis(label, 0, 1, named_ticks=((0, ""),))
+
+
 @lru_cache(maxsize=1024)
 def ticks(axis: Axis, pixels: float, *, upright: bool = False) -> Ticks:
     """Round values whose labels fit along an axis of this length."""

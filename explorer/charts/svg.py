@@ -124,10 +124,8 @@ def _frame(x: Axis, y: Axis, outer_width: int, outer_height: int) -> PlotArea:
         texts += f'<text x="{inside:.0f}" y="{height + 20}">{escape(text)}</text>'
     shrunk = min((height + 2 * _TOP) / (CHARACTER * len(y.label) or 1), 1)
     length = CHARACTER * len(x.label)
-    narrowed, middle = (
-        min(outer_width / (length or 1), 1),
-        min(width, 2 * (width + _RIGHT) - min(length, outer_width)) / 2,
-    )
+    narrowed = min(outer_width / (length or 1), 1)
+    middle = min(width / 2, width + _RIGHT - min(length, outer_width) / 2)  # a long title reaches under the y axis
     furniture = (
         f'<path class="grid" d="{grid}"/><path class="axis" d="M0 {height}h{width}{tick_marks}"/>'
         f'<g class="ticks">{texts}</g>'

@@ -24,7 +24,6 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.actions.data import load, load_groups
 from explorer.scenario.actions.earlier import load_studies
 from explorer.scenario.actions.groups import add_group, choose_group
-from explorer.scenario.changes import with_shares
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import FOR_SECOND, Memory, State
 from explorer.stats.model import Data
@@ -99,20 +98,19 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
         blank = link.changed(link.start(family.name), {n: v for n, v in current.values.items() if n in kept})
         current = _with_second_group(current) if adds_group else current
         found = loading.run(raw, current, choices)
+        whose = f"{FOR_SECOND}:" * loading.is_for_second
         if isinstance(found, list):
-            loaded = with_shares(_with_second_group(blank), found)
+            loaded = changes.with_shares(_with_second_group(blank), found)
             order = load_groups.order(link.write(loaded))
         elif isinstance(found, tuple):
             loaded = link.changed(blank, {k.EARLIER.name: found})
-            order = f"{FOR_SECOND}:" * loading.is_for_second + load_studies.order(
-                link.pairs(link.write(loaded))["earlier"]
-            )
+            order = whose + load_studies.order(loaded.keys[k.EARLIER.name].write(found))
             before = [choose_group.order("ab"[loading.is_for_second])] * (current.groups > 1)
         else:
             if isinstance(found, Data) and current.groups > 1:
                 found = replace(found, known=blank.data.known)
             loaded = changes.with_loaded(blank, found)
-            order = f"{FOR_SECOND}:" * loading.is_for_second + load.order(link.write(loaded))
+            order = whose + load.order(link.write(loaded))
     except InputError as error:
         shown.problem = str(error)
         if isinstance(error, Question):

@@ -23,7 +23,8 @@ def elir(prior: Distribution, model: AnyModel, known: float) -> float | None:
     """For a mixture of conjugate priors. None where the integral diverges, or is not above 0."""
     if not (prior.is_mixture and prior.proper and has_closed_form(prior, model)) or model.has_nuisance:
         return None
-    mixture = Mixture.of(each for each in prior.components if each[0])
+    assert isinstance(prior, Mixture)
+    mixture = prior.active
     own = sum(weight * model.local_size(part, known) for weight, part in mixture.components)
     if not math.isfinite(own) or len(mixture.weights) > _MOST_COMPONENTS:
         return None

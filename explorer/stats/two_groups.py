@@ -93,6 +93,15 @@ class TwoArms:
     def ceiling(self) -> float:
         return float(self.contrast.probability(self.conclusion, self.first.design, self.second.design))
 
+    @cached_property
+    def sure_already(self) -> float | None:
+        """The probability of the conclusion before the study, if that is enough."""
+        starts = self.first.analysis, self.second.analysis
+        if not all(each.proper for each in starts):
+            return None
+        before = self.contrast.probability(self.conclusion, *starts)
+        return float(before) if self.conclusion.is_reached(before) else None
+
     def probability(self, results: tuple[Array, Array], sizes: tuple[Floats, Floats]) -> Array:
         """That of the conclusion, after each pair of results."""
         columns = np.broadcast_arrays(*results, *sizes)

@@ -102,8 +102,8 @@ def _editor(controls: Controls) -> Iterator[Widget]:
         yield from _components(controls, key)
     elif priors.other_forms and form in (priors.drawn_form, priors.discrete_form):
         yield from _points(controls, key, is_drawn=form is priors.drawn_form)
-    elif priors.earlier and form is priors.earlier.form:
-        yield from heterogeneity(controls, priors.earlier.keys[1])
+    elif scenario.rests_on_studies:
+        yield from heterogeneity(controls)
         yield Button("See or change the studies", see_studies.order())
     elif table_of(key):
         if scenario.statement.whole.tag == Updated.tag:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import counted, exact, number, percent, rounded
 from explorer.base.keys import NOT_GIVEN, Number
 from explorer.base.row_keys import Rows
-from explorer.charts.axis import Axis
+from explorer.charts.axis import Axis, bare_axis
 from explorer.charts.chart import Bundle, Chart, Dot, Line, Mark
 from explorer.charts.density import Curve, density_lines
 from explorer.charts.steady import Steady
@@ -36,13 +35,8 @@ _HALF_NORMAL = 0.674, 1.96  # its median and 95th percentile, in scales
 
 
 def sections(controls: Controls) -> Iterator[Widget]:
-    scenario = controls.scenario
-    if not scenario.family.priors.earlier:
-        return
-    spread = studies.keys(scenario)[1]
-    assert isinstance(spread, Number)
     yield section("earlier", "1. The studies", *_entry(controls))
-    yield section("differences", "2. How much studies differ", *heterogeneity(controls, spread))
+    yield section("differences", "2. How much studies differ", *heterogeneity(controls))
     yield section("use", "3. Check it, then use it", *_uses(controls))
     yield controls.folded("overall", "The overall mean's prior", lambda: _overall(controls))
     yield panels.names_section(controls)
@@ -73,8 +67,10 @@ def _entry(controls: Controls) -> Iterator[Widget]:
         yield controls.number_box(key.name, key.label, key, NOT_GIVEN if scenario.lacks_known else scenario[key])
 
 
-def heterogeneity(controls: Controls, key: Number) -> Iterator[Widget]:
+def heterogeneity(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
+    key = studies.keys(scenario)[1]
+    assert isinstance(key, Number)
     if scenario.lacks_known and not (key in scenario or scenario.rests_on_studies):
         yield Hint("Give the known SD first, which sets the scale for this.")
         return
@@ -126,9 +122,8 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     try:
         return _sheet(scenario, _found(scenario), steady)
     except Unfinished as error:
-        bare = Axis("", 0, 1, named_ticks=((0, ""),))
-        x = replace(bare, label=wording.axis_title(scenario, scenario.family.natural_scale))
-        return Sheet([Chart("Forest plot: no studies yet", x, bare, [])], str(error), unfinished=True)
+        x = bare_axis(wording.axis_title(scenario, scenario.family.natural_scale))
+        return Sheet([Chart("Forest plot: no studies yet", x, bare_axis(), [])], str(error), unfinished=True)
 
 
 def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
@@ -150,11 +145,8 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
 
     def row_of(name: str, mean: float, sd: float, points: Array, colour: str) -> Row:
         low, middle, high = (number(at, 3, spread=points[2] - points[0]) for at in points)
-        moments = number(mean, spread=points[2] - points[0]), number(sd)
-        shown = (
-            text if math.isfinite(at) else "none (heavy tail)" for text, at in zip(moments, (mean, sd), strict=True)
-        )
-        return Row([name, *shown, middle, f"{low} to {high}"], colour)
+        moments = wording.moment(mean, spread=points[2] - points[0]), wording.moment(sd)
+        return Row([name, *moments, middle, f"{low} to {high}"], colour)
 
     prior, interval = found.prior, f"{wording.stated_percent(mass)} interval"
     compared = [

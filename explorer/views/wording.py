@@ -10,6 +10,8 @@ from explorer.stats.elir import elir
 from explorer.stats.scales import Scale
 from explorer.stats.summary import Summary
 
+_ENDLESS = "none (heavy tail)"
+
 
 def axis_title(scenario: Scenario, scale: Scale | None = None) -> str:
     symbol = scenario.family.words.symbol
@@ -65,6 +67,10 @@ def value(x: float, digits: int = 4, *, spread: float | None = None) -> str:
     return number(x, digits, spread=spread) if math.isfinite(x) else "∞" if x > 0 else "−∞"
 
 
+def moment(x: float, *, spread: float | None = None) -> str:
+    return number(x, spread=spread) if math.isfinite(x) else _ENDLESS
+
+
 def flaw(belief: Distribution) -> str:
     """Why it has no figures."""
     return (
@@ -95,12 +101,11 @@ def interval_text(summary: Summary, digits: int = 4) -> str:
 def summary_cells(summary: Summary) -> list[str]:
     """Mean, SD, mode, median and interval of a proper distribution."""
     assert summary.median is not None and summary.modes is not None
-    endless = "none (heavy tail)"
     stretches = (summary.plateaus.get(mode, (mode,)) for mode in summary.modes)
     modes = [" to ".join(figure(summary, "mode", end) for end in ends) for ends in stretches]
     return [
-        endless if summary.mean is None else figure(summary, "mean", summary.mean),
-        endless if summary.sd is None else number(summary.sd),
+        _ENDLESS if summary.mean is None else figure(summary, "mean", summary.mean),
+        _ENDLESS if summary.sd is None else number(summary.sd),
         "none (flat)" if not modes else " and ".join(modes) if len(modes) < 4 else f"{len(modes)} peaks",
         figure(summary, "median", summary.median),
         interval_text(summary),

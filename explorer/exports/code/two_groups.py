@@ -1,8 +1,6 @@
 """Code for two groups: each one's own code, side by side, and then their contrast."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from explorer.base.errors import InputError
 from explorer.exports.code import conjugate, joining, numerical, one_group
@@ -22,8 +20,10 @@ def write(scenario: Scenario, tool: str) -> str:
     plain = scenario.showing(scale=k.SCALE.default, interval=k.INTERVAL.default)
     codes = []
     for each in plain.both:
-        with _blaming(each):
+        try:
             codes.append(_of_group(each, tool))
+        except InputError as error:
+            raise InputError(f"Group {each.group_name}: {error}") from None
     contrast, rule = scenario.contrast, comparison.rule(scenario)
     belief = contrast.of(scenario.posterior, scenario.b.posterior)  # refuses a ratio with 0
     can_tie = all(len(each.posterior.atoms.values) for each in scenario.both)
@@ -98,11 +98,3 @@ def _heading(scenario: Scenario, codes: list[str]) -> list[str]:
         cautions += [line for line in rest if line == SPELLINGS[scenario.model.kind.tag].caution]
     note = ["The interval here is equal-tailed, not the highest-density one."] * (scenario[k.INTERVAL] == "hdi")
     return [*lines, *cautions[:1], *note]
-
-
-@contextmanager
-def _blaming(group: Scenario) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"Group {group.group_name}: {error}") from None

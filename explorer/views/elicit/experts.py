@@ -15,6 +15,7 @@ from explorer.scenario.records import Entry, Record
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.stack import stacked
+from explorer.views import wording
 from explorer.views.elicit import feedback
 from explorer.views.sheet import Block, Row, Table
 
@@ -87,7 +88,7 @@ def tables(scenario: Scenario) -> list[Block]:
 def _summary(scenario: Scenario, entries: list[Entry], group: Entry | None) -> Table:
     def moments(belief: Distribution) -> list[str]:
         asked = scenario.asked_scale.view(belief)
-        return [number(x) if math.isfinite(x) else "none (heavy tail)" for x in (float(asked.mean), float(asked.sd))]
+        return [wording.moment(float(x)) for x in (asked.mean, asked.sd)]
 
     rows = [
         Row([entry.name, percent(share), str(entry.belief), *moments(entry.belief), status(entry)], SERIES[place % 5])

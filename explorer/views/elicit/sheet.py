@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, number, percent
-from explorer.charts.axis import Axis
+from explorer.charts.axis import Axis, bare_axis
 from explorer.charts.chart import Bars, Chart, Mark, Rule
 from explorer.charts.density import Curve, density_lines, shaded, value_axis
 from explorer.charts.steady import Steady
@@ -104,7 +104,7 @@ def _prompt(scenario: Scenario, lacking: str) -> str:
 def _unfitted(scenario: Scenario, steady: Steady) -> Sheet:
     """Only what has been said. Even an axis would anchor, so it has no figures unless they are the user's."""
     title, support = wording.axis_title(scenario, scenario.asked_scale), scenario.model.support
-    x, y = Axis(title, *support) if math.isfinite(support[1]) else _bare(title), _bare("Density")
+    x, y = Axis(title, *support) if math.isfinite(support[1]) else bare_axis(title), bare_axis("Density")
     marks: list[Mark] = []
     if judgements.has_extremes(scenario):
         x = _axis(scenario, steady, [])
@@ -113,10 +113,6 @@ def _unfitted(scenario: Scenario, steady: Steady) -> Sheet:
     if not x.named_ticks:
         marks += _extreme_rules(scenario)
     return Sheet([Chart("Density chart: no fit yet", x, y, marks, _pad(scenario, x, y))])
-
-
-def _bare(title: str) -> Axis:
-    return Axis(title, 0, 1, named_ticks=((0, ""),))
 
 
 def panel(scenario: Scenario, steady: Steady, board: tuple[Bars, Axis] | None = None) -> Sheet:

@@ -56,18 +56,16 @@ def _work(
         return comparison.trial(scenario, plan.trial.arms, at).chances(truths)
 
     limit, run, dip = comparison.largest_size(scenario), _RUN if scenario.model.discrete else 0, 0
-    if is_possible and _sure_already(plan):
-        # A tiny study then cannot fail, so the size to find is the one past any dip.
-        for step, at in enumerate(_sizes_drawn(size, 0, limit)):
-            curve.points[at] = chances(at)
-            dip = math.ceil(at) if chances(at)[0] < target else dip
-            yield 0.05 * step / _POINTS
+    # A tiny study cannot fail if you are sure already, so the size to find is then the one past any dip.
+    scanned = _sizes_drawn(size, 0, limit) if is_possible and plan.trial.arms.sure_already else []
+    for step, at in enumerate(scanned):
+        dip = math.ceil(at) if chances(at)[0] < target else dip
+        yield 0.05 * step / _POINTS
     start = max(int(size), 1)
     search = smallest(lambda at: chances(at)[0], target, start, limit, run, dip) if is_possible else iter([0])
     for step, curve.smallest in enumerate(search, 1):
         yield 0.6 * step / (step + 10)
-    sizes = sorted({*curve.points, *_sizes_drawn(size, curve.smallest or 0, limit)})
-    curve.points = {}
+    sizes = sorted({*scanned, *_sizes_drawn(size, curve.smallest or 0, limit)})
     for step, at in enumerate(sizes):
         curve.points[at] = chances(at)
         yield 0.6 + 0.4 * step / len(sizes)
@@ -79,16 +77,6 @@ def _sizes_drawn(planned: float, found: int, limit: int) -> list[float]:
     return sorted(
         {*np.ceil(most * np.linspace(0.02, 1, _POINTS) ** 1.5).tolist(), planned, min(found or planned, most)}
     )
-
-
-def _sure_already(plan: PlannedTrial) -> float | None:
-    """The probability of the conclusion before the study, if that is enough."""
-    arms = plan.trial.arms
-    starts = arms.first.analysis, arms.second.analysis
-    if not all(each.proper for each in starts):
-        return None
-    before = arms.contrast.probability(arms.conclusion, *starts)
-    return float(before) if arms.conclusion.is_reached(before) else None
 
 
 def _by_size(
@@ -145,9 +133,9 @@ def _reach(
         return "Looking for the smallest study…"
     if found:
         takes = f"{aim} takes {wording.sizes(scenario, comparison.trial(scenario, arms, found).sizes)}."
-        if not (before := _sure_already(plan)):
+        if not arms.sure_already:
             return takes
-        sure = f"You are that sure before it starts ({chance(before)})"
+        sure = f"You are that sure before it starts ({chance(arms.sure_already)})"
         if found == 1:
             return f"{sure}, and the {name} is at least {stated_percent(target)} at each size drawn."
         return f"{sure}, but a small study may undo that. Past the dip, {takes[0].lower()}{takes[1:]}"
