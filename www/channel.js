@@ -1,21 +1,13 @@
 // One explorer's line to the server. One request is in flight at a time and the newest values win,
 // so a slow network lowers the frame rate and never builds a queue.
 
+import { isConnected, onConnection } from "./connection.js";
+
 const SLOW_MS = 250;
 const MOST_EDITS = 50;
 const UNREADABLE = 0; // the `seq` of the reply to a request that the server could not read
 
 let seq = 0;
-let connected = Boolean(Shiny.shinyapp?.isConnected());
-const onConnection = new Set();
-jQuery(document)
-  .on("shiny:connected", () => setTimeout(tell, 0, true)) // Shiny's own first message has yet to go
-  .on("shiny:disconnected", () => tell(false));
-
-function tell(isConnected) {
-  connected = isConnected;
-  onConnection.forEach((listener) => listener());
-}
 
 // `status` is the element that shows whether the line is idle, working or offline.
 export function createChannel(link, memory, status) {
@@ -50,7 +42,7 @@ export function createChannel(link, memory, status) {
   }
 
   function send() {
-    if (inFlight || !wanted || !connected || !announce || !state.size) return;
+    if (inFlight || !wanted || !isConnected() || !announce || !state.size) return;
     inFlight = { ...state, seq: ++seq, edits: queued.splice(0, MOST_EDITS), only_pointer: wanted === "pointer" };
     wanted = queued.length ? "page" : null;
     slowTimer = setTimeout(() => status.toggleAttribute("data-working", true), SLOW_MS);
@@ -76,8 +68,8 @@ export function createChannel(link, memory, status) {
   }
 
   function followConnection() {
-    status.toggleAttribute("data-offline", !connected);
-    if (connected) return update();
+    status.toggleAttribute("data-offline", !isConnected());
+    if (isConnected()) return update();
     queued = [...(inFlight?.edits ?? []), ...queued];
     land();
     setTimeout(() => announce?.()); // that there is no request now: on reconnecting, Shiny repeats each input's last value

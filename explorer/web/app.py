@@ -1,5 +1,6 @@
 """The app: one explorer, and the modules that add to it."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from shiny import App, Inputs, Outputs, Session
@@ -15,7 +16,8 @@ from explorer.web.room_watcher import RoomWatcher
 from explorer.web.shell import page_shell
 
 
-def create_app(own_lessons: Path | None = None, shared_address: str = "") -> App:
+def create_app(own_lessons: Path | None = None, shared: Callable[[], list[str]] = list) -> App:
+    """`shared` looks up where students can reach this server, if it was started for that."""
     lessons, rooms = load_lessons(own_lessons), RoomWatcher(Store(default_path()))
 
     page = page_shell(
@@ -28,6 +30,6 @@ def create_app(own_lessons: Path | None = None, shared_address: str = "") -> App
         explorer = explorer_server("explorer")
         files_server("files", explorer)
         lessons_server("lessons", explorer, lessons)
-        class_server("class", explorer, rooms, shared_address)
+        class_server("class", explorer, rooms, next(iter(shared()), ""))
 
     return hosted_app(page, server)

@@ -8,16 +8,15 @@ import threading
 import webbrowser
 from pathlib import Path
 
-import psutil
 import uvicorn
 
 from explorer.base.errors import InputError
 from explorer.web.app import create_app
+from explorer.web.hosting.network import own_addresses
 from explorer.web.hosting.process import tune_process
 from explorer.web.hosting.sockets import LONGEST_MESSAGE
 
 _PORTS_TRIED = 50
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "utun", "tun", "tailscale", "wg")
 
 
 def launch(app: str, host: str, port: int, open_browser: bool, lessons: Path | None) -> None:
@@ -25,16 +24,19 @@ def launch(app: str, host: str, port: int, open_browser: bool, lessons: Path | N
     bound, used = listener.getsockname()[:2]
     everywhere = ipaddress.ip_address(bound).is_unspecified
     own = "127.0.0.1" if bound == "0.0.0.0" else "[::1]" if everywhere else f"[{host}]" if ":" in host else host
-    shared = [f"http://{address}:{used}/" for address in (_network_addresses() if everywhere else [])]
+
+    def shared() -> list[str]:
+        return [f"http://{address}:{used}/" for address in (own_addresses() if everywhere else [])]
+
     tune_process()
-    server = create_app(lessons, next(iter(shared), ""))
+    server = create_app(lessons, shared)
 
     url = f"http://{own}:{used}/?app={app}"
     if port not in (0, used):
         print(f"Port {port} is busy, so this is on {used}.")
     print(f"Prior Explorer is at {url}  (Ctrl+C stops it)", flush=True)
     if everywhere:
-        print(f"Students can open {' or '.join(shared)}" if shared else "No local network was found.", flush=True)
+        print(f"Students can open {' or '.join(shared())}" if shared() else "No local network was found.", flush=True)
     if open_browser:  # the socket is already listening, so the browser waits for the server
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     gc.freeze()  # or each full collection would walk every imported module, and drop a frame
@@ -60,15 +62,3 @@ def _listen(host: str, port: int) -> socket.socket:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
     raise InputError(f"No port is free on {host}.")
-
-
-def _network_addresses() -> list[str]:
-    """Real network cards first."""
-    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
-    found = [
-        (name.lower().startswith(_VIRTUAL), address.address)
-        for name, addresses in psutil.net_if_addrs().items()
-        for address in addresses
-        if name in up and address.family == socket.AF_INET and not address.address.startswith(("127.", "169.254."))
-    ]
-    return [address for _, address in sorted(found)]
