@@ -66,7 +66,7 @@ class SlowLine:
     """Forwards a port with a delay each way, and can drop every connection."""
 
     def __init__(self, target: int, one_way_seconds: float = 0) -> None:
-        self._target, self._delay = target, one_way_seconds
+        self._target, self.delay = target, one_way_seconds
         self._writers: list[asyncio.StreamWriter] = []
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -89,5 +89,5 @@ class SlowLine:
 
     async def _pump(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         while chunk := await reader.read(1 << 16):
-            self._loop.call_later(self._delay, writer.write, chunk)
-        self._loop.call_later(self._delay, writer.close)
+            self._loop.call_later(self.delay, writer.write, chunk)
+        self._loop.call_later(self.delay, writer.close)

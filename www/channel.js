@@ -4,6 +4,7 @@
 import { isConnected, onConnection } from "./connection.js";
 
 const SLOW_MS = 250;
+const PATIENCE_MS = 1500;
 const MOST_EDITS = 50;
 const UNREADABLE = 0; // the `seq` of the reply to a request that the server could not read
 
@@ -16,7 +17,9 @@ export function createChannel(link, memory, status) {
   let inFlight = null;
   let wanted = null; // null, "pointer" or "page"
   const firstSeq = seq + 1;
-  let slowTimer, announce;
+  let sweep = []; // the sliders whose stops are wanted
+  let [pause, sentAt] = [0, 0]; // while the page draws a drag itself, the server says how often to ask
+  let slowTimer, sendTimer, announce;
   const listeners = [];
   const waiting = [];
 
@@ -41,28 +44,48 @@ export function createChannel(link, memory, status) {
     status.removeAttribute("data-working");
   }
 
+  // What is in flight goes back into the queue, and the server drops it when the next request comes.
+  function takeBack() {
+    queued = [...(inFlight?.edits ?? []), ...queued];
+    land();
+  }
+
   function send() {
-    if (inFlight || !wanted || !isConnected() || !announce || !state.size) return;
-    inFlight = { ...state, seq: ++seq, edits: queued.splice(0, MOST_EDITS), only_pointer: wanted === "pointer" };
-    wanted = queued.length ? "page" : null;
-    slowTimer = setTimeout(() => status.toggleAttribute("data-working", true), SLOW_MS);
+    if (!wanted || !isConnected() || !announce || !state.size) return;
+    const waited = performance.now() - sentAt;
+    // Nobody should have to sit out a slow answer that they no longer want.
+    const isOvertaking = inFlight && queued.length && !state.dragging;
+    const due = isOvertaking ? PATIENCE_MS : inFlight ? Infinity : state.swept ? pause : 0;
+    clearTimeout(sendTimer);
+    if (waited < due) return void (due < Infinity && (sendTimer = setTimeout(send, due - waited)));
+    takeBack();
+    // A sweep goes ahead of the drag's own edits, and alone, since it is what the chart is waiting for.
+    const isLight = wanted === "pointer" || (sweep.length > 0 && state.dragging && queued.every(isBeingSwept));
+    inFlight = { ...state, seq: ++seq, edits: isLight ? [] : queued.splice(0, MOST_EDITS), only_pointer: isLight, sweep };
+    if (wanted === "pointer" || !isLight) wanted = queued.length ? "page" : null;
+    [sweep, sentAt] = [[], performance.now()];
+    slowTimer = setTimeout(() => status.toggleAttribute("data-working", !state.swept), SLOW_MS);
     announce();
   }
+
+  const isBeingSwept = ([name]) => sweep.some(([key]) => key === name);
 
   function receive(reply) {
     // Shiny replays an output's last value to an explorer that has just taken another's place.
     if (reply.seq !== UNREADABLE && reply.seq < firstSeq) return;
-    const answered = inFlight && [UNREADABLE, inFlight.seq].includes(reply.seq);
+    const answered = [UNREADABLE, inFlight?.seq].includes(reply.seq) && inFlight;
     if (answered) {
       land();
       if (reply.seq === UNREADABLE && Object.keys(state.memory).length) update({ memory: {} });
       if (reply.link) Object.assign(state, { link: reply.link, memory: reply.memory, has_nothing: false });
       // The rest of a slow curve is asked for slice by slice, so it stops as soon as nobody wants it.
       if (reply.more && !state.dragging) wanted = "page";
+      pause = reply.pause ?? pause;
+      if (reply.sweeps && state.dragging) state.swept = true; // or soon will be
       send();
     }
     const idle = !inFlight && !wanted;
-    for (const listener of listeners) listener(answered ? reply : { fragments: reply.fragments }, idle);
+    for (const listener of listeners) listener(answered ? reply : { fragments: reply.fragments }, idle, answered);
     status.toggleAttribute("data-idle", idle);
     if (idle) waiting.splice(0).forEach((resolve) => resolve());
   }
@@ -70,8 +93,7 @@ export function createChannel(link, memory, status) {
   function followConnection() {
     status.toggleAttribute("data-offline", !isConnected());
     if (isConnected()) return update();
-    queued = [...(inFlight?.edits ?? []), ...queued];
-    land();
+    takeBack();
     setTimeout(() => announce?.()); // that there is no request now: on reconnecting, Shiny repeats each input's last value
   }
 
@@ -81,12 +103,19 @@ export function createChannel(link, memory, status) {
     receive,
     act: (action) => edit("do", action),
     request: () => inFlight,
+    note: (changes) => Object.assign(state, changes), // for whenever the next request goes
+    size: () => state.size,
     currentLink: () => state.link,
     hasRefused: () => Object.keys(state.memory.refused ?? {}).length > 0,
     isDragging: () => state.dragging,
     isPending: (key) => [...queued, ...(inFlight?.edits ?? [])].some(([name]) => name === key),
     onReply: (listener) => listeners.push(listener),
     settled: () => new Promise((resolve) => (inFlight || wanted ? waiting.push(resolve) : resolve())),
+    askForSweeps(sliders) {
+      sweep = sliders;
+      wanted ??= "pointer";
+      send();
+    },
     point(pointer) {
       if (pointer === state.pointer) return;
       state.pointer = pointer;

@@ -15,7 +15,7 @@ function paint(slider) {
   if (target.style.getPropertyValue(name) !== share) target.style.setProperty(name, share);
 }
 
-export function createControls(root, { edit, isDragging, isPending, update }, toast) {
+export function createControls(root, { edit, isDragging, isPending, note, update }, sweeps, toast) {
   const typing = new Map(); // a box whose text is not yet sent, and its timer
   let typedIn = null; // the box last sent, and the server's way of writing its text
   let held = null; // the slider, or pair of them, under the pointer
@@ -50,6 +50,7 @@ export function createControls(root, { edit, isDragging, isPending, update }, to
 
   function slid(slider) {
     if (isScrolling(slider, slid)) return;
+    sweeps.move();
     sendSlider(slider);
     // One handle of a pair pushes the other, so they never stick when they meet. Dragging back lets it go again.
     const [lower, upper] = slider.closest(".pair")?.children ?? [];
@@ -116,13 +117,15 @@ export function createControls(root, { edit, isDragging, isPending, update }, to
     held = target.closest(".pair") ?? target.closest("[type=range]");
     if (!held) return;
     holdStill(true);
-    update({ dragging: true });
-  });
+    note({ dragging: true });
+    sweeps.begin(held);
+  }, true); // before a pair moves its handle to the pointer
   for (const type of ["pointerup", "pointercancel"]) {
     document.addEventListener(type, () => {
       if (!held) return;
       held = null;
       holdStill(false);
+      sweeps.end();
       if (isDragging()) update({ dragging: false });
     });
   }

@@ -8,6 +8,7 @@ import { listenToDrags } from "./drag.js";
 import { createPatcher } from "./patch.js";
 import { listenToPen } from "./pen.js";
 import { followStage } from "./stage.js";
+import { createSweeps } from "./sweep.js";
 
 const PLAY_MS = 450;
 const SPEAK_MS = 700;
@@ -25,13 +26,16 @@ function mount(host) {
     ? createChannel(location.search.slice(1), history.state?.memory ?? {}, document.body)
     : createChannel(host.dataset.link, {}, host);
   const toast = createToast(root.getElementById("toast"));
-  const patch = createPatcher(root);
-  const controls = createControls(root, channel, toast);
+  const patcher = createPatcher(root);
+  const sweeps = createSweeps(root, channel, patcher);
+  const controls = createControls(root, channel, sweeps, toast);
   const commands = {}; // for buttons that the browser answers itself
 
-  channel.onReply((reply) => {
-    patch(reply.fragments);
+  channel.onReply((reply, _idle, request) => {
+    sweeps.hear(reply, request);
+    patcher.patch(reply.fragments);
     controls.showValues();
+    sweeps.draw();
   });
   keepPlaying(channel);
   speakSentence(root, channel);

@@ -6,6 +6,7 @@ const parser = document.createElement("template");
 export function createPatcher(root) {
   const fragments = new Map();
   const shown = new WeakMap();
+  const spoiled = new Set(); // slots that something else has drawn in
   const isStale = (slot) => shown.get(slot) !== fragments.get(slot.id);
 
   function fillSlots() {
@@ -19,9 +20,13 @@ export function createPatcher(root) {
     }
   }
 
-  return (changed) => {
-    for (const [slot, html] of Object.entries(changed)) fragments.set(slot, html);
-    keepingFocus(root, fillSlots);
+  return {
+    patch(changed) {
+      for (const [slot, html] of Object.entries(changed)) fragments.set(slot, html);
+      keepingFocus(root, fillSlots);
+    },
+    spoil: (id) => spoiled.add(id),
+    mend: (id) => spoiled.delete(id) && shown.delete(root.getElementById(id)),
   };
 }
 
@@ -39,6 +44,11 @@ function keepingFocus(root, change) {
 export function fill(element, html) {
   parser.innerHTML = html;
   morphChildren(element, parser.content);
+}
+
+export function morphInto(svg, html) {
+  parser.innerHTML = `<svg>${html}</svg>`;
+  morphChildren(svg, parser.content.firstChild);
 }
 
 const matches = (node, wanted) => node.nodeName === wanted.nodeName && node.id === wanted.id;

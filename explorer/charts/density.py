@@ -12,13 +12,14 @@ from explorer.charts.axis import Axis
 from explorer.charts.chart import Band, Bundle, Line, Rule, Stems, Stroke
 from explorer.charts.steady import Steady
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.numerics.arrays import Array
+from explorer.stats.numerics.arrays import Array, Floats
 
 _ACROSS = np.linspace(0, 1, 41)
 _CORE = np.linspace(0, 1, 121)
 _TOWARDS_END = np.geomspace(1e-6, 0.06, 18)
+_BEYOND = np.array([0.03, 0.07, 0.13, 0.2, 0.3, 0.45, 0.7, 1.2, 3, 1e30])  # the core, out to any axis
 _END_MARGIN = 0.02  # of the axis: an infinite end counts only beyond it
-_HEADROOM = 1.1
+HEADROOM = 1.1
 _MOST_RESOLVED = 6  # components that get their own points
 
 
@@ -26,6 +27,15 @@ class Shape(NamedTuple):
     points: Array
     heights: Array  # their logarithms, if the density is improper
     top: float  # the height that must show
+
+
+class Shapes(NamedTuple):
+    """Of a column of densities, each on the same `shares` of the way between its own `ends`."""
+
+    ends: Array
+    shares: Array
+    heights: Array
+    tops: Array
 
 
 @dataclass
@@ -111,7 +121,7 @@ def density_lines(
             top = max(top, float(line.stems.y.max(initial=0)))
         top = max(top, peak * factor)
         lines.append(line)
-    top = (headroom or _HEADROOM) * (top if top > 1e-140 else 2 * per / (x.high - x.low))
+    top = (headroom or HEADROOM) * (top if top > 1e-140 else 2 * per / (x.high - x.low))
     y = on or Axis(
         label, 0, steady.limits(name or label, 0, min(top, max(1.05, top / 1.3)) if with_stems else top)[1], per=per
     )
@@ -160,7 +170,7 @@ def shaded(line: Line, low: float, high: float, axis: Axis) -> Band:
 
 def mean_rule(curve: Curve, line: Line) -> Rule:
     mean = float(curve.distribution.mean)
-    return Rule(mean, curve.colour, reach=float(np.interp(mean, line.x, line.y)))
+    return Rule(mean, curve.colour, reach=float(line.value_at(mean)) if line.value_at else 0)
 
 
 def _shape(belief: Distribution, x: Axis) -> Shape:
@@ -175,6 +185,26 @@ def _shape(belief: Distribution, x: Axis) -> Shape:
     return Shape(points, heights, _height(smooth, points, heights, x))
 
 
+def stacked_shapes(column: Distribution, widest: Axis, x: Axis) -> Shapes:
+    """`_shape` for many at once, with `x` the axis that an infinite end is judged on."""
+    floor, ceiling = column.support
+    low, high = (np.clip(end, widest.low, widest.high) for end in np.broadcast_arrays(*_core(column)))
+    pieces = [_CORE, -_BEYOND, 1 + _BEYOND]
+    if column.heavy_tailed and floor >= 0:
+        least = min(max((column.bulks[:, :1] / 3 / high).min(), 1e-30), 0.01)
+        pieces.append(np.geomspace(least, 0.3, min(round(-40 * math.log10(least)), 300)))
+    pieces += [_TOWARDS_END] * bool((low == floor).any()) + [1 - _TOWARDS_END] * bool((high == ceiling).any())
+    shares = np.sort(np.concatenate(pieces))
+    points = (low + (high - low) * shares).clip(widest.low, widest.high)
+    points[:, shares == 1] = high  # which rounding may miss
+    heights = np.exp(np.minimum(column.logpdf(points), 600))
+    counted = heights
+    if (endless := heights[:, [0, -1], None] > 1e200).any():
+        along = x.share(points)
+        counted = heights * ~((along < _END_MARGIN) & endless[:, 0] | (along > 1 - _END_MARGIN) & endless[:, 1])
+    return Shapes(np.hstack((low, high)), shares, heights, counted.max(1))
+
+
 def _points(belief: Distribution, x: Axis) -> Array:
     span = x.high - x.low
     pieces = [x.low + span * _ACROSS]
@@ -182,12 +212,13 @@ def _points(belief: Distribution, x: Axis) -> Array:
         parts = belief.components
         many = len(parts) > _MOST_RESOLVED
         for part in [] if many else [part for weight, part in parts if weight]:
-            low, high = _core(part)
+            low, high = map(float, _core(part))
             low, high = max(low, x.low), min(high, x.high)
             if low < high:
                 pieces.append(low + (high - low) * _CORE)
                 if part.heavy_tailed and high > 1e-200 and part.support[0] >= 0:
                     pieces.append(np.geomspace(max(low, part.bulk[0] / 3, high * 1e-12), high, 100))
+                    pieces.append(high + (high - low) * _BEYOND)
                 if not part.parameters and 1 < len(marks := np.sort(part.landmarks)) < 30:  # it may have a narrow peak
                     pieces.append(np.interp(np.arange(0, len(marks) - 1, 1 / 6), np.arange(len(marks)), marks))
         if many:
@@ -213,13 +244,14 @@ def _points(belief: Distribution, x: Axis) -> Array:
     return points[points.searchsorted(x.low) : points.searchsorted(x.high, "right")]
 
 
-def _core(belief: Distribution) -> tuple[float, float]:
+def _core(belief: Distribution) -> tuple[Floats, Floats]:
     if belief.heavy_tailed or belief.support[0] < 0:
-        low, high = belief.bulk
+        low, high = np.hsplit(belief.bulks, 2) if belief.is_column else belief.bulk
         return low - 0.3 * (high - low), high + 0.3 * (high - low)
     # A cheaper rule that skew can only stretch away from the nearer end.
-    mean, sd, (floor, ceiling) = float(belief.mean), float(belief.sd), belief.support
-    return mean - sd * (4.5 + 4 * sd / max(ceiling - mean, sd)), mean + sd * (4.5 + 4 * sd / max(mean - floor, sd))
+    mean, sd, (floor, ceiling) = belief.mean, belief.sd, belief.support
+    below, above = (sd * (4.5 + 4 * sd / np.maximum(room, sd)) for room in (ceiling - mean, mean - floor))
+    return mean - below, mean + above
 
 
 def _height(belief: Distribution, points: Array, heights: Array, x: Axis) -> float:

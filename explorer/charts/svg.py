@@ -42,16 +42,34 @@ def draw(chart: Chart, width: int, height: int) -> str:
         f'<text class="name {label.colour}" x="{label.x:.0f}" y="{label.y + 5:.0f}">{escape(label.text)}</text>'
         for label in place(chart, frame.width, frame.height)
     )
-    # The inner svg clips the paths, with a margin for the width of a stroke.
-    box = f"-30 0 {(frame.width + 6) * _FINE} {(frame.height + 3) * _FINE}"
     area = f"{frame.left} {_TOP} {frame.width} {frame.height}"
     pad = f' data-pad="{escape(chart.pad)}" data-area="{area}"' if chart.pad else ""
+    inside = _inside(frame, paths, stems + "".join(_spot(mark, chart, frame) for mark in dots), labels)
     return (
         f'<svg class="chart" role="img" aria-label="{escape(chart.description)}" viewBox="0 0 {width} {height}"{pad}>'
-        f'<g transform="translate({frame.left} {_TOP})">{frame.furniture}'
-        f'<svg x="-3" width="{frame.width + 6}" height="{frame.height + 3}" viewBox="{box}">{paths}</svg>{stems}'
-        f"<g>{''.join(_spot(mark, chart, frame) for mark in dots)}</g><g>{labels}</g></g></svg>"
+        f"{inside}</svg>"
     )
+
+
+def blank(x: Axis, y: Axis, width: int, height: int) -> tuple[PlotArea, list[str]]:
+    """What a picture holds before, between and after its paths, its dots and its labels."""
+    frame = _frame(x, y, width, height)
+    return frame, _inside(frame, "\0", "\0", "\0").split("\0")
+
+
+def _inside(frame: PlotArea, paths: str, dots: str, labels: str) -> str:
+    # The inner svg clips the paths, with a margin for the width of a stroke.
+    box = f"-30 0 {(frame.width + 6) * _FINE} {(frame.height + 3) * _FINE}"
+    return (
+        f'<g transform="translate({frame.left} {_TOP})">{frame.furniture}'
+        f'<svg x="-3" width="{frame.width + 6}" height="{frame.height + 3}" viewBox="{box}">{paths}</svg>'
+        f"<g>{dots}</g><g>{labels}</g></g>"
+    )
+
+
+def line_look(line: Line) -> str:
+    fade = f' opacity="{line.opacity:.2f}"' if line.opacity < 1 else ""
+    return f'class="line {line.colour} {line.stroke}"{fade}'
 
 
 def read_out(chart: Chart, width: int, height: int, pointer: float) -> str:
@@ -162,9 +180,7 @@ def _listed(pixels: Integers) -> str:
 def _path(mark: Mark, chart: Chart, frame: PlotArea) -> str:
     match mark:
         case Line() if len(mark.x):
-            fade = f' opacity="{mark.opacity:.2f}"' if mark.opacity < 1 else ""
-            points = _coordinates(mark.x, mark.y, chart, frame)
-            return f'<path class="line {mark.colour} {mark.stroke}"{fade} d="M{points}"/>'
+            return f'<path {line_look(mark)} d="M{_coordinates(mark.x, mark.y, chart, frame)}"/>'
         case Bundle():
             pixels = _pixels(mark.x, mark.y, chart, frame)
             curves = "".join(f"M{_listed(curve)}" for curve in pixels)

@@ -14,6 +14,7 @@ from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.model import Data, Studies
 from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.special import exceeds
 from explorer.stats.scales import LIFETIME, LOG, natural
 
 
@@ -30,7 +31,7 @@ class WaitingTimes(GammaTotal):
     shape_per_observation = 1.0
 
     def observed(self, data: Studies) -> bool:
-        return bool(data.result > 0)
+        return exceeds(data.result, 0)
 
     def log_likelihood(self, value: Floats, data: Studies) -> Array:
         return special.xlogy(data.size, value) - value * data.result

@@ -13,6 +13,7 @@ from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.parametric import Elicitable, Parametric
 from explorer.stats.elicit import fit_quantiles
 from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.special import exceeds
 
 P = TypeVar("P", bound=Parametric)
 Size = TypeVar("Size", float, Array)
@@ -140,7 +141,7 @@ class Model(ABC, Generic[P]):
         return replace(data, known=known)
 
     def observed(self, data: Studies) -> bool:
-        return bool(data.size > 0)
+        return exceeds(data.size, 0)
 
     def weights(self, prior: P, data: Data) -> tuple[float, float]:
         """Of the prior mean and the estimate, in the posterior mean."""

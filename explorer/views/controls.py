@@ -20,6 +20,7 @@ from explorer.views.widgets import Box, Checkbox, Hint, Options, Pair, Pick, Sec
 
 Span = tuple[float, float, float]
 Spans = dict[object, Span]
+_MOST_STEPS = 250
 
 
 @dataclass
@@ -44,7 +45,9 @@ class Controls:
         scenario = self.scenario
         key = scenario.number_key(key)
         limit = key.follows_limit * scenario[k.LIMIT]
-        stated = (key.slider[0], limit or key.slider[1], key.slider[2])
+        stated = (
+            _coarse(key.slider[0], limit, key.slider[2], 1000 if key.whole else _MOST_STEPS) if limit else key.slider
+        )
         value = scenario.sureness(key) if key in (k.MODE_SURE, k.INTERVAL_SURE) else scenario[key]
         example = self.examples.get(key.name, NOT_GIVEN)
         box = self.number_box(key.name, label or key.label, key, value if math.isnan(example) else NOT_GIVEN, example)
@@ -90,9 +93,7 @@ class Controls:
             low, high = (
                 (low, reach) if value > high > 0 else (low, 0) if value > high else (-reach if value < 0 else 0, high)
             )
-            if (high - low) / step > 1000:
-                step = round_up((high - low) / 500)
-                low = math.ceil(low / step) * step if low <= 0 else low
+            low, high, step = _coarse(low, high, step, 1000 if step == 1 else 2 * _MOST_STEPS)
         self.spans[name] = low, high, step
         return low, high, step
 
@@ -173,6 +174,14 @@ class Controls:
 
 def section(name: str, title: str, *children: Widget | None) -> Section:
     return Section(name, title, tuple(filter(None, children)))
+
+
+def _coarse(low: float, high: float, step: float, most: int) -> Span:
+    """Steps much finer than a pixel cannot be reached, and each one is a curve to send."""
+    if (high - low) / step <= most:
+        return low, high, step
+    step = round_up((high - low) / most)
+    return rounded(math.ceil(low / step - 1e-9) * step, 13), high, step
 
 
 def round_span(low: float, high: float) -> Span:

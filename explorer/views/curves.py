@@ -78,9 +78,9 @@ class Curves:
     pins: list[tuple[Component, Component]]  # each one's prior and posterior
 
     @classmethod
-    def of(cls, scenario: Scenario) -> Self:
-        """All afresh."""
-        group, display = scenario.group, Display.of(scenario)
+    def of(cls, scenario: Scenario, group: Group | None = None) -> Self:
+        """All afresh; by default for the scenario's own prior and data."""
+        group, display = group or scenario.group, Display.of(scenario)
         pins = pinned_priors(scenario.compared, display)
         return cls(
             prior_curve(group.prior, display),
@@ -88,6 +88,11 @@ class Curves:
             posterior_curve(group.posterior, display),
             list(zip(pins, pinned_posteriors(pins, group.model, group.data, display), strict=True)),
         )
+
+    def shown(self, scenario: Scenario) -> dict[str, Component]:
+        posterior = self.posterior if scenario[k.POSTERIOR] else None
+        main = {"prior": self.prior, "likelihood": self.likelihood, "posterior": posterior}
+        return {name: component for name, component in main.items() if component}
 
     def contenders(self, scenario: Scenario) -> list[Contender]:
         """The scenario's own prior, then the pins."""

@@ -8,7 +8,9 @@ from typing import Any
 from explorer.base.errors import InputError
 from explorer.base.formatting import listed, number
 from explorer.base.keys import Choice, Flag, Key, Number
+from explorer.charts.chart import Chart
 from explorer.charts.steady import Steady
+from explorer.charts.sweep import Sweep
 from explorer.scenario import changes, examples, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.page import open_view
@@ -47,6 +49,7 @@ class View:
     sheet: Callable[[Scenario, Steady], Sheet]
     topic: tuple[Choice, str] | None = None  # where views share a tab: the key that chooses, and this one's value
     from_curves: Callable[[Scenario, Steady, Curves], Sheet] | None = None  # the sheet again, for a page that has them
+    sweep: Callable[[Scenario, str, Sequence[float], Chart, Steady], Sweep | None] | None = None  # of its first chart
     needs: Callable[[Scenario], Sequence[Number]] = lambda scenario: ()  # an example stands in for each on the screen
     may_use: Callable[[Scenario, bool], Iterable[Key[Any]]] = lambda scenario, requested: ()  # further examples
     example_shares: Mapping[Number, float] = field(default_factory=dict)

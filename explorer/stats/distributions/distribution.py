@@ -15,6 +15,7 @@ from explorer.stats.numerics.turns import Turn, find_turns
 
 GRID_TAILS = np.array([1e-15, 1e-11, 1e-8, 1e-6, 1e-4, 1e-3, *np.linspace(0.005, 0.5, 24)])
 _LANDMARKS = np.array([1e-5, 0.02, 0.2, 0.5, 0.8, 0.98, 1 - 1e-5])
+_CHART_TAIL = 0.001
 _UNSEEN = 20.0  # a peak this far below the highest, in log height, is no mode
 
 
@@ -195,13 +196,27 @@ class Distribution(ABC):
     @cached_property
     def bulk(self) -> tuple[float, float]:
         """The range that a chart should cover."""
-        return self.without_tails(0.001)
+        low, high = self.bulks.tolist()
+        return low, high
+
+    @cached_property
+    def bulks(self) -> Array:
+        """The same for each member of a column, in rows."""
+        return self._within_tails(_CHART_TAIL)
+
+    @property
+    def is_column(self) -> bool:
+        """Whether it is many distributions, one to a row, so that a row of values broadcasts across them."""
+        return False
 
     def without_tails(self, tail: float) -> tuple[float, float]:
+        low, high = self._within_tails(tail).tolist()
+        return low, high
+
+    def _within_tails(self, tail: float) -> Array:
         """An endless heavy tail loses more."""
         tails = [0.03 if self.heavy_tailed and abs(end) == np.inf else tail for end in self.support]
-        low, high = self.quantile(np.array([tails[0], 1 - tails[1]])).tolist()
-        return low, high
+        return self.quantile(np.array([tails[0], 1 - tails[1]]))
 
     def pdf(self, x: Floats) -> Array:
         with np.errstate(over="ignore"):

@@ -75,9 +75,9 @@ class NormalGamma(Parametric):
     def modes(self) -> tuple[float, ...]:
         return self.of_mean.modes
 
-    @property
-    def bulk(self) -> tuple[float, float]:
-        return self.of_mean.bulk
+    @cached_property
+    def bulks(self) -> Array:
+        return self.of_mean.bulks
 
     @np.errstate(over="ignore")
     def logpdf(self, x: Floats) -> Array:

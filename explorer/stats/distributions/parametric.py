@@ -2,14 +2,16 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import ClassVar, Self
 
 import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
-from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.distribution import Argument, Distribution
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.search import first_real
 
@@ -34,6 +36,10 @@ class Parametric(Distribution):
         """A field is named otherwise than its parameter where that would hide `mean` or `sd`."""
         return self.__match_args__
 
+    @property
+    def arguments(self) -> Sequence[Argument]:
+        return attrgetter(*self._fields)(self) if len(self._fields) > 1 else super().arguments
+
     @classmethod
     def of(cls, *parameters: Floats) -> Self:
         return cls(*parameters)
@@ -41,6 +47,10 @@ class Parametric(Distribution):
     @property
     def parameters(self) -> dict[str, Floats]:
         return {name: getattr(self, own) for name, own in zip(self.parameter_names, self._fields, strict=True)}
+
+    @property
+    def is_column(self) -> bool:
+        return any(np.ndim(value) == 2 for value in self.parameters.values())
 
     def __str__(self) -> str:
         values = (number(float(value), 5).replace(",", "") for value in self.parameters.values())

@@ -67,9 +67,16 @@ def stacked(members: Sequence[Distribution]) -> Distribution:
     return Looped(members)
 
 
+def as_column(members: Sequence[Distribution]) -> Distribution:
+    """They must be of one kind, which has a formula."""
+    first = members[0]
+    assert isinstance(first, Parametric)
+    return first.of(*np.array([member.arguments for member in members]).T[..., None])
+
+
 def unstacked(stack: Distribution, count: int) -> Sequence[Distribution]:
     if isinstance(stack, Looped):
         return stack.members
     assert isinstance(stack, Parametric)
-    columns = (np.broadcast_to(values, count).tolist() for values in stack.parameters.values())
+    columns = (np.broadcast_to(np.ravel(values), count).tolist() for values in stack.parameters.values())
     return [stack.of(*values) for values in zip(*columns, strict=True)]

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from propcache.api import cached_property
 from scipy import special
 
 from explorer.base.formatting import number
@@ -49,10 +50,9 @@ class StudentT(Parametric):
     def modes(self) -> tuple[float, ...]:
         return (float(self.location),)
 
-    @property
-    def bulk(self) -> tuple[float, float]:
-        reach = float(self.scale) * min(float(special.stdtrit(self.df, 0.999)), _MOST_SHOWN)
-        return float(self.location) - reach, float(self.location) + reach
+    @cached_property
+    def bulks(self) -> Array:
+        return self.location + self.scale * np.minimum(special.stdtrit(self.df, 0.999), _MOST_SHOWN) * np.array([-1, 1])
 
     def logpdf(self, x: Floats) -> Array:
         constant = np.log(special.poch(self.df / 2, 0.5) / (self.scale * np.sqrt(self.df * math.pi)))

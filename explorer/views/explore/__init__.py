@@ -6,7 +6,7 @@ from explorer.base.keys import Number
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.views.curves import Curves
-from explorer.views.explore import controls, sheet
+from explorer.views.explore import controls, sheet, sweep
 from explorer.views.view import View
 
 
@@ -19,8 +19,9 @@ EXPLORE = View(
     controls=controls.sections,
     sheet=lambda scenario, steady: sheet.show(scenario, steady, Curves.of(scenario)),
     from_curves=sheet.show,
+    sweep=sweep.over,
     may_use=_range_ends,
     has_own_numbers=False,
 )
 # A page with rooms draws the room in its place.
-CLASS = replace(EXPLORE, tab="class", from_curves=None, may_use=lambda scenario, _: ())
+CLASS = replace(EXPLORE, tab="class", from_curves=None, sweep=None, may_use=lambda scenario, _: ())

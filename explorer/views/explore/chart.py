@@ -1,5 +1,7 @@
 """Explore's main chart."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from explorer.base.row_keys import Limits
@@ -13,6 +15,7 @@ from explorer.scenario.file_rows import MOST_FADED
 from explorer.scenario.group import Group
 from explorer.scenario.questions import range_ends
 from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
 from explorer.views import wording
 from explorer.views.curves import Component, Curves
 from explorer.views.explore import questions
@@ -22,16 +25,15 @@ _MOST_LIFTED = 15  # more stems than this are too close to take hold of, and are
 
 
 def draw(scenario: Scenario, group: Group, components: dict[str, Component], curves: Curves, steady: Steady) -> Chart:
-    # The broad grey likelihood goes under the others, so it shows even when one lies exactly on it.
-    main = [components[name] for name in ("likelihood", "prior", "posterior") if name in components]
-    background = _background(scenario, curves)
-    every = [*background, *(component.curve for component in main)]
-    x = _axis(scenario, components, every, steady)
+    main, behind = _in_order(components), background(scenario, group, curves)
+    every = [*behind, *foreground(components)]
+    in_sight, zoomed = covered(scenario, components, every)
+    x = axis_over(scenario, [curve.distribution for curve in in_sight], steady, zoomed=zoomed)
     lines, y = density_lines(every, x, steady, headroom=1.35 if is_editable(scenario) else None)
 
     fills: list[Mark] = []
     marks: list[Mark] = []
-    for component, line in zip(main, lines[len(background) :], strict=True):
+    for component, line in zip(main, lines[len(behind) :], strict=True):
         if line.colour == "likelihood":
             at = scenario.scale.point(group.estimate) if group.estimate is not None else np.inf
             if x.low <= at <= x.high and len(line.x):
@@ -64,19 +66,24 @@ def zoom_offer(scenario: Scenario, components: dict[str, Component], chart: Char
     return next((name for name in narrow if not components[name].natural.has_atoms), "")
 
 
-def _axis(scenario: Scenario, components: dict[str, Component], curves: list[Curve], steady: Steady) -> Axis:
-    focus, scale = components.get(scenario[k.ZOOM]), scenario.scale
-    zoomed = focus is not None and focus.summary.proper
-    covered = (
-        [focus.curve.distribution] if focus and zoomed else [c.distribution for c in curves if c.distribution.proper]
-    )
+def covered(scenario: Scenario, components: dict[str, Component], curves: list[Curve]) -> tuple[list[Curve], bool]:
+    """Those that the axis must reach across, and whether that is the one zoomed to."""
+    if (focus := components.get(scenario[k.ZOOM])) and focus.natural.proper:
+        return [focus.curve], True
+    return [curve for curve in curves if curve.distribution.proper], False
+
+
+def axis_over(
+    scenario: Scenario, beliefs: list[Distribution], steady: Steady, *, zoomed: bool, also: Sequence[float] = ()
+) -> Axis:
+    scale = scenario.scale
     return value_axis(
         wording.axis_title(scenario, scale),
-        covered or [scale.view(scenario.family.priors.example)],
+        beliefs if beliefs or also else [scale.view(scenario.family.priors.example)],
         scale.kind.support,
         steady,
         zoomed=zoomed,
-        also=[] if zoomed else _wanted(scenario),
+        also=[*also, *([] if zoomed else _wanted(scenario))],
     )
 
 
@@ -86,17 +93,26 @@ def _wanted(scenario: Scenario) -> list[float]:
     return tested + list(Limits.ends(scenario[k.SPAN]) if is_editable(scenario) else ())
 
 
-def _background(scenario: Scenario, curves: Curves) -> list[Curve]:
+def _in_order(components: dict[str, Component]) -> list[Component]:
+    """The broad grey likelihood goes under the others, so it shows even when one lies exactly on it."""
+    return [components[name] for name in ("likelihood", "prior", "posterior") if name in components]
+
+
+def foreground(components: dict[str, Component]) -> list[Curve]:
+    return [component.curve for component in _in_order(components)]
+
+
+def background(scenario: Scenario, group: Group, curves: Curves) -> list[Curve]:
     """Pinned priors with their posteriors, and the posteriors before the latest observations."""
-    updated = scenario[k.POSTERIOR] and scenario.observed
-    background = [component.curve for pin in curves.pins for component in (pin if updated else pin[:1])]
+    updated = scenario[k.POSTERIOR] and group.observed
+    found = [component.curve for pin in curves.pins for component in (pin if updated else pin[:1])]
     if scenario[k.POSTERIOR] and not scenario.prior.has_atoms:  # whose stems would only hide each other
         for age, data in enumerate(reversed(scenario.history[-MOST_FADED:])):
-            earlier = scenario.group.with_data(data)
+            earlier = group.with_data(data)
             if earlier.observed and earlier.posterior.proper:
                 shown = scenario.scale.view(earlier.posterior)
-                background.append(Curve(shown, "posterior", "thin", opacity=0.5 * 0.8**age))
-    return background
+                found.append(Curve(shown, "posterior", "thin", opacity=0.5 * 0.8**age))
+    return found
 
 
 def is_editable(scenario: Scenario) -> bool:

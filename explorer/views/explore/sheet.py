@@ -22,16 +22,13 @@ _LEADING_ROWS = 8  # a table of values this short is the lesson itself, and come
 
 
 def show(scenario: Scenario, steady: Steady, curves: Curves, *, with_sample_size: bool = True) -> Sheet:
-    posterior = curves.posterior if scenario[k.POSTERIOR] else None
-    main = {"prior": curves.prior, "likelihood": curves.likelihood, "posterior": posterior}
-    components = {name: component for name, component in main.items() if component}
-    contenders = curves.contenders(scenario)
+    components, contenders = curves.shown(scenario), curves.contenders(scenario)
     group, answers = contenders[0].group, questions.answer(scenario, contenders, steady)
     charts = [chart.draw(scenario, group, components, curves, steady)]
     tables = [_table(scenario, components, with_sample_size), *answers.tables]
     notes = [*_notes(scenario, components), *answers.notes]
     if scenario.model.has_nuisance:
-        names = ("prior", "posterior") if posterior and group.observed else ("prior",)
+        names = ("prior", "posterior") if "posterior" in components and group.observed else ("prior",)
         beliefs = {name: components[name].natural for name in names if components[name].natural.proper}
         charts += unknown_sd.charts(beliefs, charts[0].x, steady)
         tables += unknown_sd.table(scenario, beliefs)

@@ -59,13 +59,13 @@ def _in_order(sheet: Sheet, size: Size) -> Sequence[Chart]:
     return sheet.charts[::-1] if sheet.leads_with_last and size[0] < _WIDE else sheet.charts
 
 
-def sheet_fragments(sheet: Sheet, size: Size) -> Fragments:
-    sizes = chart_sizes(len(sheet.charts), size)
-    drawn = [svg.draw(chart, *each) for chart, each in zip(_in_order(sheet, size), sizes, strict=False)]
-    on_stage = 2 if len(drawn) == 2 and size[0] >= _WIDE else 1
+def sheet_fragments(sheet: Sheet, size: Size, *, swept: bool) -> Fragments:
+    """While the first chart is `swept`, the browser draws it."""
+    charts = list(zip(_in_order(sheet, size), chart_sizes(len(sheet.charts), size), strict=False))
+    on_stage = 2 if len(charts) == 2 and size[0] >= _WIDE else 1
+    slots = {"more-charts": charts[on_stage:], **({} if swept and on_stage == 1 else {"chart": charts[:on_stage]})}
     fragments = {
-        "chart": "".join(drawn[:on_stage]),
-        "more-charts": "".join(drawn[on_stage:]),
+        **{slot: "".join(svg.draw(chart, *each) for chart, each in drawn) for slot, drawn in slots.items()},
         "offer": emit(_zoom_button(sheet.zoom), {}) if sheet.zoom else _progress(sheet.progress),
         "sentence": escape(sheet.sentence),
         "blocks": "".join(f'<div id="block-{place}" data-slot></div>' for place in range(len(sheet.blocks))),

@@ -6,20 +6,23 @@ from typing import Any
 
 from explorer import views
 from explorer.charts.steady import Steady
+from explorer.charts.sweep_json import packed
 from explorer.scenario import boxes
 from explorer.scenario import link_keys as k
 from explorer.scenario.file_rows import with_file_history
+from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.views.controls import Controls, Spans
 from explorer.views.curves import Curves
 from explorer.views.sheet import Sheet
-from explorer.web.page import layout
+from explorer.web.page import crowd, layout
 from explorer.web.page.companion import Companion, Screen
 from explorer.web.page.editor import Frame, is_plain
 from explorer.web.page.widget_html import Fragments, emit
 
 Reply = dict[str, Any]
 _FAILED = "Something went wrong while working that out. Your scenario is unchanged."
+_QUICK_STOPS = 300
 _SLICE = 0.06  # seconds of a slow curve in one reply, after which others have their turn
 _log = logging.getLogger(__name__)
 
@@ -33,9 +36,13 @@ class Painter:
         self._steady = Steady(patience=_SLICE)
         self._spans: Spans = {}
         self._sent: Fragments = {}
+        self._drawn: Scenario | None = None  # with its examples
 
     def is_quick(self, frame: Frame) -> bool:
         """Whether it is a picture of plain curves, which keeps no other visitor waiting."""
+        curves = 1 + len(self._drawn.pins if self._drawn else ())
+        if curves * sum(track.size for track in frame.request.sweep) > _QUICK_STOPS:
+            return False
         if not frame.state:
             return True
         scenario = frame.state.scenario
@@ -55,6 +62,7 @@ class Painter:
                 fragments["read-out"] = layout.read_out(self._sheet, request.size, request.pointer)
                 extras: Reply = {"replaced": frame.replaced, "download": state and state.download}
                 extras["more"] = state and self._sheet.progress is not None
+                extras |= self._for_dragging(frame)
                 return reply | frame.snapshot | {name: v for name, v in extras.items() if v} | {"fragments": fragments}
         except Exception:
             _log.exception("Could not draw %s with %s", request.link, request.edits)
@@ -68,9 +76,25 @@ class Painter:
         self._sent |= changed
         return reply | {"fragments": changed}
 
+    def _for_dragging(self, frame: Frame) -> Reply:
+        request, drawn, charts = frame.request, self._drawn, self._sheet.charts
+        if not (drawn and charts and (sweep := views.view_of(drawn).sweep)):
+            return {}
+        chart, size = charts[0], layout.chart_sizes(len(charts), request.size)[0]
+        sweeps = (sweep(drawn, track.key, track.stops, chart, self._steady) for track in request.sweep)
+        return {
+            "limits": (chart.x.low, chart.x.high, chart.y.high),
+            "description": request.swept and chart.description,
+            "sweeps": [packed(each, *size) for each in sweeps if each],
+            "pause": (request.swept or request.sweep) and crowd.pause_for(self),
+        }
+
     def _fragments(self, frame: Frame, state: State, curves: Curves | None) -> Fragments:
         scenario, steady = state.scenario, self._steady
         steady.dragging, steady.frozen = frame.request.dragging, frame.request.drawing
+        steady.held |= {
+            name: ends for name, ends in frame.request.axes.items() if name in steady.held and ends[0] < ends[1]
+        }
         if frame.resets_axes:
             steady.held.clear()
         if frame.resets_axes or frame.resets_sliders:
@@ -79,10 +103,11 @@ class Painter:
         controls = Controls(state, self._spans, examples, awaited)
         screen = self._screen(controls, curves)
         self._sheet = screen.sheet
+        self._drawn = with_file_history(state).showing(**examples) if examples else with_file_history(state)
 
         fragments = dict(layout.navigation(scenario))
         fragments["controls"] = "".join(emit(section, fragments) for section in screen.sections if section)
-        fragments |= layout.sheet_fragments(screen.sheet, frame.request.size)
+        fragments |= layout.sheet_fragments(screen.sheet, frame.request.size, swept=frame.request.swept)
         fragments |= {"board": screen.board, "examples": layout.example_notice(scenario, examples), "card": ""}
         for companion in self._companions:
             companion.fill(controls, fragments)

@@ -1,7 +1,9 @@
 """What a page sends. It carries the whole state, so any server process can answer it afresh."""
 
-from typing import Annotated
+import math
+from typing import Annotated, NamedTuple
 
+import numpy as np
 from pydantic import BaseModel, Field
 
 from explorer.datafiles.limits import MOST_STEPS
@@ -9,6 +11,31 @@ from explorer.scenario.state import Memory, Name, Short
 
 Pixels = Annotated[int, Field(ge=100, le=6000)]
 _Step = Annotated[list[Annotated[float, Field(allow_inf_nan=False)] | None], Field(min_length=4, max_length=6)]
+
+
+_Finite = Annotated[float, Field(allow_inf_nan=False)]
+_MOST_STOPS = 1001
+
+
+class Track(NamedTuple):
+    """A slider, as the browser has it."""
+
+    key: Name
+    low: _Finite
+    high: _Finite
+    step: Annotated[float, Field(gt=1e-100, lt=1e100)]
+
+    @property
+    def size(self) -> int:
+        """0 if it has too many stops to send."""
+        gaps = (self.high - self.low) / self.step + 1e-6
+        return int(gaps) + 1 if 0 < gaps < _MOST_STOPS else 0
+
+    @property
+    def stops(self) -> list[float]:
+        """Rounded, since a browser counts its steps in decimals."""
+        digits = 6 - math.floor(math.log10(self.step))
+        return (np.round(self.low + self.step * np.arange(self.size), digits) + 0.0).tolist()
 
 
 class Request(BaseModel):
@@ -22,7 +49,10 @@ class Request(BaseModel):
     dragging: bool = False
     drawing: bool = False
     pointer: float | None = Field(default=None, ge=0, le=1)
-    only_pointer: bool = False
+    only_pointer: bool = False  # and perhaps sweeps
+    sweep: list[Track] = Field(default_factory=list, max_length=2)
+    swept: bool = False  # the browser is drawing the chart itself
+    axes: dict[Short, tuple[_Finite, _Finite]] = Field(default_factory=dict, max_length=10)  # that it has moved to
     has_nothing: bool = False  # the browser holds no fragments, so send them all
 
 

@@ -1,0 +1,71 @@
+"""A sweep as `www/sweep-drawing.js` reads it: JSON, deflated, in base64."""
+
+import zlib
+from base64 import b64encode
+from html import escape
+from typing import Any
+
+import numpy as np
+import orjson
+
+from explorer.charts import svg
+from explorer.charts.axis import CHARACTER
+from explorer.charts.sweep import Axes, Shade, Spot, Sweep, Track, Upright
+from explorer.stats.numerics.arrays import Array, Floats
+
+_STEPS = 2000  # in the height of the lowest axis that a stop can be shown on
+_ENDLESS = 50 * _STEPS
+
+
+def packed(sweep: Sweep, width: int, height: int) -> str:
+    least = sweep.axes[0].y.high / _STEPS
+    units = np.maximum(sweep.needs[:, 2] / _STEPS, least)
+    whole = {
+        "stops": sweep.stops,
+        "needs": sweep.needs,
+        "axes": [_axes(each, width, height) for each in sweep.axes],
+        "axesAt": sweep.axes_at,
+        "tracks": [_track(track, units, least) for track in sweep.tracks],
+        "marks": [_mark(mark) for mark in sweep.marks],
+        "character": CHARACTER,
+    }
+    return b64encode(zlib.compress(orjson.dumps(whole, option=orjson.OPT_SERIALIZE_NUMPY), 1)).decode()
+
+
+def _axes(axes: Axes, width: int, height: int) -> dict[str, Any]:
+    area, parts = svg.blank(axes.x, axes.y, width, height)
+    limits = axes.x.low, axes.x.high, axes.y.high
+    return {"limits": limits, "width": area.width, "height": area.height, "parts": parts, "held": axes.held}
+
+
+def _track(track: Track, units: Array, least: float) -> dict[str, Any]:
+    line, (ends, shares, heights, _) = track.line, track.shapes
+    units = units if len(heights) > 1 else _rows(1 / _STEPS if track.is_relative else least)
+    steps = (np.fmin(heights / units[:, None], _ENDLESS) + 0.5).astype(np.int32)
+    for _order in range(2):  # a smooth curve's second differences are single digits, which deflate well
+        steps[:, 1:] = steps[:, 1:] - steps[:, :-1]
+    return {
+        "look": svg.line_look(line),
+        "colour": line.colour,
+        "label": escape(line.label),
+        "isRelative": track.is_relative,
+        "ends": np.ascontiguousarray(ends),
+        "shares": shares.astype(np.float32),
+        "units": units,
+        "steps": steps,
+    }
+
+
+def _mark(mark: Shade | Upright | Spot) -> dict[str, Any]:
+    match mark:
+        case Shade(track, low, high):
+            return {"kind": "shade", "track": track, "low": _rows(low), "high": _rows(high)}
+        case Upright(at, colour, label, reach):
+            return {"kind": "upright", "x": _rows(at), "y": _rows(reach), "colour": colour, "labels": [escape(label)]}
+        case Spot(x, y, colour, labels):
+            return {"kind": "spot", "x": _rows(x), "y": _rows(y), "colour": colour, "labels": [*map(escape, labels)]}
+
+
+def _rows(values: Floats) -> Array:
+    """JSON has no infinity, and what does not exist is out of sight."""
+    return np.fmax(np.fmin(np.ravel(values), 1e300), -1e300)

@@ -1,0 +1,89 @@
+"""A scenario's prior and data at every stop of one slider, as columns."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from propcache.api import cached_property
+
+from explorer.base.errors import InputError
+from explorer.base.keys import Number
+from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.stack import as_column
+from explorer.stats.model import Data
+from explorer.stats.numerics.arrays import Floats
+
+
+class Stop(NamedTuple):
+    value: float
+    prior: Distribution
+    data: Data
+
+
+@dataclass(frozen=True, eq=False)
+class Stops:
+    scenario: Scenario
+    key: Number
+    each: Sequence[Stop]
+
+    @cached_property
+    def group(self) -> Group:
+        scenario, prior, data = self.scenario, self.scenario.prior, self.scenario.data
+        if self.key in scenario.form.keys:
+            prior = as_column([stop.prior for stop in self.each])
+        elif self.key in scenario.family.data.sufficient:
+            result, size, known = np.array([(d.result, d.size, d.known) for _, _, d in self.each]).T[..., None]
+            data = Data(result, size, known if np.ptp(known) else float(known[0, 0]))
+        return Group(scenario.model, prior, data)
+
+    def __getitem__(self, key: Number) -> Floats:
+        is_own = key.name == self.key.name
+        return np.array([[stop.value] for stop in self.each]) if is_own else self.scenario[key]
+
+    @property
+    def handles(self) -> list[tuple[float, ...]]:
+        """Where the slider's handle is, or both of a pair's."""
+        keys = self.scenario.family.data
+        is_pair = keys.nested and self.key in keys.sufficient
+        return [(data.result, data.size) if is_pair else (value,) for value, _, data in self.each]
+
+
+def stops_of(scenario: Scenario, key: Number, values: Iterable[float]) -> Stops:
+    """Without those that would be refused, or leave no data."""
+    values = filter(key.permits, values)
+    if key in scenario.form.keys:
+        return Stops(scenario, key, list(_with_priors(scenario, key, values)))
+    if key in scenario.family.data.sufficient:
+        return Stops(scenario, key, list(_with_data(scenario, key, values)))
+    low = scenario[k.RANGE_FROM] if key.name == k.RANGE_TO.name else -math.inf
+    high = scenario[k.RANGE_TO] if key.name == k.RANGE_FROM.name else math.inf
+    return Stops(scenario, key, [Stop(value, scenario.prior, scenario.data) for value in values if low < value < high])
+
+
+def _with_priors(scenario: Scenario, key: Number, values: Iterable[float]) -> Iterator[Stop]:
+    given, place = [scenario[each] for each in scenario.form.keys], scenario.form.keys.index(key)
+    for given[place] in values:
+        with suppress(InputError):
+            yield Stop(given[place], scenario.form.build(*given), scenario.data)
+
+
+def _with_data(scenario: Scenario, key: Number, values: Iterable[float]) -> Iterator[Stop]:
+    keys, model = scenario.family.data, scenario.model
+    given: dict[Any, float] = {each: scenario[each] for each in (*keys.totals, *keys.sufficient)}
+    for value in values:
+        given[key] = value
+        if keys.nested:  # one handle pushes the other
+            other, push = (keys.size, max) if key is keys.result else (keys.result, min)
+            given[other] = push(scenario[other], value)
+        data = keys.data([given[each] for each in keys.totals], given.get(keys.known, scenario.data.known))
+        lacks_spread = keys.spread and data.size > 1 and math.isnan(given[keys.spread])
+        with suppress(InputError):
+            model.check(data)
+            if model.observed(data) and not lacks_spread:
+                yield Stop(value, scenario.prior, data)

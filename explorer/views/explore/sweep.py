@@ -1,0 +1,109 @@
+"""Explore's main chart at every stop of one slider. A browser test holds it to `chart.py`'s, within a pixel."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from explorer.base.formatting import from_log
+from explorer.base.keys import Number
+from explorer.charts.chart import Chart
+from explorer.charts.density import Curve
+from explorer.charts.steady import Steady
+from explorer.charts.sweep import Axes, Shade, Spot, Sweep, Upright, lay_out
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.scenario.stops import Stops, stops_of
+from explorer.stats.distributions.stack import unstacked
+from explorer.views import wording
+from explorer.views.curves import Component, Curves
+from explorer.views.explore import chart
+
+_OF_MARKS = (k.MASS.name, k.RANGE_FROM.name, k.RANGE_TO.name, k.QUANTILE.name)
+
+
+def over(scenario: Scenario, name: str, values: Sequence[float], present: Chart, steady: Steady) -> Sweep | None:
+    """None where the curves have no closed form. A stop at which one that moves is improper is left out."""
+    key = scenario.keys.get(name)
+    if not isinstance(key, Number) or not _can_sweep(scenario, key):
+        return None
+    if key in scenario.family.data.totals[:2]:
+        scenario = scenario.showing(history=())  # which a change of the totals ends
+    stops = stops_of(scenario, key, values)
+    while len(stops.each) > 1:
+        curves = Curves.of(scenario, stops.group)
+        components = curves.shown(scenario)
+        every = [*chart.background(scenario, stops.group, curves), *chart.foreground(components)]
+        beliefs = (curve.distribution for curve in every)
+        if not (flawed := next((each for each in beliefs if each.is_column and not each.proper), None)):
+            return _sweep(stops, curves, every, Axes(present.x, present.y, dict(steady.held)))
+        stops = replace(stops, each=[*compress(stops.each, (one.proper for one in unstacked(flawed, len(stops.each))))])
+    return None
+
+
+def _can_sweep(scenario: Scenario, key: Number) -> bool:
+    is_datum = key in scenario.family.data.sufficient
+    return (
+        (is_datum or key in scenario.form.keys or key.name in _OF_MARKS)
+        and all(map(scenario.model.is_conjugate, (scenario.prior, *(scenario.pins if is_datum else ()))))
+        and not any(pin.has_atoms for pin in scenario.pins)
+        and not (scenario[k.SHADE] and scenario[k.INTERVAL] != k.INTERVAL.default and not scenario.asked_range)
+        and not (scenario.form.takes_known or k.TRUNCATE in scenario)
+        and not (scenario.history and key is scenario.family.data.known)
+    )
+
+
+def _sweep(stops: Stops, curves: Curves, every: list[Curve], present: Axes) -> Sweep | None:
+    scenario, components = stops.scenario, curves.shown(stops.scenario)
+    covered, zoomed = chart.covered(scenario, components, every)
+    still = [curve.distribution for curve in covered if not curve.distribution.is_column]
+    is_fixed = math.isfinite(scenario.scale.kind.support[1]) and not zoomed
+    sweep = lay_out(
+        stops.handles,
+        sum(stop.value < scenario[stops.key] for stop in stops.each),
+        every,
+        [] if is_fixed else [curve for curve in covered if curve.distribution.is_column],
+        present,
+        lambda ends, steady: chart.axis_over(scenario, still, steady, zoomed=zoomed, also=ends),
+    )
+    for place, curve in enumerate(every):
+        if curve.colour in components and curve is components[curve.colour].curve:
+            sweep.marks += _marks_of(stops, place, curve)
+    sweep.marks += _question_marks(stops, curves.prior, curves.posterior)
+    return sweep
+
+
+def _marks_of(stops: Stops, place: int, curve: Curve) -> Iterator[Shade | Upright | Spot]:
+    scenario, belief = stops.scenario, curve.distribution
+    if curve.colour == "likelihood":
+        estimates = (scenario.model.estimate(stop.data) for stop in stops.each[: None if belief.is_column else 1])
+        at = scenario.scale.points(np.array([[math.nan if each is None else each] for each in estimates]))
+        with np.errstate(all="ignore"):
+            yield Spot(at, belief.pdf(at), curve.colour)
+    elif belief.proper:
+        with np.errstate(all="ignore"):
+            yield Upright(belief.mean, curve.colour, reach=belief.pdf(belief.mean))
+        if scenario.asked_range:
+            yield Shade(place, stops[k.RANGE_FROM], stops[k.RANGE_TO])
+        elif scenario[k.SHADE]:
+            tail = (1 - stops[k.MASS]) / 2
+            yield Shade(place, belief.quantile(tail), belief.quantile(tail, upper=True))
+
+
+def _question_marks(stops: Stops, prior: Component, posterior: Component) -> Iterator[Upright | Spot]:
+    scenario, is_observed = stops.scenario, stops.group.observed
+    if scenario.history and k.TRUTH in scenario:
+        yield Upright(scenario.scale.point(scenario.natural(k.TRUTH)), "ink", "True value")
+    current = (posterior if scenario[k.POSTERIOR] and is_observed else prior).curve.distribution
+    if (k.QUANTILE in scenario or stops.key.name == k.QUANTILE.name) and current.proper:
+        label = "" if stops.key.name == k.QUANTILE.name else f"{wording.stated_percent(scenario[k.QUANTILE])} below"
+        yield Upright(current.quantile(stops[k.QUANTILE]), "ink", label)
+    if k.NULL in scenario:
+        yield Upright(at := scenario.scale.point(scenario.tested), "ink", "Tested")
+        for curve in (prior.curve, posterior.curve)[: 1 + is_observed]:
+            if prior.natural.proper:
+                logs = np.ravel(curve.distribution.logpdf(at))
+                labels = [from_log(log, 3) if math.isfinite(log) else "" for log in logs.tolist()]
+                yield Spot(at, np.where(np.isfinite(logs), np.exp(logs.clip(max=700)), np.inf), curve.colour, labels)

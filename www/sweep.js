@@ -1,0 +1,84 @@
+// Lets the chart follow a slider without the network. When one is touched, or about to be, the server sends the
+// curves for all its stops. Without them, as for a prior that has no closed form, each move asks the server.
+
+import { morphInto } from "./patch.js";
+import { axesFor, drawStop, unpack } from "./sweep-drawing.js";
+
+const DWELL_MS = 60; // a mouse that is only passing asks for nothing
+
+export function createSweeps(root, channel, patcher) {
+  let known = null; // the sweeps of one control, and the scenario that they are for
+  let drag = null; // its handles, and the axes that it is being drawn on
+  let limits, dwell; // of the chart that the server last drew, if that kind can be swept
+
+  const chart = () => root.querySelector("#chart > svg");
+  const keysOf = (handles) => handles.map((handle) => handle.dataset.key);
+  const valuesOf = (handles) => String(handles.map((handle) => handle.valueAsNumber));
+  const present = () => known.sweeps.flatMap((sweep) => sweep.axes).find((axes) => String(axes.limits) === String(limits));
+
+  // All that the curves rest on, but for the control itself.
+  function basis(keys) {
+    const others = new URLSearchParams(channel.currentLink());
+    for (const key of [...keys, "history"]) others.delete(key);
+    return `${keys} ${channel.size()} ${others}`;
+  }
+
+  function prepare(handles) {
+    if (!window.DecompressionStream || !limits) return;
+    const isCurrent = known?.basis === basis(keysOf(handles));
+    const stillServes = () => present() && known.sweeps.every((sweep) => sweep.places.has(valuesOf(handles)));
+    if (isCurrent && (known.link === channel.currentLink() || stillServes())) return;
+    known = { basis: basis(keysOf(handles)), link: channel.currentLink(), keys: keysOf(handles), sweeps: [] };
+    channel.askForSweeps(handles.map(({ dataset, min, max, step }) => [dataset.key, +min, +max, +step]));
+  }
+
+  function draw() {
+    const values = drag && String(known?.keys) === String(keysOf(drag.handles)) && valuesOf(drag.handles);
+    const sweep = values && drag.hasMoved && known.sweeps.find(({ places }) => places.has(values));
+    if (sweep) {
+      const stop = sweep.places.get(values);
+      drag.axes = axesFor(sweep, stop, drag.axes ?? present() ?? sweep.axes[0]);
+      morphInto(chart(), drawStop(sweep, stop, drag.axes));
+      patcher.spoil("chart");
+    }
+    channel.note({ swept: Boolean(sweep && !drag.isOver), axes: drag?.axes?.held ?? {} });
+  }
+
+  // Before the reply's fragments are shown.
+  function hear(reply, request) {
+    if (!request) return;
+    if (known && known.basis !== basis(known.keys)) known = null;
+    if (reply.link && !request.swept) limits = reply.limits;
+    const hasLanded = reply.link && !request.dragging && !drag?.handles.some(({ dataset }) => channel.isPending(dataset.key));
+    if (drag?.isOver && hasLanded) drag = null;
+    if (reply.link && !request.swept) patcher.mend("chart");
+    if (reply.description) chart().setAttribute("aria-label", reply.description), patcher.spoil("chart");
+    const asked = reply.sweeps && String(known?.keys) === String(request.sweep.map(([key]) => key)) && known;
+    if (asked) Promise.all(reply.sweeps.map(unpack)).then((sweeps) => ((asked.sweeps = sweeps), draw()));
+  }
+
+  const handlesAt = (target) => [...(target.closest?.(".pair")?.children ?? (target.matches?.(".slider > [type=range]") ? [target] : []))];
+  root.addEventListener("pointerover", ({ target, pointerType }) => {
+    clearTimeout(dwell);
+    if (pointerType === "mouse" && !drag && handlesAt(target).length) dwell = setTimeout(prepare, DWELL_MS, handlesAt(target));
+  });
+
+  return {
+    hear,
+    draw,
+    begin(control) {
+      clearTimeout(dwell);
+      drag = { handles: handlesAt(control), axes: drag?.axes };
+      prepare(drag.handles);
+    },
+    move() {
+      if (drag) drag.hasMoved = true;
+      // Both handles of a pair are in place by then.
+      queueMicrotask(draw);
+    },
+    end() {
+      if (drag) drag.isOver = true;
+      channel.note({ swept: false });
+    },
+  };
+}
