@@ -1,19 +1,18 @@
 """Slow work, away from the one lock that Shiny holds for all visitors.
 
-Shiny's own `ExtendedTask` queues every call, where here only the newest of those waiting is worth doing.
+Shiny's own `ExtendedTask` queues every call, where here only the newest is worth doing.
 """
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 from shiny import Session, reactive
 
-T = TypeVar("T")
+from explorer.web.turns import Dropped, Turn
 
-# Few, because they share the interpreter with the loop that serves every other visitor.
-_THREADS = ThreadPoolExecutor(2, "explorer")
+T = TypeVar("T")
 
 
 class Background(Generic[T]):
@@ -23,7 +22,7 @@ class Background(Generic[T]):
         self._finished = finished
         self._waiting: Callable[[], T] | None = None
         self._task: asyncio.Task[None] | None = None
-        self._running: asyncio.Future[T] | None = None
+        self._turn: Turn | None = None
         self._has_ended = False
         session.on_ended(self._end)
 
@@ -32,25 +31,32 @@ class Background(Generic[T]):
         return self._task is None
 
     def start(self, job: Callable[[], T]) -> None:
+        """In place of any that is waiting or running."""
+        self._drop()
         self._waiting = job
         self._task = self._task or asyncio.create_task(self._work())
+
+    def _drop(self) -> None:
+        """Whatever is running stops at its next checkpoint."""
+        self._waiting = None
+        if self._turn:
+            self._turn.drop()
 
     async def _work(self) -> None:
         try:
             while job := self._waiting:
-                self._waiting = None
-                self._running = asyncio.get_running_loop().run_in_executor(_THREADS, job)
-                result = await self._running
-                async with reactive.lock():
-                    if self._has_ended:
-                        return
-                    self._finished(result)
-                    await reactive.flush()
+                self._waiting, self._turn = None, Turn(presumed_heavy=bool(self._turn and self._turn.was_heavy))
+                with suppress(Dropped):
+                    result = await self._turn.run(job)
+                    async with reactive.lock():
+                        if self._has_ended:
+                            return
+                        self._finished(result)
+                        await reactive.flush()
         finally:
             self._task = None
 
     def _end(self) -> None:
         """Cancelling the task could cut short a flush, which runs other visitors' effects too."""
         self._has_ended = True
-        if self._running:
-            self._running.cancel()
+        self._drop()

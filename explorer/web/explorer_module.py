@@ -25,6 +25,7 @@ from explorer.web.page.painter import Painter, Reply, uses_curves
 from explorer.web.page.protocol import UNREADABLE, Request
 from explorer.web.page.templating import macro
 from explorer.web.reactive_scenario import ReactiveScenario
+from explorer.web.turns import expect_light_work
 
 T = TypeVar("T")
 
@@ -117,6 +118,7 @@ def explorer_server(input: Inputs, output: Outputs, session: Session) -> Explore
 
     @reactive.effect
     def _apply_edits() -> None:
+        expect_light_work()
         try:
             request = Request.model_validate(req(input.edits()))
         except ValidationError:
