@@ -9,9 +9,13 @@ import click
 
 from explorer import exports
 from explorer.base.errors import InputError
-from explorer.base.formatting import listed
+from explorer.base.formatting import counted, listed
 from explorer.base.keys import Choice
 from explorer.base.version import VERSION
+from explorer.classroom import keys
+from explorer.classroom.database import default_path
+from explorer.classroom.host_panels import described
+from explorer.classroom.store import Store
 from explorer.datafiles import limits
 from explorer.datafiles.choices import Choices, Question, as_options, split
 from explorer.datafiles.load import Loading
@@ -130,6 +134,21 @@ def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenari
     left_out = f" Left out: {'; '.join(loading.left_out)}." if loading.left_out else ""
     click.echo(f"Read {loading.origin}: {loading.said}.{left_out}", err=True)
     return loaded
+
+
+@command.command()
+@click.option("--recover", metavar="CODE", help="Move all the rooms of this one's owner to a new key file.")
+@click.option(
+    "--output", type=click.Path(dir_okay=False, path_type=Path), default="prior-explorer-key.txt", show_default=True
+)
+def rooms(recover: str | None, output: Path) -> None:
+    """List the rooms on this machine, or make a key for a lecturer who has lost hers."""
+    store = Store(default_path())
+    if recover:
+        moved = counted(keys.recover(store, recover, output), "rooms")
+        click.echo(f"{output} now opens {moved}, and no other key or browser does. Open it under Class, in “Your key”.")
+    else:
+        click.echo("\n".join(map(described, store.rooms_of(None))) or f"There are no rooms in {default_path()}.")
 
 
 def main() -> None:

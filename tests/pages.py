@@ -6,8 +6,9 @@ from contextlib import suppress
 from functools import cache
 
 from explorer.base.errors import InputError
+from explorer.classroom.database import default_path
 from explorer.classroom.seat import Seat
-from explorer.classroom.store import Store, default_path
+from explorer.classroom.store import Store
 from explorer.lessons.guide import Guide
 from explorer.lessons.library import load_lessons
 from explorer.scenario import link
@@ -27,9 +28,9 @@ def own_store():
 
 
 class Page:
-    def __init__(self, query="", secret="a", lesson_file="", shared_address="", address="http://127.0.0.1/"):
+    def __init__(self, query="", secret="a", lesson_file="", shared=(), address="http://127.0.0.1/", keys=()):
         self.secret, self.lesson_file, self.files = secret.rjust(32, "0"), lesson_file, FileDialogs()
-        self.identity, self.shared_address = Identity(secret=self.secret, address=address), shared_address
+        self.identity, self.shared = Identity(secret=self.secret, address=address, keys=keys), shared
         self.link, self.memory, self.fragments, self.history = query, {}, {}, []
         self.reconnect().send()
 
@@ -47,11 +48,29 @@ class Page:
     def reconnect(self):
         """The browser keeps its link and memory, and another process answers from now on."""
         self.seat = Seat(own_store(), "127.0.0.1")
-        room = RoomScreen(self.seat, self.shared_address)
+        room = RoomScreen(self.seat, lambda: list(self.shared))
         room.identify(self.identity)
         companions = [self.files, LessonCard(Guide(lessons(), self.lesson_file)), room]
         self.editor, self.painter = Editor(companions), Painter(companions)
         return self
+
+    def catch_up(self):
+        """What the server's watcher does for a page in a room."""
+        seat = self.seat
+        if seat.progress:
+            seat.store.record([(seat.code, seat.owner, seat.progress)])
+        seat.room = seat.store.current([seat.code])[seat.code]
+        return self.send()
+
+    def press(self, label):
+        screen = self.html("controls") + self.html("card") + self.html("board")
+        (order,) = re.findall(rf'data-do="([^"]*)"(?:[^>]*>|[^>]*aria-label="){re.escape(label)}[<"]', screen)
+        return self.do(*html.unescape(order).split(" "))
+
+    def back(self):
+        earlier = self.history.pop()
+        self.link, self.memory = earlier["link"], earlier["memory"]
+        return self.send()
 
     def do(self, *actions):
         return self.send(*(("do", action) for action in actions))

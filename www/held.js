@@ -13,13 +13,19 @@ function remembered(storage, name, value) {
 const newSecret = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
-const values = {
-  identity: {
-    secret: remembered("localStorage", "prior-explorer-secret") ?? remembered("localStorage", "prior-explorer-secret", newSecret()),
-    address: location.origin + location.pathname,
-  },
-};
+export const secret = remembered("localStorage", "prior-explorer-secret") ?? remembered("localStorage", "prior-explorer-secret", newSecret());
+const keys = remembered("localStorage", "prior-explorer-keys")?.match(/\w+/g) ?? [];
+const values = { identity: { secret, keys, address: location.origin + location.pathname } };
 const announcers = {};
+
+// Other browsers' secrets, from key files.
+export const heldKeys = () => values.identity.keys;
+
+export function holdKeys(keys) {
+  values.identity = { ...values.identity, keys };
+  remembered("localStorage", "prior-explorer-keys", keys.join(" "));
+  announcers.identity({ priority: "event" });
+}
 
 export function hold(name, value) {
   values[name] = value;

@@ -1,11 +1,13 @@
-"""What a room's buttons do."""
+"""What a room's buttons do. One that is about a question names it, in case the class has moved on meanwhile."""
 
 from explorer.base.errors import InputError
 from explorer.base.keys import Number, Text
-from explorer.classroom import results
-from explorer.classroom.room import Stage, as_entry
+from explorer.classroom import following
+from explorer.classroom.download import as_csv
+from explorer.classroom.room import Question, Stage, as_entry
 from explorer.classroom.seat import Seat
-from explorer.scenario import changes, fitting, link
+from explorer.classroom.store import Asking
+from explorer.scenario import changes, fitting, judgements, link, ranges
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import DATA, EVERYTHING, EXPERTS, KNOWN, PRIOR, action, names
 from explorer.scenario.scenario import Scenario
@@ -17,10 +19,10 @@ from explorer.views.explore import CLASS
 
 _QUESTION = Text("question", "Question", "", 200)
 _NICKNAME = Text("nickname", "Nickname", "", 30)
-_ENTRY = Number("entry", "Entry", 0, 0, 1e15, whole=True)
+_ID = Number("id", "Its number", 0, 0, 1e15, whole=True)
 _STAGES: dict[str, Stage] = {"open": "open", "locked": "locked", "revealed": "revealed"}
 _MOST_PARTS = 6
-_NAMING = names(k.NAME, k.RESULTS, k.SIZES, k.ASK, k.LIMIT)
+_SETTING = KNOWN | names(k.NAME, k.RESULTS, k.SIZES, k.ASK, k.LIMIT, k.LOWEST, k.HIGHEST)
 
 
 def can_start_from(scenario: Scenario) -> bool:
@@ -28,22 +30,91 @@ def can_start_from(scenario: Scenario) -> bool:
     return _can_be_submitted(scenario.prior) and scenario.prior != link.start(scenario.family.name).prior
 
 
+def can_answer(scenario: Scenario, question: Question) -> bool:
+    return scenario.family is question.scenario.family and not (scenario.b_form or scenario[k.LESSON])
+
+
 def _can_be_submitted(prior: Distribution) -> bool:
     return prior.proper and len(Mixture.of([(1, prior)]).components) <= _MOST_PARTS
 
 
-@action("open_room", reads=PRIOR | KNOWN | _NAMING, changes=names(k.ROOM, k.VIEW))
-def open_room(state: State, shared: str) -> None:
-    seat, scenario = state.service(Seat), state.scenario
-    if not (question := " ".join(_QUESTION.read(state.memory.question).split())):
+def _named(seat: Seat, id: str) -> int:
+    return int(_ID.read(id)) if id else seat.current_room.question.id
+
+
+def _asking(state: State, shared: str) -> Asking:
+    scenario = state.scenario
+    if not (text := " ".join(_QUESTION.read(state.memory.question).split())):
         raise InputError("Type the question that the class will answer.")
-    start = scenario if shared and can_start_from(scenario) else link.start(scenario.family.name)
-    given = {name: value for name, value in scenario.values.items() if name in KNOWN | _NAMING}
-    prior = {name: value for name, value in start.values.items() if name in PRIOR}
-    room_link = link.write(Scenario(start.family, start.form, given | prior))
-    room = seat.store.open_room(seat.secret, seat.client, question, room_link)
-    state.scenario = CLASS.opened(link.changed(scenario, {k.ROOM.name: room.code}))
+    if (k.LOWEST in scenario) != (k.HIGHEST in scenario):
+        raise InputError("Give both the lowest and the highest plausible value, or neither.")
+    is_own = bool(shared) and can_start_from(scenario)
+    kept = {name: value for name, value in scenario.values.items() if name in _SETTING or (is_own and name in PRIOR)}
+    start = Scenario(scenario.family, (scenario if is_own else link.start(scenario.family.name)).form, kept)
+    broad = ranges.starting_broadly(start) if judgements.has_extremes(start) else start
+    return text, link.write(start if is_own else broad)
+
+
+def _afresh(question: Question) -> str:
+    return link.write(changes.without_data(question.scenario))
+
+
+def _open(state: State, questions: list[Asking]) -> None:
+    seat = state.service(Seat)
+    room = seat.store.open_room(seat.secrets[-1] or seat.secret, seat.client, questions)
+    state.scenario = CLASS.opened(link.changed(state.scenario, {k.ROOM.name: room.code}))
+
+
+@action("open_room", reads=PRIOR | _SETTING, changes=names(k.ROOM, k.VIEW))
+def open_room(state: State, shared: str) -> None:
+    _open(state, [_asking(state, shared)])
     state.memory.question = ""
+
+
+@action("reuse_room", changes=names(k.ROOM, k.VIEW) | DATA, replaces=True)
+def reuse_room(state: State, _: str) -> None:
+    seat = state.service(Seat)
+    questions = seat.store.owned(*seat.as_host).questions
+    kept = {each.id for each in questions}
+    _open(state, [(each.text, _afresh(each)) for each in questions if each.repeats not in kept])
+    state.scenario = changes.without_data(state.scenario)
+
+
+@action("add_question", reads=PRIOR | _SETTING)
+def add_question(state: State, shared: str) -> None:
+    seat = state.service(Seat)
+    seat.room = seat.store.add_question(*seat.as_host, _asking(state, shared))
+    state.memory.question = ""
+
+
+@action("drop_question")
+def drop_question(state: State, id: str) -> None:
+    seat = state.service(Seat)
+    seat.room = seat.store.drop_question(*seat.as_host, _named(seat, id))
+
+
+@action("turn_to")
+def turn_to(state: State, id: str) -> None:
+    seat = state.service(Seat)
+    seat.room = seat.store.ask(*seat.as_host, _named(seat, id))
+
+
+@action("next_round")
+def next_round(state: State, id: str) -> None:
+    seat = state.service(Seat)
+    question = seat.current_room.question_numbered(_named(seat, id))
+    if not question or question.stage != "revealed":
+        raise InputError("Reveal this round before the next.")
+    seat.room = seat.store.ask_again(*seat.as_host, question.id, _afresh(question))
+
+
+@action("send", reads=EVERYTHING)
+def send(state: State, _: str) -> None:
+    seat, scenario = state.service(Seat), state.scenario
+    if CLASS.is_open(scenario):
+        raise InputError("Open the view or the lesson step that everyone should see, and send them from there.")
+    sent = link.write(scenario, leave_out=names(k.ROOM, k.ANSWER))
+    seat.room = seat.store.send(*seat.as_host, sent, " ".join(set(state.memory.opened or ()) - {"report"}))
 
 
 @action("join", changes=EVERYTHING, replaces=True)
@@ -51,74 +122,97 @@ def join(state: State, code: str) -> None:
     code = code or state.memory.code
     if not code.strip():
         raise InputError("Type the room's code.")
-    state.service(Seat).enter(state, code[:40], joining=True)
+    following.enter(state.service(Seat), state, code[:40], joining=True)
     state.memory.code = ""
+
+
+@action("rejoin", changes=EVERYTHING, replaces=True)
+def rejoin(state: State, _: str) -> None:
+    seat = state.service(Seat)
+    following.go_with_the_class(seat, state, seat.current_room)
 
 
 @action("leave", changes=names(k.ROOM))
 def leave(state: State, _: str) -> None:
-    state.service(Seat).leave(state)
+    state.memory.code = state.scenario[k.ROOM]
+    following.leave(state.service(Seat), state)
 
 
 @action("submit", reads=lambda state: fitting.keys_read(state.scenario) if ELICIT.is_open(state.scenario) else PRIOR)
-def submit(state: State, _: str) -> None:
+def submit(state: State, id: str) -> None:
     seat, scenario = state.service(Seat), state.scenario
-    code, prior = seat.current_code, fitting.fitted_prior(scenario) if ELICIT.is_open(scenario) else scenario.prior
+    room = seat.current_room
+    if _named(seat, id) != room.question.id or (room.sent and not seat.is_host):
+        raise InputError("The class has moved on, so your prior was not submitted.")
+    if not can_answer(scenario, room.question):
+        raise InputError("That prior is not for this question. Go back to the question first.")
+    prior = fitting.fitted_prior(scenario) if ELICIT.is_open(scenario) else scenario.prior
     if not _can_be_submitted(prior):
         raise InputError(f"Submit a proper prior, with no parameter of 0 and at most {_MOST_PARTS} components.")
     nickname = " ".join(_NICKNAME.read(state.memory.nickname).split())
-    seat.room = seat.store.submit(code, seat.secret, nickname, as_entry(scenario.family, prior))
+    seat.room = seat.store.submit(room.code, seat.secret, room.question.id, nickname, as_entry(scenario.family, prior))
 
 
 @action("stage")
-def set_stage(state: State, stage: str) -> None:
-    seat = state.service(Seat)
-    seat.room = seat.store.set_stage(seat.current_code, seat.secret, _STAGES.get(stage, "locked"))
+def set_stage(state: State, order: str) -> None:
+    seat, (stage, _, id) = state.service(Seat), order.partition(":")
+    seat.room = seat.store.set_stage(*seat.as_host, _named(seat, id), _STAGES.get(stage, "locked"))
 
 
 @action("publish", reads=DATA)
-def publish(state: State, _: str) -> None:
+def publish(state: State, id: str) -> None:
     seat, scenario = state.service(Seat), state.scenario
-    room = seat.owned_room()
-    if not CLASS.is_open(scenario) or room.stage != "revealed":
-        raise InputError("Data are published from Class, once the priors are revealed.")
+    question = seat.store.owned(*seat.as_host).question
+    if not CLASS.is_open(scenario) or question.stage != "revealed" or scenario.family is not question.scenario.family:
+        raise InputError("Data are published from Class, in the question's app, once the priors are revealed.")
     totals = scenario.family.data.result, scenario.family.data.size, *scenario.lacking_data
     if scenario.observed and (lacking := [key for key in totals if key not in scenario]):
         raise InputError(f"Nothing was published. Give the {lacking[0].label.lower()} first, even if it is 0.")
-    seat.room = seat.store.set_link(room.code, seat.secret, link.write(changes.with_data(room.scenario, scenario.data)))
+    published = link.write(changes.with_data(question.scenario, scenario.data))
+    seat.room = seat.store.set_link(*seat.as_host, _named(seat, id), published)
 
 
 @action("room_data", changes=DATA, replaces=True)
 def return_to_published(state: State, _: str) -> None:
-    state.scenario = changes.with_data(state.scenario, state.service(Seat).owned_room().scenario.data)
+    seat = state.service(Seat)
+    following.show_question(state, seat.store.owned(*seat.as_host).question)
 
 
 @action("remove_entry")
 def remove_entry(state: State, entry: str) -> None:
     seat = state.service(Seat)
-    seat.room = seat.store.remove_entry(seat.current_code, seat.secret, int(_ENTRY.read(entry)))
+    seat.room = seat.store.remove_entry(*seat.as_host, int(_ID.read(entry)))
+
+
+@action("address")
+def choose_address(state: State, address: str) -> None:
+    state.memory.address = address[:100]
 
 
 @action("download_room")
 def download_room(state: State, _: str) -> None:
-    room = state.service(Seat).owned_room()
-    state.download = (f"room-{room.code}.csv", "\ufeff" + results.as_csv(room))  # the mark tells Excel it is UTF-8
+    seat = state.service(Seat)
+    room = seat.store.owned(*seat.as_host)
+    state.download = (f"room-{room.code}.csv", "\ufeff" + as_csv(room))  # the mark tells Excel it is UTF-8
 
 
 @action("delete_room", changes=names(k.ROOM))
 def delete_room(state: State, _: str) -> None:
     seat = state.service(Seat)
-    seat.store.delete(seat.current_code, seat.secret)
-    seat.leave(state)
+    seat.store.delete(*seat.as_host)
+    following.leave(seat, state)
 
 
 @action("pool_room", reads=EXPERTS, changes=EXPERTS | names(k.ROOM, k.VIEW))
 def pool_room(state: State, _: str) -> None:
     seat, experts = state.service(Seat), state.scenario.experts
-    room = seat.owned_room()
+    room = seat.store.owned(*seat.as_host)
+    question = room.question
+    if state.scenario.family is not question.scenario.family:
+        raise InputError(f"This question's priors are for {question.scenario.family.title}. Go there first.")
     listed = {(name, str(prior)) for name, _, prior in experts}
-    entries = [(name, 1.0, room.prior_at(place)) for place, name in enumerate(room.names)]
+    entries = [(name, 1.0, question.prior_at(place)) for place, name in enumerate(room.names_in(question))]
     added = [(name, weight, prior) for name, weight, prior in entries if (name, str(prior)) not in listed]
     state.scenario = ELICIT.opened(changes.with_experts(state.scenario, [*experts, *added]))
-    seat.leave(state)
+    following.leave(seat, state)
     state.memory.opened = ["experts"]

@@ -1,9 +1,10 @@
 """A room at one moment."""
 
 import hashlib
-from collections import Counter
+import unicodedata
 from dataclasses import dataclass
-from typing import Literal
+from itertools import count
+from typing import Literal, NamedTuple
 
 from propcache.api import cached_property
 
@@ -13,7 +14,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
 
-Stage = Literal["open", "locked", "revealed"]
+Stage = Literal["prepared", "open", "locked", "revealed"]
 
 
 def fingerprint(secret: str) -> str:
@@ -25,25 +26,42 @@ def as_entry(family: Family, prior: Distribution) -> str:
     return family.priors.any_form.keys[0].write(family.priors.packed(prior))
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     id: int
     owner: str
-    nickname: str
     prior: str  # as a link holds a pin
 
 
-@dataclass(frozen=True, eq=False)
-class Room:
-    """`link` holds the app, the names of things, the data, and the prior that students start from."""
+class Progress(NamedTuple):
+    """Through what everyone was sent to."""
 
-    code: str
-    owner: str
-    question: str
+    turn: int = 0
+    is_done: bool = False
+    answer: int = 0  # the first that was given, counted from 1
+
+
+class Member(NamedTuple):
+    nickname: str = ""
+    removed_from: int = 0  # a question's id, until they submit again
+    progress: Progress = Progress()
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """`link` holds the app, the names of things, the range, the data, and the prior that students start from."""
+
+    id: int
+    text: str
     link: str
     stage: Stage
+    round: int
+    repeats: int | None  # the id of the round before
     revision: int
     entries: tuple[Entry, ...]
+
+    @property
+    def title(self) -> str:
+        return self.text if self.round == 1 else f"{self.text} (round {self.round})"
 
     @cached_property
     def scenario(self) -> Scenario:
@@ -59,26 +77,69 @@ class Room:
         return priors.unpacked(priors.any_form.keys[0].read(self.entries[place].prior))
 
     @cached_property
-    def names(self) -> list[str]:
-        """Those who share a nickname, or have none, are told apart by their place."""
-        uses = Counter(entry.nickname for entry in self.entries)
-        return [
-            entry.nickname
-            if entry.nickname and uses[entry.nickname] == 1
-            else f"{entry.nickname or 'Anonymous'} {place}"
-            for place, entry in enumerate(self.entries, 1)
-        ]
-
-    @cached_property
     def _places(self) -> dict[str, int]:
         return {entry.owner: place for place, entry in enumerate(self.entries)}
 
     def place_of(self, owner: str) -> int | None:
         return self._places.get(owner)
 
-    def seen_by(self, owner: str) -> object:
-        """Changes whenever this person's page should: a student's does not with every submission."""
-        if owner == self.owner or self.stage == "revealed":
-            return self.revision
+    def prior_of(self, owner: str) -> Distribution | None:
         place = self.place_of(owner)
-        return self.stage, place is not None and self.entries[place]
+        return None if place is None else self.prior_at(place)
+
+
+@dataclass(frozen=True, eq=False)
+class Room:
+    """Its `turn` goes up whenever the class is moved: to a question, or to the link that was `sent`."""
+
+    code: str
+    owner: str
+    revision: int
+    turn: int
+    sent: str
+    unfolded: str  # the sections of controls that go with that link
+    question: Question  # the current one
+    questions: tuple[Question, ...]
+    members: dict[str, Member]  # by owner, in the order in which they came
+
+    def question_numbered(self, id: int | None) -> Question | None:
+        return next((question for question in self.questions if question.id == id), None)
+
+    @property
+    def round_before(self) -> Question | None:
+        return self.question_numbered(self.question.repeats)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """By owner, and no two alike: the first Sam is Sam, and the next is Sam (2)."""
+        names, taken = {}, set()
+        for place, (owner, member) in enumerate(self.members.items(), 1):
+            wanted = member.nickname or f"Anonymous {place}"
+            tries = (f"{wanted} ({number})" if number > 1 else wanted for number in count(1))
+            names[owner] = next(name for name in tries if _as_seen(name) not in taken)
+            taken.add(_as_seen(names[owner]))
+        return names
+
+    def names_in(self, question: Question) -> list[str]:
+        return [self.names[entry.owner] for entry in question.entries]
+
+    @cached_property
+    def arrivals(self) -> list[Progress]:
+        """Of those who have reached what was sent."""
+        return [member.progress for member in self.members.values() if member.progress.turn == self.turn]
+
+    @cached_property
+    def _revealed(self) -> list[tuple[int, int]]:
+        return [(question.id, question.revision) for question in self.questions if question.stage == "revealed"]
+
+    def seen_by(self, owner: str, *, is_host: bool) -> object:
+        """Changes whenever this person's page should: a student's does not with every submission."""
+        if is_host:
+            return self.revision
+        place = self.question.place_of(owner)
+        own = place is not None and (self.question.entries[place], self.names[owner])
+        return self.turn, self.question.stage, self._revealed, own
+
+
+def _as_seen(name: str) -> str:
+    return "".join(filter(str.isprintable, unicodedata.normalize("NFKC", name))).casefold()

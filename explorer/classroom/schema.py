@@ -35,12 +35,45 @@ def _priors_as_text(db: sqlite3.Connection) -> None:
     db.execute("DROP TABLE two_parameter_entries")
 
 
-_STEPS: tuple[Callable[[sqlite3.Connection], None], ...] = (_first_tables, _priors_as_text)
+def _several_questions(db: sqlite3.Connection) -> None:
+    """Each room's one question becomes its first, and its nicknames become its members'."""
+    for statement in (
+        "ALTER TABLE entries RENAME TO room_entries",
+        "ALTER TABLE rooms RENAME TO one_question_rooms",
+        "CREATE TABLE rooms (code TEXT PRIMARY KEY, owner TEXT NOT NULL, address TEXT NOT NULL, created REAL NOT NULL, "
+        "revision INTEGER NOT NULL DEFAULT 0, question INTEGER NOT NULL DEFAULT 0, turn INTEGER NOT NULL DEFAULT 0, "
+        "sent TEXT NOT NULL DEFAULT '', unfolded TEXT NOT NULL DEFAULT '')",
+        "CREATE TABLE questions (id INTEGER PRIMARY KEY AUTOINCREMENT, room TEXT NOT NULL REFERENCES rooms ON DELETE "
+        "CASCADE, text TEXT NOT NULL, link TEXT NOT NULL, stage TEXT NOT NULL DEFAULT 'prepared', "
+        "round INTEGER NOT NULL DEFAULT 1, repeats INTEGER, revision INTEGER NOT NULL DEFAULT 0)",
+        "CREATE INDEX questions_of_a_room ON questions (room)",
+        "CREATE TABLE members (id INTEGER PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE, "
+        "owner TEXT NOT NULL, nickname TEXT NOT NULL DEFAULT '', removed_from INTEGER NOT NULL DEFAULT 0, "
+        "turn INTEGER NOT NULL DEFAULT 0, is_done INTEGER NOT NULL DEFAULT 0, answer INTEGER NOT NULL DEFAULT 0, "
+        "UNIQUE (room, owner))",
+        "CREATE TABLE entries (id INTEGER PRIMARY KEY AUTOINCREMENT, question INTEGER NOT NULL REFERENCES questions "
+        "ON DELETE CASCADE, owner TEXT NOT NULL, prior TEXT NOT NULL, UNIQUE (question, owner))",
+        "INSERT INTO questions (room, text, link, stage) SELECT code, question, link, stage FROM one_question_rooms",
+        "INSERT INTO rooms (code, owner, address, created, revision, question, turn) "
+        "SELECT code, owner, address, created, old.revision, id, 1 "
+        "FROM one_question_rooms AS old JOIN questions ON room = code",
+        "INSERT INTO members (id, room, owner, nickname) SELECT id, room, owner, nickname FROM room_entries",
+        "INSERT INTO entries SELECT old.id, questions.id, owner, prior "
+        "FROM room_entries AS old JOIN questions USING (room)",
+        "DROP TABLE room_entries",
+        "DROP TABLE one_question_rooms",
+    ):
+        db.execute(statement)
+
+
+_STEPS: tuple[Callable[[sqlite3.Connection], None], ...] = (_first_tables, _priors_as_text, _several_questions)
 SCHEMA_VERSION = len(_STEPS)
 
 
 def bring_up_to_date(db: sqlite3.Connection) -> None:
     """All the steps or none, even with several processes starting together."""
+    if db.execute("PRAGMA user_version").fetchone() == (SCHEMA_VERSION,):
+        return
     with db:
         db.execute("BEGIN IMMEDIATE")
         [version] = db.execute("PRAGMA user_version").fetchone()

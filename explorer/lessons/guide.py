@@ -13,6 +13,7 @@ from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import EVERYTHING, action
 from explorer.scenario.actions.switching import switch_app
+from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 
 OWN_FILE = "file"
@@ -62,7 +63,7 @@ def go_to_step(state: State, place: str) -> None:
 @action("answer", changes=EVERYTHING, replaces=True)
 def answer(state: State, choice: str) -> None:
     name, place = state.scenario[k.LESSON], state.scenario[k.STEP]
-    state.scenario = at_step(state.service(Guide).step(name, place).solved(), name, place, k.ANSWER.read(choice))
+    _show(state, at_step(state.service(Guide).step(name, place).solved(), name, place, k.ANSWER.read(choice)))
 
 
 @action("solve", changes=EVERYTHING, replaces=True)
@@ -74,7 +75,12 @@ def _set_scene(state: State, name: str, place: float) -> None:
     step = state.service(Guide).step(name, place)
     scene = step.start()
     switch_app.run(state, scene.family.name)  # which keeps the work in another app
-    state.scenario = at_step(scene, name, place)
+    _show(state, at_step(scene, name, place))
     state.memory.refused, state.memory.opened = {}, step.sections
     for form in scene.family.priors.offered_forms:
         state.set_aside(form.name, {})
+
+
+def _show(state: State, scene: Scenario) -> None:
+    """A student stays in their room."""
+    state.scenario = link.changed(scene, {k.ROOM.name: state.scenario[k.ROOM]})

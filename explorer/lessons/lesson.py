@@ -11,6 +11,7 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import number, percent, quoted
 from explorer.lessons.quantities import Criterion, quantity
 from explorer.scenario import link
+from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.views.panels import sections_in_use
 
@@ -50,7 +51,10 @@ class Step(BaseModel):
         return sorted({*self.open, *(sections_in_use(self.solved()) if self.check else ())})
 
     def is_done(self, scenario: Scenario) -> bool:
-        return all(Criterion.parse(text).holds(scenario) for text in self.check)
+        if self.choices:
+            return bool(scenario[k.ANSWER])
+        is_on_scene = scenario.family.name == link.APP.read(link.pairs(self.scene).get("app", link.APP.default))
+        return is_on_scene and all(Criterion.parse(text).holds(scenario) for text in self.check)
 
 
 class Lesson(BaseModel):

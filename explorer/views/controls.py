@@ -9,6 +9,7 @@ from explorer.base.formatting import listed, round_up, rounded
 from explorer.base.keys import NOT_GIVEN, Choice, Flag, Number, Text
 from explorer.base.row_keys import Limits, Rows
 from explorer.scenario import link_keys as k
+from explorer.scenario import ranges
 from explorer.scenario.actions.action import Action
 from explorer.scenario.actions.switching import switch_asked_scale
 from explorer.scenario.examples import typical
@@ -45,14 +46,21 @@ class Controls:
         scenario = self.scenario
         key = scenario.number_key(key)
         limit = key.follows_limit * scenario[k.LIMIT]
-        stated = (
-            _coarse(key.slider[0], limit, key.slider[2], 1000 if key.whole else _MOST_STEPS) if limit else key.slider
-        )
         value = scenario.sureness(key) if key in (k.MODE_SURE, k.INTERVAL_SURE) else scenario[key]
         example = self.examples.get(key.name, NOT_GIVEN)
         box = self.number_box(key.name, label or key.label, key, value if math.isnan(example) else NOT_GIVEN, example)
         at = key.read_or(box.text, value if math.isnan(example) else example)
-        return self.placed(box, (key, limit), span or (lambda: stated), at)
+        return self.placed(box, (key, limit), span or (lambda: self._own_span(key, limit)), at)
+
+    def _own_span(self, key: Number, limit: float) -> Span:
+        """From the extremes, where they are given."""
+        low, high, step = key.slider
+        if not (ends := ranges.reach(self.scenario, key)):
+            return _coarse(low, limit, step, 1000 if key.whole else _MOST_STEPS) if limit else key.slider
+        stretch = limit / key.follows_limit / k.LIMIT.default if limit else 1
+        low, high, step = round_span(ends[0], ends[1] * stretch)
+        low = low if key.permits(low) else max(low + step, math.ceil(key.low / step) * step)
+        return rounded(low, 13), high if key.permits(high) else rounded(high - step, 13), step
 
     def placed(self, box: Box, name: object, first: Callable[[], Span], at: float, lead: Box | None = None) -> Slider:
         """The slider for a box. With no value its handle rests at the start, where it suggests nothing."""

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from shiny import App, Inputs, Outputs, Session
 
-from explorer.classroom.store import Store, default_path
+from explorer.classroom.database import default_path
+from explorer.classroom.store import Store
 from explorer.lessons.library import load_lessons
 from explorer.web.class_module import class_server, class_ui
 from explorer.web.explorer_module import explorer_server, explorer_ui
@@ -18,7 +19,7 @@ from explorer.web.shell import page_shell
 
 def create_app(own_lessons: Path | None = None, shared: Callable[[], list[str]] = list) -> App:
     """`shared` looks up where students can reach this server, if it was started for that."""
-    lessons, rooms = load_lessons(own_lessons), RoomWatcher(Store(default_path()))
+    lessons, rooms = load_lessons(own_lessons), RoomWatcher(Store(default_path()), shared)
 
     page = page_shell(
         explorer_ui("explorer", whole_page=True),
@@ -30,6 +31,6 @@ def create_app(own_lessons: Path | None = None, shared: Callable[[], list[str]] 
         explorer = explorer_server("explorer")
         files_server("files", explorer)
         lessons_server("lessons", explorer, lessons)
-        class_server("class", explorer, rooms, next(iter(shared()), ""))
+        class_server("class", explorer, rooms)
 
     return hosted_app(page, server)

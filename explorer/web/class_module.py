@@ -15,17 +15,18 @@ from explorer.web.room_watcher import RoomWatcher
 
 @module.ui
 def class_ui() -> TagList:
-    return TagList(ui.a("Class", href=f"?{k.VIEW.name}={CLASS.tab}", data_do=CLASS.order), input_held("identity"))
+    return TagList(
+        ui.a("Class", href=f"?{k.VIEW.name}={CLASS.tab}", data_do=CLASS.order),
+        ui.HTML('<input id="key-file" type="file" hidden>'),
+        input_held("identity"),
+    )
 
 
 @module.server
-def class_server(
-    input: Inputs, output: Outputs, session: Session, explorer: Explorer, rooms: RoomWatcher, shared_address: str
-) -> None:
-    """`shared_address` is where students can reach this server, if it was started for that."""
+def class_server(input: Inputs, output: Outputs, session: Session, explorer: Explorer, rooms: RoomWatcher) -> None:
     client = session.root_scope().http_conn.client  # type: ignore[attr-defined]
     seat, code = Seat(rooms.store, client.host if client else ""), explorer.watch(k.ROOM)
-    screen = RoomScreen(seat, shared_address)
+    screen = RoomScreen(seat, rooms.shared)
     explorer.attach(screen)
     follow_held(input.identity, Identity, screen.identify)
 

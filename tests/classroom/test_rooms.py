@@ -1,8 +1,6 @@
 import csv
 import io
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 from pytest import approx
@@ -10,22 +8,11 @@ from scipy import stats
 
 from explorer.base.errors import InputError
 from explorer.classroom import store as limits
-from explorer.classroom.store import Store, default_path
+from explorer.classroom.database import default_path
 from explorer.scenario import link_keys as k
-from explorer.stats.distributions.gamma import Gamma
 from tests.pages import Page, own_store
 
 HOST = "f" * 32
-VERSION_1 = """
-CREATE TABLE rooms (code TEXT PRIMARY KEY, owner TEXT NOT NULL, address TEXT NOT NULL, created REAL NOT NULL,
-    question TEXT NOT NULL, link TEXT NOT NULL, stage TEXT NOT NULL, revision INTEGER NOT NULL);
-CREATE TABLE entries (id INTEGER PRIMARY KEY AUTOINCREMENT, room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
-    owner TEXT NOT NULL, nickname TEXT NOT NULL, first REAL NOT NULL, second REAL NOT NULL, UNIQUE (room, owner));
-CREATE TABLE guesses (time REAL NOT NULL, owner TEXT NOT NULL, address TEXT NOT NULL);
-INSERT INTO rooms VALUES ('ABCDEF', 'x', 'y', 0, 'Q?', 'app=gamma&mode=2&rate=1&count=3&units=2', 'revealed', 4);
-INSERT INTO entries VALUES (1, 'ABCDEF', 'z', 'Ann', 6, 2), (4, 'ABCDEF', 'w', '', 0.30000000000000004, 1e-15);
-PRAGMA user_version = 1;
-"""
 
 
 @pytest.fixture
@@ -75,7 +62,7 @@ def test_resubmitting_replaces_and_locking_stops_it(host):
     reloaded(ann).type(alpha=3).do("submit")
     host.do("stage:locked")
     assert "locked, so your prior was not submitted" in ann.type(alpha=9).do("submit").text("alerts")
-    assert [(entry.nickname, entry.prior) for entry in host.seat.room.entries] == [("Ann", "1:3:18")]
+    assert [entry.prior for entry in host.seat.room.question.entries] == ["1:3:18"]
 
 
 def test_an_elicited_fit_can_be_submitted_but_not_an_improper_prior(host):
@@ -90,7 +77,7 @@ def test_an_elicited_fit_can_be_submitted_but_not_an_improper_prior(host):
 def test_only_the_owner_may(host, action):
     page = student(host, "1", alpha=2, beta=18).do(action)
     assert "Only the person who opened" in page.text("alerts") and "download" not in page.reply
-    room = reloaded(host).seat.room
+    room = reloaded(host).seat.room.question
     assert (room.stage, len(room.entries)) == ("open", 1)
 
 
@@ -112,15 +99,17 @@ def test_removing_and_deleting(host):
 
 def test_200_submissions_at_once_through_two_connections_are_all_kept():
     stores = [own_store(), own_store()]
-    code = stores[0].open_room(HOST, "here", "Q", "app=beta").code
+    code = stores[0].open_room(HOST, "here", [("Q", "app=beta")]).code
     with ThreadPoolExecutor(8) as threads:
-        list(threads.map(lambda n: stores[n % 2].submit(code, str(n), "", f"1:{n + 1}:2"), range(200)))
-    assert sorted(prior.alpha for _, prior in stores[1].owned(code, HOST).pool.components) == list(range(1, 201))
+        list(threads.map(lambda n: stores[n % 2].submit(code, str(n), 1, "", f"1:{n + 1}:2"), range(200)))
+    assert sorted(prior.alpha for _, prior in stores[1].owned(code, HOST).question.pool.components) == list(
+        range(1, 201)
+    )
 
 
 def test_one_guesser_does_not_lock_out_a_class_that_shares_an_address():
     store = own_store()
-    code = store.open_room(HOST, "campus", "Q", "app=beta").code
+    code = store.open_room(HOST, "campus", [("Q", "app=beta")]).code
     for _ in range(limits.MOST_GUESSES_EACH):
         with pytest.raises(InputError, match="no room"):
             store.enter("AAAAAA", "guesser", "campus")
@@ -133,32 +122,17 @@ def test_limits_on_rooms_entries_and_an_addresss_guesses(monkeypatch):
     for name in ("MOST_ROOMS_EACH", "MOST_ENTRIES", "MOST_GUESSES_AN_ADDRESS"):
         monkeypatch.setattr(limits, name, 1)
     store = own_store()
-    code = store.open_room(HOST, "here", "Q", "app=beta").code
-    store.submit(code, "1", "", "1:1:1")
+    code = store.open_room(HOST, "here", [("Q", "app=beta")]).code
+    store.submit(code, "1", 1, "", "1:1:1")
     for attempt, message in (
-        (lambda: store.open_room(HOST, "here", "Q", "app=beta"), "Delete one first"),
-        (lambda: store.submit(code, "2", "", "1:1:1"), "full"),
+        (lambda: store.open_room(HOST, "here", [("Q", "app=beta")]), "Delete one first"),
+        (lambda: store.submit(code, "2", 1, "", "1:1:1"), "full"),
         (lambda: store.enter("AAAAAA", "3", "here"), "no room"),
         (lambda: store.enter(code, "4", "here"), "Too many"),
     ):
         with pytest.raises(InputError, match=message):
             attempt()
     assert store.enter(code, "1", "here").code == code
-
-
-def test_a_version_1_file_opens_whole_and_a_newer_one_is_left_alone(tmp_path):
-    with closing(sqlite3.connect(path := tmp_path / "rooms.sqlite")) as db:
-        db.executescript(VERSION_1)
-        room = Store(path).enter("abcdef", "", "")
-        assert (room.question, room.names, room.scenario.data.result) == ("Q?", ["Ann", "Anonymous 2"], 3)
-        assert [room.prior_at(place) for place in (0, 1)] == [Gamma(6, 2), Gamma(0.1 + 0.2, 1e-15)]
-        assert [(entry.id, entry.owner) for entry in Store(path).enter("ABCDEF", "", "").entries] == [
-            (1, "z"),
-            (4, "w"),
-        ]
-        db.execute("PRAGMA user_version = 3")
-    with pytest.raises(InputError, match="newer Prior Explorer"):
-        Store(path).enter("ABCDEF", "", "")
 
 
 def test_a_student_who_looks_at_another_app_comes_back_to_the_room(host):
@@ -169,7 +143,7 @@ def test_a_student_who_looks_at_another_app_comes_back_to_the_room(host):
 
 def test_two_with_one_nickname_are_told_apart(host):
     student(host, "1", "Ana", alpha=5, beta=5), student(host, "2", "Ana", alpha=2, beta=18)
-    assert "Ana 2 predicted" in host.do("stage:revealed").type(successes=3, trials=30).do("publish").text("sentence")
+    assert "Ana (2) predicted" in host.do("stage:revealed").type(successes=3, trials=30).do("publish").text("sentence")
 
 
 def test_a_room_can_start_everyone_from_a_prior_on_the_right_scale():
@@ -179,7 +153,7 @@ def test_a_room_can_start_everyone_from_a_prior_on_the_right_scale():
 
 
 def room_of(page):
-    return own_store().owned(page.scenario[k.ROOM], HOST)
+    return own_store().owned(page.scenario[k.ROOM], HOST).question
 
 
 @pytest.fixture
@@ -241,7 +215,7 @@ def test_opening_a_room_twice_over_a_dropped_connection_opens_one():
     link, memory = page.link, page.memory
     first = page.do("open_room").link
     page.link, page.memory = link, memory
-    assert page.reconnect().do("open_room").link == first and len(own_store().rooms_of(HOST)) == 1
+    assert page.reconnect().do("open_room").link == first and len(own_store().rooms_of([HOST])) == 1
 
 
 def test_a_refused_prior_or_an_example_is_never_submitted(host):

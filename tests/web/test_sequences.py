@@ -204,7 +204,7 @@ def test_the_three_rules_hold_through_any_sequence(app, who, seed):
     for step in range(STEPS):
         edit = some_edit(rng, page)
         print(page.link, page.memory.get("refused", ""), edit)  # shown if it fails
-        check_step(page, edit, lambda: store.owned(code, HOST))
+        check_step(page, edit, lambda: store.owned(code, HOST).question)
         if step % 5 == 4:
             check_exports(page)
             seen = shown(page)

@@ -25,16 +25,17 @@ _MOST_KEPT = 200_000  # characters, which every request carries
 
 @action("app", changes=names(k.VIEW, k.LESSON, k.STEP, k.ANSWER))
 def switch_app(state: State, name: str) -> None:
-    """Each app keeps its own scenario, and so its place in a room."""
+    """Each app keeps its own scenario. A place in a room goes along."""
     scenario, memory, name = state.scenario, state.memory, link.APP.read(name)
-    apps = memory.apps | {scenario.family.name: link.write(scenario, leave_out=names(k.LESSON, k.STEP, k.ANSWER))}
+    left = link.write(scenario, leave_out=names(k.LESSON, k.STEP, k.ANSWER, k.ROOM))
+    apps = memory.apps | {scenario.family.name: left}
     restored = link.read(apps.pop(name, f"app={name}")).scenario
     if sum(map(len, apps.values())) > _MOST_KEPT:
         raise InputError("This page cannot keep so many long scenarios. Open the other app in a new tab.")
-    view = scenario[k.VIEW] if scenario[k.VIEW] in k.VIEW.options and not scenario[k.ROOM] else k.VIEW.default
+    view = scenario[k.VIEW] if scenario[k.VIEW] in k.VIEW.options else k.VIEW.default
     state.set_aside("refused", memory.refused)
-    state.scenario = changes.with_choice(restored, k.VIEW, view)
-    memory.apps, memory.code, memory.refused = apps, scenario[k.ROOM] or memory.code, state.aside("refused")
+    state.scenario = link.changed(changes.with_choice(restored, k.VIEW, view), {k.ROOM.name: scenario[k.ROOM]})
+    memory.apps, memory.refused = apps, state.aside("refused")
     state.set_aside("refused", {})
 
 

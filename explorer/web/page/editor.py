@@ -73,14 +73,14 @@ class Editor:
         elif request.memory.refused != last.memory.refused:  # the browser has gone Back
             boxes.type_in(state, {})
         framing = _framing(state.scenario)
-        self._follow(state)
+        self._follow(state, frame)
         for is_action, run in groupby(request.edits, lambda edit: edit[0] == "do"):
             if is_action:
                 for _, order in run:
                     self._act(order, state, frame)
             else:
                 self._type(dict(run), state, frame)
-        frame.resets_axes = is_opening or _framing(state.scenario) != framing
+        frame.resets_axes |= is_opening or _framing(state.scenario) != framing
         frame.snapshot = _snapshot(state)
         self._last, self._link = state, frame.snapshot["link"]
         return frame
@@ -97,10 +97,15 @@ class Editor:
         if state.memory.opened is None:
             state.memory.opened = panels.sections_in_use(state.scenario)
 
-    def _follow(self, state: State) -> None:
+    def _follow(self, state: State, frame: Frame) -> None:
         for companion in self._companions:
             with state.reporting():
                 companion.follow(state)
+        if state.left_behind:
+            # With the memory as it is now, or going Back would only be moved again.
+            if not state.is_new and state.left_behind != state.scenario:
+                frame.replaced.append(_snapshot(state) | {"link": link.write(state.left_behind)})
+            frame.resets_axes, state.left_behind = True, None
 
     def _type(self, typed: dict[str, str], state: State, frame: Frame) -> None:
         before, earlier = state.scenario, _snapshot(state) if k.HISTORY in state.scenario else None
@@ -139,7 +144,7 @@ class Editor:
             if not action.keeps_carried:
                 state.memory.carried = ""
         boxes.type_in(state, {})
-        self._follow(state)
+        self._follow(state, frame)
 
 
 def is_plain(scenario: Scenario) -> bool:

@@ -47,7 +47,7 @@ class LessonCard(Companion):
         start = _start(step.scene)
         on_scene = scenario.family is start.family
         say, ask = (filled(text, start, scenario if on_scene else None) for text in (step.say, step.ask))
-        done = bool(chosen) if step.choices else on_scene and step.is_done(scenario)
+        done = step.is_done(scenario)
         explained = filled(step.explain, step.solved() if step.choices else scenario) if done else ""
         return macro("lesson", "card")(
             lesson=lesson,

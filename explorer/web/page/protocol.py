@@ -64,6 +64,7 @@ UNREADABLE = Request(seq=0, link="")  # stands in for one; the browser counts fr
 
 class Identity(BaseModel):
     secret: Annotated[str, Field(pattern="^([0-9a-f]{32})?$")] = ""
+    keys: list[Annotated[str, Field(pattern="^[0-9a-f]{32}$")]] = Field(default_factory=list, max_length=20)
     address: Annotated[str, Field(max_length=300)] = ""  # of this page, as the browser has it
 
 

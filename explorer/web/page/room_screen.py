@@ -1,5 +1,7 @@
-"""A room on the page: the Class view, and a student's card in the others."""
+"""A room on the page: the Class view, and a card in the others."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import urlsplit
 
@@ -8,77 +10,141 @@ from markupsafe import Markup
 
 from explorer.base.errors import InputError
 from explorer.charts.steady import Steady
-from explorer.classroom import results
-from explorer.classroom.panels import host_sections, lobby, student_section
-from explorer.classroom.room import Room
+from explorer.classroom import actions, cards, following, host_panels, results
+from explorer.classroom.room import Progress, Room
 from explorer.classroom.seat import Seat
+from explorer.lessons.guide import OWN_FILE, Guide, go_to_step
+from explorer.scenario import link
+from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.views.controls import Controls
 from explorer.views.explore import CLASS
 from explorer.views.sheet import Sheet
+from explorer.views.widgets import Button, Hint, Widget
 from explorer.web.page.companion import Companion, Screen
 from explorer.web.page.protocol import Identity
 from explorer.web.page.templating import macro
 from explorer.web.page.widget_html import Fragments, emit
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_parsed = lru_cache(maxsize=32)(link.parse)
 
 
 class RoomScreen(Companion):
-    def __init__(self, seat: Seat, shared_address: str) -> None:
+    """`shared` looks up where students can reach this server, if it was started for that."""
+
+    def __init__(self, seat: Seat, shared: Callable[[], list[str]]) -> None:
         self.service = self._seat = seat
-        self._shared_address, self._own_address = shared_address, ""
+        self._shared, self._own_address = shared, ""
 
     def identify(self, identity: Identity) -> None:
-        self._seat.known_secret, self._own_address = identity.secret, identity.address
+        self._seat.known_secret, self._seat.keys, self._own_address = identity.secret, identity.keys, identity.address
 
     def follow(self, state: State) -> None:
-        self._seat.follow_room(state)
+        following.follow_room(self._seat, state)
 
     def after_typing(self, before: Scenario, state: State) -> None:
         if state.scenario.data != before.data:
             state.memory.previewing = CLASS.is_open(state.scenario)
 
     def is_quick(self, scenario: Scenario) -> bool:
-        return self._seat.is_up_to_date
+        return self._seat.is_up_to_date and scenario[k.ROOM] == self._seat.code
 
     def screen(self, controls: Controls, steady: Steady) -> Screen | None:
         if not CLASS.is_open(controls.scenario):
             return None
-        state, seat, address = controls.state, self._seat, self._address_for_others()
+        state, seat = controls.state, self._seat
         if not (room := seat.room):
-            return Screen(
-                lobby(state, seat.store.rooms_of(seat.known_secret)), Sheet(), macro("room", "welcome")(address)
-            )
-        host = seat.hosts(room)
-        sections = host_sections(controls, room) if host else [student_section(state, room, seat.owner)]
-        if room.stage != "revealed":
-            url = f"{address or self._own_address}?room={room.code}"
-            return Screen(sections, Sheet(), macro("room", "invitation")(room, host, address, url, _qr_code(url)))
+            return self._lobby(controls)
+        sections = (
+            host_panels.host_sections(controls, room, _tally(controls, room))
+            if seat.is_host
+            else [cards.student_card(state, room, seat.owner)]
+        )
         try:
-            return Screen(sections, self._results(room, state, steady))
+            sheet = self._results(room, state, steady)
         except InputError as error:
-            return Screen(sections, Sheet(problem=str(error)))
-
-    def _results(self, room: Room, state: State, steady: Steady) -> Sheet:
-        if not self._seat.hosts(room):
-            return results.for_student(room, room.place_of(self._seat.owner))
-        if state.memory.previewing and not state.scenario.lacking_data:
-            return results.preview(room, state.scenario.data, steady)
-        return results.for_lecturer(room, steady)
+            sheet = Sheet(problem=str(error))
+        return Screen(sections, sheet or Sheet(), "" if sheet else self._invitation(room, state))
 
     def fill(self, controls: Controls, fragments: Fragments) -> None:
-        if (room := self._seat.room) and not CLASS.is_open(controls.scenario) and not fragments["card"]:
-            fragments["card"] = emit(student_section(controls.state, room, self._seat.owner), fragments)
+        state, seat = controls.state, self._seat
+        if not (room := seat.room) or CLASS.is_open(state.scenario):
+            return
+        if seat.is_host:
+            card = cards.host_card(state, room, seat.owner, _send_button(state), _tally(controls, room))
+        else:
+            card = cards.student_card(state, room, seat.owner)
+            if room.sent:
+                seat.report(_progress(state, room))
+        fragments["card"] += emit(card, fragments)
 
-    def _address_for_others(self) -> str:
-        """Empty if they cannot reach this server."""
+    def _lobby(self, controls: Controls) -> Screen:
+        seat, rooms, problem = self._seat, [], ""
+        try:
+            rooms = seat.store.rooms_of(seat.secrets)
+        except InputError as error:
+            problem = str(error)
+        welcome = macro("room", "welcome")(self._address(controls.state)[0])
+        return Screen(host_panels.lobby(controls, rooms, has_keys=bool(seat.keys)), Sheet(problem=problem), welcome)
+
+    def _invitation(self, room: Room, state: State) -> str:
+        address, others = self._address(state)
+        url = f"{address or self._own_address}?room={room.code}"
+        return macro("room", "invitation")(room, self._seat.is_host, address, others, url, _qr_code(url))
+
+    def _results(self, room: Room, state: State, steady: Steady) -> Sheet | None:
+        """While a further round is open, those of the one before."""
+        question = room.question if room.question.stage == "revealed" else room.round_before
+        if not question or question.stage != "revealed":
+            return None
+        if not self._seat.is_host:
+            return results.for_student(room, question, self._seat.owner)
+        has_data = state.scenario.family is question.scenario.family and not state.scenario.lacking_data
+        if question is room.question and state.memory.previewing and has_data:
+            return results.preview(room, state.scenario.data, steady)
+        return results.for_lecturer(room, question, steady)
+
+    def _address(self, state: State) -> tuple[str, list[str]]:
+        """Where students can reach this server, or nothing if they cannot; and the others that might do."""
         try:
             is_local = urlsplit(self._own_address).hostname in (*_LOOPBACK, None)
         except ValueError:
-            return ""
-        return self._shared_address if is_local else self._own_address
+            return "", []
+        known = self._shared() if is_local else [self._own_address]
+        chosen = state.memory.address if state.memory.address in known else next(iter(known), "")
+        return chosen, [address for address in known if address != chosen]
+
+
+def _send_button(state: State) -> Widget:
+    if not (lesson := state.scenario[k.LESSON]):
+        return Button("Send everyone here", actions.send.order())
+    if lesson == OWN_FILE and OWN_FILE not in state.service(Guide).served:
+        return Hint("Students do not have this lesson's file. To send them to it, start the app with --lessons.")
+    afresh = go_to_step.order(int(state.scenario[k.STEP]))
+    return Button("Send everyone to this step", f"{afresh} {actions.send.order()}")
+
+
+def _tally(controls: Controls, room: Room) -> list[Widget]:
+    if not room.sent:
+        return []
+    sent, choices = _parsed(room.sent), None
+    said = "You sent everyone to a scenario."
+    with suppress(InputError):  # the server may no longer offer the lesson
+        if sent[k.LESSON]:
+            lesson, place = controls.state.service(Guide).lesson(sent[k.LESSON], sent[k.STEP]), int(sent[k.STEP])
+            said, choices = f"You sent everyone to step {place} of “{lesson.title}”.", lesson.step[place - 1].choices
+    return [Hint(said), *host_panels.tally(controls, room, choices)]
+
+
+def _progress(state: State, room: Room) -> Progress:
+    scenario, sent = state.scenario, _parsed(room.sent)
+    with suppress(InputError):
+        if sent[k.LESSON] and (scenario[k.LESSON], scenario[k.STEP]) == (sent[k.LESSON], sent[k.STEP]):
+            step = state.service(Guide).step(sent[k.LESSON], sent[k.STEP])
+            return Progress(room.turn, step.is_done(scenario), int(scenario[k.ANSWER]))
+    return Progress(room.turn)
 
 
 @lru_cache(maxsize=32)

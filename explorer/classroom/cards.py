@@ -1,0 +1,76 @@
+"""The room beside the other views: where a student submits a prior, or the lecturer sends everyone."""
+
+from collections.abc import Iterator, Sequence
+
+from explorer.classroom import actions
+from explorer.classroom.room import Member, Room, as_entry
+from explorer.scenario import link_keys as k
+from explorer.scenario.state import State
+from explorer.views.controls import section
+from explorer.views.elicit import ELICIT
+from explorer.views.explore import CLASS, EXPLORE
+from explorer.views.widgets import Box, Button, Hint, Widget, row
+
+_WAITING = {"locked": "The room is locked. Wait for the reveal.", "revealed": "The priors are revealed."}
+
+
+def student_card(state: State, room: Room, owner: str) -> Widget:
+    scenario, question = state.scenario, room.question
+    leave = Button("Leave the room", actions.leave.order(), "quiet")
+    if room.sent:
+        return section(
+            "aside", f"Room {room.code}", row(Button("Back to the class's start", actions.rejoin.order()), leave)
+        )
+    if not (actions.can_answer(scenario, question) or CLASS.is_open(scenario)):
+        return section("aside", f"Room {room.code}", row(Button("Back to the question", actions.rejoin.order()), leave))
+    onward = None
+    if CLASS.is_open(scenario):
+        order = EXPLORE.order if actions.can_answer(scenario, question) else actions.rejoin.order()
+        onward = Button("Set my prior", order) if question.stage == "open" else None
+    elif question.stage == "revealed":
+        onward = Button("See the class", CLASS.order)
+    elif before := room.round_before:
+        onward = Button(f"See round {before.round}", CLASS.order)
+    return section("student", question.title, *_answering(state, room, owner), row(onward, leave))
+
+
+def host_card(state: State, room: Room, owner: str, send: Widget, tally: Sequence[Widget]) -> Widget:
+    """She may give a prior of her own too."""
+    may_answer = actions.can_answer(state.scenario, room.question) and room.question.stage == "open" and not room.sent
+    return section(
+        "aside",
+        f"Room {room.code}",
+        send,
+        *tally,
+        *([Hint(room.question.title, "item"), *_answering(state, room, owner)] if may_answer else ()),
+        Button("See the class", CLASS.order, "quiet"),
+    )
+
+
+def _answering(state: State, room: Room, owner: str) -> Iterator[Widget]:
+    scenario, question = state.scenario, room.question
+    member, place, said = room.members.get(owner, Member()), question.place_of(owner), ""
+    if place is not None:
+        is_renamed = room.names[owner] != member.nickname and member.nickname
+        said = f"Submitted{f' as {room.names[owner]}' if is_renamed else ''}: {question.prior_at(place)}."
+    elif member.removed_from == question.id:
+        said = "The lecturer has removed your prior."
+    if question.stage != "open" or CLASS.is_open(scenario):
+        yield Hint(f"{said} {_WAITING.get(question.stage, '')}".strip() or "You have not submitted a prior.", "status")
+        return
+    if place is None:
+        advice = (
+            "You can submit another."
+            if said
+            else "Keep or change your prior, and submit it again."
+            if question.round > 1
+            else "Set your prior here, or in Elicit."
+        )
+    elif scenario[k.VIEW] == ELICIT.tab or question.entries[place].prior == as_entry(scenario.family, scenario.prior):
+        advice = "You can still change it."
+    else:
+        advice = "Submit again to send your change."
+    yield Hint(f"{said} {advice}".strip(), "status")
+    what = "Submit this fit" if ELICIT.is_open(scenario) else "Submit my prior"
+    nickname = Box("my_nickname", "Nickname (optional)", state.memory.nickname, "text")
+    yield row(nickname, Button(what, actions.submit.order(question.id), "primary"))

@@ -1,0 +1,105 @@
+"""Everyone's prior on one chart, which no one person can squash."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from explorer.base.formatting import counted
+from explorer.charts.axis import Axis
+from explorer.charts.chart import Bundle, Chart, Mark
+from explorer.charts.density import HEADROOM, Curve, bundle, density_lines, value_axis
+from explorer.charts.steady import Steady
+from explorer.classroom.room import Question
+from explorer.classroom.scores import outcome
+from explorer.scenario import link_keys as k
+from explorer.scenario.ranges import natural_range
+from explorer.stats.model import Data
+from explorer.stats.numerics.arrays import Array
+from explorer.stats.updating import HOPELESS
+from explorer.views import wording
+
+CURVES_ON_A_PHONE = 25
+_LONGEST_TITLE = 45
+
+
+def class_chart(question: Question, before: Question | None, data: Data, steady: Steady, most_curves: int) -> Chart:
+    pool, found, scenario = question.pool, outcome(question, data), question.scenario
+    curves = [Curve(pool, "prior", "solid", "Pool")]
+    if before and before.entries:
+        curves.insert(0, Curve(before.pool, "ink", "thin", f"Round {before.round}"))
+    likelihood = scenario.group.with_data(data).likelihood() if found else None
+    if found and likelihood:
+        curves.insert(0, Curve(likelihood, "likelihood", "broad", "Likelihood"))
+        curves.append(Curve(found.posterior, "posterior", "dashed", "Pool's posterior"))
+    is_titled = scenario[k.NAME] or len(question.text) > _LONGEST_TITLE or not scenario.asked_scale.is_natural
+    x = value_axis(
+        wording.axis_title(scenario) if is_titled else question.text,
+        [likelihood] if likelihood and likelihood.proper else [],
+        scenario.model.support,
+        steady,
+        zoomed=natural_range(scenario) is not None,
+        also=[*_in_sight(question), *(_in_sight(before) if before and before.entries else ())],
+    )
+
+    faint = max(0.6 - len(question.entries) / 400, 0.3)
+    crowd = [bundle(pool.stack, x, "prior", 0.7 * faint if found else faint)]
+    crowd += [bundle(found.posterior.stack, x, "posterior", faint)] if found else []
+    # One very sure person must not flatten everyone else, by their own curve or by their spike in the pool.
+    peaks = crowd[-1].y[:, 1:-1].max(1)
+    usual = min(float(np.quantile(peaks, 0.75, method="lower")), 1e100)
+    lines, y = density_lines(curves, x, steady if pool.has_atoms else Steady(), min(peaks.max(), 2 * usual))
+    if not pool.has_atoms:
+        most = HEADROOM * max(4 * usual, curves[0].shape(x).top if found else 0)
+        y = replace(y, high=steady.limits(y.label, 0, min(y.high, most or y.high))[1])
+    every = math.ceil(len(question.entries) / most_curves)
+    marks: list[Mark] = [*(replace(each, x=each.x[::every], y=y.per * each.y[::every]) for each in crowd), *lines]
+    discrete = [prior.atoms for _, prior in pool.components[::every] if prior.has_atoms]
+    marks[:0] = [Bundle(np.outer(at, (1, 1)), np.outer(chances, (0, 1)), "prior", faint) for at, chances in discrete]
+    return Chart(f"Density chart: {counted(len(question.entries), 'priors')} and their pool", x, y, marks)
+
+
+def students_chart(question: Question, before: Question | None, own: int | None) -> Chart:
+    chart, found = _shared_chart(question, before), outcome(question, question.scenario.data)
+    if own is None:
+        return chart
+    curves = [Curve(question.pool.components[own][1], "ink", "solid", "Your prior")]
+    if found and found.log_marginals[own] > HOPELESS:
+        curves.append(Curve(found.posterior.components[own][1], "three", "dashed", "Your posterior"))
+    lines, _ = density_lines(curves, chart.x, Steady(), on=chart.y)
+    own_tops = (
+        line.stems.y.max(initial=0) if line.stems else chart.y.per * curve.shape(chart.x).top
+        for curve, line in zip(curves, lines, strict=True)
+    )
+    top = min(max(chart.y.high, *(HEADROOM * each for each in own_tops)), 3 * chart.y.high)
+    return replace(chart, y=replace(chart.y, high=top), marks=[*chart.marks, *lines])
+
+
+def off_the_chart(question: Question, x: Axis) -> int:
+    lows, highs = _ends(question)
+    return int(((highs < x.low) | (lows > x.high)).sum())
+
+
+@lru_cache(maxsize=16)
+def _shared_chart(question: Question, before: Question | None) -> Chart:
+    """The same for everyone, and light enough to send to every phone in the hall at once."""
+    return class_chart(question, before, question.scenario.data, Steady(), CURVES_ON_A_PHONE)
+
+
+@lru_cache(maxsize=32)
+def _ends(question: Question) -> Array:
+    return question.pool.stack.quantile(np.array([[0.005], [0.995]])).clip(-1e100, 1e100)
+
+
+def _in_sight(question: Question) -> list[float]:
+    """The question's range, most people's priors, and whatever else is near those."""
+    lows, highs = ends = _ends(question)
+    core = list(natural_range(question.scenario) or ())
+    margin = 0.5 if core else 2
+    if len(lows) > 2:
+        core += [float(np.quantile(lows, 0.25, method="higher")), float(np.quantile(highs, 0.75, method="lower"))]
+    low, high = (min(core), max(core)) if core else (lows.min(), highs.max())
+    near = (ends >= low - margin * (high - low)) & (ends <= high + margin * (high - low))
+    spare = ((high - low) or abs(low) or 1) / 20 * question.pool.has_atoms
+    return [low - spare, high + spare, *ends[near].tolist()]

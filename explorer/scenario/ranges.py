@@ -1,0 +1,73 @@
+"""What the extremes say about the scale of a problem: a prior to start from, and how far its sliders should reach."""
+
+from contextlib import suppress
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import number, rounded
+from explorer.base.keys import Number
+from explorer.scenario import judgements, link
+from explorer.scenario import link_keys as k
+from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.normal import Normal
+from explorer.stats.distributions.parametric import Elicitable
+from explorer.stats.model import Data
+
+_PLACES = ("mode", "mean", "sample_mean")  # keys that are values of the parameter
+
+
+def natural_range(scenario: Scenario) -> tuple[float, float] | None:
+    """The extremes, as values of the family's own parameter. An SD of 0 is taken as a small one."""
+    if not judgements.has_extremes(scenario):
+        return None
+    (low, high), scale = judgements.extremes(scenario), scenario.asked_scale
+    floor, ceiling = scale.kind.support
+    low, high = max(low, high / 10 if scale.falling and low <= 0 else floor), min(high, ceiling)
+    if low >= high:
+        return None
+    low, high = sorted(map(scale.natural_point, (low, high)))
+    return low, high
+
+
+def starting_broadly(scenario: Scenario) -> Scenario:
+    """With a prior across the extremes, in round numbers and the app's opening form."""
+    (low, high), (floor, ceiling) = judgements.extremes(scenario), scenario.asked_scale.kind.support
+    if low < floor or high > ceiling:
+        allowed = f"from {number(floor)} to {number(ceiling)}" if ceiling < float("inf") else f"above {number(floor)}"
+        raise InputError(
+            f"The {scenario.asked_name} is {allowed}, so its range cannot be {number(low)} to {number(high)}."
+        )
+    form = scenario.family.priors.offered_forms[0]
+    values = form.express(_across(scenario, low, high))
+    assert values
+    stated = {
+        key.name: rounded(float(value), 2, spread=high - low if key.name in _PLACES else None)
+        for key, value in zip(form.keys, values, strict=True)
+    }
+    return link.changed(scenario, {k.TRUNCATE.name: None, k.ROBUST.name: None, **stated}, form)
+
+
+def reach(scenario: Scenario, key: Number) -> tuple[float, float] | None:
+    """For one of the prior's sliders: enough for a broad belief, or a narrow one anywhere between the extremes."""
+    if not (ends := natural_range(scenario)):
+        return None
+    if key.name in _PLACES:
+        return ends
+    if key not in scenario.form.keys:
+        return None
+    low, high = judgements.extremes(scenario)
+    quarter, values = (high - low) / 4, []
+    for start, end, spare in ((0, 4, 2), (0, 1, 1), (1.5, 2.5, 1), (3, 4, 1)):
+        with suppress(InputError):
+            prior = _across(scenario, low + start * quarter, low + end * quarter)
+            values += (
+                [spare * stated[scenario.form.keys.index(key)]] if (stated := scenario.form.express(prior)) else []
+            )
+    return (0, float(max(values))) if values else None
+
+
+def _across(scenario: Scenario, low: float, high: float) -> Distribution:
+    mean, sd, kind = (low + high) / 2, (high - low) / 4, scenario.asked_scale.kind
+    if not issubclass(kind, Elicitable):  # the SD is unknown too, and is guessed to be of the same order
+        return scenario.model.counterpart(Normal(mean=mean, sd=sd), Data(0, 0, sd))
+    return scenario.model.kind.of(*kind.from_moments(mean, sd).parameters.values())
