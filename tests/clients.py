@@ -20,9 +20,9 @@ class Client:
         await client.ask()
         return client
 
-    async def send(self, *edits: tuple[str, str], dragging: bool = False) -> None:
+    async def send(self, *edits: tuple[str, str], **more: Any) -> None:
         self.seq += 1
-        request = {"seq": self.seq, "link": self.link, "memory": self.memory, "edits": edits, "dragging": dragging}
+        request = {"seq": self.seq, "link": self.link, "memory": self.memory, "edits": edits, **more}
         await self.line.send(json.dumps({"method": "update", "data": {"explorer-edits": request}}))
 
     async def reply(self) -> dict[str, Any]:
@@ -30,11 +30,11 @@ class Client:
             pass
         return reply
 
-    async def ask(self, *edits: tuple[str, str], dragging: bool = False) -> dict[str, Any]:
-        await self.send(*edits, dragging=dragging)
+    async def ask(self, *edits: tuple[str, str], **more: Any) -> dict[str, Any]:
+        await self.send(*edits, **more)
         while True:
             reply = await self.reply()
             self.fragments |= reply["fragments"]
             if reply["seq"] == self.seq:
-                self.link, self.memory = reply["link"], reply["memory"]
+                self.link, self.memory = reply.get("link", self.link), reply.get("memory", self.memory)
                 return reply

@@ -10,6 +10,7 @@ from explorer.classroom.store import Listing
 from explorer.families import FAMILIES
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import Action
+from explorer.scenario.actions.page import hide_section
 from explorer.scenario.actions.switching import switch_app
 from explorer.scenario.state import State
 from explorer.views import panels
@@ -67,18 +68,11 @@ def _question_form(controls: Controls, action: Action, label: str, short_label: 
 def host_sections(controls: Controls, room: Room, tally: Sequence[Widget]) -> Iterator[Widget]:
     question, is_in_its_app = room.question, controls.scenario.family is room.question.scenario.family
     is_revealed = question.stage == "revealed"
-    # While a question is being written, the boxes of the data would be another one's.
-    is_writing = "questions" in (controls.state.memory.opened or ())
     yield section("room", f"Room {room.code}", *_running(room))
     if room.sent:
         yield section("sent", "The class is elsewhere", *tally)
-    if is_revealed and is_in_its_app:
-        entered = panels.data_section(controls, plain=True)
-        if not (is_writing and controls.scenario.family.data.needs_known):
-            yield entered._replace(children=(*entered.children, *_publishing(controls.state, question)))
-    elif is_revealed:
-        back = Button(f"Enter them in {question.scenario.family.title}", actions.return_to_published.order())
-        yield section("data", "Data", back)
+    if is_revealed:
+        yield _data(controls, question)
     yield controls.folded(
         "questions", f"Questions ({len(room.questions)}): add or choose", lambda: _questions(controls, room)
     )
@@ -124,6 +118,16 @@ def _running(room: Room) -> Iterator[Widget | None]:
     )
     if following:
         yield Button("Next question", actions.turn_to.order(following.id), "primary" * is_revealed)
+
+
+def _data(controls: Controls, question: Question) -> Widget:
+    """The known SD's box cannot serve this question's data and a new question at once."""
+    scenario, is_writing = controls.scenario, "questions" in (controls.state.memory.opened or ())
+    if scenario.family is not question.scenario.family or (is_writing and scenario.family.data.needs_known):
+        order = f"{hide_section.order('questions')} {actions.return_to_published.order()}"
+        return section("data", "Data", Button("Enter this question's data", order))
+    entered = panels.data_section(controls, plain=True)
+    return entered._replace(children=(*entered.children, *_publishing(controls.state, question)))
 
 
 def _questions(controls: Controls, room: Room) -> Iterator[Widget | None]:

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.gestures import enter, press
+from tests.browser.gestures import box, enter, expect_link, press, settle, touch_drag
 from tests.servers import serving
 
 
@@ -9,7 +9,7 @@ def test_a_class_from_question_to_download_across_a_restart(visit, tmp_path):
         host = visit(base=server.url)
         host.get_by_role("link", name="Class").click()
         expect(host.get_by_text("prior-explorer --share")).to_be_visible()
-        host.get_by_label("Question").fill("What share is <b>left-handed</b>?")
+        host.get_by_label("Question", exact=True).fill("What share is <b>left-handed</b>?")
         press(host, "Open the room")
         code = host.locator(".code").inner_text()
         expect(host.get_by_role("img", name=f"QR code for {server.url}?room={code}")).to_be_visible()
@@ -44,3 +44,48 @@ def test_a_class_from_question_to_download_across_a_restart(visit, tmp_path):
         host.once("dialog", lambda dialog: dialog.accept())
         press(host, "Delete the room")
         expect(ann.get_by_role("alert")).to_contain_text("deleted")
+
+
+def test_a_lecture_moves_a_phone_along_and_a_key_brings_the_room_back(visit, tmp_path):
+    host = visit("view=class")
+    host.get_by_label("Question", exact=True).fill("Left-handed?")
+    press(host, "Open the room")
+    phone = visit(f"room={host.locator('.code').inner_text()}", phone=True)
+    phone.get_by_label("Nickname").fill("Ann")
+    enter(phone, "Prior mode", 0.37)
+    press(host, "Questions (1): add or choose")
+    host.get_by_label("What it is about").select_option(label="Normal: mean")
+    settle(host)
+    host.get_by_label("Question", exact=True).fill("Height?")
+    enter(host, "Lowest plausible", 140)
+    enter(host, "Highest plausible", 200)
+    press(host, "Add the question")
+    press(host, "Next question")
+    expect(phone.get_by_role("heading", name="Height?")).to_be_visible()
+    touch_drag(phone, "Prior mean", 0.5, 0.75)
+    expect_link(phone, "mean=185")
+    press(phone, "Submit my prior")
+    phone.go_back()
+    expect(box(phone, "Prior mode")).to_have_value("0.37")
+
+    with host.expect_download() as download:
+        press(host, "Save my key, in case this browser forgets")
+    download.value.save_as(key := tmp_path / "key.txt")
+    forgetful = visit("view=class")
+    press(forgetful, "Your key: get your rooms back")
+    with forgetful.expect_file_chooser() as chooser:
+        press(forgetful, "Open a key…")
+    chooser.value.set_files(key)
+    expect(forgetful.get_by_role("button", name="Left-handed? and 1 more")).to_be_visible()
+    forgetful.reload()
+    forgetful.get_by_role("button", name="Left-handed? and 1 more").click()
+    press(forgetful, "Reveal")
+    expect(forgetful.get_by_role("row", name="Ann")).to_contain_text("Normal(185, SD 15)")
+    assert key.read_text().split()[-1] not in host.content() + forgetful.content() + forgetful.url
+
+    forgetful.get_by_text("Lessons", exact=True).click()
+    forgetful.get_by_role("link", name="2. The likelihood").click()
+    press(forgetful, "Next")
+    press(forgetful, "Send everyone to this step")
+    press(phone, "Same peak, but narrower")
+    expect(forgetful.get_by_text("1 of 1 finished")).to_be_visible()

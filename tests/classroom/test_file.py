@@ -55,7 +55,9 @@ def test_an_earlier_file_opens_whole_and_carries_on(released, version):
     assert "More?" in ann.catch_up().do("submit").text("card")
     host.do("delete_room")
     with closing(sqlite3.connect(released)) as db:
-        left = [db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in ("questions", "members", "entries")]
+        left = [
+            db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in ("questions", "members", "entries")
+        ]
     assert left == [1, 2, 2]
 
 
