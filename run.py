@@ -7,6 +7,7 @@ Each first installs the pinned requirements into .venv. Other arguments go to pr
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import venv
@@ -14,20 +15,38 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
-PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+IS_WINDOWS = os.name == "nt"
+PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if IS_WINDOWS else "bin/python"))
 TOOLS = ROOT / ".tools"
 TOOL_PACKAGES = ("python=3.11", "r-base", "jags", "pymc", "cmdstan")
 
 
+def succeeds(*arguments: str) -> bool:
+    try:
+        return subprocess.run([PYTHON, *arguments], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def ensure_environment() -> None:
+    """Mends one that was left half made, or whose Python has since been removed or upgraded."""
+    if succeeds("-c", "import pip.__main__"):
+        return
+    for stamp in ENVIRONMENT.glob("*.sha256"):
+        stamp.unlink()
+    if not (succeeds("-m", "ensurepip") and succeeds("-m", "pip", "--version")):
+        # Links, as `python -m venv` makes: a copy of some Pythons cannot find its libraries.
+        venv.create(ENVIRONMENT, clear=True, symlinks=not IS_WINDOWS, with_pip=True)
+
+
 def install(requirements: str) -> None:
     """Only when the pins have changed since last time."""
+    ensure_environment()
     stamp = ENVIRONMENT / f"{requirements}.sha256"
     wanted = hashlib.sha256((ROOT / requirements).read_bytes() + bytes(ROOT)).hexdigest()
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print("Installing into .venv, which takes a minute the first time…", file=sys.stderr)
-    if not Path(PYTHON).exists():
-        venv.create(ENVIRONMENT, with_pip=True)
     subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-r", requirements, "-e", "."], cwd=ROOT, check=True)
     stamp.write_text(wanted)
 
@@ -66,6 +85,13 @@ def verify(arguments: list[str]) -> int:
     return subprocess.call([conda, "run", "-p", TOOLS, *checks], cwd=ROOT)
 
 
+def hand_over(command: list[str]) -> int:
+    if not IS_WINDOWS:
+        os.execv(command[0], command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C reaches the app too, which stops in its own time
+    return subprocess.call(command)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Prior Explorer needs Python 3.11 or later.")
@@ -76,11 +102,13 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["verify"]:
         return verify(arguments[1:])
     install("requirements.txt")
-    if os.name == "nt":
-        return subprocess.call([PYTHON, "-m", "explorer", *arguments])
-    os.execv(PYTHON, [PYTHON, "-m", "explorer", *arguments])
-    return None
+    return hand_over([PYTHON, "-m", "explorer", *arguments])
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"This failed: {' '.join(map(str, error.cmd))}\nPut that right and run again, or delete .venv first.")
