@@ -17,6 +17,8 @@ def load_lessons(folder: Path | None = None) -> dict[str, Lesson]:
     """By file name, less any leading number. One of your own replaces a built-in one of the same name."""
     lessons = {}
     for path in [*sorted(BUILT_IN.glob("*.toml")), *sorted(folder.glob("*.toml") if folder else ())]:
+        if path.name.startswith("."):  # such as the ._coin.toml that macOS leaves beside coin.toml on a shared drive
+            continue
         try:
             lesson = parse_lesson(path.read_text(encoding="utf-8", errors="replace"))
         except InputError as error:

@@ -20,7 +20,7 @@ from explorer.exports import FORMATS
 from explorer.jobs.exporting import exported
 from explorer.jobs.preview import preview
 from explorer.scenario.link import LONGEST_LINK
-from explorer.web.hosting.sockets import is_same_origin
+from explorer.web.hosting.origins import is_same_origin
 from explorer.web.page.templating import macro
 
 T = TypeVar("T")
@@ -98,9 +98,8 @@ async def _body(request: Request, most: int, too_large: str) -> bytes:
 async def _in_worker(job: Callable[..., T], *arguments: Any) -> T:
     if _WORKERS.statistics().tasks_waiting > _MOST_WAITING:
         raise InputError("The server is busy with other files. Try again in a minute.")
-    if (main := sys.modules["__main__"]).__package__:
-        # Under `python -m shiny`: a worker would run this file again by its path, where relative imports fail.
-        vars(main).pop("__file__", None)
+    # A worker would run the main script again, which `python -m shiny` and Shiny Server's adapter cannot bear.
+    vars(sys.modules["__main__"]).pop("__file__", None)
     try:
         async with _WORKERS:
             with anyio.fail_after(_WORK_SECONDS):

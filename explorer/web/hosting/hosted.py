@@ -15,7 +15,6 @@ from explorer.web.hosting.static import CacheStatic
 
 def hosted_app(page: Tag, server: Callable[[Inputs, Outputs, Session], None]) -> App:
     def guarded(input: Inputs, output: Outputs, session: Session) -> None:
-        session.allow_reconnect("force")
         session.set_message_handler("uploadInit", None)  # Shiny's own uploads have no size limit
         server(input, output, session)
 

@@ -6,6 +6,7 @@ import ipaddress
 import socket
 import threading
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
@@ -53,6 +54,8 @@ def launch(app: str, host: str, port: int, open_browser: bool, lessons: Path | N
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in [*range(port, min(port + _PORTS_TRIED, 65536)), 0]:
+        if candidate and _answers(family, candidate):
+            continue
         try:
             listener = socket.create_server((host, candidate), family=family, backlog=2048)
         except OSError as error:
@@ -62,3 +65,12 @@ def _listen(host: str, port: int) -> socket.socket:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
     raise InputError(f"No port is free on {host}.")
+
+
+def _answers(family: socket.AddressFamily, port: int) -> bool:
+    """macOS and Windows let one program listen on 127.0.0.1 and another on 0.0.0.0, at the same port."""
+    with suppress(OSError), socket.socket(family) as probe:
+        probe.settimeout(0.2)  # Windows is slow to refuse
+        probe.connect(("::1" if family == socket.AF_INET6 else "127.0.0.1", port))
+        return True
+    return False

@@ -3,21 +3,25 @@
 import asyncio
 import contextlib
 import time
-from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from explorer.web.hosting.origins import is_same_origin
 
 LONGEST_MESSAGE = 400_000
 _MOST_UNSENT = 4_000_000
 _MESSAGES_PER_SECOND = 500
 _BURST = 100
+_MOST_UNREAD = 8
 _SECONDS_AT_THE_DOOR = 0.01
 _POLICY, _TOO_BIG = 1008, 1009
 # The page shows its own progress. Shiny's reports of it are three more messages for each picture, which cost a
 # quarter of the time from slider to chart. www/app.js copes without them.
 _UNNEEDED = ('{"busy"', '{"progress"', '{"recalculating"', '{"values": {}, "inputMessages": [], "errors": {}}')
 _GONE: Message = {"type": "websocket.disconnect", "code": _POLICY}
+_PING = '{"method":"ping"}'  # from www/lifeline.js
+_PONG: Message = {"type": "websocket.send", "text": '{"pong":true}'}
 
 
 class GuardSockets:
@@ -36,34 +40,42 @@ class GuardSockets:
             await send({"type": "websocket.close", "code": _POLICY})
 
 
-def is_same_origin(headers: Headers) -> bool:
-    """Browsers always send Origin here, so a request without one is not another site's page."""
-    origin = headers.get("origin")
-    return origin is None or urlsplit(origin).netloc.lower() == headers.get("host", "").lower()
-
-
 class _Socket:
-    """Shiny sends while it holds the lock that all visitors share, so here a send never waits."""
+    """Shiny sends while it holds the lock that all visitors share, so here a send never waits.
+
+    It does not read while it waits for that lock, so here a task reads ahead and answers pings.
+    """
 
     def __init__(self, receive: Receive, send: Send) -> None:
         self._receive, self._send = receive, send
         self._outbox: asyncio.Queue[Message] = asyncio.Queue()
+        self._inbox: asyncio.Queue[Message] = asyncio.Queue(_MOST_UNREAD)
         self._unsent = 0
         self._allowance, self._checked = float(_BURST), time.monotonic()
 
     async def serve(self, app: ASGIApp, scope: Scope) -> None:
-        writer = asyncio.create_task(self._write())
+        reader, writer = asyncio.create_task(self._read()), asyncio.create_task(self._write())
         try:
-            await app(scope, self.receive, self.send)
+            await app(scope, self._inbox.get, self.send)
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._outbox.join(), 1)
         finally:
+            reader.cancel()
             writer.cancel()
+
+    async def _read(self) -> None:
+        with contextlib.suppress(OSError, RuntimeError):
+            while (message := await self._next())["type"] != "websocket.disconnect":
+                if message.get("text") == _PING:
+                    await self.send(_PONG)
+                else:
+                    await self._inbox.put(message)
+        await self._inbox.put(_GONE)
 
     async def _write(self) -> None:
         while True:
             message = await self._outbox.get()
-            with contextlib.suppress(OSError, RuntimeError):  # the visitor has gone; `receive` will say so
+            with contextlib.suppress(OSError, RuntimeError):  # the visitor has gone; `_read` will say so
                 await self._send(message)
             self._unsent -= len(message.get("text") or "")
             self._outbox.task_done()
@@ -75,7 +87,7 @@ class _Socket:
         self._unsent += len(text)
         self._outbox.put_nowait(message)
 
-    async def receive(self) -> Message:
+    async def _next(self) -> Message:
         await self._pace()
         message = await self._receive()
         too_big = len(message.get("text") or message.get("bytes") or "") > LONGEST_MESSAGE

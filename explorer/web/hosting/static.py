@@ -20,7 +20,7 @@ _MOST_FILES = 100
 @dataclass(frozen=True)
 class _File:
     body: bytes
-    packed: bytes
+    packed: bytes | None
     headers: dict[str, str]
 
 
@@ -43,7 +43,7 @@ class CacheStatic:
         asked = Headers(scope=scope)
         if asked.get("if-none-match") == file.headers["etag"]:
             response = Response(status_code=304, headers=file.headers)
-        elif "gzip" in asked.get("accept-encoding", ""):
+        elif file.packed and "gzip" in asked.get("accept-encoding", ""):
             response = Response(file.packed, headers=file.headers | {"content-encoding": "gzip"})
         else:
             response = Response(file.body, headers=file.headers)
@@ -71,5 +71,6 @@ class CacheStatic:
             "x-content-type-options": "nosniff",
             "referrer-policy": "same-origin",
         }
-        self._files[path] = _File(body, gzip.compress(body), headers)
+        # Shiny Server adds its scripts to the page's head, which it could not find in a compressed page.
+        self._files[path] = _File(body, None if path == "/" else gzip.compress(body), headers)
         return self._files[path]
