@@ -63,11 +63,13 @@ def _wait_for(port: int, process: subprocess.Popen[bytes], log: Path) -> None:
 
 
 class SlowLine:
-    """Forwards a port with a delay each way, and can drop every connection."""
+    """Forwards a port with a delay each way, and can drop every connection, go quiet, or refuse websockets."""
 
     def __init__(self, target: int, one_way_seconds: float = 0) -> None:
         self._target, self._delay = target, one_way_seconds
         self._writers: list[asyncio.StreamWriter] = []
+        self._frozen: set[asyncio.StreamWriter] = set()
+        self.refuses_sockets = False
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
         opening = asyncio.start_server(self._connect, "127.0.0.1", 0)
@@ -77,6 +79,10 @@ class SlowLine:
     def drop(self) -> None:
         for writer in self._writers:
             self._loop.call_soon_threadsafe(writer.transport.abort)
+
+    def freeze(self) -> None:
+        """As when a phone leaves the network: nothing more arrives on today's connections, not even their end."""
+        self._frozen = set(self._writers)
 
     def close(self) -> None:
         self.drop()
@@ -89,5 +95,9 @@ class SlowLine:
 
     async def _pump(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         while chunk := await reader.read(1 << 16):
-            self._loop.call_later(self._delay, writer.write, chunk)
-        self._loop.call_later(self._delay, writer.close)
+            if self.refuses_sockets and chunk.startswith(b"GET /websocket/"):
+                break
+            if writer not in self._frozen:
+                self._loop.call_later(self._delay, writer.write, chunk)
+        if writer not in self._frozen:
+            self._loop.call_later(self._delay, writer.close)

@@ -1,5 +1,6 @@
-// What our own app adds to its explorer: menus, files, sharing, and keeping a lesson in sight.
+// What our own app adds to its explorer: menus, files, sharing, reconnecting, and keeping a lesson in sight.
 
+import "./lifeline.js";
 import { fileCommands } from "./files.js";
 import { channel, commands } from "./page.js";
 import { save, sharingCommands } from "./sharing.js";

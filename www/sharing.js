@@ -1,5 +1,6 @@
 // Taking things out of the page: the link, exported files and code.
 
+import { copy } from "./clipboard.js";
 import { act, currentLink, hasRefused, settled, toast } from "./page.js";
 
 const codeDialog = document.getElementById("code-dialog");
@@ -12,17 +13,6 @@ export function save(name, contents) {
   const href = URL.createObjectURL(new Blob([contents]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-// navigator.clipboard is missing over plain http, which is how a class reaches a laptop.
-async function copy(text, button) {
-  if (navigator.clipboard) return navigator.clipboard.writeText(text);
-  const box = Object.assign(document.createElement("textarea"), { value: text, className: "unseen" });
-  button.after(box);
-  box.select();
-  document.execCommand("copy");
-  box.remove();
-  button.focus();
 }
 
 // The link lacks a refused value, so nothing leaves the page while a box shows one.
@@ -57,7 +47,7 @@ reportDialog.addEventListener("close", () => act("hide:report"));
 
 export const sharingCommands = {
   async "copy-link"(_, button) {
-    await copy(await address(), button);
+    await copy(address(), button);
     toast("Link copied");
   },
   export: download,
@@ -77,7 +67,7 @@ export const sharingCommands = {
     codeDialog.showModal();
   },
   async "copy-code"(_, button) {
-    await copy(codeText.textContent, button);
+    await copy(Promise.resolve(codeText.textContent), button);
     button.textContent = "Copied";
     setTimeout(() => (button.textContent = "Copy"), 1500);
   },

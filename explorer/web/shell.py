@@ -11,7 +11,8 @@ from explorer.web.page.templating import macro
 
 
 def page_shell(*contents: TagChild, navigation: Sequence[TagChild]) -> Tag:
-    scripts = sorted(path.name for path in assets.WWW.glob("*.js"))
+    # Shiny has already asked for bindings.js, and Firefox fails a second request.
+    scripts = sorted({path.name for path in assets.WWW.glob("*.js")} - {"bindings.js"})
     header = ui.tags.header(
         ui.h1(ui.img(src=assets.address("icon.svg"), alt="", width=26, height=26), "Prior Explorer"),
         ui.tags.nav(ui.div(id="apps", data_slot=True), *navigation, aria_label="Apps"),
@@ -19,6 +20,6 @@ def page_shell(*contents: TagChild, navigation: Sequence[TagChild]) -> Tag:
     )
     return ui.tags.html(
         ui.tags.head(ui.HTML(macro("shell", "head")(assets.address, scripts))),
-        ui.tags.body(header, ui.tags.main(*contents)),
+        ui.tags.body(ui.HTML(macro("shell", "notices")()), header, ui.tags.main(*contents)),
         lang="en",
     )
