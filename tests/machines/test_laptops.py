@@ -11,13 +11,14 @@ import pytest
 
 from explorer.lessons.library import BUILT_IN, load_lessons
 from explorer.web import assets
-from explorer.web.hosting import launch
+from explorer.web.hosting import launch, open_files
 from tests.clients import Client
 from tests.servers import free_port, serving
 from tests.web.test_server import asynchronous, fetch
 
 
 def crowd(stack, port, size):
+    open_files.raise_limit()
     for _ in range(size):
         stack.enter_context(socket.create_connection(("127.0.0.1", port)))
 
