@@ -1,12 +1,14 @@
-// What our own app adds to its explorer: menus, files, sharing, and keeping a lesson in sight.
+// What our own app adds to its explorer: menus, files, sharing, reconnecting, and keeping a lesson in sight.
 
+import "./lifeline.js";
 import { fileCommands } from "./files.js";
+import { keyCommands } from "./keys.js";
 import { channel, commands } from "./page.js";
 import { save, sharingCommands } from "./sharing.js";
 
 let lessonPlace, lessonDone;
 
-Object.assign(commands, sharingCommands, fileCommands);
+Object.assign(commands, sharingCommands, fileCommands, keyCommands);
 
 // Our server leaves out Shiny's reports of progress, without which Shiny would refuse an output as unexpected.
 jQuery(document).on("shiny:message", (event) => {
