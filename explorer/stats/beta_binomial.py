@@ -9,59 +9,78 @@ from explorer.stats.numerics.arrays import Array, Floats
 
 _LONGEST_TABLE = 1_000_000
 _TERMS_PER_INTEGRAL = 20_000  # about where one integral becomes cheaper than the sum
+_STEPS_PER_INTEGRAL = 2000  # the same for a walk, against integrals that are done together
+_LONGEST_WALK = 200_000
 
 
 def at_least(prior: Beta, successes: Floats, trials: Floats) -> Array:
-    """P(X ≥ successes), exact to rounding far into the tail."""
+    """P(X ≥ successes), exact to rounding far into the tail. A stack of priors runs along the last axis."""
     successes = np.clip(np.ceil(successes), 0, np.add(trials, 1))
-    if not np.ndim(trials):
-        if trials <= min(_LONGEST_TABLE, _TERMS_PER_INTEGRAL * np.size(successes)):
-            return _table(float(prior.alpha), float(prior.beta), int(trials))[successes.astype(int)]
-        return np.reshape([_integral(prior, k, float(trials)) for k in np.ravel(successes)], np.shape(successes))
-    trials = np.asarray(trials, float)
-    if len(trials) > 1 and (np.diff(trials) == 1).all() and np.isin(np.diff(successes), (0, 1)).all():
-        return _walk(prior, successes, trials)
-    return np.array([at_least(prior, k, n) for k, n in zip(successes, trials, strict=True)])
+    most = min(_LONGEST_TABLE / np.size(prior.alpha), _TERMS_PER_INTEGRAL * np.size(successes))
+    if np.size(trials) == 1 and np.max(trials) <= most:
+        tables = _tables(tuple(np.ravel(prior.alpha)), tuple(np.ravel(prior.beta)), int(np.max(trials)))
+        return tables[successes.astype(int), np.arange(tables.shape[1]) if np.ndim(prior.alpha) else 0]
+    if np.ndim(prior.alpha):
+        shapes = np.broadcast(prior.alpha, prior.beta)
+        return np.stack([at_least(Beta(*each), successes[..., 0], np.asarray(trials)[..., 0]) for each in shapes], -1)
+    failures = np.asarray(trials - successes + 1)  # so many would rule it out
+    tails, open_ = np.array(successes <= 0, float), (successes > 0) & (failures > 0)
+    if open_.any():
+        counts = np.array((np.asarray(successes)[open_], failures[open_]))
+        steps = np.diff(counts)
+        is_path = (steps >= 0).all() and 0 < steps.sum() <= min(_STEPS_PER_INTEGRAL * steps.shape[1], _LONGEST_WALK)
+        tails[open_] = _walk(prior, *counts) if is_path and np.ndim(trials) else _integrals(prior, *counts)
+    return tails[()]
 
 
 @lru_cache(maxsize=8)
+def _tables(alphas: tuple[float, ...], betas: tuple[float, ...], trials: int) -> Array:
+    return np.stack([_table(alpha, beta, trials) for alpha, beta in zip(alphas, betas, strict=True)], -1)
+
+
 def _table(alpha: float, beta: float, trials: int) -> Array:
     k = np.arange(trials, dtype=float)
     log_ratios = np.log((trials - k) * (alpha + k) / ((k + 1) * (beta + (trials - k - 1))))
     logs = np.append(0, np.cumsum(log_ratios))
-    tails = np.cumsum(np.exp(logs - logs.max())[::-1])[::-1]
-    return np.append(tails / tails[0], 0)
+    logs -= logs.max()
+    low, high = np.flatnonzero(logs > -745)[[0, -1]]  # exp is ten times slower where it underflows
+    sums, tails = np.cumsum(np.exp(logs[low : high + 1])[::-1])[::-1], np.zeros(trials + 2)
+    tails[:low], tails[low : high + 1] = 1, sums / sums[0]
+    return tails
 
 
-def _integral(prior: Beta, successes: float, trials: float) -> float:
-    """X ≥ k exactly when a Beta(k, n-k+1) falls below the parameter.
+def _integrals(prior: Beta, successes: Array, failures: Array) -> Array:
+    """The successes come before the failures exactly when a Beta(successes, failures) falls below the parameter.
 
     On the logit scale, the narrower density times the other's tail is smooth and log-concave,
     so once its peak is found the trapezoid rule converges geometrically.
     """
-    if not 0 < successes <= trials:
-        return float(successes <= 0)
-    parameter, order = LogitBeta(prior.alpha, prior.beta), LogitBeta(successes, trials - successes + 1)
-    narrow, tail = (order, parameter.sf) if order.sd < parameter.sd else (parameter, order.cdf)
+    own = np.array([[prior.alpha], [prior.beta]])
+    is_sharp = LogitBeta(successes, failures).sd < LogitBeta(prior.alpha, prior.beta).sd
+    narrow = LogitBeta(*np.where(is_sharp, (failures, successes), own))  # mirrored, so that either needs a lower tail
+    wide = LogitBeta(*np.where(is_sharp, own[::-1], (successes, failures)))
     low, high = narrow.mean - 40 * narrow.sd, narrow.mean + 40 * narrow.sd
-    for points in (41, 161 if narrow.sd > 0.1 else 49):
+    members = np.arange(len(successes))
+    for points in (41, 161 if np.max(narrow.sd) > 0.1 else 49):
         z = np.linspace(low, high, points)
-        values = narrow.pdf(z) * tail(z)
-        kept = np.flatnonzero(values >= 1e-16 * values.max())
-        low, high = z[max(int(kept[0]) - 1, 0)], z[min(int(kept[-1]) + 1, points - 1)]
-    return min(float(values.sum() * (z[1] - z[0])), 1.0)
+        values = narrow.pdf(z) * wide.cdf(z)
+        kept = values >= 1e-16 * values.max(0)
+        first, last = kept.argmax(0), points - 1 - kept[::-1].argmax(0)
+        low, high = z[np.maximum(first - 1, 0), members], z[np.minimum(last + 1, points - 1), members]
+    return np.minimum(values.sum(0) * (z[1] - z[0]), 1.0)
 
 
-def _walk(prior: Beta, successes: Array, trials: Array) -> Array:
-    """Along consecutive study sizes, each tail differs from the one before by a single term."""
-    a, b = prior.alpha, prior.beta
-    raised = np.diff(successes) == 1
-    n = trials[:-1]
-    k = np.where(raised, successes[:-1], successes[:-1] - 1)
-    possible = (k >= 0) & (k <= n)
-    k = np.clip(k, 0, n)
-    posterior = Beta(a + k, b + (n - k))
-    at = np.minimum(posterior.mean, 1 - 1e-16)
-    log_chance = Beta(k + 1, n - k + 1).logpdf(at) - np.log1p(n) + prior.logpdf(at) - posterior.logpdf(at)
-    change = np.exp(log_chance) * possible * np.where(raised, -(b + (n - k)), a + k) / (a + b + n)
-    return np.clip(at_least(prior, successes[0], trials[0]) + np.append(0, np.cumsum(change)), 0, 1)
+def _walk(prior: Beta, successes: Array, failures: Array) -> Array:
+    """With one more success or failure, the tail changes by a single term, and that term by a simple ratio."""
+    a, b, s, f = prior.alpha, prior.beta, successes[0], failures[0]
+    runs = np.column_stack((np.diff(successes), np.diff(failures))).astype(int)
+    raised = np.tile((True, False), len(runs)).repeat(runs.ravel())
+    total, hits = s + f + np.arange(len(raised)), s + raised.cumsum() - raised
+    count = np.where(raised, hits, total - hits)
+    log_ratios = np.log((np.where(raised, a, b) + count) * total / ((a + b + total) * count))
+    posterior = Beta(a + s, b + f)
+    at = min(posterior.mean, 1 - 1e-16)
+    first = Beta(s, f).logpdf(at) + prior.logpdf(at) - posterior.logpdf(at) + np.log(at * (1 - at))
+    changes = np.exp(first + np.append(0, log_ratios[:-1].cumsum())) / np.where(raised, -count, count)
+    moved = np.append(0, changes.cumsum())[(successes + failures - s - f).astype(int)]
+    return np.clip(at_least(prior, s, s + f - 1) + moved, 0, 1)

@@ -15,6 +15,7 @@ from explorer.stats.predictive import MOST_RESULT
 from explorer.stats.updating import of_posteriors
 
 _FARTHEST = 1e5  # SDs of the result; beside a likelihood farther out, the prior would be lost in rounding
+_TIE = 1e-4  # well past a table's error
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Boundary:
     conclusion: Conclusion
     known: float
     largest: int
+    table: Distribution | None = None  # integrated in the prior's place, which then only settles near ties
 
     def at(self, sizes: Array) -> Array:
         """As `Study.critical` gives it."""
@@ -86,5 +88,17 @@ class Boundary:
             rising=self._upwards,
         )
 
+    def is_far(self, critical: Array, sizes: Array) -> Flags:
+        """Whether it lies where rounding, or the limits of the search, could have moved it."""
+        centre, sd, _, _ = self._frame(sizes)
+        return (abs(critical - centre) > _FARTHEST / 100 * sd) | self._is_positive & (critical < 1e-8 * centre)
+
     def _probability(self, results: Array, sizes: Array) -> Array:
-        return of_posteriors(self.conclusion.probability, self.prior, self.model, Studies(results, sizes, self.known))
+        def under(prior: Distribution, at: Flags | slice) -> Array:
+            data = Studies(results[at], sizes[at], self.known)
+            return of_posteriors(self.conclusion.probability, prior, self.model, data)
+
+        found = under(self.table or self.prior, slice(None))
+        if self.table and self.model.discrete and (close := abs(found - self.conclusion.certainty) < _TIE).any():
+            found[close] = under(self.prior, close)
+        return found

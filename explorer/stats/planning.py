@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -13,8 +14,9 @@ from explorer.base.errors import InputError
 from explorer.stats.boundary import Boundary
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.tabulated import tabulated
 from explorer.stats.model import AnyModel, Data, Studies
-from explorer.stats.numerics.arrays import Array, Flags
+from explorer.stats.numerics.arrays import Array, Flags, Integers
 from explorer.stats.numerics.search import first_whole, invert
 from explorer.stats.predictive import MOST_RESULT, Predictive, predictive_tail
 from explorer.stats.scales import Scale
@@ -22,6 +24,7 @@ from explorer.stats.updating import has_closed_form, of_posteriors, posterior
 
 MOST_STUDY = 1_000_000
 _MOST_EXACT_RESULTS, _MOST_INTEGRATED_RESULTS = 400, 100
+_FEW_COMPONENTS, _FEW_TAILS = 6, 60  # past which posteriors, and predicted results, come from a table
 _MOST_TRIED = 3000  # sizes tried one by one, where each takes an integral
 
 
@@ -83,43 +86,50 @@ class Study:
         sizes = np.asarray(sizes, float)
         if not has_closed_form(self.analysis, self.model):
             return self._integrated.at(sizes)
+        if self._table(self.analysis):
+            with suppress(InputError):  # floating point cannot follow the integral, but the formulas hold
+                found = self._integrated.at(sizes)
+                if (far := self._integrated.is_far(found, sizes)).any():
+                    found[far] = self._by_formulas(sizes[far])
+                return found
+        return self._by_formulas(sizes)
+
+    @cached_property
+    def _integrated(self) -> Boundary:
+        return Boundary(self.model, self.analysis, self.conclusion, self.known, self.limit, self._table(self.analysis))
+
+    def _table(self, prior: Distribution) -> Distribution | None:
+        """Past a few components, one integral over their sum is cheaper than the formula for each."""
+        is_large = len(prior.components) > _FEW_COMPONENTS and has_closed_form(prior, self.model)
+        return tabulated(prior) if is_large else None
+
+    def _by_formulas(self, sizes: Array) -> Array:
         low, high = (np.broadcast_to(end, sizes.shape) for end in self.model.result_range(sizes))
 
-        def after(result: Array) -> Distribution:
-            return posterior(self.analysis, self.model, Studies(np.clip(result, low, high), sizes, self.known))
+        def probability(result: Array, at: Integers | slice = slice(None)) -> Array:
+            data = Studies(np.clip(result, low[at], high[at]), sizes[at], self.known)
+            return of_posteriors(self.conclusion.probability, self.analysis, self.model, data)
 
-        def past_boundary(result: Array) -> Flags:
-            return self.conclusion.holds(after(result)) == self.upwards
+        def past_boundary(result: Array, at: Integers | slice = slice(None)) -> Flags:
+            return self.conclusion.is_reached(probability(result, at)) == self.upwards
 
         if not self.model.discrete:
             least, most = np.maximum(low, -1e100) + 1e-100, np.full(sizes.shape, 1e100)
-            boundary = invert(
-                lambda result: self.conclusion.probability(after(result)),
-                self.conclusion.certainty,
-                least,
-                most,
-                rising=self.upwards,
-            )
+            boundary = invert(probability, self.conclusion.certainty, least, most, rising=self.upwards)
             return np.select([boundary == least, boundary == most], [low, 1e100], boundary)
         start, stop = low, np.minimum(high + 1, MOST_RESULT)
         if len(sizes) > 200 and (np.diff(sizes) > 0).all():
             # The boundary rises with the size, so a sparse pass fences in the rest.
             posts = np.append(np.arange(0, len(sizes) - 1, 16), len(sizes) - 1)
-            fence = self._boundary(sizes[posts])
+            fence = self._by_formulas(sizes[posts]) + (not self.upwards)
             before = np.minimum(np.arange(len(sizes)) // 16, len(posts) - 2)
             start, stop = fence[before], np.minimum(fence[before + 1], stop)
-        elif np.isinf(high).all():
-            stop = np.minimum(4 * self.model.result_at(self.conclusion.threshold, sizes) + 64, MOST_RESULT)
-            stop = np.where(past_boundary(stop), np.ceil(stop), MOST_RESULT)
-        boundary = first_whole(lambda result: past_boundary(result.astype(float)), start, stop).astype(float)
-        return boundary - (not self.upwards)
-
-    @cached_property
-    def _integrated(self) -> Boundary:
-        return Boundary(self.model, self.analysis, self.conclusion, self.known, self.limit)
-
-    def _boundary(self, sizes: Array) -> Array:
-        return self.critical(sizes) + (not self.upwards)
+        else:
+            near = np.minimum(np.ceil(4 * self.model.result_at(self.conclusion.threshold, sizes) + 64), stop)
+            stop = np.where(past_boundary(near), near, stop) if (near < stop).any() else stop
+        found, at = np.array(stop, float), np.flatnonzero(start < stop)
+        found[at] = first_whole(lambda result: past_boundary(result.astype(float), at), start[at], stop[at])
+        return found - (not self.upwards)
 
     def possible(self, critical: Array, sizes: Array) -> Flags:
         low, high = self.model.result_range(sizes)
@@ -130,7 +140,8 @@ class Study:
         """The probability, under the design prior, that the study convinces."""
         sizes = np.asarray(sizes, float)
         critical = self.critical(sizes) if critical is None else critical
-        return predictive_tail(self.design, self.model, Studies(critical, sizes, self.known), upper=self.upwards)
+        design = (len(sizes) > 1 and self._table(self.design)) or self.design  # one size keeps its far tail
+        return predictive_tail(design, self.model, Studies(critical, sizes, self.known), upper=self.upwards)
 
     def power(self, value: float, sizes: ArrayLike, critical: Array) -> Array:
         """The probability that the study convinces when the parameter is `value`."""
@@ -150,32 +161,53 @@ class Study:
         start = _first_on_grid(lenient, grid)
         if start is None:
             return Smallest(int(small[reached.argmax()]), None) if reached.any() else None
-        stop = _first_on_grid(strict, np.append(start[0], grid[grid > start[0]]))
-        window = np.arange(start[0], (stop[1] if stop else min(self.limit, 2 * start[1] + 5000)) + 1)
-        if len(window) > _MOST_TRIED and not all(has_closed_form(p, self.model) for p in (self.analysis, self.design)):
-            window, stop = self._tops(window, target), None
-        sizes = np.append(small, window)
-        reached = np.append(reached, self.assurance(window) >= target)
+        stop = _first_on_grid(strict, np.append(start[0], grid[grid > start[0]])) if self.model.discrete else start
+        low, high = start[0], stop[1] if stop else min(self.limit, 2 * start[1] + 5000)
+        if not all(has_closed_form(p, self.model) for p in (self.analysis, self.design)) and high - low > _MOST_TRIED:
+            posts = np.unique(np.linspace(low, high, _MOST_TRIED // 10).round())
+            if (~self._is_one_tooth(posts, critical := self.critical(posts))).sum() > _MOST_TRIED // 20:
+                first = int((self.assurance(posts, critical) >= target).argmax())
+                low, high, stop = posts[max(first - 1, 0)], posts[first], None
+        window, is_reached = self._along_teeth(low, high, target)
+        sizes, reached = np.append(small, window), np.append(reached, is_reached)
         if not reached.any():
             return None
         misses = np.append(0, sizes[~reached])
         steady = int(misses.max()) + 1 if stop and target < self.ceiling else None
         return Smallest(int(sizes[reached].min()), steady)
 
-    def _tops(self, window: Array, target: float) -> Array:
-        """The sizes at which each tooth of a long saw peaks, and all those up the first tooth that is high enough.
+    def _along_teeth(self, low: float, high: float, target: float) -> tuple[Array, Flags]:
+        """Sizes that include the first to reach the target and the last to miss it, and whether each reaches it.
 
-        Teeth are that long only where events are rare, so they are few.
+        Along one tooth the assurance moves one way, so its two ends speak for it.
         """
-        posts = np.unique(np.linspace(window[0], window[-1], _MOST_TRIED // 10).round())
-        critical = self.critical(posts)
-        steps = np.flatnonzero(np.diff(critical))
-        if not self.model.discrete or len(steps) > _MOST_TRIED // 20:
-            steps = steps[:0]
-        after = first_whole(lambda at: self.critical(at) != critical[steps], posts[steps] + 1, posts[steps + 1])
-        tops = np.unique(np.concatenate((posts, after, after - 1)))
-        first = int((self.assurance(tops) >= target).argmax())
-        return np.arange(tops[max(first - 1, 0)], tops[first] + 1)
+        sizes, critical, new = np.empty(0), np.empty(0), np.unique(np.linspace(low, high, 200).round())
+        while len(new):
+            order = (sizes := np.append(sizes, new)).argsort()
+            sizes, critical = sizes[order], np.append(critical, self.critical(new))[order]
+            gaps = np.flatnonzero(~self._is_one_tooth(sizes, critical))
+            new = np.setdiff1d(np.linspace(sizes[gaps], sizes[gaps + 1], 7).round(), sizes)
+        is_whole = self._is_one_tooth(sizes, critical)
+        is_end = ~(np.append(False, is_whole) & np.append(is_whole, False))
+        slopes = np.diff(critical) / np.diff(sizes)
+        is_end[1:-1] |= slopes[1:] != slopes[:-1]
+        sizes, critical = sizes[is_end], critical[is_end]
+        reached = self.assurance(sizes, critical) >= target
+        rises = np.flatnonzero(~reached[:-1] & reached[1:])
+        found: list[float] = []
+        for at in np.unique(np.append(rises[:1], rises[-1:])):
+            start, stop = sizes[at : at + 2]
+            while stop - start > 1:
+                new = np.unique(np.linspace(start, stop, 10).round())
+                holds = self.assurance(new, np.interp(new, sizes, critical).round()) >= target
+                start, stop = new[(first := int(np.append(holds[1:-1], True).argmax())) : first + 2]
+            found += [start, stop]
+        return np.append(sizes, found), np.append(reached, np.arange(len(found)) % 2 == 1)
+
+    def _is_one_tooth(self, sizes: Array, critical: Array) -> Flags:
+        """Whether from each size to the next the convincing count, or the count that it leaves, stays the same."""
+        steps, is_bounded = np.diff(critical), math.isfinite(self.model.result_range(1.0)[1])
+        return ((steps == 0) | is_bounded & (steps == np.diff(sizes))) & self.model.discrete
 
     def _shifted(self, sizes: Array, leniency: int) -> Array:
         shift = 0 if not self.model.discrete else -leniency if self.upwards else leniency
@@ -188,13 +220,21 @@ class Study:
         counts = [len(each) for each in results]
         data = Studies(np.concatenate(results), np.repeat(sizes, counts), self.known)
         tails = np.array([[(1 - mass) / 2], [(1 + mass) / 2]])
-        ends = of_posteriors(lambda after: after.quantile(tails), self.analysis, self.model, data)
+        ends = None
+        if table := self._table(self.analysis):
+            with suppress(InputError):
+                ends = of_posteriors(lambda after: after.quadrature.quantile(tails), table, self.model, data)
+        if ends is None:
+            ends = of_posteriors(lambda after: after.quantile(tails), self.analysis, self.model, data)
         low, high = scale.points(ends) if scale else ends
         return np.add.reduceat(np.concatenate(weights) * abs(high - low), np.cumsum([0, *counts[:-1]]))
 
     def _results(self, size: float) -> tuple[Array, Array]:
         """Every likely result where they are few; otherwise Gauss-Legendre nodes over the quantiles."""
-        predictive = Predictive(self.model, self.design, size, self.known)
+        table, is_bounded = self._table(self.design), math.isfinite(self.model.result_range(size)[1])
+        # A table pays sooner where each component's tail is a sum over the results.
+        design = table if table and (is_bounded or len(self.design.components) > _FEW_TAILS) else self.design
+        predictive = Predictive(self.model, design, size, self.known)
         nodes, weights = _NODES
         parts = [(share, part) for share, part in self.design.components if share]
         is_closed = has_closed_form(self.design, self.model)
@@ -206,12 +246,15 @@ class Study:
         if self.model.result_range(size)[1] <= most:
             edges = np.arange(self.model.result_range(size)[1] + 2.0)
             return _with_chances(predictive, edges)
-        quantiles = (predictive.quantile if is_closed else predictive.rough_quantile)(
-            np.array([1e-10, *nodes, 1 - 1e-10])
+        quantile = (
+            predictive.smooth_quantile if table else predictive.quantile if is_closed else predictive.rough_quantile
         )
-        if self.model.discrete and quantiles[-1] - quantiles[0] <= most:
+        if not self.model.discrete:
+            return np.clip(quantile(nodes), -1e100, 1e100), weights
+        quantiles = quantile(np.array([1e-10, *nodes, 1 - 1e-10]))
+        if quantiles[-1] - quantiles[0] <= most:
             return _with_chances(predictive, np.arange(quantiles[0], quantiles[-1] + 2))
-        return np.clip(quantiles[1:-1], -1e100, 1e100), weights
+        return quantiles[1:-1], weights
 
     def smallest_for_width(self, width: float, mass: float, scale: Scale | None = None) -> int | None:
         """The squared reciprocal of the width is nearly linear in the size, so interpolation homes in fast."""
@@ -252,9 +295,9 @@ def _first_on_grid(holds: Callable[[Array], Flags], grid: Array) -> tuple[float,
     while (found := holds(grid)).any():
         first = int(found.argmax())
         low, high = grid[max(first - 1, 0)], grid[first]
-        if high - low <= 200 + high / 20:
+        if high - low <= 60 + high / 1000:
             return low, high
-        grid = np.unique(np.geomspace(low, high, 6).round())
+        grid = np.unique(np.geomspace(low, high, 8).round())
     return None
 
 

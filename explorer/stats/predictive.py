@@ -1,7 +1,7 @@
 """What a distribution of the parameter says about the result of a study."""
 
 from dataclasses import dataclass
-from functools import singledispatch
+from functools import lru_cache, singledispatch
 
 import numpy as np
 from scipy import special
@@ -15,12 +15,15 @@ from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.nearby import invert_near, whole_near
 from explorer.stats.numerics.quadrature import Quadrature
 from explorer.stats.numerics.search import first_whole, invert
-from explorer.stats.updating import has_closed_form, in_batches
+from explorer.stats.updating import has_closed_form, in_batches, in_slices
 
 MOST_RESULT = 2**53  # beyond it, doubles skip whole numbers
 _FARTHEST = 1e200
 _TABLED = special.ndtr(np.linspace(-3.6, 3.6, 13))
 _SDS = np.array([-4, -1.8, 0, 1.8, 4])[:, None]
+_PROBITS = np.array([-32, -20, -12, -8, -6.5, -5.5, *np.linspace(-4.5, 4.5, 27), 5.5, 6.5, 8, 12, 20, 32])
+_PASSES, _CHORD, _BEND = 8, 3e-4, 0.7
+_LAST_DIGITS = 5  # past this probit, rounding in the cdf would show
 
 
 @singledispatch
@@ -56,7 +59,13 @@ def _(prior: Discrete, model: AnyModel, data: Studies, *, upper: bool) -> Array:
 
 @predictive_tail.register
 def _(prior: Mixture, model: AnyModel, data: Studies, *, upper: bool) -> Array:
-    if not (has_closed_form(prior, model) or prior.has_atoms):
+    if has_closed_form(prior, model):
+
+        def summed(some: Studies) -> Array:
+            return predictive_tail(prior.active.stack, model, some.beside_an_axis(), upper=upper) @ prior.active.weights
+
+        return np.minimum(in_slices(summed, prior, data), 1)
+    if not prior.has_atoms:
         return predictive_tail.dispatch(Distribution)(prior, model, data, upper=upper)
     tails = (weight * predictive_tail(part, model, data, upper=upper) for weight, part in prior.components if weight)
     return np.minimum(sum(tails), 1)
@@ -91,16 +100,55 @@ class Predictive:
     @np.errstate(all="ignore")
     def rough_quantile(self, p: Array) -> Array:
         """From one table of the cdf, for a prior that has to be integrated."""
-        model, (low, high) = self.model, self._range
-        values = np.unique(self.prior.quantile(_TABLED))
-        centres, sds = model.result_at(values, self.size), model.result_sd(values, self.size, self.known)
-        is_positive = low >= 0 and not model.discrete
-        results = centres * np.exp(_SDS * sds / centres) if is_positive else centres + _SDS * sds
-        results = np.nan_to_num(results, nan=high).clip(low, high)
-        results = np.unique(results.round() if model.discrete else results)
+        model, results = self.model, self._around(np.unique(self.prior.quantile(_TABLED)), _SDS)
+        is_positive = self._range[0] >= 0 and not model.discrete
         probits = np.maximum.accumulate(special.ndtri(self.at_most(results)).clip(-9, 9))
         found = np.interp(special.ndtri(p), probits, np.log(results) if is_positive else results)
         return np.exp(found) if is_positive else np.ceil(found) if model.discrete else found
+
+    @np.errstate(all="ignore")
+    def smooth_quantile(self, p: Array) -> Array:
+        """From a table of the cdf that is filled in near each quantile, for a prior with no corners or atoms."""
+        model, wanted = self.model, special.ndtri(p)
+        is_positive = self._range[0] >= 0 and not model.discrete
+        to_line, from_line = (np.log, np.exp) if is_positive else (np.asarray, np.asarray)
+        new = self._around(_values_across(self.prior), _PROBITS * (1 if model.rising else -1))
+        results = probits = np.empty(0)
+        for _ in range(_PASSES):
+            order = (results := np.append(results, new)).argsort()
+            results, probits = results[order], np.append(probits, self._probits(new, wanted.max()))[order]
+            rising = np.maximum.accumulate(probits)
+            after = rising.searchsorted(wanted).clip(0, len(results) - 1)
+            before = np.maximum(after - 1, 0)
+            left, right = to_line(results[before]), to_line(results[after])
+            share = np.nan_to_num((wanted - rising[before]) / (rising[after] - rising[before])).clip(0, 1)
+            found = from_line(left + share * (right - left))
+            found = np.where(right > left, np.ceil(found).clip(left + 1), right) if model.discrete else found
+            # A chord's error is about the product of the distances to its ends, unless the cdf has a shelf there.
+            is_long = abs((wanted - rising[before]) * (rising[after] - wanted)) > _CHORD
+            slopes = np.pad(np.log(np.diff(rising) / np.diff(to_line(results))), 2)
+            is_bent = ~(abs(slopes[after + np.array([[0], [2]])] - slopes[after + 1]).max(0) < _BEND)
+            has_room = right - left > model.discrete
+            tried, middles = found[has_room & is_long], from_line((left + right)[has_room & is_bent] / 2)
+            new = np.concatenate((tried, tried - model.discrete, middles))
+            if not len(new := np.setdiff1d(np.floor(new) if model.discrete else new, results)):
+                break
+        return found
+
+    def _probits(self, results: Array, most: float) -> Array:
+        """Of the cdf, with their digits kept up to `most`."""
+        probits = special.ndtri(self.at_most(results))
+        if most > _LAST_DIGITS and (far := probits > _LAST_DIGITS).any():
+            probits[far] = -special.ndtri(self.at_least(results[far] + self.model.discrete))
+        return probits.clip(-8, 8)
+
+    def _around(self, values: Array, sds: Array) -> Array:
+        """The possible results that lie so many of their SDs from those that these values of the parameter point to."""
+        model, (low, high) = self.model, self._range
+        centres, gaps = model.result_at(values, self.size), sds * model.result_sd(values, self.size, self.known)
+        results = centres * np.exp(gaps / centres) if low >= 0 and not model.discrete else centres + gaps
+        results = np.nan_to_num(results, nan=high).clip(low, high)
+        return np.unique(results.round() if model.discrete else results)
 
     def chances(self, edges: Array) -> Array:
         """The probability from each edge up to, but without, the next."""
@@ -133,3 +181,8 @@ class Predictive:
             return np.zeros(np.shape(p)), np.full(np.shape(p), np.minimum(most, model.result_range(self.size)[1]))
         exact = model.predictive_quantile(part, p, self.size, self.known)
         return exact, exact
+
+
+@lru_cache(maxsize=4)
+def _values_across(prior: Distribution) -> Array:
+    return prior.quantile(special.ndtr(_PROBITS.clip(-6.5, 6.5)))

@@ -19,6 +19,7 @@ from explorer.stats.numerics.arrays import Array, Floats
 
 HOPELESS = -1e11  # a log marginal likelihood whose posterior would be lost in rounding
 _FEW, _MOST = 40, 400  # studies in a batch
+_AT_ONCE = 50_000  # studies times components
 _CELLS_BY_STUDIES = 6000  # about where a further batch costs less than it saves
 
 
@@ -50,12 +51,24 @@ def in_batches(work: Callable[[Studies], Array], model: AnyModel, data: Studies)
     return found.reshape(found.shape[:-1] + shape)[()]
 
 
+def in_slices(work: Callable[[Studies], Array], prior: Distribution, data: Studies) -> Array:
+    """So that memory does not grow with the studies times the components."""
+    both, count = np.broadcast(data.result, data.size), len(prior.components)
+    if both.ndim != 1 or both.size * count <= _AT_ONCE:
+        return work(data)
+    step, fields = _AT_ONCE // count, (data.result, data.size)
+    slices = (
+        [np.asarray(v)[at : at + step] if np.size(v) > 1 else v for v in fields] for at in range(0, both.size, step)
+    )
+    return np.concatenate([work(Studies(result, size, data.known)) for result, size in slices], -1)
+
+
 def of_posteriors(
     figure: Callable[[Distribution], Array], prior: Distribution, model: AnyModel, data: Studies
 ) -> Array:
     """A figure of the posterior of each of any number of studies."""
     if has_closed_form(prior, model):
-        return figure(posterior(prior, model, data))
+        return in_slices(lambda some: figure(posterior(prior, model, some)), prior, data)
     return in_batches(lambda batch: figure(posterior(prior, model, batch)), model, data)
 
 
