@@ -5,12 +5,13 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.stats.distributions.beta import Beta, LogitBeta
-from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.arrays import Array, Floats, Integers
 
 _LONGEST_TABLE = 1_000_000
 _TERMS_PER_INTEGRAL = 20_000  # about where one integral becomes cheaper than the sum
 _STEPS_PER_INTEGRAL = 2000  # the same for a walk, against integrals that are done together
 _LONGEST_WALK = 200_000
+_UNDERFLOW = -745.0
 
 
 def at_least(prior: Beta, successes: Floats, trials: Floats) -> Array:
@@ -18,8 +19,11 @@ def at_least(prior: Beta, successes: Floats, trials: Floats) -> Array:
     successes = np.clip(np.ceil(successes), 0, np.add(trials, 1))
     most = min(_LONGEST_TABLE / np.size(prior.alpha), _TERMS_PER_INTEGRAL * np.size(successes))
     if np.size(trials) == 1 and np.max(trials) <= most:
-        tables = _tables(tuple(np.ravel(prior.alpha)), tuple(np.ravel(prior.beta)), int(np.max(trials)))
-        return tables[successes.astype(int), np.arange(tables.shape[1]) if np.ndim(prior.alpha) else 0]
+        tails, starts, firsts, lasts = _tables(
+            tuple(np.ravel(prior.alpha)), tuple(np.ravel(prior.beta)), int(np.max(trials))
+        )
+        found = tails[starts + successes.astype(int).clip(firsts, lasts) - firsts]
+        return found if np.ndim(prior.alpha) else found.reshape(successes.shape)[()]
     if np.ndim(prior.alpha):
         shapes = np.broadcast(prior.alpha, prior.beta)
         return np.stack([at_least(Beta(*each), successes[..., 0], np.asarray(trials)[..., 0]) for each in shapes], -1)
@@ -34,19 +38,31 @@ def at_least(prior: Beta, successes: Floats, trials: Floats) -> Array:
 
 
 @lru_cache(maxsize=8)
-def _tables(alphas: tuple[float, ...], betas: tuple[float, ...], trials: int) -> Array:
-    return np.stack([_table(alpha, beta, trials) for alpha, beta in zip(alphas, betas, strict=True)], -1)
+def _tables(
+    alphas: tuple[float, ...], betas: tuple[float, ...], trials: int
+) -> tuple[Array, Integers, Integers, Integers]:
+    """End to end; with where each starts, and its first and last count."""
+    firsts, tables = zip(*(_table(alpha, beta, trials) for alpha, beta in zip(alphas, betas, strict=True)), strict=True)
+    lengths = np.array([len(table) for table in tables])
+    return np.concatenate(tables), lengths.cumsum() - lengths, np.array(firsts), np.array(firsts) + lengths - 1
 
 
-def _table(alpha: float, beta: float, trials: int) -> Array:
-    k = np.arange(trials, dtype=float)
-    log_ratios = np.log((trials - k) * (alpha + k) / ((k + 1) * (beta + (trials - k - 1))))
-    logs = np.append(0, np.cumsum(log_ratios))
-    logs -= logs.max()
-    low, high = np.flatnonzero(logs > -745)[[0, -1]]  # exp is ten times slower where it underflows
-    sums, tails = np.cumsum(np.exp(logs[low : high + 1])[::-1])[::-1], np.zeros(trials + 2)
-    tails[:low], tails[low : high + 1] = 1, sums / sums[0]
-    return tails
+def _table(alpha: float, beta: float, trials: int) -> tuple[int, Array]:
+    """The first count whose chance does not underflow, and the tails from there until they are 0."""
+    mean, reach = int(trials * alpha / (alpha + beta)), 4000
+    while True:
+        first, last = max(mean - reach, 0), min(mean + reach, trials)
+        k = np.arange(first, last, dtype=float)
+        log_ratios = np.log((trials - k) * (alpha + k) / ((k + 1) * (beta + (trials - k - 1))))
+        logs = np.append(0, np.cumsum(log_ratios))
+        logs -= logs.max()
+        highest = max(logs[0] if first else _UNDERFLOW, logs[-1] if last < trials else _UNDERFLOW)
+        if highest <= _UNDERFLOW:
+            break
+        reach = int(reach * max(2, 1.2 * _UNDERFLOW / min(highest, -1)))
+    low, high = np.flatnonzero(logs > _UNDERFLOW)[[0, -1]]
+    sums = np.cumsum(np.exp(logs[low : high + 1])[::-1])[::-1]
+    return first + int(low), np.append(sums / sums[0], 0)
 
 
 def _integrals(prior: Beta, successes: Array, failures: Array) -> Array:

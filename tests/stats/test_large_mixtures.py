@@ -115,6 +115,13 @@ def test_no_interpolated_quantile_lands_between_narrow_components():
     assert found == approx(below.searchsorted(p), rel=2e-3)
 
 
+@pytest.mark.parametrize(("a", "b"), [(2, 40_000), (40_000, 0.5), (0.5, 0.5), (3e4, 7e4), (0.2, 3)])
+def test_tails_from_a_table_that_leaves_out_what_underflows(a, b):
+    n = 100_000
+    expected = np.append(stats.betabinom.pmf(np.arange(n, -1, -1), n, a, b).cumsum()[::-1], 0)
+    assert beta_binomial.at_least(Beta(a, b), np.arange(n + 2), n) == approx(expected, rel=1e-8, abs=1e-300)
+
+
 @pytest.mark.parametrize(("a", "b", "rate"), [(2, 40_000, 1e-4), (40_000, 2, 1 - 1e-4), (3, 7, 0.35)])
 @pytest.mark.parametrize("step", [1, 7, 900, 30_000])
 def test_tails_along_a_curve(a, b, rate, step):
