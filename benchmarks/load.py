@@ -4,9 +4,10 @@ import asyncio
 import json
 import random
 import re
+import sqlite3
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import numpy as np
 import psutil
@@ -92,6 +93,12 @@ async def fetch(server: Server, paths: Sequence[str], method: str = "GET", body:
     writer.close()
 
 
+async def page_files(server: Server) -> list[str]:
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    writer.write(b"GET / HTTP/1.0\r\n\r\n")
+    return ["", *dict.fromkeys(re.findall(r'(?:src|href)="(lib/[^"]+)"', (await reader.read()).decode()))]
+
+
 async def arrive(server: Server, paths: Sequence[str]) -> Client:
     await fetch(server, paths)
     return await Client.open(server.socket_url, FULL_BETA)
@@ -139,9 +146,7 @@ async def capacity() -> None:
 async def neighbours() -> None:
     with app() as server:
         student = await our_student(server)
-        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
-        writer.write(b"GET / HTTP/1.0\r\n\r\n")
-        paths = ["", *dict.fromkeys(re.findall(r'(?:src|href)="(lib/[^"]+)"', (await reader.read()).decode()))]
+        paths = await page_files(server)
 
         async def come_and_go() -> None:
             for client in await asyncio.gather(*(arrive(server, paths) for _ in range(200))):
@@ -190,6 +195,70 @@ async def neighbours() -> None:
         print(f"Memory is {sizes[1]:.0f} MB before, and {sizes[-1]:.0f} MB after, 2,000 more visitors come and go.")
 
 
+HEAVY = {
+    "A pool of 200, interval width": "view=plan&curve=width&future=300&mixture="
+    + ",".join(f"1:{random.uniform(2, 30):.1f}:{random.uniform(5, 90):.1f}" for _ in range(200)),
+    "Four rare-event betas": "mixture=1:2:40000,1:3:60000,1:1:30000,1:5:90000&view=plan",
+    "Two groups, one logit-normal": "groups=2&view=plan&prior=logitnormal:0:1&future=2000",
+}
+
+
+async def light_work(server: Server, paths: Sequence[str]) -> list[float]:
+    """The p95, in milliseconds, of each of: a move in Explore, one in Elicit, a lesson's button, and a page load."""
+    explore = await our_student(server)
+    elicit = await Client.open(server.socket_url, "view=elicit&lowest=0&highest=1&judged=0.25:0.05,0.5:0.3,0.75:0.9")
+    lesson = await Client.open(server.socket_url, "lesson=likelihood")
+
+    async def load() -> None:
+        await (await arrive(server, paths)).line.close()
+
+    moves: list[Move] = [
+        explore,
+        lambda: elicit.ask(("judged.1.1", f"{random.uniform(0.2, 0.6):.3f}"), dragging=True),
+        lambda: lesson.ask(("do", f"step:{random.randint(1, 4)}")),
+        load,
+    ]
+    return [await p95([move], 5, 0.06) for move in moves]
+
+
+async def heavy_neighbours() -> None:
+    with app() as server:
+        paths = await page_files(server)
+        host = await Client.open(server.socket_url, "view=class", "f" * 32)
+        await host.ask(("my_question", "Q"), ("do", "open_room"))
+
+        async def beside(name: str, link: str, edit: Callable[[], tuple[str, str]]) -> None:
+            quiet = await light_work(server, paths)
+            users = [await Client.open(server.socket_url, link, f"{n:032x}") for n in range(4)]
+            busy = asyncio.gather(*(_keep_asking(user, edit) for user in users))
+            loaded = await light_work(server, paths)
+            busy.cancel()
+            for user in users:
+                await user.line.close()
+            with suppress(asyncio.CancelledError):
+                await busy
+            await asyncio.sleep(0.3)
+            process = psutil.Process(server.process.pid)
+            cells = (f"{now:.0f} ms ({now / before:.1f}×)" for before, now in zip(quiet, loaded, strict=True))
+            row(name, *cells, f"{process.cpu_percent(1):.0f}%")
+
+        heading(
+            "p95 against a quiet server, with four in", "Explore", "Elicit", "Lesson", "Page load", "Busy once they go"
+        )
+        for name, link in HEAVY.items():
+            await beside(name, link, lambda: ("future", str(random.randint(200, 900))))
+        with closing(sqlite3.connect(server.log.parent / "rooms.sqlite", isolation_level=None)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            await beside("A room whose file is locked", re.findall(r"room=\w+", host.link)[0], lambda: ("do", "submit"))
+
+
+async def _keep_asking(user: Client, edit: Callable[[], tuple[str, str]]) -> None:
+    while True:
+        reply = await user.ask(edit())
+        while reply.get("more"):
+            reply = await user.ask()
+
+
 async def _flood(client: Client) -> None:
     for _ in range(100_000):
         await client.send(("mode", f"{random.random():.4f}"))
@@ -199,3 +268,4 @@ async def _flood(client: Client) -> None:
 if __name__ == "__main__":
     asyncio.run(capacity())
     asyncio.run(neighbours())
+    asyncio.run(heavy_neighbours())

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from explorer.base.formatting import round_up
+from explorer.base.pacing import checkpoint
 from explorer.charts.axis import Axis
 
 T = TypeVar("T")
@@ -77,6 +78,7 @@ class Steady:
         if self.patience == math.inf or not is_new:
             until = time.perf_counter() + self.patience
             while work.progress is not None and time.perf_counter() < until:
+                checkpoint()
                 del self._work[name]  # work that fails must not pass for whole
                 work.progress = next(work.steps, None)
                 self._work[name] = work

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from explorer.base.pacing import checkpoint
 from explorer.stats.distributions.beta import Beta, LogitBeta
 from explorer.stats.numerics.arrays import Array, Floats, Integers
 
@@ -51,6 +52,7 @@ def _table(alpha: float, beta: float, trials: int) -> tuple[int, Array]:
     """The first count whose chance does not underflow, and the tails from there until they are 0."""
     mean, reach = int(trials * alpha / (alpha + beta)), 4000
     while True:
+        checkpoint()
         first, last = max(mean - reach, 0), min(mean + reach, trials)
         k = np.arange(first, last, dtype=float)
         log_ratios = np.log((trials - k) * (alpha + k) / ((k + 1) * (beta + (trials - k - 1))))

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import special
 
 from explorer.base.errors import InputError
+from explorer.base.pacing import checkpoint
 from explorer.stats.distributions.beta import Beta
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.distributions.normal import Normal
@@ -124,6 +125,7 @@ class MetaAnalysis:
         (mean, sd), variance = self.overall, np.square(taus)[:, None]
         z = self.link.start(self.results, self.sizes) + 0 * variance
         for _ in range(_MOST_STEPS):
+            checkpoint()
             slope, curve = self._slopes(z)
             kept = 1 / (1 + curve * variance)
             precision = sd**-2 + (curve * kept).sum(1)
@@ -163,6 +165,7 @@ class MetaAnalysis:
         u = tau * (curve * (near[:, None] - mu) + slope) / (1 + curve * tau**2)
         longest = self.link.stride / np.maximum(tau, 1e-100)
         for _ in range(_MOST_STEPS):
+            checkpoint()
             slope, curve = self._slopes((mu + tau * u).clip(*self.link.ends))
             precision = 1 + curve * tau**2
             step = (tau * slope - u) / precision

@@ -6,6 +6,7 @@ from functools import lru_cache, singledispatch
 import numpy as np
 from scipy import special
 
+from explorer.base.pacing import checkpoint
 from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
@@ -62,6 +63,7 @@ def _(prior: Mixture, model: AnyModel, data: Studies, *, upper: bool) -> Array:
     if has_closed_form(prior, model):
 
         def summed(some: Studies) -> Array:
+            checkpoint()
             return predictive_tail(prior.active.stack, model, some.beside_an_axis(), upper=upper) @ prior.active.weights
 
         return np.minimum(in_slices(summed, prior, data), 1)

@@ -9,6 +9,7 @@ from propcache.api import cached_property
 from scipy import special
 
 from explorer.base.errors import InputError
+from explorer.base.pacing import checkpoint
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.contrast import Contrast
 from explorer.stats.distributions.discrete import Discrete
@@ -179,6 +180,7 @@ class Trial:
         along = np.log(results) if are_amounts else results
         spans: list[tuple[int, int]] = []
         while len(fresh):
+            checkpoint()
             solved = self._solved(results[fresh], (centre + sd * expected)[fresh])
             known[fresh] = (solved - centre[fresh]) / sd[fresh]
             limit[fresh] = 1.0 * (solved >= high[fresh]) - (solved <= low[fresh])

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from explorer.base.errors import InputError
+from explorer.base.pacing import checkpoint
 from explorer.stats.distributions.beta import LogitBeta
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma
@@ -50,6 +51,7 @@ class UnknownSdStudy(Study):
     def assurance(self, sizes: ArrayLike, critical: Array | None = None) -> Array:
         sizes, total = np.asarray(sizes, float), np.zeros(np.shape(sizes))
         for weight, design in Joint(self.design).parts:
+            checkpoint()
             law, twice_rate = LogitBeta(_half_freedom(sizes), design.shape), 2 * design.rate
             with np.errstate(divide="ignore"):
                 share = law.cdf(np.log(self._most_squares(sizes) / twice_rate).clip(-1e4, 1e4))
@@ -67,6 +69,7 @@ class UnknownSdStudy(Study):
         sizes, prior, total = np.asarray(sizes, float), self._prior, np.zeros(np.shape(sizes))
         shape, mean_size = prior.shape + sizes / 2, prior.mean_size + sizes
         for weight, design in Joint(self.design).parts:
+            checkpoint()
             squares = 2 * design.rate * np.exp(_rough(LogitBeta(_half_freedom(sizes), design.shape), _NODES))
             gaps = _means_given(design, sizes, squares).quantile(_NODES[:, None]) - prior.centre
             rates = prior.rate + squares / 2 + prior.mean_size * sizes / mean_size * gaps**2 / 2

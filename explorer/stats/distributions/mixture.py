@@ -9,6 +9,7 @@ import numpy as np
 from propcache.api import cached_property
 
 from explorer.base.formatting import number
+from explorer.base.pacing import checkpoint
 from explorer.stats.distributions.discrete import TIE, Discrete
 from explorer.stats.distributions.distribution import GRID_TAILS, Argument, Atoms, Distribution
 from explorer.stats.distributions.parametric import Parametric
@@ -140,16 +141,19 @@ class Mixture(Distribution):
 
     @np.errstate(divide="ignore")
     def logpdf(self, x: Floats) -> Array:
+        checkpoint()
         terms = self.active.stack.logpdf(np.asarray(x)[..., None]) + np.log(self.active.weights)
         return np.logaddexp.reduce(terms, axis=-1)
 
     def cdf(self, x: Floats) -> Array:
+        checkpoint()
         return np.minimum((self.weights * self.stack.cdf(np.asarray(x)[..., None])).sum(-1), 1)
 
     def below(self, x: Floats) -> Array:
         return np.minimum((self.weights * self.stack.below(np.asarray(x)[..., None])).sum(-1), 1)
 
     def sf(self, x: Floats) -> Array:
+        checkpoint()
         return np.minimum((self.weights * self.stack.sf(np.asarray(x)[..., None])).sum(-1), 1)
 
     def quantile(self, p: Floats, *, upper: bool = False) -> Array:

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 from propcache.api import cached_property
 
+from explorer.base.pacing import checkpoint
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.integrated import Integrated
 from explorer.stats.distributions.mixture import Mixture
@@ -84,6 +85,7 @@ def tabulated(prior: Distribution) -> Tabulated | None:
 
     def exact(x: Array) -> Array:
         def summed(points: Array) -> Array:
+            checkpoint()
             terms = stack.log_kernel(points[:, None]) + constants
             most = terms.max(1).clip(-1e300, 1e300)
             return most + np.log(np.exp(np.maximum(terms - most[:, None], -50)).sum(1))

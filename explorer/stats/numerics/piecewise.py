@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.polynomial import chebyshev
 
+from explorer.base.pacing import checkpoint
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.whole_line import WholeLine
 
@@ -33,6 +34,7 @@ class Piecewise:
         lows, widths = edges[:-1], np.diff(edges)
         starts, found, spare = [], [], _MOST_CELLS
         while len(lows):
+            checkpoint()
             if (spare := spare - len(lows)) < 0:
                 return None
             x, log_slope = line.x_and_log_slope(lows[:, None] + widths[:, None] * (_NODES + 1) / 2)

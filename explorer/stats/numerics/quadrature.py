@@ -13,6 +13,7 @@ from propcache.api import cached_property
 from scipy import special
 
 from explorer.base.errors import InputError
+from explorer.base.pacing import checkpoint
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.whole_line import WholeLine
 
@@ -117,6 +118,7 @@ class Quadrature:
         density, below = heights @ _TO_DENSITY, heights @ _TO_BELOW
         low, high, place = -np.ones_like(share), np.ones_like(share), 2 * share - 1
         for _ in range(60):
+            checkpoint()
             basis = np.cos(np.arccos(place)[..., None] * np.arange(_ORDER + 1))
             excess = (basis * below).sum(-1) - share
             if not (open_ := abs(excess) > 1e-10).any():
@@ -191,6 +193,7 @@ class Quadrature:
         masses, spare = None, float(_MOST_CELLS)
         self.is_resolved = True
         for rounds_left in range(60, -1, -1):
+            checkpoint()
             logs = self._heights((lows[:, None] + widths[:, None] * _NODES)[..., None])
             before, self._peak = self._peak, np.maximum(self._peak, logs.max((0, 1)))
             heights = logs - self._peak

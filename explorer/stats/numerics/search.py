@@ -9,6 +9,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from explorer.base.pacing import checkpoint
 from explorer.stats.numerics.arrays import Array, Flags, Floats, Integers
 
 _MAGNITUDE_BITS = np.int64(2**63 - 1)
@@ -18,6 +19,7 @@ def first_whole(holds: Callable[[Integers], Flags], low: ArrayLike, high: ArrayL
     """The least whole number from `low` to `high` that `holds`; `high` is taken to hold."""
     low, high = np.broadcast_arrays(np.asarray(low, np.int64), np.asarray(high, np.int64))
     while (open_ := low < high).any():
+        checkpoint()
         middle = (low >> 1) + (high >> 1) + (low & high & 1)
         found = holds(middle)
         low, high = np.where(open_ & ~found, middle + 1, low), np.where(open_ & found, middle, high)
@@ -49,6 +51,7 @@ def invert(
         done = (at_before >= 0) | (at_x <= 0)
         answer: Array = np.where(at_before >= 0, low, high)
         for step in range(160):
+            checkpoint()
             if done.all():
                 break
             guess = x - at_x * (x - before) / (at_x - at_before)
@@ -84,6 +87,7 @@ def root(function: Callable[[float], Floats], low: float, high: float, tolerance
     """Where `function` changes sign, or the end nearer to zero if it does not."""
 
     def finite(x: float) -> float:
+        checkpoint()
         return min(max(float(function(x)), -1e300), 1e300)
 
     at_low, at_high = finite(low), finite(high)
