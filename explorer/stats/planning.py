@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
@@ -25,6 +27,7 @@ from explorer.stats.updating import has_closed_form, of_posteriors, posterior
 MOST_STUDY = 1_000_000
 _MOST_EXACT_RESULTS, _MOST_INTEGRATED_RESULTS = 400, 100
 _FEW_COMPONENTS, _FEW_TAILS = 6, 60  # past which posteriors, and predicted results, come from a table
+_NODES, _MOST_SHELVES, _APART = 48, 7, 0.7  # the last in SDs of each side
 _MOST_TRIED = 3000  # sizes tried one by one, where each takes an integral
 
 
@@ -235,7 +238,7 @@ class Study:
         # A table pays sooner where each component's tail is a sum over the results.
         design = table if table and (is_bounded or len(self.design.components) > _FEW_TAILS) else self.design
         predictive = Predictive(self.model, design, size, self.known)
-        nodes, weights = _NODES
+        nodes, weights = _nodes(_NODES)
         parts = [(share, part) for share, part in self.design.components if share]
         is_closed = has_closed_form(self.design, self.model)
         if not self.model.discrete and len(parts) <= 3 and is_closed:  # each one's own quantiles have a closed form
@@ -246,6 +249,8 @@ class Study:
         if self.model.result_range(size)[1] <= most:
             edges = np.arange(self.model.result_range(size)[1] + 2.0)
             return _with_chances(predictive, edges)
+        if is_closed:
+            nodes, weights = _nodes_between(self._shelves(size))
         quantile = (
             predictive.smooth_quantile if table else predictive.quantile if is_closed else predictive.rough_quantile
         )
@@ -255,6 +260,18 @@ class Study:
         if quantiles[-1] - quantiles[0] <= most:
             return _with_chances(predictive, np.arange(quantiles[0], quantiles[-1] + 2))
         return quantiles[1:-1], weights
+
+    @np.errstate(all="ignore")
+    def _shelves(self, size: float) -> Array:
+        """The probabilities at which the predicted result leaps from one group of components to the next."""
+        (means, sds), shares = self.design.component_moments, np.array([share for share, _ in self.design.components])
+        centres, own_sds = self.model.result_at(means, size), self.model.result_sd(means, size, self.known)
+        reach = _APART * np.hypot(own_sds, self.model.result_at(means + sds, size) - centres)
+        order = np.argsort(centres)
+        below, above = np.maximum.accumulate((centres + reach)[order]), (centres - reach)[order][::-1]
+        gaps = np.minimum.accumulate(above)[::-1][1:] - below[:-1]
+        widest = np.argsort(-gaps)[:_MOST_SHELVES]
+        return np.unique([0, 1, *shares[order].cumsum()[widest[gaps[widest] > 0]].round(9)])
 
     def smallest_for_width(self, width: float, mass: float, scale: Scale | None = None) -> int | None:
         """The squared reciprocal of the width is nearly linear in the size, so interpolation homes in fast."""
@@ -301,11 +318,17 @@ def _first_on_grid(holds: Callable[[Array], Flags], grid: Array) -> tuple[float,
     return None
 
 
-def _nodes() -> tuple[Array, Array]:
+@cache
+def _nodes(count: int) -> tuple[Array, Array]:
     # Substituting p = sin² crowds the nodes towards the tails, where the quantile function is steep.
-    x, weights = np.polynomial.legendre.leggauss(48)
+    x, weights = np.polynomial.legendre.leggauss(count)
     angle = (x + 1) * math.pi / 4
     return np.sin(angle) ** 2, weights * np.sin(2 * angle) * math.pi / 4
 
 
-_NODES = _nodes()
+def _nodes_between(cuts: Array) -> tuple[Array, Array]:
+    rules = [(low, high - low, *_nodes(max(math.ceil(_NODES * (high - low)), 12))) for low, high in pairwise(cuts)]
+    return (
+        np.concatenate([low + width * nodes for low, width, nodes, _ in rules]),
+        np.concatenate([width * weights for _, width, _, weights in rules]),
+    )

@@ -8,6 +8,8 @@ from pytest import approx
 from scipy import optimize, special, stats
 
 from explorer.families import FAMILIES
+from explorer.scenario import link
+from explorer.scenario.supposing import width_study
 from explorer.stats import beta_binomial
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.beta import Beta
@@ -156,3 +158,13 @@ def test_memory_does_not_grow_with_sizes_times_components():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 60e6
+
+
+def test_the_expected_width_under_components_far_apart_is_the_sum_over_every_result():
+    size, parts = 1500, ((0.37, 3, 600), (0.63, 400, 500))
+    results, wanted = np.arange(size + 1), 0
+    for weight, alpha, beta in parts:  # each result leaves all the weight on one of them
+        low, high = stats.beta.ppf([[0.025], [0.975]], alpha + results, beta + size - results)
+        wanted += weight * stats.betabinom.pmf(results, size, alpha, beta) @ (high - low)
+    study = width_study(link.parse("mixture=0.37:3:600,0.63:400:500&width=0.1"))
+    assert study.expected_widths([size], 0.95)[0] == approx(wanted, rel=1e-3)
