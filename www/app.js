@@ -1,12 +1,11 @@
-// What our own app adds to its explorer: menus, files, sharing, reconnecting, and keeping a lesson in sight.
+// What our own app adds to its explorer: menus, files, keys, lessons, sharing and reconnecting.
 
+import "./lesson.js";
 import "./lifeline.js";
 import { fileCommands } from "./files.js";
 import { keyCommands } from "./keys.js";
 import { channel, commands } from "./page.js";
 import { save, sharingCommands } from "./sharing.js";
-
-let lessonPlace, lessonDone;
 
 Object.assign(commands, sharingCommands, fileCommands, keyCommands);
 
@@ -17,20 +16,7 @@ jQuery(document).on("shiny:message", (event) => {
   for (const output of Object.entries(event.message.values)) Shiny.shinyapp.receiveOutput(...output);
 });
 
-channel.onReply((reply, idle) => {
-  if (reply.download) save(...reply.download);
-  if (reply.link && idle && !channel.isDragging()) followLesson(reply.link);
-});
-
-// On a phone the lesson's card is above the controls, out of sight when a task is finished.
-function followLesson(link) {
-  const keys = new URLSearchParams(link);
-  const verdict = document.querySelector(".verdict:not(:empty)");
-  const place = keys.has("lesson") && `${keys.get("lesson")} ${keys.get("step")}`;
-  if (place && place !== lessonPlace) scrollTo(0, 0), document.getElementById("card").scrollTo(0, 0);
-  else if (verdict && !lessonDone) verdict.nextElementSibling.scrollIntoView({ block: "nearest", behavior: "smooth" });
-  [lessonPlace, lessonDone] = [place, Boolean(verdict)];
-}
+channel.onReply((reply) => reply.download && save(...reply.download));
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) {

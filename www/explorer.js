@@ -50,7 +50,7 @@ function mount(host) {
 // In someone else's page, this keeps the two sets of ids and styles apart.
 function shadowTree(host) {
   const root = host.attachShadow({ mode: "open" });
-  const links = ["explorer", "controls", "chart"].map((name) =>
+  const links = ["explorer", "controls", "chart", "derivation"].map((name) =>
     Object.assign(document.createElement("link"), { rel: "stylesheet", href: new URL(`${name}.css`, import.meta.url) }),
   );
   root.append(...links, host.querySelector("template").content);
