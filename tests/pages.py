@@ -76,7 +76,7 @@ class Page:
         return self.send(*(("do", action) for action in actions))
 
     def type(self, **texts):
-        return self.send(*((name, str(text)) for name, text in texts.items()))
+        return self.send(*((name, str(text)) for name, text in texts.items()), typed=True)
 
     def stroke(self, *points):
         """On the chart, through these places on its axes, as the pen sends it."""

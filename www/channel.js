@@ -63,6 +63,7 @@ export function createChannel(link, memory, status) {
     const isLight = wanted === "pointer" || (sweep.length > 0 && state.dragging && queued.every(isBeingSwept));
     inFlight = { ...state, seq: ++seq, edits: isLight ? [] : queued.splice(0, MOST_EDITS), only_pointer: isLight, sweep };
     if (wanted === "pointer" || !isLight) wanted = queued.length ? "page" : null;
+    state.typed &&= isLight;
     [sweep, sentAt] = [[], performance.now()];
     slowTimer = setTimeout(() => status.toggleAttribute("data-working", !state.swept), SLOW_MS);
     announce();
@@ -102,6 +103,11 @@ export function createChannel(link, memory, status) {
     update,
     receive,
     act: (action) => edit("do", action),
+    // In place of one that begins the same way and has not yet gone.
+    actInstead(beginning, action) {
+      if (queued.at(-1)?.[1].startsWith(beginning)) queued.pop();
+      edit("do", action);
+    },
     request: () => inFlight,
     note: (changes) => Object.assign(state, changes), // for whenever the next request goes
     size: () => state.size,

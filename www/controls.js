@@ -75,6 +75,7 @@ export function createControls(root, { edit, isDragging, isPending, note, update
     if (box.value.length > LONGEST_TEXT) return toast("That text is far too long, and has not been taken. Shorten it.", 10_000);
     typing.delete(box);
     typedIn = { box };
+    if (box.matches("[role=spinbutton]")) note({ typed: true });
     edit(box.dataset.key, box.value);
   }
 
@@ -102,7 +103,9 @@ export function createControls(root, { edit, isDragging, isPending, note, update
     if (!target.dataset?.key || !target.matches("input") || !isBox(target)) return;
     if (key === "Enter") {
       finish(target);
-      target.closest(".row")?.querySelector("button.primary")?.click();
+      const button = target.closest(".row")?.querySelector("button.primary");
+      button?.click();
+      if (button && "repeats" in button.dataset) target.select(); // ready for the next
     } else if ((key === "ArrowUp" || key === "ArrowDown") && sliderOf(target)) {
       event.preventDefault();
       sliderOf(target)[key === "ArrowUp" ? "stepUp" : "stepDown"]();

@@ -1,6 +1,7 @@
 // Wires one explorer together. The browser only sends values and shows what comes back.
 
 import { followAddress } from "./address.js";
+import { keepAnswerInSight } from "./answer.js";
 import { listenToButtons } from "./buttons.js";
 import { createChannel } from "./channel.js";
 import { createControls } from "./controls.js";
@@ -39,6 +40,7 @@ function mount(host) {
   });
   keepPlaying(channel);
   speakSentence(root, channel);
+  keepAnswerInSight(root, channel);
   listenToDrags(root, controls);
   listenToPen(root, channel, controls);
   listenToButtons(root, { channel, controls, commands, toast });
@@ -82,7 +84,7 @@ function speakSentence(root, channel) {
   channel.onReply(({ link }) => {
     if (!link) return;
     clearTimeout(timer);
-    const said = (root.querySelector(".examples") ? "For example: " : "") + sentence.textContent;
+    const said = (root.querySelector(".examples") ? "For example: " : "") + (sentence.firstChild?.nodeValue ?? "");
     timer = setTimeout(() => spoken.textContent !== said && (spoken.textContent = said), SPEAK_MS);
   });
 }

@@ -42,10 +42,11 @@ export function drawStop(sweep, stop, { limits: [from, to, most], width, height,
     if (!(x >= 0 && x <= width) || (mark.kind === "spot" && y < 0)) continue;
     if (mark.kind === "spot") spots.push(`<circle class="dot ${mark.colour}" cx="${x}" cy="${y}" r="5.5"/>`);
     else rules.push(`<path class="line rule ${mark.colour}" d="${path([[x, height], [x, Math.max(y, 0)]])}"/>`);
-    names.push({ text: row(mark.labels), colour: mark.colour, x, y });
+    const isMinor = mark.kind === "upright" && mark.colour !== "ink"; // named at its foot
+    names.push({ text: row(mark.labels), colour: mark.colour + (isMinor ? " minor" : ""), x, y, isMinor });
   }
   const strokes = sweep.tracks.map((track, place) => `<path ${track.look} d="${path(lines[place])}"/>`);
-  const summits = sweep.tracks.map(({ label, colour }, place) => ({ text: label, colour, ...summit(lines[place], height) }));
+  const summits = sweep.tracks.map(({ label, colour, look }, place) => ({ text: label, colour: colour + (look.includes("opacity") ? " minor" : ""), ...summit(lines[place], height) }));
   const texts = written([...summits.reverse(), ...names], sweep.character, width, height);
   return parts[0] + [...bands, ...strokes, ...rules].join("") + parts[1] + spots.join("") + parts[2] + texts + parts[3];
 }
@@ -70,11 +71,12 @@ function summit(points, height) {
 // Each name rides on its mark, and steps aside for another. The server places them properly when the drag ends.
 function written(names, character, width, height) {
   const placed = [];
-  for (const { text, colour, x, y } of names.filter(({ text, x }) => text && x >= 0)) {
+  for (const { text, colour, x, y, isMinor } of names.filter(({ text, x }) => text && x >= 0)) {
     const half = (text.length * character) / 2;
     const side = x < width / 2 ? half + 8 : -half - 8;
     const offsets = [[side, -12], [-side, -12], ...[8, 28, 48].flatMap((drop) => [[side, drop], [-side, drop]])];
-    const places = [...(y > 12 ? [[0, -16]] : []), ...offsets].map(([right, down]) => ({
+    const atFoot = [12, 31, 50].flatMap((rise) => [half + 3, -half - 3].map((right) => [right, height - rise - Math.max(y, 18)]));
+    const places = (isMinor ? atFoot : [...(y > 12 ? [[0, -16]] : []), ...offsets]).map(([right, down]) => ({
       text,
       colour,
       half,

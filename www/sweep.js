@@ -13,23 +13,24 @@ export function createSweeps(root, channel, patcher) {
 
   const chart = () => root.querySelector("#chart > svg");
   const keysOf = (handles) => handles.map((handle) => handle.dataset.key);
+  const trackOf = ({ dataset, min, max, step }) => [dataset.key, +min, +max, +step];
   const valuesOf = (handles) => String(handles.map((handle) => handle.valueAsNumber));
   const present = () => known.sweeps.flatMap((sweep) => sweep.axes).find((axes) => String(axes.limits) === String(limits));
 
   // All that the curves rest on, but for the control itself.
-  function basis(keys) {
+  function basis(handles) {
     const others = new URLSearchParams(channel.currentLink());
-    for (const key of [...keys, "history"]) others.delete(key);
-    return `${keys} ${channel.size()} ${others}`;
+    for (const key of [...keysOf(handles), "history"]) others.delete(key);
+    return `${handles.map(trackOf)} ${channel.size()} ${others}`;
   }
 
   function prepare(handles) {
     if (!window.DecompressionStream || !limits) return;
-    const isCurrent = known?.basis === basis(keysOf(handles));
+    const isCurrent = known?.basis === basis(handles);
     const stillServes = () => present() && known.sweeps.every((sweep) => sweep.places.has(valuesOf(handles)));
     if (isCurrent && (known.link === channel.currentLink() || stillServes())) return;
-    known = { basis: basis(keysOf(handles)), link: channel.currentLink(), keys: keysOf(handles), sweeps: [] };
-    channel.askForSweeps(handles.map(({ dataset, min, max, step }) => [dataset.key, +min, +max, +step]));
+    known = { basis: basis(handles), link: channel.currentLink(), handles, keys: keysOf(handles), sweeps: [] };
+    channel.askForSweeps(handles.map(trackOf));
   }
 
   function draw() {
@@ -47,7 +48,7 @@ export function createSweeps(root, channel, patcher) {
   // Before the reply's fragments are shown.
   function hear(reply, request) {
     if (!request) return;
-    if (known && known.basis !== basis(known.keys)) known = null;
+    if (known && known.basis !== basis(known.handles)) known = null;
     if (reply.link && !request.swept) limits = reply.limits;
     const hasLanded = reply.link && !request.dragging && !drag?.handles.some(({ dataset }) => channel.isPending(dataset.key));
     if (drag?.isOver && hasLanded) drag = null;

@@ -101,6 +101,15 @@ class Cell:
     filled: bool
 
 
+@dataclass
+class Handle:
+    """Only on the page, where dragging it sends an action."""
+
+    x: float
+    y: float
+    pad: str
+
+
 Mark: TypeAlias = Line | Bundle | Band | Bars | Rule | Dot | Cell
 
 
@@ -111,3 +120,4 @@ class Chart:
     y: Axis
     marks: Sequence[Mark]
     pad: str = ""  # the action that a stroke on it sends
+    handles: Sequence[Handle] = ()

@@ -131,7 +131,7 @@ def density_lines(
             inner = np.interp(x.low + _ACROSS[2:-2] * (x.high - x.low), line.x, np.clip(line.y, -1e300, 1e300))
             level = max(float(np.median(inner)), inner.max() - 1.5)
             line.y = y.high / 5 * np.exp(np.minimum(line.y - level, 10))
-            line.stroke, line.label = "dotted", line.label and f"{line.label} (unnormalised)"
+            line.stroke, line.label = "dotted", line.label and f"{line.label} (improper)"
     return lines, y
 
 
@@ -170,7 +170,7 @@ def shaded(line: Line, low: float, high: float, axis: Axis) -> Band:
 
 def mean_rule(curve: Curve, line: Line) -> Rule:
     mean = float(curve.distribution.mean)
-    return Rule(mean, curve.colour, reach=float(line.value_at(mean)) if line.value_at else 0)
+    return Rule(mean, curve.colour, "mean", reach=float(line.value_at(mean)) if line.value_at else 0)
 
 
 def _shape(belief: Distribution, x: Axis) -> Shape:

@@ -24,11 +24,12 @@ class Label:
     colour: str
     x: float
     y: float
+    is_minor: bool = False
 
 
 def place(chart: Chart, width: float, height: float) -> list[Label]:
     traces = [(mark, _trace(mark, chart, width, height)) for mark in chart.marks if _is_obstacle(mark)]
-    obstacles = [trace for _, trace in traces]
+    obstacles = [trace for mark, trace in traces if not _is_minor(mark)]
     placed: list[Label] = []
     for mark, trace in sorted(traces, key=lambda pair: _turn(pair[0])):
         if not isinstance(mark, Line | Bars | Rule | Dot) or not mark.label:
@@ -46,13 +47,18 @@ def place(chart: Chart, width: float, height: float) -> list[Label]:
             if not cost:
                 break
         if best[0] < np.inf:
-            placed.append(Label(mark.label, mark.colour, *best[1:]))
+            placed.append(Label(mark.label, mark.colour, *best[1:], _is_minor(mark)))
     return placed
 
 
 def _turn(mark: Mark) -> int:
     """A dot has the fewest places to choose from, so it goes first; and thin curves go after the main ones."""
-    return -1 if isinstance(mark, Dot) else getattr(mark, "stroke", "") == "thin"
+    return -1 if isinstance(mark, Dot) else 2 if _is_minor(mark) else getattr(mark, "stroke", "").startswith("thin")
+
+
+def _is_minor(mark: Mark) -> bool:
+    """A rule that only reaches its curve, or a curve that has faded."""
+    return (isinstance(mark, Rule) and mark.reach is not None) or (isinstance(mark, Line) and mark.opacity < 1)
 
 
 def _is_obstacle(mark: Mark) -> bool:
@@ -71,7 +77,7 @@ def _trace(mark: Mark, chart: Chart, width: float, height: float) -> Trace:
     elif isinstance(mark, Rule) and mark.horizontal:
         x, y = np.array([chart.x.low, chart.x.high]), np.full(2, mark.at)
     elif isinstance(mark, Rule):
-        x, y = np.full(2, mark.at), np.array([chart.y.low, chart.y.high])
+        x, y = np.full(2, mark.at), np.array([chart.y.low, chart.y.high if mark.reach is None else mark.reach])
     else:
         assert isinstance(mark, Dot)
         x, y = np.array([mark.x]), np.array([mark.y])
@@ -88,6 +94,8 @@ def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: flo
     if isinstance(mark, Rule):
         if mark.horizontal:
             yield from ((width * share, ys[0] + side) for share in (1, 0, 0.7, 0.4) for side in (5 - over, over - 5))
+        elif mark.reach is not None:
+            yield from ((xs[0] + side, height - rise) for rise in (12, 31, 50) for side in (half + 3, -half - 3))
         else:
             yield from ((xs[0] + side, y) for y in (6, 26, 46, height - 12, height - 32) for side in (beside, -beside))
         return

@@ -13,7 +13,7 @@ import orjson
 
 from explorer.base.formatting import chance, number, rounded
 from explorer.charts.axis import CHARACTER, Axis, ticks
-from explorer.charts.chart import Band, Bars, Bundle, Cell, Chart, Dot, Line, Mark, Rule, Stems
+from explorer.charts.chart import Band, Bars, Bundle, Cell, Chart, Dot, Handle, Line, Mark, Rule, Stems
 from explorer.charts.labels import place
 from explorer.stats.numerics.arrays import Array, Integers
 
@@ -39,12 +39,14 @@ def draw(chart: Chart, width: int, height: int) -> str:
         _stems(mark, mark.stems, chart, frame) for mark in chart.marks if isinstance(mark, Line) and mark.stems
     )
     labels = "".join(
-        f'<text class="name {label.colour}" x="{label.x:.0f}" y="{label.y + 5:.0f}">{escape(label.text)}</text>'
+        f'<text class="name {label.colour}{" minor" * label.is_minor}" '
+        f'x="{label.x:.0f}" y="{label.y + 5:.0f}">{escape(label.text)}</text>'
         for label in place(chart, frame.width, frame.height)
     )
     area = f"{frame.left} {_TOP} {frame.width} {frame.height}"
-    pad = f' data-pad="{escape(chart.pad)}" data-area="{area}"' if chart.pad else ""
-    inside = _inside(frame, paths, stems + "".join(_spot(mark, chart, frame) for mark in dots), labels)
+    pad = f' data-area="{area}"' + (f' data-pad="{escape(chart.pad)}"' if chart.pad else "")
+    handles = "".join(_handle(handle, chart, frame) for handle in chart.handles)
+    inside = _inside(frame, paths, stems + "".join(_spot(mark, chart, frame) for mark in dots), labels + handles)
     return (
         f'<svg class="chart" role="img" aria-label="{escape(chart.description)}" viewBox="0 0 {width} {height}"{pad}>'
         f"{inside}</svg>"
@@ -215,6 +217,16 @@ def _stems(line: Line, stems: Stems, chart: Chart, frame: PlotArea) -> str:
         f'<g class="stems {line.colour} {line.stroke}" transform="scale({1 / _FINE})">'
         f'<path stroke-width="{max(width, 5)}" d="{stalks}"/>'
         f'<path class="heads" stroke-width="{head}" d="{heads}"/></g>'
+    )
+
+
+def _handle(handle: Handle, chart: Chart, frame: PlotArea) -> str:
+    if not chart.x.low <= handle.x <= chart.x.high:
+        return ""
+    x, y = chart.x.share(handle.x) * frame.width, max(1 - chart.y.share(handle.y), 0) * frame.height
+    return (
+        f'<g class="handle" data-pad="{escape(handle.pad)}" transform="translate({x:.1f} {y:.1f})">'
+        '<circle r="20"/><circle r="6"/></g>'
     )
 
 

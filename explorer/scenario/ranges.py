@@ -1,4 +1,4 @@
-"""What the extremes say about the scale of a problem: a prior to start from, and how far its sliders should reach."""
+"""The scale of a problem: a prior to start from, and how far its sliders should reach."""
 
 from contextlib import suppress
 
@@ -48,9 +48,9 @@ def starting_broadly(scenario: Scenario) -> Scenario:
 
 
 def reach(scenario: Scenario, key: Number) -> tuple[float, float] | None:
-    """For one of the prior's sliders: enough for a broad belief, or a narrow one anywhere between the extremes."""
+    """Enough for a broad belief, or a narrow one anywhere between the extremes. None where the usual range serves."""
     if not (ends := natural_range(scenario)):
-        return None
+        return _around(scenario, key) if key.name in _PLACES and key.low < 0 else None
     if key.name in _PLACES:
         return ends
     if key not in scenario.form.keys:
@@ -64,6 +64,17 @@ def reach(scenario: Scenario, key: Number) -> tuple[float, float] | None:
                 [spare * stated[scenario.form.keys.index(key)]] if (stated := scenario.form.express(prior)) else []
             )
     return (0, float(max(values))) if values else None
+
+
+def _around(scenario: Scenario, key: Number) -> tuple[float, float] | None:
+    """For a mean, whose 0 is nowhere special: a few SDs either side, of the prior or of one measurement."""
+    peak, width = scenario.stated_prior.peak_and_width or (0.0, 0.0)
+    own_sd = scenario.values.get(scenario.family.data.sufficient[-1].name, 0.0)
+    centre = scenario.values.get(key.name, peak)
+    if key in scenario and key not in scenario.form.keys and own_sd:
+        width = min(width, 2 * own_sd)  # a vague prior says nothing of where the data will be
+    width, (low, high, step) = max(width, own_sd) or 1.0, key.slider
+    return None if low <= centre <= high and step <= width <= high else (centre - 4 * width, centre + 4 * width)
 
 
 def _across(scenario: Scenario, low: float, high: float) -> Distribution:

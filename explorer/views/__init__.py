@@ -72,7 +72,11 @@ def answered(scenario: Scenario) -> Sheet:
 
 def charts_of(scenario: Scenario) -> Sequence[Chart]:
     """A view without a chart lends Explore's."""
-    return answered(scenario).charts or (EXPLORE_TWO if scenario.b_form else EXPLORE).sheet(scenario, Steady()).charts
+    return answered(scenario).charts or explore_for(scenario).sheet(scenario, Steady()).charts
+
+
+def explore_for(scenario: Scenario) -> View:
+    return EXPLORE_TWO if scenario.b_form else EXPLORE
 
 
 def examples_on_page(state: State) -> dict[str, Any]:

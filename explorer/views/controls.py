@@ -22,11 +22,12 @@ from explorer.views.widgets import Box, Checkbox, Hint, Options, Pair, Pick, Sec
 Span = tuple[float, float, float]
 Spans = dict[object, Span]
 _MOST_STEPS = 250
+_ROUND_ENDS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 
 
 @dataclass
 class Controls:
-    """`spans` outlives the request, so a slider that has been extended stays extended."""
+    """`spans` outlives the request, so that sliders hold still until a number is typed."""
 
     state: State
     spans: Spans
@@ -50,10 +51,13 @@ class Controls:
         example = self.examples.get(key.name, NOT_GIVEN)
         box = self.number_box(key.name, label or key.label, key, value if math.isnan(example) else NOT_GIVEN, example)
         at = key.read_or(box.text, value if math.isnan(example) else example)
-        return self.placed(box, (key, limit), span or (lambda: self._own_span(key, limit)), at)
+        first = span or (lambda: self._own_span(key, limit))
+        if key is scenario.family.data.result and key.low < 0 and key not in scenario and math.isnan(example):
+            # A sample mean of 0 that nobody gave must not stretch the slider away from the prior.
+            return Slider(box, at, self.spans.get((key, limit)) or self.spans.setdefault((key, limit), first()))
+        return self.placed(box, (key, limit), first, at)
 
     def _own_span(self, key: Number, limit: float) -> Span:
-        """From the extremes, where they are given."""
         low, high, step = key.slider
         if not (ends := ranges.reach(self.scenario, key)):
             return _coarse(low, limit, step, 1000 if key.whole else _MOST_STEPS) if limit else key.slider
@@ -93,11 +97,12 @@ class Controls:
 
     def span(self, name: object, first: Callable[[], Span], value: float) -> Span:
         low, high, step = self.spans.get(name) or first()
-        if name not in self.spans and low <= step and 0 < value < step:  # too small for this slider to reach
+        if name not in self.spans and 0 <= low <= step and 0 < value < 5 * step and rounded(value / step, 9) % 1:
+            # Too small for this slider's steps.
             step = round_up(value / 40)
             low, high = step if low > 0 else 0, rounded(100 * step, 1)
         if not low <= value <= high:
-            reach = round_up(1.25 * abs(value) or 1)
+            reach = round_up(1.4 * abs(value) or 1, _ROUND_ENDS)
             low, high = (
                 (low, reach) if value > high > 0 else (low, 0) if value > high else (-reach if value < 0 else 0, high)
             )

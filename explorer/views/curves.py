@@ -59,7 +59,13 @@ def pinned_priors(pins: Iterable[tuple[str, Distribution]], display: Display) ->
 
 def pinned_posteriors(priors: Iterable[Component], model: AnyModel, data: Data, display: Display) -> list[Component]:
     return [
-        Component(Group(model, prior.natural, data).posterior, display, prior.curve.colour, "thin-dashed")
+        Component(
+            Group(model, prior.natural, data).posterior,
+            display,
+            prior.curve.colour,
+            "thin-dashed",
+            f"{prior.curve.label} posterior",
+        )
         for prior in priors
     ]
 

@@ -62,3 +62,4 @@ class Sheet:
     progress: float | None = None  # of slower work, while there is more to come
     leads_with_last: bool = False  # on a phone, where only one chart stays in sight
     zoom: str = ""  # a zoom worth offering on the chart itself
+    offers_posterior: bool = False  # there are data, and it is hidden

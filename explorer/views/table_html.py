@@ -5,12 +5,16 @@ from html import escape
 
 from explorer.views.sheet import Table
 
+_WIDE = 5  # columns, from which a phone shows each row as a card with its own labels
+
 
 def table_html(table: Table) -> str:
     headings = _headings(tuple(table.headings))
-    rows = "".join(_row(tuple(row.cells), row.colour, len(table.headings)) for row in table.rows)
+    is_wide = len(table.headings) >= _WIDE and not table.of_curves
+    labels = tuple(table.headings[1:]) if is_wide else ("",) * (len(table.headings) - 1)
+    rows = "".join(_row(tuple(row.cells), row.colour, labels) for row in table.rows)
     caption = escape(table.caption)
-    look = "table curves" if table.of_curves else "table"
+    look = "table curves" if table.of_curves else "table wide" if is_wide else "table"
     opening = "<caption>" if table.caption_shown else '<caption class="unshown">'
     return (
         f'<div class="{look}" role="region" tabindex="0" aria-label="{caption}"><table>{opening}{caption}</caption>'
@@ -24,9 +28,10 @@ def _headings(headings: tuple[str, ...]) -> str:
 
 
 @lru_cache(maxsize=256)
-def _row(texts: tuple[str, ...], colour: str, width: int) -> str:
+def _row(texts: tuple[str, ...], colour: str, labels: tuple[str, ...]) -> str:
     name, *cells = map(escape, texts)
-    spare = width - len(texts)
-    last = f'<td class="remark" colspan="{spare + 1}">' if spare else "<td>"
-    middle = "".join(f"<td>{cell}</td>" for cell in cells[:-1])
-    return f'<tr><th scope="row" class="{colour}">{name}</th>{middle}{last}{cells[-1]}</td></tr>'
+    openings = [f'<td data-label="{escape(label)}">' if label else "<td>" for label in labels[: len(cells)]]
+    if spare := len(labels) - len(cells):
+        openings[-1] = f'<td class="remark" colspan="{spare + 1}">'
+    inside = "".join(f"{opening}{cell}</td>" for opening, cell in zip(openings, cells, strict=True))
+    return f'<tr><th scope="row" class="{colour}">{name}</th>{inside}</tr>'

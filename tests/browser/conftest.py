@@ -18,8 +18,8 @@ def visit(browser, server):
     """Opens a link as a new visitor. A script error, or a request to another host, fails the test."""
     contexts, faults = [], []
 
-    def visit(query="", *, phone=False, base=server.url, ready="body[data-idle]", **options):
-        size = PHONE if phone else {"viewport": {"width": 1366, "height": 768}}
+    def visit(query="", *, phone=False, width=1366, base=server.url, ready="body[data-idle]", **options):
+        size = PHONE if phone else {"viewport": {"width": width, "height": 768}}
         contexts.append(browser.new_context(**size, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)

@@ -28,8 +28,12 @@ VIEWS = [
     *(f"groups=2&view=whatif&question={question}" for question in ("tipping", "strength", "map")),
     "app=normal&groups=2&view=plan&curve=power",
     "groups=2&view=plan&curve=risk&b_studies=23:107,12:44",
+    "app=gamma&view=elicit&method=interval&lowest=0&highest=5000&lower=100&upper=2000",
+    "app=normal&mean=170.25&sd=10&sigma=8&n=30&sample_mean=172.3&view=whatif&question=predict&future=30",
     "view=elicit&source=studies&earlier=23:107,12:44,19:51",
 ]
+CLIPPED_TABLES = """[...document.querySelectorAll("#blocks .table")]
+  .filter((table) => table.scrollWidth > table.clientWidth + 1).map((table) => table.ariaLabel)"""
 SETTINGS = pytest.mark.parametrize(("phone", "scheme"), [(False, "light"), (True, "dark")])
 
 
@@ -37,12 +41,13 @@ def assert_accessible(page):
     violations = Axe().run(page, options=WCAG).response["violations"]
     assert [(found["id"], found["nodes"][0]["html"][:150]) for found in violations] == []
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    assert page.evaluate(CLIPPED_TABLES) == []
 
 
 @SETTINGS
 @pytest.mark.parametrize("query", VIEWS)
 def test_every_view(visit, query, phone, scheme):
-    assert_accessible(visit(query, phone=phone, color_scheme=scheme))
+    assert_accessible(visit(query, phone=phone, width=1280, color_scheme=scheme))
 
 
 @SETTINGS
@@ -66,7 +71,7 @@ def test_dialogs_menus_and_rooms(visit, phone, scheme):
     page.keyboard.press("Escape")
 
     page.get_by_role("link", name="Class").click()
-    page.get_by_label("Question").fill("How many?")
+    page.get_by_label("Question", exact=True).fill("How many?")
     press(page, "Open the room")
     assert_accessible(page)
     student = visit(f"room={page.locator('.code').inner_text()}", phone=phone, color_scheme=scheme)
@@ -74,7 +79,12 @@ def test_dialogs_menus_and_rooms(visit, phone, scheme):
     assert_accessible(student)
     press(page, "Reveal")
     enter(page, "Trials", 5)
+    enter(page, "Successes", 2)
+    press(page, "Publish these data")
+    press(page, "Questions (1): add or choose")
     assert_accessible(page)
+    expect(student.get_by_role("region", name="Best predictions")).to_be_visible()
+    assert_accessible(student)
 
 
 def test_by_keyboard_alone(visit):

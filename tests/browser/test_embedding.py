@@ -86,8 +86,8 @@ def test_an_explorer_can_start_hidden_or_be_made_afresh(visit, awkward):
 
 def test_in_a_card_on_a_phone_the_chart_stays_in_sight(visit, awkward):
     inside = visit(base=awkward.url, ready="#rendered[data-idle]", phone=True).locator("#rendered")
-    slider(inside, "Upper limits").focus()
-    expect(slider(inside, "Upper limits")).to_be_in_viewport()
+    slider(inside, "Upper limits of the sliders").focus()
+    expect(slider(inside, "Upper limits of the sliders")).to_be_in_viewport()
     expect(chart(inside)).to_be_in_viewport(ratio=0.9)
 
 

@@ -12,7 +12,7 @@ FULL = "mode=0.24&concentration=8&successes=3&trials=5&posterior=1"
 def test_the_first_screen_is_the_originals(visit):
     page = visit()
     names = [control.get_attribute("aria-label") for control in page.get_by_role("slider").all()]
-    assert names == ["Prior mode", "Prior concentration", "Successes", "Trials", "Upper limits"]
+    assert names == ["Prior mode", "Prior concentration", "Successes", "Trials", "Upper limits of the sliders"]
     expect(page.get_by_role("checkbox", name="Show posterior")).not_to_be_checked()
     expect(chart(page)).to_have_accessible_name("Density chart: prior Beta(1.6, 3.4)")
     page.get_by_role("radio", name="Shapes").check()
@@ -25,7 +25,7 @@ def test_the_first_screen_is_the_originals(visit):
 @pytest.mark.parametrize("query", [FULL, "app=gamma&count=10&units=6&posterior=1", "lesson=strong&step=3"])
 def test_controls_chart_and_table_fit_a_laptop(visit, query):
     page = visit(query)
-    for part in (slider(page, "Upper limits"), chart(page), page.get_by_role("table")):
+    for part in (slider(page, "Upper limits of the sliders"), chart(page), page.get_by_role("table")):
         expect(part).to_be_in_viewport(ratio=0.99)
 
 
@@ -70,7 +70,7 @@ def test_typing_extends_a_slider_and_so_does_the_limit(visit):
     page = visit()
     enter(page, "Trials", 1_000_000)
     assert float(slider(page, "Trials").get_attribute("max")) >= 1e6
-    slider(page, "Upper limits").press("End")
+    slider(page, "Upper limits of the sliders").press("End")
     expect(slider(page, "Prior concentration")).to_have_attribute("max", "500")
     box(page, "Prior mode").press("ArrowUp")
     expect_link(page, "mode=0.21")

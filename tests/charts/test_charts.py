@@ -59,7 +59,7 @@ def test_infinite_ends_do_not_flatten_the_rest():
 def test_an_improper_prior_shows_its_shape():
     drawn = line(chart_of("alpha=0&beta=0"), "prior")
     ratio = np.interp([0.1, 0.5], drawn.x, drawn.y)
-    assert (drawn.label, ratio[0] / ratio[1]) == ("Prior (unnormalised)", approx(0.25 / 0.09, rel=1e-3))
+    assert (drawn.label, ratio[0] / ratio[1]) == ("Prior (improper)", approx(0.25 / 0.09, rel=1e-3))
 
 
 def test_the_likelihood_is_broad_and_beneath_a_curve_that_lies_on_it():

@@ -45,6 +45,7 @@ CHANGES = {
         "toggle play dismiss example stage publish submit download_room": set(),
         "view": {"view"},
         "zoom": {"zoom"},
+        "posterior": {"posterior"},
         "scale": words("scale from to null"),
         "ask": ASKED | words("ask name direction bins"),
         "accept": ASKED | words("future from to n sample_mean sample_sd suppose_sd sd_low sd_high"),
@@ -75,7 +76,7 @@ METHODS = {
     "moments": "judged_mean judged_sd",
     "roulette": "chips",
 }
-ADDS_ONLY = words("accept pin observe simulate draw add_quantile agree view zoom scale")
+ADDS_ONLY = words("accept pin observe simulate draw add_quantile agree view zoom scale posterior")
 ADDS_ONLY |= words("add_point add_component question")  # or has its own way back
 
 
@@ -100,7 +101,9 @@ def reads(action, given):
 
 
 def on_screen(page):
-    return "".join(page.html(slot) for slot in ("controls", "tabs", "card", "examples", "alerts", "report-choices"))
+    return "".join(
+        page.html(slot) for slot in ("controls", "sentence", "tabs", "card", "examples", "alerts", "report-choices")
+    )
 
 
 def some_text(rng, box):

@@ -61,3 +61,8 @@ def forget_question(scenario: Scenario, name: str) -> Scenario:
 @scenario_action("question", changes=names(k.QUESTION))
 def open_question(scenario: Scenario, name: str) -> Scenario:
     return changes.with_choice(scenario, k.QUESTION, name)
+
+
+@scenario_action("posterior", changes=names(k.POSTERIOR))
+def show_posterior(scenario: Scenario, _: str) -> Scenario:
+    return link.changed(scenario, {k.POSTERIOR.name: True})

@@ -151,6 +151,15 @@ class Distribution(ABC):
         return tuple(peak.at for peak in self.peaks)
 
     @property
+    def peak_and_width(self) -> tuple[float, float] | None:
+        """Where its kind can be stated by those two, with `with_peak`."""
+        return None
+
+    def with_peak(self, peak: float, width: float) -> "Distribution":
+        """The nearest of its kind."""
+        raise NotImplementedError
+
+    @property
     def plateaus(self) -> Mapping[float, tuple[float, float]]:
         """The modes that are the middle of a level stretch, with its ends."""
         return {peak.at: peak.level for peak in self.peaks if peak.level} if self.breaks and self.modes else {}

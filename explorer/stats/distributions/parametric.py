@@ -13,7 +13,7 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import number
 from explorer.stats.distributions.distribution import Argument, Distribution
 from explorer.stats.numerics.arrays import Array, Floats
-from explorer.stats.numerics.search import first_real
+from explorer.stats.numerics.search import first_real, root
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,18 @@ class Elicitable(Parametric):
     """
 
     strengths: ClassVar[tuple[float, float]] = (1e-3, 1e9)
+
+    @property
+    def peak_and_width(self) -> tuple[float, float] | None:
+        """The width is the SD. A flat density has its peak in the middle, and an endless one has none."""
+        if not self.proper or len(modes := self.modes or (float(self.mean),)) > 1:
+            return None
+        return (modes[0], float(self.sd)) if self.logpdf(modes[0]) < math.inf else None
+
+    def with_peak(self, peak: float, width: float) -> Self:
+        least, most = map(math.log, self.strengths)
+        log_strength = root(lambda log: math.log(self.from_mode(peak, math.exp(log)).sd / width), least, most)
+        return self.from_mode(peak, math.exp(log_strength))
 
     @classmethod
     @abstractmethod

@@ -6,10 +6,11 @@ import numpy as np
 
 from explorer.base.row_keys import Limits
 from explorer.charts.axis import Axis
-from explorer.charts.chart import Chart, Dot, Mark, Rule
+from explorer.charts.chart import Chart, Dot, Handle, Mark, Rule
 from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
+from explorer.scenario.actions import handles
 from explorer.scenario.actions.strokes import lift, pad, paint, sketch
 from explorer.scenario.file_rows import MOST_FADED
 from explorer.scenario.group import Group
@@ -29,6 +30,7 @@ def draw(scenario: Scenario, group: Group, components: dict[str, Component], cur
     every = [*behind, *foreground(components)]
     in_sight, zoomed = covered(scenario, components, every)
     x = axis_over(scenario, [curve.distribution for curve in in_sight], steady, zoomed=zoomed)
+    steady.frozen &= is_editable(scenario)  # a prior that is dragged by a handle needs room to grow
     lines, y = density_lines(every, x, steady, headroom=1.35 if is_editable(scenario) else None)
 
     fills: list[Mark] = []
@@ -55,7 +57,21 @@ def draw(scenario: Scenario, group: Group, components: dict[str, Component], cur
         f"likelihood of {scenario.describe(scenario.data)}" if name == "likelihood" else f"{name} {component.natural}"
         for name, component in components.items()
     ]
-    return Chart(f"Density chart: {'; '.join(shown)}", x, y, [*fills, *lines, *marks], pad_for(scenario, x, y))
+    description = f"Density chart: {'; '.join(shown)}"
+    return Chart(description, x, y, [*fills, *lines, *marks], pad_for(scenario, x, y), _handles(scenario, x))
+
+
+def _handles(scenario: Scenario, x: Axis) -> list[Handle]:
+    """At the prior's peak, and one width from it on the side that has more room."""
+    if not handles.can_be_dragged(scenario) or not (found := scenario.prior.peak_and_width):
+        return []
+    peak, width = found
+    aside = width if x.share(peak) <= 0.5 + 1e-9 else -width
+    at_peak, at_side = scenario.prior.pdf(np.array([peak, peak + aside])).tolist()
+    return [
+        Handle(peak + aside, at_side, handles.move_side.order(handles.grip(x.low, x.high, peak, aside))),
+        Handle(peak, at_peak, handles.move_peak.order(handles.grip(x.low, x.high, peak, width))),
+    ]
 
 
 def zoom_offer(scenario: Scenario, components: dict[str, Component], chart: Chart) -> str:
@@ -77,8 +93,11 @@ def axis_over(
     scenario: Scenario, beliefs: list[Distribution], steady: Steady, *, zoomed: bool, also: Sequence[float] = ()
 ) -> Axis:
     scale = scenario.scale
+    title = wording.axis_title(scenario, scale)
+    if not (beliefs or also) and title in steady.held:  # improper curves have no bulk, so the axis stays
+        return steady.axis(title, *steady.held[title], scale.kind.support)
     return value_axis(
-        wording.axis_title(scenario, scale),
+        title,
         beliefs if beliefs or also else [scale.view(scenario.family.priors.example)],
         scale.kind.support,
         steady,
@@ -111,7 +130,7 @@ def background(scenario: Scenario, group: Group, curves: Curves) -> list[Curve]:
             earlier = group.with_data(data)
             if earlier.observed and earlier.posterior.proper:
                 shown = scenario.scale.view(earlier.posterior)
-                found.append(Curve(shown, "posterior", "thin", opacity=0.5 * 0.8**age))
+                found.append(Curve(shown, "posterior", "thin", "" if age else "earlier", opacity=0.5 * 0.8**age))
     return found
 
 

@@ -88,7 +88,9 @@ def _sequence(controls: Controls) -> Iterator[Widget]:
         )
     else:
         known = None if family.data.needs_known else family.data.known
-        yield row(controls.box(known) if known else None, controls.box(k.OBSERVATION), Button("Add", observe.order()))
+        if known:
+            yield controls.box(known)
+        yield row(controls.box(k.OBSERVATION), Button("Add", observe.order(), "primary", repeats=True))
         if known and state.scenario.observed and not family.model.with_known(state.scenario.data, 0):
             total, about = family.data.result.label.lower(), known.label.lower()
             yield Hint(f"The {total} was typed, so it stays as it is when the {about} changes.")

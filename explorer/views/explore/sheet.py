@@ -7,6 +7,7 @@ import numpy as np
 from explorer.base.formatting import chance, number, percent
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
+from explorer.scenario.actions.handles import can_be_dragged
 from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
@@ -50,6 +51,7 @@ def show(scenario: Scenario, steady: Steady, curves: Curves, *, with_sample_size
         charts=[*charts, *answers.charts],
         zoom=chart.zoom_offer(scenario, components, charts[0]),
         sentence=" ".join(filter(None, sentences)),
+        offers_posterior=group.observed and "posterior" not in components and not scenario[k.LESSON],
         blocks=[*tables, Notes("Notes", tuple(notes))],
     )
 
@@ -59,7 +61,7 @@ def _table(scenario: Scenario, components: dict[str, Component], with_sample_siz
     rows = []
     for name, component in components.items():
         if name == "likelihood":
-            cells = ["Data (likelihood)", scenario.describe(scenario.data)]
+            cells = ["Data (likelihood)", _estimate(scenario, component) + scenario.describe(scenario.data)]
             size: float | None = scenario.data.size
             lacking = "The likelihood has no finite area on this scale"
         else:
@@ -76,6 +78,13 @@ def _table(scenario: Scenario, components: dict[str, Component], with_sample_siz
         headings.insert(2, "Sample size")
     on_scale = wording.on_scale(scenario)
     return Table(f"Results{on_scale}", headings, rows, of_curves=True, caption_shown=bool(on_scale))
+
+
+def _estimate(scenario: Scenario, likelihood: Component) -> str:
+    """First, or the curve's mean would be taken for it."""
+    if (estimate := scenario.group.estimate) is None or not np.isfinite(point := scenario.scale.point(estimate)):
+        return ""
+    return f"Estimate {number(point, spread=likelihood.summary.spread)}, from "
 
 
 def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
@@ -165,8 +174,8 @@ def _notes(scenario: Scenario, components: dict[str, Component]) -> Iterator[str
         yield from scenario.family.words.notes
     if prior.continuous:
         yield (
-            "The likelihood is scaled to area 1, and the Data row describes that curve. The dot is at the "
-            "maximum-likelihood estimate, and the upright lines are at the means."
+            "The dot is at the maximum-likelihood estimate. The rest of the Data row describes the likelihood as a "
+            "curve, scaled to area 1." + " You can drag the prior by its peak or its side." * can_be_dragged(scenario)
         )
     else:
         yield (

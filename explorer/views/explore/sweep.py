@@ -84,7 +84,7 @@ def _marks_of(stops: Stops, place: int, curve: Curve) -> Iterator[Shade | Uprigh
             yield Spot(at, belief.pdf(at), curve.colour)
     elif belief.proper:
         with np.errstate(all="ignore"):
-            yield Upright(belief.mean, curve.colour, reach=belief.pdf(belief.mean))
+            yield Upright(belief.mean, curve.colour, "mean", reach=belief.pdf(belief.mean))
         if scenario.asked_range:
             yield Shade(place, stops[k.RANGE_FROM], stops[k.RANGE_TO])
         elif scenario[k.SHADE]:

@@ -26,7 +26,8 @@ def for_chosen_group(view: View) -> View:
         return found
 
     def needs(scenario: Scenario) -> list[Number]:
-        lacking = [key for key in view.needs(scenario.chosen) if math.isnan(scenario.chosen[key])]
+        chosen = scenario.chosen  # whose planned size may be the other's
+        lacking = [key for key in view.needs(chosen) if math.isnan(chosen[key]) or not (key.optional or key in chosen)]
         is_second = scenario.chosen is not scenario
         return [scenario.number_key(replace(key, name=other_name(key.name))) if is_second else key for key in lacking]
 

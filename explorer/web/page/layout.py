@@ -12,7 +12,7 @@ from explorer.charts.chart import Chart
 from explorer.families import FAMILIES
 from explorer.families.family import Family
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.page import open_view, zoom
+from explorer.scenario.actions.page import open_view, show_posterior, zoom
 from explorer.scenario.family_keys import own_views
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.sides import is_seconds, other_name
@@ -28,6 +28,7 @@ from explorer.web.page.widget_html import Fragments, emit
 Size = tuple[int, int]
 _WIDE = 640  # from here, explorer.css puts two charts in a row
 _IN_HEADER = 3
+_SHOW_POSTERIOR = Button("Show the posterior", show_posterior.order(), "quiet")
 
 
 def navigation(scenario: Scenario) -> Fragments:
@@ -67,7 +68,7 @@ def sheet_fragments(sheet: Sheet, size: Size, *, swept: bool) -> Fragments:
     fragments = {
         **{slot: "".join(svg.draw(chart, *each) for chart, each in drawn) for slot, drawn in slots.items()},
         "offer": emit(_zoom_button(sheet.zoom), {}) if sheet.zoom else _progress(sheet.progress),
-        "sentence": escape(sheet.sentence),
+        "sentence": escape(sheet.sentence) + (f" {emit(_SHOW_POSTERIOR, {})}" if sheet.offers_posterior else ""),
         "blocks": "".join(f'<div id="block-{place}" data-slot></div>' for place in range(len(sheet.blocks))),
     }
     return fragments | {f"block-{place}": _block(block) for place, block in enumerate(sheet.blocks)}

@@ -97,7 +97,7 @@ class Painter:
         }
         if frame.resets_axes:
             steady.held.clear()
-        if frame.resets_axes or frame.resets_sliders:
+        if frame.resets_axes or frame.resets_sliders or frame.request.typed:
             self._spans.clear()
         awaited, examples = boxes.awaited(state, dragging=steady.dragging), views.examples_on_page(state)
         controls = Controls(state, self._spans, examples, awaited)
@@ -123,7 +123,10 @@ class Painter:
             if screen := companion.screen(controls, self._steady):
                 return screen
         view, drawn = views.view_of(controls.scenario), with_file_history(controls.state)
-        return Screen(view.controls(controls), view.shown(drawn, self._steady, controls.examples, curves))
+        sheet = view.shown(drawn, self._steady, controls.examples, curves)
+        if sheet.problem and not sheet.charts:  # the prior and the data are the cause, so they are shown with it
+            sheet.charts = views.explore_for(drawn).shown(drawn, self._steady, {}, None).charts[:1]
+        return Screen(view.controls(controls), sheet)
 
 
 def uses_curves(frame: Frame) -> bool:

@@ -48,6 +48,7 @@ class Request(BaseModel):
     size: tuple[Pixels, Pixels] = (900, 380)
     dragging: bool = False
     drawing: bool = False
+    typed: bool = False  # a number, so the sliders are fitted to it
     pointer: float | None = Field(default=None, ge=0, le=1)
     only_pointer: bool = False  # and perhaps sweeps
     sweep: list[Track] = Field(default_factory=list, max_length=2)

@@ -1,0 +1,64 @@
+"""Dragging a conjugate prior on the chart, by its peak or its side."""
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import exact, round_up, rounded
+from explorer.base.keys import Number, decimal
+from explorer.scenario import link
+from explorer.scenario.actions.action import PRIOR, scenario_action
+from explorer.scenario.scenario import Scenario
+
+_STOPS = 200  # across the chart, so that a dragged peak is a round number
+_PLACES = ("mode", "mean")
+
+
+def can_be_dragged(scenario: Scenario) -> bool:
+    is_shown_as_stated = scenario.scale.is_natural and scenario.model.is_conjugate(scenario.prior)
+    has_sliders = all(isinstance(key, Number) for key in scenario.form.keys)
+    return is_shown_as_stated and has_sliders and scenario.prior.peak_and_width is not None
+
+
+def grip(low: float, high: float, peak: float, width: float) -> str:
+    """What a handle sends, before the pointer's places: the x axis, and the prior as it was taken hold of."""
+    return ",".join(map(exact, (low, high, peak, width)))
+
+
+@scenario_action("move_peak", changes=PRIOR)
+def move_peak(scenario: Scenario, text: str) -> Scenario:
+    across, peak, width, travel = _read(scenario, text)
+    step = round_up(across / _STOPS)
+    peak = min(
+        max(rounded(round((peak + travel) / step) * step, 13), scenario.model.support[0]), scenario.model.support[1]
+    )
+    if "mode" in scenario.keys:  # as its slider would
+        return link.changed(scenario, {"mode": peak})
+    return _with_prior(scenario, peak, width)
+
+
+@scenario_action("move_side", changes=PRIOR)
+def move_side(scenario: Scenario, text: str) -> Scenario:
+    """The width is negative where the handle is left of the peak."""
+    across, peak, width, travel = _read(scenario, text)
+    return _with_prior(scenario, peak, max(abs(width + travel), across / _STOPS))
+
+
+def _read(scenario: Scenario, text: str) -> tuple[float, float, float, float]:
+    numbers = [decimal(each) for each in text.split(",")]
+    if len(numbers) != 9 or not all(abs(each) < 1e100 for each in numbers) or numbers[0] >= numbers[1]:
+        raise InputError("That drag could not be read. Reload the page.")
+    if not scenario.model.is_conjugate(scenario.prior) or not scenario.prior.proper:
+        raise InputError("This prior cannot be dragged.")
+    low, high, peak, width, start, _, _, now, _ = numbers
+    return high - low, peak, width, (now - start) * (high - low)
+
+
+def _with_prior(scenario: Scenario, peak: float, width: float) -> Scenario:
+    """In the form that it is stated in, to three digits."""
+    if not (values := scenario.form.express(scenario.prior.with_peak(peak, width))):
+        raise InputError("This prior cannot be dragged.")
+    stated = {
+        key.name: rounded(float(value), 3, spread=10 * width if key.name in _PLACES else None)
+        for key, value in zip(scenario.form.keys, values, strict=True)
+    }
+    if "mode" in stated:
+        stated["mode"] = scenario[scenario.keys["mode"]]
+    return link.changed(scenario, stated)

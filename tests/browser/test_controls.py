@@ -1,0 +1,68 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.gestures import box, enter, expect_link, press, settle, slider, touch, touch_drag
+
+
+def middle(page, handle):
+    area = page.locator(f'.handle[data-pad^="move_{handle}"]').bounding_box()
+    return area["x"] + area["width"] / 2, area["y"] + area["height"] / 2
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_the_prior_is_dragged_on_the_chart_and_back_undoes_it(visit, phone):
+    page = visit(phone=phone)
+    axis = page.locator("#chart .axis").bounding_box()
+    for handle, share in (("peak", 0.2), ("side", -0.12)):
+        x, y = middle(page, handle)
+        path = [(x + share * axis["width"] * step / 8, y) for step in range(9)]
+        if phone:
+            touch(page, path)
+        else:
+            page.mouse.move(*path[0])
+            page.mouse.down()
+            for point in path[1:]:
+                page.mouse.move(*point)
+            page.mouse.up()
+        expect(page).to_have_url(re.compile("mode=" if handle == "peak" else "concentration="))
+        settle(page)
+    assert float(box(page, "Prior mode").input_value()) == pytest.approx(0.4, abs=0.011)
+    assert float(box(page, "Prior concentration").input_value()) > 20
+    page.go_back()
+    expect(box(page, "Prior concentration")).to_have_value("5")
+    page.go_back()
+    expect(box(page, "Prior mode")).to_have_value("0.2")
+
+
+def test_an_arrow_key_steps_on_the_scale_of_what_was_typed(visit):
+    page = visit("app=gamma")
+    enter(page, "Prior rate", 400)
+    enter(page, "Prior rate", "2e-4")
+    slider(page, "Prior rate").press("ArrowRight")
+    expect_link(page, "rate=0.000205")
+
+
+def test_enter_adds_an_observation_and_is_ready_for_the_next(visit):
+    page = visit("app=precision")
+    press(page, "One observation at a time")
+    enter(page, "Known mean", 1)
+    box(page, "Measurement").click()
+    for text in ("3", "3", "-1"):
+        page.keyboard.type(text)
+        page.keyboard.press("Enter")
+    expect_link(page, "n=3")
+    expect_link(page, "sum_squares=12")
+
+
+def test_on_a_phone_a_controls_answer_stays_in_sight(visit):
+    page = visit("successes=3&trials=5&posterior=1&range=1&from=0.2&to=0.5", phone=True)
+    touch_drag(page, "To", 0.5, 0.8)
+    expect_link(page, "to=0.79")
+    echo = page.locator("#echo")
+    expect(echo).to_contain_text("0.79")
+    expect(echo).to_be_in_viewport(ratio=1)
+    assert "on average" not in echo.inner_text()  # only what has changed
+    shown, used = echo.bounding_box(), slider(page, "To").bounding_box()
+    assert shown["y"] >= used["y"] + used["height"] or shown["y"] + shown["height"] <= used["y"]

@@ -1,0 +1,125 @@
+"""Sliders that fit the problem, a prior that can be dragged, and a page that says what it shows."""
+
+import html
+import re
+
+import pytest
+from pytest import approx
+from scipy import stats
+
+from explorer import views
+from explorer.charts.chart import Line, Rule
+from explorer.families import FAMILIES
+from tests.pages import Page
+
+
+def span(page, key):
+    found = re.search(rf'id="range-{key}".*?min="(.*?)" max="(.*?)" step="(.*?)"', page.html("controls"))
+    return tuple(map(float, found.groups()))
+
+
+def reaches(page, key, value):
+    low, high, step = span(page, key)
+    return low <= value <= high and (value - low) / step == approx(round((value - low) / step))
+
+
+@pytest.mark.parametrize("app", ["normal", "normal-gamma"])
+def test_a_means_slider_is_centred_on_the_problem(app):
+    page = Page(f"app={app}").type(mean=170).type(**({"sd": 10} if app == "normal" else {"rate": 300}))
+    assert all(reaches(page, key, 172) and span(page, key)[0] > 100 for key in ("mean", "sample_mean"))
+    assert span(Page(page.link), "mean") == span(page, "mean")
+
+
+def test_a_vague_prior_does_not_coarsen_the_datas_slider():
+    assert reaches(Page("app=normal&sd=1000&sigma=8&n=9&sample_mean=170"), "sample_mean", 172)
+
+
+def test_a_small_value_gets_small_steps_and_what_was_typed_on_the_way_leaves_no_trace():
+    page = Page("app=gamma").type(rate=0.0002)
+    fitted = span(page, "rate")
+    assert fitted[2] <= 1e-5 and reaches(page, "rate", 0.0002)
+    assert span(page.type(rate=1).type(rate=5000).type(rate="2e-4"), "rate") == fitted
+
+
+def test_sliders_hold_still_until_a_number_is_typed():
+    page = Page("app=normal&mean=170&sd=10")
+    before = span(page, "mean")
+    assert span(page.send(("mean", "205"), dragging=True).send().send(("posterior", "1")), "mean") == before
+
+
+def dragged(page, handle, to):
+    """From the handle to a value on the axis, as the pen sends it."""
+    chart = page.painter._sheet.charts[0]
+    (held,) = (each for each in chart.handles if handle in each.pad)
+    assert f'data-pad="{held.pad}"' in html.unescape(page.html("chart"))
+    start, end = chart.x.share(held.x), chart.x.share(to)
+    return page.send(("do", f"stroke:{held.pad},{start},{start},0,{end},0"), dragging=True, drawing=True).send()
+
+
+def peak_and_sd(page):
+    given = {name: float(text) for name, text in page.scenario.prior.parameters.items()}
+    if "alpha" in given:
+        return (given["alpha"] - 1) / (given["alpha"] + given["beta"] - 2), stats.beta.std(*given.values())
+    if "mean_size" in given:
+        return given["mean"], (given["rate"] / given["shape"] / given["mean_size"]) ** 0.5
+    if "shape" in given:
+        return (given["shape"] - 1) / given["rate"], stats.gamma.std(given["shape"], scale=1 / given["rate"])
+    return given["mean"], given["sd"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [*(f"app={app}" for app in FAMILIES), "alpha=3&beta=9", "mean=0.3&sd=0.1", "app=gamma&mean=900&sd=200"],
+)
+def test_the_prior_is_dragged_by_its_peak_and_its_side(query):
+    page = Page(query)
+    form, (peak, sd) = page.scenario.form, peak_and_sd(page)
+    assert peak_and_sd(dragged(page, "peak", peak + sd / 2))[0] == approx(peak + sd / 2, abs=sd / 20)
+    peak, sd = peak_and_sd(page)
+    way = 1 if page.painter._sheet.charts[0].handles[0].x > peak else -1
+    assert peak_and_sd(dragged(page, "side", peak + way * sd / 3)) == approx((peak, sd / 3), abs=sd / 50)
+    assert page.scenario.form is form and page.text("alerts") == ""
+    assert page.back().back().scenario.prior == Page(query).scenario.prior
+
+
+@pytest.mark.parametrize("app", FAMILIES)
+@pytest.mark.parametrize("handle", ["peak", "side"])
+@pytest.mark.parametrize("to", [-1e3, 0, 1e3])
+def test_a_handle_dragged_to_or_past_an_end_stops_at_what_is_possible(app, handle, to):
+    page = dragged(Page(f"app={app}"), handle, to)
+    assert page.text("alerts") == "" and page.scenario.prior.proper
+
+
+@pytest.mark.parametrize("query", ["alpha=0.5&beta=0.5", "app=normal&flat=1", "scale=logit", "robust=0.2", "groups=2"])
+def test_other_priors_have_no_handles(query):
+    assert "handle" not in Page(query).html("chart")
+
+
+def test_every_line_in_explore_is_named():
+    page = Page("successes=3&trials=5&posterior=1&pins=1:9:2&pin_names=Hopeful&history=2:4&quantile=0.9")
+    names = [mark.label for mark in page.painter._sheet.charts[0].marks if isinstance(mark, Line | Rule)]
+    assert all(names) and {"Hopeful posterior", "mean", "earlier"} <= set(names)
+    assert all(name in page.text("chart") for name in names)
+
+
+def test_the_data_row_leads_with_the_estimate_and_the_sentence_offers_the_posterior():
+    page = Page("successes=14&trials=100")
+    assert "Data (likelihood) Estimate 0.14, from 14 successes in 100 trials" in page.text("blocks")
+    assert "Show the posterior" in page.text("sentence")
+    assert "Show the posterior" not in page.do("posterior").text("sentence") and "Posterior" in page.text("chart")
+    assert "Show the posterior" not in Page().text() + Page("lesson=strong&step=2").text()
+
+
+def test_the_axis_stays_when_the_prior_becomes_improper():
+    page = Page("alpha=1&beta=1&scale=logit")
+    before = page.painter._sheet.charts[0].x
+    assert page.type(alpha=0, beta=0).painter._sheet.charts[0].x == before
+
+
+@pytest.mark.parametrize("view", views.VIEWS, ids=lambda view: f"{view.tab} {view.topic and view.topic[1]}")
+def test_no_view_opens_on_a_bare_warning(view):
+    topic = f"&{view.topic[0].name}={view.topic[1]}" if view.topic else ""
+    query = f"app=normal&groups={view.groups}&view={view.tab}{topic}"
+    assert Page(query).text("alerts") == ""
+    page = Page(f"{query}&flat=1&n=1&sample_mean=2")
+    assert not page.text("alerts") or page.text("chart")
