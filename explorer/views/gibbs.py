@@ -21,7 +21,7 @@ from explorer.stats.gibbs import IndependentPriors, JointPrior, UnknownBoth
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.updating import has_closed_form
 from explorer.views import panels
-from explorer.views.contours import contours
+from explorer.views.contours import contours, name_tag
 from explorer.views.controls import Controls, section
 from explorer.views.prior_panel import prior_section
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
@@ -66,10 +66,12 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     bottom, top = model.sd_quantile(np.array([0.0005, 0.993]))
     x, y = steady.axis("Mean, μ", left, right), steady.axis("SD, σ", bottom, top, (0, np.inf))
     across, up = np.linspace(x.low, x.high, 70), np.linspace(max(y.low, y.high * 1e-6), y.high, 70)
+    rings = contours(across, up, model.joint_density(across, up), "posterior", "thin-dashed")
     marks: list[Mark] = [
-        *contours(across, up, model.joint_density(across, up), "posterior", "thin-dashed"),
+        *rings,
+        *name_tag(rings, x, y, "Exact posterior"),
         Line(np.clip(means[-_PATH_SHOWN:], *_around(x)), sds[-_PATH_SHOWN:], "prior", "thin"),
-        Dot(means[-1], sds[-1], "prior"),
+        Dot(means[-1], sds[-1], "prior", "The sampler"),
     ]
     kept = {"mean": means[2::2], "sd": sds[2::2]}
     exact = {"mean": model.mean_marginal.quantile(_QUANTILES), "sd": model.sd_quantile(_QUANTILES)}
@@ -124,7 +126,10 @@ def _trace(axis: Axis, values: Array) -> Chart:
 def _marginal(axis: Axis, values: Array, points: Array, exact: Array) -> Chart:
     edges = np.linspace(axis.low, axis.high, 13 if len(values) < 200 else 31)
     heights = np.histogram(values, edges)[0] / max(len(values), 1) / (edges[1] - edges[0])
-    marks: list[Mark] = [Bars(edges, heights, "prior"), Line(points, exact, "posterior", "dashed", "Exact")]
+    marks: list[Mark] = [
+        Bars(edges, heights, "prior", "Draws" * bool(len(values))),
+        Line(points, exact, "posterior", "dashed", "Exact"),
+    ]
     y = Steady().axis("Density", 0, 1.1 * max(exact.max(), heights.max()))
     return Chart(f"Histogram of the draws of the {axis.label}, against its exact density", axis, y, marks)
 

@@ -152,3 +152,11 @@ def test_every_view_answers(prior, view):
     page = Page(f"{prior}&{DATA}&posterior=1&{view}")
     assert_sound(page, view)
     assert page.text("sentence") and not page.text("alerts")
+
+
+def test_the_sds_chart_shows_its_densities():
+    chart = Page("app=normal-gamma&shape=3&rate=5&n=8&sample_mean=0&sample_sd=2&posterior=1").painter._sheet.charts[1]
+    assert [line.label for line in chart.marks] == ["Prior", "Posterior"]
+    for line, (shape, rate) in zip(chart.marks, [(3, 5), (7, 19)], strict=True):
+        x, y = line.x[line.x > 0], line.y[line.x > 0]
+        assert y == approx(stats.invgamma.pdf(x**2, shape, scale=rate) * 2 * x)

@@ -212,7 +212,7 @@ def _by_width(scenario: Scenario, group: Group, claim: str, steady: Steady) -> C
         ticks += [(math.log10(x), number(x)) for x in (0.03, 0.3, 3, 30) if least <= math.log10(x) <= most]
     drawn: list[Mark] = [
         Rule(0, "ink", "No evidence", horizontal=True),
-        Line(_WIDTHS, powers, "posterior"),
+        Line(_WIDTHS, powers, "posterior", label="Bayes factor"),
         Dot(1, powers[own], "posterior", f"Yours: {from_log(logs[own], 3)}"),
     ]
     x = Axis("Prior's width, in times yours", _WIDTHS[0], _WIDTHS[-1], log=True)

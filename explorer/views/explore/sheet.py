@@ -84,6 +84,8 @@ def _estimate(scenario: Scenario, likelihood: Component) -> str:
     """First, or the curve's mean would be taken for it."""
     if (estimate := scenario.group.estimate) is None or not np.isfinite(point := scenario.scale.point(estimate)):
         return ""
+    if scenario.family.words.result_is_amount and point == scenario.data.result:  # the data say it themselves
+        return ""
     return f"Estimate {number(point, spread=likelihood.summary.spread)}, from "
 
 

@@ -5,7 +5,7 @@ from operator import attrgetter
 import numpy as np
 
 from explorer.charts.axis import Axis
-from explorer.charts.chart import Chart, Line, Mark, Stroke
+from explorer.charts.chart import Chart, Mark, Stroke
 from explorer.charts.density import Curve, density_lines
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
@@ -14,7 +14,7 @@ from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.normal_gamma import Joint
 from explorer.stats.summary import summarise
 from explorer.views import wording
-from explorer.views.contours import contours
+from explorer.views.contours import contours, name_tag
 from explorer.views.sheet import Row, Table
 
 NOTE = "The contours hold about 50%, 80% and 95% of each joint distribution. A larger SD leaves the mean less sure."
@@ -39,17 +39,8 @@ def charts(beliefs: dict[str, Distribution], x: Axis, steady: Steady) -> list[Ch
         if min(len(across), len(up)) < len(_SHARES):
             continue  # it is beyond floating point
         across, up = np.union1d(across, np.linspace(x.low, x.high, 60)), np.union1d(up, sd_axis.high * _UP)
-        lines = contours(across, up, Joint(belief).density(across, up), name, _STROKES[name][1])
-        marks += lines
-        # Named at the side of its outermost contour that is in sight.
-        seen = [
-            (at, sd)
-            for line in lines
-            for at, sd in zip(line.x, line.y, strict=True)
-            if x.low < at < x.high and sd < sd_axis.high
-        ]
-        if seen:
-            marks.append(Line(np.array(max(seen)[:1]), np.array(max(seen)[1:]), name, label=name.capitalize()))
+        rings = contours(across, up, Joint(belief).density(across, up), name, _STROKES[name][1])
+        marks += *rings, *name_tag(rings, x, sd_axis, name.capitalize())
     up_axis = Axis("SD, σ", sd_axis.low, sd_axis.high)
     return [
         Chart(f"Chart of the SD's {' and '.join(beliefs)}", sd_axis, height, lines),
