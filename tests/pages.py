@@ -69,7 +69,7 @@ class Page:
 
     def back(self):
         earlier = self.history.pop()
-        self.link, self.memory = earlier["link"], earlier["memory"]
+        self.link, self.memory = earlier["link"], earlier["memory"] | {"turn": self.memory.get("turn", "")}
         return self.send()
 
     def do(self, *actions):

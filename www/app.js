@@ -5,6 +5,7 @@ import "./lifeline.js";
 import { fileCommands } from "./files.js";
 import { keyCommands } from "./keys.js";
 import { channel, commands } from "./page.js";
+import "./room.js";
 import { save, sharingCommands } from "./sharing.js";
 
 Object.assign(commands, sharingCommands, fileCommands, keyCommands);

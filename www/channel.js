@@ -132,7 +132,8 @@ export function createChannel(link, memory, status) {
     restore(link, memory) {
       queued = [];
       land();
-      update({ link, memory });
+      // Going Back past a move by the lecturer must not have the page moved again.
+      update({ link, memory: { ...memory, turn: state.memory.turn ?? memory.turn } });
     },
     open(announcer) {
       announce = announcer;

@@ -1,5 +1,7 @@
 """What a room's buttons do. One that is about a question names it, in case the class has moved on meanwhile."""
 
+import math
+
 from explorer.base.errors import InputError
 from explorer.base.keys import Number, Text
 from explorer.classroom import following
@@ -7,7 +9,7 @@ from explorer.classroom.download import as_csv
 from explorer.classroom.room import Question, Stage, as_entry
 from explorer.classroom.seat import Seat
 from explorer.classroom.store import Asking
-from explorer.scenario import changes, fitting, judgements, link, ranges
+from explorer.scenario import changes, fitting, judgements, link, ranges, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import DATA, EVERYTHING, EXPERTS, KNOWN, PRIOR, action, names
 from explorer.scenario.scenario import Scenario
@@ -22,6 +24,8 @@ _NICKNAME = Text("nickname", "Nickname", "", 30)
 _ID = Number("id", "Its number", 0, 0, 1e15, whole=True)
 _STAGES: dict[str, Stage] = {"open": "open", "locked": "locked", "revealed": "revealed"}
 _MOST_PARTS = 6
+_LONGEST_SAID = 600  # characters, so that a panel's judgements fit in a link
+_OF_ONE_QUESTION = names(k.LOWEST, k.HIGHEST, k.NAME)
 _SETTING = KNOWN | names(k.NAME, k.RESULTS, k.SIZES, k.ASK, k.LIMIT, k.LOWEST, k.HIGHEST)
 
 
@@ -52,7 +56,16 @@ def _asking(state: State, shared: str) -> Asking:
     kept = {name: value for name, value in scenario.values.items() if name in _SETTING or (is_own and name in PRIOR)}
     start = Scenario(scenario.family, (scenario if is_own else link.start(scenario.family.name)).form, kept)
     broad = ranges.starting_broadly(start) if judgements.has_extremes(start) else start
-    return text, link.write(start if is_own else broad)
+    (floor, ceiling), (low, high) = start.model.support, judgements.extremes(start)
+    is_narrow = math.isfinite(ceiling) and high - low < (ceiling - floor) / 4
+    return text, link.write(link.changed(start if is_own else broad, {k.ZOOM.name: "prior" if is_narrow else None}))
+
+
+def _clear_form(state: State) -> None:
+    """The question has them now, and the next must not inherit them; unless they are part of her own elicitation."""
+    state.memory.question = ""
+    if not fitting.methods_begun(state.scenario):
+        state.scenario = link.changed(state.scenario, dict.fromkeys(_OF_ONE_QUESTION))
 
 
 def _afresh(question: Question) -> str:
@@ -65,26 +78,24 @@ def _open(state: State, questions: list[Asking]) -> None:
     state.scenario = CLASS.opened(link.changed(state.scenario, {k.ROOM.name: room.code}))
 
 
-@action("open_room", reads=PRIOR | _SETTING, changes=names(k.ROOM, k.VIEW))
+@action("open_room", reads=PRIOR | _SETTING, changes=names(k.ROOM, k.VIEW) | _OF_ONE_QUESTION)
 def open_room(state: State, shared: str) -> None:
     _open(state, [_asking(state, shared)])
-    state.memory.question = ""
+    _clear_form(state)
 
 
 @action("reuse_room", changes=names(k.ROOM, k.VIEW) | DATA, replaces=True)
 def reuse_room(state: State, _: str) -> None:
     seat = state.service(Seat)
-    questions = seat.store.owned(*seat.as_host).questions
-    kept = {each.id for each in questions}
-    _open(state, [(each.text, _afresh(each)) for each in questions if each.repeats not in kept])
+    _open(state, [(each.text, _afresh(each)) for each in seat.store.owned(*seat.as_host).first_rounds])
     state.scenario = changes.without_data(state.scenario)
 
 
-@action("add_question", reads=PRIOR | _SETTING)
+@action("add_question", reads=PRIOR | _SETTING, changes=_OF_ONE_QUESTION)
 def add_question(state: State, shared: str) -> None:
     seat = state.service(Seat)
     seat.room = seat.store.add_question(*seat.as_host, _asking(state, shared))
-    state.memory.question = ""
+    _clear_form(state)
 
 
 @action("drop_question")
@@ -132,25 +143,40 @@ def rejoin(state: State, _: str) -> None:
     following.go_with_the_class(seat, state, seat.current_room)
 
 
-@action("leave", changes=names(k.ROOM))
+@action("leave", changes=names(k.ROOM), replaces=True)
 def leave(state: State, _: str) -> None:
     state.memory.code = state.scenario[k.ROOM]
     following.leave(state.service(Seat), state)
 
 
-@action("submit", reads=lambda state: fitting.keys_read(state.scenario) if ELICIT.is_open(state.scenario) else PRIOR)
+@action(
+    "submit",
+    reads=lambda state: fitting.keys_read(state.scenario) if ELICIT.is_open(state.scenario) else PRIOR,
+    changes=PRIOR,
+    replaces=True,
+)
 def submit(state: State, id: str) -> None:
-    seat, scenario = state.service(Seat), state.scenario
-    room = seat.current_room
-    if _named(seat, id) != room.question.id or (room.sent and not seat.is_host):
+    """A fit becomes the page's prior too, so that Explore never offers to submit another in its place."""
+    seat, scenario, said = state.service(Seat), state.scenario, ""
+    room, question = seat.current_room, seat.current_room.question
+    if _named(seat, id) != question.id or (room.sent and not seat.is_host):
         raise InputError("The class has moved on, so your prior was not submitted.")
-    if not can_answer(scenario, room.question):
+    if not (can_answer(scenario, question) and (seat.is_host or following.is_answering(state, room))):
         raise InputError("That prior is not for this question. Go back to the question first.")
-    prior = fitting.fitted_prior(scenario) if ELICIT.is_open(scenario) else scenario.prior
-    if not _can_be_submitted(prior):
+    if ELICIT.is_open(scenario):
+        fit, said = changes.tidy_fit(scenario, fitting.fitted_prior(scenario)), records.written(scenario)
+        scenario = changes.with_prior(scenario, fit, also={k.ROBUST.name: None})
+    if not _can_be_submitted(scenario.prior):
         raise InputError(f"Submit a proper prior, with no parameter of 0 and at most {_MOST_PARTS} components.")
-    nickname = " ".join(_NICKNAME.read(state.memory.nickname).split())
-    seat.room = seat.store.submit(room.code, seat.secret, room.question.id, nickname, as_entry(scenario.family, prior))
+    prior, nickname = as_entry(scenario.family, scenario.prior), " ".join(_NICKNAME.read(state.memory.nickname).split())
+    own = (
+        entry for each in (question, room.round_before) if each for entry in each.entries if entry.owner == seat.owner
+    )
+    said = said or next((entry.said for entry in own if entry.prior == prior), "")  # they still stand
+    seat.room = seat.store.submit(
+        room.code, seat.secret, question.id, nickname, prior, said * (len(said) <= _LONGEST_SAID)
+    )
+    state.scenario = scenario
 
 
 @action("stage")
@@ -166,6 +192,8 @@ def publish(state: State, id: str) -> None:
     if not CLASS.is_open(scenario) or question.stage != "revealed" or scenario.family is not question.scenario.family:
         raise InputError("Data are published from Class, in the question's app, once the priors are revealed.")
     totals = scenario.family.data.result, scenario.family.data.size, *scenario.lacking_data
+    if scenario.observed and scenario.lacks_known:
+        raise InputError("Nothing was published. Give the known SD of one measurement first.")
     if scenario.observed and (lacking := [key for key in totals if key not in scenario]):
         raise InputError(f"Nothing was published. Give the {lacking[0].label.lower()} first, even if it is 0.")
     published = link.write(changes.with_data(question.scenario, scenario.data))
@@ -211,8 +239,11 @@ def pool_room(state: State, _: str) -> None:
     if state.scenario.family is not question.scenario.family:
         raise InputError(f"This question's priors are for {question.scenario.family.title}. Go there first.")
     listed = {(name, str(prior)) for name, _, prior in experts}
-    entries = [(name, 1.0, question.prior_at(place)) for place, name in enumerate(room.names_in(question))]
-    added = [(name, weight, prior) for name, weight, prior in entries if (name, str(prior)) not in listed]
-    state.scenario = ELICIT.opened(changes.with_experts(state.scenario, [*experts, *added]))
+    pooled, said = [*experts], records.texts(state.scenario)
+    for place, (name, entry) in enumerate(zip(room.names_in(question), question.entries, strict=True)):
+        if (name, str(prior := question.prior_at(place))) not in listed:
+            pooled.append((name, 1.0, prior))
+            said.append(entry.said * (sum(map(bool, said)) < k.MOST_RECORDS))
+    state.scenario = ELICIT.opened(changes.with_experts(state.scenario, pooled, said))
     following.leave(seat, state)
     state.memory.opened = ["experts"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from explorer.classroom import actions
+from explorer.classroom.following import is_answering
 from explorer.classroom.room import Member, Room, as_entry
 from explorer.scenario import link_keys as k
 from explorer.scenario.state import State
@@ -21,11 +22,12 @@ def student_card(state: State, room: Room, owner: str) -> Widget:
         return section(
             "aside", f"Room {room.code}", row(Button("Back to the class's start", actions.rejoin.order()), leave)
         )
-    if not (actions.can_answer(scenario, question) or CLASS.is_open(scenario)):
+    can_answer = actions.can_answer(scenario, question) and is_answering(state, room)
+    if not (can_answer or CLASS.is_open(scenario)):
         return section("aside", f"Room {room.code}", row(Button("Back to the question", actions.rejoin.order()), leave))
     onward = None
     if CLASS.is_open(scenario):
-        order = EXPLORE.order if actions.can_answer(scenario, question) else actions.rejoin.order()
+        order = EXPLORE.order if can_answer else actions.rejoin.order()
         onward = Button("Set my prior", order) if question.stage == "open" else None
     elif question.stage == "revealed":
         onward = Button("See the class", CLASS.order)
@@ -70,7 +72,8 @@ def _answering(state: State, room: Room, owner: str) -> Iterator[Widget]:
         advice = "You can still change it."
     else:
         advice = "Submit again to send your change."
-    yield Hint(f"{said} {advice}".strip(), "status")
+    late = " The data are out, so a new prior scores nothing." * question.scenario.observed
+    yield Hint(f"{said} {advice}{late}".strip(), "status")
     what = "Submit this fit" if ELICIT.is_open(scenario) else "Submit my prior"
     nickname = Box("my_nickname", "Nickname (optional)", state.memory.nickname, "text")
     yield row(nickname, Button(what, actions.submit.order(question.id), "primary"))

@@ -6,12 +6,14 @@ from explorer.base.errors import InputError
 from explorer.classroom.database import Unavailable
 from explorer.classroom.room import Question, Room
 from explorer.classroom.seat import Seat
-from explorer.scenario import changes, link
+from explorer.scenario import changes, judgements, link, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.switching import switch_app
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.views.explore import CLASS, EXPLORE
+
+_MOST_DRAFTS = 3  # which every request carries
 
 
 def follow_room(seat: Seat, state: State) -> None:
@@ -38,55 +40,92 @@ def follow_room(seat: Seat, state: State) -> None:
 
 def enter(seat: Seat, state: State, code: str, *, joining: bool = False) -> None:
     """A student who joins starts from the room. The lecturer, and a page already in it, keep their work."""
-    room, memory = seat.enter(code), state.memory
-    is_blank = (joining or state.is_new) and state.scenario.values.keys() <= {k.ROOM.name, k.VIEW.name}
-    tab = None if joining else state.scenario.values.get(k.VIEW.name)
-    state.scenario = link.changed(state.scenario, {k.ROOM.name: room.code})
+    room, memory, asked = seat.enter(code), state.memory, state.scenario
+    is_blank = (joining or state.is_new) and asked.values.keys() <= {k.ROOM.name, k.VIEW.name}
+    tab = None if joining else asked.values.get(k.VIEW.name)
+    state.scenario = link.changed(asked, {k.ROOM.name: room.code})
     if member := room.members.get(seat.owner):
         memory.nickname = memory.nickname or member.nickname
     if seat.is_host:
         if is_blank:
-            _show(state, room.question.scenario)
+            _show(state, _for_lecturer(room.question))
         if is_blank or joining:
             state.scenario = changes.with_choice(state.scenario, k.VIEW, tab or CLASS.tab)
     elif is_blank or joining:
         go_with_the_class(seat, state, room)
         if tab and not room.sent:
             state.scenario = changes.with_choice(state.scenario, k.VIEW, tab)
-    elif state.is_new and not room.sent and state.scenario.family is room.question.scenario.family:
-        memory.turn = _turn(room)  # the link holds an answer of its own
+    elif state.is_new and not room.sent and _is_set_for(asked, room.question):
+        memory.turn, memory.answering = _turn(room), _name(room, room.question)
 
 
 def leave(seat: Seat, state: State) -> None:
     seat.leave()
     state.scenario = link.changed(state.scenario, {k.ROOM.name: None})
-    state.memory.published, state.memory.previewing, state.memory.turn = (), False, ""
+    memory = state.memory
+    memory.published, memory.previewing, memory.turn, memory.answering = (), False, "", ""
+
+
+def is_answering(state: State, room: Room) -> bool:
+    """Whether what is on a student's page was begun for the current question."""
+    return state.memory.answering == _name(room, room.question)
 
 
 def go_with_the_class(seat: Seat, state: State, room: Room) -> None:
-    question = room.question
+    question, memory, left = room.question, state.memory, state.scenario
+    worked_on = next((each for each in room.questions if _name(room, each) == memory.answering), None)
+    if worked_on and left.family is worked_on.scenario.family and not (left[k.LESSON] or left.b_form):
+        others = [draft for draft in memory.drafts.items() if draft[0] != memory.answering]
+        memory.drafts = dict([*others, (memory.answering, link.write(left))][-_MOST_DRAFTS:])
     if room.sent:
         _show(state, link.parse(room.sent))
-        state.memory.opened = room.unfolded.split()
+        memory.opened = room.unfolded.split()
     else:
-        before = room.round_before
-        own = question.prior_of(seat.owner) or (before and before.prior_of(seat.owner))
-        start = changes.without_data(question.scenario)
-        _show(state, changes.with_prior(start, own) if own else start)
-        state.memory.opened = []
-        state.scenario = (CLASS if question.stage == "revealed" else EXPLORE).opened(state.scenario)
-    state.memory.turn = _turn(room)
+        _show(state, _own_work(seat, state, room))
+        memory.opened = []
+        if question.stage == "revealed" or CLASS.is_open(state.scenario):
+            state.scenario = (CLASS if question.stage == "revealed" else EXPLORE).opened(state.scenario)
+    memory.turn, memory.answering = _turn(room), "" if room.sent else _name(room, question)
 
 
 def show_question(state: State, question: Question) -> None:
     """For the lecturer: its app and its data, beside the rest of her work."""
-    if state.scenario.family is not question.scenario.family:
-        switch_app.run(state, question.scenario.family.name)
-    state.scenario = changes.with_data(state.scenario, question.scenario.data)
+    asked = question.scenario
+    if state.scenario.family is not asked.family:
+        switch_app.run(state, asked.family.name)
+    known = {key.name: asked.values.get(key.name)} if (key := asked.family.data.known) else {}
+    state.scenario = link.changed(changes.with_data(state.scenario, asked.data), known)
 
 
 def _turn(room: Room) -> str:
-    return f"{room.code} {room.turn} {'' if room.sent else room.question.id}"
+    return f"{room.code} {room.turn}"
+
+
+def _name(room: Room, question: Question) -> str:
+    return f"{room.code} {question.id}"
+
+
+def _is_set_for(scenario: Scenario, question: Question) -> bool:
+    """A link from the browser's history may be from an earlier question."""
+    asked = question.scenario
+    return scenario.family is asked.family and judgements.extremes(scenario) == judgements.extremes(asked)
+
+
+def _for_lecturer(question: Question) -> Scenario:
+    """Her boxes for the range and the name are for the next question that she writes."""
+    return link.changed(question.scenario, dict.fromkeys(key.name for key in (k.LOWEST, k.HIGHEST, k.NAME, k.ZOOM)))
+
+
+def _own_work(seat: Seat, state: State, room: Room) -> Scenario:
+    """On this question or its round before: as the page left it, or else as it was submitted."""
+    start = changes.without_data(room.question.scenario)
+    for question in filter(None, (room.question, room.round_before)):
+        if draft := state.memory.drafts.get(_name(room, question)):
+            return link.read(draft).scenario
+        if (place := question.place_of(seat.owner)) is not None:
+            said = records.read_or_blank(start, question.entries[place].said).values
+            return link.changed(changes.with_prior(start, question.prior_at(place)), said)
+    return start
 
 
 def _show(state: State, scenario: Scenario) -> None:
@@ -100,40 +139,37 @@ def _show(state: State, scenario: Scenario) -> None:
 
 
 def _follow_as_student(seat: Seat, state: State, room: Room) -> None:
-    question, was = room.question, state.memory.turn
-    stages = question.stage, seat.seen and seat.seen[1]
-    if was != _turn(room):
-        is_at_round_before = was.startswith(room.code) and was.endswith(f" {question.repeats}") and not room.sent
-        if is_at_round_before and state.scenario.family is question.scenario.family:
-            # Their judgements are what they will want to revise.
-            state.scenario = EXPLORE.opened(state.scenario) if CLASS.is_open(state.scenario) else state.scenario
-            state.memory.turn = _turn(room)
-        else:
-            state.left_behind = state.scenario
-            go_with_the_class(seat, state, room)
-    elif not room.sent and stages[0] != stages[1] and "revealed" in stages:
-        state.scenario = (CLASS if question.stage == "revealed" else EXPLORE).opened(state.scenario)
+    now, before = room.question.stage, seat.seen and seat.seen[1]
+    if state.memory.turn != _turn(room):
+        go_with_the_class(seat, state, room)
+        state.was_moved = True
+    elif not room.sent and now != before and "revealed" in (now, before):
+        state.scenario = (CLASS if now == "revealed" else EXPLORE).opened(state.scenario)
 
 
 def _follow_as_host(state: State, room: Room) -> None:
     """Each of her tabs takes up a new question when it is in Class, and new data unless it holds others of her own."""
-    memory, question, turn = state.memory, room.question, f"{room.code} {room.question.id}"
-    if CLASS.is_open(state.scenario) and memory.turn != turn:
-        before, has_moved_on = state.scenario, memory.turn.startswith(room.code)
-        if has_moved_on or before.family is not question.scenario.family:
-            show_question(state, question)
-            state.left_behind = before
-        elif (key := before.family.data.known) and key in question.scenario and key not in before:
-            state.scenario = link.changed(before, {key.name: question.scenario[key]})
+    memory, question, before = state.memory, room.question, state.scenario
+    turn, asked = _name(room, question), question.scenario
+    if CLASS.is_open(before) and before[k.LESSON]:  # whose data and names are not the class's
+        _show(state, link.start(before.family.name))
+        show_question(state, question)
+        state.scenario, state.was_moved = CLASS.opened(state.scenario), True
         memory.turn, memory.published = turn, ()
-    if state.scenario.family is not question.scenario.family or memory.turn != turn:
+    elif CLASS.is_open(before) and memory.turn != turn:
+        if memory.turn.startswith(room.code) or before.family is not asked.family:
+            show_question(state, question)
+            state.was_moved = True
+        elif (key := before.family.data.known) and key in asked and key not in before:
+            state.scenario = link.changed(before, {key.name: asked[key]})
+        memory.turn, memory.published = turn, ()
+    if state.scenario.family is not asked.family or memory.turn != turn:
         memory.previewing = False
         return
-    published = question.scenario.data
-    if memory.published != astuple(published)[:3]:
+    if memory.published != astuple(asked.data)[:3]:
         own = state.scenario.data
-        if astuple(own)[:3] == memory.published or (question.scenario.observed and not state.scenario.observed):
-            state.scenario = changes.with_data(state.scenario, published)
-        memory.published, memory.previewing = astuple(published)[:3], False
-    if not CLASS.is_open(state.scenario) or state.scenario.data == published:
+        if astuple(own)[:3] == memory.published or (asked.observed and not state.scenario.observed):
+            state.scenario = changes.with_data(state.scenario, asked.data)
+        memory.published, memory.previewing = astuple(asked.data)[:3], False
+    if not CLASS.is_open(state.scenario) or state.scenario.data == asked.data:
         memory.previewing = False

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 
-from explorer.base.formatting import counted
+from explorer.base.formatting import counted, number
 from explorer.classroom import actions
 from explorer.classroom.room import Question, Room
 from explorer.classroom.store import Listing
@@ -12,6 +12,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import Action
 from explorer.scenario.actions.page import hide_section
 from explorer.scenario.actions.switching import switch_app
+from explorer.scenario.judgements import extremes, has_extremes
 from explorer.scenario.state import State
 from explorer.views import panels
 from explorer.views.controls import Controls, section
@@ -74,7 +75,7 @@ def host_sections(controls: Controls, room: Room, tally: Sequence[Widget]) -> It
     if is_revealed:
         yield _data(controls, question)
     yield controls.folded(
-        "questions", f"Questions ({len(room.questions)}): add or choose", lambda: _questions(controls, room)
+        "questions", f"Questions ({len(room.first_rounds)}): add or choose", lambda: _questions(controls, room)
     )
     yield controls.folded("entries", "Who has submitted", lambda: _entries(room))
     yield section(
@@ -103,9 +104,11 @@ def host_sections(controls: Controls, room: Room, tally: Sequence[Widget]) -> It
 def _running(room: Room) -> Iterator[Widget | None]:
     question = room.question
     is_revealed = question.stage == "revealed"
-    place = f"Question {room.questions.index(question) + 1} of {len(room.questions)}: " * (len(room.questions) > 1)
+    place = f"Question {room.number_of(question)} of {len(room.first_rounds)}: " * (len(room.first_rounds) > 1)
     waiting = [each for each in room.questions if each.stage == "prepared"]
-    following = next((each for each in waiting if each.id > question.id), waiting[0] if waiting else None)
+    following = next(
+        (each for each in waiting if room.number_of(each) > room.number_of(question)), waiting[0] if waiting else None
+    )
     yield Hint(question.title, "item")
     yield Hint(f"{place}{counted(len(question.entries), 'priors')}")
     yield row(
@@ -131,8 +134,9 @@ def _data(controls: Controls, question: Question) -> Widget:
 
 
 def _questions(controls: Controls, room: Room) -> Iterator[Widget | None]:
-    for place, question in enumerate(room.questions, 1):
-        title = Hint(f"{place}. {question.title}", "item")
+    for question in sorted(room.questions, key=room.number_of):
+        place = f"{room.number_of(question)}" + f", round {question.round}" * (question.round > 1)
+        title = Hint(f"{room.number_of(question)}. {question.title} {_setting(question)}", "item")
         if question is room.question:
             yield row(title, Hint("Now"))
             continue
@@ -146,6 +150,12 @@ def _questions(controls: Controls, room: Room) -> Iterator[Widget | None]:
             ),
         )
     yield from _question_form(controls, actions.add_question, "Add the question", "Add it")
+
+
+def _setting(question: Question) -> str:
+    asked = question.scenario
+    span = ", " + " to ".join(number(end, 6) for end in extremes(asked)) if has_extremes(asked) else ""
+    return f"({asked.family.title}{span})" * (question.round == 1)
 
 
 def _entries(room: Room) -> Iterator[Widget]:

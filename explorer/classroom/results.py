@@ -63,7 +63,7 @@ def _sheet(room: Room, question: Question, chart: Chart, owner: str) -> Sheet:
     found, own = outcome(question, question.scenario.data), question.place_of(owner)
     before, hidden = room.question_numbered(question.repeats), off_the_chart(question, chart.x)
     sentences = (
-        "" if question is room.question else f"This is round {question.round}.",
+        "" if question is room.question else f"Round {question.round}, for reference.",
         _sentence(room, question, found),
         _own_result(question, found, own),
         f"In round {before.round} the priors' means were {_extent(_means(before.pool))}."
@@ -91,14 +91,15 @@ def _sentence(room: Room, question: Question, found: Outcome | None) -> str:
     if len(best) > 1:
         winners += f" and {counted(len(best) - 1, 'others')}"
     return (
-        f"The class's means were {_extent(means)}. After {scenario.describe(scenario.data)} they are "
-        f"{_extent(after)}. {winners} predicted the data best."
-    )
+        f"The class's means were {_extent(means)}. After {scenario.describe(scenario.data)} they are {_extent(after)}."
+    ) + f" {winners} predicted the data best." * (not question.entries[best[0]].is_late)
 
 
 def _own_result(question: Question, found: Outcome | None, own: int | None) -> str:
     if own is None:
         return ""
+    if question.entries[own].is_late:
+        return "Yours came after the data, so it scores nothing."
     if found:
         return f"You are number {found.ranks[own]} of {len(question.entries)}."
     return f"Yours is {number(_means(question.pool)[own], 3)}."
@@ -110,7 +111,7 @@ def _extent(means: Array) -> str:
 
 
 def _running_score(room: Room, owner: str) -> list[Table]:
-    if len(room.questions) < 2 or not (table := standings(room)):
+    if len(room.first_rounds) < 2 or not (table := standings(room)):
         return []
     listed = dict.fromkeys([*islice(table, _LISTED), *([owner] if owner in table else [])])
     rows = [
@@ -128,7 +129,7 @@ def _table(room: Room, question: Question, found: Outcome | None, own: int | Non
         cells = [name, str(question.pool.components[place][1]), number(_means(question.pool)[place])]
         if found:
             share = found.posterior.weights[place]
-            cells[0] = f"{found.ranks[place]}. {name}"
+            cells[0] = f"{name}, after the data" if question.entries[place].is_late else f"{found.ranks[place]}. {name}"
             is_out = found.log_marginals[place] <= HOPELESS
             cells += (
                 ["ruled out", "0%"] if is_out else [number(_means(found.posterior)[place]), percent(max(share, 1e-9))]

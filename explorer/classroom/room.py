@@ -1,9 +1,7 @@
 """A room at one moment."""
 
 import hashlib
-import unicodedata
 from dataclasses import dataclass
-from itertools import count
 from typing import Literal, NamedTuple
 
 from propcache.api import cached_property
@@ -30,6 +28,8 @@ class Entry(NamedTuple):
     id: int
     owner: str
     prior: str  # as a link holds a pin
+    said: str = ""  # the judgements that it was fitted to, as a link holds an expert's
+    is_late: bool = False  # it came after the data were published
 
 
 class Progress(NamedTuple):
@@ -41,7 +41,8 @@ class Progress(NamedTuple):
 
 
 class Member(NamedTuple):
-    nickname: str = ""
+    nickname: str = ""  # as typed
+    name: str = ""  # as shown, from their first prior on
     removed_from: int = 0  # a question's id, until they submit again
     progress: Progress = Progress()
 
@@ -83,10 +84,6 @@ class Question:
     def place_of(self, owner: str) -> int | None:
         return self._places.get(owner)
 
-    def prior_of(self, owner: str) -> Distribution | None:
-        place = self.place_of(owner)
-        return None if place is None else self.prior_at(place)
-
 
 @dataclass(frozen=True, eq=False)
 class Room:
@@ -111,14 +108,16 @@ class Room:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """By owner, and no two alike: the first Sam is Sam, and the next is Sam (2)."""
-        names, taken = {}, set()
-        for place, (owner, member) in enumerate(self.members.items(), 1):
-            wanted = member.nickname or f"Anonymous {place}"
-            tries = (f"{wanted} ({number})" if number > 1 else wanted for number in count(1))
-            names[owner] = next(name for name in tries if _as_seen(name) not in taken)
-            taken.add(_as_seen(names[owner]))
-        return names
+        return {owner: member.name for owner, member in self.members.items()}
+
+    @cached_property
+    def first_rounds(self) -> list[Question]:
+        return [question for question in self.questions if not self.question_numbered(question.repeats)]
+
+    def number_of(self, question: Question) -> int:
+        """A further round has its question's."""
+        before = self.question_numbered(question.repeats)
+        return self.number_of(before) if before else self.first_rounds.index(question) + 1
 
     def names_in(self, question: Question) -> list[str]:
         return [self.names[entry.owner] for entry in question.entries]
@@ -139,7 +138,3 @@ class Room:
         place = self.question.place_of(owner)
         own = place is not None and (self.question.entries[place], self.names[owner])
         return self.turn, self.question.stage, self._revealed, own
-
-
-def _as_seen(name: str) -> str:
-    return "".join(filter(str.isprintable, unicodedata.normalize("NFKC", name))).casefold()

@@ -1,10 +1,12 @@
 """The tables of rooms.sqlite, and the steps that bring an older file up to date."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Callable
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import exact
+from explorer.classroom.naming import unlike
 
 
 def _first_tables(db: sqlite3.Connection) -> None:
@@ -48,22 +50,28 @@ def _several_questions(db: sqlite3.Connection) -> None:
         "round INTEGER NOT NULL DEFAULT 1, repeats INTEGER, revision INTEGER NOT NULL DEFAULT 0)",
         "CREATE INDEX questions_of_a_room ON questions (room)",
         "CREATE TABLE members (id INTEGER PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE, "
-        "owner TEXT NOT NULL, nickname TEXT NOT NULL DEFAULT '', removed_from INTEGER NOT NULL DEFAULT 0, "
+        "owner TEXT NOT NULL, nickname TEXT NOT NULL DEFAULT '', name TEXT NOT NULL DEFAULT '', "
+        "removed_from INTEGER NOT NULL DEFAULT 0, "
         "turn INTEGER NOT NULL DEFAULT 0, is_done INTEGER NOT NULL DEFAULT 0, answer INTEGER NOT NULL DEFAULT 0, "
         "UNIQUE (room, owner))",
         "CREATE TABLE entries (id INTEGER PRIMARY KEY AUTOINCREMENT, question INTEGER NOT NULL REFERENCES questions "
-        "ON DELETE CASCADE, owner TEXT NOT NULL, prior TEXT NOT NULL, UNIQUE (question, owner))",
+        "ON DELETE CASCADE, owner TEXT NOT NULL, prior TEXT NOT NULL, said TEXT NOT NULL DEFAULT '', "
+        "is_late INTEGER NOT NULL DEFAULT 0, UNIQUE (question, owner))",
         "INSERT INTO questions (room, text, link, stage) SELECT code, question, link, stage FROM one_question_rooms",
         "INSERT INTO rooms (code, owner, address, created, revision, question, turn) "
         "SELECT code, owner, address, created, old.revision, id, 1 "
         "FROM one_question_rooms AS old JOIN questions ON room = code",
         "INSERT INTO members (id, room, owner, nickname) SELECT id, room, owner, nickname FROM room_entries",
-        "INSERT INTO entries SELECT old.id, questions.id, owner, prior "
+        "INSERT INTO entries (id, question, owner, prior) SELECT old.id, questions.id, owner, prior "
         "FROM room_entries AS old JOIN questions USING (room)",
         "DROP TABLE room_entries",
         "DROP TABLE one_question_rooms",
     ):
         db.execute(statement)
+    names = defaultdict[str, list[str]](list)
+    for id, room, nickname in db.execute("SELECT id, room, nickname FROM members ORDER BY id").fetchall():
+        names[room].append(unlike(names[room], nickname))
+        db.execute("UPDATE members SET name = ? WHERE id = ?", (names[room][-1], id))
 
 
 _STEPS: tuple[Callable[[sqlite3.Connection], None], ...] = (_first_tables, _priors_as_text, _several_questions)

@@ -7,12 +7,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.classroom.room import Question, Room
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.model import Data
 from explorer.stats.numerics.arrays import Array, Integers
-from explorer.stats.updating import updated_mixture
+from explorer.stats.updating import HOPELESS, updated_mixture
 
 BEST_POINTS, POINTS_FOR_A_HALVING = 100, 10
 
@@ -23,12 +24,17 @@ class Outcome:
 
     posterior: Mixture
     log_marginals: Array
-    ranks: Integers  # from 1; equal priors share one
+    merits: Array  # the same, but that a prior which came after the data has none
+
+    @cached_property
+    def ranks(self) -> Integers:
+        """From 1; equal priors share one."""
+        return _ranks(self.merits)
 
     @property
     def points(self) -> Integers:
         """A log score, under which it pays to say what one believes. The floor keeps one blunder from deciding."""
-        halvings = (self.log_marginals.max() - self.log_marginals) / math.log(2)
+        halvings = (max(self.merits.max(), HOPELESS) - self.merits) / math.log(2)
         return np.maximum(BEST_POINTS - POINTS_FOR_A_HALVING * halvings, 0).round().astype(int)
 
 
@@ -43,12 +49,18 @@ def outcome(question: Question, data: Data) -> Outcome | None:
     if not (question.entries and model.observed(data)):
         return None
     posterior, logs = updated_mixture(question.pool, model, data)
-    return Outcome(posterior, logs, _ranks(logs)) if posterior.proper else None
+    merits = np.where([entry.is_late for entry in question.entries], -math.inf, logs)
+    return Outcome(posterior, logs, merits) if posterior.proper else None
 
 
 def scored(room: Room) -> dict[Question, Outcome]:
-    revealed = (question for question in room.questions if question.stage == "revealed")
-    return {question: found for question in revealed if (found := outcome(question, question.scenario.data))}
+    """A further round counts only if it has other data, since the first ones had been seen."""
+    first = {
+        (room.number_of(question), question.scenario.data): question
+        for question in reversed(room.questions)
+        if question.stage == "revealed"
+    }
+    return {question: found for (_, data), question in first.items() if (found := outcome(question, data))}
 
 
 @lru_cache(maxsize=16)

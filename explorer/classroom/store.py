@@ -11,6 +11,7 @@ from typing import NamedTuple
 from explorer.base.errors import InputError
 from explorer.base.formatting import quoted
 from explorer.classroom.database import Database, Unavailable
+from explorer.classroom.naming import unlike
 from explorer.classroom.room import Entry, Member, Progress, Question, Room, Stage, fingerprint
 
 MOST_ROOMS = 5000
@@ -85,7 +86,7 @@ class Store:
             db.execute("INSERT INTO guesses VALUES (?, ?, ?)", (time.time(), owner, address))
         raise missing
 
-    def submit(self, code: str, secret: str, question: int, nickname: str, prior: str) -> Room:
+    def submit(self, code: str, secret: str, question: int, nickname: str, prior: str, said: str = "") -> Room:
         owner = fingerprint(secret)
         with self._transaction(write=True) as db:
             room = self._existing(db, code)
@@ -97,13 +98,14 @@ class Store:
             is_full = len(current.entries) >= MOST_ENTRIES and current.place_of(owner) is None
             if is_full or not _admit(db, room, owner):
                 raise InputError(f"The room is full: it takes {MOST_ENTRIES} priors.")
-            member = nickname, code, owner
-            db.execute("UPDATE members SET nickname = ?, removed_from = 0 WHERE room = ? AND owner = ?", member)
-            db.execute(
-                "INSERT INTO entries (question, owner, prior) VALUES (?, ?, ?) "
-                "ON CONFLICT (question, owner) DO UPDATE SET prior = excluded.prior",
-                (question, owner, prior),
-            )
+            _name_member(db, room, owner, nickname, 0)
+            if (place := current.place_of(owner)) is None or current.entries[place][2:4] != (prior, said):
+                db.execute(
+                    "INSERT INTO entries (question, owner, prior, said, is_late) VALUES (?, ?, ?, ?, ?) "
+                    "ON CONFLICT (question, owner) "
+                    "DO UPDATE SET (prior, said, is_late) = (excluded.prior, excluded.said, excluded.is_late)",
+                    (question, owner, prior, said, current.scenario.observed),
+                )
             _revise_question(db, question)
             return self._revised(db, code)
 
@@ -168,8 +170,7 @@ class Store:
             question = room.question
             for owner in (each.owner for each in question.entries if each.id == entry):
                 db.execute("DELETE FROM entries WHERE id = ?", (entry,))
-                member = question.id, code, owner
-                db.execute("UPDATE members SET nickname = '', removed_from = ? WHERE room = ? AND owner = ?", member)
+                _name_member(db, room, owner, "", question.id)
                 _revise_question(db, question.id)
 
         return self._as_owner(code, secret, remove)
@@ -191,7 +192,7 @@ class Store:
         whose = "" if held is None else f"WHERE owner IN ({', '.join('?' * len(owners))})"
         with self._transaction() as db:
             rows = db.execute(
-                "SELECT code, created, text, count(*), min(id) FROM rooms JOIN questions ON room = code "
+                "SELECT code, created, text, sum(round = 1), min(id) FROM rooms JOIN questions ON room = code "
                 f"{whose} GROUP BY code ORDER BY created DESC",
                 owners,
             )
@@ -239,9 +240,10 @@ class Store:
         if not (room := self._latest.get(code)) or room.revision != revision:
             questions = {each.id: each for each in _questions(db, code, room.questions if room else ())}
             query = (
-                "SELECT owner, nickname, removed_from, turn, is_done, answer FROM members WHERE room = ? ORDER BY id"
+                "SELECT owner, nickname, name, removed_from, turn, is_done, answer "
+                "FROM members WHERE room = ? ORDER BY id"
             )
-            members = {row[0]: Member(row[1], row[2], Progress(*row[3:])) for row in db.execute(query, (code,))}
+            members = {row[0]: Member(row[1], row[2], row[3], Progress(*row[4:])) for row in db.execute(query, (code,))}
             room = Room(
                 code, owner, revision, turn, sent, unfolded, questions[current], (*questions.values(),), members
             )
@@ -264,7 +266,9 @@ def _questions(db: _Db, code: str, known: Iterable[Question]) -> Iterator[Questi
     query = "SELECT id, text, link, stage, round, repeats, revision FROM questions WHERE room = ? ORDER BY id"
     for id, text, link, stage, round, repeats, revision in db.execute(query, (code,)).fetchall():
         if not (question := unchanged.get((id, revision))):
-            entries = db.execute("SELECT id, owner, prior FROM entries WHERE question = ? ORDER BY id", (id,))
+            entries = db.execute(
+                "SELECT id, owner, prior, said, is_late FROM entries WHERE question = ? ORDER BY id", (id,)
+            )
             question = Question(id, text, link, stage, round, repeats, revision, tuple(map(Entry._make, entries)))
         yield question
 
@@ -310,6 +314,15 @@ def _set(db: _Db, room: Room, question: int, column: str, value: str) -> None:
 
 def _revise_question(db: _Db, question: int) -> None:
     db.execute("UPDATE questions SET revision = revision + 1 WHERE id = ?", (question,))
+
+
+def _name_member(db: _Db, room: Room, owner: str, nickname: str, removed_from: int) -> None:
+    """A name lasts for as long as the nickname, whatever others do."""
+    was = room.members.get(owner, Member())
+    others = (name for other, name in room.names.items() if other != owner)
+    name = was.name if was.name and was.nickname == nickname else unlike(others, nickname)
+    statement = "UPDATE members SET nickname = ?, name = ?, removed_from = ? WHERE room = ? AND owner = ?"
+    db.execute(statement, (nickname, name, removed_from, room.code, owner))
 
 
 def _admit(db: _Db, room: Room, owner: str) -> bool:

@@ -173,6 +173,14 @@ def packed(scenario: Scenario, prior: Distribution) -> NumberRows | str:
     return tidy_rows(found)
 
 
+def tidy_fit(scenario: Scenario, fitted: Distribution) -> Distribution:
+    """Without digits that are only the search's."""
+    if not scenario.model.is_conjugate(fitted):
+        return fitted
+    [parameters] = tidy_rows((tuple(map(float, fitted.parameters.values())),), 8)
+    return fitted.of(*parameters)
+
+
 def tidy_rows(rows: NumberRows, digits: int = 13) -> NumberRows:
     """A location is rounded against what follows it, so that a narrow normal far from 0 stays put."""
     return tuple(

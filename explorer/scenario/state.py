@@ -33,6 +33,8 @@ class Memory:
     code: Short = ""
     question: Short = ""
     turn: Name = ""  # the last of a room's moves that the page has followed
+    answering: Name = ""  # the room's question that the scenario was begun for
+    drafts: Annotated[dict[Name, Short], MaxLen(5)] = field(default_factory=dict)  # links, for questions that were left
     address: Name = ""  # that a lecturer has chosen for the QR code
     published: Annotated[tuple[float, ...], MaxLen(3)] = ()  # her room's data, as a lecturer last saw them
     previewing: bool = False  # data that she has typed in Class
@@ -46,7 +48,7 @@ class State:
     problems: list[InputError] = field(default_factory=list)  # with the link, or the latest actions
     refusals: list[InputError] = field(default_factory=list)  # why the boxes in `memory.refused` are
     is_new: bool = False  # opened from a link, and not reloaded or reconnected
-    left_behind: Scenario | None = None  # when the page has been moved by someone else
+    was_moved: bool = False  # by someone else, such as a lecturer
     download: tuple[str, str] | None = None  # a file's name and text
 
     def find(self, kind: type[T]) -> T | None:

@@ -10,6 +10,8 @@ from pytest import approx
 from scipy import stats
 
 from explorer.families import FAMILIES
+from explorer.scenario import link_keys as k
+from explorer.scenario import records
 from tests.pages import Page
 
 HOST = "f" * 32
@@ -72,7 +74,9 @@ def test_a_prior_meant_for_one_question_never_lands_on_the_next(host):
     for page in (told.catch_up(), untold):
         assert "moved on" in page.do("submit:1").text("alerts")
     assert "0 priors submitted" in host.catch_up().text("board")
-    assert told.back().given()["mode"] == "0.7" and "Also a share?" in told.text("card")
+    assert told.back().given()["mode"] == "0.7" and "Submit" not in told.text("card")
+    assert "not for this question" in told.do("submit").text("alerts")
+    assert "Also a share?" in told.press("Back to the question").text("card") and "mode" not in told.given()
 
 
 def test_a_student_who_was_away_catches_up_and_one_who_reloads_keeps_their_work(host):
@@ -158,8 +162,10 @@ def test_a_second_round_keeps_each_experts_judgements_and_shows_the_first(host):
     bo.do("form:shapes").type(alpha=9, beta=1).press("Submit my prior")
     host.catch_up().press("Reveal")
     ann.catch_up()
-    assert "This is round 1" in host.press("Another round").text("sentence")
-    assert "Left-handed? (round 2)" in ann.catch_up().text("card") and "judged" in ann.given()
+    assert "Round 1, for reference" in host.press("Another round").text("sentence")
+    assert "Left-handed? (round 2)" in ann.catch_up().text("card") and "Question 1 of 2" in host.text("controls")
+    for page in (ann, student(host, "1")):  # the second has lost its tab
+        assert page.given()["judged"] == "0.5:0.3,0.9:0.5" and page.scenario.prior.cdf(0.5) == approx(0.9)
     assert "Yours is 0.312" in ann.press("See round 1").text("sentence")
     assert student(host, "2").scenario.prior.mean == approx(0.9)
     ann.do("view:elicit").type(judged="0.5:0.5,0.9:0.7").press("Submit this fit")
@@ -167,6 +173,7 @@ def test_a_second_round_keeps_each_experts_judgements_and_shows_the_first(host):
     said = host.press("Reveal").text("sentence", "chart")
     assert "pool of 1 prior has mean 0.5" in said and "In round 1 the priors' means were 0.312 to 0.9" in said
     assert host.do("room_data", "pool_room").scenario.experts[0][2].mean == approx(0.5)
+    assert records.experts(host.scenario)[0].record.said[k.JUDGED] == ((0.5, 0.5), (0.9, 0.7))
 
 
 def test_no_two_names_are_alike_and_the_first_to_take_one_keeps_it(host):
@@ -175,6 +182,9 @@ def test_no_two_names_are_alike_and_the_first_to_take_one_keeps_it(host):
     names = ["Sam", "sam (2)", "Sam 1", "Sam (2) (2)", "Anonymous 5", "Anonymous 5 (2)", "Ｓａｍ (3)"]
     assert list(host.catch_up().seat.room.names.values()) == names
     assert "Submitted as sam (2)" in pages[1].text("card")
+    host.do("remove_entry:1")
+    pages[1].catch_up().do("submit")
+    assert list(host.catch_up().seat.room.names.values())[1:] == names[1:]
 
 
 def test_a_removed_student_is_told_and_can_submit_again(host):
@@ -204,7 +214,10 @@ def test_everyone_goes_to_a_lesson_step_and_she_sees_how_they_got_on(host):
     assert "1 of 1 finished" in host.catch_up().text("card")
     host.press("Bring everyone back to the question")
     assert "Submit my prior" in pages[0].catch_up().text("card") and "lesson" not in pages[0].given()
-    assert pages[2].back().given()["mode"] == "0.7"
+    assert pages[0].given()["mode"] == "0.7"
+    steps_back = [pages[0].back().given() for _ in range(4)]
+    assert ["lesson" in each for each in steps_back] == [True, True, True, False] and steps_back[-1]["mode"] == "0.7"
+    assert host.do("step:2").press("See the class").given().keys() == {"app", "view", "room"}
 
 
 def test_everyone_goes_to_her_scenario_and_a_latecomer_too(host):
@@ -222,3 +235,39 @@ def test_the_qr_code_follows_the_network_and_her_choice():
     assert f"QR code for {addresses[1]}?room" in host.press(addresses[1]).html("board")
     addresses[:] = ["http://192.168.1.9:8000/"]
     assert f"QR code for {addresses[0]}?room" in host.send().html("board")
+
+
+def test_nothing_is_gained_by_having_seen_the_data(host):
+    ann, bo = (student(host, name[0].encode().hex(), name).type(mode=0.3).do("submit") for name in ("Ann", "Bo"))
+    revealed(host, successes=6, trials=60).press("Reopen")
+    ann.catch_up().do("submit")  # the same prior again
+    assert "scores nothing" in bo.catch_up().text("card")
+    bo.type(mode=0.1, concentration=1000).do("submit")
+    assert "Ann predicted the data best" in host.catch_up().press("Reveal").text("sentence")
+    host.press("Another round")
+    bo.catch_up().do("submit")
+    assert "after 1 question Who Points 1. Ann 100 2. Bo 0" in revealed(host, successes=6, trials=60).text("blocks")
+
+
+def test_a_question_takes_its_range_with_it_and_an_old_tab_does_not_bring_one(host):
+    host.do("app:beta", "show:questions").type(my_question="Rare?", lowest=0.0001, highest=0.002).do("add_question")
+    host.type(my_question="Bikes?").do("add_question")
+    assert all(text in host.text("controls") for text in ("Rare? (Beta, 0.0001 to 0.002)", "Bikes? (Beta)"))
+    host.do("turn_to:3")
+    old = student(host, "1")
+    assert old.painter._sheet.charts[0].x.high < 0.005
+    host.do("turn_to:4")
+    assert "lowest" not in Page(old.link, secret="1").given()
+
+
+def test_back_undoes_leaving(host):
+    page = student(host, "1").type(mode=0.7).press("Leave the room")
+    assert page.back().given()["mode"] == "0.7" and "Submit my prior" in page.text("card")
+
+
+def test_normal_data_are_not_published_on_a_known_sd_that_nobody_gave(host):
+    host.do("app:normal").type(my_question="Weight?", sigma=3).do("add_question", "turn_to:3")
+    assert host.scenario.data.known == 3
+    page = Page("app=normal&view=class", secret=HOST).type(my_question="Q?").do("open_room", "stage:revealed")
+    assert "Give the known SD" in page.type(n=20, sample_mean=172).do("publish").text("alerts")
+    assert "The class sees a sample mean of 172" in page.type(sigma=1).do("publish").text("controls")

@@ -42,7 +42,8 @@ MOVES_BOXES = words("add_expert add_consensus edit_expert save_expert cancel_edi
 CHANGES = {
     name: keys
     for names, keys in {
-        "toggle play dismiss example stage publish submit download_room": set(),
+        "toggle play dismiss example stage publish download_room": set(),
+        "submit": PRIOR,
         "view": {"view"},
         "zoom": {"zoom"},
         "posterior": {"posterior"},

@@ -50,10 +50,7 @@ def use_fit(scenario: Scenario, _: str) -> Scenario:
 
 
 def _using_fit(scenario: Scenario, fitted: Distribution) -> Scenario:
-    if scenario.model.is_conjugate(fitted):
-        [parameters] = changes.tidy_rows((tuple(map(float, fitted.parameters.values())),), 8)
-        fitted = fitted.of(*parameters)
-    return _using(scenario, fitted)
+    return _using(scenario, changes.tidy_fit(scenario, fitted))
 
 
 @scenario_action("use_chips", reads=names(k.CHIPS, k.BINS, k.LOWEST, k.HIGHEST) | RANGE, changes=_USED, replaces=True)

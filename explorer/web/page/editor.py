@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
@@ -98,14 +99,14 @@ class Editor:
             state.memory.opened = panels.sections_in_use(state.scenario)
 
     def _follow(self, state: State, frame: Frame) -> None:
+        before, memory = state.scenario, copy(state.memory)
         for companion in self._companions:
             with state.reporting():
                 companion.follow(state)
-        if state.left_behind:
-            # With the memory as it is now, or going Back would only be moved again.
-            if not state.is_new and state.left_behind != state.scenario:
-                frame.replaced.append(_snapshot(state) | {"link": link.write(state.left_behind)})
-            frame.resets_axes, state.left_behind = True, None
+        if state.was_moved:
+            if not state.is_new and before != state.scenario:
+                frame.replaced.append(_snapshot(State(before, memory)))
+            frame.resets_axes, state.was_moved = True, False
 
     def _type(self, typed: dict[str, str], state: State, frame: Frame) -> None:
         before, earlier = state.scenario, _snapshot(state) if k.HISTORY in state.scenario else None
