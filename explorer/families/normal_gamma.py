@@ -134,7 +134,7 @@ _DATA = DataKeys("measurements", NORMAL.data.result, NORMAL.data.size, kept=(SAM
 _SQUARES = r"($n-1)\cdot$sample_sd^2"
 _CONSTANT = r"\frac{$rate^{$shape}\sqrt{$mean_size}}{\Gamma($shape)\sqrt{2\pi}}\,"
 _NEW_CONSTANT = r"\frac{$new_rate^{$new_shape}\sqrt{$new_mean_size}}{\Gamma($new_shape)\sqrt{2\pi}}\,"
-_KERNEL = r"\tau^{$shape-1/2}e^{-\tau($rate+$mean_size(\mu-$mean)^2/2)}"
+_KERNEL = r"\tau^{$shape-1/2}\exp\left(-\tau($rate+$mean_size(\mu-$mean)^2/2)\right)"
 _NEW_KERNEL = _KERNEL.replace("$", "$new_")
 
 NORMAL_GAMMA = Family(
@@ -191,7 +191,7 @@ NORMAL_GAMMA = Family(
             "sample_mean": r"\overline{y}",
             "sample_sd": "s",
         },
-        likelihood=rf"(2\pi)^{{-$n/2}}\,\tau^{{$n/2}}e^{{-\tau({_SQUARES}+$n($sample_mean-\mu)^2)/2}}",
+        likelihood=rf"(2\pi)^{{-$n/2}}\,\tau^{{$n/2}}\exp\left(-\tau({_SQUARES}+$n($sample_mean-\mu)^2)/2\right)",
         prior=_CONSTANT + _KERNEL,
         product=r"(2\pi)^{-$n/2}\," + _CONSTANT + _NEW_KERNEL,
         marginal=r"(2\pi)^{-$n/2}\,\frac{$rate^{$shape}\,\Gamma($new_shape)\sqrt{$mean_size}}"

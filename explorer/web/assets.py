@@ -17,6 +17,7 @@ DEPENDENCY = HTMLDependency(
     f"{VERSION}.{_CHECKSUM}",
     source={"subdir": str(WWW)},
     script={"src": "bindings.js", "type": "module"},
+    stylesheet={"href": "math-font.css"},
     all_files=True,
 )
 

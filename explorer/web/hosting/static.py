@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 # Nothing may load from, or be sent to, any other site.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:"
+_KINDS = ".js", ".css", ".svg", ".woff2"
 _MOST_FILES = 100
 
 
@@ -34,7 +35,7 @@ class CacheStatic:
         is_get = scope["type"] == "http" and scope["method"] == "GET"
         path = scope["path"].removeprefix(scope.get("root_path", "")) if is_get else ""
         file = self._files.get(path)
-        if not file and (path == "/" or path.endswith((".js", ".css", ".svg"))) and len(self._files) < _MOST_FILES:
+        if not file and (path == "/" or path.endswith(_KINDS)) and len(self._files) < _MOST_FILES:
             async with self._first_fetch:  # a crowd arriving together must not each compress it
                 file = self._files.get(path) or await self._fetch(path, scope, receive)
         if not file:
