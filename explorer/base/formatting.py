@@ -1,10 +1,14 @@
 """Numbers as people read them."""
 
 import math
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from explorer.base.nouns import singular
+
 SMALLEST = 1e-300
+_SYMBOL = re.compile(r"\w+[A-Z]|(?:[µμ]?[b-df-hj-np-tv-xz]+|[α-ω]|ha|mol|mmol)(?![^\W\d_])")
 
 
 @lru_cache(maxsize=2048)  # most figures are the same from one frame to the next
@@ -102,8 +106,7 @@ def listed(words: Iterable[str], joint: str = "and") -> str:
 
 def counted(amount: float, plural: str) -> str:
     """'1 trial', '3 successes'."""
-    singular = plural.removesuffix("es" if plural.endswith(("sses", "ches", "shes", "xes")) else "s")
-    return f"{number(amount)} {singular if amount == 1 else plural}"
+    return f"{number(amount)} {singular(plural) if amount == 1 else plural}"
 
 
 def quoted(text: str) -> str:
@@ -113,4 +116,5 @@ def quoted(text: str) -> str:
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """Unless it starts with a symbol, such as "pH", "kg" or "λ", which would then be another."""
+    return text if _SYMBOL.match(text) else text[:1].upper() + text[1:]

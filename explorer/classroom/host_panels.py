@@ -59,7 +59,8 @@ def _question_form(controls: Controls, action: Action, label: str, short_label: 
     yield row(controls.box(k.LOWEST), controls.box(k.HIGHEST))
     yield Hint("Students' sliders and Elicit start from this range, if you give one.")
     yield controls.box(data.known) if data.known else None
-    yield from (controls.box(key) for key in (k.NAME, k.RESULTS, k.SIZES) if key in scenario)
+    named = (key for key in (k.NAME, k.RESULTS, k.SIZES) if key in scenario)
+    yield from (controls.box(key)._replace(label=scenario.keys[key.name].label) for key in named)
     yield Button(label, action.order(), "primary")
     if actions.can_start_from(scenario):
         yield Button(f"{short_label} with everyone starting at {scenario.prior}", action.order("shared"))

@@ -6,7 +6,8 @@ from typing import Any
 
 from propcache.api import cached_property
 
-from explorer.base.formatting import counted, number
+from explorer.base.formatting import capitalised, counted, number
+from explorer.base.nouns import plural, singular
 from explorer.families.data_keys import DataKeys
 from explorer.families.priors import Priors
 from explorer.stats.contrast import Contrast
@@ -19,23 +20,44 @@ from explorer.stats.scales import Scale
 class Words:
     parameter: str
     symbol: str
-    results: str  # plural
+    results: str  # plural, unless it is an amount
     sizes: str  # plural
     observation: str
     sample_size: str  # the definition of the prior's equivalent sample size
     likelihood: str  # for a methods section; {known} is the known value
     notes: tuple[str, ...]
     conflict_caveat: str = ""
-    result_is_amount: bool = False  # "a total time of 3", and not "3 successes"
+    result_is_amount: bool = False  # "a total time of 3", and not "3 successes"; users then name its unit
     size_first: bool = False
 
-    def result(self, amount: str, results: str) -> str:
-        if self.result_is_amount:
-            return f"a {results} of {amount}"
-        return counted(1, results) if amount == "1" else f"{amount} {results}"
+    @property
+    def results_label(self) -> str:
+        return f"Unit of {self.results}" if self.result_is_amount else f"{capitalised(self.results)} are called"
 
-    def data(self, data: Data, results: str, sizes: str, spread: str = "") -> str:
-        phrases = self.result(number(data.result, 6), results) + spread, counted(data.size, sizes)
+    @property
+    def sizes_label(self) -> str:
+        return f"{capitalised(self.sizes)} are called"
+
+    @property
+    def within(self) -> str:
+        """Between a result and the size of its study."""
+        return "for" if self.size_first else "in"
+
+    def results_name(self, called: str) -> str:
+        """`called` is the user's own word, if any. Beside an amount it is in brackets, where any word fits."""
+        return self.results + self._aside(called) if self.result_is_amount else plural(called or self.results)
+
+    def result(self, amount: str, called: str) -> str:
+        if self.result_is_amount:
+            return f"a {self.results} of {amount}{self._aside(called)}"
+        name = self.results_name(called)
+        return f"{amount} {singular(name) if amount in ('1', 'at least 1', 'at most 1') else name}"
+
+    def _aside(self, called: str) -> str:
+        return "" if called.lower() in ("", self.results) else f" ({called})"
+
+    def data(self, data: Data, called: str, sizes: str, spread: str = "") -> str:
+        phrases = self.result(number(data.result, 6), called) + spread, counted(data.size, sizes)
         return " in ".join(reversed(phrases) if self.size_first else phrases)
 
 

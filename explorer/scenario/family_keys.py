@@ -47,6 +47,8 @@ def _of_one_group(family: Family, form: Form) -> dict[str, Key[Any]]:
         k.DESIGN: priors.whole_prior_key(k.DESIGN.name, k.DESIGN.label),
         k.HISTORY: replace(k.HISTORY, columns=data.totals),
         k.OBSERVATION: replace(k.OBSERVATION, label=family.words.observation),
+        k.RESULTS: replace(k.RESULTS, label=family.words.results_label),
+        k.SIZES: replace(k.SIZES, label=family.words.sizes_label),
         k.FUTURE: replace(
             k.FUTURE, label=f"Planned {family.words.sizes}", whole=data.size.whole, low=1 if data.size.whole else 1e-6
         ),

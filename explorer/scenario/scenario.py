@@ -11,6 +11,7 @@ from propcache.api import cached_property
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
 from explorer.base.keys import Choice, Key, Number
+from explorer.base.nouns import plural
 from explorer.base.row_keys import Limits, NumberRows
 from explorer.families.family import Family
 from explorer.families.form import Form
@@ -272,7 +273,7 @@ class Scenario:
     def name_on(self, scale: Scale) -> str:
         """The user's own name goes with the scale that they are asked on."""
         if self[k.NAME] and scale is self.asked_scale:
-            return self[k.NAME]
+            return self[k.NAME].removeprefix("the ").removeprefix("The ")  # sentences bring their own
         if scale.is_natural:
             return self.family.words.parameter
         return scale.label if scale.label.isupper() else scale.label.lower()
@@ -287,15 +288,15 @@ class Scenario:
 
     @property
     def results_name(self) -> str:
-        return self[k.RESULTS] or self.family.words.results
+        return self.family.words.results_name(self[k.RESULTS])
 
     @property
     def sizes_name(self) -> str:
-        return self[k.SIZES] or self.family.words.sizes
+        return plural(self[k.SIZES] or self.family.words.sizes)
 
     def describe(self, data: Data) -> str:
         spread = f" and SD of {number(data.known, 6)}" if self.family.data.spread and data.size > 1 else ""
-        return self.family.words.data(data, self.results_name, self.sizes_name, spread)
+        return self.family.words.data(data, self[k.RESULTS], self.sizes_name, spread)
 
     def check(self) -> None:
         """Raise InputError, with the keys at fault, where values that are each allowed do not go together."""

@@ -8,6 +8,7 @@ from explorer.scenario.actions.page import play
 from explorer.scenario.actions.switching import switch_twin
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.sides import other_name
+from explorer.views import wording
 from explorer.views.controls import Controls, section
 from explorer.views.widgets import Button, Hint, Pick, Section, Slider, Widget, row
 
@@ -66,17 +67,20 @@ def _datum(controls: Controls, key: Number) -> Slider:
 
 
 def names_section(controls: Controls) -> Section:
-    words = controls.scenario.family.words
-    return controls.folded(
-        "names",
-        "Names and rationale",
-        lambda: (
-            controls.box(k.NAME, controls.scenario.asked_name),
-            row(controls.box(k.RESULTS, words.results), controls.box(k.SIZES, words.sizes)),
+    def contents() -> tuple[Widget | None, ...]:
+        scenario, words = controls.scenario, controls.scenario.family.words
+        results = controls.box(k.RESULTS, words.results * (not words.result_is_amount))
+        results = results._replace(label=words.results_label)
+        sizes = controls.box(k.SIZES, words.sizes)._replace(label=words.sizes_label)
+        return (
+            controls.box(k.NAME, scenario.asked_name),
+            *((sizes, results) if words.result_is_amount else (results, sizes)),
+            Hint(wording.names_in_use(scenario)),
             controls.box(k.RATIONALE, "Why this prior? Sources, earlier studies, who was asked."),
             Button("Prior justification…", "#report") if controls.has_files else None,
-        ),
-    )
+        )
+
+    return controls.folded("names", "Names and rationale", contents)
 
 
 def conclusion_section(controls: Controls) -> Section:

@@ -7,6 +7,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.elir import elir
+from explorer.stats.model import Data
 from explorer.stats.scales import Scale
 from explorer.stats.summary import Summary
 
@@ -26,6 +27,11 @@ def axis_title(scenario: Scenario, scale: Scale | None = None) -> str:
             else f"{scale.label}, {formula}"
         )
     return f"{capitalised(scenario.parameter_name)}, {symbol}"
+
+
+def names_in_use(scenario: Scenario) -> str:
+    """Shows which name is which, and whether it fits."""
+    return f"Name what is counted in the plural, as in “{scenario.describe(Data(3, 10, 1))}”."
 
 
 def claim(scenario: Scenario) -> str:

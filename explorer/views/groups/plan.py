@@ -25,7 +25,7 @@ from explorer.views.plan import shared
 from explorer.views.sheet import Notes, Row, Sheet, Table
 from explorer.views.view import ReportSection, View
 from explorer.views.widgets import Widget
-from explorer.views.wording import axis_title, stated_percent
+from explorer.views.wording import stated_percent
 
 _POINTS = 14
 _RUN = 12  # smaller sizes in a row that must fail, on a saw-tooth
@@ -172,7 +172,7 @@ def _risk(scenario: Scenario, steady: Steady) -> Sheet:
     low, high = belief.without_tails(0.01)
     ends = [low - (high - low or 1), high + (high - low or 1), *filter(None, [plan.control])]
     x = steady.axis("control", max(min(ends), floor), min(max(ends), ceiling), (floor, ceiling))
-    x = replace(x, label=f"True {axis_title(scenario).partition(',')[0].lower()} for {scenario.b.group_name}")
+    x = replace(x, label=f"True {scenario.parameter_name} for {scenario.b.group_name}")
     pairs = [
         pair
         for value in np.linspace(x.low, x.high, 41)[1:-1].tolist()

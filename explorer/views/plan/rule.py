@@ -72,12 +72,13 @@ def _convincing_result(scenario: Scenario, plan: Planned) -> str:
     if plan.critical is None or plan.always_convinces:
         return "no result" if plan.critical is None else "any result"
     bound = f"{'at least' if plan.study.upwards else 'at most'} {number(plan.critical, 5)}"
-    return scenario.family.words.result(bound, scenario.results_name)
+    return scenario.family.words.result(bound, scenario[k.RESULTS])
 
 
 def _opening(scenario: Scenario, plan: Planned) -> str:
     return (
-        f"In {in_study(scenario, plan.size)}, {_convincing_result(scenario, plan)} would make you "
+        f"{capitalised(scenario.family.words.within)} {in_study(scenario, plan.size)}, "
+        f"{_convincing_result(scenario, plan)} would make you "
         f"{wording.stated_percent(scenario[k.CERTAINTY])} sure that {wording.claim(scenario)}"
     )
 
@@ -208,7 +209,8 @@ def _methods(scenario: Scenario) -> Iterator[str]:
         yield f"No result of the planned {size} can meet this rule."
     else:
         yield (
-            f"In the planned {size}, {_convincing_result(scenario, plan)} will meet this rule, which under "
+            f"{capitalised(scenario.family.words.within)} the planned {size}, {_convincing_result(scenario, plan)} "
+            f"will meet this rule, which under "
             f"{design_name(scenario)} has probability {_odds(plan, plan.assurance)} (the assurance)."
         )
 

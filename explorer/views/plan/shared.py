@@ -67,9 +67,8 @@ def in_study(scenario: Scenario, size: float) -> str:
     if not scenario.observed:
         return counted(size, scenario.sizes_name)
     if scenario[k.START] == "carry":
-        return f"{counted(size, scenario.sizes_name)} on top of your {scenario.describe(scenario.data)}".replace(
-            "your a ", "your "
-        )
+        so_far = scenario.describe(scenario.data).removeprefix("a ")
+        return f"{counted(size, scenario.sizes_name)} on top of your {so_far}"
     return f"a new study of {counted(size, scenario.sizes_name)}, leaving out your data"
 
 

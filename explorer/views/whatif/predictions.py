@@ -55,15 +55,15 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         if k.RESULT_RANGE in scenario:
             answers[f"{name}_range"] = inside = _inside(predictive, *Limits.ends(scenario[k.RESULT_RANGE]))
             rows[-1].cells = [*rows[-1].cells, percent(inside)]
-        phrases.append(family.words.result(span, scenario.results_name))
+        phrases.append(family.words.result(span, scenario[k.RESULTS]))
         ends += [least, most]
 
-    study, sure = counted(size, scenario.sizes_name), wording.stated_percent(mass)
+    study, sure = f"{family.words.within} {counted(size, scenario.sizes_name)}", wording.stated_percent(mass)
     if "prior" in predictives:
-        sentence = f"You expect {phrases[0]} in {study} ({sure} sure)"
+        sentence = f"You expect {phrases[0]} {study} ({sure} sure)"
         sentence += f"; after your data, {phrases[1]}." if len(phrases) > 1 else "."
     else:
-        sentence = f"The improper prior predicts nothing; after your data you expect {phrases[0]} in {study}."
+        sentence = f"The improper prior predicts nothing; after your data you expect {phrases[0]} {study}."
     headings = ["Predicted by", "Median", f"{sure} range", "Its chance"]
     if k.RESULT_RANGE in scenario:
         asked = _asked(*Limits.ends(scenario[k.RESULT_RANGE]))
@@ -73,7 +73,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
             "posterior": " after" if "prior" in predictives else "",
         }
         figures = " and ".join(percent(answers[f"{name}_range"]) + whens[name] for name in predictives)
-        sentence += f" The chance of {family.words.result(asked, scenario.results_name)} is {figures}."
+        sentence += f" The chance of {family.words.result(asked, scenario[k.RESULTS])} is {figures}."
     blocks: list[Block] = [Table("Predictions", headings, rows)]
     if scenario.prior.proper and (scenario.observed or k.SUPPOSE in scenario):
         data = hypothetical_data(scenario)
@@ -82,7 +82,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         verdict, table = _conflict(scenario, data, at_least, at_most)
         sentence, blocks = f"{sentence} {verdict}", [*blocks, table]
 
-    title = f"{capitalised(scenario.results_name)} in {study}"
+    title = f"{capitalised(scenario.results_name)} {study}"
     low, high = steady.limits(title, min(ends), max(ends))
     low, high = max(low, floor), min(high, ceiling)
     if family.model.discrete:
