@@ -1,6 +1,9 @@
 """The `prior-explorer` command."""
 
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
@@ -97,18 +100,40 @@ def export(link: str, format_: str, output: Path | None, data: Path | None, **ch
     format_ = Choice("format", "format", "", dict.fromkeys(exports.FORMATS, "")).read(format_)
     if not output and not exports.FORMATS[format_].is_text:
         raise InputError(f"The {format_} format is not text: name a file with --output.")
-    if output and data and output.exists() and output.samefile(data):
+    if output and data and os.path.exists(output) and output.samefile(data):
         raise InputError("--output would overwrite the --data file.")
-    scenario = read_link(link, load_lessons).strict()
+    if output and not os.path.isdir(output.parent):
+        raise InputError(f"Cannot write {output}: there is no folder {output.parent}. Make it, or change --output.")
+    with _trying_to("read the link"):
+        scenario = read_link(link, load_lessons).strict()
     if data:
-        scenario = _with_file(scenario, data, choices)
+        with _trying_to(f"read {data}"):
+            scenario = _with_file(scenario, data, choices)
     elif given := [name for name, value in choices.items() if value]:
         raise InputError(f"--{given[0]} needs --data.")
-    contents = exports.export(scenario, format_, link.partition("?")[0])
-    if output:
-        output.write_bytes(contents)
-    else:
-        click.echo(contents, nl=False)
+    with _trying_to(f"make the {format_} export"):
+        contents, notice = exports.export_with_notice(scenario, format_, link.partition("?")[0])
+    with _trying_to(f"write {output or 'to standard output'}"):
+        if output:
+            output.write_bytes(contents)
+        else:
+            click.echo(contents, nl=False)
+    if notice:
+        click.echo(notice, err=True)
+
+
+@contextmanager
+def _trying_to(task: str) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, BrokenPipeError):  # click ends quietly when a reader such as `head` has had enough
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot {task}: {(error.strerror or str(error)).lower()}.") from None
+    except MemoryError:
+        raise InputError(f"Cannot {task}: there is not enough memory.") from None
+    except Exception as error:
+        raise InputError(f"Cannot {task}, through a fault in Prior Explorer: {error!r}.") from None
 
 
 def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenario:

@@ -26,7 +26,7 @@ def test_json_has_the_fixed_names(run):
         (["export", ""], "--format"),
         (["export", "", "--format", "json", "--sheet", "a"], "needs --data"),
         (["export", "", "--format", "json", "--data", "absent.csv"], "absent.csv"),
-        (["export", "", "--format", "json", "--output", "no/such/folder/x"], "No such file"),
+        (["export", "", "--format", "json", "--output", "no/such/folder/x"], "there is no folder"),
         (["poisson"], "beta, gamma"),
         (["--port", "http"], "--port"),
     ],

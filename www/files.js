@@ -1,6 +1,7 @@
 // Bringing files in. A data file stays in the browser and is sent afresh whenever a choice about
 // it changes, so the server keeps nothing.
 
+import { explained, PATIENCE_MS, TOO_SLOW, UNREACHABLE } from "./failures.js";
 import { hold } from "./held.js";
 import { act, currentLink, toast } from "./page.js";
 import { fill } from "./patch.js";
@@ -8,6 +9,7 @@ import { fill } from "./patch.js";
 const LONGEST_LESSON = 100_000;
 const LONGEST_LINK = 4000; // of what goes in a request's address
 const TYPING_PAUSE_MS = 500;
+const UNREADABLE = "The file could not be read. Has it changed or moved? Choose it again.";
 const ONE_COLUMN_ROLES = ["exposure", "failures", "event", "censored"];
 const byId = (id) => document.getElementById(id);
 const [dialog, preview, progress] = ["data-dialog", "data-preview", "data-progress"].map(byId);
@@ -42,9 +44,15 @@ function read() {
   sent.open("POST", `data?${query}`);
   sent.responseType = "json";
   sent.upload.onprogress = ({ loaded, total }) => (loaded < total ? (progress.value = loaded / total) : progress.removeAttribute("value"));
-  sent.onerror = () => showProblem("The file could not be sent. Has it changed or moved? Choose it again.");
+  sent.timeout = PATIENCE_MS;
+  sent.ontimeout = () => showProblem(TOO_SLOW);
+  // The browser gives the same error for a file that it can no longer read.
+  sent.onerror = async () => {
+    const problem = await source.slice(0, 1).arrayBuffer().then(() => UNREACHABLE, () => UNREADABLE);
+    if (sent === request && source) showProblem(problem);
+  };
   sent.onload = () => {
-    if (!sent.response) return showProblem(`The server refused the file (${sent.status}).`);
+    if (!sent.response?.html) return showProblem(explained(sent.status));
     choices = sent.response.choices ?? choices;
     typed = typed.known === undefined ? {} : { known: typed.known };
     show(sent.response.html);

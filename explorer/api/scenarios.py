@@ -20,6 +20,7 @@ def plot(prior: Distribution | str, ax: "Axes | None" = None, **data: float) -> 
     from matplotlib.axes import Axes
 
     from explorer.charts.figure import draw
+    from explorer.charts.fonts import warn_of
 
     if isinstance(prior, str) and data:
         raise InputError(f"With a link, put {listed(data)} in the link.")
@@ -32,7 +33,7 @@ def plot(prior: Distribution | str, ax: "Axes | None" = None, **data: float) -> 
         ax = pyplot.gca()
     if not isinstance(ax, Axes):
         raise InputError(f"ax must be a matplotlib Axes, not {quoted(repr(ax))}.", "ax")
-    draw(chart, ax)
+    warn_of(draw(chart, ax))
     if isinstance(prior, Distribution) and k.NAME in scenario:
         ax.set_xlabel(scenario[k.NAME])  # without the app's symbol
     if examples:

@@ -1,4 +1,4 @@
-"""The one exception that users are meant to read."""
+"""The one exception, and the one warning, that users are meant to read."""
 
 
 class InputError(ValueError):
@@ -7,3 +7,7 @@ class InputError(ValueError):
     def __init__(self, message: str, *keys: str) -> None:
         super().__init__(message)
         self.keys = keys
+
+
+class MissingFontWarning(UserWarning):
+    """A figure was made, but with boxes for some characters."""

@@ -11,7 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
+from matplotlib.text import Text
 
+from explorer.charts import fonts
 from explorer.charts.axis import ticks
 from explorer.charts.chart import Band, Bars, Bundle, Cell, Chart, Dot, Line, Mark, Rule
 from explorer.charts.labels import place
@@ -49,18 +51,22 @@ def render(charts: Sequence[Chart], format: str) -> bytes:
     below = [[n, min(n + 1, len(charts) - 1)] for n in range(1, len(charts), 2)]
     places = [list(range(len(charts)))] if len(charts) < 3 else [[0, 0], *below]
     heights = [4.2, *[2.1] * (len(places) - 1)]
-    with mpl.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "0"}), warnings.catch_warnings():
+    with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "0"}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(9 if len(charts) == 2 else 7.5, sum(heights)), layout="constrained")
         panels = figure.subplot_mosaic(places, height_ratios=heights)  # type: ignore[arg-type]
-        for index, chart in enumerate(charts):
-            draw(chart, panels[index])
+        lacking = "".join(draw(chart, panels[index]) for index, chart in enumerate(charts))
+        # matplotlib would embed any font as TrueType, which some readers then refuse.
+        mpl.rcParams["pdf.fonttype"] = 42 if fonts.are_truetype(figure.findobj(Text)) else 3
         contents = io.BytesIO()
         figure.savefig(contents, format=format, dpi=300)
+    if format != "svg":  # which holds text, for the reader's own fonts
+        fonts.warn_of(lacking)
     return contents.getvalue()
 
 
-def draw(chart: Chart, axes: Axes) -> None:
+def draw(chart: Chart, axes: Axes) -> str:
+    """Returns the characters that no font has."""
     box = axes.get_window_extent()
     width, height = (side / axes.figure.dpi * _PIXELS_PER_INCH for side in (box.width, box.height))
     axes.set_xscale("log" if chart.x.log else "linear")
@@ -86,6 +92,7 @@ def draw(chart: Chart, axes: Axes) -> None:
             bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 1},
             **_TEXT,
         )
+    return fonts.cover(axes.findobj(Text))
 
 
 def _draw_mark(mark: Mark, chart: Chart, axes: Axes) -> None:

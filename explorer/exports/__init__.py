@@ -1,7 +1,9 @@
 """Everything that can be taken out, through one function for the page and the command."""
 
+import warnings
 from dataclasses import dataclass
 
+from explorer.base.errors import MissingFontWarning
 from explorer.exports import code, tables
 from explorer.scenario.scenario import Scenario
 
@@ -28,6 +30,14 @@ FORMATS = {
     "stan": Format("Stan", "stan", is_code=True),
     "jags": Format("JAGS", "jags", is_code=True),
 }
+
+
+def export_with_notice(scenario: Scenario, format: str, address: str) -> tuple[bytes, str]:
+    """The contents, and what the user should be told about them, if anything."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", MissingFontWarning)
+        contents = export(scenario, format, address)
+    return contents, " ".join(str(each.message) for each in caught if each.category is MissingFontWarning)
 
 
 def export(scenario: Scenario, format: str, address: str = "") -> bytes:

@@ -4,7 +4,7 @@ from explorer import exports
 from explorer.scenario import link
 
 
-def exported(url: str, format: str) -> tuple[str, bytes]:
-    """The app's name, and the contents."""
+def exported(url: str, format: str) -> tuple[str, bytes, str]:
+    """The app's name, the contents, and any notice about them."""
     scenario = link.parse(url)
-    return scenario.family.name, exports.export(scenario, format, url.partition("?")[0])
+    return scenario.family.name, *exports.export_with_notice(scenario, format, url.partition("?")[0])

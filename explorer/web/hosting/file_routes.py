@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import anyio
 from anyio import to_process, to_thread
@@ -40,13 +41,12 @@ async def export(request: Request) -> Response:
         return PlainTextResponse(f"The format must be one of {', '.join(FORMATS)}.", 404)
     try:
         text = await _body(request, LONGEST_LINK + 1000, "The link is too long.")
-        app, contents = await _in_worker(exported, text.decode(errors="replace"), request.path_params["format"])
+        app, contents, notice = await _in_worker(exported, text.decode(errors="replace"), request.path_params["format"])
     except InputError as error:
-        return PlainTextResponse(str(error), 400)
+        return PlainTextResponse(str(error), 400, {"x-refused": "1"})  # so the page can tell it from a proxy's
     name = f"prior-{'justification' if format.suffix == 'html' else app}.{format.suffix}"
-    return Response(
-        contents, media_type=format.media_type, headers={"content-disposition": f'attachment; filename="{name}"'}
-    )
+    headers = {"content-disposition": f'attachment; filename="{name}"', "x-notice": quote(notice)}
+    return Response(contents, media_type=format.media_type, headers=headers)
 
 
 async def data(request: Request) -> Response:
@@ -92,7 +92,7 @@ async def _body(request: Request, most: int, too_large: str) -> bytes:
         with anyio.fail_after(_UPLOAD_SECONDS):
             return await request.body()
     except (TimeoutError, ClientDisconnect):
-        raise InputError("The upload did not finish.") from None
+        raise InputError("The upload did not finish. Check your connection, and try again.") from None
 
 
 async def _in_worker(job: Callable[..., T], *arguments: Any) -> T:
@@ -107,10 +107,20 @@ async def _in_worker(job: Callable[..., T], *arguments: Any) -> T:
     except InputError:
         raise
     except TimeoutError:
-        raise InputError(f"That took more than the limit of {_WORK_SECONDS} seconds.") from None
+        raise InputError(
+            f"That took more than the server's limit of {_WORK_SECONDS} seconds. "
+            "Try again, or use the command “prior-explorer export”, which has no limit."
+        ) from None
+    except (anyio.BrokenWorkerProcess, MemoryError):
+        _log.error("%s lost its worker process", job.__name__)
+        raise InputError(
+            "The server's work on that file was cut short, perhaps for lack of memory. Try again."
+        ) from None
     except Exception:
         _log.exception("%s failed", job.__name__)
-        raise InputError("Something went wrong with that file. Your scenario is unchanged.") from None
+        raise InputError(
+            "A fault in Prior Explorer stopped that file. Your scenario is unchanged; the server's log says more."
+        ) from None
 
 
 ROUTES = [Route("/export/{format}", export, methods=["POST"]), Route("/data", data, methods=["POST"])]
