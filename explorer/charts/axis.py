@@ -1,6 +1,7 @@
 """Axes, and their ticks."""
 
 import math
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
@@ -34,6 +35,12 @@ class Axis:
 
     def value(self, share: float) -> float:
         return self.low * (self.high / self.low) ** share if self.log else self.low + share * (self.high - self.low)
+
+
+def text_width(text: str) -> float:
+    """In pixels. Chinese, Japanese and Korean characters take two places."""
+    wide = 0 if text.isascii() else sum(unicodedata.east_asian_width(each) in "WF" for each in text)
+    return (len(text) + wide) * CHARACTER
 
 
 def bare_axis(label: str = "") -> Axis:

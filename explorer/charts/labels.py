@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from explorer.charts.axis import CHARACTER
+from explorer.charts.axis import text_width
 from explorer.charts.chart import Bars, Chart, Dot, Line, Mark, Rule
 
 _HALF_HEIGHT = 9.0
@@ -34,12 +34,12 @@ def place(chart: Chart, width: float, height: float) -> list[Label]:
     for mark, trace in sorted(traces, key=lambda pair: _turn(pair[0])):
         if not isinstance(mark, Line | Bars | Rule | Dot) or not mark.label:
             continue
-        half = len(mark.label) * CHARACTER / 2
+        half = text_width(mark.label) / 2
         best = (np.inf, 0.0, 0.0)
         for rank, (x, y) in enumerate(_candidates(mark, trace, half, width, height)):
             x, y = (min(max(x, half + 4), width - half - 2), min(max(y, _HALF_HEIGHT - 6), height - _HALF_HEIGHT))
             cost = sum(_crosses(obstacle, x - half, x + half, y) for obstacle in obstacles) + 10 * sum(
-                abs(x - other.x) < half + len(other.text) * CHARACTER / 2 + 4 and abs(y - other.y) < 2 * _HALF_HEIGHT
+                abs(x - other.x) < half + text_width(other.text) / 2 + 4 and abs(y - other.y) < 2 * _HALF_HEIGHT
                 for other in placed
             )
             # Better to cross a line near the peak than to be clear and far from it.

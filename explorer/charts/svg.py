@@ -12,7 +12,7 @@ import numpy as np
 import orjson
 
 from explorer.base.formatting import chance, number, rounded
-from explorer.charts.axis import CHARACTER, Axis, ticks
+from explorer.charts.axis import CHARACTER, Axis, text_width, ticks
 from explorer.charts.chart import Band, Bars, Bundle, Cell, Chart, Dot, Handle, Line, Mark, Rule, Stems
 from explorer.charts.labels import place
 from explorer.stats.numerics.arrays import Array, Integers
@@ -92,7 +92,7 @@ def read_out(chart: Chart, width: int, height: int, pointer: float) -> str:
         text = "unbounded" if value > 1e200 else chance(value) if chart.y.percent else number(rounded(value, 4))
         rows.append((colour, f"{name}: {text}"))
         dots += _spot(Dot(x, value, colour), chart, frame)
-    box = max(len(text) for _, text in rows) * CHARACTER + 16
+    box = max(text_width(text) for _, text in rows) + 16
     left = at + 12 if at + 12 + box < frame.width else max(at - 12 - box, -frame.left)
     texts = "".join(
         f'<text class="{colour}" x="{left + 8:.0f}" y="{24 + 18 * row}">{escape(text)}</text>'
@@ -143,7 +143,7 @@ def _frame(x: Axis, y: Axis, outer_width: int, outer_height: int) -> PlotArea:
         inside = min(at, width + _RIGHT - len(text) * CHARACTER / 2)
         texts += f'<text x="{inside:.0f}" y="{height + 20}">{escape(text)}</text>'
     shrunk = min((height + 2 * _TOP) / (CHARACTER * len(y.label) or 1), 1)
-    length = CHARACTER * len(x.label)
+    length = text_width(x.label)
     narrowed = min(outer_width / (length or 1), 1)
     middle = min(width / 2, width + _RIGHT - min(length, outer_width) / 2)  # a long title reaches under the y axis
     furniture = (

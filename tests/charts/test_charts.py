@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -81,11 +83,17 @@ def test_axes_hold_still_in_a_drag_until_a_curve_would_leave():
 
 def test_names_of_coinciding_curves_do_not_overlap():
     placed = labels.place(chart_of("alpha=1&beta=1&successes=3&trials=5"), 320, 170)
-    assert len(placed) == 3
-    for a, b in ((placed[0], placed[1]), (placed[0], placed[2]), (placed[1], placed[2])):
+    assert len(placed) == 5  # with the two means
+    for a, b in combinations(placed, 2):
         assert abs(a.y - b.y) >= 16 or abs(a.x - b.x) >= (len(a.text) + len(b.text)) * CHARACTER / 2
 
 
 def test_the_read_out_gives_exact_values():
     text = svg.read_out(chart_of("alpha=2&beta=2"), 1071, 400, (53 + 250) / 1071)
     assert ">0.25<" in text and "Prior: 1.125" in text
+
+
+def test_chinese_names_get_twice_the_room():
+    chart = chart_of("pins=1:30:30;1:30:30&pin_names=乐观的先验分布;悲观的先验分布")
+    first, second = (label for label in labels.place(chart, 320, 170) if not label.text.isascii())
+    assert abs(first.y - second.y) >= 16 or abs(first.x - second.x) >= 7 * 14
