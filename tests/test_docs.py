@@ -22,7 +22,7 @@ def test_the_python_examples_run():
 
 def test_the_example_lesson_loads_and_every_lesson_is_listed():
     text = page("docs/teaching.md")
-    assert len(parse_lesson(re.search(r"```toml(.*?)```", text, re.DOTALL)[1]).step) == 2
+    assert len(parse_lesson(re.search(r"```toml(.*?)```", text, re.DOTALL)[1]).step) == 3
     assert all(f"| `{name}` | {lesson.title} |" in text for name, lesson in lessons().items())
 
 

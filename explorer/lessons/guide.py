@@ -7,8 +7,10 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from explorer.base.errors import InputError
+from explorer.lessons.answers import typed_number
+from explorer.lessons.calibration import exercise, score
 from explorer.lessons.lesson import Lesson, Step, parse_lesson
-from explorer.lessons.library import at_step, find, read_link
+from explorer.lessons.library import at_step, find, is_calibration, read_link
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import EVERYTHING, action
@@ -36,7 +38,25 @@ class Guide:
 
     def after(self, name: str) -> str:
         """The next lesson, if there is one."""
-        return dict(pairwise(self.served)).get(name, "")
+        return dict(pairwise(self.served)).get(name.lower(), "")
+
+    def is_calibrating(self, scenario: Scenario) -> bool:
+        return is_calibration(scenario[k.LESSON], self.served)
+
+    def described(self, scenario: Scenario) -> tuple[str, tuple[str, ...]]:
+        """For a room: what everyone was sent to, and the ways in which it can be answered."""
+        name, place = scenario[k.LESSON], int(scenario[k.STEP])
+        if self.is_calibrating(scenario):
+            return f"set {place} of “{exercise.TITLE}”", score.OUTCOMES
+        return f"step {place} of “{self.lesson(name, place).title}”", self.step(name, place).outcomes
+
+    def progress(self, scenario: Scenario) -> tuple[bool, int]:
+        """Whether it is done, and in which of those ways, counted from 1."""
+        if self.is_calibrating(scenario):
+            found = exercise.Round.of(scenario).score
+            return bool(found), found.outcome if found else 0
+        step = self.step(scenario[k.LESSON], scenario[k.STEP])
+        return step.is_done(scenario), step.outcome(scenario)
 
     def _available(self, wanted: str) -> Mapping[str, Lesson]:
         if wanted != OWN_FILE or OWN_FILE in self.served:
@@ -49,31 +69,61 @@ class Guide:
 @action("lesson", changes=EVERYTHING, replaces=True)
 def open_lesson(state: State, name: str) -> None:
     """With no name, closes it."""
-    if name:
+    if is_calibration(name, state.service(Guide).served):
+        state.scenario = exercise.begun(state.scenario, None)
+    elif name:
         _set_scene(state, unquote(name), 1)
     else:
         state.scenario = at_step(state.scenario, "", 1)
 
 
 @action("step", changes=EVERYTHING, replaces=True)
-def go_to_step(state: State, place: str) -> None:
-    _set_scene(state, state.scenario[k.LESSON], k.STEP.read(place))
+def go_to_step(state: State, text: str) -> None:
+    scenario, guide, place = state.scenario, state.service(Guide), k.STEP.read(text)
+    if guide.is_calibrating(scenario):
+        state.scenario = exercise.begun(scenario, place)
+        return
+    # Half-done work would spoil the next step, and the same step is asked for in order to start afresh.
+    keeps = place < scenario[k.STEP] or (place > scenario[k.STEP] and guide.progress(scenario)[0])
+    _set_scene(state, scenario[k.LESSON], place, keeps=keeps)
 
 
 @action("answer", changes=EVERYTHING, replaces=True)
-def answer(state: State, choice: str) -> None:
-    name, place = state.scenario[k.LESSON], state.scenario[k.STEP]
-    _show(state, at_step(state.service(Guide).step(name, place).solved(), name, place, k.ANSWER.read(choice)))
+def answer(state: State, text: str) -> None:
+    """A choice's place, or a number as it was typed."""
+    step = _own_step(state)
+    is_share = step.asks_percent or (step.asks_number and step.start().model.support == (0, 1))
+    given = typed_number(text, step.box, is_share=is_share)
+    _reveal(state, step, (given,))
 
 
 @action("solve", changes=EVERYTHING, replaces=True)
 def solve(state: State, _: str) -> None:
-    answer.run(state, "0")
+    step = _own_step(state)
+    plain = state.service(Guide).step(state.scenario[k.LESSON], state.scenario[k.STEP])
+    _reveal(state, step if step.is_done(step.solved()) else plain, ())
 
 
-def _set_scene(state: State, name: str, place: float) -> None:
+@action("interval", changes=EVERYTHING, replaces=True)
+def give_interval(state: State, lines: str) -> None:
+    """How many came before it, and then its ends as they were typed."""
+    if not state.service(Guide).is_calibrating(state.scenario):
+        raise InputError("The calibration exercise is not open. It is under Lessons.")
+    place, *ends = lines.split("\n")
+    state.scenario = exercise.with_interval(state.scenario, place, ends)
+
+
+def _own_step(state: State) -> Step:
+    return state.service(Guide).step(state.scenario[k.LESSON], state.scenario[k.STEP]).keeping(state.scenario)
+
+
+def _reveal(state: State, step: Step, given: tuple[float, ...]) -> None:
+    _show(state, at_step(step.solved(), state.scenario[k.LESSON], state.scenario[k.STEP], given))
+
+
+def _set_scene(state: State, name: str, place: float, *, keeps: bool = False) -> None:
     step = state.service(Guide).step(name, place)
-    scene = step.start()
+    scene = (step.keeping(state.scenario) if keeps else step).start()
     switch_app.run(state, scene.family.name)  # which keeps the work in another app
     _show(state, at_step(scene, name, place))
     state.memory.refused, state.memory.opened = {}, step.sections

@@ -5,25 +5,49 @@ from pathlib import Path
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import listed, quoted
+from explorer.lessons.calibration import exercise
 from explorer.lessons.lesson import Lesson, parse_lesson
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 
 BUILT_IN = Path(__file__).parent / "builtin"
+_NO_PART = "More lessons"
 
 
 def load_lessons(folder: Path | None = None) -> dict[str, Lesson]:
-    """By file name, less any leading number. One of your own replaces a built-in one of the same name."""
-    lessons = {}
-    for path in [*sorted(BUILT_IN.glob("*.toml")), *sorted(folder.glob("*.toml") if folder else ())]:
+    """In the order of the course. One of your own replaces a built-in one of the same name, and takes its place."""
+    lessons = _in_folder(BUILT_IN)
+    for name, lesson in (_in_folder(folder) if folder else {}).items():
+        part = lesson.part.strip() or (lessons[name].part if name in lessons else _NO_PART)
+        lessons[name] = lesson.model_copy(update={"part": part})
+    return {name: lesson for part in parts(lessons).values() for name, lesson in part.items()}
+
+
+def parts(lessons: Mapping[str, Lesson]) -> dict[str, dict[str, Lesson]]:
+    """By their titles, in the order in which they first come up."""
+    titles: dict[str, str] = {}
+    found: dict[str, dict[str, Lesson]] = {}
+    for name, lesson in lessons.items():
+        title = titles.setdefault(lesson.part.casefold(), lesson.part or _NO_PART)
+        found.setdefault(title, {})[name] = lesson
+    return found
+
+
+def _in_folder(folder: Path) -> dict[str, Lesson]:
+    """By file name, less any leading number."""
+    lessons: dict[str, Lesson] = {}
+    files: dict[str, str] = {}
+    for path in sorted(folder.glob("*.toml")):
         if path.name.startswith("."):  # such as the ._coin.toml that macOS leaves beside coin.toml on a shared drive
             continue
+        name = (path.stem.lstrip("0123456789-_ ") or path.stem).lower()[: k.LESSON.longest]
+        if files.setdefault(name, path.name) != path.name:
+            raise InputError(f"{files[name]} and {path.name} would both be the lesson {quoted(name)}. Rename one.")
         try:
-            lesson = parse_lesson(path.read_text(encoding="utf-8", errors="replace"))
+            lessons[name] = parse_lesson(path.read_text(encoding="utf-8", errors="replace"))
         except InputError as error:
             raise InputError(f"{path.name}: {error}") from None
-        lessons[(path.stem.lstrip("0123456789-_ ") or path.stem).lower()[: k.LESSON.longest]] = lesson
     return lessons
 
 
@@ -36,25 +60,37 @@ def find(lessons: Mapping[str, Lesson], name: str, step: float) -> Lesson:
     return lesson
 
 
-def at_step(scenario: Scenario, name: str, step: float, answer: float = 0) -> Scenario:
+def at_step(scenario: Scenario, name: str, step: float, answer: tuple[float, ...] = ()) -> Scenario:
     """The prior is written out, since a link with nothing but a lesson opens the scene afresh."""
     prior = {key.name: scenario[key] for key in scenario.form.keys if name}
     place = {k.LESSON.name: name, k.STEP.name: step if step > 1 else None, k.ANSWER.name: answer or None}
     return link.changed(scenario, prior | place)
 
 
+def is_calibration(name: str, lessons: Mapping[str, Lesson]) -> bool:
+    """A lecturer's own lesson of that name comes first."""
+    return name.lower() == exercise.NAME and exercise.NAME not in lessons
+
+
 def read_link(text: str, lessons: Callable[[], Mapping[str, Lesson]]) -> link.Reading:
     """A link that names only a lesson and a step opens that step's scene."""
     reading = link.read(text)
-    name, step = reading.scenario[k.LESSON], reading.scenario[k.STEP]
+    name, place, answer = (reading.scenario[k.LESSON], reading.scenario[k.STEP], reading.scenario[k.ANSWER])
     if not name:
         return reading
     try:
-        lesson = find(lessons(), name, step)
+        offered = lessons()
+        if is_calibration(name, offered):
+            exercise.Round.of(reading.scenario)
+            return reading
+        step = find(offered, name, place).step[int(place) - 1]
     except InputError as error:
         reading.problems.append(error)
         reading.scenario = at_step(reading.scenario, "", 1)
     else:
         if reading.scenario.values.keys() <= {k.LESSON.name, k.STEP.name}:
-            reading.scenario = at_step(lesson.step[int(step) - 1].start(), name, step)
+            reading.scenario = at_step(step.start(), name, place)
+        elif reading.scenario.values.keys() <= {k.LESSON.name, k.STEP.name, k.ANSWER.name}:
+            scene = step.solved() if step.outcome(reading.scenario) else step.start()
+            reading.scenario = at_step(scene, name, place, answer)
     return reading

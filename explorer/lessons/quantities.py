@@ -1,98 +1,179 @@
 """The named numbers that a lesson can check or quote, such as `posterior.mean` or `prior.between(0.1, 0.5)`."""
 
 import math
-import operator
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import NamedTuple
+
+import numpy as np
 
 from explorer import views
 from explorer.base.errors import InputError
 from explorer.base.formatting import listed, quoted
 from explorer.base.keys import Number
+from explorer.base.row_keys import Limits
+from explorer.lessons.curves import CURVES, OF_PARAMETER, PREDICTIONS, curve_of, prediction_of
 from explorer.scenario import link_keys as k
+from explorer.scenario import questions
+from explorer.scenario.judgements import judged_points
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution, probability_between
 from explorer.stats.summary import summarise
 
-_NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?"
-_CURVE = re.compile(rf"(prior|likelihood|posterior|scaled_prior)\.(\w+)(?:\(\s*({_NUMBER})\s*,\s*({_NUMBER})\s*\))?")
-_CHECK = re.compile(rf"\s*([\w.]+(?:\([^()]*\))?)\s*(<=|>=|<|>|=)\s*([\w.-]+)\s*(?:(?:±|\+-)\s*({_NUMBER})\s*)?")
-_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?"
+NAME = r"[\w.]+(?:\([^(){}]*\))?"
+_CALL = re.compile(rf"(\w+)(?:\(\s*({NUMBER})\s*(?:,\s*({NUMBER})\s*)?\))?")
+_CHANCES = ("between(a, b)", "above(a)", "below(a)", "at(a)")
+_PLACES = ("mean", "median", "mode", "low", "high")
+_OF_CURVE = (*_PLACES, "sd", "width", "proper", "sample_size", "values", *_CHANCES)
+_OF_PREDICTION = ("median", "low", "high", "asked", *_CHANCES)
+_ANY = -math.inf, math.inf
 
-_CURVES: dict[str, Callable[[Scenario], Distribution]] = {
-    "prior": lambda scenario: scenario.prior,
-    "likelihood": lambda scenario: scenario.group.likelihood(),
-    "posterior": lambda scenario: scenario.posterior,
-    "scaled_prior": lambda scenario: scenario.scale.view(scenario.prior),
+
+class Figure(NamedTuple):
+    """NaN where it is undefined for now."""
+
+    value: float
+    digits: int = 3
+    spread: float | None = None  # of its distribution, which the digits must resolve
+
+
+def _data_share(scenario: Scenario) -> float:
+    share = scenario.group.data_share if scenario.observed else None
+    return math.nan if share is None else share
+
+
+def _evidence(scenario: Scenario) -> float:
+    log = scenario.group.log_marginal
+    return math.nan if log is None else math.exp(min(log, 700))
+
+
+def _bayes_factor(scenario: Scenario) -> float:
+    return questions.of_value(scenario, scenario.group).bayes_factor if k.NULL in scenario else math.nan
+
+
+def _null_after(scenario: Scenario) -> float:
+    return questions.of_value(scenario, scenario.group).after if k.NULL in scenario else math.nan
+
+
+def _vague_after(scenario: Scenario) -> float:
+    return float(scenario.posterior.components[-1][0]) if scenario[k.ROBUST] else 0.0
+
+
+def _likelihood_at(scenario: Scenario, value: float) -> float:
+    low, high = scenario.model.support
+    if not (scenario.observed and scenario.prior.proper and low <= value <= high):
+        return math.nan
+    with np.errstate(all="ignore"):
+        return float(np.exp(scenario.model.log_evidence_at(value, scenario.prior, scenario.data)))
+
+
+# Each with the most that it can be. None is below 0.
+_SINGLE: dict[str, tuple[Callable[[Scenario], float], float]] = {
+    "data_share": (_data_share, 1),
+    "pins": (lambda scenario: len(scenario.pins), k.MOST_PINS),
+    "judgements": (lambda scenario: len(judged_points(scenario)), math.inf),
+    "evidence": (_evidence, math.inf),
+    "bayes_factor": (_bayes_factor, math.inf),
+    "null_after": (_null_after, 1),
+    "vague_after": (_vague_after, 1),
 }
-_FIGURES = ("mean", "sd", "median", "mode", "low", "high", "proper", "sample_size", "between(a, b)")
 
 
 def quantity(scenario: Scenario, name: str) -> float | str:
     """NaN where it is undefined for now. Raises InputError for a name that means nothing."""
-    if found := _CURVE.fullmatch(name):
-        if found[1] == "likelihood" and not scenario.observed:
-            _of_curve(scenario, scenario.family.priors.example, found)  # only to check the name
-            return math.nan
-        return _of_curve(scenario, _CURVES[found[1]](scenario), found)
-    if name == "data_share":
-        share = scenario.group.data_share if scenario.observed else None
-        return math.nan if share is None else share
-    if name == "pins":
-        return len(scenario.pins)
+    found = figure(scenario, name)
+    return found if isinstance(found, str) else found.value
+
+
+def figure(scenario: Scenario, name: str) -> Figure | str:
+    curve, _, rest = name.partition(".")
+    if rest and curve in CURVES:
+        return _of_curve(scenario, curve, *_call(name, (*scenario.model.kind.parameter_names, *_OF_CURVE)))
+    if rest and curve in PREDICTIONS:
+        return _of_prediction(scenario, curve, *_call(name, _OF_PREDICTION))
+    if (found := _CALL.fullmatch(name)) and found[1] == "likelihood_at" and found[2] and not found[3]:
+        return Figure(_likelihood_at(scenario, float(found[2])))
+    if name in _SINGLE:
+        return Figure(_SINGLE[name][0](scenario))
     if name == k.SURE.name:
-        return scenario.sureness(scenario.method.sure or k.MODE_SURE)
+        return Figure(scenario.sureness(scenario.method.sure or k.MODE_SURE), 6)
     if name in scenario.keys:
         key = scenario.keys[name]
         value = scenario[key] if key in scenario else views.view_of(scenario).examples(scenario).get(name, key.default)
-        return float(value) if isinstance(key, Number) else key.write(value)
+        return Figure(float(value), 10) if isinstance(key, Number) else key.write(value)
     if any(name == key.name for form in scenario.family.priors.forms.values() for key in form.keys):
-        return math.nan  # a key of another form
-    raise InputError(f"{quoted(name)} is not a link key, data_share, or a figure such as posterior.mean.")
+        return Figure(math.nan)  # a key of another form
+    known = [*CURVES, *PREDICTIONS] if rest else [*scenario.keys, *_SINGLE]
+    near = get_close_matches(curve[:40], known, 1, 0.75)
+    hint = f" Did you mean {near[0]}?" if near else ""
+    raise InputError(f"{quoted(name)} is not a link key, data_share, or a figure such as posterior.mean.{hint}")
 
 
-def _of_curve(scenario: Scenario, belief: Distribution, found: re.Match[str]) -> float:
-    figure, names = found[2], scenario.model.kind.parameter_names
-    if figure == "between" and found[3]:
-        return probability_between(belief, float(found[3]), float(found[4])) if belief.proper else math.nan
-    if figure not in (*_FIGURES, *names):
-        raise InputError(f"{quoted(found[0])}: after the dot comes {listed((*names, *_FIGURES), 'or')}.")
-    if figure == "proper":
-        return float(belief.proper)
-    if figure == "sample_size":
-        size = scenario.group.sample_size(belief)
-        return math.nan if found[1] == "scaled_prior" or size is None else size
-    if figure not in _FIGURES:
-        return float(belief.parameters.get(figure, math.nan))
+def possible_range(scenario: Scenario, name: str) -> tuple[float, float]:
+    """Of a number, whatever is done on the page."""
+    curve, _, rest = name.partition(".")
+    if name in _SINGLE:
+        return 0, _SINGLE[name][1]
+    if rest.partition("(")[0] in ("between", "above", "below", "at") or rest in ("proper", "asked"):
+        return 0, 1
+    if rest in ("sd", "width", "sample_size", "values"):
+        return 0, math.inf
+    if rest:
+        return scenario.model.support if rest in _PLACES and curve in OF_PARAMETER else _ANY
+    of_forms = (key for form in scenario.family.priors.forms.values() for key in form.keys)
+    keys = [key for key in (*of_forms, scenario.keys.get(name)) if isinstance(key, Number) and key.name == name]
+    if not keys:
+        return _ANY
+    return min(0 if key.or_zero else key.low for key in keys), max(key.high for key in keys)
+
+
+def _call(name: str, allowed: tuple[str, ...]) -> tuple[str, tuple[float, float] | None]:
+    """What comes after the dot; and for a probability, the range that it is of."""
+    found = _CALL.fullmatch(name.partition(".")[2])
+    if not found or found[1] + ("(a, b)" if found[3] else "(a)" if found[2] else "") not in allowed:
+        raise InputError(f"{quoted(name)}: after the dot comes {listed(dict.fromkeys(allowed), 'or')}.")
+    if not found[2]:
+        return found[1], None
+    first, last = float(found[2]), float(found[3] or found[2])
+    return found[1], (-math.inf if found[1] == "below" else first, math.inf if found[1] == "above" else last)
+
+
+def _of_curve(scenario: Scenario, curve: str, wanted: str, ends: tuple[float, float] | None) -> Figure:
+    belief = curve_of(scenario, curve)
+    if belief is None:
+        return Figure(math.nan)
+    if ends:
+        return Figure(probability_between(belief, *ends) if belief.proper else math.nan)
+    if wanted == "proper":
+        return Figure(float(belief.proper))
+    if wanted == "values":
+        return Figure(len(belief.atoms.values))
+    if wanted == "sample_size":
+        size = scenario.group.sample_size(belief) if curve in OF_PARAMETER else None
+        return Figure(math.nan if size is None else size)
+    if wanted not in _OF_CURVE:
+        return Figure(float(belief.parameters.get(wanted, math.nan)), 5)
+    return _summarised(scenario, belief, wanted)
+
+
+def _summarised(scenario: Scenario, belief: Distribution, wanted: str) -> Figure:
     summary = summarise(belief, scenario[k.MASS], scenario[k.INTERVAL])
     pieces, modes = summary.interval or [(math.nan, math.nan)], summary.modes or ()
-    others = {"mode": modes[0] if len(modes) == 1 else None, "low": pieces[0][0], "high": pieces[-1][1]}
-    value = others[figure] if figure in others else getattr(summary, figure)
-    return math.nan if value is None else value
+    low, high = pieces[0][0], pieces[-1][1]
+    others = {"mode": modes[0] if len(modes) == 1 else None, "low": low, "high": high, "width": high - low}
+    value = others[wanted] if wanted in others else getattr(summary, wanted)
+    return Figure(math.nan if value is None else value, spread=summary.spread if wanted in _PLACES else None)
 
 
-@dataclass(frozen=True)
-class Criterion:
-    name: str
-    comparison: str
-    target: str
-    tolerance: float
-
-    @classmethod
-    def parse(cls, text: str) -> "Criterion":
-        found = _CHECK.fullmatch(text)
-        if not found:
-            raise InputError(f"The check {quoted(text)} must look like “trials = 5” or “prior.mean = 0.3 ± 0.01”.")
-        return cls(found[1], found[2], found[3], float(found[4] or 1e-9))
-
-    def holds(self, scenario: Scenario) -> bool:
-        value = quantity(scenario, self.name)
-        if isinstance(value, str):
-            return value == self.target
-        target = float(self.target) if re.fullmatch(_NUMBER, self.target) else quantity(scenario, self.target)
-        if isinstance(target, str):
-            raise InputError(f"{self.name} is a number, so it cannot be compared with {self.target}.")
-        if self.comparison == "=":
-            return abs(value - target) <= self.tolerance * (1 + 1e-9)
-        return _COMPARISONS[self.comparison](value, target)
+def _of_prediction(scenario: Scenario, name: str, wanted: str, ends: tuple[float, float] | None) -> Figure:
+    predictive, mass = prediction_of(scenario, name), scenario[k.MASS]
+    if wanted == "asked" and k.RESULT_RANGE in scenario:
+        ends = Limits.ends(scenario[k.RESULT_RANGE])
+    if not predictive or (wanted == "asked" and not ends):
+        return Figure(math.nan)
+    if ends:
+        return Figure(predictive.between(*ends))
+    low, median, high = predictive.quantile(np.array([(1 - mass) / 2, 0.5, (1 + mass) / 2])).tolist()
+    return Figure({"low": low, "median": median, "high": high}[wanted], spread=high - low)

@@ -50,6 +50,13 @@ class Records(Several[str]):
         return super().write(value).rstrip(";")
 
 
+class Answers(Several[float]):
+    """Unlike other lists it keeps its zeros, since 0 can be an answer."""
+
+    def read(self, text: str) -> tuple[float, ...]:
+        return super().read(text) or tuple(0.0 for item in text.split(";") if item.strip())
+
+
 def _record(name: str, label: str) -> Text:
     """One person's judgements, as `records.written` gives them."""
     return Text(name, label, "", 2000)
@@ -215,8 +222,9 @@ REPORT = {
 }
 
 LESSON = Text("lesson", "Lesson", "", 60)
-STEP = Number("step", "Step", 1, 1, 100, whole=True)
-ANSWER = Number("answer", "Answer", 0, 0, 10, whole=True)
+STEP = Number("step", "Step", 1, 1, 9999, whole=True)  # in the calibration exercise, which set of quantities
+ANSWERED = _any_value("answer", "Answer")
+ANSWER = Answers("answer", "Answer", (), ANSWERED, 20)  # a choice's place, a number, or the ends of intervals
 ROOM = Text("room", "Room code", "", 12)
 
 SAMPLER_VIEW = {"gibbs": "Gibbs"}  # with the next keys, only in a family that has a sampler

@@ -84,7 +84,7 @@ def test_a_lecture_moves_a_phone_along_and_a_key_brings_the_room_back(visit, tmp
     assert key.read_text().split()[-1] not in host.content() + forgetful.content() + forgetful.url
 
     forgetful.get_by_text("Lessons", exact=True).click()
-    forgetful.get_by_role("link", name="2. The likelihood").click()
+    forgetful.get_by_role("link", name="4. The likelihood").click()
     press(forgetful, "Next")
     press(forgetful, "Send everyone to this step")
     press(phone, "Same peak, but narrower")

@@ -123,7 +123,8 @@ def _send_button(state: State) -> Widget:
     if lesson == OWN_FILE and OWN_FILE not in state.service(Guide).served:
         return Hint("Students do not have this lesson's file. To send them to it, start the app with --lessons.")
     afresh = go_to_step.order(int(state.scenario[k.STEP]))
-    return Button("Send everyone to this step", f"{afresh} {actions.send.order()}")
+    what = "set" if state.service(Guide).is_calibrating(state.scenario) else "step"
+    return Button(f"Send everyone to this {what}", f"{afresh} {actions.send.order()}")
 
 
 def _tally(controls: Controls, room: Room) -> list[Widget]:
@@ -133,8 +134,8 @@ def _tally(controls: Controls, room: Room) -> list[Widget]:
     said = "You sent everyone to a scenario."
     with suppress(InputError):  # the server may no longer offer the lesson
         if sent[k.LESSON]:
-            lesson, place = controls.state.service(Guide).lesson(sent[k.LESSON], sent[k.STEP]), int(sent[k.STEP])
-            said, choices = f"You sent everyone to step {place} of “{lesson.title}”.", lesson.step[place - 1].choices
+            where, choices = controls.state.service(Guide).described(sent)
+            said = f"You sent everyone to {where}."
     return [Hint(said), *host_panels.tally(controls, room, choices)]
 
 
@@ -142,8 +143,7 @@ def _progress(state: State, room: Room) -> Progress:
     scenario, sent = state.scenario, _parsed(room.sent)
     with suppress(InputError):
         if sent[k.LESSON] and (scenario[k.LESSON], scenario[k.STEP]) == (sent[k.LESSON], sent[k.STEP]):
-            step = state.service(Guide).step(sent[k.LESSON], sent[k.STEP])
-            return Progress(room.turn, step.is_done(scenario), int(scenario[k.ANSWER]))
+            return Progress(room.turn, *state.service(Guide).progress(scenario))
     return Progress(room.turn)
 
 

@@ -1,0 +1,1 @@
+"""An exercise in giving intervals: simulated quantities, and how well someone's intervals held them."""
