@@ -43,6 +43,16 @@ def test_each_step_has_a_link_starts_undone_and_can_be_finished(name, place):
     assert Page(page.link).text("card") == page.text("card")
 
 
+@pytest.mark.parametrize(("name", "place"), [at for at in STEPS if lessons()[at[0]].step[at[1] - 1].asks_number])
+def test_the_page_does_not_give_a_number_away(name, place):
+    target, text = lessons()[name].step[place - 1].target().value, Page(f"lesson={name}&step={place}").text()
+    shown = [
+        float(digits) / (100 if sign else 1)
+        for digits, sign in re.findall(r"([0-9]+\.[0-9]{2,}|[0-9.]+(?=%))(%?)", text)
+    ]
+    assert [each for each in shown if each == approx(target, rel=0.002)] == []
+
+
 def explanation(name, place):
     step = lessons()[name].step[place - 1]
     return filled(step.explain, step.solved())
@@ -258,7 +268,7 @@ def test_no_detour_leaves_a_task_with_an_undefined_explanation(name, place):
 )
 def test_a_number_is_typed_as_in_other_boxes_and_kept_in_the_link(typed, verdict, kept):
     page = Page("lesson=bayes-rule&step=2")
-    assert "36.8" not in page.text() and "Show me" not in page.text("card")
+    assert "Show me" not in page.text("card")
     assert verdict in page.do(f"answer:{typed}").text("card") and page.given()["answer"] == kept
     assert verdict in Page(page.link).text("card")
     assert Page(f"lesson=bayes-rule&step=2&answer={kept}").text() == page.text()

@@ -6,7 +6,8 @@ import { channel } from "./page.js";
 const MARGIN = 8;
 let lessonPlace, lessonDone;
 
-channel.onReply((reply, idle) => reply.link && idle && !channel.isDragging() && followLesson(reply.link));
+// The last reply may be only about the pointer, and so have no link.
+channel.onReply((_, idle) => idle && !channel.isDragging() && followLesson(channel.currentLink()));
 
 function followLesson(link) {
   const keys = new URLSearchParams(link);

@@ -45,7 +45,7 @@ def quartiles(page):
 
 # What a student does at each task or number, with the controls that the step names.
 TASKS = {
-    "bayes-rule": [[typed(Trials=2, Successes=2)], [guessed("1/3")], [typed(Trials=6, Successes=6)]],
+    "bayes-rule": [[typed(Trials=1, Successes=1)], [guessed("1/3")], [typed(Trials=6, Successes=6)]],
     "grid": [
         [typed(How_many=11), pressed("Make an even grid")],
         [guessed("5%")],

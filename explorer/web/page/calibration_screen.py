@@ -26,7 +26,7 @@ def _chart(score: Score) -> Chart:
         Dot(score.held, CHANCES[score.held], "posterior", "You"),
     ]
     x = Axis(f"Intervals that hold, if each has a {percent(SURE)} chance", -0.5, COUNT + 0.5, whole=True)
-    y = Axis("Share of rounds", 0, 1.2 * max(CHANCES), percent=True)
+    y = Axis("Rounds", 0, 1.2 * max(CHANCES), percent=True)
     return Chart(f"Chart of what chance allows: {score.against_chance}", x, y, marks)
 
 
