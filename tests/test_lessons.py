@@ -314,3 +314,9 @@ def test_a_room_sees_numbers_as_too_low_about_right_or_too_high():
         (page.do(f"answer:{typed}") if typed else page).catch_up()
     card = host.catch_up().do("show:answers").text("card")
     assert "3 of 4 finished" in card and "Too low 0 About right 1 Too high 2" in card
+
+
+def test_the_sd_that_a_student_guesses_is_then_drawn():
+    chart = Page("lesson=unknown-sd&step=2").do("answer:3").painter._sheet.charts[1]
+    [line] = chart.marks
+    assert line.x[np.argmax(line.y)] == approx(math.sqrt(2 / 3), abs=0.05)  # the mode, √(sum of squares / n)
