@@ -7,7 +7,7 @@ from pytest import approx
 from scipy import integrate, stats
 
 from explorer.base.errors import InputError
-from explorer.lessons.lesson import SECTIONS, parse_lesson
+from explorer.lessons.lesson import SECTIONS, lesser_slips, parse_lesson
 from explorer.lessons.library import load_lessons, parts
 from explorer.lessons.quantities import quantity
 from explorer.lessons.quoting import filled
@@ -103,11 +103,7 @@ def test_a_lecturers_own_lesson_stays_text(tmp_path):
         (("scene =", "ask ="), "step 1: scene is missing"),
         (('["successes = 2"]', '"successes = 2"'), "check must be a list"),
         ((OWN, "# to do\n"), "file is empty"),
-        (("say =", 'open = ["dispaly"]\nsay ='), "“dispaly”, but the sections are ask, display"),
         (("say =", 'keep = ["trails"]\nsay ='), "keep names “trails”"),
-        (("{trials}", "{ prior.mean }"), "Write {prior.mean}"),
-        (("{trials}", "{data_share%}"), "Write {%data_share}"),
-        (("{trials}", "{prior.mean"), "Write {prior.mean}"),
         (("{trials}", "{prior.between}"), "after the dot"),
         (("say =", "number = 3\nsay ="), "number and tolerance go together"),
         (("say =", 'number = "view"\ntolerance = 1\nsay ='), "number must come to a number"),
@@ -156,14 +152,34 @@ def unsolved(*checks):
     ],
 )
 def test_an_impossible_check_is_named(checks, message):
-    with pytest.raises(InputError, match=message):
-        parse_lesson(unsolved(*checks))
+    assert re.search(message, *lesser_slips(parse_lesson(unsolved(*checks))))
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (("say =", 'open = ["dispaly"]\nsay ='), "“dispaly”, but the sections are ask, display"),
+        (("{trials}", "{ prior.mean }"), "Write {prior.mean}"),
+        (("{trials}", "{data_share%}"), "Write {%data_share}"),
+        (("{trials}", "{prior.mean"), "Write {prior.mean}"),
+    ],
+)
+def test_a_lesson_that_can_run_opens_and_its_slip_is_pointed_out(slip, message, tmp_path, caplog):
+    page = Page(lesson_file=OWN.replace(*slip)).do("lesson:file")
+    assert message in page.text("alerts") and "Step 1 of 1" in page.text("card")
+    (tmp_path / "mine.toml").write_text(OWN.replace(*slip))
+    assert "mine" in load_lessons(tmp_path) and "mine.toml" in caplog.text and message in caplog.text
+
+
+def test_the_built_in_lessons_have_no_slips():
+    assert [slip for lesson in lessons().values() for slip in lesser_slips(lesson)] == []
 
 
 def test_what_only_looks_like_a_slip_loads():
     for checks in (["successes = 7"], ["alpha = 0", "beta = 0"], ["prior.mean >= 0.3", "prior.mean <= 0.3"]):
-        parse_lesson(unsolved(*checks))
-    parse_lesson(OWN.replace("{trials}", "the set {0, 1}, or { heads, tails }, or {trials, successes}"))
+        assert not [*lesser_slips(parse_lesson(unsolved(*checks)))]
+    braces = "the set {0, 1}, or { heads, tails }, or {trials, successes}"
+    assert not [*lesser_slips(parse_lesson(OWN.replace("{trials}", braces)))]
 
 
 def test_an_empty_file_is_not_taken_for_none():
@@ -175,11 +191,11 @@ def test_the_sections_that_a_step_can_open_are_those_of_the_views():
     assert set(re.findall(r'\.folded\(\s*"(\w+)"', code)) == set(SECTIONS)
 
 
-def test_two_files_cannot_be_one_lesson(tmp_path):
-    for name in ("01-intro.toml", "02-intro.toml"):
-        (tmp_path / name).write_text(OWN)
-    with pytest.raises(InputError, match=r"01-intro\.toml and 02-intro\.toml would both be the lesson “intro”"):
-        load_lessons(tmp_path)
+def test_two_files_stay_two_lessons(tmp_path, caplog):
+    for name in ("01-intro", "02-intro"):
+        (tmp_path / f"{name}.toml").write_text(OWN.replace("Mine <b>", name))
+    titles = {name: lesson.title for name, lesson in load_lessons(tmp_path).items()}
+    assert (titles["01-intro"], titles["intro"]) == ("01-intro", "02-intro") and "?lesson=01-intro" in caplog.text
 
 
 def test_own_lessons_join_a_part_start_one_or_take_the_place_of_ours(tmp_path):

@@ -18,6 +18,10 @@ _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": ope
 _EXACT = 1e-9
 
 
+class Impossible(InputError):
+    """The check can be read, but nobody could meet it."""
+
+
 @dataclass(frozen=True)
 class Criterion:
     text: str
@@ -51,12 +55,12 @@ class Criterion:
     def _word(self, scenario: Scenario) -> str:
         key = scenario.keys[self.name]
         if self.comparison != "=":
-            raise InputError(f"in the check {quoted(self.text)}, {self.name} is not a number, so it takes only =.")
+            raise Impossible(f"in the check {quoted(self.text)}, {self.name} is not a number, so it takes only =.")
         has_few_values = isinstance(key, Choice | Flag)
         try:
             return key.write(key.read(self.target)) if has_few_values else self.target
         except InputError as error:
-            raise InputError(f"the check {quoted(self.text)} can never pass. {error}") from None
+            raise Impossible(f"the check {quoted(self.text)} can never pass. {error}") from None
 
     @property
     def ends(self) -> tuple[float, float]:
@@ -73,6 +77,8 @@ class Criterion:
 
 def refuse_impossible(criteria: Sequence[Criterion], scene: Scenario) -> None:
     """What can be told with no solution to try: values out of range, and checks that contradict each other."""
+    for each in criteria:
+        each.holds(scene)
     for name in dict.fromkeys(each.name for each in criteria):
         own = [each for each in criteria if each.name == name]
         if not isinstance(quantity(scene, name), str):
@@ -105,4 +111,4 @@ def _refuse_out_of_range(criteria: Sequence[Criterion], name: str, scene: Scenar
 def _never(criteria: Sequence[Criterion], reason: str) -> InputError:
     texts = listed(quoted(each.text) for each in criteria)
     said = f"the check {texts} can never pass." if len(criteria) == 1 else f"the checks {texts} cannot pass together."
-    return InputError(f"{said} {reason}".strip())
+    return Impossible(f"{said} {reason}".strip())

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from explorer.base.errors import InputError
 from explorer.lessons.answers import typed_number
 from explorer.lessons.calibration import exercise, score
-from explorer.lessons.lesson import Lesson, Step, parse_lesson
+from explorer.lessons.lesson import Lesson, Step, lesser_slips, parse_lesson
 from explorer.lessons.library import at_step, find, is_calibration, read_link
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
@@ -73,6 +73,8 @@ def open_lesson(state: State, name: str) -> None:
         state.scenario = exercise.begun(state.scenario, None)
     elif name:
         _set_scene(state, unquote(name), 1)
+        if name == OWN_FILE:  # so its author is probably the one looking
+            state.problems = [*state.problems, *map(InputError, lesser_slips(state.service(Guide).lesson(name, 1)))]
     else:
         state.scenario = at_step(state.scenario, "", 1)
 

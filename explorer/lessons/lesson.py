@@ -2,7 +2,8 @@
 
 import math
 import tomllib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from explorer.base.errors import InputError
 from explorer.base.formatting import listed, quoted
 from explorer.base.keys import Number
-from explorer.lessons.checks import Criterion, refuse_impossible
+from explorer.lessons.checks import Criterion, Impossible, refuse_impossible
 from explorer.lessons.quantities import Figure, figure
 from explorer.lessons.quoting import filled, refuse_near_quotes
 from explorer.lessons.slips import slip
@@ -167,19 +168,14 @@ def _check_fields(step: Step) -> None:
         raise InputError("the tolerance of a percentage is a share, such as 0.05 for 5 points.")
     if bool(step.choices) != bool(step.answer) or (step.choices and step.answer not in step.choices):
         raise InputError("the answer must be one of the choices, word for word.")
-    for name in step.open:
-        if name not in SECTIONS:
-            raise InputError(f"open names {quoted(name)}, but the sections are {listed(SECTIONS)}.")
 
 
 def _try_out(step: Step) -> None:
     start, solved = step.start(), step.solved()
-    criteria = [Criterion.parse(text) for text in step.check]
-    for each in criteria:
-        if not each.holds(solved) and step.solution:
-            raise InputError(f"the solution does not pass the check {quoted(each.text)}.")
-    if not step.solution:
-        refuse_impossible(criteria, start)
+    for each in map(Criterion.parse, step.check):
+        with nullcontext() if step.solution else suppress(Impossible):
+            if not each.holds(solved) and step.solution:
+                raise InputError(f"the solution does not pass the check {quoted(each.text)}.")
     of_forms = {key.name for form in start.family.priors.forms.values() for key in form.keys}
     for name in step.keep:
         if name not in start.keys and name not in of_forms:
@@ -187,5 +183,18 @@ def _try_out(step: Step) -> None:
     if step.asks_number:
         step.target()
     for text, scenario in ((step.say, start), (step.ask, start), (step.explain, solved)):
-        refuse_near_quotes(text, scenario)
         filled(text, scenario, then=solved)
+
+
+def lesser_slips(lesson: Lesson) -> Iterator[str]:
+    """The lesson runs in spite of these, so they are pointed out and it is not refused."""
+    for place, step in enumerate(lesson.step, 1):
+        try:
+            if unknown := [name for name in step.open if name not in SECTIONS]:
+                raise InputError(f"open names {quoted(unknown[0])}, but the sections are {listed(SECTIONS)}.")
+            if not step.solution:
+                refuse_impossible([*map(Criterion.parse, step.check)], step.start())
+            for text, scenario in ((step.say, step.start()), (step.ask, step.start()), (step.explain, step.solved())):
+                refuse_near_quotes(text, scenario)
+        except InputError as error:
+            yield f"In the lesson, step {place}: {error}"

@@ -1,18 +1,20 @@
 """The lessons that a server offers, and links to their steps."""
 
+import logging
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import listed, quoted
 from explorer.lessons.calibration import exercise
-from explorer.lessons.lesson import Lesson, parse_lesson
+from explorer.lessons.lesson import Lesson, lesser_slips, parse_lesson
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 
 BUILT_IN = Path(__file__).parent / "builtin"
 _NO_PART = "More lessons"
+_log = logging.getLogger(__name__)
 
 
 def load_lessons(folder: Path | None = None) -> dict[str, Lesson]:
@@ -35,20 +37,26 @@ def parts(lessons: Mapping[str, Lesson]) -> dict[str, dict[str, Lesson]]:
 
 
 def _in_folder(folder: Path) -> dict[str, Lesson]:
-    """By file name, less any leading number."""
-    lessons: dict[str, Lesson] = {}
-    files: dict[str, str] = {}
-    for path in sorted(folder.glob("*.toml")):
-        if path.name.startswith("."):  # such as the ._coin.toml that macOS leaves beside coin.toml on a shared drive
-            continue
-        name = (path.stem.lstrip("0123456789-_ ") or path.stem).lower()[: k.LESSON.longest]
-        if files.setdefault(name, path.name) != path.name:
-            raise InputError(f"{files[name]} and {path.name} would both be the lesson {quoted(name)}. Rename one.")
+    """By file name, less any leading number; but of those that would then share a name, only the last loses it."""
+    # Not the ._coin.toml that macOS leaves beside coin.toml on a shared drive.
+    paths = [path for path in sorted(folder.glob("*.toml")) if not path.name.startswith(".")]
+    last, lessons = {_short_name(path): path for path in paths}, {}
+    for path in paths:
+        if (other := last[name := _short_name(path)]) is not path:
+            name = path.stem.lower()[: k.LESSON.longest]
+            name = f"0-{name}"[: k.LESSON.longest] if name in last else name
+            _log.warning("%s and %s share a name, so the first is ?lesson=%s.", path.name, other.name, name)
         try:
             lessons[name] = parse_lesson(path.read_text(encoding="utf-8", errors="replace"))
         except InputError as error:
             raise InputError(f"{path.name}: {error}") from None
+        for slip in lesser_slips(lessons[name]) if folder != BUILT_IN else ():
+            _log.warning("%s: %s", path.name, slip)
     return lessons
+
+
+def _short_name(path: Path) -> str:
+    return (path.stem.lstrip("0123456789-_ ") or path.stem).lower()[: k.LESSON.longest]
 
 
 def find(lessons: Mapping[str, Lesson], name: str, step: float) -> Lesson:

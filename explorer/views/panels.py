@@ -39,7 +39,7 @@ def data_section(controls: Controls, *, plain: bool = False) -> Section:
         "Data",
         *totals(controls),
         row(None if plain else controls.check(k.POSTERIOR), load),
-        controls.slider(k.LIMIT, "Upper limits of the sliders"),
+        controls.slider(k.LIMIT),
     )
 
 

@@ -32,7 +32,7 @@ def charts(beliefs: dict[str, Distribution], x: Axis, steady: Steady) -> list[Ch
     reach = [min(float(sd.quantile(0.999)), 2.5 * float(sd.quantile(0.5)), 10 * max(sd.modes)) for sd in sds.values()]
     sd_axis = steady.axis("SD of one measurement, σ", 0, max(reach))
     curves = [Curve(sd, name, _STROKES[name][0], name.capitalize()) for name, sd in sds.items()]
-    sd_lines, height = density_lines(curves, sd_axis, steady, name="SD")
+    lines, height = density_lines(curves, sd_axis, steady, name="SD")
     marks: list[Mark] = []
     for name, belief in beliefs.items():
         across, up = (np.unique(each.quantile(_SHARES).clip(-1e100, 1e100)) for each in (belief, sds[name]))
@@ -43,7 +43,7 @@ def charts(beliefs: dict[str, Distribution], x: Axis, steady: Steady) -> list[Ch
         marks += *rings, *name_tag(rings, x, sd_axis, name.capitalize())
     up_axis = Axis("SD, σ", sd_axis.low, sd_axis.high)
     return [
-        Chart(f"Chart of the SD's {' and '.join(beliefs)}", sd_axis, height, sd_lines),
+        Chart(f"Chart of the SD's {' and '.join(beliefs)}", sd_axis, height, lines),
         Chart(f"Contours of the joint {' and '.join(beliefs)} of the mean and the SD", x, up_axis, marks),
     ]
 
