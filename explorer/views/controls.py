@@ -51,11 +51,13 @@ class Controls:
         example = self.examples.get(key.name, NOT_GIVEN)
         box = self.number_box(key.name, label or key.label, key, value if math.isnan(example) else NOT_GIVEN, example)
         at = key.read_or(box.text, value if math.isnan(example) else example)
-        first = span or (lambda: self._own_span(key, limit))
+        name = key, limit
+        if not span and name not in self.spans:
+            is_raised = limit and scenario[k.LIMIT] > k.LIMIT.default  # and so wanted, however coarse the steps
+            self.spans[name] = _fine_enough(self._own_span(key, limit), at, 0 if is_raised else 5)
         if key is scenario.family.data.result and key.low < 0 and key not in scenario and math.isnan(example):
-            # A sample mean of 0 that nobody gave must not stretch the slider away from the prior.
-            return Slider(box, at, self.spans.get((key, limit)) or self.spans.setdefault((key, limit), first()))
-        return self.placed(box, (key, limit), first, at)
+            return Slider(box, at, self.spans[name])  # a sample mean of 0 that nobody gave must not stretch it
+        return self.placed(box, name, span or (lambda: self.spans[name]), at)
 
     def _own_span(self, key: Number, limit: float) -> Span:
         low, high, step = key.slider
@@ -96,11 +98,7 @@ class Controls:
         )
 
     def span(self, name: object, first: Callable[[], Span], value: float) -> Span:
-        low, high, step = self.spans.get(name) or first()
-        if name not in self.spans and 0 <= low <= step and 0 < value < 5 * step and rounded(value / step, 9) % 1:
-            # Too small for this slider's steps.
-            step = round_up(value / 40)
-            low, high = step if low > 0 else 0, rounded(100 * step, 1)
+        low, high, step = self.spans.get(name) or _fine_enough(first(), value, 1)
         if not low <= value <= high:
             reach = round_up(1.4 * abs(value) or 1, _ROUND_ENDS)
             low, high = (
@@ -187,6 +185,15 @@ class Controls:
 
 def section(name: str, title: str, *children: Widget | None) -> Section:
     return Section(name, title, tuple(filter(None, children)))
+
+
+def _fine_enough(span: Span, value: float, fewest_steps: int) -> Span:
+    """A shorter one, for a value that lies between the first few steps."""
+    low, _, step = span
+    if not (0 <= low <= step and 0 < value < fewest_steps * step and rounded(value / step, 9) % 1):
+        return span
+    step = round_up(value / 40)
+    return step if low > 0 else 0, rounded(100 * step, 1), step
 
 
 def _coarse(low: float, high: float, step: float, most: int) -> Span:

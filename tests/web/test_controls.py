@@ -123,3 +123,12 @@ def test_no_view_opens_on_a_bare_warning(view):
     assert Page(query).text("alerts") == ""
     page = Page(f"{query}&flat=1&n=1&sample_mean=2")
     assert not page.text("alerts") or page.text("chart")
+
+
+@pytest.mark.parametrize("app", FAMILIES)
+@pytest.mark.parametrize("limit", [20, 100, 500, 10_000])
+def test_raised_limits_are_reached_from_a_value_that_is_allowed(app, limit):
+    page = Page(f"app={app}&limit={limit}")
+    for key in (key for key in page.scenario.form.keys if key.follows_limit):
+        low, high, _ = span(page, key.name)
+        assert key.permits(low) and high == limit * key.follows_limit

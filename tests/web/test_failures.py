@@ -2,6 +2,7 @@
 
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import anyio
 import pytest
@@ -22,7 +23,8 @@ def test_a_worker_that_fails_is_explained_and_replaced(monkeypatch, job, argumen
             await file_routes._in_worker(job, argument)
         return await file_routes._in_worker(abs, -1)
 
-    assert anyio.run(attempt) == 1
+    with ThreadPoolExecutor(1) as thread:  # away from the event loop that Playwright leaves running
+        assert thread.submit(anyio.run, attempt).result() == 1
 
 
 def failing(error):
