@@ -100,11 +100,7 @@ class Controls:
     def span(self, name: object, first: Callable[[], Span], value: float) -> Span:
         low, high, step = self.spans.get(name) or _fine_enough(first(), value, 1)
         if not low <= value <= high:
-            reach = round_up(1.4 * abs(value) or 1, _ROUND_ENDS)
-            low, high = (
-                (low, reach) if value > high > 0 else (low, 0) if value > high else (-reach if value < 0 else 0, high)
-            )
-            low, high, step = _coarse(low, high, step, 1000 if step == 1 else 2 * _MOST_STEPS)
+            low, high, step = _reaching(low, high, step, value)
         self.spans[name] = low, high, step
         return low, high, step
 
@@ -185,6 +181,18 @@ class Controls:
 
 def section(name: str, title: str, *children: Widget | None) -> Section:
     return Section(name, title, tuple(filter(None, children)))
+
+
+def _reaching(low: float, high: float, step: float, value: float) -> Span:
+    """Extended past the value; but downwards not to a 0 that may be impossible."""
+    far = round_up(1.4 * abs(value) or 1, _ROUND_ENDS)
+    if value > high:
+        high = far if value > 0 else 0
+    elif value > 0:
+        low = rounded(math.floor(0.7 * value / step) * step, 13) if value > 5 * step else value
+    else:
+        low = -far if value else 0
+    return _coarse(low, high, step, 1000 if step == 1 else 2 * _MOST_STEPS)
 
 
 def _fine_enough(span: Span, value: float, fewest_steps: int) -> Span:
