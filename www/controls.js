@@ -108,8 +108,11 @@ export function createControls(root, { edit, isDragging, isPending, note, update
       if (button && "repeats" in button.dataset) target.select(); // ready for the next
     } else if ((key === "ArrowUp" || key === "ArrowDown") && sliderOf(target)) {
       event.preventDefault();
-      sliderOf(target)[key === "ArrowUp" ? "stepUp" : "stepDown"]();
-      slid(sliderOf(target));
+      const [slider, now] = [sliderOf(target), Number(target.value)];
+      const isCount = "whole" in target.dataset && slider.min === "0" && Number.isInteger(now);
+      if (isCount && slider.step > 1) return sendSlider(slider, String(Math.max(now + (key === "ArrowUp" ? 1 : -1), 0)));
+      slider[key === "ArrowUp" ? "stepUp" : "stepDown"]();
+      slid(slider);
     }
   });
 

@@ -37,7 +37,7 @@ function keepingFocus(root, change) {
   for (let slot = focused; (slot = slot?.parentElement?.closest("[data-slot]")); ) slots.push(slot);
   change();
   if (!focused || focused.isConnected) return;
-  const nearby = [...slots, root].filter((slot) => slot.isConnected);
+  const nearby = [...slots, root.getElementById("controls")].filter((slot) => slot.isConnected);
   nearby.map((slot) => slot.querySelector("#lesson-next") ?? slot.querySelector("button, input")).find(Boolean)?.focus({ preventScroll: true });
 }
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -113,6 +114,11 @@ def quoted(text: str) -> str:
     """Someone's text inside a one-line message."""
     line = " ".join("".join(c if c.isprintable() else " " for c in text[:200]).split())
     return f"“{line if len(line) <= 40 else line[:39] + '…'}”"
+
+
+def in_its_place(name: str) -> str:
+    """Without a left-to-right mark, two Arabic or Hebrew names with only a sign between them would change places."""
+    return name + "\u200e" * (not name.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in name))
 
 
 def capitalised(text: str) -> str:

@@ -53,7 +53,8 @@ def ticks(axis: Axis, pixels: float, *, upright: bool = False) -> Ticks:
     """Round values whose labels fit along an axis of this length."""
     room = pixels / CHARACTER
     if axis.named_ticks:
-        return axis.named_ticks
+        needed = len(axis.named_ticks) * (max(len(text) for _, text in axis.named_ticks) + 0.5)
+        return axis.named_ticks[:: 1 if upright else math.ceil(needed / room)]
     if axis.log:
         powers = range(math.ceil(math.log10(axis.low) - 1e-9), math.floor(math.log10(axis.high) + 1e-9) + 1)
         shown = powers[:: 1 + int(len(powers) * 8 / room)]

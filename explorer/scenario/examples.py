@@ -55,7 +55,7 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
     }.get(key.name):
         return plain
     if key is SAMPLE_SD:
-        return rounded(sd, 2) if scenario.model.has_nuisance and (sd := scenario.supposed[0]) > 0 else 1.5
+        return rounded(sd, 2) if not scenario.lacks_known and (sd := scenario.supposed[0]) > 0 else 1.5
     if key is scenario.family.data.result:  # beside a size, a link that leaves it out means 0
         return 0.0 if scenario.observed else _round_quantile(typical(scenario), 0.9)
     if key is k.CHIPS:

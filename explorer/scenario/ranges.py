@@ -49,6 +49,8 @@ def starting_broadly(scenario: Scenario) -> Scenario:
 
 def reach(scenario: Scenario, key: Number) -> tuple[float, float] | None:
     """Enough for a broad belief, or a narrow one anywhere between the extremes. None where the usual range serves."""
+    if key is scenario.family.data.result and key.low >= 0:
+        return _of_total(scenario, key)
     if not (ends := natural_range(scenario)):
         return _around(scenario, key) if key.name in _PLACES and key.low < 0 else None
     if key.name in _PLACES:
@@ -64,6 +66,16 @@ def reach(scenario: Scenario, key: Number) -> tuple[float, float] | None:
                 [spare * stated[scenario.form.keys.index(key)]] if (stated := scenario.form.express(prior)) else []
             )
     return (0, float(max(values))) if values else None
+
+
+def _of_total(scenario: Scenario, key: Number) -> tuple[float, float] | None:
+    """Twice what the prior expects of a study as large as the size's slider goes, where that is far from the usual."""
+    if scenario.family.data.nested or not (found := scenario.stated_prior.peak_and_width):
+        return None
+    expected = float(scenario.model.result_at(found[0] or found[1], k.LIMIT.default))
+    usual = key.follows_limit * k.LIMIT.default
+    is_far = expected > 2 * usual or (expected < usual / 50 and not key.whole)
+    return (0, 2 * expected) if is_far and key.permits(round(2 * expected) or expected) else None
 
 
 def _around(scenario: Scenario, key: Number) -> tuple[float, float] | None:

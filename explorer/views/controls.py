@@ -53,10 +53,14 @@ class Controls:
         at = key.read_or(box.text, value if math.isnan(example) else example)
         name = key, limit
         if not span and name not in self.spans:
-            is_raised = limit and scenario[k.LIMIT] > k.LIMIT.default  # and so wanted, however coarse the steps
-            self.spans[name] = _fine_enough(self._own_span(key, limit), at, 0 if is_raised else 5)
-        if key is scenario.family.data.result and key.low < 0 and key not in scenario and math.isnan(example):
-            return Slider(box, at, self.spans[name])  # a sample mean of 0 that nobody gave must not stretch it
+            # Limits that were raised are wanted however coarse the steps, and a default sets no scale.
+            is_raised = limit and scenario[k.LIMIT] > k.LIMIT.default
+            self.spans[name] = _fine_enough(self._own_span(key, limit), at, 5 * (key in scenario and not is_raised))
+        if key is scenario.family.data.result and not (key in scenario or scenario.observed) and math.isnan(example):
+            low, high, step = self.spans[name]
+            if not low <= 0 <= high:  # the 0 that nobody gave is no part of anything yet, and must not stretch it
+                middle = rounded(low + round((high - low) / 2 / step) * step, 13)
+                return Slider(box if box.refused else box._replace(text=""), middle, self.spans[name])
         return self.placed(box, name, span or (lambda: self.spans[name]), at)
 
     def _own_span(self, key: Number, limit: float) -> Span:
@@ -66,7 +70,7 @@ class Controls:
         stretch = limit / key.follows_limit / k.LIMIT.default if limit else 1
         low, high, step = round_span(ends[0], ends[1] * stretch)
         low = low if key.permits(low) else max(low + step, math.ceil(key.low / step) * step)
-        return rounded(low, 13), high if key.permits(high) else rounded(high - step, 13), step
+        return rounded(low, 13), high if key.permits(high) else rounded(high - step, 13), max(step, key.whole)
 
     def placed(self, box: Box, name: object, first: Callable[[], Span], at: float, lead: Box | None = None) -> Slider:
         """The slider for a box. With no value its handle rests at the start, where it suggests nothing."""
@@ -78,7 +82,14 @@ class Controls:
     def number_box(self, name: str, label: str, key: Number, value: float, example: float = NOT_GIVEN) -> Box:
         text = key.write(value) if not math.isinf(value) else "∞" if value > 0 else "−∞"
         return self._box(
-            Box(name, label, text, hint=key.write(example), signed=key.low < 0 and not self._is_positive(key))
+            Box(
+                name,
+                label,
+                text,
+                hint=key.write(example),
+                signed=key.low < 0 and not self._is_positive(key),
+                whole=key.whole,
+            )
         )
 
     def text_box(self, name: str, label: str, text: str, kind: str = "text", hint: str = "") -> Box:
@@ -196,9 +207,12 @@ def _reaching(low: float, high: float, step: float, value: float) -> Span:
 
 
 def _fine_enough(span: Span, value: float, fewest_steps: int) -> Span:
-    """A shorter one, for a value that lies between the first few steps."""
-    low, _, step = span
-    if not (0 <= low <= step and 0 < value < fewest_steps * step and rounded(value / step, 9) % 1):
+    """A shorter one, for a value that lies between the first few steps, or a probability's last few."""
+    low, high, step = span
+    if low >= 0 and 0.5 < value < 1 and 1 - step <= high <= 1:
+        near, far, step = _fine_enough((1 - high, 1 - low, step), rounded(1 - value, 9), fewest_steps)
+        return rounded(1 - far, 13), rounded(1 - near, 13), step
+    if not (0 <= low <= 1.001 * step and 0 < value < fewest_steps * step and rounded(value / step, 9) % 1):
         return span
     step = round_up(value / 40)
     return step if low > 0 else 0, rounded(100 * step, 1), step

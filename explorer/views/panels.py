@@ -101,7 +101,7 @@ def size_slider(controls: Controls) -> Slider:
     if not scenario.is_exchanged or slider.box.text:
         return slider
     at = controls.examples.get(other_name(k.FUTURE.name), slider.value)  # it follows the first group's example
-    return slider._replace(value=at, box=slider.box._replace(hint="the same"))
+    return slider._replace(value=at, box=slider.box._replace(hint="same"))
 
 
 def known_section(controls: Controls) -> Section | None:

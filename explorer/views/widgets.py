@@ -15,6 +15,7 @@ class Box(NamedTuple):
     quiet: bool = False  # the label is only for screen readers
     whose: str = ""  # after the label, for screen readers
     signed: bool = True  # a phone's keypad for numbers has no minus sign
+    whole: bool = False  # its arrow keys step by 1, however coarse its slider
 
 
 class Slider(NamedTuple):

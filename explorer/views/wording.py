@@ -2,7 +2,7 @@
 
 import math
 
-from explorer.base.formatting import capitalised, counted, number, percent, rounded
+from explorer.base.formatting import capitalised, counted, in_its_place, number, percent, rounded
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
@@ -26,7 +26,7 @@ def axis_title(scenario: Scenario, scale: Scale | None = None) -> str:
             if scale.formula_is_title
             else f"{scale.label}, {formula}"
         )
-    return f"{capitalised(scenario.parameter_name)}, {symbol}"
+    return f"{in_its_place(capitalised(scenario.parameter_name))}, {symbol}"
 
 
 def names_in_use(scenario: Scenario) -> str:

@@ -9,6 +9,8 @@ DATA = "successes=3&trials=5&posterior=1"
 VIEWS = [
     f"{DATA}&range=1&pins=1:1:1;1:2:2;1:3:3;1:4:4;1:5:5&history=2:4",
     "mode=7",
+    "mode=0.0002&concentration=20000&successes=12&trials=50000&posterior=1",
+    "app=normal&mean=-12&sd=3&sigma=4&n=12&sample_mean=-9.5&posterior=1",
     "app=gamma&mixture=1:2:3,1:9:2",
     "app=precision&view=elicit&experts=1:2:3,1:5:5",
     *(f"view=elicit&lowest=0&highest=1&method={method}" for method in ("mode", "interval", "moments", "roulette")),

@@ -66,3 +66,16 @@ def test_on_a_phone_a_controls_answer_stays_in_sight(visit):
     assert "on average" not in echo.inner_text()  # only what has changed
     shown, used = echo.bounding_box(), slider(page, "To").bounding_box()
     assert shown["y"] >= used["y"] + used["height"] or shown["y"] + shown["height"] <= used["y"]
+
+
+def test_a_counts_arrow_keys_step_by_one(visit):
+    page = visit("successes=12&trials=50000")
+    for key, count in (("ArrowUp", 13), ("ArrowUp", 14), ("ArrowDown", 13)):
+        box(page, "Successes").press(key)
+        expect_link(page, f"successes={count}")
+
+
+def test_focus_stays_on_the_page_when_a_notice_goes(visit):
+    page = visit("view=plan")
+    page.get_by_role("button", name="Use as mine").press("Enter")
+    expect(page.locator("#controls :focus")).to_have_count(1)

@@ -132,3 +132,28 @@ def test_raised_limits_are_reached_from_a_value_that_is_allowed(app, limit):
     for key in (key for key in page.scenario.form.keys if key.follows_limit):
         low, high, _ = span(page, key.name)
         assert key.permits(low) and high == limit * key.follows_limit
+
+
+def test_a_probability_near_1_gets_small_steps_too():
+    assert span(Page().type(mode=0.9995), "mode") == (0.998, 1, 2e-5)
+    assert span(Page("mode=0.97"), "mode") == (0, 1, 0.01) and span(Page("mean=0.9&sd=0.1"), "mean") == (
+        0.01,
+        0.99,
+        0.01,
+    )
+
+
+def test_a_sample_mean_that_nobody_gave_is_blank_until_it_counts_and_then_on_its_track():
+    page = Page("app=normal&mean=172&sd=15&sigma=8")
+    assert page.box("sample_mean") == "" and span(page, "sample_mean")[0] > 100
+    assert page.send(("n", "5")).box("sample_mean") == "0" and reaches(page, "sample_mean", 0)
+
+
+def test_sliders_reach_thousands_of_hours():
+    page = Page("app=exponential&ask=lifetime&lowest=500&highest=20000")
+    assert span(page, "rate")[1] > 20_000
+    assert span(page.type(rate=15_000), "time")[1] > 50_000 and span(Page("app=exponential"), "time")[1] == 50
+
+
+def test_right_to_left_names_keep_their_order_in_a_contrast():
+    assert "علاج\u200e − ضابطة\u200e" in Page("groups=2&group_name=علاج&b_group_name=ضابطة").text("sentence")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from explorer.base.formatting import counted, number
+from explorer.base.formatting import counted, in_its_place, number
 from explorer.scenario import comparison
 from explorer.scenario.scenario import Scenario
 from explorer.stats.model import Data
@@ -10,7 +10,7 @@ from explorer.views.wording import stated_percent
 
 
 def formula(scenario: Scenario) -> str:
-    return scenario.contrast.formula.format(*scenario.group_names)
+    return scenario.contrast.formula.format(*map(in_its_place, scenario.group_names))
 
 
 def contrast_name(scenario: Scenario) -> str:
