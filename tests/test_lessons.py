@@ -336,3 +336,13 @@ def test_the_sd_that_a_student_guesses_is_then_drawn():
     chart = Page("lesson=unknown-sd&step=2").do("answer:3").painter._sheet.charts[1]
     [line] = chart.marks
     assert line.x[np.argmax(line.y)] == approx(math.sqrt(2 / 3), abs=0.05)  # the mode, √(sum of squares / n)
+
+
+def test_skipping_a_prediction_keeps_the_students_own_judgements():
+    page = Page("lesson=eliciting").type(lowest=0.1, highest=0.6).do("step:2").type(judged="0.25:0.2,0.5:0.3,0.75:0.4")
+    assert page.do("step:3", "step:4").given()["judged"] == "0.25:0.2,0.5:0.3,0.75:0.4"
+
+
+def test_back_returns_to_a_lesson_that_another_app_closed():
+    page = Page("lesson=bayes-rule").type(trials=1, successes=1).do("app:gamma")
+    assert "That's it" in page.back().text("card") and "data-pad" not in page.html("chart")

@@ -1,10 +1,13 @@
-// On a phone the sentence scrolls away under the chart. Whatever a control changes in it is then repeated in sight.
+// On a phone the sentence, or a lesson's task, scrolls away under the chart.
+// Whatever a control changes in it is then repeated in sight.
 
 const SHOWN_MS = 5000;
 
 export function keepAnswerInSight(root, channel) {
   const [sentence, stage, card, controls, echo] = ["sentence", "stage", "card", "controls", "echo"].map((id) => root.getElementById(id));
-  const said = () => sentence.firstChild?.nodeValue?.split(/\.\s+(?=[A-Z])/).map((part) => part.trim().replace(/\.?$/, ".")) ?? [];
+  const task = () => card.querySelector(".task");
+  const text = () => task()?.textContent ?? sentence.firstChild?.nodeValue ?? "";
+  const said = () => text().replace(/([.?])\s+(?=[A-Z])/g, "$1\0").split("\0").map((part) => part.trim());
   let used, before, timer;
 
   function hide() {
@@ -18,10 +21,10 @@ export function keepAnswerInSight(root, channel) {
 
   channel.onReply(({ link }) => {
     if (!link || !used?.isConnected) return;
-    const [{ top, bottom }, chart] = [sentence.getBoundingClientRect(), stage.getBoundingClientRect()];
+    const [{ top, bottom }, chart] = [(task() ?? sentence).getBoundingClientRect(), stage.getBoundingClientRect()];
     const isInSight = top >= chart.bottom - 4 && bottom <= innerHeight;
     const isOneColumn = getComputedStyle(stage).position === "sticky";
-    if (isInSight || !isOneColumn || card.querySelector(".task")) return hide();
+    if (isInSight || !isOneColumn || card.querySelector(".verdict:not(:empty)")) return hide();
     echo.textContent = said().filter((part) => !before.includes(part)).join(" ");
     // Not over the control that is in use.
     const isLow = used.getBoundingClientRect().bottom > innerHeight - echo.offsetHeight - 24;

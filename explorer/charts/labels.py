@@ -102,7 +102,9 @@ def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: flo
     top, bottom = min(ys), max(ys)
     summit = ys.index(top)
     if isinstance(mark, Line) and mark.stems and not len(mark.x):
-        yield from ((xs[summit] + side, top + rise) for rise in (-over, 0) for side in (0, beside + 4, -beside - 4))
+        yield from (
+            (xs[summit] + side, top + rise) for rise in (-over, 0, 20, 40) for side in (0, beside + 4, -beside - 4)
+        )
         return
     if top > 0:
         x = (xs[0] + xs[-1]) / 2 if bottom - top < 1 else xs[summit]

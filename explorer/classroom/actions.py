@@ -169,10 +169,9 @@ def submit(state: State, id: str) -> None:
     if not _can_be_submitted(scenario.prior):
         raise InputError(f"Submit a proper prior, with no parameter of 0 and at most {_MOST_PARTS} components.")
     prior, nickname = as_entry(scenario.family, scenario.prior), " ".join(_NICKNAME.read(state.memory.nickname).split())
-    own = (
-        entry for each in (question, room.round_before) if each for entry in each.entries if entry.owner == seat.owner
-    )
-    said = said or next((entry.said for entry in own if entry.prior == prior), "")  # they still stand
+    said = said or next(
+        (entry.said for entry in room.entries_of(seat.owner) if entry.prior == prior), ""
+    )  # they still stand
     seat.room = seat.store.submit(
         room.code, seat.secret, question.id, nickname, prior, said * (len(said) <= _LONGEST_SAID)
     )
@@ -231,7 +230,7 @@ def delete_room(state: State, _: str) -> None:
     following.leave(seat, state)
 
 
-@action("pool_room", reads=EXPERTS, changes=EXPERTS | names(k.ROOM, k.VIEW))
+@action("pool_room", reads=EXPERTS, changes=EXPERTS | names(k.ROOM, k.VIEW, k.RATIONALE))
 def pool_room(state: State, _: str) -> None:
     seat, experts = state.service(Seat), state.scenario.experts
     room = seat.store.owned(*seat.as_host)
@@ -244,6 +243,7 @@ def pool_room(state: State, _: str) -> None:
         if (name, str(prior := question.prior_at(place))) not in listed:
             pooled.append((name, 1.0, prior))
             said.append(entry.said * (sum(map(bool, said)) < k.MOST_RECORDS))
-    state.scenario = ELICIT.opened(changes.with_experts(state.scenario, pooled, said))
+    asked = {k.RATIONALE.name: state.scenario[k.RATIONALE] or f"The panel was asked: {question.title}"}
+    state.scenario = ELICIT.opened(link.changed(changes.with_experts(state.scenario, pooled, said), asked))
     following.leave(seat, state)
     state.memory.opened = ["experts"]

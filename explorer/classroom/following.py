@@ -11,7 +11,9 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.actions.switching import switch_app
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
+from explorer.views.elicit import ELICIT
 from explorer.views.explore import CLASS, EXPLORE
+from explorer.views.view import View
 
 _MOST_DRAFTS = 3  # which every request carries
 
@@ -83,8 +85,10 @@ def go_with_the_class(seat: Seat, state: State, room: Room) -> None:
     else:
         _show(state, _own_work(seat, state, room))
         memory.opened = []
-        if question.stage == "revealed" or CLASS.is_open(state.scenario):
-            state.scenario = (CLASS if question.stage == "revealed" else EXPLORE).opened(state.scenario)
+        if question.stage == "revealed":
+            state.scenario = CLASS.opened(state.scenario)
+        elif k.VIEW not in state.scenario or CLASS.is_open(state.scenario):
+            state.scenario = _where_they_answer(seat, room).opened(state.scenario)
     memory.turn, memory.answering = _turn(room), "" if room.sent else _name(room, question)
 
 
@@ -128,6 +132,10 @@ def _own_work(seat: Seat, state: State, room: Room) -> Scenario:
     return start
 
 
+def _where_they_answer(seat: Seat, room: Room) -> View:
+    return ELICIT if (own := room.entries_of(seat.owner)) and own[0].said else EXPLORE
+
+
 def _show(state: State, scenario: Scenario) -> None:
     code = state.scenario[k.ROOM]
     if scenario.family is not state.scenario.family:
@@ -144,7 +152,7 @@ def _follow_as_student(seat: Seat, state: State, room: Room) -> None:
         go_with_the_class(seat, state, room)
         state.was_moved = True
     elif not room.sent and now != before and "revealed" in (now, before):
-        state.scenario = (CLASS if now == "revealed" else EXPLORE).opened(state.scenario)
+        state.scenario = (CLASS if now == "revealed" else _where_they_answer(seat, room)).opened(state.scenario)
 
 
 def _follow_as_host(state: State, room: Room) -> None:

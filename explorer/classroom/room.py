@@ -119,6 +119,11 @@ class Room:
         before = self.question_numbered(question.repeats)
         return self.number_of(before) if before else self.first_rounds.index(question) + 1
 
+    def entries_of(self, owner: str) -> list[Entry]:
+        """In the current question, and then in its round before."""
+        rounds = filter(None, (self.question, self.round_before))
+        return [each.entries[place] for each in rounds if (place := each.place_of(owner)) is not None]
+
     def names_in(self, question: Question) -> list[str]:
         return [self.names[entry.owner] for entry in question.entries]
 

@@ -34,7 +34,10 @@ class Criterion:
     def parse(cls, text: str) -> "Criterion":
         found = _CHECK.fullmatch(text)
         if not found:
-            raise InputError(f"The check {quoted(text)} must look like “trials = 5” or “prior.mean = 0.3 ± 0.01”.")
+            share = " Write 70% as 0.7." * ("%" in text)
+            raise InputError(
+                f"The check {quoted(text)} must look like “trials = 5” or “prior.mean = 0.3 ± 0.01”.{share}"
+            )
         return cls(text, found[1], found[2], found[3], float(found[4] or _EXACT))
 
     @property

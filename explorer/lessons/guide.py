@@ -86,7 +86,8 @@ def go_to_step(state: State, text: str) -> None:
         state.scenario = exercise.begun(scenario, place)
         return
     # Half-done work would spoil the next step, and the same step is asked for in order to start afresh.
-    keeps = place < scenario[k.STEP] or (place > scenario[k.STEP] and guide.progress(scenario)[0])
+    is_whole = guide.progress(scenario)[0] or guide.step(scenario[k.LESSON], scenario[k.STEP]).is_prediction
+    keeps = place < scenario[k.STEP] or (place > scenario[k.STEP] and is_whole)
     _set_scene(state, scenario[k.LESSON], place, keeps=keeps)
 
 

@@ -128,7 +128,9 @@ def _named(controls: Controls, key: Tagged) -> Iterator[Widget]:
 
 def _points(controls: Controls, key: Key[Any], *, is_drawn: bool) -> Iterator[Widget]:
     scenario = controls.scenario
-    if scenario[k.VIEW] == k.VIEW.default and (scenario.scale.is_natural or scenario.b_form):
+    if scenario[k.LESSON] and not is_drawn:
+        yield Hint("Outside a lesson, the stems can be dragged on the chart.")
+    elif scenario[k.VIEW] == k.VIEW.default and (scenario.scale.is_natural or scenario.b_form):
         yield Hint(f"{'Draw' if is_drawn else 'Drag the stems'} on the chart. The browser's Back undoes a stroke.")
     else:
         yield Hint(f"To change it on the chart, go to Explore, on the {scenario.family.natural_scale.label} scale.")

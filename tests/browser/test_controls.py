@@ -79,3 +79,11 @@ def test_focus_stays_on_the_page_when_a_notice_goes(visit):
     page = visit("view=plan")
     page.get_by_role("button", name="Use as mine").press("Enter")
     expect(page.locator("#controls :focus")).to_have_count(1)
+
+
+def test_on_a_phone_a_tasks_live_figure_stays_in_sight(visit):
+    page = visit("lesson=bayes-rule&step=3", phone=True)
+    slider(page, "Upper limits of the sliders").scroll_into_view_if_needed()
+    page.evaluate("scrollBy(0, 200)")
+    enter(page, "Trials", 3)
+    expect(page.locator("#echo")).to_have_text(re.compile(r"^Now: [\d.]+%\.$"))

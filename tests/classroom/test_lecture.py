@@ -166,6 +166,7 @@ def test_a_second_round_keeps_each_experts_judgements_and_shows_the_first(host):
     assert "Left-handed? (round 2)" in ann.catch_up().text("card") and "Question 1 of 2" in host.text("controls")
     for page in (ann, student(host, "1")):  # the second has lost its tab
         assert page.given()["judged"] == "0.5:0.3,0.9:0.5" and page.scenario.prior.cdf(0.5) == approx(0.9)
+        assert "Submit this fit" in page.text("card")
     assert "Yours is 0.312" in ann.press("See round 1").text("sentence")
     assert student(host, "2").scenario.prior.mean == approx(0.9)
     ann.do("view:elicit").type(judged="0.5:0.5,0.9:0.7").press("Submit this fit")

@@ -65,7 +65,7 @@ class Score:
     @property
     def against_reference(self) -> str:
         return (
-            f"Yours were typically {number(self.width, 2)} times as wide as the intervals that standard methods give "
+            f"Yours were typically {_times(self.width)} as wide as the intervals that standard methods give "
             f"from the same evidence. Those held {self.held_by_reference} of {COUNT}."
         )
 
@@ -89,3 +89,7 @@ class Score:
             )
         luck = "This was an unlucky set, even for the standard methods. " * (self.held < FEWEST_BY_CHANCE)
         return f"{luck}Your widths suit the evidence. Ten quantities can show only large faults, so try another set."
+
+
+def _times(ratio: float) -> str:
+    return "about" if 0.95 <= ratio <= 1.05 else f"{number(ratio, 2)} times"

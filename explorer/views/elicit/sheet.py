@@ -209,9 +209,7 @@ def _chart(scenario: Scenario, prior: Distribution, fit: Fit, steady: Steady) ->
     lines, y = density_lines(curves, x, steady, on=board[1] if board else None)
     if fit.targets.shaded:
         marks.append(shaded(lines[-1], *fit.targets.shaded, x))
-    marks += [
-        Rule(at, "prior", f"judged {number(at)}", y.per * float(fit.distribution.pdf(at))) for at in fit.targets.marked
-    ]
+    marks += [Rule(at, "prior", number(at), y.per * float(fit.distribution.pdf(at))) for at in fit.targets.marked]
     marks += [*experts.crowd(scenario, x, y), *lines, *_extreme_rules(scenario)]
     description = f"Density chart: the fit, {prior}"
     if judgements.has_extremes(scenario):

@@ -135,7 +135,9 @@ def background(scenario: Scenario, group: Group, curves: Curves) -> list[Curve]:
 
 
 def is_editable(scenario: Scenario) -> bool:
-    return scenario.scale.is_natural and scenario.form in scenario.family.priors.other_forms[:2]
+    """A lesson's stems are its story, and a finger that meant to scroll must not move them."""
+    editable = scenario.family.priors.other_forms[: 1 if scenario[k.LESSON] else 2]
+    return scenario.scale.is_natural and scenario.form in editable
 
 
 def pad_for(scenario: Scenario, x: Axis, y: Axis) -> str:

@@ -151,8 +151,8 @@ def _most_probable(belief: Distribution) -> str:
 
 
 def _ruled_out(scenario: Scenario, group: Group) -> str:
-    if scenario.model.is_conjugate(group.prior) or not group.ruled_out:
-        return ""
+    if scenario.model.is_conjugate(group.prior) or scenario[k.LESSON] or not group.ruled_out:
+        return ""  # in a lesson it would give a prediction away
     assert group.estimate is not None
     scale = scenario.spoken_scale
     estimate = wording.value(scale.point(group.estimate))

@@ -134,7 +134,8 @@ class Editor:
                 state.memory.playing = ""
             if begins_stroke:
                 frame.replaced.append(_snapshot(state))
-            earlier = _snapshot(state) if action.replaces else None
+            ends_lesson = action is switch_app and k.LESSON in state.scenario
+            earlier = _snapshot(state) if action.replaces or ends_lesson else None
             if is_for_second and (action.changes is EVERYTHING or action is switch_app):
                 raise InputError("That is not done for one group. Reload the page.")
             with state.second_first() if is_for_second else nullcontext():
