@@ -156,7 +156,8 @@ class Difference(Distribution):
     @cached_property
     def _convolution(self) -> Convolution:
         x, y = (self.second, self.first) if self._is_flipped else (self.first, self.second)
-        return Convolution(x, y)
+        is_smooth = isinstance(x.belief, Parametric) and np.isinf(x.belief.support).all() and not x.belief.heavy_tailed
+        return Convolution(x, y, bool(is_smooth) and x.edges.shape[1] > 1)
 
     def _tail(self, z: Floats, upper: bool) -> Array:
         at = np.clip(z, -1e150, 1e150) * (-1 if self._is_flipped else 1)

@@ -13,6 +13,10 @@ from numpy.polynomial import legendre
 from explorer.stats.numerics.arrays import Array, Floats
 
 _NODES, _WEIGHTS = (legendre.leggauss(6) + np.array([[1], [0]])) / 2
+# From the heights at the nodes to the area up to each, and to the cell's end.
+_AREAS = legendre.legval(
+    2 * np.append(_NODES, 1) - 1, legendre.legint(np.linalg.inv(legendre.legvander(2 * _NODES - 1, 5)), lbnd=-1)
+).T
 
 
 class Variable(Protocol):
@@ -29,6 +33,7 @@ class Convolution:
 
     x: Variable
     y: Variable
+    is_many_and_smooth: bool = False  # then speed counts for more than the digits of a far tail
 
     @np.errstate(all="ignore")
     def tail(self, z: Array, *, upper: bool) -> Array:
@@ -36,7 +41,8 @@ class Convolution:
         edges, nodes = self._cells(z)
         of_x = self.x.sf if upper else self.x.cdf
         below = self.y.cdf(edges)
-        inside = (np.diff(below, axis=0) * (self._shares(self.y.logpdf(nodes)) * of_x(nodes + z)).sum(0)).sum(0)
+        tails = self._between_edges(of_x(edges + z), nodes + z) if self.is_many_and_smooth else of_x(nodes + z)
+        inside = (np.diff(below, axis=0) * (self._shares(self.y.logpdf(nodes)) * tails).sum(0)).sum(0)
         ends = of_x(edges[[0, -1]] + z)
         return np.clip(inside + below[0] * ends[0] + (1 - below[-1]) * ends[1], 0, 1)
 
@@ -52,6 +58,11 @@ class Convolution:
         else:
             cells = widths * np.tensordot(_WEIGHTS, np.exp(of_y + of_x), 1)
         return np.where(widths > 0, np.fmax(cells, 0), 0).sum(0)
+
+    def _between_edges(self, at_edges: Array, nodes: Array) -> Array:
+        """X's tail at the nodes, from its density, which costs a tenth as much."""
+        areas = np.tensordot(_AREAS, self._shares(self.x.logpdf(nodes)) / _WEIGHTS[:, None, None], 1)
+        return at_edges[:-1] + np.diff(at_edges, axis=0) * (areas[:-1] / areas[-1]).clip(0, 1)
 
     def _cells(self, z: Array) -> tuple[Array, Array]:
         low, high = self.y.edges[0], self.y.edges[-1]
