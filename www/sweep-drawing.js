@@ -75,7 +75,7 @@ function written(names, character, width, height) {
     const half = (text.length * character) / 2;
     const side = x < width / 2 ? half + 8 : -half - 8;
     const offsets = [[side, -12], [-side, -12], ...[8, 28, 48].flatMap((drop) => [[side, drop], [-side, drop]])];
-    const atFoot = [12, 31, 50].flatMap((rise) => [half + 3, -half - 3].map((right) => [right, height - rise - Math.max(y, 18)]));
+    const atFoot = [12, 31, 50].flatMap((rise) => [half + 5, -half - 5].map((right) => [right, height - rise - Math.max(y, 18)]));
     const places = (isMinor ? atFoot : [...(y > 12 ? [[0, -16]] : []), ...offsets]).map(([right, down]) => ({
       text,
       colour,

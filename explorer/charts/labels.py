@@ -95,7 +95,7 @@ def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: flo
         if mark.horizontal:
             yield from ((width * share, ys[0] + side) for share in (1, 0, 0.7, 0.4) for side in (5 - over, over - 5))
         elif mark.reach is not None:
-            yield from ((xs[0] + side, height - rise) for rise in (12, 31, 50) for side in (half + 3, -half - 3))
+            yield from ((xs[0] + side, height - rise) for rise in (12, 31, 50) for side in (half + 5, -half - 5))
         else:
             yield from ((xs[0] + side, y) for y in (6, 26, 46, height - 12, height - 32) for side in (beside, -beside))
         return
