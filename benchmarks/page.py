@@ -12,14 +12,16 @@ from tests import chromium
 
 # From the pointer event's own timestamp to the change in the page.
 WATCH = """(target) => {
-  window.lags = []; window.moves = 0; window.movedAt = 0;
+  window.lags = []; window.moves = 0; window.movedAt = 0; window.redrawn = new Set();
   addEventListener("pointermove", (event) => { window.movedAt = event.timeStamp; window.moves++; }, true);
   const chart = document.querySelector(target);
   const picture = () => chart.querySelector("img")?.src ?? chart.innerHTML;
   let shown = picture();
   new MutationObserver(() => {
     const now = performance.now();
-    if (shown !== (shown = picture())) window.lags.push(now - window.movedAt);
+    if (shown === (shown = picture())) return;
+    window.lags.push(now - window.movedAt);
+    window.redrawn.add(window.moves);
   }).observe(chart, { subtree: true, childList: true, attributes: true, characterData: true });
 }"""
 DATA = {
@@ -94,12 +96,12 @@ class Probe:
 
     def redrawn_share(self) -> float:
         """Of the pointer moves in a three-second drag at 60 a second."""
-        self.page.evaluate("lags.length = moves = 0")
+        self.page.evaluate("moves = 0; redrawn.clear()")
         start = time.perf_counter()
         for move in range(180):
             self.page.mouse.move(self.left + self.width * (0.1 + 0.8 * abs(move % 90 - 45) / 45), self.y)
             time.sleep(max(start + (move + 1) / 60 - time.perf_counter(), 0))
-        return self.page.evaluate("lags.length / moves")
+        return self.page.evaluate("redrawn.size / moves")
 
 
 def other_priors(probe: Callable[..., Probe], slow: float, quick: float) -> None:

@@ -23,9 +23,10 @@ export function createChannel(link, memory, status) {
   const listeners = [];
   const waiting = [];
 
-  function edit(key, text) {
+  // `keepsEarlier` is for a value that may be refused, which leaves the one before it standing.
+  function edit(key, text, keepsEarlier = false) {
     const sinceAction = queued.slice(queued.findLastIndex(([name]) => name === "do") + 1);
-    const earlier = key !== "do" && sinceAction.find(([name]) => name === key);
+    const earlier = key !== "do" && !keepsEarlier && sinceAction.findLast(([name]) => name === key);
     if (earlier) earlier[1] = text;
     else queued.push([key, text]);
     update();

@@ -41,17 +41,17 @@ export function createControls(root, { edit, isDragging, isPending, note, update
     return control.value === text || (typedIn?.box === control && (typedIn.text ??= text) === text);
   }
 
-  function sendSlider(slider, text = slider.value) {
+  function sendSlider(slider, text = slider.value, keepsEarlier = false) {
     slider.value = text;
     paint(slider);
     if (boxOf(slider)) boxOf(slider).value = text;
-    edit(slider.dataset.key, text);
+    edit(slider.dataset.key, text, keepsEarlier);
   }
 
   function slid(slider) {
     if (isScrolling(slider, slid)) return;
     sweeps.move();
-    sendSlider(slider);
+    sendSlider(slider, slider.value, !slider.closest(".pair") && sweeps.isLeaving());
     // One handle of a pair pushes the other, so they never stick when they meet. Dragging back lets it go again.
     const [lower, upper] = slider.closest(".pair")?.children ?? [];
     const other = slider === lower ? upper : lower;

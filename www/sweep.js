@@ -33,11 +33,16 @@ export function createSweeps(root, channel, patcher) {
     channel.askForSweeps(handles.map(trackOf));
   }
 
+  function sweepInHand() {
+    const isKnown = drag?.hasMoved && String(known?.keys) === String(keysOf(drag.handles));
+    return isKnown && known.sweeps.find(({ places }) => places.has(valuesOf(drag.handles)));
+  }
+
   function draw() {
-    const values = drag && String(known?.keys) === String(keysOf(drag.handles)) && valuesOf(drag.handles);
-    const sweep = values && drag.hasMoved && known.sweeps.find(({ places }) => places.has(values));
+    const sweep = sweepInHand();
+    if (drag) drag.isDrawn = Boolean(sweep);
     if (sweep) {
-      const stop = sweep.places.get(values);
+      const stop = sweep.places.get(valuesOf(drag.handles));
       drag.axes = axesFor(sweep, stop, drag.axes ?? present() ?? sweep.axes[0]);
       morphInto(chart(), drawStop(sweep, stop, drag.axes));
       patcher.spoil("chart");
@@ -67,6 +72,7 @@ export function createSweeps(root, channel, patcher) {
   return {
     hear,
     draw,
+    isLeaving: () => drag?.isDrawn && !sweepInHand(), // from a stop that was drawn to one that has no curves
     begin(control) {
       clearTimeout(dwell);
       drag = { handles: handlesAt(control), axes: drag?.axes };

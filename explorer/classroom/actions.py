@@ -46,10 +46,14 @@ def _named(seat: Seat, id: str) -> int:
     return int(_ID.read(id)) if id else seat.current_room.question.id
 
 
-def _asking(state: State, shared: str) -> Asking:
-    scenario = state.scenario
-    if not (text := " ".join(_QUESTION.read(state.memory.question).split())):
+def _worded(typed: str) -> str:
+    if not (text := " ".join(_QUESTION.read(typed).split())):
         raise InputError("Type the question that the class will answer.")
+    return text
+
+
+def _asking(state: State, shared: str) -> Asking:
+    scenario, text = state.scenario, _worded(state.memory.question)
     if (k.LOWEST in scenario) != (k.HIGHEST in scenario):
         raise InputError("Give both the lowest and the highest plausible value, or neither.")
     is_own = bool(shared) and can_start_from(scenario)
@@ -96,6 +100,21 @@ def add_question(state: State, shared: str) -> None:
     seat = state.service(Seat)
     seat.room = seat.store.add_question(*seat.as_host, _asking(state, shared))
     _clear_form(state)
+
+
+@action("begin_rewording")
+def begin_rewording(state: State, id: str) -> None:
+    """Without a question, it is given up."""
+    seat = state.service(Seat)
+    question = seat.current_room.question_numbered(int(_ID.read(id))) if id else None
+    state.memory.rewording, state.memory.wording = (id, question.text) if question else ("", "")
+
+
+@action("reword")
+def reword(state: State, id: str) -> None:
+    seat = state.service(Seat)
+    seat.room = seat.store.reword(*seat.as_host, _named(seat, id), _worded(state.memory.wording))
+    state.memory.rewording = state.memory.wording = ""
 
 
 @action("drop_question")

@@ -138,14 +138,23 @@ def _questions(controls: Controls, room: Room) -> Iterator[Widget | None]:
     for question in sorted(room.questions, key=room.number_of):
         place = f"{room.number_of(question)}" + f", round {question.round}" * (question.round > 1)
         title = Hint(f"{room.number_of(question)}. {question.title} {_setting(question)}", "item")
+        reword = Button("✎", actions.begin_rewording.order(question.id), "quiet", spoken=f"Reword question {place}")
+        if controls.state.memory.rewording == str(question.id):
+            yield Box("my_wording", f"Question {place}", controls.state.memory.wording, "lines")
+            yield row(
+                Button("Save", actions.reword.order(question.id), "primary"),
+                Button("Cancel", actions.begin_rewording.order(), "quiet"),
+            )
+            continue
         if question is room.question:
-            yield row(title, Hint("Now"))
+            yield row(title, Hint("Now"), reword)
             continue
         verb, priors = "Ask" if question.stage == "prepared" else "Show", counted(len(question.entries), "priors")
         loses = f" and its {priors}" if question.entries else ""
         yield row(
             title,
             Button(verb, actions.turn_to.order(question.id), spoken=f"{verb} question {place}"),
+            reword,
             panels.remove(
                 actions.drop_question.order(question.id), f"Remove question {place}", f"Remove question {place}{loses}?"
             ),

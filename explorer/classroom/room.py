@@ -142,4 +142,4 @@ class Room:
             return self.revision
         place = self.question.place_of(owner)
         own = place is not None and (self.question.entries[place], self.names[owner])
-        return self.turn, self.question.stage, self._revealed, own
+        return self.turn, self.question.text, self.question.stage, self._revealed, own

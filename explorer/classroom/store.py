@@ -145,6 +145,16 @@ class Store:
 
         return self._as_owner(code, secret, ask)
 
+    def reword(self, code: str, secret: str, question: int, text: str) -> Room:
+        """Its further rounds too."""
+
+        def reword(db: _Db, room: Room) -> None:
+            number = room.number_of(_own_question(room, question))
+            rounds = [(text, each.id) for each in room.questions if room.number_of(each) == number]
+            db.executemany("UPDATE questions SET text = ?, revision = revision + 1 WHERE id = ?", rounds)
+
+        return self._as_owner(code, secret, reword)
+
     def drop_question(self, code: str, secret: str, question: int) -> Room:
         def drop(db: _Db, room: Room) -> None:
             if question == room.question.id:

@@ -15,7 +15,7 @@ from explorer.scenario.sides import SECOND
 from explorer.scenario.state import State, check_fits, key_name
 
 _CELL = re.compile(r"\w+\.([0-9]{1,3})(?:\.([0-9]))?")
-_REMEMBERED = {"my_nickname": "nickname", "my_code": "code", "my_question": "question"}
+_REMEMBERED = {f"my_{name}": name for name in ("nickname", "code", "question", "wording")}
 _JUDGEMENTS = {key.name for key in k.JUDGEMENTS} - {k.LOWEST.name, k.HIGHEST.name}
 
 

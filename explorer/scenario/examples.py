@@ -16,9 +16,11 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.sides import is_seconds, other_name
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.planning import largest_study
 
 _SHARES = {k.THRESHOLD: 0.6, k.SUPPOSE: 0.9, k.TRUTH: 0.4}
 _SECOND_SHARES = {k.SUPPOSE: 0.45, k.TRUTH: 0.4}
+_USUAL_SIZE = 30.0
 _CHIPS = (0, 2, 5, 6, 4, 2, 1, 0, 0, 0)
 
 
@@ -46,8 +48,9 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
         return example(scenario.b, scenario.b.keys[other_name(key.name)], _SECOND_SHARES)
     if key.name == k.THRESHOLD.name and scenario.b_form:
         return scenario.contrast.no_effect
+    if key.name == k.FUTURE.name:
+        return _planned_size(scenario)
     if plain := {
-        k.FUTURE.name: 30.0,
         scenario.family.data.size.name: 8.0,
         k.SUPPOSE_SD.name: 1.5,
         k.SD_LOW.name: 0.5,
@@ -75,6 +78,17 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
     above = (scenario[k.DIRECTION] == "above") != bool(scenario.b_form and scenario.asked_scale.falling)
     p = {share_key.name: share for share_key, share in (_SHARES | dict(shares)).items()}[key.name]
     return _round_quantile(belief, p if above else 1 - p)
+
+
+def _planned_size(scenario: Scenario) -> float:
+    """Larger for rare events, of which the usual size would see none."""
+    if not scenario.model.discrete or scenario.b_form:
+        return _USUAL_SIZE
+    belief, ceiling = typical(scenario), scenario.model.support[1]
+    middle = float(belief.quantile(0.5))
+    if not 0 < (rate := min(middle, ceiling - middle)) < 0.5 / _USUAL_SIZE:
+        return _USUAL_SIZE
+    return min(rounded(5 / rate, 1), largest_study(scenario.model, scenario.prior, scenario.design_prior))
 
 
 def _round_quantile(belief: Distribution, p: float) -> float:

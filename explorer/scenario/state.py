@@ -32,6 +32,8 @@ class Memory:
     nickname: Short = ""
     code: Short = ""
     question: Short = ""
+    rewording: Name = ""  # the room's question that `wording` is for
+    wording: Short = ""
     turn: Name = ""  # the last of a room's moves that the page has followed
     answering: Name = ""  # the room's question that the scenario was begun for
     drafts: Annotated[dict[Name, Short], MaxLen(5)] = field(default_factory=dict)  # links, for questions that were left

@@ -1,7 +1,8 @@
 """Planning when the SD is unknown too, so that whether a study convinces rests on its mean and its spread."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,16 +15,36 @@ from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.distributions.normal import Normal
 from explorer.stats.distributions.normal_gamma import Joint, NormalGamma
+from explorer.stats.distributions.stack import as_column
 from explorer.stats.distributions.student import StudentT
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.planning import Study
 from explorer.stats.scales import Scale
 
-# The tanh-sinh rule over probabilities, which is not troubled by a quantile function's steep ends.
-_STEPS = np.linspace(-2.8, 2.8, 41)[:, None]
-_NODES = special.expit(math.pi * np.sinh(_STEPS))
-_WEIGHTS = (np.cosh(_STEPS) * _NODES * _NODES[::-1]).ravel()
-_WEIGHTS /= _WEIGHTS.sum()
+_MOST_NODES, _FEWEST_NODES, _NODES_IN_ALL = 41, 5, 1400  # for each of a design prior's components, and over them
+_AT_ONCE = 25  # components
+_GOLDEN = (math.sqrt(5) - 1) / 2
+
+
+class _Rule(NamedTuple):
+    """Probabilities along the first axis, then an axis for components and one for sizes."""
+
+    nodes: Array
+    weights: Array
+
+    @classmethod
+    def of(cls, count: int, places: ArrayLike = (0,)) -> Self:
+        """Even steps of a normal score, which is not troubled by a quantile function's steep ends.
+
+        Each place in a pool has them shifted by another part of a step, so that the errors of few nodes cancel.
+        """
+        shifts, reach = (np.multiply(places, _GOLDEN) + 0.5) % 1, 2.6 + 0.65 * math.sqrt(count)
+        scores = reach * (2 * (np.arange(count)[:, None] + shifts) / count - 1)[..., None]
+        heights = np.exp(-(scores**2) / 2)
+        return cls(special.ndtr(scores), heights / heights.sum(0))
+
+    def mean(self, values: Floats) -> Array:
+        return (self.weights * values).sum(0)
 
 
 class UnknownSdStudy(Study):
@@ -43,6 +64,14 @@ class UnknownSdStudy(Study):
     def _prior(self) -> NormalGamma:
         return Joint(self.analysis).parts[0][1]
 
+    def _designs(self) -> Iterator[tuple[Array, NormalGamma, _Rule]]:
+        """The design prior's components, some at a time, as a column with their weights."""
+        weights, parts = zip(*Joint(self.design).parts, strict=True)
+        count = min(max(_NODES_IN_ALL // len(parts), _FEWEST_NODES), _MOST_NODES)
+        for places in np.array_split(np.arange(len(parts)), math.ceil(len(parts) / _AT_ONCE)):
+            checkpoint()
+            yield np.take(weights, places), as_column([parts[at] for at in places]), _Rule.of(count, places)
+
     def critical(self, sizes: ArrayLike) -> Array:
         sizes = np.asarray(sizes, float)
         wrapped, low, high = self._convincing(sizes, (sizes - 1) * self.known**2)
@@ -50,30 +79,29 @@ class UnknownSdStudy(Study):
 
     def assurance(self, sizes: ArrayLike, critical: Array | None = None) -> Array:
         sizes, total = np.asarray(sizes, float), np.zeros(np.shape(sizes))
-        for weight, design in Joint(self.design).parts:
-            checkpoint()
+        for weights, design, rule in self._designs():
             law, twice_rate = LogitBeta(_half_freedom(sizes), design.shape), 2 * design.rate
             with np.errstate(divide="ignore"):
                 share = law.cdf(np.log(self._most_squares(sizes) / twice_rate).clip(-1e4, 1e4))
-            squares = twice_rate * np.exp(_rough(law, _NODES * share).clip(-300, 300))
-            total += weight * self._chance(sizes, squares, share, _means_given(design, sizes, squares))
+            squares = twice_rate * np.exp(_rough(law, rule.nodes * share).clip(-300, 300))
+            total += weights @ self._chance(sizes, rule, squares, share, _means_given(design, sizes, squares))
         return total
 
     def power(self, value: float, sizes: ArrayLike, critical: Array) -> Array:
-        sizes = np.asarray(sizes, float)
+        sizes, rule = np.asarray(sizes, float), _Rule.of(_MOST_NODES)
         law = Gamma(shape=_half_freedom(sizes), rate=0.5 / self.known**2)
         share = law.cdf(np.minimum(self._most_squares(sizes), 1e200))
-        return self._chance(sizes, _rough(law, _NODES * share), share, Normal(value, self.known / np.sqrt(sizes)))
+        means = Normal(value, self.known / np.sqrt(sizes))
+        return self._chance(sizes, rule, _rough(law, rule.nodes * share), share, means)[0]
 
     def expected_widths(self, sizes: ArrayLike, mass: float, scale: Scale | None = None) -> Array:
         sizes, prior, total = np.asarray(sizes, float), self._prior, np.zeros(np.shape(sizes))
         shape, mean_size = prior.shape + sizes / 2, prior.mean_size + sizes
-        for weight, design in Joint(self.design).parts:
-            checkpoint()
-            squares = 2 * design.rate * np.exp(_rough(LogitBeta(_half_freedom(sizes), design.shape), _NODES))
-            gaps = _means_given(design, sizes, squares).quantile(_NODES[:, None]) - prior.centre
+        for weights, design, rule in self._designs():
+            squares = 2 * design.rate * np.exp(_rough(LogitBeta(_half_freedom(sizes), design.shape), rule.nodes))
+            gaps = _means_given(design, sizes, squares).quantile(rule.nodes[:, None]) - prior.centre
             rates = prior.rate + squares / 2 + prior.mean_size * sizes / mean_size * gaps**2 / 2
-            total += weight * _WEIGHTS @ np.tensordot(_WEIGHTS, np.sqrt(rates), 1)
+            total += weights @ rule.mean((rule.weights[:, None] * np.sqrt(rates)).sum(0))
         with np.errstate(all="ignore"):
             widths = 2 * special.stdtrit(2 * shape, (1 + mass) / 2) * total / np.sqrt(shape * mean_size)
         return np.where(shape > 0, widths, 1e100)
@@ -116,13 +144,13 @@ class UnknownSdStudy(Study):
         wrapped, low, high = np.where(np.isnan(angles), never, self._sign * self._prior.centre + gaps)
         return wrapped, low, high
 
-    def _chance(self, sizes: Array, squares: Array, share: Array, means: Distribution) -> Array:
+    def _chance(self, sizes: Array, rule: _Rule, squares: Array, share: Array, means: Distribution) -> Array:
         """`squares` are the nodes over the `share` of studies that are below `_most_squares`."""
         tail: Callable[[Floats], Array] = means.sf if self.conclusion.above else means.cdf
         wrapped, low, high = (
             tail(self._sign * end) if np.isfinite(end).any() else end < 0 for end in self._convincing(sizes, squares)
         )
-        inside = _WEIGHTS @ (1.0 - wrapped + low - high)
+        inside = rule.mean(1.0 - wrapped + low - high)
         return np.clip(share * inside + (1 - share) * (self.conclusion.certainty < 0.5), 0, 1)
 
 

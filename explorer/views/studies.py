@@ -233,7 +233,8 @@ def _forest(sentence: str, x: Axis, names: list[str], each: Array, together: Arr
     count = each.shape[1]
     heights, gap = np.arange(count, 0, -1.0), max(count / 9, 1)
     marks: list[Mark] = [
-        Line(np.full(2, new[1]), np.array([0.5, count + 0.5]), "prior", "thin-dashed"),
+        # It runs down to the dot that names it.
+        Line(np.full(2, new[1]), np.array([0.6 - 2.2 * gap, count + 0.5]), "prior", "thin-dashed"),
         Bundle(each[::2].T, np.column_stack((heights, heights)), "ink", 1),
     ]
     marks += [Dot(at, height, "ink") for at, height in zip(each[1].tolist(), heights.tolist(), strict=True)]

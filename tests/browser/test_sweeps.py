@@ -144,6 +144,24 @@ def test_the_chart_follows_while_the_server_is_out_of_reach(visit, server):
     line.close()
 
 
+def test_a_quick_drag_past_what_is_possible_leaves_the_last_curve_that_was_drawn(visit, server):
+    line = SlowLine(server.port, 0.05)
+    page = visit("mean=0.1&sd=0.05", base=line.url)
+    drag(page, "Prior SD", 0.1, 0.12, release=False)
+    settle(page)
+    line.delay = 0.5
+    for share in (0.2, 0.3, 0.5):
+        page.mouse.move(*along(page, "Prior SD", share))
+    last, sd = marks(chart(page).inner_html()), page.locator("#range-sd").input_value()
+    page.mouse.move(*along(page, "Prior SD", 1))
+    page.mouse.up()
+    settle(page)
+    expect(page.locator("#box-sd")).to_have_attribute("aria-invalid", "true")
+    assert float(sd) > 0.2 and last.keys() == marks(chart(page).inner_html()).keys()
+    expect(page.get_by_role("row", name="Prior")).to_contain_text(sd)
+    line.close()
+
+
 def test_after_any_run_of_drags_and_typing_the_chart_is_the_servers(visit, server):
     line, chosen = SlowLine(server.port, 0.03), random.Random(15)
     page = visit("posterior=1", base=line.url)

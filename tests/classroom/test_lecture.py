@@ -79,6 +79,23 @@ def test_a_prior_meant_for_one_question_never_lands_on_the_next(host):
     assert "Also a share?" in told.press("Back to the question").text("card") and "mode" not in told.given()
 
 
+def test_a_question_is_reworded_in_every_round_and_keeps_its_priors(host):
+    ann = student(host, "1", "Ann").type(mode=0.7).do("submit")
+    host.catch_up().press("Reveal").press("Another round").do("show:questions").type(my_question="Half typed")
+    ann.catch_up()
+    assert "Type the question" in host.press("Reword question 1").type(my_wording=" ").press("Save").text("alerts")
+    host.type(my_wording="Left-handed, in this hall?").press("Save")
+    assert "Left-handed, in this hall? (round 2)" in ann.catch_up().text("card")
+    host.press("Reword question 2").type(my_wording="Weight?").press("Cancel")
+    assert [(each.text, len(each.entries)) for each in host.seat.room.questions] == [
+        ("Left-handed, in this hall?", 1),
+        ("Height?", 0),
+        ("Left-handed, in this hall?", 0),
+    ]
+    assert "Half typed" in host.html("controls")
+    assert "Only the person who opened" in ann.type(my_wording="Mine").do("reword:1").text("alerts")
+
+
 def test_a_student_who_was_away_catches_up_and_one_who_reloads_keeps_their_work(host):
     ann = student(host, "1").type(mode=0.7)
     assert ann.reconnect().send().given()["mode"] == "0.7"

@@ -160,3 +160,21 @@ def test_the_sds_chart_shows_its_densities():
     for line, (shape, rate) in zip(chart.marks, [(3, 5), (7, 19)], strict=True):
         x, y = line.x[line.x > 0], line.y[line.x > 0]
         assert y == approx(stats.invgamma.pdf(x**2, shape, scale=rate) * 2 * x)
+
+
+@pytest.mark.parametrize(("count", "kinds"), [(60, 60), (300, 30), (300, 1)])
+def test_a_large_design_pool_gives_the_mean_of_its_members_plans(count, kinds):
+    rng, sizes = np.random.default_rng(kinds), [1, 2, 7, 40, 900]
+    members = [":".join(f"{x:.3g}" for x in rng.uniform((2, 0.3, 1.5, 0.5), (4, 90, 20, 9))) for _ in range(kinds)]
+
+    def plan(designs):
+        design = ",".join(f"1:{each}" for each in designs)
+        study = study_of(
+            link.parse(f"app=normal-gamma&mean=3&mean_size=9&shape=2&rate=4&threshold=2.8&design={design}")
+        )
+        return study.assurance(sizes), study.expected_widths(sizes[1:], 0.95)
+
+    assurance, widths = plan(members * (count // kinds))
+    each_assurance, each_widths = zip(*(plan([member]) for member in members), strict=True)
+    assert assurance == approx(np.mean(each_assurance, 0), abs=1e-4)
+    assert widths == approx(np.mean(each_widths, 0), rel=1e-3)

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.numerics.arrays import Array, Floats
+
+D = TypeVar("D", bound=Distribution)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +70,7 @@ def stacked(members: Sequence[Distribution]) -> Distribution:
     return Looped(members)
 
 
-def as_column(members: Sequence[Distribution]) -> Distribution:
+def as_column(members: Sequence[D]) -> D:
     """They must be of one kind, which has a formula."""
     first = members[0]
     assert isinstance(first, Parametric)

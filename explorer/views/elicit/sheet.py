@@ -190,7 +190,9 @@ def _chip_board(scenario: Scenario) -> tuple[Bars, Axis] | None:
     edges, chips = np.array(judgements.chip_edges(scenario)), np.array(judgements.chip_counts(scenario))
     top = 12 if chips.max() <= 10 else 22
     per = (float(chips.sum()) if np.count_nonzero(chips) > 2 else _USUAL_CHIPS) * max(edges[1] - edges[0], 1e-100)
-    return Bars(edges, chips, "likelihood"), Axis(k.CHIPS.label, 0, top, whole=True, per=per)
+    return Bars(edges, chips, "likelihood", "Your chips" if chips.any() else ""), Axis(
+        k.CHIPS.label, 0, top, whole=True, per=per
+    )
 
 
 def _pad(scenario: Scenario, x: Axis, y: Axis) -> str:

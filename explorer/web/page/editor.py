@@ -1,7 +1,7 @@
 """Applies a request's edits to the page's state."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, field
@@ -80,7 +80,8 @@ class Editor:
                 for _, order in run:
                     self._act(order, state, frame)
             else:
-                self._type(dict(run), state, frame)
+                for typed in _in_turns(run):
+                    self._type(typed, state, frame)
         frame.resets_axes |= is_opening or _framing(state.scenario) != framing
         frame.snapshot = _snapshot(state)
         self._last, self._link = state, frame.snapshot["link"]
@@ -154,6 +155,16 @@ def is_plain(scenario: Scenario) -> bool:
     return not (scenario.model.has_nuisance or scenario.b_form) and all(
         map(scenario.model.is_conjugate, (scenario.prior, scenario.design_prior, *scenario.pins))
     )
+
+
+def _in_turns(edits: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
+    """Boxes are read together, until one comes again."""
+    turns: list[dict[str, str]] = [{}]
+    for box, text in edits:
+        if box in turns[-1]:
+            turns.append({})
+        turns[-1][box] = text
+    return turns
 
 
 def _snapshot(state: State) -> dict[str, Any]:
