@@ -163,10 +163,10 @@ def show_borrowing(scenario: Scenario, steady: Steady) -> Sheet:
         if turns
         else "That does not hang on how much either prior lends."
     )
-    x, y = (
-        Axis(f"Prior strength, in {scenario.sizes_name}", min(ends), max(ends), log=True),
-        _probability_axis(scenario),
-    )
+    heights = [rule.certainty, *(y for mark in (*by_strength, *by_weight) if isinstance(mark, Line) for y in mark.y)]
+    low, high = steady.limits("borrowed", max(np.nanmin(heights) - 0.05, 0), min(np.nanmax(heights) + 0.05, 1))
+    x = Axis(f"Prior strength, in {scenario.sizes_name}", min(ends), max(ends), log=True)
+    y = replace(_probability_axis(scenario), low=max(low, 0), high=min(high, 1) + (high - low) / 12)
     charts = [
         Chart(f"Sensitivity chart: {sentence}", x, y, by_strength),
         Chart(
