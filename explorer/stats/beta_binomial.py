@@ -1,5 +1,6 @@
 """Tails of the beta-binomial. SciPy's cost O(k) for each value and lose the far upper tail."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -13,6 +14,7 @@ _TERMS_PER_INTEGRAL = 20_000  # about where one integral becomes cheaper than th
 _STEPS_PER_INTEGRAL = 2000  # the same for a walk, against integrals that are done together
 _LONGEST_WALK = 200_000
 _UNDERFLOW = -745.0
+_NORMAL_REACH = 39  # SDs, at which a normal density underflows
 
 
 def at_least(prior: Beta, successes: Floats, trials: Floats) -> Array:
@@ -50,7 +52,9 @@ def _tables(
 
 def _table(alpha: float, beta: float, trials: int) -> tuple[int, Array]:
     """The first count whose chance does not underflow, and the tails from there until they are 0."""
-    mean, reach = int(trials * alpha / (alpha + beta)), 4000
+    total = alpha + beta
+    sd = math.sqrt(trials * alpha * beta * (total + trials) / (total + 1)) / total
+    mean, reach = int(trials * alpha / total), 4000 + int(_NORMAL_REACH * sd)
     while True:
         checkpoint()
         first, last = max(mean - reach, 0), min(mean + reach, trials)
