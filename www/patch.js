@@ -38,7 +38,7 @@ function keepingFocus(root, change) {
   change();
   if (!focused || focused.isConnected) return;
   const nearby = [...slots, root.getElementById("controls")].filter((slot) => slot.isConnected);
-  nearby.map((slot) => slot.querySelector("#lesson-next") ?? slot.querySelector("button, input")).find(Boolean)?.focus({ preventScroll: true });
+  nearby.map((slot) => slot.querySelector("#lesson-next, #box-my_wording") ?? slot.querySelector("button, input")).find(Boolean)?.focus({ preventScroll: true });
 }
 
 export function fill(element, html) {

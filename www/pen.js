@@ -43,7 +43,7 @@ export function listenToPen(root, { act, actInstead, point, update }, controls) 
     chart.onlostpointercapture = () => {
       chart.onpointermove = chart.onlostpointercapture = null;
       trail.points.clear();
-      update({ dragging: false, drawing: false });
+      update({ dragging: false, drawing: false, typed: isHandle }); // sliders refit, as they do to a typed value
     };
   });
 }

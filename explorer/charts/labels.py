@@ -14,6 +14,7 @@ _HALF_HEIGHT = 9.0
 _GAP = 8.0
 
 Trace = tuple[list[float], list[float]]
+Box = tuple[float, float, float, float]  # left, right, top, bottom
 
 
 @dataclass
@@ -38,7 +39,9 @@ def place(chart: Chart, width: float, height: float) -> list[Label]:
         best = (np.inf, 0.0, 0.0)
         for rank, (x, y) in enumerate(_candidates(mark, trace, half, width, height)):
             x, y = (min(max(x, half + 4), width - half - 2), min(max(y, _HALF_HEIGHT - 6), height - _HALF_HEIGHT))
-            cost = sum(_crosses(obstacle, x - half, x + half, y) for obstacle in obstacles) + 10 * sum(
+            box = x - half, x + half, y - _HALF_HEIGHT, y + _HALF_HEIGHT
+            tied = _up_to(trace, box) if isinstance(mark, Line) else box
+            cost = sum(_crosses(obstacle, tied) for obstacle in obstacles) + 10 * sum(
                 abs(x - other.x) < half + text_width(other.text) / 2 + 4 and abs(y - other.y) < 2 * _HALF_HEIGHT
                 for other in placed
             )
@@ -111,7 +114,7 @@ def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: flo
         yield from ((x, top - over), (x + beside, top - over + 4), (x - beside, top - over + 4))
         if top < over and not isinstance(mark, Dot):  # no room above
             yield x, top + over
-    for drop in (0.15, 0.4, 0.65, 0.85, 0.28, 0.52):
+    for drop in (0.15, 0.4, 0.65, 0.85, 0.28, 0.52) if bottom - top > over else ():  # a level line has no sides
         level = top + drop * (bottom - top)
         for way, side in ((range(summit, len(ys)), beside), (range(summit, -1, -1), -beside)):
             yield from islice(((xs[i] + side, ys[i] - 8) for i in way if ys[i] > level), 1)
@@ -123,9 +126,25 @@ def _candidates(mark: Mark, trace: Trace, half: float, width: float, height: flo
     yield from ((xs[middle], ys[middle] + side * rows * over) for rows in (2.3, 3.6) for side in (1, -1))
 
 
-def _crosses(trace: Trace, left: float, right: float, y: float) -> bool:
+def _heights(trace: Trace, left: float, right: float) -> list[float]:
     xs, ys = trace
     if not xs or right < xs[0] or left > xs[-1]:
-        return False
-    near = ys[max(bisect_left(xs, left) - 1, 0) : bisect_left(xs, right) + 1]
-    return min(near) < y + _HALF_HEIGHT and max(near) > y - _HALF_HEIGHT
+        return []
+    return ys[max(bisect_left(xs, left) - 1, 0) : bisect_left(xs, right) + 1]
+
+
+def _up_to(trace: Trace, box: Box) -> Box:
+    """With any gap to its own line just above or below: another line in there would seem to be the one named."""
+    left, right, top, bottom = box
+    near = _heights(trace, left, right)
+    if near and 0 < min(near) - bottom < 2 * _HALF_HEIGHT:
+        return left, right, top, max(min(near) - 1.5, bottom)
+    if near and 0 < top - max(near) < 2 * _HALF_HEIGHT:
+        return left, right, min(max(near) + 1.5, top), bottom
+    return box
+
+
+def _crosses(trace: Trace, box: Box) -> bool:
+    left, right, top, bottom = box
+    near = _heights(trace, left, right)
+    return bool(near) and min(near) < bottom and max(near) > top

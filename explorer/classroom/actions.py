@@ -107,14 +107,14 @@ def begin_rewording(state: State, id: str) -> None:
     """Without a question, it is given up."""
     seat = state.service(Seat)
     question = seat.current_room.question_numbered(int(_ID.read(id))) if id else None
-    state.memory.rewording, state.memory.wording = (id, question.text) if question else ("", "")
+    state.memory.rewording, state.memory.wording = (question.id, question.text) if question else (0, "")
 
 
 @action("reword")
 def reword(state: State, id: str) -> None:
     seat = state.service(Seat)
     seat.room = seat.store.reword(*seat.as_host, _named(seat, id), _worded(state.memory.wording))
-    state.memory.rewording = state.memory.wording = ""
+    state.memory.rewording, state.memory.wording = 0, ""
 
 
 @action("drop_question")
@@ -219,9 +219,9 @@ def publish(state: State, id: str) -> None:
 
 
 @action("room_data", changes=DATA, replaces=True)
-def return_to_published(state: State, _: str) -> None:
+def return_to_data(state: State, keeps_own: str) -> None:
     seat = state.service(Seat)
-    following.show_question(state, seat.store.owned(*seat.as_host).question)
+    following.show_question(state, seat.store.owned(*seat.as_host).question, keeps_own=bool(keeps_own))
 
 
 @action("remove_entry")

@@ -92,13 +92,15 @@ def go_with_the_class(seat: Seat, state: State, room: Room) -> None:
     memory.turn, memory.answering = _turn(room), "" if room.sent else _name(room, question)
 
 
-def show_question(state: State, question: Question) -> None:
-    """For the lecturer: its app and its data, beside the rest of her work."""
+def show_question(state: State, question: Question, *, keeps_own: bool = False) -> None:
+    """For the lecturer: its app and its data, or any that she has yet to publish, beside the rest of her work."""
     asked = question.scenario
     if state.scenario.family is not asked.family:
         switch_app.run(state, asked.family.name)
     known = {key.name: asked.values.get(key.name)} if (key := asked.family.data.known) else {}
-    state.scenario = link.changed(changes.with_data(state.scenario, asked.data), known)
+    if not (keeps_own and state.scenario.observed):
+        state.scenario = changes.with_data(state.scenario, asked.data)
+    state.scenario = link.changed(state.scenario, known)
 
 
 def _turn(room: Room) -> str:

@@ -16,7 +16,7 @@ from explorer.scenario.judgements import extremes, has_extremes
 from explorer.scenario.state import State
 from explorer.views import panels
 from explorer.views.controls import Controls, section
-from explorer.views.widgets import Box, Button, Hint, Pick, Widget, row
+from explorer.views.widgets import Box, Button, Hint, Pick, Slider, Widget, row
 
 _APPS = tuple(
     (switch_app.order(name), f"{family.title}: {family.words.parameter}") for name, family in FAMILIES.items()
@@ -59,7 +59,7 @@ def _question_form(controls: Controls, action: Action, label: str, short_label: 
     yield from controls.asked_scale()
     yield row(controls.box(k.LOWEST), controls.box(k.HIGHEST))
     yield Hint("Students' sliders and Elicit start from this range, if you give one.")
-    yield controls.box(data.known) if data.known else None
+    yield _unless_default(controls, controls.box(data.known)) if data.known else None
     named = (key for key in (k.NAME, k.RESULTS, k.SIZES) if key in scenario)
     yield from (controls.box(key)._replace(label=scenario.keys[key.name].label) for key in named)
     yield Button(label, action.order(), "primary")
@@ -128,18 +128,31 @@ def _data(controls: Controls, question: Question) -> Widget:
     """The known SD's box cannot serve this question's data and a new question at once."""
     scenario, is_writing = controls.scenario, "questions" in (controls.state.memory.opened or ())
     if scenario.family is not question.scenario.family or (is_writing and scenario.family.data.needs_known):
-        order = f"{hide_section.order('questions')} {actions.return_to_published.order()}"
+        order = f"{hide_section.order('questions')} {actions.return_to_data.order('own')}"
         return section("data", "Data", Button("Enter this question's data", order))
     entered = panels.data_section(controls, plain=True)
-    return entered._replace(children=(*entered.children, *_publishing(controls.state, question)))
+    children = (
+        each._replace(box=_unless_default(controls, each.box)) if isinstance(each, Slider) else each
+        for each in entered.children
+    )
+    return entered._replace(children=(*children, *_publishing(controls.state, question)))
+
+
+def _unless_default(controls: Controls, box: Box) -> Box:
+    """A class's data need their known SD given, so its default must not look like an answer."""
+    key = controls.scenario.family.data.known
+    is_lacking = key and box.name == key.name and controls.scenario.lacks_known and not box.refused
+    return box._replace(text="") if is_lacking else box
 
 
 def _questions(controls: Controls, room: Room) -> Iterator[Widget | None]:
+    rewording = room.question_numbered(controls.state.memory.rewording)
     for question in sorted(room.questions, key=room.number_of):
         place = f"{room.number_of(question)}" + f", round {question.round}" * (question.round > 1)
         title = Hint(f"{room.number_of(question)}. {question.title} {_setting(question)}", "item")
         reword = Button("✎", actions.begin_rewording.order(question.id), "quiet", spoken=f"Reword question {place}")
-        if controls.state.memory.rewording == str(question.id):
+        reword = reword._replace(enabled=not rewording)
+        if question is rewording:
             yield Box("my_wording", f"Question {place}", controls.state.memory.wording, "lines")
             yield row(
                 Button("Save", actions.reword.order(question.id), "primary"),
@@ -184,7 +197,7 @@ def _publishing(state: State, question: Question) -> Iterator[Widget]:
     can_publish = differs or bool(state.memory.refused)
     yield row(
         Button("Publish these data", actions.publish.order(question.id), "primary", enabled=can_publish),
-        Button("Revert", actions.return_to_published.order(), "quiet") if differs and published.observed else None,
+        Button("Revert", actions.return_to_data.order(), "quiet") if differs and published.observed else None,
     )
 
 

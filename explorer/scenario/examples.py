@@ -17,6 +17,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.scenario.sides import is_seconds, other_name
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.planning import largest_study
+from explorer.stats.two_groups import MOST_EACH
 
 _SHARES = {k.THRESHOLD: 0.6, k.SUPPOSE: 0.9, k.TRUTH: 0.4}
 _SECOND_SHARES = {k.SUPPOSE: 0.45, k.TRUTH: 0.4}
@@ -82,13 +83,14 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
 
 def _planned_size(scenario: Scenario) -> float:
     """Larger for rare events, of which the usual size would see none."""
-    if not scenario.model.discrete or scenario.b_form:
+    if not scenario.model.discrete:
         return _USUAL_SIZE
     belief, ceiling = typical(scenario), scenario.model.support[1]
     middle = float(belief.quantile(0.5))
     if not 0 < (rate := min(middle, ceiling - middle)) < 0.5 / _USUAL_SIZE:
         return _USUAL_SIZE
-    return min(rounded(5 / rate, 1), largest_study(scenario.model, scenario.prior, scenario.design_prior))
+    most = MOST_EACH if scenario.b_form else largest_study(scenario.model, scenario.prior, scenario.design_prior)
+    return min(rounded(5 / rate, 1), most)
 
 
 def _round_quantile(belief: Distribution, p: float) -> float:

@@ -32,7 +32,7 @@ class Memory:
     nickname: Short = ""
     code: Short = ""
     question: Short = ""
-    rewording: Name = ""  # the room's question that `wording` is for
+    rewording: int = 0  # the room's question that `wording` is for
     wording: Short = ""
     turn: Name = ""  # the last of a room's moves that the page has followed
     answering: Name = ""  # the room's question that the scenario was begun for

@@ -165,19 +165,29 @@ class Study:
         if start is None:
             return Smallest(int(small[reached.argmax()]), None) if reached.any() else None
         stop = _first_on_grid(strict, np.append(start[0], grid[grid > start[0]])) if self.model.discrete else start
-        low, high = start[0], stop[1] if stop else min(self.limit, 2 * start[1] + 5000)
+        sizes, (low, high) = small, start
+        while True:
+            # Where nothing says that the target holds from some size on, the first to reach it is sought in stages.
+            high = stop[1] if stop else min(self.limit, 2 * high + 5000)
+            is_whole, window = self._worth_trying(low, high, target)
+            tried, is_reached = self._along_teeth(*window, target)
+            sizes, reached = np.append(sizes, tried), np.append(reached, is_reached)
+            if reached.any():
+                is_steady = stop and is_whole and target < self.ceiling
+                steady = int(np.append(0, sizes[~reached]).max()) + 1 if is_steady else None
+                return Smallest(int(sizes[reached].min()), steady)
+            if stop or high == self.limit or (target >= self.ceiling and self._shifted(np.array([high]), 1) < target):
+                return None
+            low = high
+
+    def _worth_trying(self, low: float, high: float, target: float) -> tuple[bool, tuple[float, float]]:
+        """Whether all of those sizes can be afforded; and they, or the few around where the target is first met."""
         if not all(has_closed_form(p, self.model) for p in (self.analysis, self.design)) and high - low > _MOST_TRIED:
             posts = np.unique(np.linspace(low, high, _MOST_TRIED // 10).round())
             if (~self._is_one_tooth(posts, critical := self.critical(posts))).sum() > _MOST_TRIED // 20:
                 first = int((self.assurance(posts, critical) >= target).argmax())
-                low, high, stop = posts[max(first - 1, 0)], posts[first], None
-        window, is_reached = self._along_teeth(low, high, target)
-        sizes, reached = np.append(small, window), np.append(reached, is_reached)
-        if not reached.any():
-            return None
-        misses = np.append(0, sizes[~reached])
-        steady = int(misses.max()) + 1 if stop and target < self.ceiling else None
-        return Smallest(int(sizes[reached].min()), steady)
+                return False, (posts[max(first - 1, 0)], posts[first])
+        return True, (low, high)
 
     def _along_teeth(self, low: float, high: float, target: float) -> tuple[Array, Flags]:
         """Sizes that include the first to reach the target and the last to miss it, and whether each reaches it.

@@ -60,6 +60,11 @@ def test_a_lecture_moves_a_phone_along_and_a_key_brings_the_room_back(visit, tmp
     enter(host, "Lowest plausible", 140)
     enter(host, "Highest plausible", 200)
     press(host, "Add the question")
+    press(host, "Reword question 1")
+    expect(host.get_by_role("textbox", name="Question 1")).to_be_focused()
+    host.get_by_role("textbox", name="Question 1").fill("Left-handed at all?")
+    press(host, "Save")
+    expect(phone.get_by_role("heading", name="Left-handed at all?")).to_be_visible()
     press(host, "Next question")
     expect(phone.get_by_role("heading", name="Height?")).to_be_visible()
     touch_drag(phone, "Prior mean", 0.5, 0.75)
@@ -76,9 +81,9 @@ def test_a_lecture_moves_a_phone_along_and_a_key_brings_the_room_back(visit, tmp
     with forgetful.expect_file_chooser() as chooser:
         press(forgetful, "Open a key…")
     chooser.value.set_files(key)
-    expect(forgetful.get_by_role("button", name="Left-handed? and 1 more")).to_be_visible()
+    expect(forgetful.get_by_role("button", name="Left-handed at all? and 1 more")).to_be_visible()
     forgetful.reload()
-    forgetful.get_by_role("button", name="Left-handed? and 1 more").click()
+    forgetful.get_by_role("button", name="Left-handed at all? and 1 more").click()
     press(forgetful, "Reveal")
     expect(forgetful.get_by_role("row", name="Ann")).to_contain_text("Normal(185, SD 15)")
     assert key.read_text().split()[-1] not in host.content() + forgetful.content() + forgetful.url

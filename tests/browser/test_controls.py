@@ -87,3 +87,14 @@ def test_on_a_phone_a_tasks_live_figure_stays_in_sight(visit):
     page.evaluate("scrollBy(0, 200)")
     enter(page, "Trials", 3)
     expect(page.locator("#echo")).to_have_text(re.compile(r"^Now: [\d.]+%\.$"))
+
+
+def test_sliders_refit_once_a_handle_is_let_go(visit):
+    page = visit("alpha=2&beta=40000")
+    x, y = middle(page, "side")
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 200, y, steps=8)
+    page.mouse.up()
+    settle(page)
+    assert float(page.locator("#range-beta").get_attribute("step")) < float(box(page, "Prior beta").input_value()) < 50

@@ -96,6 +96,21 @@ def test_a_question_is_reworded_in_every_round_and_keeps_its_priors(host):
     assert "Only the person who opened" in ann.type(my_wording="Mine").do("reword:1").text("alerts")
 
 
+@pytest.mark.parametrize("app", ["normal", "gamma"])
+def test_data_that_await_publishing_outlast_the_writing_of_a_question(host, app):
+    host.press("Next question").press("Reveal").type(n=25, sample_mean=171)
+    host.do("show:questions", f"app:{app}").press("Enter this question&#39;s data")
+    assert (host.box("n"), host.box("sample_mean"), host.box("sigma")) == ("25", "171", "9")
+
+
+def test_a_known_sd_that_nobody_gave_is_an_empty_box():
+    host = Page("app=normal&view=class", secret=HOST)
+    assert host.box("sigma") == ""
+    host.type(my_question="Mass?").press("Open the room").press("Reveal").type(n=25, sample_mean=640)
+    assert host.box("sigma") == "" and host.type(sigma=1).box("sigma") == "1"
+    assert "The class sees" in host.press("Publish these data").text("controls")
+
+
 def test_a_student_who_was_away_catches_up_and_one_who_reloads_keeps_their_work(host):
     ann = student(host, "1").type(mode=0.7)
     assert ann.reconnect().send().given()["mode"] == "0.7"

@@ -134,6 +134,23 @@ def test_the_smallest_study_for_rare_counts():
     assert study.smallest(0.55).first == (assurance >= 0.55).argmax() + 1
 
 
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("above", [True, False])
+def test_the_smallest_study_where_a_million_units_see_only_a_few_teeth(seed, above):
+    rng = np.random.default_rng(seed)
+    shape, rate, certainty = rng.uniform(1, 5), 10 ** rng.uniform(4.3, 5.3), rng.choice([0.8, 0.9, 0.95])
+    threshold = stats.gamma.ppf(0.25 if above else 0.75, shape, scale=1 / rate)
+    study = Study(GAMMA, Gamma(shape, rate), Gamma(shape, rate), Conclusion(threshold, above, certainty))
+    # Each count has a size at which its posterior is exactly that sure.
+    edges = stats.gamma.ppf(1 - certainty if above else certainty, shape + np.arange(600)) / threshold - rate
+    n = np.arange(1, 1_000_001)
+    tail = stats.nbinom(shape, rate / (rate + n))
+    assurance = tail.sf(edges.searchsorted(n) - 1) if above else tail.cdf(edges.searchsorted(n, "right") - 1)
+    for target in assurance.max() * np.array([0.8, 0.97, 0.9999]):
+        assert study.smallest(target).first == (assurance >= target).argmax() + 1
+    assert study.smallest(assurance.max() * 1.0001) is None
+
+
 def test_assurance_has_a_ceiling():
     study = Study(BETA, Beta(4, 6), Beta(4, 6), Conclusion(0.3, True, 0.95))
     assert study.ceiling == approx(stats.beta.sf(0.3, 4, 6))

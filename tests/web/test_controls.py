@@ -3,12 +3,15 @@
 import html
 import re
 
+import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
 
 from explorer import views
-from explorer.charts.chart import Line, Rule
+from explorer.charts.axis import Axis
+from explorer.charts.chart import Chart, Line, Rule
+from explorer.charts.labels import place
 from explorer.families import FAMILIES
 from tests.pages import Page
 
@@ -88,6 +91,23 @@ def test_the_prior_is_dragged_by_its_peak_and_its_side(query):
 def test_a_handle_dragged_to_or_past_an_end_stops_at_what_is_possible(app, handle, to):
     page = dragged(Page(f"app={app}"), handle, to)
     assert page.text("alerts") == "" and page.scenario.prior.proper
+
+
+def test_a_prior_dragged_flat_keeps_its_handles():
+    page = dragged(Page("mean=0.3&sd=0.15"), "side", 5)
+    assert page.scenario.prior.sd == approx(12**-0.5, rel=1e-3) and "handle" in page.html("chart")
+
+
+def test_a_name_is_on_its_own_side_of_two_close_lines():
+    x = np.linspace(0, 1, 20)
+    lines = Line(x, 0.5 + x / 1e4, "one", label="The lower line"), Line(x, 0.5 + x / 15, "two", label="The upper line")
+    lower, upper = place(Chart("", Axis("x", 0, 1), Axis("y", 0, 1), lines), 400, 300)
+    assert upper.y < 150 < lower.y
+
+
+def test_the_example_study_is_large_enough_to_see_rare_events():
+    assert "In 100,000 trials, at least 4 successes" in Page("alpha=2&beta=40000&view=plan").text("sentence")
+    assert "1000 trials for A" in Page("groups=2&alpha=2&beta=400&view=whatif&question=strength").text("sentence")
 
 
 @pytest.mark.parametrize("query", ["alpha=0.5&beta=0.5", "app=normal&flat=1", "scale=logit", "robust=0.2", "groups=2"])

@@ -52,13 +52,16 @@ def _read(scenario: Scenario, text: str) -> tuple[float, float, float, float]:
 
 
 def _with_prior(scenario: Scenario, peak: float, width: float) -> Scenario:
-    """In the form that it is stated in, to three digits."""
+    """In the form that it is stated in, to three digits; or more, where rounding would cost it its peak."""
     if not (values := scenario.form.express(scenario.prior.with_peak(peak, width))):
         raise InputError("This prior cannot be dragged.")
-    stated = {
-        key.name: rounded(float(value), 3, spread=10 * width if key.name in _PLACES else None)
-        for key, value in zip(scenario.form.keys, values, strict=True)
-    }
-    if "mode" in stated:
-        stated["mode"] = scenario[scenario.keys["mode"]]
-    return link.changed(scenario, stated)
+    for digits in (3, 6, 9):
+        stated = {
+            key.name: rounded(float(value), digits, spread=10 * width if key.name in _PLACES else None)
+            for key, value in zip(scenario.form.keys, values, strict=True)
+        }
+        if "mode" in stated:
+            stated["mode"] = scenario[scenario.keys["mode"]]
+        if (moved := link.changed(scenario, stated)).prior.peak_and_width:
+            return moved
+    return scenario
