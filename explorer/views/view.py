@@ -93,7 +93,7 @@ class View:
         """For whatever is taken out: only from what was given. Raises InputError if that is too little."""
         if lacking := self.unanswered(scenario):
             wanted, names = listed(f"“{key.label}”" for key in lacking), ", ".join(key.name for key in lacking)
-            raise InputError(f"An example is never exported. First give your own {wanted} (in a link: {names}).")
+            raise InputError(f"An example is never exported, so this needs your own {wanted} (in a link: {names}).")
         sheet = self._sheet(scenario, Steady(), None)
         if sheet.problem or sheet.unfinished:
             raise InputError(sheet.problem or sheet.sentence)
