@@ -6,7 +6,7 @@ from explorer.base.errors import InputError
 from explorer.base.keys import Number, Text
 from explorer.classroom import following
 from explorer.classroom.download import as_csv
-from explorer.classroom.room import Question, Stage, as_entry
+from explorer.classroom.room import Question, Room, Stage, as_entry
 from explorer.classroom.seat import Seat
 from explorer.classroom.store import Asking
 from explorer.scenario import changes, fitting, judgements, link, ranges, records
@@ -26,7 +26,7 @@ _STAGES: dict[str, Stage] = {"open": "open", "locked": "locked", "revealed": "re
 _MOST_PARTS = 6
 _LONGEST_SAID = 600  # characters, so that a panel's judgements fit in a link
 _OF_ONE_QUESTION = names(k.LOWEST, k.HIGHEST, k.NAME)
-_SETTING = KNOWN | names(k.NAME, k.RESULTS, k.SIZES, k.ASK, k.LIMIT, k.LOWEST, k.HIGHEST)
+_SETTING = names(k.NAME, k.RESULTS, k.SIZES, k.ASK, k.LIMIT, k.LOWEST, k.HIGHEST)
 
 
 def can_start_from(scenario: Scenario) -> bool:
@@ -52,13 +52,24 @@ def _worded(typed: str) -> str:
     return text
 
 
+def known_for_next(state: State, key: Number) -> str:
+    """In a room the page's own is the current question's, and so is not handed on."""
+    scenario = state.scenario
+    own = key.write(scenario[key]) if key in scenario and not scenario[k.ROOM] else ""
+    return state.memory.known.get(key.name, own)
+
+
 def _asking(state: State, shared: str) -> Asking:
     scenario, text = state.scenario, _worded(state.memory.question)
     if (k.LOWEST in scenario) != (k.HIGHEST in scenario):
         raise InputError("Give both the lowest and the highest plausible value, or neither.")
     is_own = bool(shared) and can_start_from(scenario)
     kept = {name: value for name, value in scenario.values.items() if name in _SETTING or (is_own and name in PRIOR)}
+    if (known := scenario.family.data.known) and (typed := known_for_next(state, known).strip()):
+        kept[known.name] = known.read(typed)
     start = Scenario(scenario.family, (scenario if is_own else link.start(scenario.family.name)).form, kept)
+    if is_own and start.prior != scenario.prior:  # it rests on the known SD
+        start = changes.with_prior(start, scenario.prior, also={k.ROBUST.name: None})
     broad = ranges.starting_broadly(start) if judgements.has_extremes(start) else start
     (floor, ceiling), (low, high) = start.model.support, judgements.extremes(start)
     is_narrow = math.isfinite(ceiling) and high - low < (ceiling - floor) / 4
@@ -67,7 +78,7 @@ def _asking(state: State, shared: str) -> Asking:
 
 def _clear_form(state: State) -> None:
     """The question has them now, and the next must not inherit them; unless they are part of her own elicitation."""
-    state.memory.question = ""
+    state.memory.question, state.memory.known = "", {}
     if not fitting.methods_begun(state.scenario):
         state.scenario = link.changed(state.scenario, dict.fromkeys(_OF_ONE_QUESTION))
 
@@ -76,23 +87,26 @@ def _afresh(question: Question) -> str:
     return link.write(changes.without_data(question.scenario))
 
 
-def _open(state: State, questions: list[Asking]) -> None:
+def _open(state: State, questions: list[Asking]) -> Room:
     seat = state.service(Seat)
     room = seat.store.open_room(seat.secrets[-1] or seat.secret, seat.client, questions)
     state.scenario = CLASS.opened(link.changed(state.scenario, {k.ROOM.name: room.code}))
+    return room
 
 
-@action("open_room", reads=PRIOR | _SETTING, changes=names(k.ROOM, k.VIEW) | _OF_ONE_QUESTION)
+@action("open_room", reads=PRIOR | _SETTING, changes=names(k.ROOM, k.VIEW) | _OF_ONE_QUESTION | KNOWN)
 def open_room(state: State, shared: str) -> None:
-    _open(state, [_asking(state, shared)])
+    before, (text, start) = state.scenario, _asking(state, shared)
+    state.scenario = changes.follow_up(before, link.changed(before, following.given(link.parse(start), KNOWN)))
+    _open(state, [(text, start)])
     _clear_form(state)
 
 
 @action("reuse_room", changes=names(k.ROOM, k.VIEW) | DATA, replaces=True)
 def reuse_room(state: State, _: str) -> None:
     seat = state.service(Seat)
-    _open(state, [(each.text, _afresh(each)) for each in seat.store.owned(*seat.as_host).first_rounds])
-    state.scenario = changes.without_data(state.scenario)
+    questions = seat.store.owned(*seat.as_host).first_rounds
+    following.show_question(state, _open(state, [(each.text, _afresh(each)) for each in questions]))
 
 
 @action("add_question", reads=PRIOR | _SETTING, changes=_OF_ONE_QUESTION)
@@ -221,7 +235,7 @@ def publish(state: State, id: str) -> None:
 @action("room_data", changes=DATA, replaces=True)
 def return_to_data(state: State, keeps_own: str) -> None:
     seat = state.service(Seat)
-    following.show_question(state, seat.store.owned(*seat.as_host).question, keeps_own=bool(keeps_own))
+    following.show_question(state, seat.store.owned(*seat.as_host), keeps_own=bool(keeps_own))
 
 
 @action("remove_entry")

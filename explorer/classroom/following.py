@@ -1,13 +1,16 @@
 """Brings a page into line with its room. Whatever that replaces, the browser's Back brings back."""
 
 from dataclasses import astuple
+from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.classroom.database import Unavailable
 from explorer.classroom.room import Question, Room
 from explorer.classroom.seat import Seat
+from explorer.classroom.store import MOST_QUESTIONS
 from explorer.scenario import changes, judgements, link, records
 from explorer.scenario import link_keys as k
+from explorer.scenario.actions.action import DATA, Names
 from explorer.scenario.actions.switching import switch_app
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
@@ -92,15 +95,30 @@ def go_with_the_class(seat: Seat, state: State, room: Room) -> None:
     memory.turn, memory.answering = _turn(room), "" if room.sent else _name(room, question)
 
 
-def show_question(state: State, question: Question, *, keeps_own: bool = False) -> None:
+def show_question(state: State, room: Room, *, keeps_own: bool = True) -> None:
     """For the lecturer: its app and its data, or any that she has yet to publish, beside the rest of her work."""
-    asked = question.scenario
+    asked, own = room.question.scenario, keeps_own and state.memory.unpublished.get(_name(room, room.question))
     if state.scenario.family is not asked.family:
         switch_app.run(state, asked.family.name)
-    known = {key.name: asked.values.get(key.name)} if (key := asked.family.data.known) else {}
-    if not (keeps_own and state.scenario.observed):
-        state.scenario = changes.with_data(state.scenario, asked.data)
-    state.scenario = link.changed(state.scenario, known)
+    state.scenario = link.changed(state.scenario, given(link.read(own).scenario if own else asked, DATA))
+
+
+def keep_unpublished(state: State, room: Room) -> None:
+    """What her boxes in Class hold belongs to the question that they were shown for."""
+    scenario, memory = state.scenario, state.memory
+    question = next((each for each in room.questions if _name(room, each) == memory.turn), None)
+    if not (question and CLASS.is_open(scenario) and scenario.family is question.scenario.family) or scenario[k.LESSON]:
+        return
+    kept = [each for each in memory.unpublished.items() if each[0] != memory.turn]
+    if scenario.data != question.scenario.data and astuple(scenario.data)[:3] != memory.published:
+        own = link.changed(link.start(scenario.family.name), given(scenario, DATA - {k.HISTORY.name}))
+        kept.append((memory.turn, link.write(own)))
+    memory.unpublished = dict(kept[-MOST_QUESTIONS:])
+
+
+def given(scenario: Scenario, names: Names) -> dict[str, Any]:
+    """As changes, which take out of another scenario whichever of those keys this one lacks."""
+    return {name: scenario.values.get(name) for name in names & scenario.keys.keys()}
 
 
 def _turn(room: Room) -> str:
@@ -161,14 +179,15 @@ def _follow_as_host(state: State, room: Room) -> None:
     """Each of her tabs takes up a new question when it is in Class, and new data unless it holds others of her own."""
     memory, question, before = state.memory, room.question, state.scenario
     turn, asked = _name(room, question), question.scenario
+    keep_unpublished(state, room)
     if CLASS.is_open(before) and before[k.LESSON]:  # whose data and names are not the class's
         _show(state, link.start(before.family.name))
-        show_question(state, question)
+        show_question(state, room)
         state.scenario, state.was_moved = CLASS.opened(state.scenario), True
         memory.turn, memory.published = turn, ()
     elif CLASS.is_open(before) and memory.turn != turn:
         if memory.turn.startswith(room.code) or before.family is not asked.family:
-            show_question(state, question)
+            show_question(state, room)
             state.was_moved = True
         elif (key := before.family.data.known) and key in asked and key not in before:
             state.scenario = link.changed(before, {key.name: asked[key]})

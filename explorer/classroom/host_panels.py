@@ -10,7 +10,6 @@ from explorer.classroom.store import Listing
 from explorer.families import FAMILIES
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import Action
-from explorer.scenario.actions.page import hide_section
 from explorer.scenario.actions.switching import switch_app
 from explorer.scenario.judgements import extremes, has_extremes
 from explorer.scenario.state import State
@@ -59,9 +58,11 @@ def _question_form(controls: Controls, action: Action, label: str, short_label: 
     yield from controls.asked_scale()
     yield row(controls.box(k.LOWEST), controls.box(k.HIGHEST))
     yield Hint("Students' sliders and Elicit start from this range, if you give one.")
-    yield _unless_default(controls, controls.box(data.known)) if data.known else None
-    named = (key for key in (k.NAME, k.RESULTS, k.SIZES) if key in scenario)
-    yield from (controls.box(key)._replace(label=scenario.keys[key.name].label) for key in named)
+    if key := data.known:
+        typed, hint = actions.known_for_next(controls.state, key), "" if data.needs_known else key.write(key.default)
+        yield Box(f"my_{key.name}", key.label, typed, signed=key.low < 0, hint=hint)
+    named = (each for each in (k.NAME, k.RESULTS, k.SIZES) if each in scenario)
+    yield from (controls.box(each)._replace(label=scenario.keys[each.name].label) for each in named)
     yield Button(label, action.order(), "primary")
     if actions.can_start_from(scenario):
         yield Button(f"{short_label} with everyone starting at {scenario.prior}", action.order("shared"))
@@ -125,11 +126,8 @@ def _running(room: Room) -> Iterator[Widget | None]:
 
 
 def _data(controls: Controls, question: Question) -> Widget:
-    """The known SD's box cannot serve this question's data and a new question at once."""
-    scenario, is_writing = controls.scenario, "questions" in (controls.state.memory.opened or ())
-    if scenario.family is not question.scenario.family or (is_writing and scenario.family.data.needs_known):
-        order = f"{hide_section.order('questions')} {actions.return_to_data.order('own')}"
-        return section("data", "Data", Button("Enter this question's data", order))
+    if controls.scenario.family is not question.scenario.family:
+        return section("data", "Data", Button("Enter this question's data", actions.return_to_data.order("own")))
     entered = panels.data_section(controls, plain=True)
     children = (
         each._replace(box=_unless_default(controls, each.box)) if isinstance(each, Slider) else each
@@ -178,7 +176,9 @@ def _questions(controls: Controls, room: Room) -> Iterator[Widget | None]:
 def _setting(question: Question) -> str:
     asked = question.scenario
     span = ", " + " to ".join(number(end, 6) for end in extremes(asked)) if has_extremes(asked) else ""
-    return f"({asked.family.title}{span})" * (question.round == 1)
+    key = asked.family.data.known
+    known = f"; {key.label} {number(asked[key], 6)}" if key and key in asked else ""
+    return f"({asked.family.title}{span}{known})" * (question.round == 1)
 
 
 def _entries(room: Room) -> Iterator[Widget]:
@@ -194,6 +194,8 @@ def _publishing(state: State, question: Question) -> Iterator[Widget]:
     yield Hint(
         f"These data are not published: the class sees {seen}." if differs else f"The class sees {seen}.", "status"
     )
+    if state.scenario.observed and state.scenario.lacks_known:
+        yield Hint("They need the known SD of one measurement.")
     can_publish = differs or bool(state.memory.refused)
     yield row(
         Button("Publish these data", actions.publish.order(question.id), "primary", enabled=can_publish),

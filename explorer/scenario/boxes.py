@@ -24,6 +24,8 @@ def type_in(state: State, typed: Mapping[str, str]) -> None:
     before, memory = state.scenario, state.memory
     for name in typed.keys() & _REMEMBERED.keys():
         setattr(memory, _REMEMBERED[name], typed[name])
+    if (known := before.family.data.known) and (text := typed.get(f"my_{known.name}")) is not None:
+        memory.known = memory.known | {known.name: text}
     # A name that is no key's belongs to a control that has just been replaced.
     fresh = {name: text for name, text in typed.items() if key_name(name) in before.keys}
     retyped = {*fresh, *map(key_name, fresh)}

@@ -32,6 +32,7 @@ class Memory:
     nickname: Short = ""
     code: Short = ""
     question: Short = ""
+    known: Annotated[dict[Name, Short], MaxLen(20)] = field(default_factory=dict)  # as typed for that question, by key
     rewording: int = 0  # the room's question that `wording` is for
     wording: Short = ""
     turn: Name = ""  # the last of a room's moves that the page has followed
@@ -40,6 +41,7 @@ class Memory:
     address: Name = ""  # that a lecturer has chosen for the QR code
     published: Annotated[tuple[float, ...], MaxLen(3)] = ()  # her room's data, as a lecturer last saw them
     previewing: bool = False  # data that she has typed in Class
+    unpublished: Annotated[dict[Name, Short], MaxLen(50)] = field(default_factory=dict)  # her data, by question
 
 
 @dataclass

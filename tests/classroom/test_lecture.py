@@ -20,7 +20,7 @@ HOST = "f" * 32
 @pytest.fixture
 def host():
     page = Page("view=class", secret=HOST).type(my_question="Left-handed?").press("Open the room")
-    page.do("show:questions", "app:normal").type(my_question="Height?", lowest=140, highest=200, sigma=9)
+    page.do("show:questions", "app:normal").type(my_question="Height?", lowest=140, highest=200, my_sigma=9)
     return page.press("Add the question").do("hide:questions")
 
 
@@ -98,16 +98,54 @@ def test_a_question_is_reworded_in_every_round_and_keeps_its_priors(host):
 
 @pytest.mark.parametrize("app", ["normal", "gamma"])
 def test_data_that_await_publishing_outlast_the_writing_of_a_question(host, app):
-    host.press("Next question").press("Reveal").type(n=25, sample_mean=171)
-    host.do("show:questions", f"app:{app}").press("Enter this question&#39;s data")
-    assert (host.box("n"), host.box("sample_mean"), host.box("sigma")) == ("25", "171", "9")
+    host.press("Next question").press("Reveal").type(n=25, sample_mean=171, sigma=1.2)
+    host.do("show:questions", f"app:{app}").type(my_question="Sleep?", my_sigma=2).press("Add the question")
+    if app != "normal":
+        host.press("Enter this question&#39;s data")
+    assert (host.box("n"), host.box("sample_mean"), host.box("sigma")) == ("25", "171", "1.2")
+    assert "n=25&sample_mean=171&sigma=1.2" in host.press("Publish these data").seat.room.question.link
+
+
+@pytest.mark.parametrize("app", FAMILIES)
+@pytest.mark.parametrize("away", [["turn_to:2"], ["turn_to:3"], ["lesson:likelihood", "step:2", "send", "view:class"]])
+def test_unpublished_data_wait_with_their_question(app, away):
+    host = Page(f"app={app}&view=class", secret=HOST).type(my_question="First?").do("open_room")
+    host.type(my_question="Alike?").do("add_question", "app:gamma").type(my_question="Other?").do("add_question")
+    data = FAMILIES[app].data
+    typed = {data.size.name: "40", data.result.name: "11", **({data.known.name: "1.2"} if data.known else {})}
+    host.do("stage:revealed", "room_data:own").type(**typed).do(*away)
+    assert host.scenario.observed == (len(away) > 1)
+    assert typed.items() <= host.reconnect().do("turn_to:1").given().items()
+    assert not host.seat.room.question.scenario.observed
+    assert not host.do("room_data", "turn_to:2", "turn_to:1").scenario.observed
+
+
+@pytest.mark.parametrize(("app", "key"), [("normal", "sigma"), ("precision", "known_mean")])
+def test_each_question_has_the_known_value_that_was_typed_for_it(app, key):
+    host = Page(f"app={app}&{key}=9&view=class", secret=HOST).type(my_question="First?").do("open_room")
+    assert host.do("show:questions").box(f"my_{key}") == ""
+    for text, typed in (("Second?", "2"), ("Third?", None), ("Fourth?", " ")):
+        host.type(my_question=text, **({f"my_{key}": typed} if typed else {})).press("Add the question")
+    assert [each.scenario.values.get(key) for each in host.seat.room.questions] == [9, 2, None, None]
+    assert re.search(r"Second\? \(\w+; Known \w+ 2\)", host.text("controls"))
+    assert "must be a number" in host.type(my_question="Q?", **{f"my_{key}": "x"}).do("add_question").text("alerts")
+    assert host.box(f"my_{key}") == "x" and host.do("turn_to:2").given()[key] == "2"
+    assert host.do("reuse_room").given()[key] == "9"
+
+
+def test_everyone_starts_at_her_robust_prior_whatever_the_questions_known_sd(host):
+    prior = host.do("view:explore").type(mean=7, sd=1, sigma=3, robust=0.2).scenario.prior
+    host.do("view:class").type(my_question="Sleep?").do("add_question:shared")
+    assert host.seat.room.questions[-1].scenario.prior.sd == approx(prior.sd, rel=1e-4)
 
 
 def test_a_known_sd_that_nobody_gave_is_an_empty_box():
     host = Page("app=normal&view=class", secret=HOST)
-    assert host.box("sigma") == ""
-    host.type(my_question="Mass?").press("Open the room").press("Reveal").type(n=25, sample_mean=640)
-    assert host.box("sigma") == "" and host.type(sigma=1).box("sigma") == "1"
+    assert host.box("my_sigma") == ""
+    student(host.type(my_question="Mass?").press("Open the room"), "1").do("submit")
+    host.catch_up().press("Reveal").type(n=25, sample_mean=640)
+    assert host.box("sigma") == "" and "need the known SD" in host.text("controls") and "Preview" not in host.text()
+    assert host.type(sigma=1).box("sigma") == "1" and "Preview" in host.text("sentence")
     assert "The class sees" in host.press("Publish these data").text("controls")
 
 
@@ -299,7 +337,7 @@ def test_back_undoes_leaving(host):
 
 
 def test_normal_data_are_not_published_on_a_known_sd_that_nobody_gave(host):
-    host.do("app:normal").type(my_question="Weight?", sigma=3).do("add_question", "turn_to:3")
+    host.do("app:normal").type(my_question="Weight?", my_sigma=3).do("add_question", "turn_to:3")
     assert host.scenario.data.known == 3
     page = Page("app=normal&view=class", secret=HOST).type(my_question="Q?").do("open_room", "stage:revealed")
     assert "Give the known SD" in page.type(n=20, sample_mean=172).do("publish").text("alerts")

@@ -47,6 +47,8 @@ class RoomScreen(Companion):
     def after_typing(self, before: Scenario, state: State) -> None:
         if state.scenario.data != before.data:
             state.memory.previewing = CLASS.is_open(state.scenario)
+        if self._seat.is_host:
+            following.keep_unpublished(state, self._seat.current_room)
 
     def is_quick(self, scenario: Scenario) -> bool:
         return self._seat.is_up_to_date and scenario[k.ROOM] == self._seat.code
@@ -101,9 +103,10 @@ class RoomScreen(Companion):
             return None
         if not self._seat.is_host:
             return results.for_student(room, question, self._seat.owner)
-        has_data = state.scenario.family is question.scenario.family and not state.scenario.lacking_data
+        own = state.scenario
+        has_data = own.family is question.scenario.family and not (own.lacking_data or own.lacks_known)
         if question is room.question and state.memory.previewing and has_data:
-            return results.preview(room, state.scenario.data, steady)
+            return results.preview(room, own.data, steady)
         return results.for_lecturer(room, question, steady)
 
     def _address(self, state: State) -> tuple[str, list[str]]:
