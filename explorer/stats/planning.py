@@ -28,6 +28,7 @@ MOST_STUDY = 1_000_000
 _MOST_EXACT_RESULTS, _MOST_INTEGRATED_RESULTS = 400, 100
 _FEW_COMPONENTS, _FEW_TAILS = 6, 60  # past which posteriors, and predicted results, come from a table
 _NODES, _MOST_SHELVES, _APART = 48, 7, 0.7  # the last in SDs of each side
+_FEW_TEETH = 60
 _MOST_TRIED = 3000  # sizes tried one by one, where each takes an integral
 
 
@@ -189,11 +190,18 @@ class Study:
                 return False, (posts[max(first - 1, 0)], posts[first])
         return True, (low, high)
 
-    def _along_teeth(self, low: float, high: float, target: float) -> tuple[Array, Flags]:
-        """Sizes that include the first to reach the target and the last to miss it, and whether each reaches it.
+    def corners(self, most: float) -> Array:
+        """The sizes at which the saw-tooth turns, where its teeth are few enough for each to be seen."""
+        if not (self.model.discrete and has_closed_form(self.analysis, self.model)) or self._table(self.analysis):
+            return np.empty(0)
+        steps = np.ptp(self.critical([1, most]))
+        is_few = (
+            min(steps, abs(most - steps) if math.isfinite(self.model.result_range(1.0)[1]) else steps) <= _FEW_TEETH
+        )
+        return self._tooth_ends(1, most)[0] if is_few else np.empty(0)
 
-        Along one tooth the assurance moves one way, so its two ends speak for it.
-        """
+    def _tooth_ends(self, low: float, high: float) -> tuple[Array, Array]:
+        """With the convincing result at each."""
         sizes, critical, new = np.empty(0), np.empty(0), np.unique(np.linspace(low, high, 200).round())
         while len(new):
             order = (sizes := np.append(sizes, new)).argsort()
@@ -204,7 +212,14 @@ class Study:
         is_end = ~(np.append(False, is_whole) & np.append(is_whole, False))
         slopes = np.diff(critical) / np.diff(sizes)
         is_end[1:-1] |= slopes[1:] != slopes[:-1]
-        sizes, critical = sizes[is_end], critical[is_end]
+        return sizes[is_end], critical[is_end]
+
+    def _along_teeth(self, low: float, high: float, target: float) -> tuple[Array, Flags]:
+        """Sizes that include the first to reach the target and the last to miss it, and whether each reaches it.
+
+        Along one tooth the assurance moves one way, so its two ends speak for it.
+        """
+        sizes, critical = self._tooth_ends(low, high)
         reached = self.assurance(sizes, critical) >= target
         rises = np.flatnonzero(~reached[:-1] & reached[1:])
         found: list[float] = []

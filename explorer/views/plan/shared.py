@@ -93,10 +93,12 @@ def design_name(scenario: Scenario) -> str:
 def sizes_shown(
     scenario: Scenario, study: Study, size: float, steady: Steady, *, also: float = 0, points: int = _POINTS
 ) -> tuple[Axis, Array]:
-    """They include `size`, and reach past `also` unless it is far off."""
+    """They include `size`; and `also`, unless it is far off."""
     reach = max(2 * size, min(1.25 * also, 20 * size), 10)
     most = min(steady.limits("plan size", 0, reach)[1], study.limit)
     axis = Axis(capitalised(scenario.sizes_name), 0, most, whole=True)
     if most <= (_EVERY_SIZE_UP_TO if scenario.model.discrete and points == _POINTS else points):
         return axis, np.union1d(np.arange(1, most + 1), [size])
-    return axis, np.unique(np.append(np.ceil(most * np.linspace(0.01, 1, points) ** 1.5), size))
+    spaced = np.ceil(most * np.linspace(0.01, 1, points) ** 1.5)
+    corners = study.corners(most) if points == _POINTS else ()
+    return axis, np.unique([*spaced, *corners, size, also if 0 < also <= most else size])
