@@ -12,6 +12,8 @@ from explorer.charts.chart import Bars, Chart, Dot, Line, Mark, Rule
 
 _HALF_HEIGHT = 9.0
 _GAP = 8.0
+_CROWDED = 0.2  # the share of the plot that names would cover
+_OVERPRINT = 10  # its cost, in lines crossed
 
 Trace = tuple[list[float], list[float]]
 Box = tuple[float, float, float, float]  # left, right, top, bottom
@@ -31,17 +33,19 @@ class Label:
 def place(chart: Chart, width: float, height: float) -> list[Label]:
     traces = [(mark, _trace(mark, chart, width, height)) for mark in chart.marks if _is_obstacle(mark)]
     obstacles = [trace for mark, trace in traces if not _is_minor(mark)]
+    named = [(mark, trace) for mark, trace in traces if isinstance(mark, Line | Bars | Rule | Dot) and mark.label]
+    is_crowded = sum(text_width(mark.label) for mark, _ in named) * 2 * _HALF_HEIGHT > _CROWDED * width * height
     placed: list[Label] = []
-    for mark, trace in sorted(traces, key=lambda pair: _turn(pair[0])):
-        if not isinstance(mark, Line | Bars | Rule | Dot) or not mark.label:
-            continue
-        half = text_width(mark.label) / 2
+    for mark, trace in sorted(named, key=lambda pair: _turn(pair[0])):
+        gives_way = is_crowded and _is_thin(mark)
+        text = _shortened(mark.label, mark.colour, chart) if gives_way else mark.label
+        half = text_width(text) / 2
         best = (np.inf, 0.0, 0.0)
         for rank, (x, y) in enumerate(_candidates(mark, trace, half, width, height)):
             x, y = (min(max(x, half + 4), width - half - 2), min(max(y, _HALF_HEIGHT - 6), height - _HALF_HEIGHT))
             box = x - half, x + half, y - _HALF_HEIGHT, y + _HALF_HEIGHT
             tied = _up_to(trace, box) if isinstance(mark, Line) else box
-            cost = sum(_crosses(obstacle, tied) for obstacle in obstacles) + 10 * sum(
+            cost = sum(_crosses(obstacle, tied) for obstacle in obstacles) + _OVERPRINT * sum(
                 abs(x - other.x) < half + text_width(other.text) / 2 + 4 and abs(y - other.y) < 2 * _HALF_HEIGHT
                 for other in placed
             )
@@ -49,14 +53,25 @@ def place(chart: Chart, width: float, height: float) -> list[Label]:
             best = min(best, (cost + rank / 6, x, y))
             if not cost:
                 break
-        if best[0] < np.inf:
-            placed.append(Label(mark.label, mark.colour, *best[1:], _is_minor(mark)))
+        if best[0] < (_OVERPRINT if gives_way else np.inf):
+            placed.append(Label(text, mark.colour, *best[1:], gives_way or _is_minor(mark)))
     return placed
+
+
+def _shortened(label: str, colour: str, chart: Chart) -> str:
+    """Without what its colour says already."""
+    alike = (mark.label for mark in chart.marks if isinstance(mark, Line) and mark.colour == colour)
+    return next((label.removeprefix(name).strip() for name in alike if label.startswith(f"{name} ")), label)
 
 
 def _turn(mark: Mark) -> int:
     """A dot has the fewest places to choose from, so it goes first; and thin curves go after the main ones."""
-    return -1 if isinstance(mark, Dot) else 2 if _is_minor(mark) else getattr(mark, "stroke", "").startswith("thin")
+    thin = {"thin": 1, "thin-dashed": 2}.get(getattr(mark, "stroke", ""), 0)
+    return -1 if isinstance(mark, Dot) else 3 if _is_minor(mark) else thin
+
+
+def _is_thin(mark: Mark) -> bool:
+    return isinstance(mark, Line) and mark.stroke.startswith("thin")
 
 
 def _is_minor(mark: Mark) -> bool:
