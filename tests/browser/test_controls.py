@@ -98,3 +98,10 @@ def test_sliders_refit_once_a_handle_is_let_go(visit):
     page.mouse.up()
     settle(page)
     assert float(page.locator("#range-beta").get_attribute("step")) < float(box(page, "Prior beta").input_value()) < 50
+
+
+@pytest.mark.parametrize("data", ["successes=250&trials=12500000", "successes=250000000&trials=999999999"])
+def test_large_counts_show_every_digit(visit, data):
+    page = visit(data)
+    for name in ("Successes", "Trials"):
+        assert box(page, name).evaluate("(box) => box.scrollWidth <= box.clientWidth")
