@@ -78,12 +78,12 @@ def is_answering(state: State, room: Room) -> bool:
 
 def go_with_the_class(seat: Seat, state: State, room: Room) -> None:
     question, memory, left = room.question, state.memory, state.scenario
-    worked_on = next((each for each in room.questions if _name(room, each) == memory.answering), None)
+    worked_on = _named(room, memory.answering)
     if worked_on and left.family is worked_on.scenario.family and not (left[k.LESSON] or left.b_form):
         others = [draft for draft in memory.drafts.items() if draft[0] != memory.answering]
         memory.drafts = dict([*others, (memory.answering, link.write(left))][-_MOST_DRAFTS:])
     if room.sent:
-        _show(state, link.parse(room.sent))
+        _show(state, room.sent_scenario)
         memory.opened = room.unfolded.split()
     else:
         _show(state, _own_work(seat, state, room))
@@ -106,7 +106,7 @@ def show_question(state: State, room: Room, *, keeps_own: bool = True) -> None:
 def keep_unpublished(state: State, room: Room) -> None:
     """What her boxes in Class hold belongs to the question that they were shown for."""
     scenario, memory = state.scenario, state.memory
-    question = next((each for each in room.questions if _name(room, each) == memory.turn), None)
+    question = _named(room, memory.turn)
     if not (question and CLASS.is_open(scenario) and scenario.family is question.scenario.family) or scenario[k.LESSON]:
         return
     kept = [each for each in memory.unpublished.items() if each[0] != memory.turn]
@@ -127,6 +127,10 @@ def _turn(room: Room) -> str:
 
 def _name(room: Room, question: Question) -> str:
     return f"{room.code} {question.id}"
+
+
+def _named(room: Room, name: str) -> Question | None:
+    return next((each for each in room.questions if _name(room, each) == name), None)
 
 
 def _is_set_for(scenario: Scenario, question: Question) -> bool:
@@ -162,8 +166,7 @@ def _show(state: State, scenario: Scenario) -> None:
         switch_app.run(state, scenario.family.name)  # which keeps the work in the other app
     state.scenario = link.changed(scenario, {k.ROOM.name: code})
     state.memory.refused, state.memory.playing, state.memory.carried, state.refusals = {}, "", "", []
-    for form in scenario.family.priors.offered_forms:
-        state.set_aside(form.name, {})
+    state.forget_forms()
 
 
 def _follow_as_student(seat: Seat, state: State, room: Room) -> None:

@@ -61,8 +61,7 @@ def _question_form(controls: Controls, action: Action, label: str, short_label: 
     if key := data.known:
         typed, hint = actions.known_for_next(controls.state, key), "" if data.needs_known else key.write(key.default)
         yield Box(f"my_{key.name}", key.label, typed, signed=key.low < 0, hint=hint)
-    named = (each for each in (k.NAME, k.RESULTS, k.SIZES) if each in scenario)
-    yield from (controls.box(each)._replace(label=scenario.keys[each.name].label) for each in named)
+    yield from (controls.box(each) for each in (k.NAME, k.RESULTS, k.SIZES) if each in scenario)
     yield Button(label, action.order(), "primary")
     if actions.can_start_from(scenario):
         yield Button(f"{short_label} with everyone starting at {scenario.prior}", action.order("shared"))

@@ -102,6 +102,10 @@ class Room:
     def question_numbered(self, id: int | None) -> Question | None:
         return next((question for question in self.questions if question.id == id), None)
 
+    @cached_property
+    def sent_scenario(self) -> Scenario:
+        return link.parse(self.sent)
+
     @property
     def round_before(self) -> Question | None:
         return self.question_numbered(self.question.repeats)

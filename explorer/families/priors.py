@@ -11,7 +11,7 @@ from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import rounded
-from explorer.base.keys import Number
+from explorer.base.keys import Key, Number
 from explorer.base.row_keys import Components, NumberRows, Rows, RowsOrText
 from explorer.families import any_shape, named, notation
 from explorer.families.data_keys import DataKeys
@@ -104,6 +104,15 @@ class Priors:
             fit = lru_cache(maxsize=256)(partial(fit_quantiles, kind))  # dragging the data must not refit
             shared.insert(0, Form("quantiles", "Quantiles", (QUANTILES,), fit))
         return {form.name: form for form in (*self.offered_forms, *shared)}
+
+    @cached_property
+    def keys(self) -> tuple[Key[Any], ...]:
+        """Those of every form. A name can come twice, with other limits."""
+        return tuple(key for form in self.forms.values() for key in form.keys)
+
+    @cached_property
+    def key_names(self) -> frozenset[str]:
+        return frozenset(key.name for key in self.keys)
 
     def beside(self, prior: Distribution) -> Distribution:
         """A conjugate component to add to a mixture: in its upper reaches, and narrower."""

@@ -130,8 +130,7 @@ def _set_scene(state: State, name: str, place: float, *, keeps: bool = False) ->
     switch_app.run(state, scene.family.name)  # which keeps the work in another app
     _show(state, at_step(scene, name, place))
     state.memory.refused, state.memory.opened = {}, step.sections
-    for form in scene.family.priors.offered_forms:
-        state.set_aside(form.name, {})
+    state.forget_forms()
 
 
 def _show(state: State, scene: Scenario) -> None:

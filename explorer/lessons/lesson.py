@@ -65,7 +65,7 @@ class Step(BaseModel):
     def _laid_over(self, changes: dict[str, str]) -> str:
         """If they state a prior, it takes the place of the scene's."""
         start = self.start()
-        prior_keys = {key.name for form in start.family.priors.forms.values() for key in form.keys}
+        prior_keys = start.family.priors.key_names
         new_form = changes.keys() & prior_keys - start.keys.keys()
         kept = {name: text for name, text in link.pairs(self.scene).items() if not (new_form and name in prior_keys)}
         return link.query(kept | changes)
@@ -176,9 +176,8 @@ def _try_out(step: Step) -> None:
         with nullcontext() if step.solution else suppress(Impossible):
             if not each.holds(solved) and step.solution:
                 raise InputError(f"the solution does not pass the check {quoted(each.text)}.")
-    of_forms = {key.name for form in start.family.priors.forms.values() for key in form.keys}
     for name in step.keep:
-        if name not in start.keys and name not in of_forms:
+        if name not in start.keys and name not in start.family.priors.key_names:
             raise InputError(f"keep names {quoted(name)}, which is not a link key of this scene.")
     if step.asks_number:
         step.target()

@@ -103,7 +103,7 @@ def figure(scenario: Scenario, name: str) -> Figure | str:
         key = scenario.keys[name]
         value = scenario[key] if key in scenario else views.view_of(scenario).examples(scenario).get(name, key.default)
         return Figure(float(value), 10) if isinstance(key, Number) else key.write(value)
-    if any(name == key.name for form in scenario.family.priors.forms.values() for key in form.keys):
+    if name in scenario.family.priors.key_names:
         return Figure(math.nan)  # a key of another form
     known = [*CURVES, *PREDICTIONS] if rest else [*scenario.keys, *_SINGLE]
     near = get_close_matches(curve[:40], known, 1, 0.75)
@@ -122,8 +122,8 @@ def possible_range(scenario: Scenario, name: str) -> tuple[float, float]:
         return 0, math.inf
     if rest:
         return scenario.model.support if rest in _PLACES and curve in OF_PARAMETER else _ANY
-    of_forms = (key for form in scenario.family.priors.forms.values() for key in form.keys)
-    keys = [key for key in (*of_forms, scenario.keys.get(name)) if isinstance(key, Number) and key.name == name]
+    candidates = *scenario.family.priors.keys, scenario.keys.get(name)
+    keys = [key for key in candidates if isinstance(key, Number) and key.name == name]
     if not keys:
         return _ANY
     return min(0 if key.or_zero else key.low for key in keys), max(key.high for key in keys)

@@ -221,12 +221,12 @@ def _misplaced(name: str, scenario: Scenario) -> str:
     if family.contrasts and (is_seconds(name) or name in (CONTRAST.name, GROUP.name)):
         return f"{name} is for two groups. Add groups=2."
     ways = dict.fromkeys(" with ".join(key.name for key in other.keys) for other in family.priors.forms.values())
-    if any(name == key.name for other in family.priors.forms.values() for key in other.keys):
+    if name in family.priors.key_names:
         given = listed(key.name for key in form.keys)
         return f"{name} cannot be combined with {given}. State the prior as {listed(ways, 'or')}."
     if family.model.has_nuisance and name in _ANY_SHAPE:
         return f"{name} needs a known SD (app={family.twin}): here one prior covers the mean and the SD together."
-    known = {*keys_of(family, form), *(key.name for other in family.priors.forms.values() for key in other.keys)}
+    known = {*keys_of(family, form), *family.priors.key_names}
     near = get_close_matches(name[:40], sorted(known), 1, 0.75)
     data = listed(key.name for key in family.data.stated)
     hint = f"Did you mean {near[0]}?" if near else f"Its prior is {listed(ways, 'or')}; its data are {data}."

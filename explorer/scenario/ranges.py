@@ -5,6 +5,7 @@ from contextlib import suppress
 from explorer.base.errors import InputError
 from explorer.base.formatting import number, rounded
 from explorer.base.keys import Number
+from explorer.families.form import Form, Values
 from explorer.scenario import judgements, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
@@ -40,11 +41,16 @@ def starting_broadly(scenario: Scenario) -> Scenario:
     form = scenario.family.priors.offered_forms[0]
     values = form.express(_across(scenario, low, high))
     assert values
-    stated = {
-        key.name: rounded(float(value), 2, spread=high - low if key.name in _PLACES else None)
+    stated = in_round_numbers(form, values, 2, high - low)
+    return link.changed(scenario, {k.TRUNCATE.name: None, k.ROBUST.name: None, **stated}, form)
+
+
+def in_round_numbers(form: Form, values: Values, digits: int, spread: float) -> dict[str, float]:
+    """By key. A value of the parameter keeps the digits that resolve the `spread`."""
+    return {
+        key.name: rounded(float(value), digits, spread=spread if key.name in _PLACES else None)
         for key, value in zip(form.keys, values, strict=True)
     }
-    return link.changed(scenario, {k.TRUNCATE.name: None, k.ROBUST.name: None, **stated}, form)
 
 
 def reach(scenario: Scenario, key: Number) -> tuple[float, float] | None:

@@ -13,7 +13,7 @@ OF_A_GROUP = frozenset(
     key.name
     for family in FAMILIES.values()
     for key in (
-        *(key for form in family.priors.forms.values() for key in form.keys),
+        *family.priors.keys,
         *family.data.stated,
         *family.data.kept,
         *k.OF_A_GROUP,

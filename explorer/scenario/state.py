@@ -77,6 +77,11 @@ class State:
         if texts:
             self.memory.aside[name] = exchanged(texts) if self.scenario.is_exchanged else texts
 
+    def forget_forms(self) -> None:
+        """For a fresh start, in which the other ways of stating the prior must not bring back earlier values."""
+        for form in self.scenario.family.priors.offered_forms:
+            self.set_aside(form.name, {})
+
     def aside(self, label: str) -> dict[str, str]:
         texts = self.memory.aside.get(self._shelf(label), {})
         return exchanged(texts) if self.scenario.is_exchanged else texts

@@ -85,6 +85,11 @@ class Study:
     def limit(self) -> int:
         return largest_study(self.model, self.analysis, self.design)
 
+    @property
+    def _is_bounded(self) -> bool:
+        """Whether the result has a most, as successes do."""
+        return math.isfinite(self.model.result_range(1.0)[1])
+
     def critical(self, sizes: ArrayLike) -> Array:
         """The least extreme convincing result; just outside the possible results where none convinces."""
         sizes = np.asarray(sizes, float)
@@ -195,10 +200,8 @@ class Study:
         if not (self.model.discrete and has_closed_form(self.analysis, self.model)) or self._table(self.analysis):
             return np.empty(0)
         steps = np.ptp(self.critical([1, most]))
-        is_few = (
-            min(steps, abs(most - steps) if math.isfinite(self.model.result_range(1.0)[1]) else steps) <= _FEW_TEETH
-        )
-        return self._tooth_ends(1, most)[0] if is_few else np.empty(0)
+        teeth = min(steps, abs(most - steps)) if self._is_bounded else steps
+        return self._tooth_ends(1, most)[0] if teeth <= _FEW_TEETH else np.empty(0)
 
     def _tooth_ends(self, low: float, high: float) -> tuple[Array, Array]:
         """With the convincing result at each."""
@@ -234,8 +237,8 @@ class Study:
 
     def _is_one_tooth(self, sizes: Array, critical: Array) -> Flags:
         """Whether from each size to the next the convincing count, or the count that it leaves, stays the same."""
-        steps, is_bounded = np.diff(critical), math.isfinite(self.model.result_range(1.0)[1])
-        return ((steps == 0) | is_bounded & (steps == np.diff(sizes))) & self.model.discrete
+        steps = np.diff(critical)
+        return ((steps == 0) | self._is_bounded & (steps == np.diff(sizes))) & self.model.discrete
 
     def _shifted(self, sizes: Array, leniency: int) -> Array:
         shift = 0 if not self.model.discrete else -leniency if self.upwards else leniency
@@ -259,9 +262,9 @@ class Study:
 
     def _results(self, size: float) -> tuple[Array, Array]:
         """Every likely result where they are few; otherwise Gauss-Legendre nodes over the quantiles."""
-        table, is_bounded = self._table(self.design), math.isfinite(self.model.result_range(size)[1])
+        table = self._table(self.design)
         # A table pays sooner where each component's tail is a sum over the results.
-        design = table if table and (is_bounded or len(self.design.components) > _FEW_TAILS) else self.design
+        design = table if table and (self._is_bounded or len(self.design.components) > _FEW_TAILS) else self.design
         predictive = Predictive(self.model, design, size, self.known)
         nodes, weights = _nodes(_NODES)
         parts = [(share, part) for share, part in self.design.components if share]

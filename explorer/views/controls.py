@@ -144,7 +144,8 @@ class Controls:
     def box(self, key: Number | Text, hint: str = "") -> Box:
         scenario = self.scenario
         if isinstance(key, Text):
-            return self.text_box(key.name, key.label, scenario[key], "lines" if key.lines else "text", hint)
+            label = scenario.keys[key.name].label
+            return self.text_box(key.name, label, scenario[key], "lines" if key.lines else "text", hint)
         key = scenario.number_key(key)
         return self.number_box(key.name, key.label, key, scenario[key], self.examples.get(key.name, NOT_GIVEN))
 

@@ -70,8 +70,7 @@ def names_section(controls: Controls) -> Section:
     def contents() -> tuple[Widget | None, ...]:
         scenario, words = controls.scenario, controls.scenario.family.words
         results = controls.box(k.RESULTS, words.results * (not words.result_is_amount))
-        results = results._replace(label=words.results_label)
-        sizes = controls.box(k.SIZES, words.sizes)._replace(label=words.sizes_label)
+        sizes = controls.box(k.SIZES, words.sizes)
         return (
             controls.box(k.NAME, scenario.asked_name),
             *((sizes, results) if words.result_is_amount else (results, sizes)),

@@ -29,9 +29,7 @@ def _in_any_app(keys: Callable[[Family], Iterable[Key[Any] | None]]) -> Names:
     return names(*(key for family in FAMILIES.values() for key in keys(family)))
 
 
-PRIOR = _in_any_app(
-    lambda family: (k.ROBUST, k.TRUNCATE, *(key for form in family.priors.forms.values() for key in form.keys))
-)
+PRIOR = _in_any_app(lambda family: (k.ROBUST, k.TRUNCATE, *family.priors.keys))
 TOTALS = _in_any_app(lambda family: (*family.data.totals, k.HISTORY))
 KNOWN = _in_any_app(lambda family: (family.data.known,))
 DATA = TOTALS | KNOWN

@@ -3,12 +3,11 @@
 from explorer.base.errors import InputError
 from explorer.base.formatting import exact, round_up, rounded
 from explorer.base.keys import Number, decimal
-from explorer.scenario import link
+from explorer.scenario import link, ranges
 from explorer.scenario.actions.action import PRIOR, scenario_action
 from explorer.scenario.scenario import Scenario
 
 _STOPS = 200  # across the chart, so that a dragged peak is a round number
-_PLACES = ("mode", "mean")
 
 
 def can_be_dragged(scenario: Scenario) -> bool:
@@ -56,10 +55,7 @@ def _with_prior(scenario: Scenario, peak: float, width: float) -> Scenario:
     if not (values := scenario.form.express(scenario.prior.with_peak(peak, width))):
         raise InputError("This prior cannot be dragged.")
     for digits in (3, 6, 9):
-        stated = {
-            key.name: rounded(float(value), digits, spread=10 * width if key.name in _PLACES else None)
-            for key, value in zip(scenario.form.keys, values, strict=True)
-        }
+        stated = ranges.in_round_numbers(scenario.form, values, digits, 10 * width)
         if "mode" in stated:
             stated["mode"] = scenario[scenario.keys["mode"]]
         if (moved := link.changed(scenario, stated)).prior.peak_and_width:

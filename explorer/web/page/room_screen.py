@@ -14,7 +14,6 @@ from explorer.classroom import actions, cards, following, host_panels, results
 from explorer.classroom.room import Progress, Room
 from explorer.classroom.seat import Seat
 from explorer.lessons.guide import OWN_FILE, Guide, go_to_step
-from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
@@ -28,7 +27,6 @@ from explorer.web.page.templating import macro
 from explorer.web.page.widget_html import Fragments, emit
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
-_parsed = lru_cache(maxsize=32)(link.parse)
 
 
 class RoomScreen(Companion):
@@ -133,7 +131,7 @@ def _send_button(state: State) -> Widget:
 def _tally(controls: Controls, room: Room) -> list[Widget]:
     if not room.sent:
         return []
-    sent, choices = _parsed(room.sent), None
+    sent, choices = room.sent_scenario, None
     said = "You sent everyone to a scenario."
     with suppress(InputError):  # the server may no longer offer the lesson
         if sent[k.LESSON]:
@@ -143,7 +141,7 @@ def _tally(controls: Controls, room: Room) -> list[Widget]:
 
 
 def _progress(state: State, room: Room) -> Progress:
-    scenario, sent = state.scenario, _parsed(room.sent)
+    scenario, sent = state.scenario, room.sent_scenario
     with suppress(InputError):
         if sent[k.LESSON] and (scenario[k.LESSON], scenario[k.STEP]) == (sent[k.LESSON], sent[k.STEP]):
             return Progress(room.turn, *state.service(Guide).progress(scenario))
