@@ -4,7 +4,7 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -193,6 +193,8 @@ class Store:
         with self._transaction(write=True) as db:
             self._owned(db, code, secret)
             db.execute("DELETE FROM rooms WHERE code = ?", (code,))
+        with suppress(Unavailable):  # The room is deleted all the same, and the next deletion erases its traces too.
+            self._database.erase_traces()
 
     def rooms_of(self, held: Iterable[str] | None) -> list[Listing]:
         """Those that any of these secrets owns, or with None everyone's; newest first."""

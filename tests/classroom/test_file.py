@@ -1,7 +1,13 @@
 """rooms.sqlite: as earlier versions wrote it, and when it cannot be used."""
 
+import os
+import random
+import shutil
 import sqlite3
-from contextlib import closing
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +15,7 @@ from explorer.base.errors import InputError
 from explorer.classroom import database, schema
 from explorer.classroom.database import default_path
 from explorer.classroom.room import fingerprint
+from explorer.classroom.store import Store
 from explorer.stats.distributions.gamma import Gamma
 from tests.pages import Page, own_store
 
@@ -59,6 +66,97 @@ def test_an_earlier_file_opens_whole_and_carries_on(released, version):
             db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in ("questions", "members", "entries")
         ]
     assert left == [1, 2, 2]
+
+
+def restore(name):
+    default_path().parent.mkdir()
+    with closing(sqlite3.connect(default_path())) as db:
+        db.executescript((Path(__file__).parent / "saved" / name).read_text(encoding="utf-8"))
+
+
+def test_a_file_of_schema_2_opens_whole():
+    restore("schema-2.sql")
+    said = Page("room=ABCDEF", secret=ANN).text()
+    assert "After 3 successes in 30 trials" in said and "1. Ann (you) Beta(2, 18)" in said and "2. Bo Drawn" in said
+
+
+def test_a_file_of_schema_3_opens_whole_and_carries_on():
+    restore("schema-3.sql")
+    room = own_store().owned("ABCDEF", HOST)
+    assert [(each.title, each.stage, room.names_in(each)) for each in room.questions] == [
+        ("Left-handed?", "revealed", ["Ann", "Bo", "Ann (2)"]),
+        ("Height?", "open", ["Bo"]),
+        ("Ticks?", "prepared", []),
+        ("Left-handed? (round 2)", "locked", ["Ann"]),
+    ]
+    first = room.questions[0]
+    assert [first.prior_at(place).mean for place in range(3)] == pytest.approx([3.2637447 / 10.4488699, 0.4, 0.4])
+    assert first.entries[0].said == "judged:0.5:0.3,0.9:0.5"
+
+    bo, host = Page("room=ABCDEF", secret="2"), Page("room=ABCDEF", secret=HOST)
+    assert "How does her likelihood differ?" in bo.text("card") and "1 of 1 finished" in host.text("controls")
+    host.press("Bring everyone back to the question")
+    assert "Submitted: Normal(171, SD 4)" in bo.catch_up().text("card") and bo.given()["sigma"] == "9"
+    host.do("turn_to:1")
+    assert "After 3 successes in 30 trials" in bo.catch_up().text("sentence")
+
+
+@pytest.fixture(params=["alone", "beside another program"])
+def store(request):
+    """While any program has the file open, SQLite by itself leaves commits in the log."""
+    store = own_store()
+    store.current([])
+    with closing(sqlite3.connect(default_path())) as other_program:
+        if request.param != "alone":
+            other_program.execute("SELECT * FROM rooms").fetchall()
+        yield store
+
+
+def test_a_copy_of_the_one_file_has_every_prior_that_was_acknowledged(store, tmp_path):
+    code = store.open_room(HOST, "here", [("Q", "app=beta")]).code
+    with ThreadPoolExecutor(20) as threads:
+        list(threads.map(lambda student: store.submit(code, str(student), 1, "", "1:2:3"), range(60)))
+    backup = Store(shutil.copy(default_path(), tmp_path / "backup.sqlite"))
+    assert len(backup.owned(code, HOST).question.entries) == 60
+
+
+def test_a_deleted_room_leaves_no_trace_on_the_disk(store):
+    rooms = [store.open_room(HOST, "here", [(mark, "app=beta")]) for mark in ("Staying", "Leaving")]
+    rng = random.Random(0)
+    # Judgements that change in length make SQLite move rows between its pages, and leave copies behind.
+    for _ in range(120):
+        room, student = rng.choice(rooms), rng.randrange(40)
+        mark = room.question.text
+        store.submit(room.code, str(student), room.question.id, f"{mark}{student}", "1:2:3", mark * rng.randint(1, 80))
+    store.delete(rooms[1].code, HOST)
+    on_disk = b"".join(path.read_bytes() for path in default_path().parent.iterdir())
+    assert b"Staying" in on_disk and b"Leaving" not in on_disk and rooms[1].code.encode() not in on_disk
+
+
+@contextmanager
+def as_an_ordinary_user():
+    """Permissions would not stop root."""
+    is_root = hasattr(os, "setresuid") and os.geteuid() == 0
+    if is_root:
+        os.setresuid(65534, 65534, 0)
+    try:
+        yield
+    finally:
+        if is_root:
+            os.setresuid(0, 0, 0)
+
+
+@pytest.mark.parametrize("read_only", [".", "rooms.sqlite"] if os.name == "posix" else ["rooms.sqlite"])
+def test_submissions_work_again_once_the_file_or_its_folder_is_writable(read_only):
+    with as_an_ordinary_user(), tempfile.TemporaryDirectory() as folder:
+        code = Store(Path(folder, "rooms.sqlite")).open_room(HOST, "here", [("Q", "app=beta")]).code
+        Path(folder, read_only).chmod(0o500)
+        store = Store(Path(folder, "rooms.sqlite"))
+        for attempt in (lambda: store.current([code]), lambda: store.submit(code, ANN, 1, "", "1:2:3")):
+            with pytest.raises(InputError, match="cannot be written"):
+                attempt()
+        Path(folder, read_only).chmod(0o700)
+        assert len(store.submit(code, ANN, 1, "", "1:2:3").question.entries) == 1
 
 
 def test_a_newer_file_is_left_alone(released):

@@ -1,0 +1,27 @@
+-- rooms.sqlite as release 1.1 wrote it.
+BEGIN TRANSACTION;
+CREATE TABLE entries (id INTEGER PRIMARY KEY AUTOINCREMENT, question INTEGER NOT NULL REFERENCES questions ON DELETE CASCADE, owner TEXT NOT NULL, prior TEXT NOT NULL, said TEXT NOT NULL DEFAULT '', is_late INTEGER NOT NULL DEFAULT 0, UNIQUE (question, owner));
+INSERT INTO "entries" VALUES(1,1,'e0cca2965509df678c8064f5e0b9076016fa752f88a6c749768db83479450cc5','1:3.2637447:7.1851252','judged:0.5:0.3,0.9:0.5',0);
+INSERT INTO "entries" VALUES(2,1,'d2b1f1d83f0ad4f52dec8a1e2091f5c94ffad00ed3528362353fbe97aacd0187','drawn([0,0.2,1],[0,1,0])','',0);
+INSERT INTO "entries" VALUES(3,1,'19d8d35c06ab2cb2ae937b5b8dd4c8570a15280b813e6f0c534b258c9954c7c6','points([0.1,0.5],[0.25,0.75])','',0);
+INSERT INTO "entries" VALUES(4,4,'e0cca2965509df678c8064f5e0b9076016fa752f88a6c749768db83479450cc5','1:3.2637447:7.1851252','judged:0.5:0.3,0.9:0.5',0);
+INSERT INTO "entries" VALUES(5,2,'d2b1f1d83f0ad4f52dec8a1e2091f5c94ffad00ed3528362353fbe97aacd0187','1:171:4','',0);
+CREATE TABLE guesses (time REAL NOT NULL, owner TEXT NOT NULL, address TEXT NOT NULL);
+CREATE TABLE members (id INTEGER PRIMARY KEY, room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE, owner TEXT NOT NULL, nickname TEXT NOT NULL DEFAULT '', name TEXT NOT NULL DEFAULT '', removed_from INTEGER NOT NULL DEFAULT 0, turn INTEGER NOT NULL DEFAULT 0, is_done INTEGER NOT NULL DEFAULT 0, answer INTEGER NOT NULL DEFAULT 0, UNIQUE (room, owner));
+INSERT INTO "members" VALUES(1,'ABCDEF','e0cca2965509df678c8064f5e0b9076016fa752f88a6c749768db83479450cc5','Ann','Ann',0,0,0,0);
+INSERT INTO "members" VALUES(2,'ABCDEF','d2b1f1d83f0ad4f52dec8a1e2091f5c94ffad00ed3528362353fbe97aacd0187','Bo','Bo',0,4,1,2);
+INSERT INTO "members" VALUES(3,'ABCDEF','19d8d35c06ab2cb2ae937b5b8dd4c8570a15280b813e6f0c534b258c9954c7c6','Ann','Ann (2)',0,0,0,0);
+CREATE TABLE questions (id INTEGER PRIMARY KEY AUTOINCREMENT, room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE, text TEXT NOT NULL, link TEXT NOT NULL, stage TEXT NOT NULL DEFAULT 'prepared', round INTEGER NOT NULL DEFAULT 1, repeats INTEGER, revision INTEGER NOT NULL DEFAULT 0);
+INSERT INTO "questions" VALUES(1,'ABCDEF','Left-handed?','app=beta&successes=3&trials=30','revealed',1,NULL,6);
+INSERT INTO "questions" VALUES(2,'ABCDEF','Height?','app=normal&mean=170&sd=15&sigma=9&lowest=140&highest=200','open',1,NULL,2);
+INSERT INTO "questions" VALUES(3,'ABCDEF','Ticks?','app=gamma','prepared',1,NULL,0);
+INSERT INTO "questions" VALUES(4,'ABCDEF','Left-handed?','app=beta','locked',2,1,3);
+CREATE TABLE rooms (code TEXT PRIMARY KEY, owner TEXT NOT NULL, address TEXT NOT NULL, created REAL NOT NULL, revision INTEGER NOT NULL DEFAULT 0, question INTEGER NOT NULL DEFAULT 0, turn INTEGER NOT NULL DEFAULT 0, sent TEXT NOT NULL DEFAULT '', unfolded TEXT NOT NULL DEFAULT '');
+INSERT INTO "rooms" VALUES('ABCDEF','352302489bc2fcf025cf00cda8308033f97ac87712ce90b4d7cd72c58e4c3af9','12ca17b49af2289436f303e0166030a21e525d266e209267433801a8fd4071a0',1.79890249997760629657e+09,13,2,4,'app=beta&mode=0.2&concentration=5&successes=3&trials=5&name=probability%20of%20detection&results=detections&sizes=visits&lesson=likelihood&step=2','');
+CREATE INDEX questions_of_a_room ON questions (room);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('questions',4);
+INSERT INTO "sqlite_sequence" VALUES('entries',5);
+COMMIT;
+PRAGMA user_version = 3;
+PRAGMA journal_mode = WAL;
