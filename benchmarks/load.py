@@ -180,8 +180,8 @@ async def neighbours() -> None:
         members = [await Client.open(server.socket_url, room, f"{n:032x}") for n in range(200)]
         submissions = (member.ask(("mode", f"{random.random():.3f}"), ("do", "submit")) for member in members)
         row("200 submit priors at once", await meanwhile(student, asyncio.gather(*submissions)))
-        await host.ask(("do", "stage:revealed"), ("trials", "50"))
-        frames = await rate([lambda: host.ask(("successes", str(random.randrange(50))), dragging=True)], 3)
+        await host.ask(("do", "stage:revealed"), ("data1_trials", "50"))
+        frames = await rate([lambda: host.ask(("data1_successes", str(random.randrange(50))), dragging=True)], 3)
         await host.ask(("do", "publish"))
         row("200 are shown the class", await meanwhile(student, asyncio.gather(*(member.ask() for member in members))))
         for member in members:
@@ -254,9 +254,7 @@ async def heavy_neighbours() -> None:
 
 async def _keep_asking(user: Client, edit: Callable[[], tuple[str, str]]) -> None:
     while True:
-        reply = await user.ask(edit())
-        while reply.get("more"):
-            reply = await user.ask()
+        await user.ask_for_all(edit())
 
 
 async def _flood(client: Client) -> None:

@@ -30,6 +30,17 @@ class Client:
             pass
         return reply
 
+    async def refreshed(self) -> None:
+        """Wait until the server says that the page is out of date."""
+        while "prior-explorer-refresh" not in str(await self.line.recv()):
+            pass
+
+    async def ask_for_all(self, *edits: tuple[str, str], **more: Any) -> None:
+        """Go on asking for as long as the server has more to show."""
+        reply = await self.ask(*edits, **more)
+        while reply.get("more"):
+            reply = await self.ask(**more)
+
     async def ask(self, *edits: tuple[str, str], **more: Any) -> dict[str, Any]:
         await self.send(*edits, **more)
         while True:

@@ -3,7 +3,9 @@
 import html
 import re
 from contextlib import suppress
+from copy import deepcopy
 from functools import cache
+from uuid import uuid4
 
 from explorer.base.errors import InputError
 from explorer.classroom.database import default_path
@@ -35,7 +37,15 @@ class Page:
         self.reconnect().send()
 
     def send(self, *edits, follow=True, **more):
-        frame = self.editor.apply(Request(seq=1, link=self.link, memory=self.memory, edits=list(edits), **more))
+        self.request = Request(seq=1, id=uuid4().hex, link=self.link, memory=self.memory, edits=list(edits), **more)
+        return self._answer(deepcopy(self.request), follow)
+
+    def repeat(self):
+        """The reply was lost, so the browser sends the same request on a new connection."""
+        return self.reconnect()._answer(deepcopy(self.request), follow=True)
+
+    def _answer(self, request, follow):
+        frame = self.editor.apply(request)
         curves = None
         with suppress(InputError):
             curves = Curves.of(frame.state.scenario) if uses_curves(frame) else None
@@ -68,8 +78,11 @@ class Page:
         return self.do(*html.unescape(order).split(" "))
 
     def back(self):
+        """As www/room.js, it does not forget which of the room's moves it has followed."""
         earlier = self.history.pop()
-        self.link, self.memory = earlier["link"], earlier["memory"] | {"turn": self.memory.get("turn", "")}
+        then, now = (memory.get("modules", {}).get("class", {}) for memory in (earlier["memory"], self.memory))
+        followed = {name: now[name] for name in ("turn", "stage") if name in now}
+        self.link, self.memory = earlier["link"], earlier["memory"] | {"modules": {"class": then | followed}}
         return self.send()
 
     def do(self, *actions):
@@ -77,6 +90,19 @@ class Page:
 
     def type(self, **texts):
         return self.send(*((name, str(text)) for name, text in texts.items()), typed=True)
+
+    def type_data(self, **texts):
+        """In the lecturer's boxes for the question that is on her screen."""
+        return self.type(**{self._data_prefix + name: text for name, text in texts.items()})
+
+    def data_boxes(self):
+        """The texts in those boxes, by link key."""
+        found = re.findall(rf'id="box-{self._data_prefix}(\w+)"[^>]* data-text="([^"]*)"', self.html("controls"))
+        return {name: text for name, text in found if name != "limit"}
+
+    @property
+    def _data_prefix(self):
+        return re.search(r'data-key="(data\d+_)', self.html("controls"))[1]
 
     def stroke(self, *points):
         """On the chart, through these places on its axes, as the pen sends it."""
@@ -95,7 +121,9 @@ class Page:
 
     def box(self, name):
         """The text in a box, or None if it is not on the page."""
-        found = re.search(rf'id="box-{re.escape(name)}"[^>]* data-text="([^"]*)"', self.html("controls"))
+        found = re.search(
+            rf'id="box-{re.escape(name)}"[^>]* data-text="([^"]*)"', self.html("controls") + self.html("card")
+        )
         return found and html.unescape(found[1])
 
     def given(self):

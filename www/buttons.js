@@ -18,10 +18,14 @@ export function listenToButtons(root, { channel, controls, commands, toast }) {
     const button = event.target.closest("[data-do]");
     if (!button || (button.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return;
     event.preventDefault();
-    if (isEcho(button, event) || button.ariaDisabled === "true") return;
-    if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
-    controls.commitTyping();
+    if (isEcho(button, event)) return;
     const order = button.dataset.do;
+    controls.commitTyping();
+    if (button.ariaDisabled === "true") {
+      await channel.settled(); // what was typed a moment ago may be about to enable it
+      if (!button.isConnected || button.dataset.do !== order || button.ariaDisabled === "true") return;
+    }
+    if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
     if (!order.startsWith("#")) return order.split(" ").forEach(channel.act);
     const [name, argument] = order.slice(1).split(":");
     try {

@@ -16,6 +16,7 @@ const [dialog, preview, progress] = ["data-dialog", "data-preview", "data-progre
 let source, request, typingTimer;
 let choices = {};
 let purpose = {}; // the choices that the button which opened the dialog makes
+let destination = null; // for boxes other than the scenario's: their link, and the action that takes the totals
 let typed = {}; // the texts of the dialog's boxes, which the server reads
 let latest = Promise.resolve(null);
 
@@ -37,7 +38,7 @@ function read() {
   typingTimer = clearTimeout(typingTimer);
   const most = Number(dialog.dataset.mostBytes);
   if (source.size > most) return showProblem(`The file is larger than the limit of ${most / 1e6} MB.`);
-  const whole = currentLink();
+  const whole = destination?.link ?? currentLink();
   const link = whole.length > LONGEST_LINK ? whole.replace(/&[^&]{200,}/g, "") : whole;
   const query = new URLSearchParams({ link, name: source.name ?? "FILE", choices: JSON.stringify(choices), ...typed });
   const sent = (request = new XMLHttpRequest()); // fetch cannot report an upload's progress
@@ -134,6 +135,10 @@ preview.addEventListener("submit", async (event) => {
   const result = await latest;
   if (!result?.link || !dialog.open) return;
   dialog.close();
+  if (destination) {
+    act(destination.order + result.link);
+    return toast(result.said, 6000);
+  }
   if (!choices.draws && !choices.studies) hold("file_steps", { steps: byRows ? result.steps : [], app: new URLSearchParams(result.link).get("app") });
   result.orders.forEach((order) => act(order));
   if (byRows) ["show:sequence", "view:explore", "row:first"].forEach(act);
@@ -155,13 +160,19 @@ byId("lesson-file").addEventListener("change", async ({ target }) => {
   target.value = "";
 });
 
-function open(title, chosen) {
-  [byId("data-title").textContent, purpose] = [title, chosen];
+function open(title, chosen, boxes = null) {
+  byId("data-title").textContent = title;
+  purpose = chosen;
+  destination = boxes;
   dialog.showModal();
 }
 
 export const fileCommands = {
   data: () => open("Load data", {}),
+  totals(argument) {
+    const [order, link] = argument.split(",").map(decodeURIComponent);
+    open("Load data", {}, { order, link });
+  },
   studies: () => open("Load earlier studies", { studies: true }),
   "data-file": () => byId("data-file").click(),
   "lesson-file": () => byId("lesson-file").click(),

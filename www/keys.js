@@ -16,10 +16,16 @@ async function open([file]) {
   if (!file) return;
   const found = file.size < LONGEST_FILE && (await file.text()).match(/\b[0-9a-f]{32}\b/g);
   if (!found) return toast("That is not a Prior Explorer key file.", 6000);
+  const before = heldKeys();
   const others = (keys) => keys.filter((key) => key !== secret);
-  use(others([...heldKeys().filter((key) => !found.includes(key)), ...new Set(found)]).slice(-MOST_KEYS));
+  use(others([...before.filter((key) => !found.includes(key)), ...new Set(found)]).slice(-MOST_KEYS));
   await channel.settled();
-  toast(document.querySelector(".rooms-panel") ? "Key opened. Your rooms are listed." : "No room on this server belongs to that key.", 6000);
+  const ownsRooms = JSON.parse(document.querySelector("[data-owns-rooms]")?.dataset.ownsRooms ?? "null");
+  if (!ownsRooms) return; // the page says why the rooms could not be listed
+  const opensRooms = [secret, ...heldKeys()].some((key, place) => ownsRooms[place] && found.includes(key));
+  if (opensRooms) return toast("Key opened. Your rooms are listed.", 6000);
+  use(before); // or new rooms would go to a key that was opened by mistake
+  toast("No room on this server belongs to that key.", 6000);
 }
 
 export const keyCommands = {

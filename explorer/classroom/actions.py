@@ -1,134 +1,90 @@
 """What a room's buttons do. One that is about a question names it, in case the class has moved on meanwhile."""
 
-import math
-
 from explorer.base.errors import InputError
 from explorer.base.keys import Number, Text
-from explorer.classroom import following
+from explorer.classroom import data_boxes, following, pooling, question_form
+from explorer.classroom.answer import answer_on
 from explorer.classroom.download import as_csv
-from explorer.classroom.room import Question, Room, Stage, as_entry
+from explorer.classroom.naming import is_visible
+from explorer.classroom.room import MOST_PARTS, Question, Stage, can_be_submitted
 from explorer.classroom.seat import Seat
+from explorer.classroom.state import ClassState
 from explorer.classroom.store import Asking
-from explorer.scenario import changes, fitting, judgements, link, ranges, records
+from explorer.scenario import changes, fitting, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import DATA, EVERYTHING, EXPERTS, KNOWN, PRIOR, action, names
-from explorer.scenario.scenario import Scenario
+from explorer.scenario.actions.action import EVERYTHING, EXPERTS, PRIOR, action, names
+from explorer.scenario.actions.data import load
+from explorer.scenario.actions.switching import ASKED, switch_asked_scale
 from explorer.scenario.state import State
-from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.distributions.mixture import Mixture
 from explorer.views.elicit import ELICIT
 from explorer.views.explore import CLASS
 
-_QUESTION = Text("question", "Question", "", 200)
 _NICKNAME = Text("nickname", "Nickname", "", 30)
 _ID = Number("id", "Its number", 0, 0, 1e15, whole=True)
 _STAGES: dict[str, Stage] = {"open": "open", "locked": "locked", "revealed": "revealed"}
-_MOST_PARTS = 6
-_LONGEST_SAID = 600  # characters, so that a panel's judgements fit in a link
-_OF_ONE_QUESTION = names(k.LOWEST, k.HIGHEST, k.NAME)
-_SETTING = names(k.NAME, k.RESULTS, k.SIZES, k.ASK, k.LIMIT, k.LOWEST, k.HIGHEST)
-
-
-def can_start_from(scenario: Scenario) -> bool:
-    """Whether the lecturer has set a prior of the kind that students submit."""
-    return _can_be_submitted(scenario.prior) and scenario.prior != link.start(scenario.family.name).prior
-
-
-def can_answer(scenario: Scenario, question: Question) -> bool:
-    return scenario.family is question.scenario.family and not (scenario.b_form or scenario[k.LESSON])
-
-
-def _can_be_submitted(prior: Distribution) -> bool:
-    return prior.proper and len(Mixture.of([(1, prior)]).components) <= _MOST_PARTS
 
 
 def _named(seat: Seat, id: str) -> int:
     return int(_ID.read(id)) if id else seat.current_room.question.id
 
 
-def _worded(typed: str) -> str:
-    if not (text := " ".join(_QUESTION.read(typed).split())):
-        raise InputError("Type the question that the class will answer.")
-    return text
-
-
-def known_for_next(state: State, key: Number) -> str:
-    """In a room the page's own is the current question's, and so is not handed on."""
-    scenario = state.scenario
-    own = key.write(scenario[key]) if key in scenario and not scenario[k.ROOM] else ""
-    return state.memory.known.get(key.name, own)
-
-
-def _asking(state: State, shared: str) -> Asking:
-    scenario, text = state.scenario, _worded(state.memory.question)
-    if (k.LOWEST in scenario) != (k.HIGHEST in scenario):
-        raise InputError("Give both the lowest and the highest plausible value, or neither.")
-    is_own = bool(shared) and can_start_from(scenario)
-    kept = {name: value for name, value in scenario.values.items() if name in _SETTING or (is_own and name in PRIOR)}
-    if (known := scenario.family.data.known) and (typed := known_for_next(state, known).strip()):
-        kept[known.name] = known.read(typed)
-    start = Scenario(scenario.family, (scenario if is_own else link.start(scenario.family.name)).form, kept)
-    if is_own and start.prior != scenario.prior:  # it rests on the known SD
-        start = changes.with_prior(start, scenario.prior, also={k.ROBUST.name: None})
-    broad = ranges.starting_broadly(start) if judgements.has_extremes(start) else start
-    (floor, ceiling), (low, high) = start.model.support, judgements.extremes(start)
-    is_narrow = math.isfinite(ceiling) and high - low < (ceiling - floor) / 4
-    return text, link.write(link.changed(start if is_own else broad, {k.ZOOM.name: "prior" if is_narrow else None}))
-
-
-def _clear_form(state: State) -> None:
-    """The question has them now, and the next must not inherit them; unless they are part of her own elicitation."""
-    state.memory.question, state.memory.known = "", {}
-    if not fitting.methods_begun(state.scenario):
-        state.scenario = link.changed(state.scenario, dict.fromkeys(_OF_ONE_QUESTION))
+def _own_question(seat: Seat, id: str) -> Question:
+    """Return the question as it now stands, to the room's owner only."""
+    if question := seat.store.owned(*seat.as_host).question_numbered(_named(seat, id)):
+        return question
+    raise InputError("That question has been removed.")
 
 
 def _afresh(question: Question) -> str:
     return link.write(changes.without_data(question.scenario))
 
 
-def _open(state: State, questions: list[Asking]) -> Room:
+def _open(state: State, questions: list[Asking]) -> None:
     seat = state.service(Seat)
-    room = seat.store.open_room(seat.secrets[-1] or seat.secret, seat.client, questions)
-    state.scenario = CLASS.opened(link.changed(state.scenario, {k.ROOM.name: room.code}))
-    return room
+    room = seat.store.open_room(seat.secrets[-1] or seat.secret, seat.client, questions, state.request_id)
+    state.service(ClassState).room = room.code
+    state.scenario = CLASS.opened(state.scenario)
 
 
-@action("open_room", reads=PRIOR | _SETTING, changes=names(k.ROOM, k.VIEW) | _OF_ONE_QUESTION | KNOWN)
+@action("open_room", reads=PRIOR, changes=names(k.VIEW))
 def open_room(state: State, shared: str) -> None:
-    before, (text, start) = state.scenario, _asking(state, shared)
-    state.scenario = changes.follow_up(before, link.changed(before, following.given(link.parse(start), KNOWN)))
-    _open(state, [(text, start)])
-    _clear_form(state)
+    _open(state, [question_form.asking(state, shares_prior=bool(shared))])
+    question_form.clear(state)
 
 
-@action("reuse_room", changes=names(k.ROOM, k.VIEW) | DATA, replaces=True)
+@action("reuse_room", changes=names(k.VIEW), replaces=True)
 def reuse_room(state: State, _: str) -> None:
     seat = state.service(Seat)
     questions = seat.store.owned(*seat.as_host).first_rounds
-    following.show_question(state, _open(state, [(each.text, _afresh(each)) for each in questions]))
+    _open(state, [(each.text, _afresh(each)) for each in questions])
 
 
-@action("add_question", reads=PRIOR | _SETTING, changes=_OF_ONE_QUESTION)
+@action("add_question", reads=PRIOR)
 def add_question(state: State, shared: str) -> None:
     seat = state.service(Seat)
-    seat.room = seat.store.add_question(*seat.as_host, _asking(state, shared))
-    _clear_form(state)
+    seat.room = seat.store.add_question(*seat.as_host, question_form.asking(state, shares_prior=bool(shared)))
+    question_form.clear(state)
 
 
 @action("begin_rewording")
 def begin_rewording(state: State, id: str) -> None:
-    """Without a question, it is given up."""
-    seat = state.service(Seat)
-    question = seat.current_room.question_numbered(int(_ID.read(id))) if id else None
-    state.memory.rewording, state.memory.wording = (question.id, question.text) if question else (0, "")
+    question, own = _own_question(state.service(Seat), id), state.service(ClassState)
+    own.rewording = question.id
+    own.fill("wording", question.text)
+
+
+@action("end_rewording")
+def end_rewording(state: State, _: str) -> None:
+    own = state.service(ClassState)
+    own.rewording = 0
+    own.forget("wording")
 
 
 @action("reword")
 def reword(state: State, id: str) -> None:
-    seat = state.service(Seat)
-    seat.room = seat.store.reword(*seat.as_host, _named(seat, id), _worded(state.memory.wording))
-    state.memory.rewording, state.memory.wording = 0, ""
+    seat, text = state.service(Seat), question_form.worded(state.service(ClassState).text("wording"))
+    seat.room = seat.store.reword(*seat.as_host, _named(seat, id), text)
+    end_rewording.run(state, "")
 
 
 @action("drop_question")
@@ -146,28 +102,20 @@ def turn_to(state: State, id: str) -> None:
 @action("next_round")
 def next_round(state: State, id: str) -> None:
     seat = state.service(Seat)
-    question = seat.current_room.question_numbered(_named(seat, id))
-    if not question or question.stage != "revealed":
+    question = _own_question(seat, id)
+    if question.stage != "revealed":
         raise InputError("Reveal this round before the next.")
     seat.room = seat.store.ask_again(*seat.as_host, question.id, _afresh(question))
 
 
-@action("send", reads=EVERYTHING)
-def send(state: State, _: str) -> None:
-    seat, scenario = state.service(Seat), state.scenario
-    if CLASS.is_open(scenario):
-        raise InputError("Open the view or the lesson step that everyone should see, and send them from there.")
-    sent = link.write(scenario, leave_out=names(k.ROOM, k.ANSWER))
-    seat.room = seat.store.send(*seat.as_host, sent, " ".join(set(state.memory.opened or ()) - {"report"}))
-
-
 @action("join", changes=EVERYTHING, replaces=True)
 def join(state: State, code: str) -> None:
-    code = code or state.memory.code
+    own = state.service(ClassState)
+    code = code or own.text("code")
     if not code.strip():
         raise InputError("Type the room's code.")
-    following.enter(state.service(Seat), state, code[:40], joining=True)
-    state.memory.code = ""
+    following.enter(state.service(Seat), state, code, joining=True)
+    own.forget("code")
 
 
 @action("rejoin", changes=EVERYTHING, replaces=True)
@@ -176,9 +124,10 @@ def rejoin(state: State, _: str) -> None:
     following.go_with_the_class(seat, state, seat.current_room)
 
 
-@action("leave", changes=names(k.ROOM), replaces=True)
+@action("leave", replaces=True)
 def leave(state: State, _: str) -> None:
-    state.memory.code = state.scenario[k.ROOM]
+    own = state.service(ClassState)
+    own.fill("code", own.room)
     following.leave(state.service(Seat), state)
 
 
@@ -190,25 +139,23 @@ def leave(state: State, _: str) -> None:
 )
 def submit(state: State, id: str) -> None:
     """A fit becomes the page's prior too, so that Explore never offers to submit another in its place."""
-    seat, scenario, said = state.service(Seat), state.scenario, ""
+    seat = state.service(Seat)
     room, question = seat.current_room, seat.current_room.question
     if _named(seat, id) != question.id or (room.sent and not seat.is_host):
         raise InputError("The class has moved on, so your prior was not submitted.")
-    if not (can_answer(scenario, question) and (seat.is_host or following.is_answering(state, room))):
+    if not (question.can_be_answered_by(state.scenario) and (seat.is_host or following.is_answering(state, room))):
         raise InputError("That prior is not for this question. Go back to the question first.")
-    if ELICIT.is_open(scenario):
-        fit, said = changes.tidy_fit(scenario, fitting.fitted_prior(scenario)), records.written(scenario)
-        scenario = changes.with_prior(scenario, fit, also={k.ROBUST.name: None})
-    if not _can_be_submitted(scenario.prior):
-        raise InputError(f"Submit a proper prior, with no parameter of 0 and at most {_MOST_PARTS} components.")
-    prior, nickname = as_entry(scenario.family, scenario.prior), " ".join(_NICKNAME.read(state.memory.nickname).split())
-    said = said or next(
-        (entry.said for entry in room.entries_of(seat.owner) if entry.prior == prior), ""
-    )  # they still stand
-    seat.room = seat.store.submit(
-        room.code, seat.secret, question.id, nickname, prior, said * (len(said) <= _LONGEST_SAID)
-    )
-    state.scenario = scenario
+    answer = answer_on(state.scenario)
+    if not can_be_submitted(answer.scenario.prior):
+        raise InputError(f"Submit a proper prior, with no parameter of 0 and at most {MOST_PARTS} components.")
+    nickname = " ".join(_NICKNAME.read(state.service(ClassState).text(_NICKNAME.name)).split())
+    if nickname and not is_visible(nickname):
+        raise InputError("Nobody could see that nickname. Type one with a letter, digit or symbol, or empty the box.")
+    # The judgements behind an earlier entry still stand if its prior is submitted again from Explore.
+    earlier = (entry.said for entry in room.entries_of(seat.owner) if entry.prior == answer.prior)
+    said = answer.said or next(earlier, "")
+    seat.room = seat.store.submit(room.code, seat.secret, question.id, nickname, answer.prior, said)
+    state.scenario = answer.scenario
 
 
 @action("stage")
@@ -217,25 +164,29 @@ def set_stage(state: State, order: str) -> None:
     seat.room = seat.store.set_stage(*seat.as_host, _named(seat, id), _STAGES.get(stage, "locked"))
 
 
-@action("publish", reads=DATA)
+@action("publish")
 def publish(state: State, id: str) -> None:
-    seat, scenario = state.service(Seat), state.scenario
-    question = seat.store.owned(*seat.as_host).question
-    if not CLASS.is_open(scenario) or question.stage != "revealed" or scenario.family is not question.scenario.family:
-        raise InputError("Data are published from Class, in the question's app, once the priors are revealed.")
-    totals = scenario.family.data.result, scenario.family.data.size, *scenario.lacking_data
-    if scenario.observed and scenario.lacks_known:
-        raise InputError("Nothing was published. Give the known SD of one measurement first.")
-    if scenario.observed and (lacking := [key for key in totals if key not in scenario]):
-        raise InputError(f"Nothing was published. Give the {lacking[0].label.lower()} first, even if it is 0.")
-    published = link.write(changes.with_data(question.scenario, scenario.data))
-    seat.room = seat.store.set_link(*seat.as_host, _named(seat, id), published)
+    seat, own = state.service(Seat), state.service(ClassState)
+    question = _own_question(seat, id)
+    if not CLASS.is_open(state.scenario) or question.stage != "revealed":
+        raise InputError("Data are published from Class, once the priors are revealed.")
+    seat.room = seat.store.set_link(*seat.as_host, question.id, data_boxes.to_publish(own, question))
+    data_boxes.discard(own, question)
 
 
-@action("room_data", changes=DATA, replaces=True)
-def return_to_data(state: State, keeps_own: str) -> None:
-    seat = state.service(Seat)
-    following.show_question(state, seat.store.owned(*seat.as_host), keeps_own=bool(keeps_own))
+@action("revert_data", replaces=True)
+def revert_data(state: State, id: str) -> None:
+    data_boxes.discard(state.service(ClassState), _own_question(state.service(Seat), id))
+
+
+@action("load_class_data", replaces=True)
+def load_data(state: State, order: str) -> None:
+    """The order holds a question's id, a colon, and the link that a file came to."""
+    id, _, loaded = order.partition(":")
+    question, own = _own_question(state.service(Seat), id), state.service(ClassState)
+    page = data_boxes.entered(own, question)
+    load.perform(page, loaded)
+    data_boxes.keep(own, question, page)
 
 
 @action("remove_entry")
@@ -246,7 +197,7 @@ def remove_entry(state: State, entry: str) -> None:
 
 @action("address")
 def choose_address(state: State, address: str) -> None:
-    state.memory.address = address[:100]
+    state.service(ClassState).address = address[:100]
 
 
 @action("download_room")
@@ -256,27 +207,22 @@ def download_room(state: State, _: str) -> None:
     state.download = (f"room-{room.code}.csv", "\ufeff" + as_csv(room))  # the mark tells Excel it is UTF-8
 
 
-@action("delete_room", changes=names(k.ROOM))
+@action("delete_room")
 def delete_room(state: State, _: str) -> None:
     seat = state.service(Seat)
     seat.store.delete(*seat.as_host)
     following.leave(seat, state)
 
 
-@action("pool_room", reads=EXPERTS, changes=EXPERTS | names(k.ROOM, k.VIEW, k.RATIONALE))
+@action("pool_room", reads=EXPERTS, changes=pooling.CHANGED | ASKED | names(k.VIEW, k.SOURCE), replaces=True)
 def pool_room(state: State, _: str) -> None:
-    seat, experts = state.service(Seat), state.scenario.experts
+    seat = state.service(Seat)
     room = seat.store.owned(*seat.as_host)
-    question = room.question
-    if state.scenario.family is not question.scenario.family:
-        raise InputError(f"This question's priors are for {question.scenario.family.title}. Go there first.")
-    listed = {(name, str(prior)) for name, _, prior in experts}
-    pooled, said = [*experts], records.texts(state.scenario)
-    for place, (name, entry) in enumerate(zip(room.names_in(question), question.entries, strict=True)):
-        if (name, str(prior := question.prior_at(place))) not in listed:
-            pooled.append((name, 1.0, prior))
-            said.append(entry.said * (sum(map(bool, said)) < k.MOST_RECORDS))
-    asked = {k.RATIONALE.name: state.scenario[k.RATIONALE] or f"The panel was asked: {question.title}"}
-    state.scenario = ELICIT.opened(link.changed(changes.with_experts(state.scenario, pooled, said), asked))
-    following.leave(seat, state)
+    if room.question.stage != "revealed" or not room.question.entries:
+        raise InputError("A pool can be taken once there are priors, and they are revealed.")
+    following.open_app(state, room.question.scenario)
+    switch_asked_scale.run(state, room.question.scenario[k.ASK])
+    pooled = pooling.with_pool(state.scenario, room)
+    state.scenario = ELICIT.opened(link.changed(pooled, {k.SOURCE.name: None}))
     state.memory.opened = ["experts"]
+    following.leave(seat, state)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from explorer.classroom import actions
+from explorer.classroom.answer import differs_from
 from explorer.classroom.following import is_answering
-from explorer.classroom.room import Member, Room, as_entry
-from explorer.scenario import link_keys as k
+from explorer.classroom.room import Member, Room
+from explorer.classroom.state import ClassState
 from explorer.scenario.state import State
 from explorer.views.controls import section
 from explorer.views.elicit import ELICIT
@@ -22,7 +23,7 @@ def student_card(state: State, room: Room, owner: str) -> Widget:
         return section(
             "aside", f"Room {room.code}", row(Button("Back to the class's start", actions.rejoin.order()), leave)
         )
-    can_answer = actions.can_answer(scenario, question) and is_answering(state, room)
+    can_answer = question.can_be_answered_by(scenario) and is_answering(state, room)
     if not (can_answer or CLASS.is_open(scenario)):
         return section("aside", f"Room {room.code}", row(Button("Back to the question", actions.rejoin.order()), leave))
     onward = None
@@ -38,7 +39,7 @@ def student_card(state: State, room: Room, owner: str) -> Widget:
 
 def host_card(state: State, room: Room, owner: str, send: Widget, tally: Sequence[Widget]) -> Widget:
     """She may give a prior of her own too."""
-    may_answer = actions.can_answer(state.scenario, room.question) and room.question.stage == "open" and not room.sent
+    may_answer = room.question.can_be_answered_by(state.scenario) and room.question.stage == "open" and not room.sent
     return section(
         "aside",
         f"Room {room.code}",
@@ -68,12 +69,12 @@ def _answering(state: State, room: Room, owner: str) -> Iterator[Widget]:
             if question.round > 1
             else "Set your prior here, or in Elicit."
         )
-    elif scenario[k.VIEW] == ELICIT.tab or question.entries[place].prior == as_entry(scenario.family, scenario.prior):
-        advice = "You can still change it."
-    else:
+    elif differs_from(question.entries[place], scenario):
         advice = "Submit again to send your change."
+    else:
+        advice = "You can still change it."
     late = " The data are out, so a new prior scores nothing." * question.scenario.observed
     yield Hint(f"{said} {advice}{late}".strip(), "status")
     what = "Submit this fit" if ELICIT.is_open(scenario) else "Submit my prior"
-    nickname = Box("my_nickname", "Nickname (optional)", state.memory.nickname, "text")
+    nickname = Box("my_nickname", "Nickname (optional)", state.service(ClassState).text("nickname"), "text")
     yield row(nickname, Button(what, actions.submit.order(question.id), "primary"))

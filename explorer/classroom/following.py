@@ -1,16 +1,12 @@
 """Brings a page into line with its room. Whatever that replaces, the browser's Back brings back."""
 
-from dataclasses import astuple
-from typing import Any
-
 from explorer.base.errors import InputError
 from explorer.classroom.database import Unavailable
 from explorer.classroom.room import Question, Room
 from explorer.classroom.seat import Seat
-from explorer.classroom.store import MOST_QUESTIONS
+from explorer.classroom.state import MOST_DRAFTS, ClassState
 from explorer.scenario import changes, judgements, link, records
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import DATA, Names
 from explorer.scenario.actions.switching import switch_app
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
@@ -18,119 +14,132 @@ from explorer.views.elicit import ELICIT
 from explorer.views.explore import CLASS, EXPLORE
 from explorer.views.view import View
 
-_MOST_DRAFTS = 3  # which every request carries
-
 
 def follow_room(seat: Seat, state: State) -> None:
-    if not (code := state.scenario[k.ROOM]):
-        seat.leave()
+    """Take a seat in the room that the address names, and go where the class has gone."""
+    own = state.service(ClassState)
+    room = _take_seat(seat, state)
+    state.is_prior_wanted = room is not None
+    if not room or is_up_to_date(seat, state):
         return
-    try:
-        if code != seat.code:
-            enter(seat, state, code)
-        if not (room := seat.room):
-            raise InputError("The room has been deleted.")
-    except Unavailable:
-        seat.leave()  # but the link keeps the code, for the next try
-        raise
-    except InputError:
-        leave(seat, state)
-        raise
-    if seat.is_host:
-        _follow_as_host(state, room)
+    if state.is_being_edited:
+        state.move_waits = True  # The edits were made to the page as it stands, perhaps while it was offline.
+    elif seat.is_host:
+        _follow_as_lecturer(state, room)
+    elif own.turn != _turn(room):
+        go_with_the_class(seat, state, room)
+        state.was_moved = True
     else:
-        _follow_as_student(seat, state, room)
-    seat.seen = room.turn, room.question.stage
+        _follow_stage(seat, state, room)
+
+
+def is_up_to_date(seat: Seat, state: State) -> bool:
+    """Say whether following the room would leave the page where it is."""
+    own, room = state.service(ClassState), seat.room
+    if own.room != seat.code:
+        return False
+    if not room:
+        return not own.room
+    if seat.is_host:
+        return own.turn == _turn(room) or not CLASS.is_open(state.scenario)
+    return own.turn == _turn(room) and own.stage == room.question.stage
 
 
 def enter(seat: Seat, state: State, code: str, *, joining: bool = False) -> None:
     """A student who joins starts from the room. The lecturer, and a page already in it, keep their work."""
-    room, memory, asked = seat.enter(code), state.memory, state.scenario
-    is_blank = (joining or state.is_new) and asked.values.keys() <= {k.ROOM.name, k.VIEW.name}
+    room, own, asked = seat.enter(code), state.service(ClassState), state.scenario
+    is_blank = state.is_new and asked.values.keys() <= {k.VIEW.name}
     tab = None if joining else asked.values.get(k.VIEW.name)
-    state.scenario = link.changed(asked, {k.ROOM.name: room.code})
-    if member := room.members.get(seat.owner):
-        memory.nickname = memory.nickname or member.nickname
-    if seat.is_host:
-        if is_blank:
-            _show(state, _for_lecturer(room.question))
-        if is_blank or joining:
-            state.scenario = changes.with_choice(state.scenario, k.VIEW, tab or CLASS.tab)
-    elif is_blank or joining:
+    own.room = room.code
+    if (member := room.members.get(seat.owner)) and not own.text("nickname"):
+        own.fill("nickname", member.nickname)
+    if not (is_blank or joining):
+        if state.is_new and not seat.is_host and not room.sent and _is_set_for(asked, room.question):
+            own.turn, own.answering = _turn(room), room.question.id
+    elif seat.is_host:
+        open_app(state, room.question.scenario)
+        state.scenario = changes.with_choice(state.scenario, k.VIEW, tab or CLASS.tab)
+    else:
         go_with_the_class(seat, state, room)
         if tab and not room.sent:
             state.scenario = changes.with_choice(state.scenario, k.VIEW, tab)
-    elif state.is_new and not room.sent and _is_set_for(asked, room.question):
-        memory.turn, memory.answering = _turn(room), _name(room, room.question)
 
 
 def leave(seat: Seat, state: State) -> None:
     seat.leave()
-    state.scenario = link.changed(state.scenario, {k.ROOM.name: None})
-    memory = state.memory
-    memory.published, memory.previewing, memory.turn, memory.answering = (), False, "", ""
+    own = state.service(ClassState)
+    own.room = own.turn = own.stage = ""
+    own.answering = 0
+    state.is_prior_wanted = False
 
 
 def is_answering(state: State, room: Room) -> bool:
-    """Whether what is on a student's page was begun for the current question."""
-    return state.memory.answering == _name(room, room.question)
+    """Say whether what is on a student's page was begun for the current question."""
+    return state.service(ClassState).answering == room.question.id
 
 
 def go_with_the_class(seat: Seat, state: State, room: Room) -> None:
-    question, memory, left = room.question, state.memory, state.scenario
-    worked_on = _named(room, memory.answering)
-    if worked_on and left.family is worked_on.scenario.family and not (left[k.LESSON] or left.b_form):
-        others = [draft for draft in memory.drafts.items() if draft[0] != memory.answering]
-        memory.drafts = dict([*others, (memory.answering, link.write(left))][-_MOST_DRAFTS:])
+    """Take a student to the current question, or to whatever the lecturer has sent."""
+    own, question = state.service(ClassState), room.question
+    _keep_draft(own, room, state.scenario)
     if room.sent:
         _show(state, room.sent_scenario)
-        memory.opened = room.unfolded.split()
+        state.memory.opened = room.unfolded.split()
     else:
-        _show(state, _own_work(seat, state, room))
-        memory.opened = []
+        _show(state, _own_work(seat, own, room))
+        state.memory.opened = []
         if question.stage == "revealed":
             state.scenario = CLASS.opened(state.scenario)
         elif k.VIEW not in state.scenario or CLASS.is_open(state.scenario):
             state.scenario = _where_they_answer(seat, room).opened(state.scenario)
-    memory.turn, memory.answering = _turn(room), "" if room.sent else _name(room, question)
+    own.turn, own.stage = _turn(room), question.stage
+    own.answering = 0 if room.sent else question.id
 
 
-def show_question(state: State, room: Room, *, keeps_own: bool = True) -> None:
-    """For the lecturer: its app and its data, or any that she has yet to publish, beside the rest of her work."""
-    asked, own = room.question.scenario, keeps_own and state.memory.unpublished.get(_name(room, room.question))
-    if state.scenario.family is not asked.family:
-        switch_app.run(state, asked.family.name)
-    state.scenario = link.changed(state.scenario, given(link.read(own).scenario if own else asked, DATA))
+def open_app(state: State, scenario: Scenario) -> None:
+    """Turn to the app of that scenario, which keeps the work in the one that is left."""
+    if scenario.family is not state.scenario.family:
+        switch_app.run(state, scenario.family.name)
 
 
-def keep_unpublished(state: State, room: Room) -> None:
-    """What her boxes in Class hold belongs to the question that they were shown for."""
-    scenario, memory = state.scenario, state.memory
-    question = _named(room, memory.turn)
-    if not (question and CLASS.is_open(scenario) and scenario.family is question.scenario.family) or scenario[k.LESSON]:
-        return
-    kept = [each for each in memory.unpublished.items() if each[0] != memory.turn]
-    if scenario.data != question.scenario.data and astuple(scenario.data)[:3] != memory.published:
-        own = link.changed(link.start(scenario.family.name), given(scenario, DATA - {k.HISTORY.name}))
-        kept.append((memory.turn, link.write(own)))
-    memory.unpublished = dict(kept[-MOST_QUESTIONS:])
+def _take_seat(seat: Seat, state: State) -> Room | None:
+    code = state.service(ClassState).room
+    if not code:
+        seat.leave()
+        return None
+    try:
+        if code != seat.code:
+            enter(seat, state, code)
+        if not seat.room:
+            raise InputError("The room has been deleted.")
+    except Unavailable:
+        seat.leave()  # The address keeps the code, for the next try.
+        raise
+    except InputError:
+        leave(seat, state)
+        raise
+    return seat.room
 
 
-def given(scenario: Scenario, names: Names) -> dict[str, Any]:
-    """As changes, which take out of another scenario whichever of those keys this one lacks."""
-    return {name: scenario.values.get(name) for name in names & scenario.keys.keys()}
+def _follow_as_lecturer(state: State, room: Room) -> None:
+    """Her other views are in the app of the question that she is asking."""
+    open_app(state, room.question.scenario)
+    state.service(ClassState).turn = _turn(room)
+    state.was_moved = True
+
+
+def _follow_stage(seat: Seat, state: State, room: Room) -> None:
+    own, stage = state.service(ClassState), room.question.stage
+    if not room.sent:
+        if stage == "revealed":
+            state.scenario = CLASS.opened(state.scenario)
+        elif own.stage == "revealed":
+            state.scenario = _where_they_answer(seat, room).opened(state.scenario)
+    own.stage = stage
 
 
 def _turn(room: Room) -> str:
     return f"{room.code} {room.turn}"
-
-
-def _name(room: Room, question: Question) -> str:
-    return f"{room.code} {question.id}"
-
-
-def _named(room: Room, name: str) -> Question | None:
-    return next((each for each in room.questions if _name(room, each) == name), None)
 
 
 def _is_set_for(scenario: Scenario, question: Question) -> bool:
@@ -139,16 +148,18 @@ def _is_set_for(scenario: Scenario, question: Question) -> bool:
     return scenario.family is asked.family and judgements.extremes(scenario) == judgements.extremes(asked)
 
 
-def _for_lecturer(question: Question) -> Scenario:
-    """Her boxes for the range and the name are for the next question that she writes."""
-    return link.changed(question.scenario, dict.fromkeys(key.name for key in (k.LOWEST, k.HIGHEST, k.NAME, k.ZOOM)))
+def _keep_draft(own: ClassState, room: Room, left: Scenario) -> None:
+    question = room.question_numbered(own.answering)
+    if question and question.can_be_answered_by(left):
+        others = [(id, draft) for id, draft in own.drafts.items() if id != question.id]
+        own.drafts = dict([*others, (question.id, link.write(left))][-MOST_DRAFTS:])
 
 
-def _own_work(seat: Seat, state: State, room: Room) -> Scenario:
-    """On this question or its round before: as the page left it, or else as it was submitted."""
+def _own_work(seat: Seat, own: ClassState, room: Room) -> Scenario:
+    """Return a student's work on this question or its round before: as the page left it, or as it was submitted."""
     start = changes.without_data(room.question.scenario)
     for question in filter(None, (room.question, room.round_before)):
-        if draft := state.memory.drafts.get(_name(room, question)):
+        if draft := own.drafts.get(question.id):
             return link.read(draft).scenario
         if (place := question.place_of(seat.owner)) is not None:
             said = records.read_or_blank(start, question.entries[place].said).values
@@ -157,51 +168,13 @@ def _own_work(seat: Seat, state: State, room: Room) -> Scenario:
 
 
 def _where_they_answer(seat: Seat, room: Room) -> View:
-    return ELICIT if (own := room.entries_of(seat.owner)) and own[0].said else EXPLORE
+    entries = room.entries_of(seat.owner)
+    return ELICIT if entries and entries[0].said else EXPLORE
 
 
 def _show(state: State, scenario: Scenario) -> None:
-    code = state.scenario[k.ROOM]
-    if scenario.family is not state.scenario.family:
-        switch_app.run(state, scenario.family.name)  # which keeps the work in the other app
-    state.scenario = link.changed(scenario, {k.ROOM.name: code})
-    state.memory.refused, state.memory.playing, state.memory.carried, state.refusals = {}, "", "", []
+    open_app(state, scenario)
+    state.scenario, state.refusals = scenario, []
+    state.memory.refused = {}
+    state.memory.playing = state.memory.carried = ""
     state.forget_forms()
-
-
-def _follow_as_student(seat: Seat, state: State, room: Room) -> None:
-    now, before = room.question.stage, seat.seen and seat.seen[1]
-    if state.memory.turn != _turn(room):
-        go_with_the_class(seat, state, room)
-        state.was_moved = True
-    elif not room.sent and now != before and "revealed" in (now, before):
-        state.scenario = (CLASS if now == "revealed" else _where_they_answer(seat, room)).opened(state.scenario)
-
-
-def _follow_as_host(state: State, room: Room) -> None:
-    """Each of her tabs takes up a new question when it is in Class, and new data unless it holds others of her own."""
-    memory, question, before = state.memory, room.question, state.scenario
-    turn, asked = _name(room, question), question.scenario
-    keep_unpublished(state, room)
-    if CLASS.is_open(before) and before[k.LESSON]:  # whose data and names are not the class's
-        _show(state, link.start(before.family.name))
-        show_question(state, room)
-        state.scenario, state.was_moved = CLASS.opened(state.scenario), True
-        memory.turn, memory.published = turn, ()
-    elif CLASS.is_open(before) and memory.turn != turn:
-        if memory.turn.startswith(room.code) or before.family is not asked.family:
-            show_question(state, room)
-            state.was_moved = True
-        elif (key := before.family.data.known) and key in asked and key not in before:
-            state.scenario = link.changed(before, {key.name: asked[key]})
-        memory.turn, memory.published = turn, ()
-    if state.scenario.family is not asked.family or memory.turn != turn:
-        memory.previewing = False
-        return
-    if memory.published != astuple(asked.data)[:3]:
-        own = state.scenario.data
-        if astuple(own)[:3] == memory.published or (asked.observed and not state.scenario.observed):
-            state.scenario = changes.with_data(state.scenario, asked.data)
-        memory.published, memory.previewing = astuple(asked.data)[:3], False
-    if not CLASS.is_open(state.scenario) or state.scenario.data == asked.data:
-        memory.previewing = False

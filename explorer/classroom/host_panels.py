@@ -4,32 +4,26 @@ import time
 from collections.abc import Iterator, Sequence
 
 from explorer.base.formatting import counted, number
-from explorer.classroom import actions
+from explorer.classroom import actions, data_boxes, pooling, question_form
 from explorer.classroom.room import Question, Room
+from explorer.classroom.state import ClassState
 from explorer.classroom.store import Listing
-from explorer.families import FAMILIES
-from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import Action
-from explorer.scenario.actions.switching import switch_app
 from explorer.scenario.judgements import extremes, has_extremes
 from explorer.scenario.state import State
 from explorer.views import panels
 from explorer.views.controls import Controls, section
-from explorer.views.widgets import Box, Button, Hint, Pick, Slider, Widget, row
-
-_APPS = tuple(
-    (switch_app.order(name), f"{family.title}: {family.words.parameter}") for name, family in FAMILIES.items()
-)
+from explorer.views.widgets import Box, Button, Hint, Widget, row
 
 
 def lobby(controls: Controls, rooms: Sequence[Listing], *, has_keys: bool) -> Iterator[Widget]:
-    code = Box("my_code", "Room code", controls.state.memory.code, "text")
+    code = Box("my_code", "Room code", controls.state.service(ClassState).text("code"), "text")
     yield section("join", "Join a room", row(code, Button("Join", actions.join.order(), "primary")))
     if rooms:
         yield section(
             "rooms", "Your rooms", *(Button(described(room), actions.join.order(room.code)) for room in rooms)
         )
-    yield section("host", "Open a room", *_question_form(controls, actions.open_room, "Open the room", "Open it"))
+    form = question_form.widgets(controls.state, actions.open_room, "Open the room", "Open it")
+    yield section("host", "Open a room", *form)
     yield controls.folded(
         "key", "Your key: get your rooms back", lambda: _key(has_rooms=bool(rooms), has_keys=has_keys)
     )
@@ -50,25 +44,8 @@ def _key(*, has_rooms: bool, has_keys: bool) -> Iterator[Widget | None]:
     yield Button("Forget the keys opened here", "#forget-keys", "quiet") if has_keys else None
 
 
-def _question_form(controls: Controls, action: Action, label: str, short_label: str) -> Iterator[Widget | None]:
-    scenario, data = controls.scenario, controls.scenario.family.data
-    example = "What share of this class is left-handed?"
-    yield Box("my_question", "Question", controls.state.memory.question, "lines", hint=example)
-    yield Pick("do", "What it is about", _APPS, switch_app.order(scenario.family.name), "menu")
-    yield from controls.asked_scale()
-    yield row(controls.box(k.LOWEST), controls.box(k.HIGHEST))
-    yield Hint("Students' sliders and Elicit start from this range, if you give one.")
-    if key := data.known:
-        typed, hint = actions.known_for_next(controls.state, key), "" if data.needs_known else key.write(key.default)
-        yield Box(f"my_{key.name}", key.label, typed, signed=key.low < 0, hint=hint)
-    yield from (controls.box(each) for each in (k.NAME, k.RESULTS, k.SIZES) if each in scenario)
-    yield Button(label, action.order(), "primary")
-    if actions.can_start_from(scenario):
-        yield Button(f"{short_label} with everyone starting at {scenario.prior}", action.order("shared"))
-
-
 def host_sections(controls: Controls, room: Room, tally: Sequence[Widget]) -> Iterator[Widget]:
-    question, is_in_its_app = room.question, controls.scenario.family is room.question.scenario.family
+    question = room.question
     is_revealed = question.stage == "revealed"
     yield section("room", f"Room {room.code}", *_running(room))
     if room.sent:
@@ -85,7 +62,8 @@ def host_sections(controls: Controls, room: Room, tally: Sequence[Widget]) -> It
         Button(
             "Take the pool into Elicit",
             actions.pool_room.order(),
-            enabled=is_revealed and is_in_its_app and bool(question.entries),
+            enabled=is_revealed and bool(question.entries),
+            confirm=pooling.warning(controls.state, question),
         ),
         Button("Download the results (CSV)", actions.download_room.order()),
         Button("Use these questions in a new room", actions.reuse_room.order()),
@@ -106,10 +84,6 @@ def _running(room: Room) -> Iterator[Widget | None]:
     question = room.question
     is_revealed = question.stage == "revealed"
     place = f"Question {room.number_of(question)} of {len(room.first_rounds)}: " * (len(room.first_rounds) > 1)
-    waiting = [each for each in room.questions if each.stage == "prepared"]
-    following = next(
-        (each for each in waiting if room.number_of(each) > room.number_of(question)), waiting[0] if waiting else None
-    )
     yield Hint(question.title, "item")
     yield Hint(f"{place}{counted(len(question.entries), 'priors')}")
     yield row(
@@ -120,40 +94,42 @@ def _running(room: Room) -> Iterator[Widget | None]:
         if is_revealed
         else Button("Reveal", actions.set_stage.order(f"revealed:{question.id}"), "primary"),
     )
-    if following:
-        yield Button("Next question", actions.turn_to.order(following.id), "primary" * is_revealed)
+    others = [each for each in room.questions if each is not question]
+    prepared = [each for each in others if each.stage == "prepared"]
+    later = [each for each in prepared if room.number_of(each) > room.number_of(question)]
+    still_open = [each for each in others if each.stage == "open"]
+    for each in still_open:
+        yield Button(f"Return to question {_place(room, each)}, which is still open", actions.turn_to.order(each.id))
+    if prepared:
+        look = "primary" if is_revealed and not still_open else ""
+        yield Button("Next question", actions.turn_to.order((later or prepared)[0].id), look)
+
+
+def _place(room: Room, question: Question) -> str:
+    if question.round == 1:
+        return str(room.number_of(question))
+    return f"{room.number_of(question)}, round {question.round}"
 
 
 def _data(controls: Controls, question: Question) -> Widget:
-    if controls.scenario.family is not question.scenario.family:
-        return section("data", "Data", Button("Enter this question's data", actions.return_to_data.order("own")))
-    entered = panels.data_section(controls, plain=True)
-    children = (
-        each._replace(box=_unless_default(controls, each.box)) if isinstance(each, Slider) else each
-        for each in entered.children
-    )
-    return entered._replace(children=(*children, *_publishing(controls.state, question)))
-
-
-def _unless_default(controls: Controls, box: Box) -> Box:
-    """A class's data need their known SD given, so its default must not look like an answer."""
-    key = controls.scenario.family.data.known
-    is_lacking = key and box.name == key.name and controls.scenario.lacks_known and not box.refused
-    return box._replace(text="") if is_lacking else box
+    page = data_boxes.entered(controls.state.service(ClassState), question)
+    boxes = data_boxes.widgets(controls, question, page, f"{actions.load_data.order(question.id)}:")
+    return section("data", "Data", *boxes, *_publishing(page, question))
 
 
 def _questions(controls: Controls, room: Room) -> Iterator[Widget | None]:
-    rewording = room.question_numbered(controls.state.memory.rewording)
+    own = controls.state.service(ClassState)
+    rewording = room.question_numbered(own.rewording)
     for question in sorted(room.questions, key=room.number_of):
-        place = f"{room.number_of(question)}" + f", round {question.round}" * (question.round > 1)
+        place = _place(room, question)
         title = Hint(f"{room.number_of(question)}. {question.title} {_setting(question)}", "item")
         reword = Button("✎", actions.begin_rewording.order(question.id), "quiet", spoken=f"Reword question {place}")
         reword = reword._replace(enabled=not rewording)
         if question is rewording:
-            yield Box("my_wording", f"Question {place}", controls.state.memory.wording, "lines")
+            yield Box("my_wording", f"Question {place}", own.text("wording"), "lines")
             yield row(
                 Button("Save", actions.reword.order(question.id), "primary"),
-                Button("Cancel", actions.begin_rewording.order(), "quiet"),
+                Button("Cancel", actions.end_rewording.order(), "quiet"),
             )
             continue
         if question is room.question:
@@ -169,7 +145,7 @@ def _questions(controls: Controls, room: Room) -> Iterator[Widget | None]:
                 actions.drop_question.order(question.id), f"Remove question {place}", f"Remove question {place}{loses}?"
             ),
         )
-    yield from _question_form(controls, actions.add_question, "Add the question", "Add it")
+    yield from question_form.widgets(controls.state, actions.add_question, "Add the question", "Add it")
 
 
 def _setting(question: Question) -> str:
@@ -186,20 +162,21 @@ def _entries(room: Room) -> Iterator[Widget]:
         yield row(Hint(name, "item"), remove)
 
 
-def _publishing(state: State, question: Question) -> Iterator[Widget]:
+def _publishing(page: State, question: Question) -> Iterator[Widget]:
+    """The buttons come before the changing text, so that they do not move from under a click."""
     published = question.scenario
-    differs = state.scenario.data != published.data
-    seen = published.describe(published.data) if published.observed else "no data yet"
-    yield Hint(
-        f"These data are not published: the class sees {seen}." if differs else f"The class sees {seen}.", "status"
-    )
-    if state.scenario.observed and state.scenario.lacks_known:
-        yield Hint("They need the known SD of one measurement.")
-    can_publish = differs or bool(state.memory.refused)
+    differs = page.scenario.data != published.data or bool(page.memory.refused)
     yield row(
-        Button("Publish these data", actions.publish.order(question.id), "primary", enabled=can_publish),
-        Button("Revert", actions.return_to_data.order(), "quiet") if differs and published.observed else None,
+        Button("Publish these data", actions.publish.order(question.id), "primary"),
+        Button("Revert", actions.revert_data.order(question.id), "quiet", enabled=differs),
     )
+    seen = published.describe(published.data) if published.observed else "no data yet"
+    if differs:
+        yield Hint(f"These data are not published: the class sees {seen}.", "status")
+    else:
+        yield Hint(f"The class sees {seen}.", "status")
+    if needed := data_boxes.lacking(page.scenario):
+        yield Hint(f"They need {needed}.")
 
 
 def tally(controls: Controls, room: Room, choices: Sequence[str] | None) -> Iterator[Widget]:

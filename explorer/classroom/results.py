@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from explorer.base.formatting import counted, number, percent
+from explorer.base.formatting import counted, listed, number, percent
 from explorer.charts.chart import Chart
 from explorer.charts.steady import Steady
 from explorer.classroom.chart import CURVES_ON_A_PHONE, class_chart, off_the_chart, students_chart
@@ -19,6 +19,7 @@ from explorer.views import wording
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
 _LISTED = 10
+_NAMED_WINNERS = 5
 
 
 @lru_cache(maxsize=32)
@@ -86,13 +87,19 @@ def _sentence(room: Room, question: Question, found: Outcome | None) -> str:
             f"{text}their own means are {_extent(means)}."
             + " None of them gave the data any chance." * scenario.observed
         )
-    after, best = _means(found.posterior), np.flatnonzero(found.ranks == 1)
-    winners = room.names[question.entries[best[0]].owner]
-    if len(best) > 1:
-        winners += f" and {counted(len(best) - 1, 'others')}"
-    return (
-        f"The class's means were {_extent(means)}. After {scenario.describe(scenario.data)} they are {_extent(after)}."
-    ) + f" {winners} predicted the data best." * (not question.entries[best[0]].is_late)
+    after = _extent(_means(found.posterior))
+    change = f"The class's means were {_extent(means)}. After {scenario.describe(scenario.data)} they are {after}."
+    return f"{change} {_winners(room, question, found)}".strip()
+
+
+def _winners(room: Room, question: Question, found: Outcome) -> str:
+    ranked = zip(question.entries, found.ranks, found.merits, strict=True)
+    winners = [room.names[entry.owner] for entry, rank, merit in ranked if rank == 1 and merit > HOPELESS]
+    if len(winners) > _NAMED_WINNERS:
+        return f"{len(winners)} people tied for the best prediction of the data."
+    if len(winners) > 1:
+        return f"{listed(winners)} tied for the best prediction of the data."
+    return f"{winners[0]} predicted the data best." if winners else ""
 
 
 def _own_result(question: Question, found: Outcome | None, own: int | None) -> str:
@@ -101,7 +108,9 @@ def _own_result(question: Question, found: Outcome | None, own: int | None) -> s
     if question.entries[own].is_late:
         return "Yours came after the data, so it scores nothing."
     if found:
-        return f"You are number {found.ranks[own]} of {len(question.entries)}."
+        place = f"You are number {found.ranks[own]} of {len(question.entries)}"
+        tied = int((found.ranks == found.ranks[own]).sum()) - 1
+        return f"{place}, tied with {counted(tied, 'others')}." if tied else f"{place}."
     return f"Yours is {number(_means(question.pool)[own], 3)}."
 
 
@@ -113,10 +122,10 @@ def _extent(means: Array) -> str:
 def _running_score(room: Room, owner: str) -> list[Table]:
     if len(room.first_rounds) < 2 or not (table := standings(room)):
         return []
-    listed = dict.fromkeys([*islice(table, _LISTED), *([owner] if owner in table else [])])
+    shown = dict.fromkeys([*islice(table, _LISTED), *([owner] if owner in table else [])])
     rows = [
         Row([f"{table[each].rank}. {room.names[each]}{' (you)' * (each == owner)}", str(table[each].points)])
-        for each in listed
+        for each in shown
     ]
     return [Table(f"Running score, after {counted(len(scored(room)), 'questions')}", ["Who", "Points"], rows)]
 

@@ -8,16 +8,22 @@ from propcache.api import cached_property
 
 from explorer.families.family import Family
 from explorer.scenario import link
+from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
 
 Stage = Literal["prepared", "open", "locked", "revealed"]
+MOST_PARTS = 6  # of a mixture that is submitted
 
 
 def fingerprint(secret: str) -> str:
     """What is stored in place of a browser's secret."""
     return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def can_be_submitted(prior: Distribution) -> bool:
+    return prior.proper and len(Mixture.of([(1, prior)]).components) <= MOST_PARTS
 
 
 def as_entry(family: Family, prior: Distribution) -> str:
@@ -72,6 +78,9 @@ class Question:
     def pool(self) -> Mixture:
         """Everyone's prior, with equal weights and in the order of `entries`."""
         return Mixture.nested((1.0, self.prior_at(place)) for place in range(len(self.entries)))
+
+    def can_be_answered_by(self, scenario: Scenario) -> bool:
+        return scenario.family is self.scenario.family and scenario.groups == 1 and not scenario[k.LESSON]
 
     def prior_at(self, place: int) -> Distribution:
         priors = self.scenario.family.priors

@@ -16,6 +16,7 @@ from explorer.stats.numerics.arrays import Array, Integers
 from explorer.stats.updating import HOPELESS, updated_mixture
 
 BEST_POINTS, POINTS_FOR_A_HALVING = 100, 10
+_TIE = 1e-7  # Log marginal likelihoods are integrated to about this, so closer ones cannot be told apart.
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Outcome:
 
     @cached_property
     def ranks(self) -> Integers:
-        """From 1; equal priors share one."""
+        """From 1; equally good predictions share one."""
         return _ranks(self.merits)
 
     @property
@@ -75,4 +76,5 @@ def standings(room: Room) -> dict[str, Standing]:
 
 
 def _ranks(scores: Array) -> Integers:
-    return np.searchsorted(np.sort(-scores), -scores) + 1
+    """Each rank is one more than the number of scores that are clearly higher."""
+    return np.searchsorted(np.sort(-scores), -scores - _TIE) + 1

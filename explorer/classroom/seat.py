@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from explorer.base.errors import InputError
-from explorer.classroom.room import Progress, Room, Stage, fingerprint
+from explorer.classroom.room import Progress, Room, fingerprint
 from explorer.classroom.store import Store
+
+_LONGEST_CODE = 40  # as typed, with any spaces
 
 
 @dataclass(eq=False)
@@ -16,7 +18,6 @@ class Seat:
     keys: Sequence[str] = ()  # other browsers' secrets, from key files, the newest last
     code: str = ""
     room: Room | None = None  # None again once it has been deleted
-    seen: tuple[int, Stage] | None = None  # the turn and stage that the page has followed
     progress: Progress | None = None
     recorded: Progress | None = None
 
@@ -56,14 +57,9 @@ class Seat:
         """What the store asks of whoever would change the room."""
         return self.current_room.code, self.host_secret
 
-    @property
-    def is_up_to_date(self) -> bool:
-        """Whether the next request will leave the page where it is."""
-        return self.room is None or (self.room.turn, self.room.question.stage) == self.seen
-
     def enter(self, code: str) -> Room:
-        room = self.store.enter(code, self.secret, self.client)
-        self.code, self.room, self.seen = room.code, room, None
+        room = self.store.enter(code[:_LONGEST_CODE], self.secret, self.client)
+        self.code, self.room = room.code, room
         return room
 
     def leave(self) -> None:

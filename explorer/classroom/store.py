@@ -1,10 +1,12 @@
 """Rooms in SQLite. Every rule about who may do what is enforced here."""
 
+import hashlib
 import secrets
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +26,7 @@ GUESS_SECONDS = 600
 MOST_GUESSES_EACH = 20
 MOST_GUESSES_AN_ADDRESS = 2000  # a whole class often shares one
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
+_CODE_LENGTH = 6
 
 _Db = sqlite3.Connection
 Asking = tuple[str, str]  # a question's text and link
@@ -34,6 +37,7 @@ class Listing(NamedTuple):
     created: float
     first_question: str
     questions: int
+    owner: str
 
 
 class Store:
@@ -41,14 +45,15 @@ class Store:
         self._database = Database(path)
         self._latest: dict[str, Room] = {}
 
-    def open_room(self, secret: str, address: str, questions: Sequence[Asking]) -> Room:
-        """Asking twice, as after a dropped connection, gives the same room for as long as it is unused."""
+    def open_room(self, secret: str, address: str, questions: Sequence[Asking], request_id: str = "") -> Room:
+        """A request that is repeated, as after a dropped connection, gives the room that it opened the first time."""
         owner, address = fingerprint(secret), fingerprint(address)
+        # Codes follow from the request and the owner's secret, so nobody else can foresee them.
+        codes = _codes(secret + (request_id or secrets.token_hex()))
         with self._transaction(write=True) as db:
-            for (code,) in db.execute("SELECT code FROM rooms WHERE owner = ? AND revision = 0", (owner,)).fetchall():
-                unused = self._existing(db, code)
-                if [(each.text, each.link) for each in unused.questions] == list(questions):
-                    return unused
+            while existing := self._read(db, code := next(codes)):
+                if existing.owner == owner:
+                    return existing
             every, own, today = db.execute(
                 "SELECT count(*), total(owner = ?), total(address = ? AND created > ?) FROM rooms",
                 (owner, address, time.time() - 86400),
@@ -57,8 +62,6 @@ class Store:
                 raise InputError(f"You have {MOST_ROOMS_EACH} rooms, which is the limit. Delete one first.")
             if every >= MOST_ROOMS or today >= MOST_ROOMS_A_DAY:
                 raise InputError("This server has reached its limit of rooms for now.")
-            while self._read(db, code := "".join(secrets.choice(_CODE_LETTERS) for _ in range(6))):
-                pass
             row = code, owner, address, time.time()
             db.execute("INSERT INTO rooms (code, owner, address, created) VALUES (?, ?, ?, ?)", row)
             first, *_ = [_insert_question(db, code, asking) for asking in questions]
@@ -204,7 +207,7 @@ class Store:
         whose = "" if held is None else f"WHERE owner IN ({', '.join('?' * len(owners))})"
         with self._transaction() as db:
             rows = db.execute(
-                "SELECT code, created, text, sum(round = 1), min(id) FROM rooms JOIN questions ON room = code "
+                "SELECT code, created, text, sum(round = 1), owner, min(id) FROM rooms JOIN questions ON room = code "
                 f"{whose} GROUP BY code ORDER BY created DESC",
                 owners,
             )
@@ -272,6 +275,12 @@ class Store:
             raise
 
 
+def _codes(seed: str) -> Iterator[str]:
+    for attempt in count():
+        digest = hashlib.sha256(f"{attempt} {seed}".encode()).digest()
+        yield "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest[:_CODE_LENGTH])
+
+
 def _questions(db: _Db, code: str, known: Iterable[Question]) -> Iterator[Question]:
     """One that has not changed stays the same object, and so keeps what has been worked out for it."""
     unchanged = {(each.id, each.revision): each for each in known}
@@ -303,12 +312,10 @@ def _insert_question(db: _Db, code: str, asking: Asking, before: Question | None
 
 
 def _turn_to(db: _Db, code: str, question: int) -> None:
-    """The one that is left takes no more priors."""
-    for was, now, which in (("open", "locked", "!="), ("prepared", "open", "=")):
-        db.execute(
-            f"UPDATE questions SET stage = ?, revision = revision + 1 WHERE room = ? AND stage = ? AND id {which} ?",
-            (now, code, was, question),
-        )
+    """Asking a new question locks the others. Going back to an earlier one leaves them as they are."""
+    set_stage = "UPDATE questions SET stage = ?, revision = revision + 1"
+    if db.execute(f"{set_stage} WHERE id = ? AND stage = 'prepared'", ("open", question)).rowcount:
+        db.execute(f"{set_stage} WHERE room = ? AND stage = 'open' AND id != ?", ("locked", code, question))
     db.execute(
         "UPDATE rooms SET question = :id, sent = '', turn = turn + 1 "
         "WHERE code = :code AND (question != :id OR sent != '')",

@@ -28,6 +28,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import FOR_SECOND, Memory, State
 from explorer.stats.model import Data
 from explorer.views import wording
+from explorer.views.explore import CLASS
 
 _HEAD, _FOOT, _MOST_ROWS, _LONGEST_CELL, _MOST_OFFERS = 6, 3, 40, 40, 2
 
@@ -60,6 +61,7 @@ class Preview:
     ranges: str = ""  # the rows in use
     meanings: list[Meaning] = field(default_factory=list)
     unit: str = ""
+    only_totals: bool = False  # so neither draws nor studies are offered
     group_names: tuple[str, ...] = ()  # where there are two
     into: str = ""  # the one that a file with no column of groups is for
     labels: list[str] = field(default_factory=list)  # of that column
@@ -81,7 +83,8 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
     current = link.read(query).scenario
     family, key = current.family, current.family.data.known
     records, is_data = records_of(current, choices), not (choices.draws or choices.studies)
-    can_split = bool(family.contrasts) and is_data and not current[k.ROOM]
+    only_totals = CLASS.is_open(current)  # The file is for a question's data boxes.
+    can_split = bool(family.contrasts) and is_data and not only_totals and link.ROOM not in link.pairs(query)
     adds_group = can_split and current.groups == 1 and choices.group not in ("", NO_COLUMN)
     # Each of two groups has its own known value, which is set on the page.
     key = None if adds_group or current.groups > 1 else key
@@ -90,6 +93,7 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
     if choices.studies:
         labels = {role: label for role, label in labels.items() if role != "frequency"} | {"names": "Name"}
     shown = Preview(records, current.asked_name, known_box, labels, takes_studies=bool(family.priors.earlier))
+    shown.only_totals = only_totals
     loading, doubts, before = Loading(), [], [add_group.order()] * adds_group
     try:
         if key and known_box and known:
@@ -121,7 +125,7 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
         shown.command = _command(loading, current, name)
         if choices.draws:
             shown.chart = svg.draw(_fit_chart(loaded, loading.values), 740, 200)
-        elif is_data and current.groups == 1:
+        elif is_data and current.groups == 1 and not only_totals:
             steps = ((rows, data.result, data.size, data.known, *data.kept) for rows, data in loading.steps(loaded))
             shown.steps = [[None if np.isnan(value) else value for value in step] for step in steps]
     shown.sheets, shown.sheet = loading.sheets, loading.sheet

@@ -43,8 +43,15 @@ class Guide:
     def is_calibrating(self, scenario: Scenario) -> bool:
         return is_calibration(scenario[k.LESSON], self.served)
 
+    def opening_scene(self, scenario: Scenario) -> Scenario:
+        """Return the scenario's step as anyone would first see it, with nothing of this page's own."""
+        name, place = scenario[k.LESSON], scenario[k.STEP]
+        if self.is_calibrating(scenario):
+            return exercise.begun(link.start(), place)
+        return at_step(self.step(name, place).start(), name, place)
+
     def described(self, scenario: Scenario) -> tuple[str, tuple[str, ...]]:
-        """For a room: what everyone was sent to, and the ways in which it can be answered."""
+        """Return a phrase that names the scenario's step, and the ways in which that can be answered."""
         name, place = scenario[k.LESSON], int(scenario[k.STEP])
         if self.is_calibrating(scenario):
             return f"set {place} of “{exercise.TITLE}”", score.OUTCOMES
@@ -121,18 +128,13 @@ def _own_step(state: State) -> Step:
 
 
 def _reveal(state: State, step: Step, given: tuple[float, ...]) -> None:
-    _show(state, at_step(step.solved(), state.scenario[k.LESSON], state.scenario[k.STEP], given))
+    state.scenario = at_step(step.solved(), state.scenario[k.LESSON], state.scenario[k.STEP], given)
 
 
 def _set_scene(state: State, name: str, place: float, *, keeps: bool = False) -> None:
     step = state.service(Guide).step(name, place)
     scene = (step.keeping(state.scenario) if keeps else step).start()
     switch_app.run(state, scene.family.name)  # which keeps the work in another app
-    _show(state, at_step(scene, name, place))
+    state.scenario = at_step(scene, name, place)
     state.memory.refused, state.memory.opened = {}, step.sections
     state.forget_forms()
-
-
-def _show(state: State, scene: Scenario) -> None:
-    """A student stays in their room."""
-    state.scenario = link.changed(scene, {k.ROOM.name: state.scenario[k.ROOM]})

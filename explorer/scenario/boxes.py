@@ -15,18 +15,13 @@ from explorer.scenario.sides import SECOND
 from explorer.scenario.state import State, check_fits, key_name
 
 _CELL = re.compile(r"\w+\.([0-9]{1,3})(?:\.([0-9]))?")
-_REMEMBERED = {f"my_{name}": name for name in ("nickname", "code", "question", "wording")}
 _JUDGEMENTS = {key.name for key in k.JUDGEMENTS} - {k.LOWEST.name, k.HIGHEST.name}
 
 
 def type_in(state: State, typed: Mapping[str, str]) -> None:
     """Refused texts are tried again with the new ones, which may have made them right."""
     before, memory = state.scenario, state.memory
-    for name in typed.keys() & _REMEMBERED.keys():
-        setattr(memory, _REMEMBERED[name], typed[name])
-    if (known := before.family.data.known) and (text := typed.get(f"my_{known.name}")) is not None:
-        memory.known = memory.known | {known.name: text}
-    # A name that is no key's belongs to a control that has just been replaced.
+    # A name that is no key's belongs to another module, or to a control that has just been replaced.
     fresh = {name: text for name, text in typed.items() if key_name(name) in before.keys}
     retyped = {*fresh, *map(key_name, fresh)}
     waiting = {

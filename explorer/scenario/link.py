@@ -20,6 +20,7 @@ from explorer.scenario.sides import exchanged, is_seconds, other_name
 
 APP = Choice("app", "App", "beta", {name: family.title for name, family in FAMILIES.items()})
 LONGEST_LINK = 60_000
+ROOM = "room"  # may stand in a page's address, but is no part of its scenario
 _MOST_KEYS = 200
 _PLAIN = re.compile("[A-Za-z0-9_.-]*")
 _TOO_LONG = f"A link can have at most {LONGEST_LINK:,} characters and {_MOST_KEYS} keys."
@@ -51,7 +52,7 @@ def read(link: str) -> Reading:
     for name, text in _pairs(written):
         if texts.get(name, text) != text:
             problems.append(InputError(f"{quoted(name)} is given twice, as {quoted(texts[name])} and {quoted(text)}."))
-        elif not name.startswith(_ADDED_BY_OTHER_SITES):
+        elif name != ROOM and not name.startswith(_ADDED_BY_OTHER_SITES):
             texts[name] = text
 
     try:

@@ -225,7 +225,6 @@ LESSON = Text("lesson", "Lesson", "", 60)
 STEP = Number("step", "Step", 1, 1, 9999, whole=True)  # in the calibration exercise, which set of quantities
 ANSWERED = _any_value("answer", "Answer")
 ANSWER = Answers("answer", "Answer", (), ANSWERED, 20)  # a choice's place, a number, or the ends of intervals
-ROOM = Text("room", "Room code", "", 12)
 
 SAMPLER_VIEW = {"gibbs": "Gibbs"}  # with the next keys, only in a family that has a sampler
 PRECISION_SHAPE = Number("precision_shape", "Precision prior shape", 1, 0, 1e6, slider=(0, 10, 0.1))
@@ -266,5 +265,5 @@ SHARED: tuple[Key[Any], ...] = (
     *UNKNOWN_SD,
     *(GROUP_NAME, NAME, RESULTS, SIZES, RATIONALE),
     *REPORT.values(),
-    *(LESSON, STEP, ANSWER, ROOM),
+    *(LESSON, STEP, ANSWER),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from annotated_types import MaxLen
 
@@ -29,31 +29,27 @@ class Memory:
     opened: Annotated[list[Name], MaxLen(50)] | None = None
     playing: Name = ""
     example: Name = ""  # the elicitation method for which one was asked
-    nickname: Short = ""
-    code: Short = ""
-    question: Short = ""
-    known: Annotated[dict[Name, Short], MaxLen(20)] = field(default_factory=dict)  # as typed for that question, by key
-    rewording: int = 0  # the room's question that `wording` is for
-    wording: Short = ""
-    turn: Name = ""  # the last of a room's moves that the page has followed
-    answering: Name = ""  # the room's question that the scenario was begun for
-    drafts: Annotated[dict[Name, Short], MaxLen(5)] = field(default_factory=dict)  # links, for questions that were left
-    address: Name = ""  # that a lecturer has chosen for the QR code
-    published: Annotated[tuple[float, ...], MaxLen(3)] = ()  # her room's data, as a lecturer last saw them
-    previewing: bool = False  # data that she has typed in Class
-    unpublished: Annotated[dict[Name, Short], MaxLen(50)] = field(default_factory=dict)  # her data, by question
+    modules: Annotated[dict[Name, Any], MaxLen(5)] = field(default_factory=dict)  # which only their owners read
 
 
 @dataclass
 class State:
     scenario: Scenario
     memory: Memory
-    services: Sequence[object] = ()  # what other modules lend to actions: lessons, a seat in a room, a file's rows
+    services: Sequence[object] = ()  # what other modules lend to actions, and their own state
     problems: list[InputError] = field(default_factory=list)  # with the link, or the latest actions
     refusals: list[InputError] = field(default_factory=list)  # why the boxes in `memory.refused` are
-    is_new: bool = False  # opened from a link, and not reloaded or reconnected
-    was_moved: bool = False  # by someone else, such as a lecturer
     download: tuple[str, str] | None = None  # a file's name and text
+
+    # What the request says of the page.
+    request_id: str = ""  # the same again if the request is repeated, as after a dropped connection
+    is_new: bool = False  # opened from a link, and not reloaded or reconnected
+    is_being_edited: bool = False  # the request has edits, or is part of a drag
+
+    # What another module says of it.
+    is_prior_wanted: bool = False  # so controls that lead away from one prior in this app are left out
+    was_moved: bool = False  # to another scenario, and not by its own user
+    move_waits: bool = False  # until a request comes that has no edits
 
     def find(self, kind: type[T]) -> T | None:
         return next((service for service in self.services if isinstance(service, kind)), None)

@@ -1,6 +1,6 @@
 """Each view turns a scenario into controls and a sheet of plain data, for the page, figures and the report alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from explorer.scenario.restating import ON_ASKED_SCALE
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.sides import other_name
 from explorer.scenario.state import State
+from explorer.views.curves import Curves
 from explorer.views.derivation import DERIVATION
 from explorer.views.elicit import ELICIT
 from explorer.views.explore import CLASS, EXPLORE
@@ -73,6 +74,15 @@ def answered(scenario: Scenario) -> Sheet:
 def charts_of(scenario: Scenario) -> Sequence[Chart]:
     """A view without a chart lends Explore's."""
     return answered(scenario).charts or explore_for(scenario).sheet(scenario, Steady()).charts
+
+
+def sheet_on_page(
+    scenario: Scenario, steady: Steady, examples: Mapping[str, Any], curves: Curves | None = None
+) -> Sheet:
+    sheet = view_of(scenario).shown(scenario, steady, examples, curves)
+    if sheet.problem and not sheet.charts:  # the prior and the data are the cause, so they are shown with it
+        sheet.charts = explore_for(scenario).shown(scenario, steady, {}, None).charts[:1]
+    return sheet
 
 
 def explore_for(scenario: Scenario) -> View:

@@ -53,7 +53,7 @@ def _datum(controls: Controls, key: Number) -> Slider:
     if (
         not family.twin
         or key is not family.data.sufficient[-1]
-        or controls.scenario[k.ROOM]
+        or controls.state.is_prior_wanted
         or controls.scenario.b_form
     ):
         return slider

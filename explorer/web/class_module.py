@@ -1,7 +1,7 @@
 """The class as a Shiny module: an explorer's seat in a room, kept up to date as the room changes."""
 
 from htmltools import TagList
-from shiny import Inputs, Outputs, Session, module, reactive, ui
+from shiny import Inputs, Outputs, Session, module, ui
 
 from explorer.classroom.seat import Seat
 from explorer.scenario import link_keys as k
@@ -25,16 +25,9 @@ def class_ui() -> TagList:
 @module.server
 def class_server(input: Inputs, output: Outputs, session: Session, explorer: Explorer, rooms: RoomWatcher) -> None:
     client = session.root_scope().http_conn.client  # type: ignore[attr-defined]
-    seat, code = Seat(rooms.store, client.host if client else ""), explorer.watch(k.ROOM)
+    seat = Seat(rooms.store, client.host if client else "")
     screen = RoomScreen(seat, rooms.shared)
     explorer.attach(screen)
     follow_held(input.identity, Identity, screen.identify)
-
-    @reactive.effect
-    def _watch_room() -> None:
-        if code():
-            rooms.follow(seat, explorer.refresh)
-        else:
-            rooms.forget(seat)
-
+    rooms.follow(seat, explorer.refresh)
     session.on_ended(lambda: rooms.forget(seat))

@@ -1,9 +1,7 @@
 """The explorer as a Shiny module: one input for all its controls, and one output for all that it shows."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 from htmltools import Tag
 from pydantic import ValidationError
@@ -13,7 +11,6 @@ from shiny.types import SilentCancelOutputException
 
 from explorer.api.distributions import Distribution, public
 from explorer.base.errors import InputError
-from explorer.base.keys import Key
 from explorer.scenario import link as links
 from explorer.scenario import link_keys as k
 from explorer.views.explore import CLASS
@@ -27,8 +24,6 @@ from explorer.web.page.templating import macro
 from explorer.web.reactive_scenario import ReactiveScenario
 from explorer.web.turns import expect_light_work
 
-T = TypeVar("T")
-
 
 @module.ui
 def explorer_ui(link: str = "", *, height: str = "min(40rem, 90dvh)", whole_page: bool = False) -> Tag:
@@ -37,7 +32,7 @@ def explorer_ui(link: str = "", *, height: str = "min(40rem, 90dvh)", whole_page
     A `whole_page` one is our own app's: it takes its link from the address bar, and shares the page's styles.
     """
     scenario = links.parse(link)
-    if scenario[k.LESSON] or scenario[k.ROOM] or CLASS.is_open(scenario):
+    if scenario[k.LESSON] or links.ROOM in links.pairs(link) or CLASS.is_open(scenario):
         raise InputError(
             "Lessons and rooms are only in the full app. Leave lesson, room and view=class out of the link."
         )
@@ -83,9 +78,6 @@ class Explorer:
         return public(self._calcs.posterior())
 
     # For our own modules.
-
-    def watch(self, key: Key[T]) -> Callable[[], T]:
-        return self._calcs.part(lambda scenario: scenario[key])
 
     def attach(self, companion: Companion) -> None:
         self._companions.append(companion)

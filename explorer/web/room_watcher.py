@@ -34,6 +34,8 @@ class RoomWatcher:
             await asyncio.sleep(_POLL_SECONDS)
             if not self._seats:
                 return
+            if not any(seat.code for seat in self._seats):
+                continue
             if not self._recording or self._recording.done():  # not awaited, since the file may be locked
                 self._recording = asyncio.ensure_future(self._record())
             with contextlib.suppress(InputError):  # the database is unreadable for now
@@ -50,7 +52,7 @@ class RoomWatcher:
                 seat.recorded = progress
 
     async def _follow_rooms(self) -> None:
-        rooms = await asyncio.to_thread(self.store.current, {seat.code for seat in self._seats})
+        rooms = await asyncio.to_thread(self.store.current, {seat.code for seat in self._seats if seat.code})
         for seat, refresh in list(self._seats.items()):
             before, now = seat.room, rooms.get(seat.code, seat.room)
             if before and (not now or now.revision > before.revision):

@@ -57,7 +57,7 @@ def test_an_earlier_file_opens_whole_and_carries_on(released, version):
     assert "After 3 events in 2 units" in Page("room=ABCDEF", secret=ANN).text("sentence")
 
     ann = Page("room=GHJKMN", secret=ANN)
-    assert "Submitted: Beta(2, 3)" in ann.text("card") and ann.memory["nickname"] == "Annie"
+    assert "Submitted: Beta(2, 3)" in ann.text("card") and ann.box("my_nickname") == "Annie"
     host = Page("room=GHJKMN", secret=HOST).type(my_question="More?").do("add_question").press("Next question")
     assert "More?" in ann.catch_up().do("submit").text("card")
     host.do("delete_room")

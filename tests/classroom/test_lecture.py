@@ -20,7 +20,7 @@ HOST = "f" * 32
 @pytest.fixture
 def host():
     page = Page("view=class", secret=HOST).type(my_question="Left-handed?").press("Open the room")
-    page.do("show:questions", "app:normal").type(my_question="Height?", lowest=140, highest=200, my_sigma=9)
+    page.do("show:questions").type(my_app="normal", my_question="Height?", my_lowest=140, my_highest=200, my_sigma=9)
     return page.press("Add the question").do("hide:questions")
 
 
@@ -34,7 +34,7 @@ def span(page, key):
 
 
 def revealed(host, **data):
-    return host.catch_up().press("Reveal").do("room_data").type(**data).press("Publish these data")
+    return host.catch_up().press("Reveal").type_data(**data).press("Publish these data")
 
 
 def test_students_follow_to_another_app_and_keep_their_names_and_score(host):
@@ -63,7 +63,7 @@ def test_students_follow_to_another_app_and_keep_their_names_and_score(host):
         ("Height?", "Bo", "171", "9"),
     ]
     assert [int(row["total_points"]) for row in rows] == totals * 2
-    assert host.do("show:questions").press("Show question 1").scenario.data.size == 30
+    assert host.do("show:questions").press("Show question 1").data_boxes()["trials"] == "30"
     assert "Ann predicted the data best" in bo.catch_up().text("sentence")
 
 
@@ -98,26 +98,27 @@ def test_a_question_is_reworded_in_every_round_and_keeps_its_priors(host):
 
 @pytest.mark.parametrize("app", ["normal", "gamma"])
 def test_data_that_await_publishing_outlast_the_writing_of_a_question(host, app):
-    host.press("Next question").press("Reveal").type(n=25, sample_mean=171, sigma=1.2)
-    host.do("show:questions", f"app:{app}").type(my_question="Sleep?", my_sigma=2).press("Add the question")
-    if app != "normal":
-        host.press("Enter this question&#39;s data")
-    assert (host.box("n"), host.box("sample_mean"), host.box("sigma")) == ("25", "171", "1.2")
+    host.press("Next question").press("Reveal").type_data(n=25, sample_mean=171, sigma=1.2)
+    host.do("show:questions").type(my_app=app, my_question="Sleep?", my_sigma=2).press("Add the question")
+    assert host.data_boxes() == {"n": "25", "sample_mean": "171", "sigma": "1.2"}
     assert "n=25&sample_mean=171&sigma=1.2" in host.press("Publish these data").seat.room.question.link
 
 
 @pytest.mark.parametrize("app", FAMILIES)
-@pytest.mark.parametrize("away", [["turn_to:2"], ["turn_to:3"], ["lesson:likelihood", "step:2", "send", "view:class"]])
+@pytest.mark.parametrize("away", [["turn_to:2"], ["turn_to:3"], ["lesson:likelihood", "step:2", "send", "lesson"]])
 def test_unpublished_data_wait_with_their_question(app, away):
     host = Page(f"app={app}&view=class", secret=HOST).type(my_question="First?").do("open_room")
     host.type(my_question="Alike?").do("add_question", "app:gamma").type(my_question="Other?").do("add_question")
     data = FAMILIES[app].data
     typed = {data.size.name: "40", data.result.name: "11", **({data.known.name: "1.2"} if data.known else {})}
-    host.do("stage:revealed", "room_data:own").type(**typed).do(*away)
-    assert host.scenario.observed == (len(away) > 1)
-    assert typed.items() <= host.reconnect().do("turn_to:1").given().items()
+    typed = {key.name: typed[key.name] for key in data.sufficient if key.name in typed}
+    blank = host.do("stage:revealed").data_boxes()
+    host.type_data(**typed).do(*away).do("view:class", "stage:revealed")
+    assert (typed.items() <= host.data_boxes().items()) == (len(away) > 1)
+    assert typed.items() <= host.reconnect().do("turn_to:1").data_boxes().items()
     assert not host.seat.room.question.scenario.observed
-    assert not host.do("room_data", "turn_to:2", "turn_to:1").scenario.observed
+    assert host.press("Revert").data_boxes() == blank
+    assert typed.items() <= host.back().data_boxes().items()
 
 
 @pytest.mark.parametrize(("app", "key"), [("normal", "sigma"), ("precision", "known_mean")])
@@ -129,12 +130,12 @@ def test_each_question_has_the_known_value_that_was_typed_for_it(app, key):
     assert [each.scenario.values.get(key) for each in host.seat.room.questions] == [9, 2, None, None]
     assert re.search(r"Second\? \(\w+; Known \w+ 2\)", host.text("controls"))
     assert "must be a number" in host.type(my_question="Q?", **{f"my_{key}": "x"}).do("add_question").text("alerts")
-    assert host.box(f"my_{key}") == "x" and host.do("turn_to:2").given()[key] == "2"
-    assert host.do("reuse_room").given()[key] == "9"
+    assert host.box(f"my_{key}") == "x" and student(host.do("turn_to:2"), "1").given()[key] == "2"
+    assert student(host.do("reuse_room"), "1").given()[key] == "9"
 
 
 def test_everyone_starts_at_her_robust_prior_whatever_the_questions_known_sd(host):
-    prior = host.do("view:explore").type(mean=7, sd=1, sigma=3, robust=0.2).scenario.prior
+    prior = host.do("app:normal", "view:explore").type(mean=7, sd=1, sigma=3, robust=0.2).scenario.prior
     host.do("view:class").type(my_question="Sleep?").do("add_question:shared")
     assert host.seat.room.questions[-1].scenario.prior.sd == approx(prior.sd, rel=1e-4)
 
@@ -143,9 +144,13 @@ def test_a_known_sd_that_nobody_gave_is_an_empty_box():
     host = Page("app=normal&view=class", secret=HOST)
     assert host.box("my_sigma") == ""
     student(host.type(my_question="Mass?").press("Open the room"), "1").do("submit")
-    host.catch_up().press("Reveal").type(n=25, sample_mean=640)
-    assert host.box("sigma") == "" and "need the known SD" in host.text("controls") and "Preview" not in host.text()
-    assert host.type(sigma=1).box("sigma") == "1" and "Preview" in host.text("sentence")
+    host.catch_up().press("Reveal").type_data(n=25, sample_mean=640)
+    assert (
+        host.data_boxes()["sigma"] == ""
+        and "need the known SD" in host.text("controls")
+        and "Preview" not in host.text()
+    )
+    assert host.type_data(sigma=1).data_boxes()["sigma"] == "1" and "Preview" in host.text("sentence")
     assert "The class sees" in host.press("Publish these data").text("controls")
 
 
@@ -174,10 +179,8 @@ def test_the_questions_serve_again_without_last_years_priors_or_data(host):
 def test_repeated_requests_add_one_question_and_one_round(host):
     for order in ("add_question", "next_round:1"):
         host.type(my_question="Weight?").do("stage:revealed:1")
-        link, memory = host.link, host.memory
-        count = len(host.do(order).seat.room.questions)
-        host.link, host.memory = link, memory
-        assert len(host.reconnect().do(order).seat.room.questions) == count
+        count = len(host.send(("do", order), follow=False).seat.room.questions)
+        assert len(host.repeat().seat.room.questions) == count
     assert count == 4
 
 
@@ -193,7 +196,7 @@ RANGES = [
 
 @pytest.mark.parametrize(("app", "asked", "low", "high"), RANGES)
 def test_sliders_and_elicit_start_from_the_questions_range(app, asked, low, high):
-    host = Page(f"app={app}&view=class{asked}", secret=HOST).type(my_question="Q?", lowest=low, highest=high)
+    host = Page(f"app={app}&view=class{asked}", secret=HOST).type(my_question="Q?", my_lowest=low, my_highest=high)
     page = student(host.do("open_room"), "1")
     scenario = page.scenario
     assert 0.85 < scenario.asked_scale.view(scenario.prior).between(low, high) <= 1
@@ -205,7 +208,9 @@ def test_sliders_and_elicit_start_from_the_questions_range(app, asked, low, high
     assert [float(page.do("view:elicit").box(name)) for name in ("lowest", "highest")] == [low, high]
 
 
-@pytest.mark.parametrize(("given", "said"), [({"lowest": 0}, "Give both"), ({"lowest": 5, "highest": 30}, "0 to 1")])
+@pytest.mark.parametrize(
+    ("given", "said"), [({"my_lowest": 0}, "Give both"), ({"my_lowest": 5, "my_highest": 30}, "0 to 1")]
+)
 def test_a_range_that_will_not_do_is_refused_and_the_question_kept(given, said):
     page = Page("view=class", secret=HOST).type(my_question="Q?", **given).do("open_room")
     assert said in page.text("alerts") and page.box("my_question") == "Q?" and "room" not in page.given()
@@ -243,7 +248,7 @@ def test_a_second_round_keeps_each_experts_judgements_and_shows_the_first(host):
     assert "0.5" not in host.catch_up().text("sentence")
     said = host.press("Reveal").text("sentence", "chart")
     assert "pool of 1 prior has mean 0.5" in said and "In round 1 the priors' means were 0.312 to 0.9" in said
-    assert host.do("room_data", "pool_room").scenario.experts[0][2].mean == approx(0.5)
+    assert host.do("pool_room").scenario.experts[0][2].mean == approx(0.5)
     assert records.experts(host.scenario)[0].record.said[k.JUDGED] == ((0.5, 0.5), (0.9, 0.7))
 
 
@@ -288,14 +293,15 @@ def test_everyone_goes_to_a_lesson_step_and_she_sees_how_they_got_on(host):
     assert pages[0].given()["mode"] == "0.7"
     steps_back = [pages[0].back().given() for _ in range(4)]
     assert ["lesson" in each for each in steps_back] == [True, True, True, False] and steps_back[-1]["mode"] == "0.7"
-    assert host.do("step:2").press("See the class").given().keys() == {"app", "view", "room"}
+    assert host.do("step:2").press("See the class").text("card") == ""
+    assert "How does her likelihood differ?" in host.do("view:explore").text("card")
 
 
 def test_everyone_goes_to_her_scenario_and_a_latecomer_too(host):
     ann = student(host, "1")
     host.do("app:gamma", "view:explore", "show:display").type(count=7, units=3).press("Send everyone here")
     for page in (ann.catch_up(), student(host, "2")):
-        assert page.link == host.link and page.box("mass") and "moved on" in page.do("submit").text("alerts")
+        assert page.given() == host.given() and page.box("mass") and "moved on" in page.do("submit").text("alerts")
     assert "Only the person" in ann.do("send").text("alerts")
 
 
@@ -321,7 +327,9 @@ def test_nothing_is_gained_by_having_seen_the_data(host):
 
 
 def test_a_question_takes_its_range_with_it_and_an_old_tab_does_not_bring_one(host):
-    host.do("app:beta", "show:questions").type(my_question="Rare?", lowest=0.0001, highest=0.002).do("add_question")
+    host.do("app:beta", "show:questions").type(my_question="Rare?", my_lowest=0.0001, my_highest=0.002).do(
+        "add_question"
+    )
     host.type(my_question="Bikes?").do("add_question")
     assert all(text in host.text("controls") for text in ("Rare? (Beta, 0.0001 to 0.002)", "Bikes? (Beta)"))
     host.do("turn_to:3")
@@ -338,7 +346,7 @@ def test_back_undoes_leaving(host):
 
 def test_normal_data_are_not_published_on_a_known_sd_that_nobody_gave(host):
     host.do("app:normal").type(my_question="Weight?", my_sigma=3).do("add_question", "turn_to:3")
-    assert host.scenario.data.known == 3
+    assert host.press("Reveal").data_boxes()["sigma"] == "3"
     page = Page("app=normal&view=class", secret=HOST).type(my_question="Q?").do("open_room", "stage:revealed")
-    assert "Give the known SD" in page.type(n=20, sample_mean=172).do("publish").text("alerts")
-    assert "The class sees a sample mean of 172" in page.type(sigma=1).do("publish").text("controls")
+    assert "Give the known SD" in page.type_data(n=20, sample_mean=172).do("publish").text("alerts")
+    assert "The class sees a sample mean of 172" in page.type_data(sigma=1).do("publish").text("controls")

@@ -21,7 +21,7 @@ def host():
 
 
 def student(host, secret, nickname="", **prior):
-    page = Page(f"room={host.scenario[k.ROOM].lower()}", secret=secret)
+    page = Page(f"room={host.given()['room'].lower()}", secret=secret)
     return page.do("form:shapes").type(my_nickname=nickname, **prior).do("submit")
 
 
@@ -38,12 +38,12 @@ def test_nothing_is_stored_until_a_room_is_opened():
 def test_priors_stay_hidden_until_the_reveal(host):
     ann, bo = student(host, "1", "Ann", alpha=2.125, beta=18), student(host, "2", "<i>Bo", alpha=5, beta=5)
     assert "Submitted: Beta(2.125, 18)" in ann.text("card")
-    assert "mode=" not in Page(f"room={host.scenario[k.ROOM]}", secret="3").link  # not the lecturer's own prior
+    assert "mode=" not in Page(f"room={host.given()['room']}", secret="3").link  # not the lecturer's own prior
     for page in (reloaded(host).do("show:entries"), reloaded(bo).do("view:class")):
         assert "2.125" not in "".join(page.fragments.values())
     assert "2 priors submitted" in reloaded(host).text("board")
 
-    host.do("stage:revealed").type(successes=3, trials=30).do("publish")
+    host.do("stage:revealed").type_data(successes=3, trials=30).do("publish")
     seen = reloaded(bo)
     assert "Ann predicted the data best. You are number 2 of 2." in seen.text("sentence")
     assert "Your posterior" in seen.text("chart")
@@ -53,8 +53,8 @@ def test_priors_stay_hidden_until_the_reveal(host):
 
 
 def test_the_lecturer_resumes_with_the_rooms_data(host):
-    host.do("stage:revealed").type(successes=3, trials=30).do("publish")
-    assert Page(f"room={host.scenario[k.ROOM]}", secret=HOST).scenario.data.size == 30
+    host.do("stage:revealed").type_data(successes=3, trials=30).do("publish")
+    assert Page(f"room={host.given()['room']}", secret=HOST).data_boxes() == {"successes": "3", "trials": "30"}
 
 
 def test_resubmitting_replaces_and_locking_stops_it(host):
@@ -83,7 +83,9 @@ def test_only_the_owner_may(host, action):
 
 def test_results_download_and_the_pool_goes_to_elicit(host):
     student(host, "1", "=cmd()", alpha=2, beta=18), student(host, "2", alpha=5, beta=5)
-    _, text = host.do("stage:revealed").type(successes=3, trials=30).do("publish").do("download_room").reply["download"]
+    _, text = (
+        host.do("stage:revealed").type_data(successes=3, trials=30).do("publish").do("download_room").reply["download"]
+    )
     first, second = csv.DictReader(io.StringIO(text.removeprefix("\ufeff")))
     assert (first["nickname"], first["rank"], second["posterior_alpha"]) == ("'=cmd()", "1", "8")
     assert float(second["log_marginal_likelihood"]) == approx(stats.betabinom.logpmf(3, 30, 5, 5))
@@ -143,62 +145,68 @@ def test_a_student_who_looks_at_another_app_comes_back_to_the_room(host):
 
 def test_two_with_one_nickname_are_told_apart(host):
     student(host, "1", "Ana", alpha=5, beta=5), student(host, "2", "Ana", alpha=2, beta=18)
-    assert "Ana (2) predicted" in host.do("stage:revealed").type(successes=3, trials=30).do("publish").text("sentence")
+    assert "Ana (2) predicted" in host.do("stage:revealed").type_data(successes=3, trials=30).do("publish").text(
+        "sentence"
+    )
 
 
 def test_a_room_can_start_everyone_from_a_prior_on_the_right_scale():
     host = Page("app=normal&mean=170&sd=30&sigma=8&view=class", secret=HOST)
     host.type(my_question="Height?").do("open_room:shared", "view:explore").type(mean=150, sigma=2)
-    assert "mean=170&sd=30&sigma=8" in Page(f"room={host.scenario[k.ROOM]}", secret="1").link
+    assert "mean=170&sd=30&sigma=8" in Page(f"room={host.given()['room']}", secret="1").link
 
 
 def room_of(page):
-    return own_store().owned(page.scenario[k.ROOM], HOST).question
+    return own_store().owned(page.given()["room"], HOST).question
 
 
 @pytest.fixture
 def published(host):
     student(host, "1", "Ann", alpha=2, beta=18), student(host, "2", "Bo", alpha=5, beta=5)
-    return host.do("stage:revealed").type(successes=3, trials=30).do("publish")
+    return host.do("stage:revealed").type_data(successes=3, trials=30).do("publish")
 
 
 def test_only_publishing_from_class_changes_a_rooms_data(published):
-    second_tab, before = Page(f"room={published.scenario[k.ROOM]}", secret=HOST), room_of(published).link
-    published.do("view:explore").type(successes=29).do("observe:1", "posterior_as_prior").type(trials=4)
+    second_tab, before = Page(f"room={published.given()['room']}", secret=HOST), room_of(published).link
+    published.do("view:explore").type(successes=29, trials=30).do("observe:1", "posterior_as_prior").type(trials=4)
     second_tab.do("view:explore", "clear_data", "publish")
     assert "published from Class" in second_tab.text("alerts")
     assert room_of(published).link == before == "app=beta&successes=3&trials=30"
     assert "After 3 successes in 30 trials" in published.do("view:class").text("sentence")
     assert published.scenario.data.size == 4
-    assert published.do("room_data").scenario.data.size == 30
+    assert published.data_boxes() == {"successes": "3", "trials": "30"}
 
 
 def test_half_entered_data_announce_no_winner(host):
     ann = student(host, "1", "Ann", alpha=2, beta=18)
-    host.do("stage:revealed").type(trials=30)
+    host.do("stage:revealed").type_data(trials=30)
     assert "Preview: after 0 successes in 30 trials" in host.text("sentence")
     assert "predicted the data best" not in host.text() + reloaded(ann).text()
     assert "Give the successes first" in host.do("publish").text("alerts")
-    assert "not done" in host.type(successes=31).do("publish").text("alerts") and not room_of(host).scenario.observed
-    assert "Only the person who opened" in reloaded(ann).type(trials=5).do("publish").text("alerts")
+    assert (
+        "“Successes” has not been" in host.type_data(successes=31).do("publish").text("alerts")
+        and not room_of(host).scenario.observed
+    )
+    assert "Only the person who opened" in reloaded(ann).type(data1_trials=5).do("publish").text("alerts")
 
 
 def test_the_lecturers_other_tabs_follow_the_room_and_keep_what_was_typed_in_them(published):
-    idle, busy = (Page(f"room={published.scenario[k.ROOM]}", secret=HOST) for _ in range(2))
-    busy.type(trials=99)
-    published.type(successes=20).do("publish")
+    idle, busy = (Page(f"room={published.given()['room']}", secret=HOST) for _ in range(2))
+    busy.type_data(trials=99)
+    published.type_data(successes=20).do("publish")
     for tab in (idle, busy):
-        assert "After 20 successes in 30 trials" in tab.reconnect().send().text("sentence")
-    assert (idle.scenario.data.result, busy.scenario.data.size) == (20, 99)
+        assert "class sees 20 successes in 30 trials" in tab.reconnect().send().text("controls")
+    assert "After 20 successes in 30 trials" in idle.text("sentence")
+    assert (idle.data_boxes()["successes"], busy.data_boxes()) == ("20", {"successes": "3", "trials": "99"})
 
 
 def test_data_typed_during_an_outage_wait_to_be_published(published):
-    assert published.reconnect().type(trials=40).scenario.data.size == 40
+    assert published.reconnect().type_data(trials=40).data_boxes()["trials"] == "40"
     assert room_of(published.reconnect().do("publish")).scenario.data.size == 40
 
 
 def test_entering_a_room_again_keeps_the_pool_taken_from_it(published):
-    code = published.scenario[k.ROOM]
+    code = published.given()["room"]
     published.do("pool_room").type(rationale="Two seasons").do("view:class", f"join:{code}", "pool_room")
     published.do("view:class", f"join:{code}", "delete_room")
     assert [name for name, _, _ in published.scenario.experts] == ["Ann", "Bo"]
@@ -206,20 +214,18 @@ def test_entering_a_room_again_keeps_the_pool_taken_from_it(published):
 
 
 def test_joining_another_apps_room_keeps_the_work_in_this_one(host):
-    page = Page("app=gamma&shape=7&view=class", secret="1").do(f"join:{host.scenario[k.ROOM]}")
+    page = Page("app=gamma&shape=7&view=class", secret="1").do(f"join:{host.given()['room']}")
     assert page.scenario.family.name == "beta" and "shape=7" in page.do("app:gamma").link
 
 
 def test_opening_a_room_twice_over_a_dropped_connection_opens_one():
     page = Page("view=class", secret=HOST).type(my_question="Q?")
-    link, memory = page.link, page.memory
-    first = page.do("open_room").link
-    page.link, page.memory = link, memory
-    assert page.reconnect().do("open_room").link == first and len(own_store().rooms_of([HOST])) == 1
+    first = page.send(("do", "open_room"), follow=False).link
+    assert page.repeat().link == first and len(own_store().rooms_of([HOST])) == 1
 
 
 def test_a_refused_prior_or_an_example_is_never_submitted(host):
-    page = Page(f"room={host.scenario[k.ROOM]}", secret="1").type(mode=15).do("submit")
+    page = Page(f"room={host.given()['room']}", secret="1").type(mode=15).do("submit")
     assert "from 0 to 1, not “15”" in page.text("alerts") and "uses “Prior mode”" in page.text("alerts")
     assert "A fit needs" in page.do("dismiss", "view:elicit", "example:1", "submit").text("alerts")
     assert not room_of(host).entries

@@ -17,24 +17,24 @@ from explorer.scenario.scenario import Scenario
 from explorer.scenario.sides import exchanged, other_name
 from explorer.scenario.state import State
 
-_ASKED = names(k.ASK, k.DIRECTION, *ON_ASKED_SCALE) | {other_name(key.name) for key in ON_ASKED_SCALE}
-_PRIORS_ASIDE = names(k.PINS, k.PIN_NAMES, k.DESIGN, k.ROOM, k.LESSON, k.STEP, k.ANSWER)
+ASKED = names(k.ASK, k.DIRECTION, *ON_ASKED_SCALE) | {other_name(key.name) for key in ON_ASKED_SCALE}
+_PRIORS_ASIDE = names(k.PINS, k.PIN_NAMES, k.DESIGN, k.LESSON, k.STEP, k.ANSWER)
 _RECORD = EXPERTS | names(k.CONSENSUS, k.DRAFT, k.AGREED)
 _MOST_KEPT = 200_000  # characters, which every request carries
 
 
 @action("app", changes=names(k.VIEW, k.LESSON, k.STEP, k.ANSWER))
 def switch_app(state: State, name: str) -> None:
-    """Each app keeps its own scenario. A place in a room goes along."""
+    """Each app keeps its own scenario."""
     scenario, memory, name = state.scenario, state.memory, link.APP.read(name)
-    left = link.write(scenario, leave_out=names(k.LESSON, k.STEP, k.ANSWER, k.ROOM))
+    left = link.write(scenario, leave_out=names(k.LESSON, k.STEP, k.ANSWER))
     apps = memory.apps | {scenario.family.name: left}
     restored = link.read(apps.pop(name, f"app={name}")).scenario
     if sum(map(len, apps.values())) > _MOST_KEPT:
         raise InputError("This page cannot keep so many long scenarios. Open the other app in a new tab.")
     view = scenario[k.VIEW] if scenario[k.VIEW] in k.VIEW.options else k.VIEW.default
     state.set_aside("refused", memory.refused)
-    state.scenario = link.changed(changes.with_choice(restored, k.VIEW, view), {k.ROOM.name: scenario[k.ROOM]})
+    state.scenario = changes.with_choice(restored, k.VIEW, view)
     memory.apps, memory.refused = apps, state.aside("refused")
     state.set_aside("refused", {})
 
@@ -140,7 +140,7 @@ def carry(state: State, _: str) -> None:
         )
 
 
-@action("ask", reads=_ASKED, changes=_ASKED, replaces=True)
+@action("ask", reads=ASKED, changes=ASKED, replaces=True)
 def switch_asked_scale(state: State, name: str) -> None:
     scenario = state.scenario
     scale = scenario.family.scale_named(scenario.keys[k.ASK.name].read(name))

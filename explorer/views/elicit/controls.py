@@ -33,7 +33,7 @@ from explorer.views.widgets import Button, Chips, Hint, Pick, Widget, row
 
 def sections(controls: Controls) -> list[Widget]:
     scenario = controls.scenario
-    in_room, begun = bool(scenario[k.ROOM]), scenario.method in fitting.methods_begun(scenario)
+    is_wanted, begun = controls.state.is_prior_wanted, scenario.method in fitting.methods_begun(scenario)
     steps: list[Widget] = [
         section(
             "extremes",
@@ -48,7 +48,7 @@ def sections(controls: Controls) -> list[Widget]:
             "2. Your judgements",
             row(
                 controls.pick(k.METHOD, "menu", quiet=True),
-                None if in_room else Button("Show an example", show_example.order(1), "quiet", enabled=not begun),
+                None if is_wanted else Button("Show an example", show_example.order(1), "quiet", enabled=not begun),
             ),
             *_judgements(controls),
             *_kind(controls),
@@ -64,7 +64,9 @@ def sections(controls: Controls) -> list[Widget]:
         controls.folded("experts", "Pool several experts", lambda: panel_controls.experts(controls)),
         panels.names_section(controls),
     ]
-    return steps[:2] if in_room else [*panel_controls.edit_notice(scenario), *steps]  # in a room, the fit is submitted
+    if is_wanted:  # Whoever wants the fit offers the way to use it.
+        return steps[:2]
+    return [*panel_controls.edit_notice(scenario), *steps]
 
 
 def _kind(controls: Controls) -> Iterator[Widget]:

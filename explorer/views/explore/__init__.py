@@ -23,5 +23,5 @@ EXPLORE = View(
     may_use=_range_ends,
     has_own_numbers=False,
 )
-# A page with rooms draws the room in its place.
+# In the full app, another module draws its own screen in place of this one.
 CLASS = replace(EXPLORE, tab="class", from_curves=None, sweep=None, may_use=lambda scenario, _: ())

@@ -30,7 +30,7 @@ def sections(controls: Controls) -> list[Widget]:
 
 
 def _can_add_group(controls: Controls) -> bool:
-    return bool(controls.scenario.family.contrasts) and not controls.scenario[k.ROOM]
+    return bool(controls.scenario.family.contrasts) and not controls.state.is_prior_wanted
 
 
 def _display(controls: Controls) -> Iterator[Widget]:

@@ -8,7 +8,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.actions.groups import choose_group, exchange_groups, remove_group, switch_contrast
 from explorer.scenario.examples import typical
 from explorer.scenario.sides import exchanged, other_name
-from explorer.scenario.state import FOR_SECOND, State
+from explorer.scenario.state import FOR_SECOND
 from explorer.views import panels
 from explorer.views.controls import Controls, Span, round_span, section
 from explorer.views.prior_panel import prior_section
@@ -35,9 +35,8 @@ def of_second(controls: Controls, build: Build, *, beside_first: bool = False) -
     state, spans = controls.state, controls.spans
     memory = replace(state.memory, refused=exchanged(state.memory.refused))
     own = {name[1]: span for name, span in spans.items() if isinstance(name, tuple) and name[0] == FOR_SECOND}
-    swapped = Controls(
-        State(state.scenario.b, memory, state.services), own, exchanged(controls.examples), controls.awaited
-    )
+    second = replace(state, scenario=state.scenario.b, memory=memory)
+    swapped = Controls(second, own, exchanged(controls.examples), controls.awaited)
     whose = f", {state.scenario.group_names[1]}" * beside_first
     widgets = [_renamed(widget, whose) for widget in build(swapped) if widget]
     spans.update({(FOR_SECOND, name): span for name, span in own.items()})

@@ -1,11 +1,10 @@
 """How another module takes part in an explorer's page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from explorer.charts.steady import Steady
 from explorer.scenario import link
-from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.views.controls import Controls
 from explorer.views.sheet import Sheet
@@ -28,13 +27,20 @@ class Companion:
     def read_link(self, text: str, state: State) -> link.Reading | None:
         return None
 
+    def recall(self, state: State, address: str) -> None:
+        """Adds its own state to the services, from the page's address and memory, as each request begins."""
+
+    def record(self, state: State) -> Mapping[str, str]:
+        """Puts its own state back in the page's memory, and returns any keys that it has for the address."""
+        return {}
+
     def follow(self, state: State) -> None:
         """Before a request's edits, and after each action."""
 
-    def after_typing(self, before: Scenario, state: State) -> None:
-        pass
+    def type_in(self, state: State, typed: Mapping[str, str]) -> None:
+        """Takes whichever of the edits are to its own boxes."""
 
-    def is_quick(self, scenario: Scenario) -> bool:
+    def is_quick(self, state: State) -> bool:
         """Whether a slider's move will take it no time to speak of."""
         return True
 

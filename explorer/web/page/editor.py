@@ -36,6 +36,7 @@ class Frame:
     failed: bool = False
     snapshot: dict[str, Any] = field(default_factory=dict)
     replaced: list[dict[str, Any]] = field(default_factory=list)  # snapshots for the browser's history
+    was_moved: bool = False  # by another module, and not by the page's own user
     resets_axes: bool = False
     resets_sliders: bool = False
 
@@ -55,7 +56,7 @@ class Editor:
             request.link == self._link
             and is_plain(scenario)
             and all(isinstance(keys.get(box), Number | Flag) for box in (*dict(request.edits), *request.memory.refused))
-            and all(companion.is_quick(scenario) for companion in self._companions)
+            and all(companion.is_quick(self._last) for companion in self._companions)
         )
 
     def apply(self, request: Request) -> Frame:
@@ -68,6 +69,10 @@ class Editor:
     def _edited(self, request: Request) -> Frame:
         last, services = self._last, [companion.service for companion in self._companions]
         state = State(last.scenario, request.memory, services, [] if request.edits else last.problems, last.refusals)
+        state.request_id = request.id
+        state.is_being_edited = bool(request.edits) or request.dragging
+        for companion in self._companions:
+            companion.recall(state, request.link)
         frame, is_opening = Frame(request, state), request.link != self._link
         if is_opening:
             self._open(request.link, state)
@@ -83,7 +88,7 @@ class Editor:
                 for typed in _in_turns(run):
                     self._type(typed, state, frame)
         frame.resets_axes |= is_opening or _framing(state.scenario) != framing
-        frame.snapshot = _snapshot(state)
+        frame.snapshot = self._snapshot(state)
         self._last, self._link = state, frame.snapshot["link"]
         return frame
 
@@ -100,20 +105,21 @@ class Editor:
             state.memory.opened = panels.sections_in_use(state.scenario)
 
     def _follow(self, state: State, frame: Frame) -> None:
-        before, memory = state.scenario, copy(state.memory)
+        before = State(state.scenario, copy(state.memory), [copy(service) for service in state.services])
         for companion in self._companions:
             with state.reporting():
                 companion.follow(state)
         if state.was_moved:
-            if not state.is_new and before != state.scenario:
-                frame.replaced.append(_snapshot(State(before, memory)))
-            frame.resets_axes, state.was_moved = True, False
+            if not state.is_new and before.scenario != state.scenario:
+                frame.replaced.append(self._snapshot(before))
+            frame.resets_axes = frame.was_moved = True
+            state.was_moved = False
 
     def _type(self, typed: dict[str, str], state: State, frame: Frame) -> None:
-        before, earlier = state.scenario, _snapshot(state) if k.HISTORY in state.scenario else None
+        earlier = self._snapshot(state) if k.HISTORY in state.scenario else None
         boxes.type_in(state, typed)
         for companion in self._companions:
-            companion.after_typing(before, state)
+            companion.type_in(state, typed)
         if earlier and k.HISTORY not in state.scenario:
             frame.replaced.append(earlier)
 
@@ -134,20 +140,28 @@ class Editor:
             if action.pauses and not is_tick:
                 state.memory.playing = ""
             if begins_stroke:
-                frame.replaced.append(_snapshot(state))
+                frame.replaced.append(self._snapshot(state))
             ends_lesson = action is switch_app and k.LESSON in state.scenario
-            earlier = _snapshot(state) if action.replaces or ends_lesson else None
+            earlier = self._snapshot(state) if action.replaces or ends_lesson else None
             if is_for_second and (action.changes is EVERYTHING or action is switch_app):
                 raise InputError("That is not done for one group. Reload the page.")
             with state.second_first() if is_for_second else nullcontext():
                 action.perform(state, argument)
-            if earlier and (link.write(state.scenario), state.memory.refused) != _work(earlier):
+            if earlier and _work(self._snapshot(state)) != _work(earlier):
                 frame.replaced.append(earlier)
                 frame.resets_sliders = True
             if not action.keeps_carried:
                 state.memory.carried = ""
         boxes.type_in(state, {})
         self._follow(state, frame)
+
+    def _snapshot(self, state: State) -> dict[str, Any]:
+        """Return the page's address and memory, which are all that the browser needs to come back to it."""
+        address = [link.write(state.scenario)]
+        for companion in self._companions:
+            if keys := companion.record(state):
+                address.append(link.query(keys))
+        return {"link": "&".join(address), "memory": _MEMORY.dump_python(state.memory, exclude_defaults=True)}
 
 
 def is_plain(scenario: Scenario) -> bool:
@@ -167,12 +181,10 @@ def _in_turns(edits: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
     return turns
 
 
-def _snapshot(state: State) -> dict[str, Any]:
-    return {"link": link.write(state.scenario), "memory": _MEMORY.dump_python(state.memory, exclude_defaults=True)}
-
-
-def _work(snapshot: dict[str, Any]) -> tuple[str, dict[str, str]]:
-    return snapshot["link"], snapshot["memory"].get("refused", {})
+def _work(snapshot: dict[str, Any]) -> tuple[object, ...]:
+    """Return the parts of a snapshot that hold what the user has given."""
+    memory = snapshot["memory"]
+    return snapshot["link"], memory.get("refused"), memory.get("modules")
 
 
 def _framing(scenario: Scenario) -> tuple[object, ...]:

@@ -38,8 +38,8 @@ class LessonCard(Companion):
             state.memory.opened = self._guide.step(name, reading.scenario[k.STEP]).sections or None
         return reading
 
-    def is_quick(self, scenario: Scenario) -> bool:
-        return scenario[k.LESSON] != OWN_FILE
+    def is_quick(self, state: State) -> bool:
+        return state.scenario[k.LESSON] != OWN_FILE
 
     def screen(self, controls: Controls, steady: Steady) -> Screen | None:
         return calibration_screen.screen(Round.of(controls.scenario)) if self._has_page(controls.scenario) else None
@@ -48,7 +48,7 @@ class LessonCard(Companion):
         scenario = controls.scenario
         if self._has_page(scenario):
             fragments |= {"tabs": "", "examples": ""}  # they belong to the scenario that waits behind it
-        elif scenario[k.LESSON] and not self._guide.is_calibrating(scenario):
+        elif scenario[k.LESSON] and not CLASS.is_open(scenario):
             with suppress(InputError):  # reading the link has already said what is wrong
                 fragments["card"] = self._card(scenario)
 

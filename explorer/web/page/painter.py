@@ -50,7 +50,7 @@ class Painter:
             uses_curves(frame)
             and scenario[k.INTERVAL] == k.INTERVAL.default
             and is_plain(scenario)
-            and all(companion.is_quick(scenario) for companion in self._companions)
+            and all(companion.is_quick(frame.state) for companion in self._companions)
         )
 
     def draw(self, frame: Frame, curves: Curves | None) -> Reply:
@@ -61,7 +61,8 @@ class Painter:
                 fragments = self._fragments(frame, state, curves) if state else {}
                 fragments["read-out"] = layout.read_out(self._sheet, request.size, request.pointer)
                 extras: Reply = {"replaced": frame.replaced, "download": state and state.download}
-                extras["more"] = state and self._sheet.progress is not None
+                extras["more"] = state and (state.move_waits or self._sheet.progress is not None)
+                extras["moved"] = frame.was_moved
                 extras |= self._for_dragging(frame)
                 return reply | frame.snapshot | {name: v for name, v in extras.items() if v} | {"fragments": fragments}
         except Exception:
@@ -122,11 +123,8 @@ class Painter:
         for companion in self._companions:
             if screen := companion.screen(controls, self._steady):
                 return screen
-        view, drawn = views.view_of(controls.scenario), with_file_history(controls.state)
-        sheet = view.shown(drawn, self._steady, controls.examples, curves)
-        if sheet.problem and not sheet.charts:  # the prior and the data are the cause, so they are shown with it
-            sheet.charts = views.explore_for(drawn).shown(drawn, self._steady, {}, None).charts[:1]
-        return Screen(view.controls(controls), sheet)
+        sheet = views.sheet_on_page(with_file_history(controls.state), self._steady, controls.examples, curves)
+        return Screen(views.view_of(controls.scenario).controls(controls), sheet)
 
 
 def uses_curves(frame: Frame) -> bool:

@@ -42,6 +42,7 @@ class Request(BaseModel):
     """`edits` are in order: a key and its new text, or "do" and an action."""
 
     seq: int
+    id: Name = ""  # random, and kept if the request has to be sent again
     link: str
     edits: list[tuple[Name, Short]] = Field(default_factory=list, max_length=50)
     memory: Memory = Field(default_factory=Memory)

@@ -1,32 +1,38 @@
 """A room on the page: the Class view, and a card in the others."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from urllib.parse import urlsplit
 
 import segno
 from markupsafe import Markup
+from pydantic import TypeAdapter, ValidationError
 
 from explorer.base.errors import InputError
 from explorer.charts.steady import Steady
-from explorer.classroom import actions, cards, following, host_panels, results
-from explorer.classroom.room import Progress, Room
+from explorer.classroom import cards, data_boxes, following, host_panels, results
+from explorer.classroom.room import Progress, Room, fingerprint
 from explorer.classroom.seat import Seat
-from explorer.lessons.guide import OWN_FILE, Guide, go_to_step
+from explorer.classroom.state import OWN_BOX, ClassState
+from explorer.lessons.guide import Guide
+from explorer.scenario import link
 from explorer.scenario import link_keys as k
-from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.views.controls import Controls
 from explorer.views.explore import CLASS
 from explorer.views.sheet import Sheet
-from explorer.views.widgets import Button, Hint, Widget
+from explorer.views.widgets import Hint, Widget
 from explorer.web.page.companion import Companion, Screen
 from explorer.web.page.protocol import Identity
+from explorer.web.page.sending import send_button
 from explorer.web.page.templating import macro
 from explorer.web.page.widget_html import Fragments, emit
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_NAME = "class"  # of its part of the page's memory, which www/room.js reads too
+_STATE = TypeAdapter(ClassState)
 
 
 class RoomScreen(Companion):
@@ -39,17 +45,34 @@ class RoomScreen(Companion):
     def identify(self, identity: Identity) -> None:
         self._seat.known_secret, self._seat.keys, self._own_address = identity.secret, identity.keys, identity.address
 
+    def recall(self, state: State, address: str) -> None:
+        try:
+            own = _STATE.validate_python(state.memory.modules.get(_NAME, {}))
+        except ValidationError:
+            own = ClassState()
+        own.room = link.pairs(address).get(link.ROOM, "").strip()
+        state.services = [*state.services, own]
+
+    def record(self, state: State) -> dict[str, str]:
+        own = state.service(ClassState)
+        remembered = _STATE.dump_python(own, mode="json", exclude={"room"}, exclude_defaults=True)
+        if remembered or _NAME in state.memory.modules:
+            state.memory.modules = state.memory.modules | {_NAME: remembered}
+        return {link.ROOM: own.room} if own.room else {}
+
     def follow(self, state: State) -> None:
         following.follow_room(self._seat, state)
 
-    def after_typing(self, before: Scenario, state: State) -> None:
-        if state.scenario.data != before.data:
-            state.memory.previewing = CLASS.is_open(state.scenario)
+    def type_in(self, state: State, typed: Mapping[str, str]) -> None:
+        own = state.service(ClassState)
+        for box, text in typed.items():
+            if box.startswith(OWN_BOX):
+                own.fill(box.removeprefix(OWN_BOX), text)
         if self._seat.is_host:
-            following.keep_unpublished(state, self._seat.current_room)
+            data_boxes.type_in(own, self._seat.current_room, typed)
 
-    def is_quick(self, scenario: Scenario) -> bool:
-        return self._seat.is_up_to_date and scenario[k.ROOM] == self._seat.code
+    def is_quick(self, state: State) -> bool:
+        return following.is_up_to_date(self._seat, state)
 
     def screen(self, controls: Controls, steady: Steady) -> Screen | None:
         if not CLASS.is_open(controls.scenario):
@@ -73,7 +96,7 @@ class RoomScreen(Companion):
         if not (room := seat.room) or CLASS.is_open(state.scenario):
             return
         if seat.is_host:
-            card = cards.host_card(state, room, seat.owner, _send_button(state), _tally(controls, room))
+            card = cards.host_card(state, room, seat.owner, send_button(state), _tally(controls, room))
         else:
             card = cards.student_card(state, room, seat.owner)
             if room.sent:
@@ -86,7 +109,9 @@ class RoomScreen(Companion):
             rooms = seat.store.rooms_of(seat.secrets)
         except InputError as error:
             problem = str(error)
-        welcome = macro("room", "welcome")(self._address(controls.state)[0])
+        owners = {room.owner for room in rooms}
+        owns_rooms = None if problem else [fingerprint(secret) in owners for secret in seat.secrets]
+        welcome = macro("room", "welcome")(self._address(controls.state)[0], owns_rooms)
         return Screen(host_panels.lobby(controls, rooms, has_keys=bool(seat.keys)), Sheet(problem=problem), welcome)
 
     def _invitation(self, room: Room, state: State) -> str:
@@ -101,11 +126,15 @@ class RoomScreen(Companion):
             return None
         if not self._seat.is_host:
             return results.for_student(room, question, self._seat.owner)
-        own = state.scenario
-        has_data = own.family is question.scenario.family and not (own.lacking_data or own.lacks_known)
-        if question is room.question and state.memory.previewing and has_data:
-            return results.preview(room, own.data, steady)
-        return results.for_lecturer(room, question, steady)
+        if question is not room.question:
+            return results.for_lecturer(room, question, steady)
+        page = data_boxes.entered(state.service(ClassState), question)
+        entered = page.scenario
+        if entered.data == question.scenario.data or entered.lacking_data or entered.lacks_known:
+            sheet = results.for_lecturer(room, question, steady)
+        else:
+            sheet = results.preview(room, entered.data, steady)
+        return replace(sheet, problem=data_boxes.problem(page))
 
     def _address(self, state: State) -> tuple[str, list[str]]:
         """Where students can reach this server, or nothing if they cannot; and the others that might do."""
@@ -114,18 +143,10 @@ class RoomScreen(Companion):
         except ValueError:
             return "", []
         known = self._shared() if is_local else [self._own_address]
-        chosen = state.memory.address if state.memory.address in known else next(iter(known), "")
+        chosen = state.service(ClassState).address
+        if chosen not in known:
+            chosen = next(iter(known), "")
         return chosen, [address for address in known if address != chosen]
-
-
-def _send_button(state: State) -> Widget:
-    if not (lesson := state.scenario[k.LESSON]):
-        return Button("Send everyone here", actions.send.order())
-    if lesson == OWN_FILE and OWN_FILE not in state.service(Guide).served:
-        return Hint("Students do not have this lesson's file. To send them to it, start the app with --lessons.")
-    afresh = go_to_step.order(int(state.scenario[k.STEP]))
-    what = "set" if state.service(Guide).is_calibrating(state.scenario) else "step"
-    return Button(f"Send everyone to this {what}", f"{afresh} {actions.send.order()}")
 
 
 def _tally(controls: Controls, room: Room) -> list[Widget]:
