@@ -1,6 +1,9 @@
 """Where long work lets a server put it aside or drop it. With no server, these do nothing."""
 
+import threading
 from contextvars import ContextVar
+
+_WAKE_SECONDS = 0.5  # how soon a waiting job notices that it has been dropped
 
 
 class Pacer:
@@ -9,6 +12,9 @@ class Pacer:
 
     def step_aside(self) -> None:
         """Called before waiting for something other than the processor."""
+
+    def end_if_dropped(self) -> None:
+        """Called now and then during such a wait. It may raise to end the work."""
 
 
 PACER: ContextVar[Pacer] = ContextVar("pacer", default=Pacer())  # noqa: B039
@@ -20,3 +26,12 @@ def checkpoint() -> None:
 
 def step_aside() -> None:
     PACER.get().step_aside()
+
+
+class PolitelyWaiting(threading.Condition):
+    """A job that waits for another gives up its turn first, since the other may need that turn to finish."""
+
+    def wait(self, timeout: float | None = None) -> bool:
+        PACER.get().end_if_dropped()
+        step_aside()
+        return super().wait(timeout or _WAKE_SECONDS)

@@ -2,20 +2,21 @@
 
 import math
 from dataclasses import replace
-from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.base.formatting import counted
+from explorer.base.sharing import shared
 from explorer.charts.axis import Axis
-from explorer.charts.chart import Bundle, Chart, Mark
+from explorer.charts.chart import Bundle, Chart
 from explorer.charts.density import HEADROOM, Curve, bundle, density_lines, value_axis
 from explorer.charts.steady import Steady
 from explorer.classroom.room import Question
-from explorer.classroom.scores import outcome
+from explorer.classroom.scores import Outcome, published_outcome
 from explorer.scenario import link_keys as k
 from explorer.scenario.ranges import natural_range
-from explorer.stats.model import Data
+from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.updating import HOPELESS
 from explorer.views import wording
@@ -24,12 +25,17 @@ CURVES_ON_A_PHONE = 25
 _LONGEST_TITLE = 45
 
 
-def class_chart(question: Question, before: Question | None, data: Data, steady: Steady, most_curves: int) -> Chart:
-    pool, found, scenario = question.pool, outcome(question, data), question.scenario
+class ClassChart(NamedTuple):
+    whole: Chart
+    for_phones: Chart  # with fewer faint curves, so that it is light enough to send to the whole hall at once
+
+
+def class_chart(question: Question, before: Question | None, found: Outcome | None, steady: Steady) -> ClassChart:
+    pool, scenario = question.pool, question.scenario
     curves = [Curve(pool, "prior", "solid", "Pool")]
     if before and before.entries:
         curves.insert(0, Curve(before.pool, "ink", "thin", f"Round {before.round}"))
-    likelihood = scenario.group.with_data(data).likelihood() if found else None
+    likelihood = scenario.group.with_data(found.data).likelihood() if found else None
     if found and likelihood:
         curves.insert(0, Curve(likelihood, "likelihood", "broad", "Likelihood"))
         curves.append(Curve(found.posterior, "posterior", "dashed", "Pool's posterior"))
@@ -53,15 +59,20 @@ def class_chart(question: Question, before: Question | None, data: Data, steady:
     if not pool.has_atoms:
         most = HEADROOM * max(4 * usual, curves[0].shape(x).top if found else 0)
         y = replace(y, high=steady.limits(y.label, 0, min(y.high, most or y.high))[1])
-    every = math.ceil(len(question.entries) / most_curves)
-    marks: list[Mark] = [*(replace(each, x=each.x[::every], y=y.per * each.y[::every]) for each in crowd), *lines]
-    discrete = [prior.atoms for _, prior in pool.components[::every] if prior.has_atoms]
-    marks[:0] = [Bundle(np.outer(at, (1, 1)), np.outer(chances, (0, 1)), "prior", faint) for at, chances in discrete]
-    return Chart(f"Density chart: {counted(len(question.entries), 'priors')} and their pool", x, y, marks)
+
+    def with_curves_of(people: slice) -> Chart:
+        discrete = [prior.atoms for _, prior in pool.components[people] if prior.has_atoms]
+        stems = [Bundle(np.outer(at, (1, 1)), np.outer(chances, (0, 1)), "prior", faint) for at, chances in discrete]
+        hairs = [replace(each, x=each.x[people], y=y.per * each.y[people]) for each in crowd]
+        description = f"Density chart: {counted(len(question.entries), 'priors')} and their pool"
+        return Chart(description, x, y, [*stems, *hairs, *lines])
+
+    every = math.ceil(len(question.entries) / CURVES_ON_A_PHONE)
+    return ClassChart(with_curves_of(slice(None)), with_curves_of(slice(None, None, every)))
 
 
 def students_chart(question: Question, before: Question | None, own: int | None) -> Chart:
-    chart, found = _shared_chart(question, before), outcome(question, question.scenario.data)
+    chart, found = published_chart(question, before).for_phones, published_outcome(question)
     if own is None:
         return chart
     curves = [Curve(question.pool.components[own][1], "ink", "solid", "Your prior")]
@@ -77,24 +88,23 @@ def students_chart(question: Question, before: Question | None, own: int | None)
 
 
 def off_the_chart(question: Question, x: Axis) -> int:
-    lows, highs = _ends(question)
+    lows, highs = _ends(question.pool)
     return int(((highs < x.low) | (lows > x.high)).sum())
 
 
-@lru_cache(maxsize=16)
-def _shared_chart(question: Question, before: Question | None) -> Chart:
-    """The same for everyone, and light enough to send to every phone in the hall at once."""
-    return class_chart(question, before, question.scenario.data, Steady(), CURVES_ON_A_PHONE)
+@shared(most=8)
+def published_chart(question: Question, before: Question | None) -> ClassChart:
+    return class_chart(question, before, published_outcome(question), Steady())
 
 
-@lru_cache(maxsize=32)
-def _ends(question: Question) -> Array:
-    return question.pool.stack.quantile(np.array([[0.005], [0.995]])).clip(-1e100, 1e100)
+@shared(most=32)
+def _ends(pool: Mixture) -> Array:
+    return pool.stack.quantile(np.array([[0.005], [0.995]])).clip(-1e100, 1e100)
 
 
 def _in_sight(question: Question) -> list[float]:
     """The question's range, most people's priors, and whatever else is near those."""
-    lows, highs = ends = _ends(question)
+    lows, highs = ends = _ends(question.pool)
     core = list(natural_range(question.scenario) or ())
     margin = 0.5 if core else 2
     if len(lows) > 2:

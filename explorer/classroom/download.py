@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from explorer.base.formatting import rounded
 from explorer.classroom.room import Question, Room
-from explorer.classroom.scores import outcome, scored, standings
+from explorer.classroom.scores import published_outcome, scored, standings
 from explorer.exports.tables import csv_text
 from explorer.families.notation import written
 from explorer.stats.distributions.distribution import Distribution
@@ -24,8 +24,8 @@ def as_csv(room: Room) -> str:
 
 def _rows(room: Room, question: Question) -> Iterator[_Row]:
     scenario = question.scenario
-    found, totals = outcome(question, scenario.data), standings(room)
-    points = found.points.tolist() if found and question in scored(room) else None
+    found, totals = published_outcome(question), standings(room)
+    points = scored(room).get(question)
     for place, entry in enumerate(question.entries):
         prior = question.prior_at(place)
         row: _Row = {"nickname": room.names[entry.owner], **_figures("prior", prior, question)}

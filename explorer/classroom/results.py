@@ -1,17 +1,25 @@
 """A revealed question: everyone's prior, their pool, who predicted the data best, and the running score."""
 
-from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
 from explorer.base.formatting import counted, listed, number, percent
+from explorer.base.sharing import shared
 from explorer.charts.chart import Chart
 from explorer.charts.steady import Steady
-from explorer.classroom.chart import CURVES_ON_A_PHONE, class_chart, off_the_chart, students_chart
+from explorer.classroom.chart import CURVES_ON_A_PHONE, class_chart, off_the_chart, published_chart, students_chart
 from explorer.classroom.room import Question, Room
-from explorer.classroom.scores import BEST_POINTS, POINTS_FOR_A_HALVING, Outcome, outcome, scored, standings
-from explorer.stats.distributions.mixture import Mixture
+from explorer.classroom.scores import (
+    BEST_POINTS,
+    POINTS_FOR_A_HALVING,
+    Outcome,
+    means_of,
+    outcome,
+    published_outcome,
+    scored,
+    standings,
+)
 from explorer.stats.model import Data
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.updating import HOPELESS
@@ -20,32 +28,25 @@ from explorer.views.sheet import Notes, Row, Sheet, Table
 
 _LISTED = 10
 _NAMED_WINNERS = 5
+_prior_means = shared(most=16)(means_of)
 
 
-@lru_cache(maxsize=32)
-def _means(mixture: Mixture) -> Array:
-    """The median stands in for one that does not exist."""
-    means = mixture.means
-    return means if np.isfinite(means).all() else np.where(np.isfinite(means), means, mixture.stack.quantile(0.5))
-
-
-def for_lecturer(room: Room, question: Question, steady: Steady) -> Sheet:
+def for_lecturer(room: Room, question: Question) -> Sheet:
     if not question.entries:
         return _nobody(room, "")
-    before, data = room.question_numbered(question.repeats), question.scenario.data
-    return _sheet(room, question, class_chart(question, before, data, steady, len(question.entries)), "")
+    return _sheet(room, question, published_chart(question, room.question_numbered(question.repeats)).whole, "")
 
 
 def preview(room: Room, data: Data, steady: Steady) -> Sheet:
     """The curves for data that are not published. They may be half entered, so nobody is ranked."""
     question = room.question
     if not (found := outcome(question, data)):
-        return for_lecturer(room, question, steady)
+        return for_lecturer(room, question)
     sentence = (
         f"Preview: after {question.scenario.describe(data)} the class's means would be "
-        f"{_extent(_means(found.posterior))}. Publish the data to see who predicted them best."
+        f"{_extent(found.means)}. Publish the data to see who predicted them best."
     )
-    chart = class_chart(question, room.round_before, data, steady, len(question.entries))
+    chart = class_chart(question, room.round_before, found, steady).whole
     return Sheet([chart], sentence, [_table(room, question, None, None), _notes(question, is_scored=False)])
 
 
@@ -61,13 +62,13 @@ def _nobody(room: Room, owner: str) -> Sheet:
 
 
 def _sheet(room: Room, question: Question, chart: Chart, owner: str) -> Sheet:
-    found, own = outcome(question, question.scenario.data), question.place_of(owner)
+    found, own = published_outcome(question), question.place_of(owner)
     before, hidden = room.question_numbered(question.repeats), off_the_chart(question, chart.x)
     sentences = (
         "" if question is room.question else f"Round {question.round}, for reference.",
         _sentence(room, question, found),
         _own_result(question, found, own),
-        f"In round {before.round} the priors' means were {_extent(_means(before.pool))}."
+        f"In round {before.round} the priors' means were {_extent(_prior_means(before.pool))}."
         if before and before.entries
         else "",
         f"{counted(hidden, 'priors')} {'lies' if hidden == 1 else 'lie'} off the chart." if hidden else "",
@@ -78,7 +79,7 @@ def _sheet(room: Room, question: Question, chart: Chart, owner: str) -> Sheet:
 
 
 def _sentence(room: Room, question: Question, found: Outcome | None) -> str:
-    means, scenario = _means(question.pool), question.scenario
+    means, scenario = _prior_means(question.pool), question.scenario
     if not found:
         text = (
             f"The pool of {counted(len(means), 'priors')} has mean {number(scenario.model.centre(question.pool), 3)}; "
@@ -87,7 +88,7 @@ def _sentence(room: Room, question: Question, found: Outcome | None) -> str:
             f"{text}their own means are {_extent(means)}."
             + " None of them gave the data any chance." * scenario.observed
         )
-    after = _extent(_means(found.posterior))
+    after = _extent(found.means)
     change = f"The class's means were {_extent(means)}. After {scenario.describe(scenario.data)} they are {after}."
     return f"{change} {_winners(room, question, found)}".strip()
 
@@ -111,7 +112,7 @@ def _own_result(question: Question, found: Outcome | None, own: int | None) -> s
         place = f"You are number {found.ranks[own]} of {len(question.entries)}"
         tied = int((found.ranks == found.ranks[own]).sum()) - 1
         return f"{place}, tied with {counted(tied, 'others')}." if tied else f"{place}."
-    return f"Yours is {number(_means(question.pool)[own], 3)}."
+    return f"Yours is {number(_prior_means(question.pool)[own], 3)}."
 
 
 def _extent(means: Array) -> str:
@@ -135,14 +136,12 @@ def _table(room: Room, question: Question, found: Outcome | None, own: int | Non
     rows = []
     for place in dict.fromkeys([*order[:_LISTED].tolist(), *([] if own is None else [own])]):
         name = room.names[question.entries[place].owner] + " (you)" * (place == own)
-        cells = [name, str(question.pool.components[place][1]), number(_means(question.pool)[place])]
+        cells = [name, str(question.pool.components[place][1]), number(_prior_means(question.pool)[place])]
         if found:
             share = found.posterior.weights[place]
             cells[0] = f"{name}, after the data" if question.entries[place].is_late else f"{found.ranks[place]}. {name}"
             is_out = found.log_marginals[place] <= HOPELESS
-            cells += (
-                ["ruled out", "0%"] if is_out else [number(_means(found.posterior)[place]), percent(max(share, 1e-9))]
-            )
+            cells += ["ruled out", "0%"] if is_out else [number(found.means[place]), percent(max(share, 1e-9))]
         rows.append(Row(cells))
     mean = f"mean{wording.of_parameter(question.scenario)}"
     headings = ["Who", "Prior", f"Prior {mean}", *([f"Posterior {mean}", "Weight in the pool"] if found else [])]

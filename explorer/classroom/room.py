@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from propcache.api import cached_property
 
+from explorer.base.sharing import shared
 from explorer.families.family import Family
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
@@ -28,6 +29,16 @@ def can_be_submitted(prior: Distribution) -> bool:
 
 def as_entry(family: Family, prior: Distribution) -> str:
     return family.priors.any_form.keys[0].write(family.priors.packed(prior))
+
+
+def _from_entry(family: Family, prior: str) -> Distribution:
+    return family.priors.unpacked(family.priors.any_form.keys[0].read(prior))
+
+
+@shared(most=16)
+def _pool(family: Family, priors: tuple[str, ...]) -> Mixture:
+    """The pool outlasts a change of the question's stage or data, with all that has been worked out for it."""
+    return Mixture.nested((1.0, _from_entry(family, prior)) for prior in priors)
 
 
 class Entry(NamedTuple):
@@ -53,7 +64,7 @@ class Member(NamedTuple):
     progress: Progress = Progress()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Question:
     """`link` holds the app, the names of things, the range, the data, and the prior that students start from."""
 
@@ -66,6 +77,10 @@ class Question:
     revision: int
     entries: tuple[Entry, ...]
 
+    def __hash__(self) -> int:
+        """Equal questions are one key for shared work, and this spares hashing every entry."""
+        return hash((self.id, self.revision))
+
     @property
     def title(self) -> str:
         return self.text if self.round == 1 else f"{self.text} (round {self.round})"
@@ -77,14 +92,13 @@ class Question:
     @cached_property
     def pool(self) -> Mixture:
         """Everyone's prior, with equal weights and in the order of `entries`."""
-        return Mixture.nested((1.0, self.prior_at(place)) for place in range(len(self.entries)))
+        return _pool(self.scenario.family, tuple(entry.prior for entry in self.entries))
 
     def can_be_answered_by(self, scenario: Scenario) -> bool:
         return scenario.family is self.scenario.family and scenario.groups == 1 and not scenario[k.LESSON]
 
     def prior_at(self, place: int) -> Distribution:
-        priors = self.scenario.family.priors
-        return priors.unpacked(priors.any_form.keys[0].read(self.entries[place].prior))
+        return _from_entry(self.scenario.family, self.entries[place].prior)
 
     @cached_property
     def _places(self) -> dict[str, int]:

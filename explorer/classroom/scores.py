@@ -3,12 +3,12 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from propcache.api import cached_property
 
+from explorer.base.sharing import shared
 from explorer.classroom.room import Question, Room
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.model import Data
@@ -23,7 +23,9 @@ _TIE = 1e-7  # Log marginal likelihoods are integrated to about this, so closer 
 class Outcome:
     """In the pool's posterior, each weight is in proportion to how well that prior predicted the data."""
 
+    data: Data
     posterior: Mixture
+    means: Array  # of each person's posterior
     log_marginals: Array
     merits: Array  # the same, but that a prior which came after the data has none
 
@@ -44,32 +46,48 @@ class Standing(NamedTuple):
     points: int
 
 
-@lru_cache(maxsize=128)
+@shared(most=8)  # Few are kept, since 200 posteriors that were integrated take about 10 MB.
+def published_outcome(question: Question) -> Outcome | None:
+    return outcome(question, question.scenario.data)
+
+
 def outcome(question: Question, data: Data) -> Outcome | None:
     model = question.scenario.model
     if not (question.entries and model.observed(data)):
         return None
     posterior, logs = updated_mixture(question.pool, model, data)
     merits = np.where([entry.is_late for entry in question.entries], -math.inf, logs)
-    return Outcome(posterior, logs, merits) if posterior.proper else None
+    return Outcome(data, posterior, means_of(posterior), logs, merits) if posterior.proper else None
 
 
-def scored(room: Room) -> dict[Question, Outcome]:
-    """A further round counts only if it has other data, since the first ones had been seen."""
+def means_of(mixture: Mixture) -> Array:
+    """Return each component's mean, or its median if it has no mean."""
+    means = mixture.means
+    return means if np.isfinite(means).all() else np.where(np.isfinite(means), means, mixture.stack.quantile(0.5))
+
+
+def scored(room: Room) -> dict[Question, list[int]]:
+    """Return the points for each entry. A further round counts only if it has other data, which nobody had seen."""
     first = {
         (room.number_of(question), question.scenario.data): question
         for question in reversed(room.questions)
         if question.stage == "revealed"
     }
-    return {question: found for (_, data), question in first.items() if (found := outcome(question, data))}
+    return {question: points for question in first.values() if (points := _points(question))}
 
 
-@lru_cache(maxsize=16)
+@shared(most=256)
+def _points(question: Question) -> list[int]:
+    found = published_outcome(question)
+    return found.points.tolist() if found else []
+
+
+@shared(most=16)
 def standings(room: Room) -> dict[str, Standing]:
     """By owner, the best first."""
     totals: Counter[str] = Counter()
-    for question, found in scored(room).items():
-        totals.update({entry.owner: won for entry, won in zip(question.entries, found.points.tolist(), strict=True)})
+    for question, points in scored(room).items():
+        totals.update({entry.owner: won for entry, won in zip(question.entries, points, strict=True)})
     best_first = dict(totals.most_common())
     ranks = _ranks(np.array([*best_first.values()])).tolist()
     return {owner: Standing(rank, points) for rank, (owner, points) in zip(ranks, best_first.items(), strict=True)}

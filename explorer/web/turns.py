@@ -79,6 +79,9 @@ class Turn(Pacer):
             self.step_aside()
         if self._is_heavy and not self._is_dropped:
             self._wait_for_a_gap()
+        self.end_if_dropped()
+
+    def end_if_dropped(self) -> None:
         if self._is_dropped:
             raise Dropped
 

@@ -32,7 +32,7 @@ class Looped(Distribution):
 
     @property
     def breaks(self) -> Sequence[float]:
-        return [point for member in self.members for point in member.breaks]
+        return sorted({point for member in self.members for point in member.breaks})
 
     @property
     def mean(self) -> Array:

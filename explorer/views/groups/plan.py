@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from explorer.base import sharing
 from explorer.base.errors import InputError
 from explorer.base.formatting import a_chance, capitalised, chance, counted, number, round_up
 from explorer.base.keys import Number
@@ -41,8 +42,11 @@ class _Curve:
     smallest: int | None = None  # 0 if there is none
 
 
+_shared_plan = sharing.shared(most=16, key=link.write)(comparison.planned_trial)
+
+
 def _planned(scenario: Scenario, steady: Steady) -> PlannedTrial:
-    return steady.kept("planned", link.write(scenario), lambda: comparison.planned_trial(scenario))
+    return steady.kept("planned", link.write(scenario), lambda: _shared_plan(scenario))
 
 
 def _work(
@@ -283,7 +287,8 @@ def _curve(name: str, aim: Number | None, show: Callable[[Scenario, Steady], She
         return k.FUTURE, k.THRESHOLD, *((k.TRUTH, scenario.second_key(k.TRUTH)) if name == "power" else ())
 
     view = shared.curve(name, _controls(aim, with_truths=name == "power"), show, (), report)
-    return replace(view, groups=2, topic=(k.CURVE_OF_TWO, name), needs=needs, example_shares={k.TRUTH: 0.85})
+    view = replace(view, groups=2, topic=(k.CURVE_OF_TWO, name), needs=needs, example_shares={k.TRUTH: 0.85})
+    return replace(view, is_progressive=aim is not None)
 
 
 ASSURANCE_TWO = _curve("assurance", k.ASSURANCE, _assurance, ReportSection(k.REPORT["plan"], methods=_methods))

@@ -18,6 +18,7 @@ from explorer.views.sheet import Sheet
 from explorer.web.page import crowd, layout
 from explorer.web.page.companion import Companion, Screen
 from explorer.web.page.editor import Frame, is_plain
+from explorer.web.page.shared_sheets import shared_sheet
 from explorer.web.page.widget_html import Fragments, emit
 
 Reply = dict[str, Any]
@@ -45,13 +46,7 @@ class Painter:
             return False
         if not frame.state:
             return True
-        scenario = frame.state.scenario
-        return (
-            uses_curves(frame)
-            and scenario[k.INTERVAL] == k.INTERVAL.default
-            and is_plain(scenario)
-            and all(companion.is_quick(frame.state) for companion in self._companions)
-        )
+        return _has_plain_curves(frame.state) and all(companion.is_quick(frame.state) for companion in self._companions)
 
     def draw(self, frame: Frame, curves: Curves | None) -> Reply:
         request, state = frame.request, frame.state
@@ -123,8 +118,18 @@ class Painter:
         for companion in self._companions:
             if screen := companion.screen(controls, self._steady):
                 return screen
-        sheet = views.sheet_on_page(with_file_history(controls.state), self._steady, controls.examples, curves)
-        return Screen(views.view_of(controls.scenario).controls(controls), sheet)
+        view, steady = views.view_of(controls.scenario), self._steady
+        # Nobody else wants a frame of this page's drag, and plain curves may be on the event loop, which cannot wait.
+        is_own = steady.dragging or steady.frozen or view.is_progressive or _has_plain_curves(controls.state)
+        work_out = views.sheet_on_page if is_own else shared_sheet
+        sheet = work_out(with_file_history(controls.state), steady, controls.examples, curves)
+        return Screen(view.controls(controls), sheet)
+
+
+def _has_plain_curves(state: State) -> bool:
+    scenario = state.scenario
+    is_of_curves = views.view_of(scenario).from_curves is not None
+    return is_of_curves and scenario[k.INTERVAL] == k.INTERVAL.default and is_plain(scenario)
 
 
 def uses_curves(frame: Frame) -> bool:

@@ -127,13 +127,14 @@ class RoomScreen(Companion):
         if not self._seat.is_host:
             return results.for_student(room, question, self._seat.owner)
         if question is not room.question:
-            return results.for_lecturer(room, question, steady)
+            return results.for_lecturer(room, question)
         page = data_boxes.entered(state.service(ClassState), question)
         entered = page.scenario
         if entered.data == question.scenario.data or entered.lacking_data or entered.lacks_known:
-            sheet = results.for_lecturer(room, question, steady)
+            sheet = results.for_lecturer(room, question)
         else:
-            sheet = results.preview(room, entered.data, steady)
+            asked = room.code, room.revision, entered.data, steady.dragging
+            sheet = steady.kept("preview", asked, lambda: results.preview(room, entered.data, steady))
         return replace(sheet, problem=data_boxes.problem(page))
 
     def _address(self, state: State) -> tuple[str, list[str]]:
