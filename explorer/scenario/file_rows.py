@@ -55,4 +55,4 @@ def with_file_history(state: State) -> Scenario:
     if not len(steps) or not (taken := steps.taken) or state.scenario.history:
         return state.scenario
     earlier = map(steps.data, range(max(taken - MOST_FADED, 0), taken))
-    return state.scenario.showing(history=tuple((data.result, data.size) for data in earlier))
+    return state.scenario.showing(history=tuple((data.result, data.size, *data.kept) for data in earlier))
