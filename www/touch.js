@@ -1,9 +1,26 @@
-// A finger that lands on a slider may be starting to scroll. The value waits until it taps, or moves sideways.
+// A finger that lands on a slider or a chart may be starting to scroll. Nothing changes until it taps, or moves sideways.
 
 const SLOP = 8; // pixels
+const LONG_PRESS_MS = 500;
 let touch = null;
 
-// If it may be, the slider is put back, and `moved` is called for it later if it was not.
+const travel = (from, to) => [Math.abs(to.clientX - from.clientX), Math.abs(to.clientY - from.clientY)];
+
+// `steepness` is how far up or down it may have gone for each pixel across.
+function isSideways(down, move, steepness = 1) {
+  const [across, upright] = travel(down, move);
+  return Math.hypot(across, upright) > SLOP && across * steepness > upright;
+}
+
+export const isTap = (down, up) => travel(down, up)[1] <= 2 * SLOP;
+
+// On a chart, a finger that has rested first may set off in any direction, which is how a stem is dragged.
+export function isDeliberate(down, move, steepness) {
+  const hasRested = move.timeStamp - down.timeStamp > LONG_PRESS_MS;
+  return hasRested || isSideways(down, move, steepness);
+}
+
+// If the finger may be scrolling, the slider is put back, and `moved` is called for it later if it was not.
 export function isScrolling(slider, moved) {
   if (!touch) return false;
   const wanted = slider.value;
@@ -19,9 +36,8 @@ function letThrough() {
 }
 
 const listen = (type, listener) => document.addEventListener(type, listener, { capture: true, passive: true });
-const travel = ({ clientX, clientY }) => [Math.abs(clientX - touch.x), Math.abs(clientY - touch.y)];
-listen("pointerdown", ({ pointerType, clientX, clientY }) => (touch = pointerType === "mouse" ? null : { x: clientX, y: clientY }));
-listen("pointermove", (event) => touch && travel(event)[0] > Math.max(SLOP, travel(event)[1]) && letThrough());
-listen("pointerup", (event) => touch && (travel(event)[1] <= 2 * SLOP ? letThrough() : (touch = null)));
+listen("pointerdown", (down) => (touch = down.pointerType === "mouse" ? null : { down }));
+listen("pointermove", (move) => touch && isSideways(touch.down, move) && letThrough());
+listen("pointerup", (up) => touch && (isTap(touch.down, up) ? letThrough() : (touch = null)));
 // The browser cancels the pointer when it scrolls, but its own slider goes on following the finger.
 for (const type of ["touchend", "touchcancel", "keydown"]) listen(type, () => (touch = null));

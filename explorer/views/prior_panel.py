@@ -131,7 +131,8 @@ def _points(controls: Controls, key: Key[Any], *, is_drawn: bool) -> Iterator[Wi
     if scenario[k.LESSON] and not is_drawn:
         yield Hint("Outside a lesson, the stems can be dragged on the chart.")
     elif scenario[k.VIEW] == k.VIEW.default and (scenario.scale.is_natural or scenario.b_form):
-        yield Hint(f"{'Draw' if is_drawn else 'Drag the stems'} on the chart. The browser's Back undoes a stroke.")
+        gesture = "Draw on the chart" if is_drawn else "Tap the chart at a stem's new height, or drag the stem"
+        yield Hint(f"{gesture}. The browser's Back undoes a stroke.")
     else:
         yield Hint(f"To change it on the chart, go to Explore, on the {scenario.family.natural_scale.label} scale.")
     if key.name in controls.state.memory.refused:
