@@ -9,18 +9,24 @@ export async function unpack(text) {
   return { ...sweep, places: new Map(sweep.stops.map((values, place) => [String(values), place])) };
 }
 
-// The axes stay as they are for as long as the curves fit.
+// The server has said at which stops each pair of axes holds still, and which pair takes over at the others.
 export function axesFor(sweep, stop, present) {
-  const [[low, high, top], [from, to, most]] = [sweep.needs[stop], present.limits];
-  return from <= low && high <= to && top <= most ? present : sweep.axes[sweep.axesAt[stop]];
+  const place = sweep.axes.findIndex(({ limits }) => String(limits) === String(present.limits));
+  const stays = place >= 0 && sweep.staysAt[place][stop];
+  return sweep.axes[stays ? place : sweep.axesAt[stop]];
 }
 
-export function drawStop(sweep, stop, { limits: [from, to, most], width, height, parts }) {
+export function drawStop(sweep, stop, axes) {
+  const { limits: [from, to, most], width, height, parts } = axes;
   const row = (rows) => rows[rows.length > 1 ? stop : 0];
   const across = (x) => ((x - from) / (to - from)) * width;
   const up = (y) => (1 - y / most) * height;
   const lines = sweep.tracks.map((track) => {
-    const [[low, high], unit] = [row(track.ends), row(track.units) * (track.isRelative ? most : 1)];
+    if (track.outlines) {
+      const [sharesAcross, sharesUp] = track.outlines[sweep.axes.indexOf(axes)];
+      return sharesAcross.map((share, place) => [share * width, (1 - sharesUp[place]) * height]);
+    }
+    const [[low, high], unit] = [row(track.ends), row(track.units)];
     let [slope, level] = [0, 0];
     const points = row(track.steps).map((step, place) => [
       across(low + track.shares[place] * (high - low)),

@@ -67,11 +67,21 @@ def value_axis(
     floor, ceiling = within
     if math.isfinite(ceiling) and not zoomed:
         return Axis(label, floor, ceiling)
-    ends = [end for each in beliefs for end in _with_margin(each)] + [x for x in also if math.isfinite(x)]
+    return steady.axis(label, *value_range(ends_of(beliefs, also), within, zoomed=zoomed), within)
+
+
+def ends_of(beliefs: Iterable[Distribution], also: Iterable[float] = ()) -> list[float]:
+    """The values that an axis must reach to show these beliefs, and `also` those values."""
+    return [end for each in beliefs for end in _with_margin(each)] + [x for x in also if math.isfinite(x)]
+
+
+def value_range(ends: Sequence[float], within: tuple[float, float], *, zoomed: bool) -> tuple[float, float]:
+    """What an axis must show to reach these values. It starts at 0 if they come near that."""
+    floor, ceiling = within
     low, high = max(min(ends), floor), min(max(ends), ceiling, 1e150)
     if floor == 0 and low < high / (20 if zoomed else 3):
         low = 0
-    return steady.axis(label, min(low, ceiling - 1e-11), high, within)
+    return min(low, ceiling - 1e-11), high
 
 
 def _with_margin(belief: Distribution) -> tuple[float, float]:
@@ -189,6 +199,8 @@ def stacked_shapes(column: Distribution, widest: Axis, x: Axis) -> Shapes:
     """`_shape` for many at once, with `x` the axis that an infinite end is judged on."""
     floor, ceiling = column.support
     low, high = (np.clip(end, widest.low, widest.high) for end in np.broadcast_arrays(*_core(column)))
+    is_out_of_sight = low >= high  # so that only a tail shows, which runs right across
+    low, high = np.where(is_out_of_sight, widest.low, low), np.where(is_out_of_sight, widest.high, high)
     pieces = [_CORE, -_BEYOND, 1 + _BEYOND]
     if column.heavy_tailed and floor >= 0:
         least = min(max((column.bulks[:, :1] / 3 / high).min(), 1e-30), 0.01)

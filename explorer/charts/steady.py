@@ -9,9 +9,44 @@ from typing import Any, Generic, TypeVar
 from explorer.base.formatting import round_up
 from explorer.base.pacing import checkpoint
 from explorer.charts.axis import Axis
+from explorer.stats.numerics.arrays import Floats
 
 T = TypeVar("T")
+Ends = tuple[float, float]
 _FARTHEST = 1e150
+_LEAST_AT_REST = 1 / 2  # of an axis, which its content must fill for the axis to stay
+_LEAST_IN_A_DRAG = 1 / 3  # less, since a moving axis hides the change that the drag is meant to show
+_SPARE = 1 / 4  # of its length, which an axis gains at an end that moves in a drag, so that it seldom moves again
+
+
+def stays(held: Ends, low: Floats, high: Floats, *, dragging: bool) -> Any:
+    """Whether an axis holds still: its content has neither left it nor become too small to watch.
+
+    For arrays of lows and highs, it gives an array of answers.
+    """
+    least = _LEAST_IN_A_DRAG if dragging else _LEAST_AT_REST
+    is_inside = (held[0] <= low) & (high <= held[1])
+    return is_inside & (high - low > least * (held[1] - held[0]))
+
+
+def _moved_in_a_drag(held: Ends, low: float, high: float) -> Ends:
+    """Only an end that the content has passed moves, unless that would leave the content too small to watch."""
+    roomy_low, roomy_high = _with_spare(low, high, max(high, held[1]) - min(low, held[0]))
+    grown = _round_ends(roomy_low if low < held[0] else held[0], roomy_high if high > held[1] else held[1])
+    if stays(grown, low, high, dragging=True):
+        return grown
+    return _round_ends(*_with_spare(low, high, high - low))
+
+
+def _with_spare(low: float, high: float, length: float) -> Ends:
+    """Content that has no negative values is given no room below 0."""
+    floor = 0 if low >= 0 else -math.inf
+    return max(low - _SPARE * length, floor), high + _SPARE * length
+
+
+def _round_ends(low: float, high: float) -> Ends:
+    step = round_up((high - low) / 12)
+    return math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
 
 
 @dataclass
@@ -27,11 +62,10 @@ class Work(Generic[T]):
 
 @dataclass
 class Steady:
-    """The limits that one page has been showing. They move only when the content leaves them or,
-    once the drag is over, fills under half of them."""
+    """The limits that one page has been showing. They move only when `stays` says that they must."""
 
     dragging: bool = False
-    frozen: bool = False  # while someone draws on the chart, not even then
+    frozen: bool = False  # while someone draws on the chart, they do not move at all
     patience: float = math.inf  # seconds of slow work in one frame
     held: dict[str, tuple[float, float]] = field(default_factory=dict)
     _kept: dict[str, tuple[object, Any]] = field(default_factory=dict)
@@ -40,20 +74,13 @@ class Steady:
     def limits(self, name: str, low: float, high: float) -> tuple[float, float]:
         low, high = max(min(low, _FARTHEST / 2), -_FARTHEST), min(max(high, -_FARTHEST / 2), _FARTHEST)
         high = max(high, low + 1e-12 * abs(low), low + 1 / _FARTHEST)
-        if name in self.held:
-            was_low, was_high = self.held[name]
-            if self.frozen:
-                return was_low, was_high
-            if was_low <= low and high <= was_high and (self.dragging or high - low > (was_high - was_low) / 2):
-                return was_low, was_high
-            if self.dragging:
-                # Room to spare, so that a drag moves the axis a few times and not on every frame.
-                spare = (max(high, was_high) - min(low, was_low)) / 4
-                floor = 0 if low >= 0 else -math.inf
-                low = max(low - spare, floor) if low < was_low else was_low
-                high = high + spare if high > was_high else was_high
-        step = round_up((high - low) / 12)
-        self.held[name] = (math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step)
+        held = self.held.get(name)
+        if held and (self.frozen or stays(held, low, high, dragging=self.dragging)):
+            return held
+        if held and self.dragging:
+            self.held[name] = _moved_in_a_drag(held, low, high)
+        else:
+            self.held[name] = _round_ends(low, high)
         return self.held[name]
 
     def axis(self, label: str, low: float, high: float, within: tuple[float, float] = (-math.inf, math.inf)) -> Axis:

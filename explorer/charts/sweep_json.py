@@ -10,7 +10,7 @@ import orjson
 
 from explorer.charts import svg
 from explorer.charts.axis import CHARACTER
-from explorer.charts.sweep import Axes, Shade, Spot, Sweep, Track, Upright
+from explorer.charts.sweep import Axes, Outline, Shade, Spot, Sweep, Track, Upright
 from explorer.stats.numerics.arrays import Array, Floats
 
 _STEPS = 2000  # in the height of the lowest axis that a stop can be shown on
@@ -18,12 +18,13 @@ _ENDLESS = 50 * _STEPS
 
 
 def packed(sweep: Sweep, width: int, height: int) -> str:
-    least = sweep.axes[0].y.high / _STEPS
-    units = np.maximum(sweep.needs[:, 2] / _STEPS, least)
+    tops = np.array([each.y.high for each in sweep.axes])
+    lowest_tops = np.where(sweep.stays_at, tops[:, None], tops[sweep.axes_at]).min(0)  # at each stop
+    units, least = lowest_tops / _STEPS, float(tops.min()) / _STEPS
     whole = {
         "stops": sweep.stops,
-        "needs": sweep.needs,
         "axes": [_axes(each, width, height) for each in sweep.axes],
+        "staysAt": sweep.stays_at.astype(np.uint8),
         "axesAt": sweep.axes_at,
         "tracks": [_track(track, units, least) for track in sweep.tracks],
         "marks": [_mark(mark) for mark in sweep.marks],
@@ -38,17 +39,20 @@ def _axes(axes: Axes, width: int, height: int) -> dict[str, Any]:
     return {"limits": limits, "width": area.width, "height": area.height, "parts": parts, "held": axes.held}
 
 
-def _track(track: Track, units: Array, least: float) -> dict[str, Any]:
-    line, (ends, shares, heights, _) = track.line, track.shapes
-    units = units if len(heights) > 1 else _rows(1 / _STEPS if track.is_relative else least)
+def _track(track: Track | Outline, units: Array, least: float) -> dict[str, Any]:
+    """A curve that moves is measured in each stop's `units`, and one that does not in the `least` of them."""
+    line = track.line
+    look = {"look": svg.line_look(line), "colour": line.colour, "label": escape(line.label)}
+    if isinstance(track, Outline):
+        return {**look, "outlines": [np.fmin(shares, _ENDLESS / _STEPS).round(4) for shares in track.shares]}
+    ends, shares, heights, _ = track.shapes
+    if len(heights) == 1:
+        units = _rows(least)
     steps = (np.fmin(heights / units[:, None], _ENDLESS) + 0.5).astype(np.int32)
     for _order in range(2):  # a smooth curve's second differences are single digits, which deflate well
         steps[:, 1:] = steps[:, 1:] - steps[:, :-1]
     return {
-        "look": svg.line_look(line),
-        "colour": line.colour,
-        "label": escape(line.label),
-        "isRelative": track.is_relative,
+        **look,
         "ends": np.ascontiguousarray(ends),
         "shares": shares.astype(np.float32),
         "units": units,

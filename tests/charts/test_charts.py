@@ -77,7 +77,7 @@ def test_axes_hold_still_in_a_drag_until_a_curve_would_leave():
     steady = Steady(dragging=True)
     first = chart_of("app=gamma&shape=9&rate=1", steady)
     assert chart_of("app=gamma&shape=9&rate=1.1", steady).x == first.x
-    assert chart_of("app=gamma&shape=9&rate=5", steady).x == first.x
+    assert chart_of("app=gamma&shape=9&rate=2.5", steady).x == first.x
     assert chart_of("app=gamma&shape=9&rate=0.5", steady).x.high >= stats.gamma.ppf(0.999, 9, scale=2)
 
 

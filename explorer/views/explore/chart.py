@@ -1,7 +1,5 @@
 """Explore's main chart."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from explorer.base.row_keys import Limits
@@ -29,7 +27,7 @@ def draw(scenario: Scenario, group: Group, components: dict[str, Component], cur
     main, behind = _in_order(components), background(scenario, group, curves)
     every = [*behind, *foreground(components)]
     in_sight, zoomed = covered(scenario, components, every)
-    x = axis_over(scenario, [curve.distribution for curve in in_sight], steady, zoomed=zoomed)
+    x = _axis_over(scenario, [curve.distribution for curve in in_sight], steady, zoomed=zoomed)
     steady.frozen &= is_editable(scenario)  # a prior that is dragged by a handle needs room to grow
     lines, y = density_lines(every, x, steady, headroom=1.35 if is_editable(scenario) else None)
 
@@ -89,24 +87,22 @@ def covered(scenario: Scenario, components: dict[str, Component], curves: list[C
     return [curve for curve in curves if curve.distribution.proper], False
 
 
-def axis_over(
-    scenario: Scenario, beliefs: list[Distribution], steady: Steady, *, zoomed: bool, also: Sequence[float] = ()
-) -> Axis:
+def _axis_over(scenario: Scenario, beliefs: list[Distribution], steady: Steady, *, zoomed: bool) -> Axis:
     scale = scenario.scale
     title = wording.axis_title(scenario, scale)
-    if not (beliefs or also) and title in steady.held:  # improper curves have no bulk, so the axis stays
+    if not beliefs and title in steady.held:  # improper curves have no bulk, so the axis stays
         return steady.axis(title, *steady.held[title], scale.kind.support)
     return value_axis(
         title,
-        beliefs if beliefs or also else [scale.view(scenario.family.priors.example)],
+        beliefs or [scale.view(scenario.family.priors.example)],
         scale.kind.support,
         steady,
         zoomed=zoomed,
-        also=[*also, *([] if zoomed else _wanted(scenario))],
+        also=[] if zoomed else wanted(scenario),
     )
 
 
-def _wanted(scenario: Scenario) -> list[float]:
+def wanted(scenario: Scenario) -> list[float]:
     """Values to keep in sight: the tested one, and the range that was given to draw in."""
     tested = [scenario.scale.point(scenario.tested)] if k.NULL in scenario else []
     return tested + list(Limits.ends(scenario[k.SPAN]) if is_editable(scenario) else ())

@@ -10,13 +10,14 @@ import numpy as np
 from explorer.base.formatting import from_log
 from explorer.base.keys import Number
 from explorer.charts.chart import Chart
-from explorer.charts.density import Curve
+from explorer.charts.density import Curve, ends_of, value_range
 from explorer.charts.steady import Steady
 from explorer.charts.sweep import Axes, Shade, Spot, Sweep, Upright, lay_out
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.stops import Stops, stops_of
 from explorer.stats.distributions.stack import unstacked
+from explorer.stats.numerics.arrays import Array
 from explorer.views import wording
 from explorer.views.curves import Component, Curves
 from explorer.views.explore import chart
@@ -57,22 +58,27 @@ def _can_sweep(scenario: Scenario, key: Number) -> bool:
 
 def _sweep(stops: Stops, curves: Curves, every: list[Curve], present: Axes) -> Sweep | None:
     scenario, components = stops.scenario, curves.shown(stops.scenario)
-    covered, zoomed = chart.covered(scenario, components, every)
-    still = [curve.distribution for curve in covered if not curve.distribution.is_column]
-    is_fixed = math.isfinite(scenario.scale.kind.support[1]) and not zoomed
+    start = sum(stop.value < scenario[stops.key] for stop in stops.each)
     sweep = lay_out(
-        stops.handles,
-        sum(stop.value < scenario[stops.key] for stop in stops.each),
-        every,
-        [] if is_fixed else [curve for curve in covered if curve.distribution.is_column],
-        present,
-        lambda ends, steady: chart.axis_over(scenario, still, steady, zoomed=zoomed, also=ends),
+        stops.handles, start, every, present, _ranges(scenario, *chart.covered(scenario, components, every))
     )
     for place, curve in enumerate(every):
         if curve.colour in components and curve is components[curve.colour].curve:
             sweep.marks += _marks_of(stops, place, curve)
     sweep.marks += _question_marks(stops, curves.prior, curves.posterior)
     return sweep
+
+
+def _ranges(scenario: Scenario, covered: list[Curve], zoomed: bool) -> Array | None:
+    """The lowest and highest value that must be in sight at each stop; None if the x axis does not move."""
+    within = scenario.scale.kind.support
+    moving = [curve.distribution for curve in covered if curve.distribution.is_column]
+    still = [curve.distribution for curve in covered if not curve.distribution.is_column]
+    if not moving or (math.isfinite(within[1]) and not zoomed):
+        return None
+    still_ends = ends_of(still, [] if zoomed else chart.wanted(scenario))
+    moving_ends = np.hstack([belief.bulks for belief in moving]).clip(-1e149, 1e149).tolist()
+    return np.array([value_range(ends + still_ends, within, zoomed=zoomed) for ends in moving_ends])
 
 
 def _marks_of(stops: Stops, place: int, curve: Curve) -> Iterator[Shade | Upright | Spot]:
