@@ -18,6 +18,7 @@ export function createChannel(link, memory, status) {
   let wanted = null; // null, "pointer" or "page"
   const firstSeq = seq + 1;
   let sweep = []; // the sliders whose stops are wanted
+  let sweptKeys = []; // those whose stops were last asked for
   let [pause, sentAt] = [0, 0]; // while the page draws a drag itself, the server says how often to ask
   let slowTimer, sendTimer, announce;
   const listeners = [];
@@ -63,6 +64,8 @@ export function createChannel(link, memory, status) {
     // A sweep goes ahead of the drag's own edits, and alone, since it is what the chart is waiting for.
     const isLight = wanted === "pointer" || (sweep.length > 0 && state.dragging && queued.every(isBeingSwept));
     inFlight = { ...state, seq: ++seq, edits: isLight ? [] : queued.splice(0, MOST_EDITS), only_pointer: isLight, sweep };
+    // Any other edit changes the curves in a way that the sweep does not know, so the server must draw them.
+    inFlight.swept &&= inFlight.edits.every(isBeingSwept);
     if (wanted === "pointer" || !isLight) wanted = queued.length ? "page" : null;
     state.typed &&= isLight;
     [sweep, sentAt] = [[], performance.now()];
@@ -70,7 +73,7 @@ export function createChannel(link, memory, status) {
     announce();
   }
 
-  const isBeingSwept = ([name]) => sweep.some(([key]) => key === name);
+  const isBeingSwept = ([name]) => sweptKeys.includes(name);
 
   function receive(reply) {
     // Shiny replays an output's last value to an explorer that has just taken another's place.
@@ -120,6 +123,7 @@ export function createChannel(link, memory, status) {
     settled: () => new Promise((resolve) => (inFlight || wanted ? waiting.push(resolve) : resolve())),
     askForSweeps(sliders) {
       sweep = sliders;
+      sweptKeys = sliders.map(([key]) => key);
       wanted ??= "pointer";
       send();
     },

@@ -10,6 +10,7 @@ export function createSweeps(root, channel, patcher) {
   let known = null; // the sweeps of one control, and the scenario that they are for
   let drag = null; // its handles, and the axes that it is being drawn on
   let limits, dwell; // of the chart that the server last drew, if that kind can be swept
+  let isChartLeftToUs = false; // the latest reply came without one
 
   const chart = () => root.querySelector("#chart > svg");
   const keysOf = (handles) => handles.map((handle) => handle.dataset.key);
@@ -48,16 +49,30 @@ export function createSweeps(root, channel, patcher) {
       patcher.spoil("chart");
     }
     channel.note({ swept: Boolean(sweep && !drag.isOver), axes: drag?.axes?.held ?? {} });
+    // The sweep can go out of date while a request is on its way. Then nobody has drawn the chart, so ask again.
+    if (isChartLeftToUs && !sweep) {
+      isChartLeftToUs = false;
+      channel.update();
+    }
+  }
+
+  function takeServersChart(reply) {
+    limits = reply.limits;
+    patcher.mend("chart");
+    if (drag && !sweepInHand()) drag.axes = null; // the server moves them for as long as it draws
   }
 
   // Before the reply's fragments are shown.
   function hear(reply, request) {
     if (!request) return;
     if (known && known.basis !== basis(known.handles)) known = null;
-    if (reply.link && !request.swept) limits = reply.limits;
+    if (reply.link) isChartLeftToUs = Boolean(request.swept);
+    if (reply.link && !request.swept) takeServersChart(reply);
     const hasLanded = reply.link && !request.dragging && !drag?.handles.some(({ dataset }) => channel.isPending(dataset.key));
     if (drag?.isOver && hasLanded) drag = null;
-    if (reply.link && !request.swept) patcher.mend("chart");
+    // After an edit to something else the drag needs new curves, for the sliders as this reply will leave them.
+    const editedOthers = drag && request.edits.some(([name]) => !keysOf(drag.handles).includes(name));
+    if (editedOthers) queueMicrotask(() => drag && !drag.isOver && prepare(drag.handles));
     if (reply.description) chart().setAttribute("aria-label", reply.description), patcher.spoil("chart");
     const asked = reply.sweeps && String(known?.keys) === String(request.sweep.map(([key]) => key)) && known;
     if (asked) Promise.all(reply.sweeps.map(unpack)).then((sweeps) => ((asked.sweeps = sweeps), draw()));

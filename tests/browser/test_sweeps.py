@@ -7,10 +7,11 @@ import re
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from scipy import stats
 from scipy.spatial import KDTree
 
 from explorer.web import assets
-from tests.browser.gestures import along, chart, drag, enter, expect_link, settle
+from tests.browser.gestures import along, box, chart, drag, enter, expect_link, settle
 from tests.pages import Page
 from tests.servers import SlowLine
 
@@ -28,7 +29,9 @@ SCENES = [
     f"{SEEN}&scale=logit",
     f"{SEEN}&scale=odds",
     "successes=300&trials=500&limit=500&posterior=1&zoom=posterior",
+    "successes=0&trials=30&limit=30&posterior=1",
     "app=gamma&count=10&units=6&posterior=1",
+    "app=gamma&shape=0.5&rate=0&count=10&units=1&posterior=1",
     "app=gamma&shape=2&rate=1&count=10&units=6&posterior=1&scale=log&shade=1",
     "app=normal&n=8&sample_mean=2&posterior=1",
     "app=normal&flat=1&n=8&sample_mean=172&sigma=9&posterior=1",
@@ -95,6 +98,8 @@ def test_each_stop_is_within_a_pixel_of_the_ordinary_chart(drawing, scene):
     for key, *span in sliders(Page(scene)):
         if key in ("alpha", "beta") and "alpha=0&" in scene:
             continue  # the prior is improper all the way
+        if key == "shape" and "rate=0&" in scene:
+            continue  # and so is this one
         (packed,) = Page(scene).send(only_pointer=True, sweep=[(key, *span)]).reply["sweeps"]
         for stop in drawing(packed, [0, 1, chosen.random(), chosen.random()]):
             keys = ("successes", "trials") if len(stop["values"]) == 2 else (key,)
@@ -182,3 +187,68 @@ def test_after_any_run_of_drags_and_typing_the_chart_is_the_servers(visit, serve
         elif chosen.random() < 0.5:
             enter(page, "Prior concentration", chosen.randint(3, 9))
     line.close()
+
+
+def plot_size(page):
+    return [float(size) for size in chart(page).get_attribute("data-area").split()[2:]]
+
+
+def peak_of(page, look):
+    """The curve's highest point, as shares of the way across and up the plot."""
+    points, (width, height) = marks(chart(page).inner_html())[look], plot_size(page)
+    summit = points[points[:, 1] == points[:, 1].min()].mean(0)
+    return summit[0] / width, 1 - summit[1] / height
+
+
+@pytest.mark.parametrize("is_entered", [True, False])
+def test_a_drag_straight_after_typing_shows_the_typed_prior(visit, server, is_entered):
+    line = SlowLine(server.port)
+    page = visit("alpha=2&beta=2&successes=3&trials=10&posterior=1", base=line.url)
+    start, end = along(page, "Successes", 0.3), along(page, "Successes", 0.6)
+    line.delay = 0.15
+    box(page, "Prior alpha").fill("9")
+    if is_entered:
+        page.keyboard.press("Enter")
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end)
+    expect(page.get_by_role("row", name="Posterior")).to_contain_text("Beta(15, 6)")
+    settle(page)
+    assert peak_of(page, "line prior solid")[0] == pytest.approx(8 / 9, abs=0.01)
+    assert peak_of(page, "line posterior dashed")[0] == pytest.approx(14 / 19, abs=0.01)
+
+    # The rest of the drag needs no server.
+    line.freeze()
+    page.mouse.move(*along(page, "Successes", 0.1))
+    assert peak_of(page, "line posterior dashed")[0] == pytest.approx(9 / 19, abs=0.01)
+    line.close()
+
+
+@pytest.mark.parametrize("scene", ["", "&robust=0.2"], ids=["swept", "drawn by the server"])
+def test_the_curves_stay_large_enough_to_watch_while_a_slider_is_held(visit, scene):
+    page = visit(f"successes=0&trials=30&limit=30&posterior=1{scene}")
+    drag(page, "Successes", 0, 0.6, release=False)
+    expect(page.locator("#sentence")).to_contain_text("18")
+    settle(page)
+    assert peak_of(page, "line likelihood broad")[1] > 0.28
+
+
+FOLLOW = """async ([address, packed, route]) => {
+  const { axesFor, unpack } = await import(address);
+  const sweep = await unpack(packed);
+  let axes = sweep.axes[0];
+  return route.map((stop) => (axes = axesFor(sweep, stop, axes)).limits[2]);
+}"""
+
+
+def test_a_swept_axis_fits_the_curves_and_does_not_flicker_under_a_shaking_hand(visit):
+    scene = Page("alpha=1&beta=1&successes=0&trials=100&limit=100&posterior=1")
+    (packed,) = scene.send(only_pointer=True, sweep=[("successes", 0, 100, 1)]).reply["sweeps"]
+    across = [stop + shake for stop in range(2, 98) for shake in (0, 1, 0, 1)]
+    route = np.array(across + across[::-1])
+    address = "./" + assets.address("sweep-drawing.js")
+    tops = np.array(visit().evaluate(FOLLOW, [address, packed, route.tolist()]))
+    shares = stats.beta.pdf(route / 100, route + 1, 101 - route) / tops
+    assert shares.min() > 0.3 and shares.max() < 1
+    moves = np.flatnonzero(np.diff(tops))
+    assert 2 <= len(moves) <= 12 and np.diff(moves).min() >= 3
