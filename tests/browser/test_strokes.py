@@ -1,29 +1,38 @@
 """Strokes on the chart by mouse and finger, and the swipes that must not be taken for them."""
 
+import time
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
 from explorer.scenario import link
-from tests.browser.gestures import chart, expect_link, settle, touch
+from tests.browser.gestures import chart, expect_link, settle
 from tests.browser.test_any_prior import on_chart, prior_after, stroke
 
 STEMS = "points=0.2:1,0.5:1,0.8:2"
 CHIPS = "view=elicit&method=roulette&lowest=0&highest=1&chips=0,1,2,3,4,4,3,2,1,0"
 
 
+def finger(page, places, rest=0.0):
+    """It rests for so many seconds at the first place. The events carry their times, so a busy machine adds no rest."""
+    session, now = page.context.new_cdp_session(page), time.time() - rest
+    kinds = ["touchStart", *["touchMove"] * (len(places) - 1)]
+    for kind, (x, y) in zip(kinds, places, strict=True):
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}], "timestamp": now})
+        now += rest if kind == "touchStart" else 0.01
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": [], "timestamp": now})
+
+
 def swipe(page, start, across, down):
     """A finger moves from `start` by so many pixels."""
-    touch(page, np.linspace(start, np.add(start, (across, down)), 9).tolist())
-    settle(page)
+    finger(page, np.linspace(start, np.add(start, (across, down)), 9).tolist())
 
 
 def link_now(page):
-    """The address is written a moment after the picture, so this waits for it."""
     settle(page)
-    page.evaluate("new Promise((resolve) => setTimeout(resolve, 450))")
-    return page.url
+    return page.evaluate("location.href")
 
 
 def test_a_stroke_along_the_axis_and_over_a_hump_leaves_nothing_of_the_triangle(visit):
@@ -46,7 +55,7 @@ def test_a_swipe_from_the_chart_scrolls_and_changes_nothing(visit, scene):
     before = page.url
     swipe(page, on_chart(page, 0.5, 0.2), across=30, down=-110)
     assert link_now(page) == before
-    assert page.evaluate("scrollY") > 50
+    page.wait_for_function("() => scrollY > 50")
 
 
 @pytest.mark.parametrize(("scene", "target"), [("alpha=4&beta=4", ".handle"), (CHIPS, ".chips")])
@@ -56,7 +65,7 @@ def test_a_swipe_from_a_handle_or_the_board_of_chips_changes_nothing(visit, scen
     before, scrolled, area = page.url, page.evaluate("scrollY"), page.locator(target).last.bounding_box()
     swipe(page, (area["x"] + area["width"] / 2, area["y"] + area["height"] / 2), across=45, down=-110)
     assert link_now(page) == before
-    assert page.evaluate("scrollY") > scrolled + 50
+    page.wait_for_function("(before) => scrollY > before + 50", arg=scrolled)
 
 
 def top_of(page):
@@ -72,21 +81,15 @@ def test_a_tap_sets_a_stem(visit):
 
 def test_a_finger_that_rests_on_a_stem_can_then_drag_it_straight_up(visit):
     page = visit(STEMS, phone=True)
-    top, session = top_of(page), page.context.new_cdp_session(page)
-    for step, up in enumerate(np.linspace(0.3, 0.8, 6)):
-        x, y = on_chart(page, 0.2, up)
-        kind = "touchMove" if step else "touchStart"
-        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-        if not step:
-            page.wait_for_timeout(600)
-    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    top = top_of(page)
+    finger(page, [on_chart(page, 0.2, up) for up in np.linspace(0.3, 0.8, 6)], rest=0.6)
     assert link.parse(link_now(page)).prior.atoms.probabilities[0] == approx(0.8 * top, abs=0.01)
     assert page.evaluate("scrollY") == 0
 
 
 def test_a_finger_draws_a_hump_that_sets_off_steeply(visit):
     page = visit("drawn=0:0,0.2:1,1:0", phone=True)
-    touch(page, [on_chart(page, across, 3.2 * across * (1 - across)) for across in np.linspace(0, 1, 21)])
+    finger(page, [on_chart(page, across, 3.2 * across * (1 - across)) for across in np.linspace(0, 1, 21)])
     prior = link.parse(link_now(page)).prior
     assert (prior.mean, prior.sd) == approx((0.5, 0.05**0.5), abs=0.005)  # those of Beta(2, 2)
     assert page.evaluate("scrollY") == 0
