@@ -73,6 +73,7 @@ export function createChannel(link, memory, status) {
     announce();
   }
 
+  const isIdle = () => !inFlight && !wanted;
   const isBeingSwept = ([name]) => sweptKeys.includes(name);
 
   function receive(reply) {
@@ -89,10 +90,10 @@ export function createChannel(link, memory, status) {
       if (reply.sweeps && state.dragging) state.swept = true; // or soon will be
       send();
     }
-    const idle = !inFlight && !wanted;
-    for (const listener of listeners) listener(answered ? reply : { fragments: reply.fragments }, idle, answered);
-    status.toggleAttribute("data-idle", idle);
-    if (idle) waiting.splice(0).forEach((resolve) => resolve());
+    for (const listener of listeners) listener(answered ? reply : { fragments: reply.fragments }, isIdle(), answered);
+    // A listener may have asked for more.
+    status.toggleAttribute("data-idle", isIdle());
+    if (isIdle()) waiting.splice(0).forEach((resolve) => resolve());
   }
 
   function followConnection() {
@@ -120,11 +121,12 @@ export function createChannel(link, memory, status) {
     isDragging: () => state.dragging,
     isPending: (key) => [...queued, ...(inFlight?.edits ?? [])].some(([name]) => name === key),
     onReply: (listener) => listeners.push(listener),
-    settled: () => new Promise((resolve) => (inFlight || wanted ? waiting.push(resolve) : resolve())),
+    settled: () => new Promise((resolve) => (isIdle() ? resolve() : waiting.push(resolve))),
     askForSweeps(sliders) {
       sweep = sliders;
       sweptKeys = sliders.map(([key]) => key);
       wanted ??= "pointer";
+      status.removeAttribute("data-idle");
       send();
     },
     point(pointer) {

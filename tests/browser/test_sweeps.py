@@ -224,6 +224,15 @@ def test_a_drag_straight_after_typing_shows_the_typed_prior(visit, server, is_en
     line.close()
 
 
+def test_the_chart_is_drawn_again_when_its_sweep_goes_out_of_date_under_a_held_slider(visit):
+    page = visit(SEEN)
+    drag(page, "Prior mode", 0.2, 0.5, release=False)
+    settle(page)
+    before = chart(page).get_attribute("viewBox")
+    page.set_viewport_size({"width": 1200, "height": 768})
+    expect(chart(page)).not_to_have_attribute("viewBox", before)
+
+
 @pytest.mark.parametrize("scene", ["", "&robust=0.2"], ids=["swept", "drawn by the server"])
 def test_the_curves_stay_large_enough_to_watch_while_a_slider_is_held(visit, scene):
     page = visit(f"successes=0&trials=30&limit=30&posterior=1{scene}")
