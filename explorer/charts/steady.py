@@ -1,14 +1,13 @@
 """What one page keeps from frame to frame, to hold its picture still and to save work."""
 
 import math
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from explorer.base.formatting import round_up
-from explorer.base.pacing import checkpoint
 from explorer.charts.axis import Axis
+from explorer.charts.work import Work, shared_work
 from explorer.stats.numerics.arrays import Floats
 
 T = TypeVar("T")
@@ -49,15 +48,15 @@ def _round_ends(low: float, high: float) -> Ends:
     return math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
 
 
-@dataclass
-class Work(Generic[T]):
-    """A result that is filled in over several frames. `progress` is None once it is whole."""
+@dataclass(frozen=True)
+class Filling(Generic[T]):
+    """How far a slow result had got at one page's latest frame. `progress` is None once it is whole."""
 
-    key: object
+    key: Hashable
+    work: Work[T]
     result: T
-    steps: Iterator[float]
-    previous: T | None = None  # the last whole one, of an earlier question
-    progress: float | None = 0.0
+    progress: float | None
+    previous: T | None  # the last whole one, of an earlier question
 
 
 @dataclass
@@ -69,7 +68,7 @@ class Steady:
     patience: float = math.inf  # seconds of slow work in one frame
     held: dict[str, tuple[float, float]] = field(default_factory=dict)
     _kept: dict[str, tuple[object, Any]] = field(default_factory=dict)
-    _work: dict[str, Work[Any]] = field(default_factory=dict)
+    _filling: dict[str, Filling[Any]] = field(default_factory=dict)
 
     def limits(self, name: str, low: float, high: float) -> tuple[float, float]:
         low, high = max(min(low, _FARTHEST / 2), -_FARTHEST), min(max(high, -_FARTHEST / 2), _FARTHEST)
@@ -95,18 +94,23 @@ class Steady:
             self._kept[name] = key, make()
         return self._kept[name][1]
 
-    def work(self, name: str, key: object, empty: Callable[[], T], fill: Callable[[T], Iterator[float]]) -> Work[T]:
-        """Takes it a slice further. A new key drops what was under way, and its first frame waits for none of it."""
-        work = self._work.get(name)
-        is_new = not work or work.key != key
-        if not work or is_new:
-            previous = work and (work.result if work.progress is None else work.previous)
-            work = self._work[name] = Work(key, result := empty(), fill(result), previous)
-        if self.patience == math.inf or not is_new:
-            until = time.perf_counter() + self.patience
-            while work.progress is not None and time.perf_counter() < until:
-                checkpoint()
-                del self._work[name]  # work that fails must not pass for whole
-                work.progress = next(work.steps, None)
-                self._work[name] = work
-        return work
+    def work(
+        self, name: str, key: Hashable, empty: Callable[[], T], fill: Callable[[T], Iterator[float]]
+    ) -> Filling[T]:
+        """Take a slow result a slice further, along with every other page that has the same name and key.
+
+        The first frame for a new key waits for none of it. With no patience, it is not even begun.
+        """
+        last, previous = self._filling.get(name), None
+        if last and last.key == key:
+            work, previous = last.work, last.previous
+            work.advance(self.patience)
+        else:
+            if last:
+                previous = last.result if last.progress is None else last.previous
+            work = shared_work((name, key), empty, fill) if self.patience else Work(empty, fill)
+            if self.patience == math.inf:
+                work.advance(self.patience)
+        progress = work.progress  # This is read first, since another page may be filling the result in.
+        self._filling[name] = Filling(key, work, work.result, progress, previous)
+        return self._filling[name]

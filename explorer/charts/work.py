@@ -1,10 +1,11 @@
 """A slow result that is filled in over several frames, by whichever of the pages that want it has its turn."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Generic, TypeVar
 
 from explorer.base.pacing import PolitelyWaiting, checkpoint
+from explorer.base.sharing import shared
 
 T = TypeVar("T")
 
@@ -42,3 +43,8 @@ class Work(Generic[T]):
         except BaseException:
             self._begin()  # A generator that has raised is finished, and its result must not pass for whole.
             raise
+
+
+@shared(most=16, key=lambda key, *_: key)
+def shared_work(key: Hashable, empty: Callable[[], T], fill: Callable[[T], Iterator[float]]) -> Work[T]:
+    return Work(empty, fill)
