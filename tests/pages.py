@@ -7,6 +7,7 @@ from copy import deepcopy
 from functools import cache
 from uuid import uuid4
 
+from explorer.base import sharing
 from explorer.base.errors import InputError
 from explorer.classroom.database import default_path
 from explorer.classroom.seat import Seat
@@ -57,6 +58,8 @@ class Page:
 
     def reconnect(self):
         """The browser keeps its link and memory, and another process answers from now on."""
+        for results in sharing.CACHES:  # or a page could never disagree with another
+            results.clear()
         self.seat = Seat(own_store(), "127.0.0.1")
         room = RoomScreen(self.seat, lambda: list(self.shared))
         room.identify(self.identity)
@@ -105,11 +108,18 @@ class Page:
         return re.search(r'data-key="(data\d+_)', self.html("controls"))[1]
 
     def stroke(self, *points):
-        """On the chart, through these places on its axes, as the pen sends it."""
-        chart, order = self.painter._sheet.charts[0], re.search('data-pad="([^"]+)"', self.html("chart"))[1]
-        shares = [(chart.x.share(x), chart.y.share(y)) for x, y in points]
-        for prefix, before, now in zip(["stroke:"] + [""] * len(shares), shares[:1] + shares, shares, strict=False):
-            self.send(("do", f"{prefix}{order},{','.join(map(str, (shares[0][0], *before, *now)))}"), drawing=True)
+        """On the chart, through these places on its axes."""
+        chart = self.painter._sheet.charts[0]
+        return self.draw([(chart.x.share(x), chart.y.share(y)) for x, y in points])
+
+    def draw(self, places, every=1):
+        """Draw through these shares of the plot, as `www/pen.js` does when one move in `every` is sent."""
+        order = re.search('data-pad="([^"]+)"', self.html("chart"))[1]
+        path = [places[0], *places]
+        for count in [*range(2, len(path), every), len(path)]:
+            numbers = ",".join(f"{share:.4f}" for place in path[:count] for share in place)
+            prefix = "stroke:" if count == 2 else ""
+            self.send(("do", f"{prefix}{order},{places[0][0]:.4f},{numbers}"), dragging=True, drawing=True)
         return self.send()
 
     def html(self, slot):

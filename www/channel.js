@@ -9,10 +9,12 @@ const MOST_EDITS = 50;
 const UNREADABLE = 0; // the `seq` of the reply to a request that the server could not read
 
 let seq = 0;
+// It changes only with an answer, so that the server can tell a request that is sent again from a new one.
+const newId = () => Math.random().toString(36).slice(2);
 
 // `status` is the element that shows whether the line is idle, working or offline.
 export function createChannel(link, memory, status) {
-  const state = { link, memory, dragging: false, pointer: null, has_nothing: true };
+  const state = { id: newId(), link, memory, dragging: false, pointer: null, has_nothing: true };
   let queued = [];
   let inFlight = null;
   let wanted = null; // null, "pointer" or "page"
@@ -22,6 +24,8 @@ export function createChannel(link, memory, status) {
   let [pause, sentAt] = [0, 0]; // while the page draws a drag itself, the server says how often to ask
   let slowTimer, sendTimer, announce;
   const listeners = [];
+  const beforeMove = [];
+  const beforeRestore = [];
   const waiting = [];
 
   // `keepsEarlier` is for a value that may be refused, which leaves the one before it standing.
@@ -80,8 +84,10 @@ export function createChannel(link, memory, status) {
     // Shiny replays an output's last value to an explorer that has just taken another's place.
     if (reply.seq !== UNREADABLE && reply.seq < firstSeq) return;
     const answered = [UNREADABLE, inFlight?.seq].includes(reply.seq) && inFlight;
+    if (answered && reply.moved && isMoveTooSoon()) return putOffMove();
     if (answered) {
       land();
+      state.id = newId();
       if (reply.seq === UNREADABLE && Object.keys(state.memory).length) update({ memory: {} });
       if (reply.link) Object.assign(state, { link: reply.link, memory: reply.memory, has_nothing: false });
       // The rest of a slow curve is asked for slice by slice, so it stops as soon as nobody wants it.
@@ -94,6 +100,18 @@ export function createChannel(link, memory, status) {
     // A listener may have asked for more.
     status.toggleAttribute("data-idle", isIdle());
     if (isIdle()) waiting.splice(0).forEach((resolve) => resolve());
+  }
+
+  // Edits that were made while a move was on its way belong to the page that is being left.
+  function isMoveTooSoon() {
+    for (const listener of beforeMove) listener();
+    return queued.length > 0 || state.dragging;
+  }
+
+  // The server moves a page only in answer to a request with no edits, so nothing is lost with that answer.
+  function putOffMove() {
+    land();
+    update({ has_nothing: true });
   }
 
   function followConnection() {
@@ -121,6 +139,8 @@ export function createChannel(link, memory, status) {
     isDragging: () => state.dragging,
     isPending: (key) => [...queued, ...(inFlight?.edits ?? [])].some(([name]) => name === key),
     onReply: (listener) => listeners.push(listener),
+    beforeMove: (listener) => beforeMove.push(listener),
+    beforeRestore: (listener) => beforeRestore.push(listener), // it may add to the memory, from the present one
     settled: () => new Promise((resolve) => (isIdle() ? resolve() : waiting.push(resolve))),
     askForSweeps(sliders) {
       sweep = sliders;
@@ -139,8 +159,8 @@ export function createChannel(link, memory, status) {
     restore(link, memory) {
       queued = [];
       land();
-      // Going Back past a move by the lecturer must not have the page moved again.
-      update({ link, memory: { ...memory, turn: state.memory.turn ?? memory.turn } });
+      for (const listener of beforeRestore) listener(memory, state.memory);
+      update({ link, memory });
     },
     open(announcer) {
       announce = announcer;

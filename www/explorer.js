@@ -38,6 +38,7 @@ function mount(host) {
     controls.showValues();
     sweeps.draw();
   });
+  channel.beforeMove(controls.commitTyping);
   keepPlaying(channel);
   speakSentence(root, channel);
   keepAnswerInSight(root, channel);

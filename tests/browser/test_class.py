@@ -1,7 +1,8 @@
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import box, enter, expect_link, press, settle, touch_drag
-from tests.servers import serving
+from tests.browser.gestures import along, box, drag, enter, expect_link, press, settle, touch_drag
+from tests.servers import SlowLine, serving
 
 
 def test_a_class_from_question_to_download_across_a_restart(visit, tmp_path):
@@ -94,3 +95,83 @@ def test_a_lecture_moves_a_phone_along_and_a_key_brings_the_room_back(visit, tmp
     press(forgetful, "Send everyone to this step")
     press(phone, "Same peak, but narrower")
     expect(forgetful.get_by_text("1 of 1 finished")).to_be_visible()
+
+
+def opened_room(visit, *questions, **options):
+    host = visit("view=class", **options)
+    host.get_by_label("Question", exact=True).fill("Left-handed?")
+    press(host, "Open the room")
+    press(host, "Questions (1): add or choose")
+    for question in questions:
+        host.get_by_label("Question", exact=True).fill(question)
+        press(host, "Add the question")
+    return host, f"room={host.locator('.code').inner_text()}"
+
+
+@pytest.fixture
+def slow_line(server):
+    line = SlowLine(server.port, 0.1)
+    yield line
+    line.close()
+
+
+def test_a_click_straight_after_typing_counts(visit, slow_line):
+    host, _ = opened_room(visit, base=slow_line.url)
+    press(host, "Reveal")
+    box(host, "Trials").fill("30")
+    box(host, "Successes").fill("3")
+    press(host, "Publish these data")
+    expect(host.get_by_text("The class sees 3 successes in 30 trials.")).to_be_visible()
+
+    # Revert is disabled until the server has heard of the change.
+    box(host, "Trials").fill("99")
+    host.get_by_role("button", name="Revert").click(force=True)
+    expect(box(host, "Trials")).to_have_value("30")
+
+
+def test_a_file_is_loaded_into_the_class_data(visit):
+    host, _ = opened_room(visit)
+    press(host, "Reveal")
+    press(host, "Load a file…")
+    host.locator("#data-paste").fill("left\n1\n0\n0\n0")
+    press(host, "Use these data")
+    expect(box(host, "Trials")).to_have_value("4")
+    assert "trials" not in host.url
+
+
+def test_edits_made_offline_or_in_a_drag_stay_with_their_question(visit, slow_line):
+    host, room = opened_room(visit, "Cyclists?", "Swimmers?")
+    student = visit(room, base=slow_line.url)
+    slow_line.refuses_sockets = True
+    slow_line.drop()
+    student.wait_for_selector("body[data-offline]")
+    box(student, "Prior mode").fill("0.7")
+    box(student, "Prior mode").press("Enter")
+    press(host, "Next question")
+    slow_line.refuses_sockets = False
+    expect(student.get_by_role("heading", name="Cyclists?")).to_be_visible()
+    expect(box(student, "Prior mode")).to_have_value("0.2")
+
+    with student.expect_websocket() as opening:
+        student.reload()
+    settle(student)
+    drag(student, "Prior mode", 0.2, 0.5, release=False)
+    with opening.value.expect_event("framereceived", lambda frame: "prior-explorer-refresh" in frame):
+        press(host, "Next question")
+    student.mouse.move(*along(student, "Prior mode", 0.9), steps=12)
+    student.mouse.up()
+    expect(student.get_by_role("heading", name="Swimmers?")).to_be_visible()
+    settle(student)
+    expect(box(student, "Prior mode")).to_have_value("0.2")
+    for earlier in ("0.9", "0.7"):
+        student.go_back()
+        expect(box(student, "Prior mode")).to_have_value(earlier)
+
+
+def test_a_key_that_owns_no_room_is_not_called_opened(visit):
+    host, _ = opened_room(visit)
+    press(host, "Leave")
+    press(host, "Your key: get your rooms back")
+    host.locator("#key-file").set_input_files({"name": "key.txt", "mimeType": "text/plain", "buffer": b"0123abcd" * 4})
+    expect(host.get_by_text("No room on this server belongs to that key.")).to_be_visible()
+    expect(host.get_by_role("button", name="Forget the keys opened here")).to_have_count(0)
