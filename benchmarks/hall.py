@@ -61,6 +61,7 @@ MIXES: dict[str, Sequence[Prior]] = {
     "A tenth drawn": [drawn, *[conjugate] * 9],
     "Lognormal": [lognormal],
     "Drawn": [drawn],
+    "Drawn, with a vague component": [lambda rng: f"{drawn(rng)}&robust=0.2"],
     "Every kind": [conjugate, lognormal, logit_normal, drawn, discrete, mixture, truncated],
 }
 PLAIN_VIEW = "alpha=2&beta=5&successes=3&trials=9&posterior=1"

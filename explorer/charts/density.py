@@ -20,6 +20,7 @@ _TOWARDS_END = np.geomspace(1e-6, 0.06, 18)
 _BEYOND = np.array([0.03, 0.07, 0.13, 0.2, 0.3, 0.45, 0.7, 1.2, 3, 1e30])  # the core, out to any axis
 _END_MARGIN = 0.02  # of the axis: an infinite end counts only beyond it
 HEADROOM = 1.1
+_MOST_CORNERS = 1000  # More, as in a pool of drawn priors, would be under a pixel apart.
 _MOST_RESOLVED = 6  # components that get their own points
 
 
@@ -162,7 +163,7 @@ def _scaled(density: Callable[[float], Array], factor: float) -> Callable[[float
 
 def bundle(stack: Distribution, x: Axis, colour: str, opacity: float) -> Bundle:
     """Every member by itself, each on points across its own width."""
-    low, high = stack.quantile(np.array([[1e-4], [1 - 1e-4]])).clip(x.low, x.high)
+    low, high = stack.rough_ends(1e-4).clip(x.low, x.high)
     points = low + (high - low) * _ACROSS[:, None]
     return Bundle(points.T, np.exp(np.minimum(stack.logpdf(points), 600)).T, colour, opacity)
 
@@ -240,7 +241,7 @@ def _points(belief: Distribution, x: Axis) -> Array:
             pieces.append((means[narrow] + widths[narrow] * np.linspace(-4, 4, 9)[:, None]).ravel())
         else:
             pieces.append(np.array(belief.modes))
-        if belief.breaks:  # so that a jump is drawn upright, and a corner sharp
+        if 0 < len(belief.breaks) <= _MOST_CORNERS:  # so that a jump is drawn upright, and a corner sharp
             pieces.append(belief.beside_breaks)
     else:
         pieces += [x.low + span * _CORE, belief.beside_breaks]

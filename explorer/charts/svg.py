@@ -171,12 +171,12 @@ def _coordinates(x: Array, y: Array, chart: Chart, frame: PlotArea) -> str:
     if len(x) > 20:  # a level run needs only its ends
         moves = points[1:, 1] != points[:-1, 1]
         points = points[np.concatenate(([True], moves[1:] | moves[:-1], [True]))]
-    return _listed(points)
+    return _listed(points.ravel())
 
 
 def _listed(pixels: Integers) -> str:
     """A JSON list of whole numbers is valid path data, and orjson writes it ten times faster than Python."""
-    return orjson.dumps(pixels.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
+    return orjson.dumps(pixels, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
 
 
 def _path(mark: Mark, chart: Chart, frame: PlotArea) -> str:
@@ -184,8 +184,8 @@ def _path(mark: Mark, chart: Chart, frame: PlotArea) -> str:
         case Line() if len(mark.x):
             return f'<path {line_look(mark)} d="M{_coordinates(mark.x, mark.y, chart, frame)}"/>'
         case Bundle():
-            pixels = _pixels(mark.x, mark.y, chart, frame)
-            curves = "".join(f"M{_listed(curve)}" for curve in pixels)
+            rows = _pixels(mark.x, mark.y, chart, frame).reshape(len(mark.x), -1)
+            curves = "M" + _listed(rows)[1:-1].replace("],[", "M")
             return f'<path class="line hair {mark.colour}" opacity="{mark.opacity:.2f}" d="{curves}"/>'
         case Band() if len(mark.x):
             x, y = np.append(mark.x, mark.x[::-1]), np.append(mark.high, mark.low[::-1])

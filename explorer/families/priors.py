@@ -157,7 +157,7 @@ def _too_many() -> InputError:
     )
 
 
-@lru_cache(maxsize=128)  # dragging the data must not integrate the prior again
+@lru_cache(maxsize=512)  # Dragging the data, or pooling a class, must not read and integrate each prior again.
 def _read(priors: Priors, text: str) -> Distribution:
     prior = notation.read(text, priors)
     parts = Mixture.of([(1, prior)]).components

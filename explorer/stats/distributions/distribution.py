@@ -65,6 +65,10 @@ class Distribution(ABC):
         """Near enough to place a search or a cell, for those that have a quicker way."""
         return self.quantile(p, upper=upper)
 
+    def rough_ends(self, tail: float) -> Array:
+        """Two rows, of a low and a high end for each member, which leave out about `tail` each. For drawing only."""
+        return self.quantile(np.array([[tail], [1 - tail]]))
+
     def below(self, x: Floats) -> Array:
         """The cdf without `x` itself."""
         return self.cdf(x)

@@ -63,6 +63,9 @@ class FromLogit(Distribution):
     def quantile(self, p: Floats, *, upper: bool = False) -> Array:
         return special.expit(self.logit.quantile(p, upper=upper))
 
+    def rough_ends(self, tail: float) -> Array:
+        return special.expit(self.logit.rough_ends(tail))
+
 
 @dataclass(frozen=True)
 class LogitNormal(FromLogit):

@@ -165,6 +165,11 @@ class Mixture(Distribution):
         found = invert(self.sf if upper else self.cdf, p, low, high, rising=not upper)
         return np.where(abs(found) < 1e-300, 0.0, found)[()]
 
+    def rough_ends(self, tail: float) -> Array:
+        """Those of its outermost components, which spares a search."""
+        lows, highs = self.stack.rough_ends(tail)[:, self.weights >= min(tail, self.weights.max())]
+        return np.array([[lows.min()], [highs.max()]])
+
     @np.errstate(over="ignore")
     def _between_atoms(self, values: Array, p: Floats, low: Array, high: Array, upper: bool) -> tuple[Array, Array]:
         def reached(place: Integers) -> Flags:

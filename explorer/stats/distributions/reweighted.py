@@ -56,6 +56,9 @@ class Weighted(Integrated):
     def log_shape(self, x: Array) -> Array:
         return self._log_weight(x) + self.base.logpdf(x)
 
+    def rough_ends(self, tail: float) -> Array:
+        return self.quadrature.interpolated(np.array([[tail], [1 - tail]]))
+
 
 @dataclass(frozen=True, eq=False)
 class Product(Weighted):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.parametric import Parametric
@@ -34,7 +35,7 @@ class Looped(Distribution):
     def breaks(self) -> Sequence[float]:
         return sorted({point for member in self.members for point in member.breaks})
 
-    @property
+    @cached_property
     def mean(self) -> Array:
         return np.stack(np.broadcast_arrays(*(member.mean for member in self.members)), -1)
 
@@ -56,6 +57,9 @@ class Looped(Distribution):
 
     def quantile(self, p: Floats, *, upper: bool = False) -> Array:
         return self._each(lambda member, p: member.quantile(p, upper=upper), p)
+
+    def rough_ends(self, tail: float) -> Array:
+        return np.hstack([member.rough_ends(tail) for member in self.members])
 
     def _each(self, method: Callable[[Distribution, Array], Array], argument: Floats) -> Array:
         columns = np.add(argument, np.zeros(len(self.members)))
