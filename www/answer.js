@@ -19,8 +19,9 @@ export function keepAnswerInSight(root, channel) {
   }
   root.addEventListener("scroll", () => echo.textContent && hide(), { capture: true, passive: true });
 
-  channel.onReply(({ link }) => {
-    if (!link || !used?.isConnected) return;
+  channel.onReply(({ link, moved }) => {
+    if (!link || !used) return;
+    if (moved || !used.isConnected) return hide(); // what it repeats is of a page that has gone
     const [{ top, bottom }, chart] = [(task() ?? sentence).getBoundingClientRect(), stage.getBoundingClientRect()];
     const isInSight = top >= chart.bottom - 4 && bottom <= innerHeight;
     const isOneColumn = getComputedStyle(stage).position === "sticky";

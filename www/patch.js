@@ -38,6 +38,12 @@ function keepingFocus(root, change) {
   change();
   if (!focused || focused.isConnected) return;
   const nearby = [...slots, root.getElementById("controls")].filter((slot) => slot.isConnected);
+  const goesOn = nearby.some((slot) => slot.querySelector("#lesson-next")); // from an answer that was typed
+  if (!focused.matches("button") && !goesOn && nearby.length) {
+    // Someone may still be typing, and their next space must not press whatever button has come in its place.
+    nearby[0].tabIndex = -1;
+    return nearby[0].focus({ preventScroll: true });
+  }
   nearby.map((slot) => slot.querySelector("#lesson-next, #box-my_wording") ?? slot.querySelector("button, input")).find(Boolean)?.focus({ preventScroll: true });
 }
 

@@ -146,8 +146,10 @@ def submit(state: State, id: str) -> None:
     if not (question.can_be_answered_by(state.scenario) and (seat.is_host or following.is_answering(state, room))):
         raise InputError("That prior is not for this question. Go back to the question first.")
     answer = answer_on(state.scenario)
+    if not answer.scenario.prior.proper:
+        raise InputError("Submit a proper prior. This one has an infinite area, so it cannot predict the data.")
     if not can_be_submitted(answer.scenario.prior):
-        raise InputError(f"Submit a proper prior, with no parameter of 0 and at most {MOST_PARTS} components.")
+        raise InputError(f"Submit a prior with at most {MOST_PARTS} components.")
     nickname = " ".join(_NICKNAME.read(state.service(ClassState).text(_NICKNAME.name)).split())
     if nickname and not is_visible(nickname):
         raise InputError("Nobody could see that nickname. Type one with a letter, digit or symbol, or empty the box.")

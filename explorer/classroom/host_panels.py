@@ -99,7 +99,7 @@ def _running(room: Room) -> Iterator[Widget | None]:
     later = [each for each in prepared if room.number_of(each) > room.number_of(question)]
     still_open = [each for each in others if each.stage == "open"]
     for each in still_open:
-        yield Button(f"Return to question {_place(room, each)}, which is still open", actions.turn_to.order(each.id))
+        yield Button(f"Return to question {_place(room, each)} (still open)", actions.turn_to.order(each.id))
     if prepared:
         look = "primary" if is_revealed and not still_open else ""
         yield Button("Next question", actions.turn_to.order((later or prepared)[0].id), look)
@@ -149,11 +149,18 @@ def _questions(controls: Controls, room: Room) -> Iterator[Widget | None]:
 
 
 def _setting(question: Question) -> str:
+    """Return what a question's first round was set up with, in brackets."""
+    if question.round > 1:
+        return ""
     asked = question.scenario
-    span = ", " + " to ".join(number(end, 6) for end in extremes(asked)) if has_extremes(asked) else ""
-    key = asked.family.data.known
-    known = f"; {key.label} {number(asked[key], 6)}" if key and key in asked else ""
-    return f"({asked.family.title}{span}{known})" * (question.round == 1)
+    text = asked.family.title
+    if not asked.asked_scale.is_natural:
+        text += f", {asked.asked_scale.label}"
+    if has_extremes(asked):
+        text += ", " + " to ".join(number(end, 6) for end in extremes(asked))
+    if (known := asked.family.data.known) and known in asked:
+        text += f"; {known.label} {number(asked[known], 6)}"
+    return f"({text})"
 
 
 def _entries(room: Room) -> Iterator[Widget]:

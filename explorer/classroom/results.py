@@ -81,13 +81,11 @@ def _sheet(room: Room, question: Question, chart: Chart, owner: str) -> Sheet:
 def _sentence(room: Room, question: Question, found: Outcome | None) -> str:
     means, scenario = _prior_means(question.pool), question.scenario
     if not found:
-        text = (
-            f"The pool of {counted(len(means), 'priors')} has mean {number(scenario.model.centre(question.pool), 3)}; "
-        )
-        return (
-            f"{text}their own means are {_extent(means)}."
-            + " None of them gave the data any chance." * scenario.observed
-        )
+        centre = number(scenario.model.centre(question.pool), 3)
+        text = f"The pool of {counted(len(means), 'priors')} has mean {centre}"
+        if len(means) > 1:
+            text += f"; their own means are {_extent(means)}"
+        return f"{text}. No prior gave the data any chance." if scenario.observed else f"{text}."
     after = _extent(found.means)
     change = f"The class's means were {_extent(means)}. After {scenario.describe(scenario.data)} they are {after}."
     return f"{change} {_winners(room, question, found)}".strip()

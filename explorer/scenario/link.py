@@ -22,6 +22,7 @@ APP = Choice("app", "App", "beta", {name: family.title for name, family in FAMIL
 LONGEST_LINK = 60_000
 ROOM = "room"  # may stand in a page's address, but is no part of its scenario
 _MOST_KEYS = 200
+_BESIDE_THE_SCENARIO = 100  # characters that an address may have for its room
 _PLAIN = re.compile("[A-Za-z0-9_.-]*")
 _TOO_LONG = f"A link can have at most {LONGEST_LINK:,} characters and {_MOST_KEYS} keys."
 _ANY_SHAPE = {"drawn", "points", "prior", "quantiles", *(key.name for key in ANY_SHAPE)}
@@ -45,7 +46,7 @@ class Reading:
 def read(link: str) -> Reading:
     """From a whole URL or just its query."""
     written = _query_of(link)
-    if len(written) > LONGEST_LINK or written.count("&") > _MOST_KEYS:
+    if len(written) > LONGEST_LINK + _BESIDE_THE_SCENARIO or written.count("&") > _MOST_KEYS:
         return Reading(start(), [InputError(_TOO_LONG)])
     problems: list[InputError] = []
     texts: dict[str, str] = {}

@@ -175,3 +175,29 @@ def test_a_key_that_owns_no_room_is_not_called_opened(visit):
     host.locator("#key-file").set_input_files({"name": "key.txt", "mimeType": "text/plain", "buffer": b"0123abcd" * 4})
     expect(host.get_by_text("No room on this server belongs to that key.")).to_be_visible()
     expect(host.get_by_role("button", name="Forget the keys opened here")).to_have_count(0)
+
+
+def test_keys_that_were_meant_for_a_box_press_no_button(visit):
+    host, room = opened_room(visit)
+    student = visit(room)
+    student.get_by_label("Nickname").press_sequentially("Mary")
+    press(host, "Lock")
+    expect(student.get_by_text("The room is locked")).to_be_visible()
+    student.keyboard.type(" Jo\n")
+    press(host, "Reopen")
+    expect(student.get_by_role("button", name="Submit my prior")).to_be_visible()
+
+
+def test_a_phone_does_not_go_on_repeating_the_last_questions_sentence(visit):
+    host, room = opened_room(visit)
+    host.get_by_label("What it is about").select_option("gamma")
+    host.get_by_label("Question", exact=True).fill("Ticks?")
+    press(host, "Add the question")
+    phone = visit(room, phone=True)
+    phone.evaluate("scrollTo(0, 250)")
+    drag(phone, "Prior concentration", 0.2, 0.7, release=False)
+    expect(phone.locator("#echo")).not_to_be_empty()
+    press(host, "Next question")
+    phone.mouse.up()
+    expect(phone.get_by_role("heading", name="Ticks?")).to_be_visible()
+    assert phone.locator("#echo").inner_text() == ""

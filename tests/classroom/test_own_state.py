@@ -128,7 +128,7 @@ def test_going_back_to_publish_leaves_the_current_question_open(host):
     host.type(my_question="Third?").do("add_question").press("Reveal").press("Next question")
     host.do("turn_to:1").type_data(successes=3, trials=30).press("Publish these data")
     assert stages(host) == ["revealed", "open", "prepared"]
-    host.press("Return to question 2, which is still open")
+    host.press("Return to question 2 (still open)")
     assert "Submitted" in ann.catch_up().press("Submit my prior").text("card")
     assert stages(host.press("Next question")) == ["revealed", "locked", "open"]
 
@@ -200,3 +200,12 @@ def test_only_typing_in_its_boxes_changes_a_questions_data(host, seed):
             published[question] = int(typed[question])
         assert host.link == own_work
         assert {each.id: each.scenario.data.size for each in host.seat.room.questions} == published
+
+
+def test_a_refusal_goes_with_its_question_but_a_late_submission_is_reported(host):
+    refused, late = student(host, "1", prior="alpha=0&beta=0").do("submit"), student(host, "2")
+    assert "infinite area" in refused.text("alerts")
+    host.press("Next question")
+    assert refused.catch_up().text("alerts") == ""
+    late.reconnect().do("submit:1")
+    assert "Cyclists?" in late.text("card") and "was not submitted" in late.text("alerts")

@@ -80,6 +80,9 @@ class Editor:
             boxes.type_in(state, {})
         framing = _framing(state.scenario)
         self._follow(state, frame)
+        # Messages about a page go with it, unless the move was waiting for the edits that they are about.
+        if frame.was_moved and not (is_opening or last.move_waits):
+            state.problems = []
         for is_action, run in groupby(request.edits, lambda edit: edit[0] == "do"):
             if is_action:
                 for _, order in run:
