@@ -1,10 +1,12 @@
 """The exported code that `python3 run.py verify` has run and found right: its cases, and a record for each tool."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from explorer.exports import export
 from explorer.scenario import link
+from tests.exports.comments import without_comments
 from tests.textbook import AnyTextbook, JointTextbook, Textbook
 
 RECORDS = Path(__file__).with_name("records")
@@ -213,9 +215,21 @@ def exported(tool, query):
 def recorded(tool):
     """The verified code, by query."""
     path = RECORDS / f"{tool}.txt"
-    text = path.read_text(encoding="utf-8") if path.exists() else ""
+    return _by_query(path.read_text(encoding="utf-8") if path.exists() else "")
+
+
+@cache
+def _by_query(text):
     _, *pieces = re.split(r"^==== (.*)\n", text, flags=re.MULTILINE)
     return dict(zip(pieces[::2], pieces[1::2], strict=True))
+
+
+def is_verified(tool, query, code):
+    """Whether this is the recorded code, comments aside."""
+    verified = recorded(tool).get(query)
+    if verified is None:
+        return False
+    return code == verified or without_comments(tool, code) == without_comments(tool, verified)
 
 
 def record(tool, query, code):
