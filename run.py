@@ -1,5 +1,6 @@
 """One command from a fresh clone: `python run.py` opens the app, and `python run.py test` runs the tests.
 
+`python run.py test --quick` leaves out the browser, random and slow tests, and needs no Chromium.
 `python run.py verify` installs R, JAGS, PyMC and Stan into .tools, and runs the exported code in them.
 Each first installs the pinned requirements into .venv. Other arguments go to prior-explorer or pytest.
 """
@@ -56,9 +57,18 @@ def ensure_chromium() -> None:
         return
     if shutil.which("apt-get") and os.geteuid() == 0 and Path("/etc/os-release").read_text().count("ID=debian"):
         subprocess.run(["apt-get", "update", "-qq"], check=True)
-        subprocess.run(["apt-get", "install", "-y", "-qq", "chromium"], check=True)
+        subprocess.run(["apt-get", "install", "-y", "-qq", "chromium-headless-shell"], check=True)
     else:
         subprocess.run([PYTHON, "-m", "playwright", "install", "chromium"], check=True)
+
+
+def test(arguments: list[str]) -> int:
+    install("requirements-test.txt")
+    if "--quick" not in arguments:
+        ensure_chromium()
+    # The tests start dozens of Pythons, and without stored bytecode each would compile the whole app again.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT, env=environment)
 
 
 def install_tools(conda: str) -> None:
@@ -81,7 +91,7 @@ def verify(arguments: list[str]) -> int:
     install("requirements-test.txt")
     install_tools(conda)
     # Each test file writes its own tool's record, so no file may be split between processes.
-    checks = [PYTHON, "-m", "pytest", "tests/tools", "--dist=loadfile", *arguments]
+    checks = [PYTHON, "-m", "pytest", "tests/tools", "--numprocesses=2", "--dist=loadfile", *arguments]
     return subprocess.call([conda, "run", "-p", TOOLS, *checks], cwd=ROOT)
 
 
@@ -96,9 +106,7 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Prior Explorer needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
-        install("requirements-test.txt")
-        ensure_chromium()
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return test(arguments[1:])
     if arguments[:1] == ["verify"]:
         return verify(arguments[1:])
     install("requirements.txt")

@@ -6,7 +6,8 @@ import sys
 
 from playwright.sync_api import Browser, Playwright, sync_playwright
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The headless shell is Chromium without its windows and toolbars, and does the same tests with a fifth less work.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 
 
 def executable(playwright: Playwright) -> str:

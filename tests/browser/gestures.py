@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 
 def settle(page):
-    page.wait_for_selector("body[data-idle]")
+    page.locator("body[data-idle]").wait_for()
 
 
 def slider(page, name):

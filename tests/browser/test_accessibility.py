@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 from tests.browser.gestures import enter, expect_link, press, settle
 
+pytestmark = pytest.mark.reuses_tabs
+
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
 DATA = "successes=3&trials=5&posterior=1"
 VIEWS = [

@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import press
 from tests.browser.test_accessibility import SETTINGS, assert_accessible
+
+pytestmark = pytest.mark.reuses_tabs
 
 
 @SETTINGS

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.gestures import box, enter, expect_link, press, settle, slider, touch, touch_drag
 
+pytestmark = pytest.mark.reuses_tabs
+
 
 def middle(page, handle):
     area = page.locator(f'.handle[data-pad^="move_{handle}"]').bounding_box()

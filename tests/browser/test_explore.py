@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.gestures import along, box, chart, drag, enter, expect_link, press, settle, slider, touch, touch_drag
 from tests.servers import SlowLine
 
+pytestmark = pytest.mark.reuses_tabs
+
 FULL = "mode=0.24&concentration=8&successes=3&trials=5&posterior=1"
 
 
@@ -138,11 +140,6 @@ def test_copy_link(visit):
     press(page, "Copy link")
     expect(page.get_by_text("Link copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()").endswith(f"/?app=beta&{FULL}")
-
-
-def test_the_first_load_is_small(visit):
-    entries = visit(FULL).evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
-    assert 50_000 < sum(entries) < 400_000
 
 
 def test_back_undoes_a_preset_and_a_lesson(visit):

@@ -4,9 +4,12 @@ import shlex
 import subprocess
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import box, expect_link, press, settle
+
+pytestmark = pytest.mark.reuses_tabs
 
 
 def paste(page, text):

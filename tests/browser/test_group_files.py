@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import expect_link, press
 from tests.browser.test_files import give_role, paste, says
+
+pytestmark = pytest.mark.reuses_tabs
 
 TRIAL = "arm\tsex\toutcome\ndrug\tm\t1\nplacebo\tm\t0\nDrug\tw\t1\nplacebo\tw\t1\ndrug\tw\t0\n"
 

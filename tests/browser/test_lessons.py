@@ -7,6 +7,8 @@ from tests.browser.test_accessibility import SETTINGS, assert_accessible
 from tests.browser.test_any_prior import stroke
 from tests.pages import lessons
 
+pytestmark = pytest.mark.reuses_tabs
+
 
 def typed(**values):
     return lambda page: [enter(page, name.replace("_", " "), value) for name, value in values.items()]

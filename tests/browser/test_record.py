@@ -3,6 +3,8 @@ from playwright.sync_api import expect
 
 from tests.browser.gestures import box, enter, exported, press, settle
 
+pytestmark = pytest.mark.reuses_tabs
+
 
 @pytest.mark.parametrize("phone", [False, True])
 def test_a_panel_from_first_judgement_to_consensus(visit, phone):

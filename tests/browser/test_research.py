@@ -1,8 +1,11 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import box, enter, expect_link, exported, press, settle, slider
+
+pytestmark = pytest.mark.reuses_tabs
 
 
 def test_from_judgements_to_a_report(visit, tmp_path):

@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import drag, enter, expect_link, exported, press
 from tests.browser.test_files import says
+
+pytestmark = pytest.mark.reuses_tabs
 
 
 def test_a_trial_from_earlier_studies_to_its_plan(visit):

@@ -23,6 +23,7 @@ def crowd(stack, port, size):
         stack.enter_context(socket.create_connection(("127.0.0.1", port)))
 
 
+@pytest.mark.slow
 @asynchronous
 async def test_a_class_gets_in_under_the_limit_that_macos_starts_with(tmp_path):
     with serving(tmp_path, "tests.machines.pretend", "macos") as server, ExitStack() as stack:
@@ -31,6 +32,7 @@ async def test_a_class_gets_in_under_the_limit_that_macos_starts_with(tmp_path):
         assert "Out of open files" not in server.log.read_text()
 
 
+@pytest.mark.slow
 def test_too_few_files_are_reported_with_the_remedy(tmp_path):
     with serving(tmp_path, "tests.machines.pretend", "few_files") as server, ExitStack() as stack:
         assert "Only 100 files may be open, enough for about 14 visitors" in server.log.read_text()
@@ -42,6 +44,7 @@ def test_too_few_files_are_reported_with_the_remedy(tmp_path):
         assert "turned away. Raise the limit (`ulimit -n" in server.log.read_text()
 
 
+@pytest.mark.slow
 def test_the_registrys_types_are_ignored(tmp_path):
     with serving(tmp_path, "tests.machines.pretend", "bad_registry") as server:
         for name, wanted in {"app.js": "text/javascript", "app.css": "text/css", "icon.svg": "image/svg+xml"}.items():

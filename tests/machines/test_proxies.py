@@ -34,6 +34,7 @@ def test_whose_pages_are_let_in(monkeypatch, origin, headers, setting, allowed):
     assert is_same_origin(Headers({"origin": origin, **headers})) == allowed
 
 
+@pytest.mark.slow
 @asynchronous
 async def test_a_rewritten_host_is_logged_once_with_remedies_that_work(tmp_path, monkeypatch):
     monkeypatch.setenv(SETTING, "https://listed.example")
@@ -51,6 +52,7 @@ async def test_a_rewritten_host_is_logged_once_with_remedies_that_work(tmp_path,
         assert "access-control-allow-origin" not in preflight[1]
 
 
+@pytest.mark.slow
 @asynchronous
 async def test_under_shiny_server_the_page_takes_its_scripts_and_exports_work(tmp_path):
     with serving(tmp_path, "tests.machines.shiny_server") as server:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import run as run_py
 from tests.servers import ROOT
 
 
@@ -24,6 +25,7 @@ def python_removed(folder):
     (folder / "bin/python").symlink_to(folder / "gone")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", [without_pip, python_removed])
 def test_a_broken_environment_is_mended(tmp_path, damage):
     run, folder = runpy.run_path(shutil.copy(ROOT / "run.py", tmp_path)), tmp_path / ".venv"
@@ -35,6 +37,19 @@ def test_a_broken_environment_is_mended(tmp_path, damage):
     assert (folder / "mine.txt").exists() == (damage is without_pip)
 
 
+@pytest.mark.parametrize(
+    ("arguments", "needs_chromium"), [([], True), (["--quick"], False), (["-x", "--quick"], False)]
+)
+def test_only_the_full_tests_need_chromium(monkeypatch, arguments, needs_chromium):
+    done = []
+    monkeypatch.setattr(run_py, "install", done.append)
+    monkeypatch.setattr(run_py, "ensure_chromium", lambda: done.append("chromium"))
+    monkeypatch.setattr(subprocess, "call", lambda command, **_: done.append(command[1:]))
+    run_py.main(["test", *arguments])
+    assert done == ["requirements-test.txt", *["chromium"] * needs_chromium, ["-m", "pytest", *arguments]]
+
+
+@pytest.mark.slow
 def test_on_windows_ctrl_c_lets_the_app_stop_quietly():
     app = (
         "import time\ntry: print(flush=True); time.sleep(60)\nexcept KeyboardInterrupt: time.sleep(0.6); print('done')"
