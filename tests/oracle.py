@@ -15,12 +15,18 @@ def gamma_logpdf(shape, rate, x):
     return shape * mp.log(rate) + (shape - 1) * mp.log(x) - rate * x - mp.loggamma(shape)
 
 
+def quadrature(function, edges, digits, **options):
+    """The function is worked out to 30 digits, since its terms cancel, but the sum is refined only to `digits`."""
+    with mp.workdps(digits):
+        return mp.quad(mp.workdps(30)(function), edges, **options)
+
+
 def _integral(log_density, end, centre, spread):
     """Of a log-concave density up to `end`, split where it changes."""
     steps = (-3000, -300, -60, -20, -8, -3, 0, 3, 8, 20, 60)
     cuts = {centre + spread * step for step in steps} | {end - step for step in (300, 30, 3)}
-    with mp.workdps(30):
-        return mp.quad(lambda z: mp.exp(log_density(z)), [-mp.inf, *sorted(c for c in cuts if c < end), end])
+    edges = [-mp.inf, *sorted(cut for cut in cuts if cut < end), end]
+    return quadrature(lambda z: mp.exp(log_density(z)), edges, digits=15)
 
 
 def beta_cdf(a, b, x):

@@ -16,6 +16,7 @@ from explorer.stats.distributions.beta import Beta
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.summary import summarise
+from tests import oracle
 
 DIFFERENCE, RATIO, ODDS = FAMILIES["beta"].contrasts
 PAIRS = {
@@ -51,7 +52,7 @@ def beta_below(first, second, first_at):
     marks = [0, *stats.beta(*first).ppf([1e-9, 0.02, 0.5, 0.98, 1 - 1e-9]), 1]
     with mp.workdps(30):
         edges = sorted({*(centre + sd * step for step in (-40, -12, -4, -1, 0, 1, 4, 12, 40)), *map(where, marks)})
-        return float(mp.quad(integrand, edges, maxdegree=4))
+    return float(oracle.quadrature(integrand, edges, digits=10, maxdegree=4))
 
 
 FIRST_AT = {
@@ -61,6 +62,7 @@ FIRST_AT = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("contrast", FIRST_AT, ids=lambda contrast: contrast.name)
 @pytest.mark.parametrize(("first", "second"), PAIRS.values(), ids=PAIRS)
 def test_quantiles_and_probabilities_agree_with_mpmath(first, second, contrast):
@@ -131,6 +133,7 @@ def test_a_ratio_with_a_value_of_zero_is_refused():
         RATIO.of(Beta(2, 2), link.parse("points=0:1,0.5:1").prior)
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("contrast", FIRST_AT, ids=lambda contrast: contrast.name)
 @pytest.mark.parametrize("seed", [*range(10), 50, 119, 197, 258, 1833])
 def test_a_mixture_gives_the_weighted_answers_of_its_components(seed, contrast):

@@ -33,6 +33,7 @@ def assert_quantiles(summary, cdf):
         assert_is_quantile(cdf, x, p, name in summary.unresolved)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("a", "b"), list(itertools.product(SHAPES, SHAPES)))
 def test_beta_summary_agrees_with_mpmath(a, b):
     summary = summarise(Beta(a, b))

@@ -27,6 +27,7 @@ def recovers(fit, truth, rel=1e-5):
     return fit.parameters == approx(truth.parameters, rel=rel)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("probabilities", [(0.5, 0.9), (0.25, 0.5, 0.75), (0.05, 0.3, 0.6, 0.99)])
 def test_quantile_fits_recover_known_parameters(probabilities):
     for truth, peer in sweep():

@@ -24,6 +24,7 @@ def quantiles(points, masses, p):
     return np.interp(p, np.cumsum(masses) - masses / 2, points)
 
 
+@pytest.mark.random
 @pytest.mark.parametrize(
     ("prior", "density", "shape", "rate"),
     [

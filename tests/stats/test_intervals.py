@@ -125,6 +125,7 @@ def test_a_narrow_peak_beside_a_crowd_is_cut_at_the_crowds_level(crowd, peak):
     assert np.diff(stats.norm.cdf(ends[:, None], means, sds).mean(1))[::2].sum() == approx(0.95, abs=1e-9)
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("seed", range(5))
 def test_every_peak_of_a_large_mixture_is_found(seed):
     rng = np.random.default_rng(seed)

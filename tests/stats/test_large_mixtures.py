@@ -121,7 +121,9 @@ def test_no_interpolated_quantile_lands_between_narrow_components():
 def test_tails_from_a_table_that_leaves_out_what_underflows(a, b):
     n = 100_000
     expected = np.append(stats.betabinom.pmf(np.arange(n, -1, -1), n, a, b).cumsum()[::-1], 0)
-    assert beta_binomial.at_least(Beta(a, b), np.arange(n + 2), n) == approx(expected, rel=1e-8, abs=1e-300)
+    found = beta_binomial.at_least(Beta(a, b), np.arange(n + 2), n)
+    is_close = abs(found - expected) <= np.maximum(1e-8 * expected, 1e-300)  # `approx` would take them one at a time.
+    assert is_close.all(), np.flatnonzero(~is_close)
 
 
 @pytest.mark.parametrize(("a", "b", "rate"), [(2, 40_000, 1e-4), (40_000, 2, 1 - 1e-4), (3, 7, 0.35)])
@@ -133,21 +135,23 @@ def test_tails_along_a_curve(a, b, rate, step):
     assert beta_binomial.at_least(Beta(a, b), successes, trials) == approx(expected, abs=1e-8)
 
 
-@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.slow
 @pytest.mark.parametrize(("above", "threshold", "target"), [(True, 6e-4, 0.6), (False, 2.5e-3, 0.62)])
-def test_the_smallest_study_on_long_teeth(above, threshold, target, mirrored):
+def test_the_smallest_study_on_long_teeth(above, threshold, target):
     w, a, b = np.array([0.3, 0.7]), np.array([1.0, 3]), np.array([900.0, 1500])
     n, k = np.arange(1, 12_000)[:, None, None], np.arange(40)[:, None]
     chances, after = counted(BETA, a, b, k, np.maximum(n, 40))
     holds = (chances * (after.sf if above else after.cdf)(threshold)) @ w >= 0.9 * (chances @ w)
     reached = (1 - (chances @ w * ~holds).sum(1) if above else (chances @ w * holds).sum(1)) >= target
-    prior = Mixture(w, Beta(b, a) if mirrored else Beta(a, b))
-    conclusion = Conclusion(1 - threshold if mirrored else threshold, above != mirrored, 0.9)
-    smallest = Study(BETA, prior, prior, conclusion).smallest(target)
-    assert (smallest.first, smallest.steady) == (reached.argmax() + 1, np.flatnonzero(~reached)[-1] + 2)
-    assert 300 < smallest.first < smallest.steady
+    for mirrored in (False, True):
+        prior = Mixture(w, Beta(b, a) if mirrored else Beta(a, b))
+        conclusion = Conclusion(1 - threshold if mirrored else threshold, above != mirrored, 0.9)
+        smallest = Study(BETA, prior, prior, conclusion).smallest(target)
+        assert (smallest.first, smallest.steady) == (reached.argmax() + 1, np.flatnonzero(~reached)[-1] + 2), mirrored
+        assert 300 < smallest.first < smallest.steady, mirrored
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_sizes_times_components():
     rare = Mixture(np.full(4, 0.25), Beta(np.array([2, 3, 1, 5]), np.array([4e4, 6e4, 3e4, 9e4])))
     w, a, b = pool(500)

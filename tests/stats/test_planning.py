@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -82,6 +84,7 @@ SIMULATORS = {
 }
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("robust", [0, 0.3])
 @pytest.mark.parametrize("above", [True, False])
 @pytest.mark.parametrize("name", priors.ONE_PARAMETER)
@@ -109,12 +112,14 @@ def test_plans_agree_with_simulation(name, above, robust):
     )
 
 
+@cache
 def brute_force_assurance(a, b, threshold, certainty, above, n):
     k = np.arange(n + 1)
     beyond = (stats.beta.sf if above else stats.beta.cdf)(threshold, a + k, b + n - k)
     return stats.betabinom.pmf(k[beyond >= certainty], n, a, b).sum()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("above", "threshold", "target"), [(True, 0.3, 0.5), (True, 0.3, 0.665), (False, 0.5, 0.68)])
 def test_the_smallest_study_on_the_saw_tooth(above, threshold, target):
     study = Study(BETA, Beta(4, 6), Beta(4, 6), Conclusion(threshold, above, 0.95))
@@ -134,6 +139,7 @@ def test_the_smallest_study_for_rare_counts():
     assert study.smallest(0.55).first == (assurance >= 0.55).argmax() + 1
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("above", [True, False])
 def test_the_smallest_study_where_a_million_units_see_only_a_few_teeth(seed, above):
@@ -143,12 +149,19 @@ def test_the_smallest_study_where_a_million_units_see_only_a_few_teeth(seed, abo
     study = Study(GAMMA, Gamma(shape, rate), Gamma(shape, rate), Conclusion(threshold, above, certainty))
     # Each count has a size at which its posterior is exactly that sure.
     edges = stats.gamma.ppf(1 - certainty if above else certainty, shape + np.arange(600)) / threshold - rate
-    n = np.arange(1, 1_000_001)
-    tail = stats.nbinom(shape, rate / (rate + n))
-    assurance = tail.sf(edges.searchsorted(n) - 1) if above else tail.cdf(edges.searchsorted(n, "right") - 1)
-    for target in assurance.max() * np.array([0.8, 0.97, 0.9999]):
-        assert study.smallest(target).first == (assurance >= target).argmax() + 1
-    assert study.smallest(assurance.max() * 1.0001) is None
+
+    def assurance(n):
+        tail = stats.nbinom(shape, rate / (rate + n))
+        return tail.sf(edges.searchsorted(n) - 1) if above else tail.cdf(edges.searchsorted(n, "right") - 1)
+
+    # Between two edges the assurance only rises or only falls, so each tooth is highest at one of its ends.
+    ends = np.unique(np.clip([1, 1e6, *np.floor(edges), *np.ceil(edges)], 1, 1e6))
+    at_ends = assurance(ends)
+    for target in at_ends.max() * np.array([0.8, 0.97, 0.9999]):
+        reaching = (at_ends >= target).argmax()
+        tooth = np.arange(ends[max(reaching - 1, 0)], ends[reaching] + 1)
+        assert study.smallest(target).first == tooth[(assurance(tooth) >= target).argmax()]
+    assert study.smallest(at_ends.max() * 1.0001) is None
 
 
 def test_assurance_has_a_ceiling():
@@ -211,6 +224,7 @@ def test_the_strength_curve_passes_through_a_mixtures_own_posterior(robust):
     assert float(yours[3].rstrip("%")) == approx(100 * np.average(grid > 0.6, weights=posterior), abs=0.06)
 
 
+@pytest.mark.random
 def test_a_plan_in_terms_of_the_sd_matches_simulation():
     query = "app=precision&shape=6&rate=0.015&ask=sd&threshold=0.06&direction=below&future=20&view=plan&truth=0.04"
     rng = np.random.default_rng(0)
@@ -238,6 +252,7 @@ def test_the_tipping_point_in_terms_of_the_sd():
     assert sheet.numbers["probability"] == approx(precision.cdf(1.5**-2))
 
 
+@pytest.mark.random
 def test_the_expected_width_under_a_mixture_design_prior_matches_simulation():
     rng, count = np.random.default_rng(0), 100_000
     rates = np.where(rng.random(count) < 0.7, rng.gamma(8, 1 / 4, count), rng.gamma(3, 1 / 6, count))
