@@ -1,7 +1,6 @@
 """Any link, and anything done to it, gives a finite answer or a message: never a traceback or NaN."""
 
 import json
-import os
 import random
 import re
 import string
@@ -21,9 +20,9 @@ from explorer.lessons.library import BUILT_IN
 from explorer.scenario import link
 from explorer.scenario.family_keys import keys_of
 from explorer.scenario.sides import OF_A_GROUP
+from tests.hunts import IS_BRIEF, ROUNDS
 from tests.pages import Page
 
-ROUNDS = int(os.environ.get("SHAKE_ROUNDS", 8))  # raise it for a longer hunt
 VIEWS = [
     "view=explore",
     "view=derivation",
@@ -36,6 +35,7 @@ VIEWS_OF_TWO = [
     *(f"view=whatif&question={q}&group=b" for q in ("tipping", "predict", "strength", "map")),
     *(f"view=plan&curve={c}" for c in ("assurance", "power", "risk")),
 ]
+FORM_NAMES = sorted({name for family in FAMILIES.values() for name in family.priors.forms})
 JUNK = ["", "nan", "inf", "-1", "1e999", "0x10", "<b>", "1,5", "١", "1:2", ";", "%", "\0", "1e-320"]
 NOT_A_NUMBER = re.compile(r"(?<![\w“])-?(nan|inf)\b(?!”)", re.IGNORECASE)
 
@@ -66,8 +66,8 @@ def text_for(key, rng):
     return rng.choice(["a <b> & $x^$", "", "=1+1"])
 
 
-def random_link(family, view, rng):
-    form = rng.choice(list(family.priors.forms.values()))
+def random_link(family, view, rng, form=None):
+    form = form or rng.choice(list(family.priors.forms.values()))
     keys = keys_of(family, form)
     chosen = [
         *form.keys,
@@ -99,11 +99,34 @@ def assert_sound(page, context):
     assert not NOT_A_NUMBER.search(shown), (context, NOT_A_NUMBER.search(shown))
 
 
+def dealt_forms(app, view):
+    """Each form is dealt to the apps that have it, to one after another as the view changes."""
+    for name, form in FAMILIES[app].priors.forms.items():
+        apps = [each for each, family in FAMILIES.items() if name in family.priors.forms]
+        turn = VIEWS.index(view) + FORM_NAMES.index(name)
+        if apps[turn % len(apps)] == app:
+            yield form
+
+
+def forms_to_try(app, view):
+    """None stands for a form chosen at random."""
+    return [None, *dealt_forms(app, view)] if IS_BRIEF and view in VIEWS else [None] * ROUNDS
+
+
+@pytest.mark.parametrize("name", FORM_NAMES)
+def test_a_brief_hunt_takes_each_form_to_every_view_and_every_app_that_has_it(name):
+    forms = {app: family.priors.forms[name] for app, family in FAMILIES.items() if name in family.priors.forms}
+    met = [(app, view) for app, form in forms.items() for view in VIEWS if form in dealt_forms(app, view)]
+    assert {app for app, _ in met} == forms.keys()
+    assert {view for _, view in met} == set(VIEWS)
+
+
+@pytest.mark.random
 @pytest.mark.parametrize(("app", "view"), [(a, v) for a in FAMILIES for v in VIEWS] + [("normal", "view=gibbs")])
 def test_any_link(app, view):
-    for seed in range(ROUNDS):
+    for seed, form in enumerate(forms_to_try(app, view)):
         rng = random.Random(f"{app} {view} {seed}")
-        query = random_link(FAMILIES[app], view, rng)
+        query = random_link(FAMILIES[app], view, rng, form)
         page = Page(query).send(pointer=rng.random())
         assert_sound(page, query)
         assert link.write(page.scenario) == page.link, query
@@ -113,6 +136,7 @@ def test_any_link(app, view):
             assert page.scenario.lacking_data or "Floating point" in str(error), query
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("view", VIEWS_OF_TWO)
 @pytest.mark.parametrize("app", [name for name, family in FAMILIES.items() if family.contrasts])
 def test_any_link_of_two_groups(app, view):
@@ -124,6 +148,7 @@ def test_any_link_of_two_groups(app, view):
         assert link.write(page.scenario) == page.link, query
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("app", [name for name, family in FAMILIES.items() if family.priors.earlier])
 def test_any_earlier_studies(app):
     keys = link.start(app).keys
@@ -157,6 +182,7 @@ def test_links_at_the_edge_of_floating_point(query):
     assert_sound(Page(query), query)
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("app", FAMILIES)
 def test_any_sequence_of_presses(app):
     for seed in range(ROUNDS):
@@ -198,6 +224,7 @@ def outcomes(attempt, texts):
     return counts
 
 
+@pytest.mark.random
 def test_mangled_links():
     rng = random.Random(1)
     links = [random_link(rng.choice(list(FAMILIES.values())), rng.choice(VIEWS), rng) for _ in range(ROUNDS * 20)]
@@ -205,12 +232,14 @@ def test_mangled_links():
     assert all(outcomes(link.parse, (mutated(text, rng) for text in links)))
 
 
+@pytest.mark.random
 def test_mangled_lessons():
     rng = random.Random(2)
     texts = [path.read_text(encoding="utf-8") for path in sorted(BUILT_IN.glob("*.toml"))]
     assert all(outcomes(parse_lesson, (mutated(rng.choice(texts), rng) for _ in range(ROUNDS * 25))))
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("app", FAMILIES)
 def test_mangled_data_files(app):
     rng = random.Random(app)

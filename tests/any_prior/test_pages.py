@@ -31,6 +31,7 @@ def cut_mean(a, b):
     return a / (a + b) * inside[0] / inside[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("app", "form"), FORMS)
 def test_every_kind_opens_in_every_app_on_every_scale_and_gives_way_again(app, form):
     page = Page(f"app={app}&{DATA[app]}&posterior=1&shade=1&null=0.5&quantile=0.3")
@@ -38,7 +39,7 @@ def test_every_kind_opens_in_every_app_on_every_scale_and_gives_way_again(app, f
     page.do(f"form:{form}", "pin")
     assert Page(page.link).scenario.form.name == form
     for scale in page.scenario.family.scales:
-        assert_sound(page.do(f"scale:{scale.name}").type(interval="hdi").send(pointer=0.5), scale.name)
+        assert_sound(page.send(("do", f"scale:{scale.name}"), ("interval", "hdi"), pointer=0.5), scale.name)
         assert not page.text("alerts") and "Pin 1" in page.text("blocks")
     page.do("scale:natural", "unpin:0", f"form:{FAMILIES[app].priors.offered_forms[0].name}")
     assert page.given() == start | {"interval": "hdi"}

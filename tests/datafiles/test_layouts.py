@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import random
 import statistics
 from dataclasses import dataclass, field
@@ -13,8 +12,9 @@ from pytest import approx
 from explorer.datafiles.choices import Choices, Question
 from explorer.datafiles.load import Loading
 from explorer.scenario import link
+from tests.hunts import ROUNDS
 
-FILES = 25 * int(os.environ.get("SHAKE_ROUNDS", 8))
+FILES = 25 * ROUNDS
 NAMES = ["Ada", "Bruno", "Chen", "Dalia", "Emeka", "Farid", "Greta", "Hana", "Ivo", "Jonas", "Kaia", "Luz"]
 WORDS = {
     language: dict(zip(keys, words.split("|"), strict=True))
@@ -141,6 +141,7 @@ def questions_until_right(raw, app, totals, truth):
             return len(given)
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("tidy", [True, False], ids=["tidy", "untidy"])
 @pytest.mark.parametrize("app", ["beta", "gamma", "normal", "exponential"])
 def test_the_right_totals_or_a_question(app, tidy):

@@ -3,7 +3,6 @@
 import csv
 import html
 import io
-import os
 import random
 import re
 from contextlib import suppress
@@ -16,6 +15,7 @@ from scipy import stats
 import explorer
 from explorer import InputError, exports
 from explorer.scenario import link
+from tests.hunts import IS_BRIEF, ROUNDS
 from tests.pages import Page
 from tests.web.test_sequences import BOXES, DATA, EXPERTS, KNOWN, PRIOR, no_examples, on_screen, shown, some_text
 
@@ -94,6 +94,7 @@ def test_with_lifetimes_the_sentence_says_that_the_contrast_is_of_rates():
     assert "you would be 90% sure that the ratio of the rates (A / B) is above 1" in page.text("sentence")
 
 
+@pytest.mark.slow
 def test_each_plan_in_the_report_speaks_of_its_own_curve():
     report = exports.export(
         link.parse("groups=2&future=9&threshold=0&truth=0.9&b_truth=0.1&view=plan&curve=power"), "html"
@@ -143,10 +144,20 @@ def some_edit(rng, page):
     )
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SHAKE_ROUNDS", 8)) // 4))
+def check_exports_and_reconnection(page):
+    for format in ("json", "csv", "scipy"):
+        with no_examples(), suppress(InputError):
+            exports.export(page.scenario, format)
+    seen = shown(page.send())
+    assert shown(page.reconnect().send()) == seen
+
+
+@pytest.mark.random
+@pytest.mark.parametrize("seed", range(ROUNDS // 4))
 @pytest.mark.parametrize("app", ["beta", "gamma", "normal", "exponential"])
 def test_one_groups_controls_never_touch_the_other(app, seed):
     rng, page = random.Random(f"{app} {seed}"), Page(f"app={app}").do("add_group")
+    finished_curves = set()
     for step in range(60):
         name, text = edit = some_edit(rng, page)
         print(page.link, page.memory.get("refused", ""), edit)  # shown if it fails
@@ -161,11 +172,11 @@ def test_one_groups_controls_never_touch_the_other(app, seed):
         if name == "do" and changed & before.keys() & (PRIOR | DATA) and not text.startswith(("add_", "observe")):
             assert link.pairs(page.reply["replaced"][0]["link"]) == before
         if step % 10 == 9:
-            for format in ("json", "csv", "scipy"):
-                with no_examples(), suppress(InputError):
-                    exports.export(page.scenario, format)
-            seen = shown(page.send())
-            assert shown(page.reconnect().send()) == seen
+            # A plan's whole curve can take seconds, so a brief hunt waits for each kind only once in a sequence.
+            curve = after.get("curve", "assurance") if after.get("view") == "plan" else None
+            if not (IS_BRIEF and curve and curve in finished_curves):
+                check_exports_and_reconnection(page)
+            finished_curves.add(curve)
 
 
 RULED = "groups=2&alpha=2&beta=3&b_alpha=4&b_beta=12&successes=18&trials=40&b_successes=5&b_trials=20"

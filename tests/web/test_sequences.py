@@ -4,7 +4,6 @@ What each button may change is stated here afresh, and not read from the page's 
 """
 
 import html
-import os
 import random
 import re
 from contextlib import contextmanager, suppress
@@ -16,9 +15,10 @@ from explorer.base.errors import InputError
 from explorer.exports import report
 from explorer.families import FAMILIES
 from explorer.scenario import examples, link
+from tests.hunts import ROUNDS
 from tests.pages import Page, own_store
 
-ROUNDS, STEPS = int(os.environ.get("SHAKE_ROUNDS", 8)) // 4, 70
+STEPS = 70
 HOST = "f" * 32
 SECTIONS = ("ask", "points", "display", "compare", "sequence", "experts", "design", "names", "report")
 
@@ -195,7 +195,8 @@ def check_step(page, edit, room):
         assert (room().link, room().entries) == (stored.link, stored.entries)
 
 
-@pytest.mark.parametrize("seed", range(ROUNDS))
+@pytest.mark.random
+@pytest.mark.parametrize("seed", range(ROUNDS // 4))
 @pytest.mark.parametrize("who", ["alone", "lecturer", "student"])
 @pytest.mark.parametrize("app", FAMILIES)
 def test_the_three_rules_hold_through_any_sequence(app, who, seed):
