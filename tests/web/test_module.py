@@ -27,7 +27,9 @@ class Embedded:
         request = {"seq": self.seq, "link": self.link, "memory": self.memory, "edits": list(edits.items())}
         self.session.set_inputs(**{"one-edits": request | {"dragging": True}})
         for _ in range(2000):  # what goes to a thread comes back in a later flush
-            if (reply := self.session.get_output("one-picture").value) and reply["seq"] == self.seq:
+            output = self.session.get_output("one-picture")
+            assert output.status != "error", output
+            if output.status == "ok" and (reply := output.value) and reply["seq"] == self.seq:
                 self.link, self.memory = reply.get("link", self.link), reply.get("memory", self.memory)
                 return reply
             time.sleep(0.01)
@@ -104,6 +106,7 @@ def test_a_link_that_it_cannot_open_is_refused_when_the_page_is_built(link, mess
         explorer_ui("one", link)
 
 
+@pytest.mark.slow
 def test_importing_and_building_change_nothing_in_the_process():
     script = """
 import sys
