@@ -26,6 +26,7 @@ def around_truths(times, misses=0):
         yield round(centre - half, 2), round(centre + half, 2)
 
 
+@pytest.mark.random
 def test_the_evidence_gives_intervals_that_hold_nine_times_in_ten():
     held = {}
     for seed in range(1, 1501):

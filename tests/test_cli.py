@@ -54,6 +54,7 @@ def test_a_lesson_step_exports_its_scene(run):
     assert json.loads(run("export", "lesson=strong&step=2", "--format", "json")[1])["data"]["trials"] == 5
 
 
+@pytest.mark.slow
 def test_json_needs_neither_shiny_nor_matplotlib():
     script = "import explorer, sys; explorer.results('view=plan'); print({'shiny', 'matplotlib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -263,6 +263,7 @@ def test_an_explanation_fits_each_way_of_passing(typed, said):
 DETOURS = ["preset:haldane", "preset:uniform", "form:drawn", "clear_data", "scale:logit", "remove_group"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "place"), [at for at in STEPS if not lessons()[at[0]].step[at[1] - 1].is_prediction])
 def test_no_detour_leaves_a_task_with_an_undefined_explanation(name, place):
     solved = Page(f"lesson={name}&step={place}").do("solve").link

@@ -17,6 +17,7 @@ def judged(quantile):
     return "view=elicit&judged=" + ",".join(f"{p}:{quantile(p)}" for p in CHANCES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("app", "kind", "quantile", "parameters"),
     [

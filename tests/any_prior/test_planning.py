@@ -14,6 +14,7 @@ from tests.pages import Page
 from tests.priors import ONE_PARAMETER, hidden
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("above", [True, False])
 @pytest.mark.parametrize("name", ONE_PARAMETER)
 def test_integrating_gives_the_conjugate_plan(name, above):

@@ -88,6 +88,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("query", "truth"), CASES.values(), ids=CASES)
 def test_every_figure_agrees_with_mpmath(query, truth):
     group = link.parse(query).group

@@ -157,6 +157,7 @@ def test_an_ods_sheet_with_a_far_value_is_refused():
         load(packed.getvalue())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("contents", "message"),
     [(b"%PDF-1.7\n%\xe2\xe3\x81\x8d\n1 0 obj", "is a PDF"), (b" \n\n", "empty"), (b"\x81\x8d\x90\n" * 9, "No column")],

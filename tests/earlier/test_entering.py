@@ -58,6 +58,7 @@ def test_their_names_are_kept(text):
     assert page.type(earlier=page.box("earlier")).given()["earlier"] == "Leeds 2019:23:107,<b>:12:44"
 
 
+@pytest.mark.random
 def test_any_name_comes_back_from_a_link():
     rng, key = random.Random(1), link.start("normal").keys["earlier"]
     pieces = ["a", "é", " ", "1", "e5", ".", "-", "−", ",", ":", "/", " in ", " of ", "(", "5%)", "\t", "&", "2.5"]

@@ -94,6 +94,7 @@ def test_the_published_sample_sizes():
     assert (explorer.elir(Mixture.of(MAP)), explorer.elir(robust)) == approx((36.8172725, 25.7309518), rel=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("prior", "sigma", "density", "information", "edges"),
     [

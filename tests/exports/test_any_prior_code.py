@@ -22,12 +22,14 @@ def printed(capsys):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("query", ANY_PRIOR)
 def test_scipy_prints_the_posterior_of_any_prior(query, printed):
     assert_prints_the_posterior(printed(query), AnyTextbook(query))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("query", UNKNOWN_SD)
 def test_scipy_prints_the_intervals_of_an_unknown_sd(query, printed):

@@ -73,6 +73,7 @@ def test_a_spreadsheet_will_not_run_text():
     assert csv_text([["=1+1", " @x", "-a", -1.5, "ok"]]) == "'=1+1,' @x,'-a,-1.5,ok\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("view", "label"),
     [
@@ -275,6 +276,7 @@ SHOWN = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("interval", ["equal", "hdi"])
 @pytest.mark.parametrize("query", SHOWN)
 def test_the_scipy_code_prints_the_interval_and_scale_on_the_screen(query, interval, capsys):

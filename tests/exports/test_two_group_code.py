@@ -26,6 +26,7 @@ def printed(query, capsys):
     return capsys.readouterr().out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("query", [*TWO_GROUPS.values(), *MORE])
 def test_scipy_prints_the_contrast(query, capsys):
     assert_prints_the_contrast(printed(query, capsys), TwoTextbooks(query))

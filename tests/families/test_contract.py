@@ -152,6 +152,7 @@ def test_the_posterior_mean_is_the_stated_weighted_average(family, data):
     assert rebuilt.parameters == approx(prior.parameters)
 
 
+@pytest.mark.random
 def test_the_predictive_matches_simulation(family, prior):
     rng, count = np.random.default_rng(3), 4000
     results = RESULTS[family.name](rng, prior.quantile((np.arange(count) + 0.5) / count).repeat(10), 6)
@@ -162,6 +163,7 @@ def test_the_predictive_matches_simulation(family, prior):
         assert 1 - predictive.at_least(cut) - 1e-8 <= p <= predictive.at_most(cut) + 1e-8
 
 
+@pytest.mark.random
 def test_simulated_observations_follow_the_model(family):
     rng, value = np.random.default_rng(4), float(family.priors.example.mean)
     draws = np.array([family.model.draw(value, KNOWN, rng) for _ in range(6000)]).reshape(-1, 6)

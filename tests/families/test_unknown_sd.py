@@ -76,6 +76,7 @@ def test_power_under_the_reference_prior_is_the_t_tests():
     assert study.power(0.2, np.append(1, sizes), None) == approx([0] + [0.05] * 5, abs=1e-7)
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("n", [1, 3, 40])
 @pytest.mark.parametrize(
     "rule",

@@ -18,6 +18,7 @@ def trial(app, priors, sizes, conclusion, contrast=0, known=(0, 0)):
     return Trial(TwoArms(*arms, family.contrasts[contrast], conclusion), sizes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sizes", [(1, 1), (14, 9), (45, 70)])
 @pytest.mark.parametrize(
     ("contrast", "conclusion"),
@@ -87,6 +88,7 @@ def test_normal_means_agree_with_the_closed_form(sizes):
     assert study.chances([(None, None), (102, 99.5)]) == approx([assurance, power], abs=2e-5)
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("sizes", [(12, 20), (20_000, 50_000)])
 @pytest.mark.parametrize("app", ["gamma", "exponential"])
 def test_rate_ratios_agree_with_simulation(app, sizes):
@@ -100,6 +102,7 @@ def test_rate_ratios_agree_with_simulation(app, sizes):
     assert study.assurance() == approx(np.mean(stats.betaprime.sf(1.1 * b / d, a, c) >= 0.9), abs=0.006)
 
 
+@pytest.mark.random
 def test_a_large_trial_agrees_with_simulation():
     study = trial("beta", ("alpha=30&beta=70", "alpha=28&beta=72"), (40_000, 20_000), Conclusion(0, True, 0.975))
     rng, runs = np.random.default_rng(6), 200_000

@@ -86,6 +86,7 @@ def test_the_boxes_say_what_they_name(app, results, sizes):
     assert "10 mice" in page.text("controls")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("app", FAMILIES)
 def test_no_view_or_report_garbles_them(app):
     names = urlencode({"name": "the pH", "results": "eggs", "sizes": "mouse"})

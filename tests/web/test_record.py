@@ -207,6 +207,7 @@ def test_a_full_panel_is_not_fitted_again_for_each_move(monkeypatch):
     assert "at most 50 experts" in page.do("add_expert").text("alerts") and "judged_mean" in page.given()
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("seed", range(4))
 def test_judgements_stay_with_their_expert_through_any_sequence(seed):
     """Against a plain list of each one's name, median and acceptance."""

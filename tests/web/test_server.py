@@ -43,6 +43,7 @@ def test_it_listens_on_loopback_only(server):
     assert listening == ["127.0.0.1"]
 
 
+@pytest.mark.slow
 def test_a_busy_port_is_passed_over(server):
     command = [sys.executable, "-m", "explorer", "GAMMA", "--no-browser", "--port", str(server.port)]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as second:
@@ -54,6 +55,7 @@ def test_a_busy_port_is_passed_over(server):
             second.kill()
 
 
+@pytest.mark.slow
 @asynchronous
 async def test_shiny_run_serves_the_app(tmp_path):
     with serving(tmp_path, "shiny", "run", "app.py") as running:
@@ -105,6 +107,7 @@ async def test_bad_messages_harm_only_their_sender(server):
     assert "mode=0.7" in (await other.ask(("mode", "0.7")))["link"]
 
 
+@pytest.mark.slow
 @asynchronous
 async def test_a_visitor_who_never_reads_stalls_nobody(server):
     line = socket.socket()
@@ -139,6 +142,7 @@ async def test_outdated_requests_are_dropped(server):
     assert len(replies) < 20
 
 
+@pytest.mark.slow
 @asynchronous
 async def test_acknowledged_submissions_survive_a_killed_server(tmp_path):
     with serving(tmp_path) as first:
