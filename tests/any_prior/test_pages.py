@@ -173,7 +173,7 @@ def test_a_room_takes_every_kind_at_once():
         Page(f"{room}&{prior}", secret=str(at)).type(my_nickname=name) for at, (name, prior) in enumerate(given.items())
     ]
     assert all("You can still change it" in page.do("submit").text("card") for page in pages)
-    host.do("stage:revealed").type(successes=6, trials=10).do("publish", "download_room")
+    host.do("stage:revealed").type_data(successes=6, trials=10).do("publish", "download_room")
     assert "Ann predicted the data best" in host.text("sentence")
     ann, bo, cy, di = csv.DictReader(io.StringIO(host.reply["download"][1]))
     assert (ann["prior_alpha"], float(ann["posterior_mean"]), bo["posterior_alpha"]) == (

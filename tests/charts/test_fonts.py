@@ -49,6 +49,7 @@ def export(run, folder):
 
 
 @pytest.mark.parametrize("format", ["png", "pdf"])
+@pytest.mark.slow
 def test_the_advice_names_the_characters_and_works(export, folder, format):
     boxes, said = export("生存 दर rate", format)
     assert "in place of 生 存 द र (CJK, Devanagari)," in said and "SVG" in said and "install a font" in said

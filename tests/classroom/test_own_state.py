@@ -181,6 +181,7 @@ ELSEWHERE = [
 ]
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("seed", range(3))
 def test_only_typing_in_its_boxes_changes_a_questions_data(host, seed):
     rng = random.Random(seed)

@@ -12,6 +12,7 @@ WORK = (
     f"&judged=0.5:0.3,0.9:0.5&likely=0.21&threshold=0.3&suppose=0.5&future=40&width=0.2&earlier=14:60,22:75&{PANEL}"
 )
 TWO_GROUPS = f"{WORK}&groups=2&b_alpha=3&b_beta=8&b_successes=4&b_trials=25&b_truth=0.11&b_suppose=0.2"
+WORKS = [pytest.param(WORK, id="one group"), pytest.param(TWO_GROUPS, id="two groups", marks=pytest.mark.slow)]
 ALWAYS_HIDDEN = {"rationale", "likely", "experts", "expert_names", "hide_experts"}
 DATA = {"successes", "trials", "b_successes", "b_trials"}
 
@@ -30,7 +31,7 @@ def screen(page):
     return shown.replace(" That is for a new study, leaving out your data.", "")
 
 
-@pytest.mark.parametrize("work", [WORK, TWO_GROUPS], ids=["one group", "two groups"])
+@pytest.mark.parametrize("work", WORKS)
 @pytest.mark.parametrize(
     ("view", "hidden"),
     [
@@ -52,7 +53,7 @@ def test_they_see_her_screen_and_get_nothing_that_is_not_on_it(work, view, hidde
     assert student.given().items() <= host.given().items()
 
 
-@pytest.mark.parametrize("work", [WORK, TWO_GROUPS], ids=["one group", "two groups"])
+@pytest.mark.parametrize("work", WORKS)
 def test_data_that_a_plan_says_it_leaves_out_stay_hers(work):
     host, student = sent_from(f"{work}&view=plan")
     assert "leaving out your data" in host.text("sentence")

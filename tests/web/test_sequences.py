@@ -42,7 +42,7 @@ MOVES_BOXES = words("add_expert add_consensus edit_expert save_expert cancel_edi
 CHANGES = {
     name: keys
     for names, keys in {
-        "toggle play dismiss example stage publish download_room": set(),
+        "toggle play dismiss example stage publish revert_data download_room": set(),
         "submit": PRIOR,
         "view": {"view"},
         "zoom": {"zoom"},
@@ -57,7 +57,6 @@ CHANGES = {
         "posterior_as_prior": PRIOR | DATA | {"skip"},
         "pin unpin": {"pins", "pin_names"},
         "observe simulate undo clear_data": DATA | {"posterior"},
-        "room_data": DATA | KNOWN,
         "draw": {"draws"},
         "quantile_shortcut add_quantile drop_quantile": {"judged"},
         "clear_chips": {"chips", "bins"},
@@ -97,7 +96,6 @@ def reads(action, given):
         "posterior_as_prior": PRIOR | TOTALS | KNOWN,
         "observe": TOTALS | KNOWN | {"observation"},
         "simulate": TOTALS | KNOWN | {"truth", "seed"},
-        "publish": TOTALS | KNOWN,
     }.get(action, set())
 
 
@@ -164,6 +162,7 @@ def check_step(page, edit, room):
     name, text = edit
     before, refused, stored = page.given(), dict(page.memory.get("refused", {})), room()
     examples_shown = page.text("examples")
+    class_data = page.data_boxes() if text.startswith("publish") else {}
     after = page.send(edit).given()
     assert "Something went wrong" not in page.text("alerts")
     changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
@@ -190,7 +189,8 @@ def check_step(page, edit, room):
         if (changed - waiting) & before.keys() and action not in ADDS_ONLY:
             assert link.pairs(page.reply["replaced"][0]["link"]) == before
     if action == "publish" and room().revision != stored.revision:
-        assert room().scenario.data == page.scenario.data and not waiting & TOTALS
+        published = room().scenario.family.data.values(room().scenario.data)
+        assert all(float(text) == published[key] for key, text in class_data.items() if text)
     elif action not in ("submit", "stage") or waiting & reads(action, before):
         assert (room().link, room().entries) == (stored.link, stored.entries)
 

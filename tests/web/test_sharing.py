@@ -120,6 +120,7 @@ def test_a_slow_view_that_is_sent_to_everyone_is_worked_out_once(count_calls):
     assert {page.html("chart") for page in students} == {Page(query).html("chart")}
 
 
+@pytest.mark.slow
 def test_a_slow_curve_is_filled_in_once_for_everyone(count_calls):
     query = "groups=2&view=plan&alpha=6&beta=4&b_alpha=4&b_beta=6&threshold=0&future=40"
     trials = count_calls(comparison, "trial")
