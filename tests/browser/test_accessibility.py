@@ -39,19 +39,34 @@ VIEWS = [
 CLIPPED_TABLES = """[...document.querySelectorAll("#blocks .table")]
   .filter((table) => table.scrollWidth > table.clientWidth + 1).map((table) => table.ariaLabel)"""
 SETTINGS = pytest.mark.parametrize(("phone", "scheme"), [(False, "light"), (True, "dark")])
+AUDIT = """(options) => axe.run(options).then(
+  ({ violations }) => violations.map(({ id, nodes }) => [id, nodes[0].html.slice(0, 150)]))"""
+# As the browser's Back does, with no memory of the page before.
+GO_TO = """(query) => {
+  history.replaceState({ memory: {} }, "", `?${query}`);
+  dispatchEvent(new PopStateEvent("popstate", { state: history.state }));
+  scrollTo(0, 0);
+}"""
 
 
 def assert_accessible(page):
-    violations = Axe().run(page, options=WCAG).response["violations"]
-    assert [(found["id"], found["nodes"][0]["html"][:150]) for found in violations] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-    assert page.evaluate(CLIPPED_TABLES) == []
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    assert page.evaluate(AUDIT, WCAG) == [], page.url
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
+    assert page.evaluate(CLIPPED_TABLES) == [], page.url
 
 
 @SETTINGS
-@pytest.mark.parametrize("query", VIEWS)
-def test_every_view(visit, query, phone, scheme):
-    assert_accessible(visit(query, phone=phone, width=1280, color_scheme=scheme))
+def test_every_view(visit, phone, scheme):
+    """They take turns in one page, since loading Axe costs more than running it."""
+    page = visit(phone=phone, width=1280, color_scheme=scheme)
+    for query in VIEWS:
+        before = page.locator("main").inner_html()
+        page.evaluate(GO_TO, query)
+        settle(page)
+        assert page.locator("main").inner_html() != before, query
+        assert_accessible(page)
 
 
 @SETTINGS

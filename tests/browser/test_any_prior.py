@@ -7,6 +7,8 @@ from pytest import approx
 from explorer.scenario import link
 from tests.browser.gestures import box, chart, drag, enter, expect_link, press, settle, touch
 
+pytestmark = pytest.mark.reuses_tabs
+
 
 def on_chart(page, across, up):
     """The place that is these shares of the way across and up the plot."""

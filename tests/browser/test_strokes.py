@@ -11,6 +11,8 @@ from explorer.scenario import link
 from tests.browser.gestures import chart, expect_link, settle
 from tests.browser.test_any_prior import on_chart, prior_after, stroke
 
+pytestmark = pytest.mark.reuses_tabs
+
 STEMS = "points=0.2:1,0.5:1,0.8:2"
 CHIPS = "view=elicit&method=roulette&lowest=0&highest=1&chips=0,1,2,3,4,4,3,2,1,0"
 

@@ -77,7 +77,10 @@ def gaps(first, second, look):
     """Where a band has no height, there is nothing of it to see."""
     for one, other in ((first[look], second[look]), (second[look], first[look])):
         seen = one[one[:, 1] < one[:, 1].max() - 0.5] if "band" in look else one
-        yield KDTree(other).query(seen)[0].max(initial=0)
+        # The gap to every fifth point is never the smaller, so only where that is large must the rest be searched.
+        coarse = KDTree(other[::5]).query(seen)[0]
+        doubtful = seen[coarse > 1]
+        yield KDTree(other).query(doubtful)[0].max() if len(doubtful) else coarse.max(initial=0)
 
 
 def texts(svg, kind):

@@ -32,5 +32,5 @@ def test_each_section_of_the_report_is_declared_once():
 def test_the_templates_and_scripts_order_only_actions_that_exist():
     files = [*(ROOT / "explorer/web/templates").glob("*.html"), *(ROOT / "www").glob("*.js")]
     text = "".join(path.read_text(encoding="utf-8") for path in files)
-    ordered = set(re.findall(r"""(?:data-do="|\bact\(["`])([a-z_]+)""", text)) - {"again"}
+    ordered = set(re.findall(r"""(?:data-do="|\bact\(["`])([a-z_]+)""", text)) - {"again", "stroke"}  # prefixes
     assert len(ordered) > 10 and ordered <= ACTIONS.keys()
