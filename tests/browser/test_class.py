@@ -194,8 +194,7 @@ def test_a_phone_does_not_go_on_repeating_the_last_questions_sentence(visit):
     host.get_by_label("Question", exact=True).fill("Ticks?")
     press(host, "Add the question")
     phone = visit(room, phone=True)
-    phone.set_viewport_size({"width": 390, "height": 760})
-    drag(phone, "Prior concentration", 0.2, 0.7, release=False)
+    drag(phone, "Prior mode", 0.2, 0.7, release=False)  # It is in sight, and scrolling would hide the sentence too.
     expect(phone.locator("#echo")).not_to_be_empty()
     press(host, "Next question")
     phone.mouse.up()
