@@ -239,7 +239,8 @@ def _points(belief: Distribution, x: Axis) -> Array:
             means, widths = belief.component_moments
             narrow = widths < span / 100
             pieces.append((means[narrow] + widths[narrow] * np.linspace(-4, 4, 9)[:, None]).ravel())
-        else:
+        elif len(parts) == 1 or any(part.is_mixture for _, part in parts):
+            # Other mixtures are spared the search, since their components' own points resolve every peak.
             pieces.append(np.array(belief.modes))
         if 0 < len(belief.breaks) <= _MOST_CORNERS:  # so that a jump is drawn upright, and a corner sharp
             pieces.append(belief.beside_breaks)
