@@ -1,7 +1,7 @@
 // Shiny inputs for what this browser holds for its user: a random secret that owns their rooms and entries,
 // a lesson file, and a data file's running totals. None of it is ever shown or put in a link.
 
-function remembered(storage, name, value) {
+export function remembered(storage, name, value) {
   try {
     if (value !== undefined) window[storage].setItem(name, value);
     return window[storage].getItem(name);

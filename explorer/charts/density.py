@@ -248,7 +248,7 @@ def _points(belief: Distribution, x: Axis) -> Array:
         pieces += [x.low + span * _CORE, belief.beside_breaks]
     # Shapes near or below 1 bend sharply at an end of the range.
     floor, ceiling = belief.support
-    first = pieces[1] if len(pieces[1]) > 2 else pieces[0]
+    first = pieces[1] if len(pieces) > 1 and len(pieces[1]) > 2 else pieces[0]
     if first[0] == floor:
         pieces.append(floor + (first[-1] - floor) * _TOWARDS_END)
     if first[-1] == ceiling:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 
-from explorer.base.formatting import counted, number
+from explorer.base.formatting import counted, listed, number
 from explorer.classroom import actions, data_boxes, pooling, question_form
 from explorer.classroom.room import Question, Room
 from explorer.classroom.state import ClassState
@@ -135,17 +135,22 @@ def _questions(controls: Controls, room: Room) -> Iterator[Widget | None]:
         if question is room.question:
             yield row(title, Hint("Now"), reword)
             continue
-        verb, priors = "Ask" if question.stage == "prepared" else "Show", counted(len(question.entries), "priors")
-        loses = f" and its {priors}" if question.entries else ""
-        yield row(
-            title,
-            Button(verb, actions.turn_to.order(question.id), spoken=f"{verb} question {place}"),
-            reword,
-            panels.remove(
-                actions.drop_question.order(question.id), f"Remove question {place}", f"Remove question {place}{loses}?"
-            ),
-        )
+        verb = "Ask" if question.stage == "prepared" else "Show"
+        show = Button(verb, actions.turn_to.order(question.id), spoken=f"{verb} question {place}")
+        order, warning = actions.drop_question.order(question.id), _before_removing(room, question)
+        yield row(title, show, reword, panels.remove(order, f"Remove question {place}", warning))
     yield from question_form.widgets(controls.state, actions.add_question, "Add the question", "Add it")
+
+
+def _before_removing(room: Room, question: Question) -> str:
+    lost = [counted(len(question.entries), "priors")] if question.entries else []
+    if question.scenario.observed:
+        lost.append("published data")
+    text = f"Remove question {_place(room, question)}"
+    text += f", with its {listed(lost)}?" if lost else "?"
+    if any(each.repeats == question.id for each in room.questions):
+        text += " Its later rounds will stay."
+    return text
 
 
 def _setting(question: Question) -> str:

@@ -139,7 +139,9 @@ class Room:
 
     @cached_property
     def first_rounds(self) -> list[Question]:
-        return [question for question in self.questions if not self.question_numbered(question.repeats)]
+        """A further round whose round before has been removed takes that round's place."""
+        firsts = [question for question in self.questions if not self.question_numbered(question.repeats)]
+        return sorted(firsts, key=lambda question: question.repeats or question.id)
 
     def number_of(self, question: Question) -> int:
         """A further round has its question's."""

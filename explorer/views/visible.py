@@ -3,17 +3,18 @@
 No view lists its keys. A key is on the screen if a control shows it, or if the results look different without it.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from explorer import views
 from explorer.base.errors import InputError
+from explorer.base.keys import Key
 from explorer.charts import svg
 from explorer.charts.steady import Steady
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import names
+from explorer.scenario.actions.action import Names, names
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.sides import other_name
 from explorer.scenario.state import State, key_name
@@ -25,55 +26,91 @@ _CHART_SIZE = (900, 380)
 
 
 def visible_part(state: State) -> Scenario:
-    view, examples = views.view_of(state.scenario), views.examples_on_page(state)
-    in_controls = _NAVIGATION | set(_keys_in(view.controls(Controls(state, {}, examples))))
-    in_controls |= names(view.topic[0] if view.topic else None)
-    scenario = _without_unseen_data(state.scenario, examples, in_controls)
-    texts, picture = link.pairs(link.write(scenario)), _picture(scenario, examples)
-
-    def looks_alike_without(left_out: Iterable[str]) -> bool:
-        reading = link.read(link.query({name: texts[name] for name in texts if name not in left_out}))
-        return not reading.problems and _picture(reading.scenario, examples) == picture
-
-    # One key can be needed only for another's sake, as trials are for successes, so this goes on until none is spare.
+    in_controls = _in_controls(state)
+    scenario = _without_unseen_data(state.scenario, in_controls)
+    texts, picture = link.pairs(link.write(scenario)), _picture(scenario)
     spare: set[str] = set()
-    doubtful = texts.keys() - in_controls
-    if looks_alike_without(doubtful):
-        spare = doubtful
-    while spare != doubtful:
-        found = len(spare)
-        for name in sorted(doubtful - spare):
-            if looks_alike_without(spare | {name}):
-                spare.add(name)
-        if len(spare) == found:
-            break
-    return link.parse(link.query({name: texts[name] for name in texts if name not in spare}))
+
+    def without(left_out: set[str]) -> link.Reading:
+        return link.read(link.query({name: text for name, text in texts.items() if name not in left_out}))
+
+    def find_spare(doubtful: Sequence[set[str]]) -> None:
+        """Each try draws the results again, and most keys are spare, so they are tried many at a time."""
+        reading = without(spare.union(*doubtful))
+        if not reading.problems and _picture(reading.scenario) == picture:
+            spare.update(*doubtful)
+        elif len(doubtful) > 1:
+            middle = len(doubtful) // 2
+            find_spare(doubtful[:middle])
+            find_spare(doubtful[middle:])
+
+    # A key may be needed only for another's sake, as hiding is for experts, so this goes on until none is found.
+    bundles, tried = [bundle for bundle in _bundles(scenario, texts) if not bundle & in_controls], None
+    while (doubtful := [bundle for bundle in bundles if not bundle <= spare]) and doubtful != tried:
+        find_spare(doubtful)
+        tried = doubtful
+    return without(spare).strict()
 
 
-def _without_unseen_data(scenario: Scenario, examples: Mapping[str, Any], in_controls: frozenset[str]) -> Scenario:
+def _in_controls(state: State) -> Names:
+    view, chosen = views.view_of(state.scenario), state.scenario.chosen
+    sections = list(view.controls(Controls(state, {}, views.examples_on_page(state))))
+    keys = _NAVIGATION | names(view.topic[0] if view.topic else None) | set(_keys_in(sections))
+    # The prior's section shows a drawn prior although it has no box.
+    if any(isinstance(section, Section) and section.name == "prior" for section in sections):
+        keys |= _in_link(chosen, chosen.form.keys)
+    return keys
+
+
+def _bundles(scenario: Scenario, given: Iterable[str]) -> list[set[str]]:
+    """Return the keys in sets that go or stay together. Part of a prior or of the data would say something else."""
+    bundles = []
+    for group in _groups(scenario):
+        bundles += [_in_link(group, group.form.keys), _in_link(group, group.family.data.totals)]
+    bundled = set[str]().union(*bundles)
+    bundles += [{name} for name in given if name not in bundled]
+    return [bundle for bundle in bundles if not bundle.isdisjoint(given)]
+
+
+def _without_unseen_data(scenario: Scenario, in_controls: Names) -> Scenario:
     """A view may mention that there are data without showing them. It then looks the same with twice as many."""
-    for is_second in (False, True)[: scenario.groups]:
-        group = scenario.b if is_second else scenario
-        size = group.family.data.size.name
-        if not group.observed or (other_name(size) if is_second else size) in in_controls:
+    # An example may be placed by the data, which do not count as shown for that.
+    examples = views.view_of(scenario).examples(scenario)
+    for place in range(scenario.groups):
+        group = _groups(scenario)[place]
+        if not group.observed or _in_link(group, group.family.data.totals) & in_controls:
             continue
+        if group.family.data.spread and k.SUPPOSE_SD not in group and group.data.known:
+            group = group.showing(suppose_sd=group.data.known)  # Their SD may be all of them that the view uses.
         with suppress(InputError):  # Twice as many may be past the limit.
             doubled = changes.with_data(group, group.model.combine(group.data, group.data))
-            emptied = changes.without_data(group)
-            if _picture(doubled.b if is_second else doubled, examples) == _picture(scenario, examples):
-                scenario = emptied.b if is_second else emptied
+            if _picture(_unexchanged(doubled), examples) == _picture(_unexchanged(group), examples):
+                scenario = _unexchanged(changes.without_data(group))
     return scenario
 
 
-def _picture(scenario: Scenario, examples: Mapping[str, Any]) -> object:
+def _groups(scenario: Scenario) -> Sequence[Scenario]:
+    return scenario.both if scenario.groups == 2 else [scenario]
+
+
+def _unexchanged(group: Scenario) -> Scenario:
+    return group.b if group.is_exchanged else group
+
+
+def _in_link(group: Scenario, keys: Iterable[Key[Any]]) -> set[str]:
+    """Return the names that one group's keys have in the link."""
+    return {other_name(key.name) if group.is_exchanged else key.name for key in keys}
+
+
+def _picture(scenario: Scenario, examples: Mapping[str, Any] | None = None) -> object:
     """Return something that is equal for two scenarios whose results look alike."""
-    # An example is placed by the scenario's other values, which must not count as shown for that.
-    stand_ins = {**views.view_of(scenario).examples(scenario), **examples}
-    sheet = views.sheet_on_page(scenario, Steady(patience=0), stand_ins)
+    if examples is None:
+        examples = views.view_of(scenario).examples(scenario)
+    sheet = views.sheet_on_page(scenario, Steady(patience=0), examples)
     charts = [svg.draw(chart, *_CHART_SIZE) for chart in sheet.charts]
     # Where a slow curve is still to come, the figures in all their digits stand in for it.
     figures = None if sheet.progress is None else sheet.answers
-    return sorted(stand_ins), charts, sheet.sentence, sheet.blocks, sheet.problem, figures
+    return examples, charts, sheet.sentence, sheet.blocks, sheet.problem, figures
 
 
 def _keys_in(widgets: Iterable[Widget | None]) -> Iterator[str]:

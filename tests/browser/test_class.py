@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import along, box, drag, enter, expect_link, press, settle, touch_drag
+from tests.browser.gestures import along, box, drag, enter, expect_link, press, settle, slider, touch_drag
 from tests.servers import SlowLine, serving
 
 
@@ -200,3 +200,27 @@ def test_a_phone_does_not_go_on_repeating_the_last_questions_sentence(visit):
     phone.mouse.up()
     expect(phone.get_by_role("heading", name="Ticks?")).to_be_visible()
     assert phone.locator("#echo").inner_text() == ""
+
+
+def test_unpublished_data_outlast_a_link_that_is_opened_in_the_same_tab(visit, server):
+    host, room = opened_room(visit)
+    press(host, "Reveal")
+    enter(host, "Trials", 40)
+    host.goto(f"{server.url}?view=derivation&{room}")
+    press(host, "See the class")
+    expect(box(host, "Trials")).to_have_value("40")
+
+
+def test_at_next_question_a_nickname_is_typed_on_and_arrow_keys_are_not(visit):
+    host, room = opened_room(visit, "Cyclists?")
+    typist, stepper = visit(room, phone=True), visit(room)
+    typist.get_by_label("Nickname").press_sequentially("Annab")
+    slider(stepper, "Prior mode").press("ArrowRight")
+    press(host, "Next question")
+    for page in (typist, stepper):
+        expect(page.get_by_role("heading", name="Cyclists?")).to_be_visible()
+    typist.keyboard.type("el")
+    expect(typist.get_by_label("Nickname")).to_have_value("Annabel")
+    stepper.keyboard.press("ArrowRight")
+    settle(stepper)
+    expect(box(stepper, "Prior mode")).to_have_value("0.2")

@@ -11,6 +11,7 @@ from explorer.charts.chart import Dot, Line
 from explorer.charts.steady import Steady
 from explorer.scenario import link
 from explorer.views.explore import EXPLORE
+from tests.pages import Page
 
 
 def chart_of(query, steady=None):
@@ -97,3 +98,8 @@ def test_chinese_names_get_twice_the_room():
     chart = chart_of("pins=1:30:30;1:30:30&pin_names=乐观的先验分布;悲观的先验分布")
     first, second = (label for label in labels.place(chart, 320, 170) if not label.text.isascii())
     assert abs(first.y - second.y) >= 16 or abs(first.x - second.x) >= 7 * 14
+
+
+def test_a_mixture_is_drawn_when_all_its_components_are_out_of_sight():
+    page = Page("mixture=1:2:400,1:3:600&successes=900&trials=1000&zoom=likelihood")
+    assert page.text("alerts") == "" and 'class="line prior solid"' in page.html("chart")

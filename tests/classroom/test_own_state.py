@@ -210,3 +210,10 @@ def test_a_refusal_goes_with_its_question_but_a_late_submission_is_reported(host
     assert refused.catch_up().text("alerts") == ""
     late.reconnect().do("submit:1")
     assert "Cyclists?" in late.text("card") and "was not submitted" in late.text("alerts")
+
+
+def test_a_second_round_keeps_its_place_when_the_first_is_removed(host):
+    student(host, "1").do("submit")
+    host.catch_up().press("Reveal").press("Another round").do("show:questions")
+    assert "Remove question 1, with its 1 prior? Its later rounds will stay." in host.html("controls")
+    assert "Question 1 of 2" in host.press("Remove question 1").text("controls")

@@ -82,3 +82,14 @@ def test_the_calibration_exercise_is_sent_without_the_work_behind_it():
     host, student = sent_from(WORK, "lesson:calibration")
     assert student.given().keys() == {"app", "lesson", "step", "room"}
     assert student.text("board") == host.text("board") and TITLE in host.text("card")
+
+
+def test_a_drawn_prior_is_sent_even_where_the_data_swamp_it():
+    query = "drawn=0:1,0.5:1.001,1:1&successes=9000&trials=10000&view=plan&start=carry&threshold=0.3&future=30"
+    assert sent_from(query)[1].given()["drawn"] == "0:1,0.5:1.001,1:1"
+
+
+def test_data_stay_hers_where_they_only_place_an_example_or_lend_their_sd():
+    _, student = sent_from("app=normal-gamma&flat=1&n=12&sample_mean=171&sample_sd=8&view=whatif")
+    assert student.given().keys() == {"app", "flat", "view", "suppose_sd", "room"}
+    assert "with a sample SD of 8" in student.text("sentence")

@@ -95,6 +95,9 @@ class RoomScreen(Companion):
         state, seat = controls.state, self._seat
         if not (room := seat.room) or CLASS.is_open(state.scenario):
             return
+        if state.move_waits:
+            del fragments["card"]  # It stays as it is for that moment, so that a nickname can be typed on.
+            return
         if seat.is_host:
             card = cards.host_card(state, room, seat.owner, send_button(state), _tally(controls, room))
         else:
