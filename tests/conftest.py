@@ -47,7 +47,7 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def own_data_folder(tmp_path_factory, monkeypatch):
     """The app makes it if it is needed. Giving every test a `tmp_path` would list all the earlier ones each time."""
-    monkeypatch.setenv("PRIOR_EXPLORER_DATA", str(tmp_path_factory.getbasetemp() / "data" / uuid.uuid4().hex))
+    monkeypatch.setenv("PRIOR_EXPLORER_DATA", str(tmp_path_factory.getbasetemp() / f"data-{uuid.uuid4().hex}"))
 
 
 @pytest.fixture(scope="session")
