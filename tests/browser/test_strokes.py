@@ -19,6 +19,8 @@ CHIPS = "view=elicit&method=roulette&lowest=0&highest=1&chips=0,1,2,3,4,4,3,2,1,
 
 def finger(page, places, rest=0.0):
     """It rests for so many seconds at the first place. The events carry their times, so a busy machine adds no rest."""
+    # An event from before the page was opened would be given the page's opening as its time.
+    page.wait_for_function("(milliseconds) => performance.now() > milliseconds", arg=1000 * rest + 100)
     session, now = page.context.new_cdp_session(page), time.time() - rest
     kinds = ["touchStart", *["touchMove"] * (len(places) - 1)]
     for kind, (x, y) in zip(kinds, places, strict=True):
