@@ -30,9 +30,7 @@ def _named(seat: Seat, id: str) -> int:
 
 def _own_question(seat: Seat, id: str) -> Question:
     """Return the question as it now stands, to the room's owner only."""
-    if question := seat.store.owned(*seat.as_host).question_numbered(_named(seat, id)):
-        return question
-    raise InputError("That question has been removed.")
+    return seat.store.owned(*seat.as_host).existing_question(_named(seat, id))
 
 
 def _afresh(question: Question) -> str:

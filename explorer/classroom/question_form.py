@@ -99,11 +99,10 @@ def _texts(state: State, page: Scenario) -> dict[str, str]:
     A range, a known value and the parameter's name belong to one question, so hers are not offered to a second.
     """
     own, room = state.service(ClassState), state.service(Seat).room
-    offered = {name: page.keys[name].write(value) for name, value in page.values.items() if name in _BOXES}
-    if room:
-        offered = {name: text for name, text in offered.items() if name in names(k.ASK, *_NAMES)}
-        if any(question.scenario[k.NAME] == page[k.NAME] for question in room.questions):
-            offered.pop(k.NAME.name, None)
+    borrowed = names(*_NAMES) if room else _BOXES
+    if room and any(question.scenario[k.NAME] == page[k.NAME] for question in room.questions):
+        borrowed -= names(k.NAME)
+    offered = {name: page.keys[name].write(value) for name, value in page.values.items() if name in borrowed}
     shown = names(k.LOWEST, k.HIGHEST, page.family.data.known) | (names(*_NAMES) & offered.keys())
     texts = {name: own.text(name, offered.get(name, "")) for name in sorted(shown)}
     return texts | {k.ASK.name: _chosen(own, page, k.ASK)}

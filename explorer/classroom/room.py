@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from propcache.api import cached_property
 
+from explorer.base.errors import InputError
 from explorer.base.sharing import shared
 from explorer.families.family import Family
 from explorer.scenario import link
@@ -124,6 +125,12 @@ class Room:
 
     def question_numbered(self, id: int | None) -> Question | None:
         return next((question for question in self.questions if question.id == id), None)
+
+    def existing_question(self, id: int) -> Question:
+        """Return the question that a button names, or raise InputError if it has been removed since."""
+        if question := self.question_numbered(id):
+            return question
+        raise InputError("That question has been removed.")
 
     @cached_property
     def sent_scenario(self) -> Scenario:

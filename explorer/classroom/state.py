@@ -31,7 +31,7 @@ class ClassState:
     """
 
     room: Name = ""
-    typed: Texts = field(default_factory=dict)  # by the name of the box
+    typed: Texts = field(default_factory=dict)  # by the name of the box, without its prefix
     turn: Name = ""  # the last of the room's moves that the page has followed
     stage: Name = ""  # and the stage that the question had reached
 
@@ -46,11 +46,11 @@ class ClassState:
 
     def text(self, box: str, otherwise: str = "") -> str:
         """Return what was typed in one of the class's own boxes, named without its prefix."""
-        return self.typed.get(OWN_BOX + box, otherwise)
+        return self.typed.get(box, otherwise)
 
     def fill(self, box: str, text: str) -> None:
-        newest_last = [*self.typed.items(), (OWN_BOX + box, text)]
+        newest_last = [*self.typed.items(), (box, text)]
         self.typed = dict(newest_last[-MOST_BOXES:])
 
     def forget(self, *boxes: str) -> None:
-        self.typed = {name: text for name, text in self.typed.items() if name.removeprefix(OWN_BOX) not in boxes}
+        self.typed = {name: text for name, text in self.typed.items() if name not in boxes}

@@ -136,11 +136,11 @@ class Store:
         return self._as_owner(code, secret, add)
 
     def ask(self, code: str, secret: str, question: int) -> Room:
-        return self._as_owner(code, secret, lambda db, room: _turn_to(db, code, _own_question(room, question).id))
+        return self._as_owner(code, secret, lambda db, room: _turn_to(db, code, room.existing_question(question).id))
 
     def ask_again(self, code: str, secret: str, question: int, link: str) -> Room:
         def ask(db: _Db, room: Room) -> None:
-            before = _own_question(room, question)
+            before = room.existing_question(question)
             if not (again := next((each.id for each in room.questions if each.repeats == before.id), 0)):
                 _check_space(room)
                 again = _insert_question(db, code, (before.text, link), before)
@@ -152,7 +152,7 @@ class Store:
         """Its further rounds too."""
 
         def reword(db: _Db, room: Room) -> None:
-            number = room.number_of(_own_question(room, question))
+            number = room.number_of(room.existing_question(question))
             rounds = [(text, each.id) for each in room.questions if room.number_of(each) == number]
             db.executemany("UPDATE questions SET text = ?, revision = revision + 1 WHERE id = ?", rounds)
 
@@ -292,12 +292,6 @@ def _questions(db: _Db, code: str, known: Iterable[Question]) -> Iterator[Questi
             )
             question = Question(id, text, link, stage, round, repeats, revision, tuple(map(Entry._make, entries)))
         yield question
-
-
-def _own_question(room: Room, id: int) -> Question:
-    if question := room.question_numbered(id):
-        return question
-    raise InputError("That question has been removed.")
 
 
 def _check_space(room: Room) -> None:

@@ -46,7 +46,8 @@ class Painter:
             return False
         if not frame.state:
             return True
-        return _has_plain_curves(frame.state) and all(companion.is_quick(frame.state) for companion in self._companions)
+        is_light = _has_plain_curves(frame.state.scenario)
+        return is_light and all(companion.is_quick(frame.state) for companion in self._companions)
 
     def draw(self, frame: Frame, curves: Curves | None) -> Reply:
         request, state = frame.request, frame.state
@@ -120,17 +121,19 @@ class Painter:
                 return screen
         view, steady = views.view_of(controls.scenario), self._steady
         # Nobody else wants a frame of this page's drag, and plain curves may be on the event loop, which cannot wait.
-        is_own = steady.dragging or steady.frozen or view.is_progressive or _has_plain_curves(controls.state)
+        is_own = steady.dragging or steady.frozen or view.is_progressive or _has_plain_curves(controls.scenario)
         work_out = views.sheet_on_page if is_own else shared_sheet
         sheet = work_out(with_file_history(controls.state), steady, controls.examples, curves)
         return Screen(view.controls(controls), sheet)
 
 
-def _has_plain_curves(state: State) -> bool:
-    scenario = state.scenario
-    is_of_curves = views.view_of(scenario).from_curves is not None
-    return is_of_curves and scenario[k.INTERVAL] == k.INTERVAL.default and is_plain(scenario)
+def _has_plain_curves(scenario: Scenario) -> bool:
+    return _is_of_curves(scenario) and scenario[k.INTERVAL] == k.INTERVAL.default and is_plain(scenario)
 
 
 def uses_curves(frame: Frame) -> bool:
-    return frame.state is not None and views.view_of(frame.state.scenario).from_curves is not None
+    return frame.state is not None and _is_of_curves(frame.state.scenario)
+
+
+def _is_of_curves(scenario: Scenario) -> bool:
+    return views.view_of(scenario).from_curves is not None
