@@ -1,5 +1,6 @@
 """Taking a question's priors into Elicit, as a panel of experts."""
 
+from collections import Counter
 from typing import Any
 
 from explorer.classroom.room import Question, Room
@@ -20,9 +21,12 @@ def with_pool(scenario: Scenario, room: Room) -> Scenario:
     question = room.question
     with_subject = link.changed(scenario, _subject(question))
     pooled = _with_panel(link.changed(with_subject, dict.fromkeys(_PANEL)), room)
-    if _priors(pooled) == _priors(scenario):  # She has taken this pool before, and may have weighted it since.
-        return with_subject
-    own_lines = [line for line in scenario[k.RATIONALE].splitlines() if not line.startswith(_ASKED)]
+    lines = scenario[k.RATIONALE].splitlines()
+    own_lines = [line for line in lines if not line.startswith(_ASKED)]
+    if _people(pooled) == _people(scenario):
+        pooled = with_subject  # She has this panel already, and may have weighted it.
+        if own_lines == lines:  # She has also taken the question out of her rationale.
+            return pooled
     return link.changed(pooled, {k.RATIONALE.name: "\n".join([_ASKED + question.title, *own_lines])})
 
 
@@ -54,6 +58,7 @@ def _with_panel(scenario: Scenario, room: Room) -> Scenario:
     return changes.with_experts(scenario, experts, judgements)
 
 
-def _priors(scenario: Scenario) -> set[tuple[Any, ...]]:
-    """Each row of the key begins with a weight, which is left out."""
-    return {row[1:] for row in scenario[k.EXPERTS]}
+def _people(scenario: Scenario) -> Counter[tuple[Any, ...]]:
+    """Count each expert's name with their prior. A row of the key begins with a weight, which is left out."""
+    rows = zip(scenario.experts, scenario[k.EXPERTS], strict=True)
+    return Counter((name, *row[1:]) for (name, _, _), row in rows)

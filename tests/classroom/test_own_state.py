@@ -217,3 +217,17 @@ def test_a_second_round_keeps_its_place_when_the_first_is_removed(host):
     host.catch_up().press("Reveal").press("Another round").do("show:questions")
     assert "Remove question 1, with its 1 prior? Its later rounds will stay." in host.html("controls")
     assert "Question 1 of 2" in host.press("Remove question 1").text("controls")
+
+
+def test_a_pool_of_the_same_priors_is_still_the_second_questions(host):
+    code, ann = host.given()["room"], student(host, "1", "Ann").do("submit")
+    host.catch_up().press("Reveal").press("Take the pool into Elicit").do("view:class", f"join:{code}")
+    host.press("Next question")
+    ann.catch_up().do("submit")
+    second = host.catch_up().press("Reveal").press("Take the pool into Elicit").scenario
+    assert second[k.RATIONALE] == "The panel was asked: Cyclists?"
+
+    host.do("view:class", f"join:{code}").press("Reopen")
+    student(host, "2", "Bo").do("submit")
+    later = host.catch_up().press("Reveal").press("Take the pool into Elicit").scenario
+    assert [name for name, _, _ in later.experts] == ["Ann", "Bo"]
