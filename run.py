@@ -91,7 +91,7 @@ def verify(arguments: list[str]) -> int:
     install("requirements-test.txt")
     install_tools(conda)
     # Each test file writes its own tool's record, so no file may be split between processes.
-    checks = [PYTHON, "-m", "pytest", "tests/tools", "--numprocesses=2", "--dist=loadfile", *arguments]
+    checks = [PYTHON, "-m", "pytest", "tests/exports/code/tools", "--numprocesses=2", "--dist=loadfile", *arguments]
     return subprocess.call([conda, "run", "-p", TOOLS, *checks], cwd=ROOT)
 
 

@@ -54,7 +54,7 @@ def test_a_line_that_goes_quiet_is_replaced_and_no_edit_is_lost(visit, line):
 
 
 def test_a_slow_answer_is_not_a_dead_line(visit, tmp_path):
-    with serving(tmp_path, "tests.machines.pretend", "busy") as server:
+    with serving(tmp_path, "tests.web.hosting.pretend", "busy") as server:
         page = with_clock(visit(base=server.url))
         enter(page, "Prior mode", 0.3)
         page.evaluate("window.pongs = 0; jQuery(document).on('shiny:message', (e) => { pongs += !!e.message.pong }); 0")

@@ -5,7 +5,7 @@ import pytest
 from tests.browser.gestures import press
 from tests.pages import Page
 from tests.servers import serving
-from tests.views.formulas import LINKS
+from tests.views.derivation.formulas import LINKS
 
 FONT = "Prior Explorer Math"
 

@@ -13,7 +13,7 @@ from explorer.families import FAMILIES
 from explorer.scenario import link
 from explorer.views import VIEWS
 from tests.pages import Page
-from tests.views.formulas import PLAIN
+from tests.views.derivation.formulas import PLAIN
 
 PAIRS = """mouse/mice Person/People study/studies virus/viruses case/cases match/matches success/successes egg/eggs
     larva/larvae calf/calves Patient/Patients patient-year/patient-years"""

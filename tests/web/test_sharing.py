@@ -16,7 +16,7 @@ from explorer.scenario import comparison
 from explorer.web import turns
 from explorer.web.turns import Dropped, Turn
 from tests.pages import Page
-from tests.web.test_server import asynchronous
+from tests.web.hosting.test_server import asynchronous
 from tests.web.test_turns import until
 
 HOST = "f" * 32

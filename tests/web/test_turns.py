@@ -11,7 +11,7 @@ from explorer.web import turns
 from explorer.web.background import Background
 from explorer.web.turns import Dropped, Turn
 from tests.pages import Page
-from tests.web.test_server import asynchronous
+from tests.web.hosting.test_server import asynchronous
 
 
 @pytest.fixture(autouse=True)

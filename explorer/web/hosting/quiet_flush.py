@@ -2,7 +2,7 @@
 
 After any page's message, Shiny 1.8 sends every connected page its queued outputs, even when there
 are none, so the cost of a class grows with its size squared. There is no public way to opt out.
-pyproject.toml bounds the version, and tests/web/test_quiet_flush.py fails when the code changes.
+pyproject.toml bounds the version, and tests/web/hosting/test_quiet_flush.py fails when the code changes.
 """
 
 import asyncio

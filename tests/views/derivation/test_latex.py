@@ -3,7 +3,7 @@ import math
 import pytest
 from pytest import approx
 
-from tests.views.latex import evaluate
+from tests.views.derivation.latex import evaluate
 
 
 @pytest.mark.parametrize(

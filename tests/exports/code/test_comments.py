@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.exports.comments import without_comments
-from tests.exports.verified import CASES, TWO_GROUPS, is_verified, recorded
+from tests.exports.code.comments import without_comments
+from tests.exports.code.verified import CASES, TWO_GROUPS, is_verified, recorded
 
 SIGNS = {"r": "#", "jags": "#", "pymc": "#", "stan": "//"}
 QUERY = TWO_GROUPS["odds"]  # Its opening comments hold quotes, brackets and other things that look like code.

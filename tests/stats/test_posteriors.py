@@ -13,8 +13,8 @@ from explorer.stats.intervals import highest_density
 from explorer.stats.model import Data, Studies
 from explorer.stats.summary import summarise
 from explorer.stats.updating import posterior
-from tests.any_prior import exact
-from tests.any_prior.exact import Exact
+from tests.stats import exact
+from tests.stats.exact import Exact
 
 INF = mp.inf
 

@@ -14,7 +14,7 @@ from explorer import views
 from explorer.scenario import link
 from tests.priors import ONE_PARAMETER
 from tests.textbook import Textbook
-from tests.views.latex import evaluate
+from tests.views.derivation.latex import evaluate
 
 # The parameter as a letter and in LaTeX, and the symbol for each of the link's keys.
 NOTATION = {

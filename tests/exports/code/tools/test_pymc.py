@@ -5,9 +5,15 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from tests.exports.verified import cases, exported, record, textbook
-from tests.tools.checks import PARAMETERS, assert_draws_match, assert_log_density_matches, output_of, probes
-from tests.tools.printed import assert_prints_the_contrast
+from tests.exports.code.tools.checks import (
+    PARAMETERS,
+    assert_draws_match,
+    assert_log_density_matches,
+    output_of,
+    probes,
+)
+from tests.exports.code.tools.printed import assert_prints_the_contrast
+from tests.exports.code.verified import cases, exported, record, textbook
 from tests.two_textbooks import TwoTextbooks
 
 

@@ -7,9 +7,9 @@ import pytest
 
 from explorer.exports import FORMATS
 from explorer.families import FAMILIES
-from tests.exports.verified import CASES, exported, is_verified, recorded
+from tests.exports.code.verified import CASES, exported, is_verified, recorded
 
-ADVICE = "Run `python3 run.py verify`, and commit what it writes to tests/exports/records."
+ADVICE = "Run `python3 run.py verify`, and commit what it writes to tests/exports/code/records."
 
 
 @pytest.mark.parametrize(("tool", "query"), [(tool, query) for tool in CASES for query in CASES[tool]])
@@ -23,4 +23,4 @@ def test_the_export_is_the_code_that_was_verified(tool, query):
 @pytest.mark.parametrize("tool", [name for name, format in FORMATS.items() if format.is_code and name != "scipy"])
 def test_every_app_has_verified_code_for_every_tool(tool):
     missing = FAMILIES.keys() - {parse_qs(query)["app"][0] for query in recorded(tool)}
-    assert not missing, f"Add cases for {sorted(missing)} to tests/exports/verified.py. {ADVICE}"
+    assert not missing, f"Add cases for {sorted(missing)} to tests/exports/code/verified.py. {ADVICE}"

@@ -1,4 +1,4 @@
-"""Serves the app as if on another machine: `python -m tests.machines.pretend NAME --port N`."""
+"""Serves the app as if on another machine: `python -m tests.web.hosting.pretend NAME --port N`."""
 
 import mimetypes
 import resource

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from tests.exports.verified import cases, exported, record, textbook
-from tests.tools.checks import PARAMETERS, assert_contrast_matches, assert_draws_match, output_of
+from tests.exports.code.tools.checks import PARAMETERS, assert_contrast_matches, assert_draws_match, output_of
+from tests.exports.code.verified import cases, exported, record, textbook
 from tests.two_textbooks import TwoTextbooks
 
 SEED = '".RNG.name" <- "base::Mersenne-Twister"\n".RNG.seed" <- 1\n'

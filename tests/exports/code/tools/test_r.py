@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tests.exports.verified import ANY_PRIOR, UNKNOWN_SD, cases, exported, record
-from tests.textbook import SCALES, AnyTextbook, JointTextbook, Textbook
-from tests.tools.checks import output_of, points_across
-from tests.tools.printed import (
+from tests.exports.code.tools.checks import output_of, points_across
+from tests.exports.code.tools.printed import (
     assert_prints_the_contrast,
     assert_prints_the_posterior,
     assert_prints_three_intervals,
     numbers_in,
 )
+from tests.exports.code.verified import ANY_PRIOR, UNKNOWN_SD, cases, exported, record
+from tests.textbook import SCALES, AnyTextbook, JointTextbook, Textbook
 from tests.two_textbooks import TwoTextbooks
 
 

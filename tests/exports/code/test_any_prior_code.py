@@ -1,4 +1,4 @@
-"""Exported code for priors that are not conjugate, and for an unknown SD. tests/tools runs the other tools."""
+"""Exported code for priors that are not conjugate, and for an unknown SD. The other tools are run in tools/."""
 
 import pytest
 from pytest import approx
@@ -6,9 +6,9 @@ from pytest import approx
 from explorer.base.errors import InputError
 from explorer.exports import export
 from explorer.scenario import link
-from tests.exports.verified import ANY_PRIOR, UNKNOWN_SD, exported
+from tests.exports.code.tools.printed import assert_prints_the_posterior, assert_prints_three_intervals, numbers_in
+from tests.exports.code.verified import ANY_PRIOR, UNKNOWN_SD, exported
 from tests.textbook import AnyTextbook, JointTextbook, Textbook
-from tests.tools.printed import assert_prints_the_posterior, assert_prints_three_intervals, numbers_in
 
 TOOLS = ["scipy", "r", "pymc", "stan", "jags"]
 

@@ -5,14 +5,14 @@ import re
 
 import pytest
 
-from tests.exports.verified import cases, exported, record, textbook
-from tests.tools.checks import (
+from tests.exports.code.tools.checks import (
     assert_contrast_matches,
     assert_draws_match,
     assert_log_density_matches,
     output_of,
     probes,
 )
+from tests.exports.code.verified import cases, exported, record, textbook
 from tests.two_textbooks import TwoTextbooks
 
 QUICK_TO_COMPILE = ("O=0", "PRECOMPILED_HEADERS=true")

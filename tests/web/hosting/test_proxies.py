@@ -9,7 +9,7 @@ from websockets.exceptions import InvalidStatus
 from explorer.web.hosting.origins import SETTING, is_same_origin
 from tests.clients import Client
 from tests.servers import ROOT, serving
-from tests.web.test_server import asynchronous, fetch
+from tests.web.hosting.test_server import asynchronous, fetch
 
 PUBLIC = "https://priors.example"
 
@@ -55,7 +55,7 @@ async def test_a_rewritten_host_is_logged_once_with_remedies_that_work(tmp_path,
 @pytest.mark.slow
 @asynchronous
 async def test_under_shiny_server_the_page_takes_its_scripts_and_exports_work(tmp_path):
-    with serving(tmp_path, "tests.machines.shiny_server") as server:
+    with serving(tmp_path, "tests.web.hosting.shiny_server") as server:
         assert b"preShinyInit" in fetch(server.port, "/", accept_encoding="gzip")[2]
         assert "Beta(1.6, 3.4)" in (await Client.open(server.socket_url)).fragments["block-0"]
         assert fetch(server.port, "/export/json", "POST", b"alpha=2&beta=3")[0] == 200

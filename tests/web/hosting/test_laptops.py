@@ -14,7 +14,7 @@ from explorer.web import assets
 from explorer.web.hosting import launch, open_files
 from tests.clients import Client
 from tests.servers import free_port, serving
-from tests.web.test_server import asynchronous, fetch
+from tests.web.hosting.test_server import asynchronous, fetch
 
 
 def crowd(stack, port, size):
@@ -26,7 +26,7 @@ def crowd(stack, port, size):
 @pytest.mark.slow
 @asynchronous
 async def test_a_class_gets_in_under_the_limit_that_macos_starts_with(tmp_path):
-    with serving(tmp_path, "tests.machines.pretend", "macos") as server, ExitStack() as stack:
+    with serving(tmp_path, "tests.web.hosting.pretend", "macos") as server, ExitStack() as stack:
         crowd(stack, server.port, 400)
         assert all(await asyncio.gather(*(Client.open(server.socket_url) for _ in range(5))))
         assert "Out of open files" not in server.log.read_text()
@@ -34,7 +34,7 @@ async def test_a_class_gets_in_under_the_limit_that_macos_starts_with(tmp_path):
 
 @pytest.mark.slow
 def test_too_few_files_are_reported_with_the_remedy(tmp_path):
-    with serving(tmp_path, "tests.machines.pretend", "few_files") as server, ExitStack() as stack:
+    with serving(tmp_path, "tests.web.hosting.pretend", "few_files") as server, ExitStack() as stack:
         assert "Only 100 files may be open, enough for about 14 visitors" in server.log.read_text()
         assert "Out of open files" not in server.log.read_text()
         crowd(stack, server.port, 120)
@@ -46,7 +46,7 @@ def test_too_few_files_are_reported_with_the_remedy(tmp_path):
 
 @pytest.mark.slow
 def test_the_registrys_types_are_ignored(tmp_path):
-    with serving(tmp_path, "tests.machines.pretend", "bad_registry") as server:
+    with serving(tmp_path, "tests.web.hosting.pretend", "bad_registry") as server:
         for name, wanted in {"app.js": "text/javascript", "app.css": "text/css", "icon.svg": "image/svg+xml"}.items():
             assert fetch(server.port, f"/{assets.address(name)}")[1].get_content_type() == wanted
 

@@ -9,7 +9,7 @@ from latex2mathml.converter import convert
 from explorer import views
 from explorer.scenario import link
 from explorer.web.page.mathml import mathml
-from tests.views.formulas import LINKS
+from tests.views.derivation.formulas import LINKS
 
 
 def tokens(markup):

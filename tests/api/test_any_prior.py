@@ -33,7 +33,7 @@ from explorer import (
 )
 from explorer.api.distributions import public
 from explorer.scenario import link
-from tests.test_api import JUNK
+from tests.api.test_conjugate import JUNK
 
 TRIANGLE = [(0, 0), (0.25, 3), (1, 0)]
 THREE = Discrete([(0.8, 0.65), (0.2, 0.1), (0.5, 0.25)])

@@ -17,7 +17,7 @@ from explorer import InputError, exports
 from explorer.scenario import link
 from tests.hunts import IS_BRIEF, ROUNDS
 from tests.pages import Page
-from tests.web.test_sequences import BOXES, DATA, EXPERTS, KNOWN, PRIOR, no_examples, on_screen, shown, some_text
+from tests.web.page.test_sequences import BOXES, DATA, EXPERTS, KNOWN, PRIOR, no_examples, on_screen, shown, some_text
 
 BIRTHS = "app=gamma&groups=2&shape=2&rate=1&count=217&units=111&b_shape=2&b_rate=1&b_count=66&b_units=44"
 MOVES_SCALE = ("second:edit_", "second:save_", "second:cancel_")

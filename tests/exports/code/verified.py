@@ -6,7 +6,7 @@ from pathlib import Path
 
 from explorer.exports import export
 from explorer.scenario import link
-from tests.exports.comments import without_comments
+from tests.exports.code.comments import without_comments
 from tests.textbook import AnyTextbook, JointTextbook, Textbook
 
 RECORDS = Path(__file__).with_name("records")

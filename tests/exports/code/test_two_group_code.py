@@ -8,8 +8,8 @@ from pytest import approx
 
 from explorer import InputError
 from explorer.exports import FORMATS
-from tests.exports.verified import TWO_GROUPS, exported
-from tests.tools.printed import assert_prints_the_contrast, numbers_in
+from tests.exports.code.tools.printed import assert_prints_the_contrast, numbers_in
+from tests.exports.code.verified import TWO_GROUPS, exported
 from tests.two_textbooks import TwoTextbooks
 
 TOOLS = [name for name, format in FORMATS.items() if format.is_code]
