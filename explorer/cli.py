@@ -23,8 +23,9 @@ from explorer.datafiles import limits
 from explorer.datafiles.choices import Choices, Question, as_options, split
 from explorer.datafiles.load import Loading
 from explorer.lessons.library import load_lessons, read_link
-from explorer.scenario import changes, studies
-from explorer.scenario.link import APP, changed
+from explorer.scenario import changes
+from explorer.scenario import link_keys as k
+from explorer.scenario.link import APP, with_defaults_of
 from explorer.scenario.scenario import Scenario
 
 
@@ -108,7 +109,7 @@ def export(link: str, format_: str, output: Path | None, data: Path | None, **ch
         scenario = read_link(link, load_lessons).strict()
     if data:
         with _trying_to(f"read {data}"):
-            scenario = _with_file(scenario, data, choices)
+            scenario = with_defaults_of(link, _with_file(scenario, data, choices))
     elif given := [name for name, value in choices.items() if value]:
         raise InputError(f"--{given[0]} needs --data.")
     with _trying_to(f"make the {format_} export"):
@@ -148,14 +149,14 @@ def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenari
     if isinstance(found, list):
         loaded = changes.with_shares(scenario, found)
     else:
-        group = scenario.b if loading.is_for_second else scenario
+        loaded = scenario.choosing(scenario.groups[loading.is_for_second])
         if isinstance(found, tuple):
-            if group.lacks_known:
+            if loaded.group.has_no_sigma:
                 raise InputError("Studies of a mean need the known SD of one measurement. Add sigma to the link.")
-            group = changes.with_studies_as_prior(changed(group, {studies.keys(group)[0].name: found}), {})
+            loaded = changes.with_studies_as_prior(loaded.changed({k.EARLIER: found}), {})
         else:
-            group = changes.with_loaded(group, found)
-        loaded = group.b if loading.is_for_second else group
+            loaded = changes.with_loaded(loaded, found)
+        loaded = loaded.choosing(scenario.group)
     left_out = f" Left out: {'; '.join(loading.left_out)}." if loading.left_out else ""
     click.echo(f"Read {loading.origin}: {loading.said}.{left_out}", err=True)
     return loaded

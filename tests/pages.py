@@ -76,7 +76,8 @@ class Page:
         return self.send()
 
     def press(self, label):
-        screen = self.html("controls") + self.html("card") + self.html("board")
+        screen = self.html("controls") + self.html("card") + self.html("board") + self.html("examples")
+        screen += self.html("report-choices")
         (order,) = re.findall(rf'data-do="([^"]*)"(?:[^>]*>|[^>]*aria-label="){re.escape(label)}[<"]', screen)
         return self.do(*html.unescape(order).split(" "))
 
@@ -137,7 +138,8 @@ class Page:
         return found and html.unescape(found[1])
 
     def given(self):
-        return link.pairs(self.link)
+        """The link's values. An empty one only says that a box is still blank."""
+        return {name: text for name, text in link.pairs(self.link).items() if text}
 
     @property
     def scenario(self):

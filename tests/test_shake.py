@@ -18,8 +18,7 @@ from explorer.families.study_list import StudyList
 from explorer.lessons.lesson import parse_lesson
 from explorer.lessons.library import BUILT_IN
 from explorer.scenario import link
-from explorer.scenario.family_keys import keys_of
-from explorer.scenario.sides import OF_A_GROUP
+from explorer.scenario.family_keys import OF_A_GROUP, keys_of
 from tests.hunts import IS_BRIEF, ROUNDS
 from tests.pages import Page
 
@@ -133,7 +132,7 @@ def test_any_link(app, view):
         try:
             assert json.loads(exports.export(page.scenario, "json"))["app"] == app
         except InputError as error:
-            assert page.scenario.lacking_data or "Floating point" in str(error), query
+            assert page.scenario.group.lacking_data or "Floating point" in str(error), query
 
 
 @pytest.mark.random

@@ -21,11 +21,11 @@ class Comparison(Moments):
     is_result_only = True
 
     def __init__(self, scenario: Scenario) -> None:
-        for each in scenario.both:
+        for each in scenario.groups:
             if not each.posterior.proper:
                 why = "its prior gives its data no chance" if each.prior.proper else f"{each.posterior} is improper"
-                raise InputError(f"Group {each.group_name} cannot be compared: {why}.")
-        beliefs = [each.posterior for each in scenario.both]
+                raise InputError(f"Group {each.name} cannot be compared: {why}.")
+        beliefs = [each.posterior for each in scenario.groups]
         self._hold(scenario.contrast.of(*beliefs), [*map(public, beliefs), scenario.contrast.name])
         self._scenario: Scenario
         vars(self).update(_scenario=scenario)

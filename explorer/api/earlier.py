@@ -40,7 +40,7 @@ def from_studies(
                 rows.read(rows.write(tuple(map(Study, results, sizes)))),
                 spread.default if heterogeneity is None else permitted(spread, heterogeneity),
                 () if overall is None else centre.read(":".join(map(exact, numbers("overall", overall).flat))),
-                permitted(keys.known, data[keys.known.name]) if keys.known else 0.0,  # type: ignore[arg-type]
+                permitted(keys.known_sd, data[keys.known_sd.name]) if keys.known_sd else 0.0,  # type: ignore[arg-type]
             )
             return Prediction(public(found.prior), found.mean, found.sd, found.tau_mean, found.miss(found.prior))
     options = "; or ".join(listed(key.name for key in keys.stated) for keys, _ in able)
@@ -50,6 +50,6 @@ def from_studies(
 def elir(prior: Distribution, sigma: float | None = None) -> float | None:
     """A mixture's sample size by the expected local-information ratio, or None where it has none."""
     scenario = scenario_of(prior, {}, **({} if sigma is None else {"sigma": finite("sigma", sigma)}))
-    if scenario.lacks_known:
+    if scenario.group.has_no_sigma:
         raise InputError("A normal prior's sample size needs sigma, the SD of one observation.", "sigma")
-    return elir_of(scenario.prior, scenario.model, scenario.data.known)
+    return elir_of(scenario.group.prior, scenario.model, scenario.group.data.known_sd)

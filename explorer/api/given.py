@@ -16,7 +16,6 @@ from explorer.families.form import Form
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import SECOND
 from explorer.stats.distributions.distribution import Distribution as Belief
 from explorer.stats.distributions.reweighted import Updated
 
@@ -42,8 +41,8 @@ def scenario_of(prior: Distribution, data: Mapping[str, float], **others: float)
     values = {_PRIOR.name: _usable(belief, family), k.POSTERIOR.name: bool(data)}
     if not (data or _is_own(family, belief)):
         values[k.NAME.name] = "Value"  # nothing says what it is a prior for
-    scenario = edited(Scenario(family, _AS_IT_IS, values), {**data, **others})
-    scenario.check_data_are_whole()
+    scenario = edited(Scenario.blank(family, _AS_IT_IS).with_values(values), {**data, **others})
+    scenario.group.check_data_are_whole()
     return scenario
 
 
@@ -70,12 +69,14 @@ def scenario_of_two(
         family = suited[0]
     else:
         family = able[_chosen(replace(link.APP, options={name: name for name in able}), app)]
-    values = {prefix + _PRIOR.name: _usable(each, family) for prefix, each in zip(("", SECOND), beliefs, strict=True)}
-    return edited(Scenario(family, _AS_IT_IS, values, _AS_IT_IS), {k.CONTRAST.name: contrast})
+    scenario = Scenario.blank(family, _AS_IT_IS, _AS_IT_IS)
+    for place, belief in enumerate(beliefs):
+        scenario = scenario.with_values({_PRIOR.name: _usable(belief, family)}, place=place)
+    return edited(scenario, {k.CONTRAST.name: contrast})
 
 
 def link_of_two(text: str) -> Scenario:
-    if not (scenario := link.parse(text)).b_form:
+    if not (scenario := link.parse(text)).has_two_groups:
         raise InputError("This link has one group. Add groups=2, or read it with explorer.results.", k.GROUPS.name)
     return scenario
 
@@ -84,7 +85,7 @@ def edited(scenario: Scenario, given: Mapping[str, Any]) -> Scenario:
     """With a caller's values for some of a link's keys."""
 
     def written(name: str, value: Any) -> str:
-        key = scenario.keys.get(name)
+        key = scenario.keys.get(name)  # No choice is the second group's.
         return _chosen(key, value) if isinstance(key, Choice) else exact(finite(name, value))
 
     return link.edit(scenario, {name: written(name, value) for name, value in given.items()}).strict()
@@ -100,7 +101,7 @@ def _usable(belief: Belief, family: Family) -> Belief:
 
 def _named_by(data: Mapping[str, float], belief: Belief) -> Family:
     for family in _able(belief):
-        needed = {key.name for key in family.data.sufficient if key is not family.data.spread}
+        needed = {key.name for key in family.data.sufficient if key is not family.data.sample_sd}
         if needed <= data.keys() <= {key.name for key in family.data.stated}:
             return family
     options = "; or ".join(listed(key.name for key in family.data.sufficient) for family in _homes(belief))

@@ -6,33 +6,33 @@ from explorer.api.distributions import Distribution, public
 from explorer.api.given import scenario_of
 from explorer.base.errors import InputError
 from explorer.scenario import questions
-from explorer.scenario.group import Group
+from explorer.scenario.analysis import Analysis
 
 
 def update(prior: Distribution, **data: float) -> Distribution:
     """The posterior: `update(prior, successes=3, trials=5)`."""
-    group = scenario_of(prior, data).group
-    if prior.proper and not group.posterior.proper:
-        raise _lacking("posterior", group)
-    return public(group.posterior) if group.observed else prior
+    analysis = scenario_of(prior, data).group.analysis
+    if prior.proper and not analysis.posterior.proper:
+        raise _lacking("posterior", analysis)
+    return public(analysis.posterior) if analysis.observed else prior
 
 
 def log_marginal_likelihood(prior: Distribution, **data: float) -> float:
     """The logarithm of the data's probability, or density, averaged over the prior."""
-    group = scenario_of(prior, data).group
-    if group.log_marginal is None:
-        raise _lacking("marginal likelihood", group)
-    return group.log_marginal
+    analysis = scenario_of(prior, data).group.analysis
+    if analysis.log_marginal is None:
+        raise _lacking("marginal likelihood", analysis)
+    return analysis.log_marginal
 
 
 def bayes_factor(prior: Distribution, null: float, **data: float) -> float:
     """For the single value `null`, against the prior: above 1, the data favour that value."""
     scenario = scenario_of(prior, data, null=null)
-    factor = questions.of_value(scenario, scenario.group).bayes_factor
-    if math.isnan(factor) or not scenario.posterior.proper:
-        raise _lacking("Bayes factor", scenario.group)
+    factor = questions.of_value(scenario, scenario.group.analysis).bayes_factor
+    if math.isnan(factor) or not scenario.group.posterior.proper:
+        raise _lacking("Bayes factor", scenario.group.analysis)
     return factor
 
 
-def _lacking(wanted: str, group: Group) -> InputError:
-    return InputError(f"There is no {wanted} under {group.prior}: {questions.why_no_factor(group)}.")
+def _lacking(wanted: str, analysis: Analysis) -> InputError:
+    return InputError(f"There is no {wanted} under {analysis.prior}: {questions.why_no_factor(analysis)}.")

@@ -13,12 +13,11 @@ from explorer.families.normal import NORMAL
 from explorer.scenario import comparison, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import SECOND
 
-_DESIGNS = (k.DESIGN.name, SECOND + k.DESIGN.name)
-_OF_THE_RULE = tuple(key.name for key in (k.THRESHOLD, k.DIRECTION, k.CERTAINTY))
-_OF_A_GROUP = ("future", "truth", "sigma")
-_OPTIONS = ("app", "contrast", *_OF_THE_RULE, *_OF_A_GROUP, *(SECOND + name for name in _OF_A_GROUP), *_DESIGNS)
+_DESIGNS = ("design", "b_design")
+_OF_THE_RULE = ("threshold", "direction", "certainty")
+_OF_THE_GROUPS = ("future", "truth", "sigma", "b_future", "b_truth", "b_sigma")
+_OPTIONS = ("app", "contrast", *_OF_THE_RULE, *_OF_THE_GROUPS, *_DESIGNS)
 
 
 @dataclass(frozen=True)
@@ -51,11 +50,12 @@ def plan(first: Distribution | str, second: Distribution | None = None, **study:
     if isinstance(first, str) and (second is not None or study):
         raise InputError("With a link, put the second group and the study in the link.")
     scenario = link_of_two(first) if isinstance(first, str) else _scenario_of(first, second, study)
-    if k.FUTURE not in scenario:
+    one, other = scenario.groups
+    if k.FUTURE not in one:
         raise InputError("A plan needs future, the size of the first group.", k.FUTURE.name)
-    if (k.TRUTH in scenario) and k.TRUTH not in scenario.b:
+    if k.TRUTH in one and k.TRUTH not in other:
         raise InputError("Power needs both groups' true values, so give b_truth too.", "b_truth")
-    if scenario.lacks_known:
+    if one.has_no_sigma or other.has_no_sigma:
         raise InputError("A plan for means needs sigma, the SD of one observation.", "sigma")
     found = comparison.planned_trial(scenario)
     sizes = float(found.trial.sizes[0]), float(found.trial.sizes[1])
@@ -69,6 +69,8 @@ def _scenario_of(first: Distribution, second: Distribution | None, study: dict[s
             "To carry on from data, give the posteriors as the priors."
         )
     given = {name: value for name, value in study.items() if value is not None}
+    if "sigma" in given:
+        given.setdefault("b_sigma", given["sigma"])
     # As the data's names do elsewhere, a known SD chooses the model.
     app = given.pop("app", NORMAL.name if "sigma" in given else None)
     scenario = scenario_of_two(first, second, given.pop("contrast", k.CONTRAST.default), app)

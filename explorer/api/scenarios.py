@@ -26,7 +26,7 @@ def plot(prior: Distribution | str, ax: "Axes | None" = None, **data: float) -> 
         raise InputError(f"With a link, put {listed(data)} in the link.")
     scenario = link.parse(prior) if isinstance(prior, str) else scenario_of(prior, data)
     examples = views.view_of(scenario).examples(scenario)
-    chart = views.charts_of(link.changed(scenario, examples))[0]
+    chart = views.charts_of(views.with_examples(scenario, examples))[0]
     if ax is None:
         from matplotlib import pyplot
 

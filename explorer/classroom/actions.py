@@ -12,9 +12,11 @@ from explorer.classroom.state import ClassState
 from explorer.classroom.store import Asking
 from explorer.scenario import changes, fitting, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import EVERYTHING, EXPERTS, PRIOR, action, names
+from explorer.scenario.actions.action import EVERYTHING, EXPERTS, action
 from explorer.scenario.actions.data import load
 from explorer.scenario.actions.switching import ASKED, switch_asked_scale
+from explorer.scenario.family_keys import PRIOR
+from explorer.scenario.given import names
 from explorer.scenario.state import State
 from explorer.views.elicit import ELICIT
 from explorer.views.explore import CLASS
@@ -131,7 +133,7 @@ def leave(state: State, _: str) -> None:
 
 @action(
     "submit",
-    reads=lambda state: fitting.keys_read(state.scenario) if ELICIT.is_open(state.scenario) else PRIOR,
+    reads=lambda state: fitting.keys_read(state.scenario.group.draft) if ELICIT.is_open(state.scenario) else PRIOR,
     changes=PRIOR,
     replaces=True,
 )
@@ -144,9 +146,9 @@ def submit(state: State, id: str) -> None:
     if not (question.can_be_answered_by(state.scenario) and (seat.is_host or following.is_answering(state, room))):
         raise InputError("That prior is not for this question. Go back to the question first.")
     answer = answer_on(state.scenario)
-    if not answer.scenario.prior.proper:
+    if not answer.scenario.group.prior.proper:
         raise InputError("Submit a proper prior. This one has an infinite area, so it cannot predict the data.")
-    if not can_be_submitted(answer.scenario.prior):
+    if not can_be_submitted(answer.scenario.group.prior):
         raise InputError(f"Submit a prior with at most {MOST_PARTS} components.")
     nickname = " ".join(_NICKNAME.read(state.service(ClassState).text(_NICKNAME.name)).split())
     if nickname and not is_visible(nickname):
@@ -223,6 +225,6 @@ def pool_room(state: State, _: str) -> None:
     following.open_app(state, room.question.scenario)
     switch_asked_scale.run(state, room.question.scenario[k.ASK])
     pooled = pooling.with_pool(state.scenario, room)
-    state.scenario = ELICIT.opened(link.changed(pooled, {k.SOURCE.name: None}))
+    state.scenario = ELICIT.opened(pooled.changed({k.SOURCE: None}))
     state.memory.opened = ["experts"]
     following.leave(seat, state)

@@ -73,7 +73,7 @@ def _answering(state: State, room: Room, owner: str) -> Iterator[Widget]:
         advice = "Submit again to send your change."
     else:
         advice = "You can still change it."
-    late = " The data are out, so a new prior scores nothing." * question.scenario.observed
+    late = " The data are out, so a new prior scores nothing." * question.scenario.group.observed
     yield Hint(f"{said} {advice}{late}".strip(), "status")
     what = "Submit this fit" if ELICIT.is_open(scenario) else "Submit my prior"
     nickname = Box("my_nickname", "Nickname (optional)", state.service(ClassState).text("nickname"), "text")

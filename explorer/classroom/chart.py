@@ -35,11 +35,11 @@ def class_chart(question: Question, before: Question | None, found: Outcome | No
     curves = [Curve(pool, "prior", "solid", "Pool")]
     if before and before.entries:
         curves.insert(0, Curve(before.pool, "ink", "thin", f"Round {before.round}"))
-    likelihood = scenario.group.with_data(found.data).likelihood() if found else None
+    likelihood = scenario.group.analysis.with_data(found.data).likelihood() if found else None
     if found and likelihood:
         curves.insert(0, Curve(likelihood, "likelihood", "broad", "Likelihood"))
         curves.append(Curve(found.posterior, "posterior", "dashed", "Pool's posterior"))
-    is_titled = scenario[k.NAME] or len(question.text) > _LONGEST_TITLE or not scenario.asked_scale.is_natural
+    is_titled = scenario[k.NAME] or len(question.text) > _LONGEST_TITLE or not scenario.subject.scale.is_natural
     x = value_axis(
         wording.axis_title(scenario) if is_titled else question.text,
         [likelihood] if likelihood and likelihood.proper else [],

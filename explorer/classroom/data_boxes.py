@@ -13,7 +13,8 @@ from explorer.classroom.state import ClassState, UnpublishedData
 from explorer.classroom.store import MOST_QUESTIONS
 from explorer.scenario import boxes, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import DATA, names
+from explorer.scenario.family_keys import DATA
+from explorer.scenario.given import names
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import Memory, State
 from explorer.views import panels
@@ -30,7 +31,7 @@ def entered(own: ClassState, question: Question) -> State:
     """Return what the question's boxes hold: the lecturer's unpublished data, or else the published ones."""
     if not (unpublished := own.unpublished.get(question.id)):
         return State(question.scenario, Memory(), is_prior_wanted=True)
-    blank = link.changed(question.scenario, dict.fromkeys(_KEYS))
+    blank = question.scenario.without(_KEYS)
     scenario = link.edit(blank, unpublished.accepted).scenario
     page = State(scenario, Memory(refused=unpublished.refused), is_prior_wanted=True)
     boxes.type_in(page, {})  # This finds the reasons for the refusals again.
@@ -65,15 +66,14 @@ def type_in(own: ClassState, room: Room, typed: Mapping[str, str]) -> None:
 
 def lacking(scenario: Scenario) -> str:
     """Name a box that must be filled before these data can be published, if there is one."""
-    keys = scenario.family.data
-    if not scenario.observed:
+    keys, group = scenario.family.data, scenario.group
+    if not scenario.model.observed(group.entered):
         return ""
-    if scenario.lacks_known:
+    if group.has_no_sigma:
         return "the known SD of one measurement"
-    for key in (keys.result, keys.size, *scenario.lacking_data):
-        if key not in scenario:
-            return f"the {key.label.lower()}"
-    return ""
+    return next(
+        (f"the {key.label.lower()}" for key in (keys.result, keys.size, *group.lacking_data) if key not in group), ""
+    )
 
 
 def to_publish(own: ClassState, question: Question) -> str:
@@ -85,9 +85,9 @@ def to_publish(own: ClassState, question: Question) -> str:
         raise InputError(f"Nothing was published, because “{label}” has not been accepted. Put that right first.")
     if needed := lacking(scenario):
         raise InputError(f"Nothing was published. Give {needed} first.")
-    if not scenario.observed and not question.scenario.observed and scenario.data.known == question.scenario.data.known:
+    if not scenario.group.observed and scenario.group.data == question.scenario.group.data:
         raise InputError(f"Nothing was published. Give the {scenario.family.data.size.label.lower()} first.")
-    return link.write(link.changed(scenario, {k.LIMIT.name: question.scenario.values.get(k.LIMIT.name)}))
+    return link.write(scenario.changed({k.LIMIT: question.scenario.get(k.LIMIT)}))
 
 
 def problem(page: State) -> str:
@@ -98,13 +98,13 @@ def problem(page: State) -> str:
 def widgets(controls: Controls, question: Question, page: State, load_order: str) -> Iterator[Widget]:
     """Yield the boxes. A file's totals are sent as a link, which is added to `load_order`."""
     awaited = boxes.awaited(page, dragging=False)
-    own_controls = Controls(page, controls.spans, {}, awaited)
+    own_controls = Controls(page, controls.all_spans, {}, awaited)
     for widget in (*panels.totals(own_controls), own_controls.slider(k.LIMIT)):
         if isinstance(widget, Pair):
-            first = _as_box_of(question, page, widget.first)
-            yield Pair(first.name, first, _as_box_of(question, page, widget.second))
+            first = _as_box_of(question, widget.first)
+            yield Pair(first.name, first, _as_box_of(question, widget.second))
         elif isinstance(widget, Slider):
-            yield _as_box_of(question, page, widget)
+            yield _as_box_of(question, widget)
     if controls.has_files:
         setting = link.write(CLASS.opened(page.scenario))
         yield Button("Load a file…", f"#totals:{quote(load_order, '')},{quote(setting, '')}", "quiet")
@@ -112,11 +112,8 @@ def widgets(controls: Controls, question: Question, page: State, load_order: str
         yield Hint(f"Now give the {awaited.label.lower()}.", "status")
 
 
-def _as_box_of(question: Question, page: State, slider: Slider) -> Slider:
-    box, known = slider.box, page.scenario.family.data.known
-    if known and box.name == known.name and page.scenario.lacks_known and not box.refused:
-        box = box._replace(text="")  # The known SD must be given, so its default must not look like an answer.
-    return slider._replace(box=box._replace(name=f"data{question.id}_{box.name}"))
+def _as_box_of(question: Question, slider: Slider) -> Slider:
+    return slider._replace(box=slider.box._replace(name=f"data{question.id}_{slider.name}"))
 
 
 def _texts(scenario: Scenario) -> dict[str, str]:

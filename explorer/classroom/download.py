@@ -31,7 +31,7 @@ def _rows(room: Room, question: Question) -> Iterator[_Row]:
         row: _Row = {"nickname": room.names[entry.owner], **_figures("prior", prior, question)}
         if found:
             after = _figures("posterior", found.posterior.components[place][1], question)
-            row |= scenario.family.data.values(scenario.data)
+            row |= scenario.family.data.values(scenario.group.data)
             row |= after if found.log_marginals[place] > HOPELESS else dict.fromkeys(after, "")
             row |= {"log_marginal_likelihood": found.log_marginals[place], "rank": found.ranks[place]}
         row |= {"points": points[place]} if points else {}

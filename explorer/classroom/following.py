@@ -5,7 +5,7 @@ from explorer.classroom.database import Unavailable
 from explorer.classroom.room import Question, Room
 from explorer.classroom.seat import Seat
 from explorer.classroom.state import MOST_DRAFTS, ClassState
-from explorer.scenario import changes, judgements, link, records
+from explorer.scenario import changes, link, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.switching import switch_app
 from explorer.scenario.scenario import Scenario
@@ -145,7 +145,7 @@ def _turn(room: Room) -> str:
 def _is_set_for(scenario: Scenario, question: Question) -> bool:
     """A link from the browser's history may be from an earlier question."""
     asked = question.scenario
-    return scenario.family is asked.family and judgements.extremes(scenario) == judgements.extremes(asked)
+    return scenario.family is asked.family and scenario.group.draft.extremes == asked.group.draft.extremes
 
 
 def _keep_draft(own: ClassState, room: Room, left: Scenario) -> None:
@@ -162,8 +162,9 @@ def _own_work(seat: Seat, own: ClassState, room: Room) -> Scenario:
         if draft := own.drafts.get(question.id):
             return link.read(draft).scenario
         if (place := question.place_of(seat.owner)) is not None:
-            said = records.read_or_blank(start, question.entries[place].said).values
-            return link.changed(changes.with_prior(start, question.prior_at(place)), said)
+            said = records.read_or_blank(question.entries[place].said, start.group.draft)
+            restored = changes.with_prior(start, question.prior_at(place)).showing(**said.values)
+            return link.parse(link.write(restored))  # Reading it finds that the judgements are the prior's origin.
     return start
 
 

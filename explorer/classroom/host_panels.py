@@ -8,7 +8,6 @@ from explorer.classroom import actions, data_boxes, pooling, question_form
 from explorer.classroom.room import Question, Room
 from explorer.classroom.state import ClassState
 from explorer.classroom.store import Listing
-from explorer.scenario.judgements import extremes, has_extremes
 from explorer.scenario.state import State
 from explorer.views import panels
 from explorer.views.controls import Controls, section
@@ -144,7 +143,7 @@ def _questions(controls: Controls, room: Room) -> Iterator[Widget | None]:
 
 def _before_removing(room: Room, question: Question) -> str:
     lost = [counted(len(question.entries), "priors")] if question.entries else []
-    if question.scenario.observed:
+    if question.scenario.group.observed:
         lost.append("published data")
     text = f"Remove question {_place(room, question)}"
     text += f", with its {listed(lost)}?" if lost else "?"
@@ -159,10 +158,10 @@ def _setting(question: Question) -> str:
         return ""
     asked = question.scenario
     text = asked.family.title
-    if not asked.asked_scale.is_natural:
-        text += f", {asked.asked_scale.label}"
-    if has_extremes(asked):
-        text += ", " + " to ".join(number(end, 6) for end in extremes(asked))
+    if not asked.subject.scale.is_natural:
+        text += f", {asked.subject.scale.label}"
+    if asked.group.draft.has_extremes:
+        text += ", " + " to ".join(number(end, 6) for end in asked.group.draft.extremes)
     if (known := asked.family.data.known) and known in asked:
         text += f"; {known.label} {number(asked[known], 6)}"
     return f"({text})"
@@ -176,13 +175,13 @@ def _entries(room: Room) -> Iterator[Widget]:
 
 def _publishing(page: State, question: Question) -> Iterator[Widget]:
     """The buttons come before the changing text, so that they do not move from under a click."""
-    published = question.scenario
-    differs = page.scenario.data != published.data or bool(page.memory.refused)
+    published = question.scenario.group
+    differs = page.scenario.group.entered != published.entered or bool(page.memory.refused)
     yield row(
         Button("Publish these data", actions.publish.order(question.id), "primary"),
         Button("Revert", actions.revert_data.order(question.id), "quiet", enabled=differs),
     )
-    seen = published.describe(published.data) if published.observed else "no data yet"
+    seen = published.described if published.observed else "no data yet"
     if differs:
         yield Hint(f"These data are not published: the class sees {seen}.", "status")
     else:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 
 from explorer.base.errors import InputError
 from explorer.base.keys import Choice, Number, Text
@@ -11,9 +12,11 @@ from explorer.classroom.seat import Seat
 from explorer.classroom.state import OWN_BOX, ClassState
 from explorer.classroom.store import Asking
 from explorer.families import FAMILIES
-from explorer.scenario import boxes, changes, judgements, link, ranges
+from explorer.scenario import boxes, changes, link, ranges
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import KNOWN, PRIOR, Action, names
+from explorer.scenario.actions.action import Action
+from explorer.scenario.family_keys import KNOWN, PRIOR
+from explorer.scenario.given import among, names
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import Memory, State
 from explorer.views.widgets import Box, Button, Hint, Pick, Widget, row
@@ -30,11 +33,11 @@ def widgets(state: State, action: Action, label: str, short_label: str) -> Itera
     page = _borrowed(state)
     texts, data = _texts(state, page), page.family.data
 
-    def box(key: Number | Text, hint: str = "") -> Box:
+    def box(key: Number | Text) -> Box:
         label = page.keys[key.name].label
         if isinstance(key, Text):
             return Box(OWN_BOX + key.name, label, texts[key.name], "text")
-        return Box(OWN_BOX + key.name, label, texts[key.name], signed=key.low < 0, hint=hint)
+        return Box(OWN_BOX + key.name, label, texts[key.name], signed=key.low < 0)
 
     question = state.service(ClassState).text(_QUESTION.name)
     example = "What share of this class is left-handed?"
@@ -45,11 +48,11 @@ def widgets(state: State, action: Action, label: str, short_label: str) -> Itera
     yield row(box(k.LOWEST), box(k.HIGHEST))
     yield Hint("Students' sliders and Elicit start from this range, if you give one.")
     if data.known:
-        yield box(data.known, "" if data.needs_known else data.known.write(data.known.default))
+        yield box(data.known)
     yield from (box(key) for key in _NAMES if key.name in texts)
     yield Button(label, action.order(), "primary")
     if _has_own_prior(page):
-        yield Button(f"{short_label} with everyone starting at {page.prior}", action.order("shared"))
+        yield Button(f"{short_label} with everyone starting at {page.group.prior}", action.order("shared"))
 
 
 def asking(state: State, *, shares_prior: bool) -> Asking:
@@ -60,12 +63,12 @@ def asking(state: State, *, shares_prior: bool) -> Asking:
     if (k.LOWEST in start) != (k.HIGHEST in start):
         raise InputError("Give both the lowest and the highest plausible value, or neither.")
     # This also refuses a range that the app cannot have.
-    broad = ranges.starting_broadly(start) if judgements.has_extremes(start) else start
+    broad = ranges.starting_broadly(start) if start.group.draft.has_extremes else start
     start = _with_prior_of(page, start) if shares_prior else broad
     floor, ceiling = start.model.support
-    low, high = judgements.extremes(start)
+    low, high = start.group.draft.extremes
     if math.isfinite(ceiling) and high - low < _NARROW * (ceiling - floor):
-        start = link.changed(start, {k.ZOOM.name: "prior"})
+        start = start.changed({k.ZOOM: "prior"})
     return text, link.write(start)
 
 
@@ -90,7 +93,7 @@ def _borrowed(state: State) -> Scenario:
 
 
 def _has_own_prior(page: Scenario) -> bool:
-    return can_be_submitted(page.prior) and page.prior != link.start(page.family.name).prior
+    return can_be_submitted(page.group.prior) and page.group.prior != link.start(page.family.name).group.prior
 
 
 def _texts(state: State, page: Scenario) -> dict[str, str]:
@@ -118,7 +121,7 @@ def _setting(state: State, page: Scenario) -> Scenario:
     """Read the boxes, as Explore would, into the app's opening scenario."""
     texts = {name: text for name, text in _texts(state, page).items() if text.strip()}
     start = changes.with_choice(link.start(page.family.name), k.ASK, texts.pop(k.ASK.name))
-    form = State(link.changed(start, {k.LIMIT.name: page.values.get(k.LIMIT.name)}), Memory())
+    form = State(start.changed({k.LIMIT: page.get(k.LIMIT)}), Memory())
     boxes.type_in(form, texts)
     if form.refusals:
         raise form.refusals[0]
@@ -126,9 +129,9 @@ def _setting(state: State, page: Scenario) -> Scenario:
 
 
 def _with_prior_of(page: Scenario, setting: Scenario) -> Scenario:
-    stated = {name: value for name, value in page.values.items() if name in PRIOR}
-    start = Scenario(page.family, page.form, {**setting.values, **stated})
-    if start.prior == page.prior:
-        return start
+    start = setting.with_values(among(page.group.values, PRIOR), page.group.form)
+    with suppress(InputError):
+        if start.checked().group.prior == page.group.prior:
+            return start
     # Her prior rests on her own known SD, which is not the question's.
-    return changes.with_prior(start, page.prior, also={k.ROBUST.name: None})
+    return changes.with_prior(setting, page.group.prior, also={k.ROBUST: None})

@@ -43,7 +43,7 @@ def preview(room: Room, data: Data, steady: Steady) -> Sheet:
     if not (found := outcome(question, data)):
         return for_lecturer(room, question)
     sentence = (
-        f"Preview: after {question.scenario.describe(data)} the class's means would be "
+        f"Preview: after {question.scenario.subject.describe(data)} the class's means would be "
         f"{_extent(found.means)}. Publish the data to see who predicted them best."
     )
     chart = class_chart(question, room.round_before, found, steady).whole
@@ -85,9 +85,9 @@ def _sentence(room: Room, question: Question, found: Outcome | None) -> str:
         text = f"The pool of {counted(len(means), 'priors')} has mean {centre}"
         if len(means) > 1:
             text += f"; their own means are {_extent(means)}"
-        return f"{text}. No prior gave the data any chance." if scenario.observed else f"{text}."
+        return f"{text}. No prior gave the data any chance." if scenario.group.observed else f"{text}."
     after = _extent(found.means)
-    change = f"The class's means were {_extent(means)}. After {scenario.describe(scenario.data)} they are {after}."
+    change = f"The class's means were {_extent(means)}. After {scenario.group.described} they are {after}."
     return f"{change} {_winners(room, question, found)}".strip()
 
 

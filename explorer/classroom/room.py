@@ -96,7 +96,7 @@ class Question:
         return _pool(self.scenario.family, tuple(entry.prior for entry in self.entries))
 
     def can_be_answered_by(self, scenario: Scenario) -> bool:
-        return scenario.family is self.scenario.family and scenario.groups == 1 and not scenario[k.LESSON]
+        return scenario.family is self.scenario.family and not scenario.has_two_groups and not scenario[k.LESSON]
 
     def prior_at(self, place: int) -> Distribution:
         return _from_entry(self.scenario.family, self.entries[place].prior)

@@ -48,7 +48,7 @@ class Standing(NamedTuple):
 
 @shared(most=8)  # Few are kept, since 200 posteriors that were integrated take about 10 MB.
 def published_outcome(question: Question) -> Outcome | None:
-    return outcome(question, question.scenario.data)
+    return outcome(question, question.scenario.group.data)
 
 
 def outcome(question: Question, data: Data) -> Outcome | None:
@@ -69,7 +69,7 @@ def means_of(mixture: Mixture) -> Array:
 def scored(room: Room) -> dict[Question, list[int]]:
     """Return the points for each entry. A further round counts only if it has other data, which nobody had seen."""
     first = {
-        (room.number_of(question), question.scenario.data): question
+        (room.number_of(question), question.scenario.group.data): question
         for question in reversed(room.questions)
         if question.stage == "revealed"
     }

@@ -107,7 +107,7 @@ class Store:
                     "INSERT INTO entries (question, owner, prior, said, is_late) VALUES (?, ?, ?, ?, ?) "
                     "ON CONFLICT (question, owner) "
                     "DO UPDATE SET (prior, said, is_late) = (excluded.prior, excluded.said, excluded.is_late)",
-                    (question, owner, prior, said, current.scenario.observed),
+                    (question, owner, prior, said, current.scenario.group.observed),
                 )
             _revise_question(db, question)
             return self._revised(db, code)

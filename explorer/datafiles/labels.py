@@ -70,15 +70,15 @@ class Labels:
             raise InputError(f"Column {self.column.title} has no labels.")
         if any(self._choices.labels):
             return self._as_given()
-        matched = [self.called(name) for name in scenario.group_names]
+        matched = [self.called(group.name) for group in scenario.groups]
         matched[1] = None if matched[1] is matched[0] else matched[1]
         rest = [label for label in self.found if label not in matched]
-        are_named = [k.GROUP_NAME in each for each in scenario.both]
+        are_named = [k.GROUP_NAME in each for each in scenario.groups]
         if len(self.found) > 2 and not (all(matched) and all(are_named)):
             raise self._which_two(matched)
         if len(self.found) == 1:
             return [self.found[0] if side == chosen else None for side in range(2)] if rest else matched
-        if not any(matched) and (any(are_named) or scenario.statement != scenario.b.statement):
+        if not any(matched) and (any(are_named) or have_own_priors(scenario)):
             raise self._which_way(scenario)
         return [label or rest.pop(0) for label in matched]
 
@@ -110,14 +110,13 @@ class Labels:
         return Question(message, {**answers, "They are all one group": {"group": NO_COLUMN}})
 
     def _which_way(self, scenario: Scenario) -> Question:
-        priors = [
-            f", with the prior {each.prior}," * (scenario.statement != scenario.b.statement) for each in scenario.both
-        ]
-        names = listed(quoted(name) + prior for name, prior in zip(scenario.group_names, priors, strict=True)).rstrip(
-            ","
+        first, second = (
+            f"{quoted(group.name)}, with the prior {group.prior}," if have_own_priors(scenario) else quoted(group.name)
+            for group in scenario.groups
         )
+        names = f"{first} and {second}".rstrip(",")
         answers = {
-            f"{quoted(a.text)} is {scenario.group_name}": {"labels": (a.text, b.text)}
+            f"{quoted(a.text)} is {scenario.groups[0].name}": {"labels": (a.text, b.text)}
             for a, b in (self.found, self.found[::-1])
         }
         return Question(f"The groups are {names}, but column {self.column.title} has {self._listed}.", answers)
@@ -128,3 +127,9 @@ def _as_name(text: str, column: Column) -> str:
     name = text if any(map(str.isalpha, text)) else " ".join([*(column.name or "Group").split(), text])
     half = k.GROUP_NAME.longest // 2
     return name if len(name) <= 2 * half else f"{name[: half - 1]}…{name[-half:]}"
+
+
+def have_own_priors(scenario: Scenario) -> bool:
+    """Say whether the priors differ, so that it matters which group a label goes to."""
+    first, second = scenario.groups
+    return first.statement != second.statement

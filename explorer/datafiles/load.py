@@ -11,7 +11,7 @@ from explorer.datafiles.choices import NO_COLUMN, Choices
 from explorer.datafiles.column import Column, titles
 from explorer.datafiles.grid import Grid
 from explorer.datafiles.head import table_of
-from explorer.datafiles.labels import UNLABELLED, Label, Labels
+from explorer.datafiles.labels import UNLABELLED, Label, Labels, have_own_priors
 from explorer.datafiles.roles import SIZES, Casting, Roles, having
 from explorer.datafiles.table import NO_LABEL, OTHER_LABEL, DataTable
 from explorer.datafiles.text import read_text
@@ -20,7 +20,7 @@ from explorer.datafiles.workbook import SIGNATURES, Workbook
 from explorer.families.study_list import MOST_STUDIES, Studies, Study, as_name
 from explorer.scenario import link_keys as k
 from explorer.scenario import studies
-from explorer.scenario.group import Share
+from explorer.scenario.group import Group, Share
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.elicit import fit_draws
@@ -56,13 +56,13 @@ class Loading:
     def run(self, raw: bytes, scenario: Scenario, choices: Choices) -> Loaded:
         """The scenario says what the file is for, and what things are called."""
         _check_group_choices(scenario, choices)
-        self.is_for_second = choices.into == "b" if choices.into else scenario.chosen is not scenario
+        self.is_for_second = choices.into == "b" if choices.into else scenario.group.place == 1
         records = records_of(scenario, choices)
         self.table = table_of(self._grid(raw, choices, records), choices)
         table = self._without_notes(self.table)
         group, is_sure = None, True
-        if scenario.groups > 1 and not (choices.draws or choices.studies):
-            names = [each[k.GROUP_NAME] for each in scenario.both if k.GROUP_NAME in each]
+        if scenario.has_two_groups and not (choices.draws or choices.studies):
+            names = [each.name for each in scenario.groups if k.GROUP_NAME in each]
             group, is_sure = grouping.group_column(table, records, names)
         table = self._settle_rows(table, group)
         codes: Integers = np.zeros(len(table.rows), np.int64)
@@ -72,7 +72,7 @@ class Loading:
         elif any(choices.labels):
             raise InputError("Labels apply to a column of groups, and none is in use.")
         if choices.studies:
-            study_columns.assign(table, records, studies.offered(scenario).keys[0], self.roles)
+            study_columns.assign(table, records, studies.offered(scenario.family).keys[0], self.roles)
         else:
             Casting(table, records, self.roles).assign()
         if not is_sure:
@@ -91,21 +91,21 @@ class Loading:
                 raise InputError(
                     "Values of the mean alone do not give a prior for the SD. Use the app with a known SD."
                 )
-            self.values = scenario.asked_scale.inverse(self.values)
+            self.values = scenario.subject.scale.inverse(self.values)
             loaded: Loaded = fit_draws(scenario.model.kind, self.values)
             self.said = f"{loaded}, with the mean and SD of {counted(len(self.values), 'values')}"
-            self.said += "" if scenario.asked_scale.is_natural else f", each as a {scenario.parameter_name}"
+            self.said += "" if scenario.subject.scale.is_natural else f", each as a {scenario.subject.parameter}"
         elif choices.studies:
             loaded = self._studies(scenario, table)
         elif all(self.sides):
             loaded = self._shares(scenario, codes[self.places])
         else:
-            target = scenario.b if self.is_for_second else scenario
-            loaded = scenario.model.data_of(self.values, self.sizes, target.data.known)
+            target = scenario.groups[self.is_for_second]
+            loaded = scenario.model.data_of(self.values, self.sizes, target.entered)
             self.said = self._described(target, loaded)
-        if scenario.groups > 1 and not all(self.sides):
-            filled, other = scenario.group_names[:: -1 if self.is_for_second else 1]
-            self.said = f"for group {filled} only: {self.said}; group {other} stays as it is"
+        if scenario.has_two_groups and not all(self.sides):
+            filled, other = scenario.groups[:: -1 if self.is_for_second else 1]
+            self.said = f"for group {filled.name} only: {self.said}; group {other.name} stays as it is"
         self.said = "; ".join([self.said, *found.notes[:3]])
         return loaded
 
@@ -115,9 +115,9 @@ class Loading:
         counts = np.unique(np.ceil(np.linspace(0, len(ends), limits.MOST_STEPS + 1)[1:]).astype(int))
         found: list[tuple[int, Data]] = []
         for count, start, end in zip(counts.tolist(), [0, *ends[counts - 1]], ends[counts - 1], strict=False):
-            more = scenario.model.data_of(self.values[start:end], self.sizes[start:end], scenario.data.known)
+            more = scenario.model.data_of(self.values[start:end], self.sizes[start:end], scenario.group.entered)
             found.append((count, scenario.model.combine(found[-1][1], more) if found else more))
-        return [*found[:-1], (len(ends), scenario.data)]
+        return [*found[:-1], (len(ends), scenario.group.entered)]
 
     @property
     def origin(self) -> str:
@@ -177,14 +177,14 @@ class Loading:
     def _shares(self, scenario: Scenario, codes: Integers) -> list[Share]:
         assert self.labels
         shares, parts = [], []
-        for letter, each, label in zip("AB", scenario.both, filter(None, self.sides), strict=True):
+        for letter, each, label in zip("AB", scenario.groups, filter(None, self.sides), strict=True):
             if not (own := codes == label.code).any():
                 raise InputError(f"Every value labelled {quoted(label.text)} is missing.")
-            data = scenario.model.data_of(self.values[own], self.sizes[own], each.data.known)
-            name = self.labels.new_name(label, each.group_name, is_given=k.GROUP_NAME in each)
+            data = scenario.model.data_of(self.values[own], self.sizes[own], each.entered)
+            name = self.labels.new_name(label, each.name, is_given=k.GROUP_NAME in each)
             shares.append(Share(name, data))
-            prior = f", whose prior is {each.prior}" * (scenario.statement != scenario.b.statement)
-            parts.append(f"{quoted(label.text)} to group {letter if name else each.group_name}{prior}: ")
+            prior = f", whose prior is {each.prior}" * have_own_priors(scenario)
+            parts.append(f"{quoted(label.text)} to group {letter if name else each.name}{prior}: ")
             parts[-1] += self._described(each, data)
         self.said = "; ".join(parts)
         return shares
@@ -193,18 +193,18 @@ class Loading:
         """Within the limits that they have in a link."""
         if len(self.values) > MOST_STUDIES:
             raise InputError(f"The limit is {MOST_STUDIES} studies, and there are {len(self.values):,} rows.")
-        key, named = studies.offered(scenario).keys[0], having(self.roles, "names")
+        key, named = studies.offered(scenario.family).keys[0], having(self.roles, "names")
         names = [as_name(table.text(place, named[0])) if named else "" for place in self.places.tolist()]
         found = key.read(key.write(tuple(map(Study, self.values.tolist(), self.sizes.tolist(), names))))
-        each = [scenario.describe(Data(result, size, scenario.data.known)) for result, size, _ in found]
+        each = [scenario.subject.describe(Data(result, size)) for result, size, _ in found]
         shown = each if len(each) < 4 else [*each[:2], f"and {len(each) - 2} more"]
         self.said = f"{studies.counted(len(found))}: {'; '.join(shown)}"
         return found
 
-    def _described(self, scenario: Scenario, data: Data) -> str:
-        said, keys = scenario.describe(data), scenario.family.data
-        if keys.known:
-            said += f" ({keys.known.label[0].lower()}{keys.known.label[1:]} {number(data.known)})"
+    def _described(self, group: Group, data: Data) -> str:
+        said, keys = group.subject.describe(data), group.family.data
+        if keys.known and not group.lacks(keys.known):
+            said += f" ({keys.known.label[0].lower()}{keys.known.label[1:]} {number(group[keys.known])})"
         if not having(self.roles, *SIZES):
             said += {"waits": ", with none censored", "counts": ", one for each count"}.get(keys.records, "")
         return said
@@ -216,13 +216,13 @@ def _are_rows_given(table: DataTable) -> bool:
 
 def _check_group_choices(scenario: Scenario, choices: Choices) -> None:
     splits = choices.group not in ("", NO_COLUMN) or any(choices.labels)
-    if scenario.groups == 1 and (splits or choices.into == "b"):
+    if not scenario.has_two_groups and (splits or choices.into == "b"):
         has_one = f"The {scenario.family.title} app has only one group."
         raise InputError("That is for two groups. Add groups=2 to the link." if scenario.family.contrasts else has_one)
     if choices.draws and choices.studies:
         raise InputError("A file holds draws or earlier studies, not both.")
     if choices.studies:
-        studies.offered(scenario)
+        studies.offered(scenario.family)
     elif choices.names:
         raise InputError("A column of names is for earlier studies.")
     if splits and (choices.draws or choices.studies):
@@ -232,5 +232,5 @@ def _check_group_choices(scenario: Scenario, choices: Choices) -> None:
 
 def _draws_rule(scenario: Scenario) -> Rule:
     low, high = scenario.model.support
-    least = 1 / LARGEST if scenario.asked_scale.falling else -LARGEST
-    return Rule(f"a possible {scenario.asked_name}", max(low, least), min(high, LARGEST))
+    least = 1 / LARGEST if scenario.subject.scale.falling else -LARGEST
+    return Rule(f"a possible {scenario.subject.quantity}", max(low, least), min(high, LARGEST))

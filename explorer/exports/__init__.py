@@ -42,7 +42,9 @@ def export_with_notice(scenario: Scenario, format: str, address: str) -> tuple[b
 
 def export(scenario: Scenario, format: str, address: str = "") -> bytes:
     """`address` is the server's, to put before the link in a report."""
-    scenario.check_data_are_whole()
+    if format not in ("png", "svg", "pdf", "csv"):  # These are of one view, which may not need the data.
+        for group in scenario.groups:
+            group.check_data_are_whole()
     if FORMATS[format].is_code:
         return code.write(scenario, format).encode()
     if format in ("csv", "json"):

@@ -1,13 +1,13 @@
 """The methods paragraph, ready to paste into a protocol."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from explorer.base.formatting import chance, from_log, listed, number
-from explorer.exports.sections import OfferedSection
+from explorer.exports.sections import OfferedSection, conventions
 from explorer.scenario import comparison
 from explorer.scenario import link_keys as k
-from explorer.scenario.origin import Origin
+from explorer.scenario.provenance import provenance
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.normal_gamma import Joint
@@ -17,23 +17,33 @@ from explorer.views import wording
 from explorer.views.groups import wording as of_two
 
 _MOST_SPELT_OUT = 8
+_CONVENTIONS = {
+    k.MASS: "the {} level of the intervals",
+    k.CERTAINTY: "the certainty of {}",
+    k.NULL_WEIGHT: "the tested value's prior probability of {}",
+    k.ASSURANCE: "the wanted assurance of {}",
+    k.POWER: "the wanted power of {}",
+}
 
 
-def sentences(
-    scenario: Scenario, origins: Sequence[Origin], sections: Iterable[OfferedSection], known: bool
-) -> Iterator[str]:
-    """There is an origin for each group. `known` says whether to mention the known value, with what rests on it."""
-    groups = scenario.both if scenario.b_form else (scenario,)
-    for each, origin in zip(groups, origins, strict=True):
-        yield from _of_prior(each, origin, known)
-    if scenario.b_form:
+def sentences(scenario: Scenario, sections: Iterable[OfferedSection]) -> Iterator[str]:
+    for each in scenario.for_each_group:
+        yield from _of_prior(each)
+    if scenario.has_two_groups:
         yield from _of_contrast(scenario, "prior", "The two priors are independent, and give")
     for section in sections:
         yield from section.declared.methods(scenario)
-    for each in groups:
+    for each in scenario.for_each_group:
         yield from _of_posterior(each)
-    if scenario.b_form and any(each.observed for each in groups):
+    if scenario.has_two_groups and any(group.observed for group in scenario.groups):
         yield from _of_contrast(scenario, "posterior", "The posteriors give")
+
+
+def unconfirmed(scenario: Scenario) -> str:
+    """Return a sentence that names the conventions which the report states and the user never chose."""
+    keys = (key for key in conventions(scenario) if key not in scenario)
+    named = [_CONVENTIONS[key].format(wording.stated_percent(scenario[key])) for key in keys]
+    return f"Left at the app's convention, and not chosen for this study: {listed(named)}." if named else ""
 
 
 def _of_contrast(scenario: Scenario, side: str, opening: str) -> Iterator[str]:
@@ -49,30 +59,31 @@ def _of_contrast(scenario: Scenario, side: str, opening: str) -> Iterator[str]:
     )
 
 
-def _whose(scenario: Scenario) -> str:
-    return f" for {scenario.group_name}" if scenario.b_form else ""
-
-
-def _of_prior(scenario: Scenario, origin: Origin, known: bool) -> Iterator[str]:
-    prior, stated, family = scenario.prior, scenario.stated_prior, scenario.family
+def _of_prior(scenario: Scenario) -> Iterator[str]:
+    known = wording.has_sample_sizes(scenario.group)
+    prior, stated, family = scenario.group.prior, scenario.group.stated_prior, scenario.family
     is_spelt_out = has_closed_form(stated, family.model) and len(stated.components) <= _MOST_SPELT_OUT
     order = f" (parameters: {listed(family.model.kind.parameter_names)})" if is_spelt_out else ""
-    scale, named = scenario.asked_scale, str(stated)
+    scale, named = scenario.subject.named_scale, str(stated)
     if is_spelt_out and stated.is_mixture:
         named = " + ".join(f"{number(weight, 3)} × {part}" for weight, part in stated.components)
     named = f"the points tabled above, {stated}," if stated.tag in ("drawn", "points") else named + order
     role = "informative part of the prior" if scenario[k.ROBUST] else "prior"
-    yield f"We used {named} as the {role} for the {scenario.parameter_name}{_whose(scenario)}."
+    purpose = f"{role} for the {scenario.subject.parameter}{wording.for_group(scenario)}"
+    if scenario.group.has_opening_prior:
+        yield f"No {purpose} has been chosen, so these figures are for the app's example, {named}."
+    else:
+        yield f"We used {named} as the {purpose}."
     if not scale.is_natural:
-        yield f"The {scenario.asked_name} is {scale.formula.format(scenario.parameter_name)}."
-    if origin.sentence:
-        yield origin.sentence
+        yield f"The {scenario.subject.name_on(scale)} is {scale.formula.format(scenario.subject.parameter)}."
+    if origin := provenance(scenario.group):
+        yield origin
     if scenario[k.ROBUST]:
-        vague = scenario.statement.vague
+        vague = scenario.group.statement.vague
         yield f"For robustness it was mixed with a vague component, {vague}, of weight {number(scenario[k.ROBUST])}."
     if not prior.proper:
         yield "This prior is improper."
-    elif known and (size := scenario.group.sample_size(prior)) is not None:
+    elif known and (size := scenario.group.analysis.sample_size(prior)) is not None:
         yield (
             f"The prior gives {_figures(scenario, prior)}, and has an equivalent sample size of "
             f"{number(size, 3)} ({wording.sample_size_definition(scenario, prior)}){wording.by_elir(scenario, prior)}."
@@ -82,43 +93,43 @@ def _of_prior(scenario: Scenario, origin: Origin, known: bool) -> Iterator[str]:
     if family.model.has_nuisance and prior.proper:
         yield _of_sd(scenario, prior)
     if known:
-        default = " (the app's default, since none was given)" if scenario.lacks_known else ""
-        yield f"The likelihood is {family.words.likelihood.format(known=number(scenario.data.known, 6))}{default}."
+        default = " (the app's default, since none was given)" if scenario.group.has_no_sigma else ""
+        yield f"The likelihood is {family.words.likelihood.format(known=number(scenario.group.sigma, 6))}{default}."
 
 
 def _of_posterior(scenario: Scenario) -> Iterator[str]:
-    prior, family = scenario.prior, scenario.family
-    if scenario.observed and scenario.posterior.proper:
+    prior, family = scenario.group.prior, scenario.family
+    if scenario.group.observed and scenario.group.posterior.proper:
         yield (
-            f"With the data{_whose(scenario)}, {scenario.describe(scenario.data)}, the posterior "
-            f"is {str(scenario.posterior).replace('Mixture of', 'a mixture of')}, which gives "
-            f"{_figures(scenario, scenario.posterior)}."
+            f"With the data{wording.for_group(scenario)}, {scenario.group.described}, the posterior "
+            f"is {str(scenario.group.posterior).replace('Mixture of', 'a mixture of')}, which gives "
+            f"{_figures(scenario, scenario.group.posterior)}."
         )
         if family.model.has_nuisance:
-            yield _of_sd(scenario, scenario.posterior)
+            yield _of_sd(scenario, scenario.group.posterior)
         if not has_closed_form(prior, family.model) and prior.continuous:
             yield "Its figures were found by numerical integration."
-        if scenario.b_form:
+        if scenario.has_two_groups:
             return
-        if k.NULL in scenario and math.isfinite(log_factor := scenario.group.log_factor(scenario.tested)):
+        if k.NULL in scenario and math.isfinite(log_factor := scenario.group.analysis.log_factor(scenario.tested)):
             yield (
-                f"The Bayes factor for the {scenario.name_on(scenario.spoken_scale)} being exactly "
+                f"The Bayes factor for the {scenario.subject.name_on(scenario.spoken_scale)} being exactly "
                 f"{number(scenario[k.NULL], 6)}, against the prior, is {from_log(log_factor, 3)}."
             )
         if k.THRESHOLD in scenario:
-            verdict = "reaches" if scenario.conclusion.holds(scenario.posterior) else "falls short of"
+            verdict = "reaches" if scenario.conclusion.holds(scenario.group.posterior) else "falls short of"
             yield (
                 f"The posterior probability that {wording.claim(scenario)} is "
-                f"{chance(float(scenario.conclusion.probability(scenario.posterior)), 4)}, which {verdict} the "
+                f"{chance(float(scenario.conclusion.probability(scenario.group.posterior)), 4)}, which {verdict} the "
                 f"{wording.stated_percent(scenario[k.CERTAINTY])} required."
             )
 
 
 def _figures(scenario: Scenario, belief: Distribution) -> str:
-    summary = summarise(scenario.asked_scale.view(belief), scenario[k.MASS], scenario[k.INTERVAL])
+    summary = summarise(scenario.subject.scale.view(belief), scenario[k.MASS], scenario[k.INTERVAL])
     name = "median" if summary.mean is None else wording.centre_name(scenario)
     centre = wording.figure(summary, name, getattr(summary, name), 3)
-    return f"the {scenario.asked_name} a {name} of {centre} and {_interval(scenario, summary)}"
+    return f"the {scenario.subject.quantity} a {name} of {centre} and {_interval(scenario, summary)}"
 
 
 def _interval(scenario: Scenario, summary: Summary) -> str:

@@ -12,11 +12,11 @@ from explorer.base.formatting import number
 from explorer.base.version import VERSION
 from explorer.charts.figure import render
 from explorer.charts.steady import Steady
-from explorer.exports.paragraph import sentences
-from explorer.exports.sections import PARAGRAPH, included_sections, known_matters
+from explorer.exports.paragraph import sentences, unconfirmed
+from explorer.exports.sections import PARAGRAPH, included_sections
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
-from explorer.scenario.origin import origin_of
+from explorer.scenario.given import names
 from explorer.scenario.scenario import Scenario
 from explorer.views import wording
 from explorer.views.curves import Curves
@@ -26,7 +26,7 @@ from explorer.views.sheet import Notes, Row, Table
 from explorer.views.table_html import table_html
 from explorer.views.view import Passage
 
-_OF_ONE = {key.name for key in (k.PINS, k.NEAREST, k.RANGE, k.NULL, k.QUANTILE)}
+_OF_ONE = names(k.PINS, k.NEAREST, k.RANGE, k.NULL, k.QUANTILE)
 _TEMPLATES = Environment(loader=PackageLoader("explorer.exports"), autoescape=True, undefined=StrictUndefined)
 
 
@@ -42,19 +42,16 @@ class Part:
 
 def report(scenario: Scenario, address: str) -> str:
     chosen = included_sections(scenario)
-    groups = scenario.both if scenario.b_form else (scenario,)
-    origins = [origin_of(each) for each in groups]
-    known = known_matters(scenario, chosen)
-    passages = [_prior(each, known) for each in groups]
-    passages += (
-        [Passage("The contrast", "", EXPLORE_TWO.sheet(scenario, Steady()), with_notes=True)] if scenario.b_form else []
-    )
+    passages = [_prior(each) for each in scenario.for_each_group]
+    if scenario.has_two_groups:
+        passages.append(Passage("The contrast", "", EXPLORE_TWO.sheet(scenario, Steady()), with_notes=True))
     passages += [each for section in chosen for each in section.passages(scenario)]
     return _TEMPLATES.get_template("report.html").render(
-        name=scenario.asked_name,
-        rationale=scenario[k.RATIONALE],
+        name=scenario.subject.name_on(scenario.subject.named_scale),
+        rationales={wording.for_group(each): each[k.RATIONALE] for each in scenario.for_each_group},
         parts=_without_repeats(map(_part, passages)),
-        methods=" ".join(sentences(scenario, origins, chosen, known)) if PARAGRAPH in chosen else "",
+        methods=" ".join(sentences(scenario, chosen)) if PARAGRAPH in chosen else "",
+        unconfirmed=unconfirmed(scenario),
         date=datetime.date.today().isoformat(),
         version=VERSION,
         address=address if address.startswith(("http://", "https://")) else "",
@@ -62,24 +59,23 @@ def report(scenario: Scenario, address: str) -> str:
     )
 
 
-def _prior(scenario: Scenario, known: bool) -> Passage:
-    lead = f"The prior for the {scenario.parameter_name} is {scenario.prior}."
-    if scenario.group.sample_size(scenario.prior) is None:
+def _prior(scenario: Scenario) -> Passage:
+    group = scenario.group
+    lead = f"The prior for the {group.subject.parameter} is {group.prior}."
+    if group.has_opening_prior:
+        lead = f"No prior for the {group.subject.parameter} has been chosen. The app's example is {group.prior}."
+    if group.analysis.sample_size(group.prior) is None:
         lead += f" {wording.no_sample_size(scenario)}"
-    elif known:
-        size, definition = (
-            wording.worth(scenario, scenario.prior),
-            wording.sample_size_definition(scenario, scenario.prior),
-        )
-        lead += f" Its equivalent sample size is {size} ({definition}){wording.by_elir(scenario, scenario.prior)}."
-    shown = scenario.showing(posterior=scenario.observed, history=())
-    if scenario.b_form:  # pins and questions belong to the page of one group
-        shown = replace(shown, values={name: value for name, value in shown.values.items() if name not in _OF_ONE})
-    sheet = explore_sheet.show(shown, Steady(), Curves.of(shown), with_sample_size=known)
-    if scenario.form in scenario.family.priors.other_forms[:2]:  # drawn or discrete, which its name does not define
-        points = [Row([number(value, 6), number(height, 6)]) for value, height in scenario[scenario.form.keys[0]]]
+    elif wording.has_sample_sizes(group):
+        size, definition = wording.worth(scenario, group.prior), wording.sample_size_definition(scenario, group.prior)
+        lead += f" Its equivalent sample size is {size} ({definition}){wording.by_elir(scenario, group.prior)}."
+    hidden = _OF_ONE if scenario.has_two_groups else ()  # Pins and questions belong to the page of one group.
+    shown = scenario.showing(posterior=group.observed, history=None, **dict.fromkeys(hidden))
+    sheet = explore_sheet.show(shown, Steady(), Curves.of(shown))
+    if group.form in scenario.family.priors.other_forms[:2]:  # It is drawn or discrete, so its name does not define it.
+        points = [Row([number(value, 6), number(height, 6)]) for value, height in group[group.form.keys[0]]]
         sheet.blocks = [*sheet.blocks, Table("The prior's points, as given", ["Value", "Height"], points)]
-    return Passage(f"The prior for {scenario.group_name}" if scenario.b_form else "The prior", lead, sheet)
+    return Passage(f"The prior{wording.for_group(scenario)}", lead, sheet)
 
 
 def _part(passage: Passage) -> Part:

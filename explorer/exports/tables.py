@@ -15,10 +15,10 @@ from explorer.base.errors import InputError
 from explorer.families.notation import written
 from explorer.scenario import comparison, link, questions
 from explorer.scenario import link_keys as k
-from explorer.scenario.group import Group
+from explorer.scenario.analysis import Analysis
 from explorer.scenario.questions import range_ends
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.supposing import planned, planning_priors
+from explorer.scenario.supposing import planned, planning_priors, supposed_sd
 from explorer.stats.distributions.distribution import Distribution, probability_between
 from explorer.stats.distributions.normal import Normal
 from explorer.stats.distributions.normal_gamma import Joint
@@ -26,36 +26,38 @@ from explorer.stats.elir import elir
 from explorer.stats.summary import summarise
 from explorer.stats.updating import has_closed_form
 from explorer.views.sheet import Sheet
+from explorer.views.wording import has_sample_sizes
 
 _UNDEFINED = Normal(mean=0, sd=math.inf)  # stands for the contrast of improper distributions
 
 
 def record(scenario: Scenario) -> dict[str, Any]:
-    scenario.check_data_are_whole()
-    family = scenario.family
+    for group in scenario.groups:
+        group.check_data_are_whole()
+    asked, scenario, family = scenario, scenario.choosing(scenario.groups[0]), scenario.family
     entry: dict[str, Any] = {
         "app": family.name,
-        "link": link.write(scenario),
-        "data": family.data.values(scenario.data),
-        "prior": _described(scenario, scenario.prior),
+        "link": link.write(asked),
+        "data": family.data.values(scenario.group.data),
+        "prior": _described(scenario, scenario.group.prior),
     }
-    if scenario.observed:
-        entry["posterior"] = _described(scenario, scenario.posterior)
-        tails = scenario.group.conflict_tails if scenario.prior.proper else (None, None)
-        entry["prior_rules_out_estimate"] = scenario.group.ruled_out
+    if scenario.group.observed:
+        entry["posterior"] = _described(scenario, scenario.group.posterior)
+        tails = scenario.group.analysis.conflict_tails if scenario.group.prior.proper else (None, None)
+        entry["prior_rules_out_estimate"] = scenario.group.analysis.ruled_out
         entry["conflict"] = dict(zip(("at_least", "at_most"), tails, strict=True))
-    entry["log_marginal_likelihood"] = scenario.group.log_marginal if scenario.observed else None
+    entry["log_marginal_likelihood"] = scenario.group.analysis.log_marginal if scenario.group.observed else None
     if family.model.has_nuisance:
         entry |= _other_sides(scenario)
-    entry |= _answers(scenario, scenario.group)
-    if scenario.compared:
-        entry["pins"] = [_pin(scenario, *each) for each in scenario.compared]
-    if scenario.b_form:
+    entry |= _answers(scenario, scenario.group.analysis)
+    if scenario.group.compared:
+        entry["pins"] = [_pin(scenario, *each) for each in scenario.group.compared]
+    if scenario.has_two_groups:
         entry |= _two_groups(scenario)
-    elif scenario.has_plan:
+    elif k.THRESHOLD in scenario and k.FUTURE in scenario:
         entry["plan"] = _plan(scenario)
     if views.view_of(scenario).has_own_numbers:
-        entry["view"] = _view(scenario)
+        entry["view"] = _view(asked)
     return _plain(entry)
 
 
@@ -68,23 +70,26 @@ def as_csv(scenario: Scenario) -> str:
     if (sheet := views.answered(scenario)).numbers:
         each = zip(*sheet.numbers.values(), strict=True)
         return csv_text([[*sheet.numbers, *sheet.answers], *(_plain([*row, *sheet.answers.values()]) for row in each)])
-    if scenario.b_form:
+    if scenario.has_two_groups:
         return csv_text(_two_group_rows(scenario))
-    beliefs = {"prior": scenario.prior}
-    if scenario.observed:
+    beliefs = {"prior": scenario.group.prior}
+    if scenario.group.observed:
         beliefs |= {
-            "likelihood": scenario.group.likelihood(scenario.scale),
-            "posterior": scenario.posterior,
+            "likelihood": scenario.group.analysis.likelihood(scenario.scale),
+            "posterior": scenario.group.posterior,
         }
-    for place, (_, pin) in enumerate(scenario.compared, 1):
-        beliefs |= {f"pin {place} prior": pin, f"pin {place} posterior": scenario.group.with_prior(pin).posterior}
+    for place, (_, pin) in enumerate(scenario.group.compared, 1):
+        beliefs |= {
+            f"pin {place} prior": pin,
+            f"pin {place} posterior": scenario.group.analysis.with_prior(pin).posterior,
+        }
     if scenario.model.has_nuisance:
         for name in ("prior", "posterior"):
             if (belief := beliefs.get(name)) and belief.proper:
                 beliefs |= {f"sd {name}": Joint(belief).sd, f"next observation {name}": Joint(belief).next_observation}
-    asked = list(_asked_cells(scenario, scenario.group, "prior"))
-    groups = {"": scenario.group} | {
-        f"pin {at} ": scenario.group.with_prior(pin) for at, (_, pin) in enumerate(scenario.compared, 1)
+    asked = list(_asked_cells(scenario, scenario.group.analysis, "prior"))
+    groups = {"": scenario.group.analysis} | {
+        f"pin {at} ": scenario.group.analysis.with_prior(pin) for at, (_, pin) in enumerate(scenario.group.compared, 1)
     }
     cells = {
         f"{whose}{side}": _asked_cells(scenario, group, side)
@@ -111,7 +116,7 @@ def as_csv(scenario: Scenario) -> str:
             summary.sd,
             summary.median,
         ]
-        size = scenario.data.size if name == "likelihood" else scenario.group.sample_size(belief)
+        size = scenario.group.data.size if name == "likelihood" else scenario.group.analysis.sample_size(belief)
         end: list[float | None] = [size]
         if ends := scenario.asked_range:
             end += [*ends, probability_between(shown, *range_ends(scenario, shown)) if summary.proper else None]
@@ -142,9 +147,9 @@ def _two_group_rows(scenario: Scenario) -> list[Sequence[Any]]:
             "probability",
         ]
     ]
-    sides = ("prior", "posterior") if any(each.observed for each in scenario.both) else ("prior",)
+    sides = ("prior", "posterior") if any(group.observed for group in scenario.groups) else ("prior",)
     listed: list[tuple[str, str, Distribution, float | None]]
-    listed = [(each.group_name, side, getattr(each, side), None) for each in scenario.both for side in sides]
+    listed = [(group.name, side, getattr(group, side), None) for group in scenario.groups for side in sides]
     listed += [
         (
             scenario.contrast.name,
@@ -168,15 +173,15 @@ def _two_group_rows(scenario: Scenario) -> list[Sequence[Any]]:
     return rows
 
 
-def _asked_cells(scenario: Scenario, group: Group, side: str) -> dict[str, float | None]:
+def _asked_cells(scenario: Scenario, analysis: Analysis, side: str) -> dict[str, float | None]:
     """The answers to the questions, for the row of a prior or a posterior."""
-    found, cells = _answers(scenario, group), {}
+    found, cells = _answers(scenario, analysis), {}
     if "range" in found:
         cells["range_bayes_factor"] = found["range"]["bayes_factor"]
     if test := found.get("test"):
         cells |= {"null": scenario[k.NULL], "null_probability": test[side], "null_bayes_factor": test["bayes_factor"]}
     if "quantile" in found:
-        belief = scenario.scale.view(getattr(group, side))
+        belief = scenario.scale.view(getattr(analysis, side))
         at = float(belief.quantile(scenario[k.QUANTILE])) if belief.proper else None
         cells |= {"quantile_probability": scenario[k.QUANTILE], "quantile": at}
     return cells
@@ -199,13 +204,13 @@ def _described(scenario: Scenario, belief: Distribution) -> dict[str, Any]:
             {"weight": weight, **_named(scenario, part), "parameters": dict(part.parameters)}
             for weight, part in belief.components
         ]
-        if size := elir(belief, scenario.model, scenario.data.known):
+        if size := elir(belief, scenario.model, scenario.group.data.known_sd):
             entry["elir"] = size
     else:
         entry["parameters"] = dict(belief.parameters)
     if belief.has_atoms and belief.proper:
         entry["points"] = np.column_stack(belief.atoms).tolist()
-    return entry | _figures(scenario, belief) | {"sample_size": scenario.group.sample_size(belief)}
+    return entry | _figures(scenario, belief) | {"sample_size": scenario.group.analysis.sample_size(belief)}
 
 
 def _named(scenario: Scenario, belief: Distribution) -> dict[str, Any]:
@@ -224,10 +229,11 @@ def _figures(scenario: Scenario, belief: Distribution) -> dict[str, Any]:
 
 
 def _two_groups(scenario: Scenario) -> dict[str, Any]:
-    second = scenario.b
-    own = {"prior": _described(second, second.prior), "data": scenario.family.data.values(second.data)}
-    own |= {"posterior": _described(second, second.posterior)} if second.observed else {}
-    sides = ("prior", "posterior") if scenario.observed or second.observed else ("prior",)
+    second = scenario.groups[1]
+    chosen = scenario.choosing(second)
+    own = {"prior": _described(chosen, second.prior), "data": scenario.family.data.values(second.data)}
+    own |= {"posterior": _described(chosen, second.posterior)} if second.observed else {}
+    sides = ("prior", "posterior") if scenario.group.observed or second.observed else ("prior",)
     contrast: dict[str, Any] = {"kind": scenario.contrast.name, "threshold": comparison.rule(scenario).threshold}
     for side in sides:
         contrast[side] = _figures(scenario, comparison.contrast_of(scenario, side) or _UNDEFINED)
@@ -236,6 +242,7 @@ def _two_groups(scenario: Scenario) -> dict[str, Any]:
     entry = {"b": own, "contrast": contrast}
     if k.FUTURE in scenario:
         try:
+            _check_are_given(scenario)
             plan = comparison.planned_trial(scenario)
             entry["plan"] = {"assurance": plan.assurance, "false_positive_rate": plan.false_positive}
             entry["plan"] |= {} if plan.power is None else {"power": plan.power}
@@ -250,33 +257,39 @@ def _other_sides(scenario: Scenario) -> dict[str, Any]:
     def side(belief: Distribution, name: str) -> dict[str, Any]:
         return _figures(scenario, getattr(Joint(belief), name) if belief.proper else belief)
 
-    beliefs = {"prior": scenario.prior, **({"posterior": scenario.posterior} if scenario.observed else {})}
+    beliefs = {
+        "prior": scenario.group.prior,
+        **({"posterior": scenario.group.posterior} if scenario.group.observed else {}),
+    }
     sigma = {name: side(belief, "sd") for name, belief in beliefs.items()}
-    return {"sigma": sigma, "next": side(scenario.posterior, "next_observation")}
+    return {"sigma": sigma, "next": side(scenario.group.posterior, "next_observation")}
 
 
-def _answers(scenario: Scenario, group: Group) -> dict[str, Any]:
+def _answers(scenario: Scenario, analysis: Analysis) -> dict[str, Any]:
     entry: dict[str, Any] = {}
     asked = {"range": scenario.asked_range and questions.of_range, "test": k.NULL in scenario and questions.of_value}
     for name, question in asked.items():
         if question:
-            odds = question(scenario, group)
+            odds = question(scenario, analysis)
             entry[name] = {"prior": odds.before, "posterior": odds.after, "bayes_factor": odds.bayes_factor}
             entry[name]["log_bayes_factor"] = odds.log_factor
-            entry[name] |= {"reason": questions.why_no_factor(group)} if math.isnan(odds.log_factor) else {}
+            entry[name] |= {"reason": questions.why_no_factor(analysis)} if math.isnan(odds.log_factor) else {}
     if k.QUANTILE in scenario:
-        beliefs = {"prior": group.prior, "posterior": group.posterior}
+        beliefs = {"prior": analysis.prior, "posterior": analysis.posterior}
         p = scenario[k.QUANTILE]
         entry["quantile"] = {name: float(each.quantile(p)) if each.proper else None for name, each in beliefs.items()}
     return entry
 
 
 def _pin(scenario: Scenario, name: str, prior: Distribution) -> dict[str, Any]:
-    group = scenario.group.with_prior(prior)
+    analysis = scenario.group.analysis.with_prior(prior)
     entry: dict[str, Any] = {"name": name, "prior": _described(scenario, prior)}
-    if group.observed:
-        entry |= {"posterior": _described(scenario, group.posterior), "log_marginal_likelihood": group.log_marginal}
-    return entry | _answers(scenario, group)
+    if analysis.observed:
+        entry |= {
+            "posterior": _described(scenario, analysis.posterior),
+            "log_marginal_likelihood": analysis.log_marginal,
+        }
+    return entry | _answers(scenario, analysis)
 
 
 def _view(scenario: Scenario) -> dict[str, Any]:
@@ -289,17 +302,24 @@ def _view(scenario: Scenario) -> dict[str, Any]:
 
 def _plan(scenario: Scenario) -> dict[str, Any]:
     try:
-        if math.isnan(scenario.supposed[0]):
+        _check_are_given(scenario)
+        if math.isnan(supposed_sd(scenario.group)[0]):
             raise InputError(f"With no proper prior for the SD, a plan needs {k.SUPPOSE_SD.name}.")
         if planning_priors(scenario)[1].proper:
             plan = planned(scenario)
             return {"critical": plan.critical, "assurance": plan.assurance}
         # What would convince does not depend on the prior that generates the data.
         design = scenario.family.priors.packed(scenario.family.priors.example)
-        stand_in = scenario.showing(design=design, suppose_sd=scenario.supposed[0])
+        stand_in = scenario.showing(design=design, suppose_sd=supposed_sd(scenario.group)[0])
         return {"critical": planned(stand_in).critical, "assurance": None, "reason": "The prior is improper."}
     except InputError as error:
         return {"critical": None, "assurance": None, "reason": str(error)}
+
+
+def _check_are_given(scenario: Scenario) -> None:
+    for group in scenario.groups:
+        if group.lacks_prior or not has_sample_sizes(group):
+            raise InputError(f"A plan needs your own {'prior' if group.lacks_prior else 'known SD'}.")
 
 
 def _plain(item: Any) -> Any:

@@ -49,20 +49,20 @@ class Binomial(Model[Beta]):
     def result_range(self, size: Size) -> tuple[float, float | Size]:
         return 0, size
 
-    def sample_size(self, prior: Beta, known: float) -> Floats:
+    def sample_size(self, prior: Beta, sigma: float) -> Floats:
         return prior.alpha + prior.beta
 
-    def information(self, value: Array, known: float) -> Floats:
+    def information(self, value: Array, sigma: float) -> Floats:
         return 1 / (value * (1 - value))
 
-    def local_size(self, prior: Beta, known: float) -> float:
+    def local_size(self, prior: Beta, sigma: float) -> float:
         alpha, beta = float(prior.alpha), float(prior.beta)
         return beta * (alpha > 1) + alpha * (beta > 1) if min(alpha, beta) >= 1 else math.nan
 
-    def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Beta:
+    def with_sample_size(self, mean: Floats, size: Floats, sigma: float, like: Distribution | None = None) -> Beta:
         return Beta(alpha=mean * size, beta=(1 - mean) * size)
 
-    def vague(self, mean: Floats, known: float) -> Beta:
+    def vague(self, mean: Floats, sigma: float) -> Beta:
         return self.flat
 
     def pivot(self, data: Studies, *, upper: bool) -> tuple[Beta, Floats]:
@@ -76,7 +76,7 @@ class Binomial(Model[Beta]):
             return beta_binomial.at_least(prior, data.result, data.size)
         return beta_binomial.at_least(Beta(prior.beta, prior.alpha), data.size - data.result, data.size)
 
-    def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
+    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
         return float(rng.random() < value)
 
     def check(self, data: Data) -> None:

@@ -47,28 +47,28 @@ class EarlierStudies:
             "Earlier studies",
             self.keys,
             lambda *values: self.analysis(*values).prior,
-            takes_known=True,
+            takes_sigma=True,
         )
 
-    def usual_heterogeneity(self, known: float) -> float:
-        return self.heterogeneity * (known or 1)
+    def usual_heterogeneity(self, sigma: float) -> float:
+        return self.heterogeneity * (sigma or 1)
 
-    def analysis(self, studies: Studies, heterogeneity: float, overall: NumberRows, known: float) -> Historical:
+    def analysis(self, studies: Studies, heterogeneity: float, overall: NumberRows, sigma: float) -> Historical:
         if not studies:
             raise InputError(
                 f"A prior from earlier studies needs the studies, each as {self.keys[0].pattern}.", "studies"
             )
-        spread = self.usual_heterogeneity(known) if math.isnan(heterogeneity) else heterogeneity
+        spread = self.usual_heterogeneity(sigma) if math.isnan(heterogeneity) else heterogeneity
         figures = tuple((each.result, each.size) for each in studies)
-        return _analysis(self, figures, spread, overall[0] if overall else self.overall, known)
+        return _analysis(self, figures, spread, overall[0] if overall else self.overall, sigma)
 
 
 @lru_cache(maxsize=128)  # dragging the data must not fit the prior again
 def _analysis(
-    earlier: EarlierStudies, studies: NumberRows, heterogeneity: float, overall: tuple[float, float], known: float
+    earlier: EarlierStudies, studies: NumberRows, heterogeneity: float, overall: tuple[float, float], sigma: float
 ) -> Historical:
     for place, (result, size) in enumerate(studies, 1):
         if earlier.data.nested and result > size:
             names = earlier.data.result.name, earlier.data.size.name
             raise InputError(f"Study {place} has more {names[0]} ({result:g}) than {names[1]} ({size:g}).", "studies")
-    return Historical(earlier.link, studies, heterogeneity, overall, known)
+    return Historical(earlier.link, studies, heterogeneity, overall, sigma)

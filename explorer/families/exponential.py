@@ -8,7 +8,7 @@ from scipy import special
 from explorer.base.errors import InputError
 from explorer.families.data_keys import DataKeys, amount_key, count_key
 from explorer.families.family import Code, Family, Formulas, Words
-from explorer.families.gamma_prior import FLAT, GammaTotal, gamma_forms, gamma_formulas, shape_and_rate
+from explorer.families.gamma_prior import FLAT, WEAK, GammaTotal, gamma_forms, gamma_formulas, shape_and_rate
 from explorer.families.priors import Preset, Priors
 from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.gamma import Gamma
@@ -43,7 +43,7 @@ class WaitingTimes(GammaTotal):
     def predictive_tail(self, prior: Gamma, data: Studies, *, upper: bool) -> Array:
         return _with_no_event(super().predictive_tail(prior, _at_least_one(data), upper=upper), data, upper)
 
-    def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
+    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
         return rng.exponential(1 / value)
 
     def check(self, data: Data) -> None:
@@ -68,7 +68,7 @@ EXPONENTIAL = Family(
         presets={
             "uniform": Preset("Uniform", FLAT),
             "jeffreys": Preset("Jeffreys", Gamma(shape=0, rate=0)),
-            "weak": Preset("Weakly informative", Gamma(shape=1.5, rate=3)),
+            "weak": WEAK,
             "strong": Preset("Strong", Gamma(shape=50, rate=100)),
         },
         example=Gamma(shape=6, rate=12),

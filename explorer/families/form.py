@@ -24,7 +24,7 @@ class Form:
     build: Callable[..., Distribution]
     express: Callable[[Any], Values | None] = lambda prior: None
     start: Callable[[Distribution], Values] | None = None
-    takes_known: bool = False  # `build` takes the data's known value last
+    takes_sigma: bool = False  # `build` takes the known SD last
 
     @property
     def is_fixed(self) -> bool:

@@ -11,7 +11,7 @@ from explorer.families.data_keys import DataKeys, amount_key, count_key
 from explorer.families.earlier import EarlierStudies
 from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.form import Form
-from explorer.families.gamma_prior import FLAT, GammaPrior, gamma_forms, gamma_formulas, shape_and_rate
+from explorer.families.gamma_prior import FLAT, WEAK, GammaPrior, gamma_forms, gamma_formulas, shape_and_rate
 from explorer.families.priors import Preset, Priors
 from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.beta import BetaPrime
@@ -41,19 +41,19 @@ class Poisson(GammaPrior):
     def result_at(self, value: Floats, size: Floats) -> Floats:
         return value * size
 
-    def sample_size(self, prior: Gamma, known: float) -> Floats:
+    def sample_size(self, prior: Gamma, sigma: float) -> Floats:
         return prior.rate
 
-    def information(self, value: Array, known: float) -> Floats:
+    def information(self, value: Array, sigma: float) -> Floats:
         return 1 / value
 
-    def local_size(self, prior: Gamma, known: float) -> float:
+    def local_size(self, prior: Gamma, sigma: float) -> float:
         return float(prior.rate * (prior.shape > 1)) if prior.shape >= 1 else math.nan
 
-    def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Gamma:
+    def with_sample_size(self, mean: Floats, size: Floats, sigma: float, like: Distribution | None = None) -> Gamma:
         return Gamma(shape=mean * size, rate=size)
 
-    def vague(self, mean: Floats, known: float) -> Gamma:
+    def vague(self, mean: Floats, sigma: float) -> Gamma:
         """At least one event's worth. Any less is a spike at 0, which could never take over."""
         return Gamma(shape=np.maximum(mean, 1), rate=np.maximum(np.divide(1, mean), 1))
 
@@ -69,7 +69,7 @@ class Poisson(GammaPrior):
             return np.where(data.result > 0, BetaPrime(np.maximum(data.result, 1), prior.shape).cdf(end), 1.0)
         return np.where(data.result >= 0, BetaPrime(np.maximum(data.result + 1, 1), prior.shape).sf(end), 0.0)
 
-    def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
+    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
         return float(rng.poisson(value))
 
     def check(self, data: Data) -> None:
@@ -109,7 +109,7 @@ GAMMA = Family(
             "uniform": Preset("Uniform", FLAT),
             "jeffreys": Preset("Jeffreys", Gamma(shape=0.5, rate=0)),
             "haldane": Preset("Haldane-like, flat in log", Gamma(shape=0, rate=0)),
-            "weak": Preset("Weakly informative", Gamma(shape=1.5, rate=0.5)),
+            "weak": WEAK,
             "strong": Preset("Strong", Gamma(shape=100, rate=20)),
         },
         example=Gamma(shape=6, rate=2),

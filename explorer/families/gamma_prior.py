@@ -4,9 +4,11 @@ from abc import abstractmethod
 
 import numpy as np
 
+from explorer.base.formatting import rounded
 from explorer.base.keys import Number
 from explorer.families.data_keys import amount_key
 from explorer.families.form import Form, moments_form, natural_form, shape_key
+from explorer.families.priors import ScaledPreset
 from explorer.stats.distributions.beta import BetaPrime
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma
@@ -14,6 +16,7 @@ from explorer.stats.model import Data, Model, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 
 FLAT = Gamma(shape=1, rate=0)
+WEAK = ScaledPreset(lambda centre, _: Gamma(shape=1.5, rate=rounded(1.5 / centre, 2)))
 
 
 def shape_and_rate(shape: float, rate: float) -> tuple[Number, Number]:
@@ -75,16 +78,16 @@ class GammaTotal(GammaPrior):
     def result_at(self, value: Floats, size: Floats) -> Floats:
         return size / value
 
-    def sample_size(self, prior: Gamma, known: float) -> Floats:
+    def sample_size(self, prior: Gamma, sigma: float) -> Floats:
         return prior.shape / self.shape_per_observation
 
-    def information(self, value: Array, known: float) -> Floats:
+    def information(self, value: Array, sigma: float) -> Floats:
         return self.shape_per_observation / value**2
 
-    def local_size(self, prior: Gamma, known: float) -> float:
+    def local_size(self, prior: Gamma, sigma: float) -> float:
         return float(prior.shape - 1) / self.shape_per_observation
 
-    def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Gamma:
+    def with_sample_size(self, mean: Floats, size: Floats, sigma: float, like: Distribution | None = None) -> Gamma:
         shape = self.shape_per_observation * size
         return Gamma(shape=shape, rate=shape / mean)
 
@@ -92,7 +95,7 @@ class GammaTotal(GammaPrior):
         shape, total = self.gains(data)
         return Gamma(shape=shape, rate=np.where(total > 0, total, 1.0)), np.where(total > 0, np.nan, upper)
 
-    def result_sd(self, value: Floats, size: Floats, known: float) -> Floats:
+    def result_sd(self, value: Floats, size: Floats, sigma: float) -> Floats:
         return self.result_at(value, size) / np.sqrt(self.shape_per_observation * size)
 
     def predictive_tail(self, prior: Gamma, data: Studies, *, upper: bool) -> Array:
@@ -100,6 +103,6 @@ class GammaTotal(GammaPrior):
         predictive = BetaPrime(alpha=shape, beta=prior.shape)
         return predictive.sf(total / prior.rate) if upper else predictive.cdf(total / prior.rate)
 
-    def predictive_quantile(self, prior: Gamma, p: Array, size: float, known: float) -> Array:
+    def predictive_quantile(self, prior: Gamma, p: Array, size: float, sigma: float) -> Array:
         ratio = BetaPrime(alpha=self.shape_per_observation * size, beta=prior.shape).quantile(p)
         return np.minimum(ratio, 1e200) * prior.rate / self.shape_per_observation

@@ -11,7 +11,7 @@ from explorer.families.earlier import PEOPLE, EarlierStudies
 from explorer.families.family import Code, Family, Formulas, Words
 from explorer.families.form import Form, moments_form
 from explorer.families.precision import PRECISION
-from explorer.families.priors import Preset, Priors
+from explorer.families.priors import Preset, Priors, ScaledPreset
 from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.normal import Normal
@@ -31,11 +31,11 @@ _POSTERIOR = r"\frac{1}{$new_sd\sqrt{2\pi}}\exp\left(-\frac{(\mu-$new_mean)^2}{2
 
 
 def _sample(data: Data) -> Sample:
-    return Sample(data.size, data.result, *data.kept)
+    return Sample(data.size, data.result, data.measured_sd)
 
 
-def _summed_up(sample: Sample, known: float) -> Data:
-    return Data(sample.mean, float(sample.n), known, (sample.sd,))
+def _summed_up(sample: Sample, like: Data) -> Data:
+    return Data(sample.mean, float(sample.n), like.known_sd, measured_sd=sample.sd)
 
 
 class NormalMean(Model[Normal]):
@@ -44,12 +44,12 @@ class NormalMean(Model[Normal]):
 
     def update(self, prior: Normal, data: Studies) -> Normal:
         """Precisions add, and weight the means."""
-        of_prior, of_data = prior.sd**-2.0, data.size / data.known**2
+        of_prior, of_data = prior.sd**-2.0, data.size / data.known_sd**2
         precision = of_prior + of_data
         return Normal(mean=(of_prior * prior.mean + of_data * data.result) / precision, sd=precision**-0.5)
 
     def log_likelihood(self, value: Floats, data: Studies) -> Array:
-        return Normal(mean=value, sd=data.known / np.sqrt(data.size)).logpdf(data.result)
+        return Normal(mean=value, sd=data.known_sd / np.sqrt(data.size)).logpdf(data.result)
 
     def log_evidence(self, prior: Normal, data: Studies) -> Array:
         return self._predictive(prior, data).logpdf(data.result)
@@ -63,52 +63,52 @@ class NormalMean(Model[Normal]):
     def result_range(self, size: Size) -> tuple[float, float | Size]:
         return -math.inf, math.inf
 
-    def sample_size(self, prior: Normal, known: float) -> Floats:
-        return (known / prior.sd) ** 2
+    def sample_size(self, prior: Normal, sigma: float) -> Floats:
+        return (sigma / prior.sd) ** 2
 
-    def information(self, value: Array, known: float) -> Floats:
-        return known**-2
+    def information(self, value: Array, sigma: float) -> Floats:
+        return sigma**-2
 
-    def local_size(self, prior: Normal, known: float) -> float:
-        return float(self.sample_size(prior, known))
+    def local_size(self, prior: Normal, sigma: float) -> float:
+        return float(self.sample_size(prior, sigma))
 
-    def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> Normal:
-        return Normal(mean=mean, sd=known / np.sqrt(size))
+    def with_sample_size(self, mean: Floats, size: Floats, sigma: float, like: Distribution | None = None) -> Normal:
+        return Normal(mean=mean, sd=sigma / np.sqrt(size))
 
     def _predictive(self, prior: Normal, data: Studies) -> Normal:
-        return Normal(mean=prior.mean, sd=np.sqrt(prior.sd**2 + data.known**2 / data.size))
+        return Normal(mean=prior.mean, sd=np.sqrt(prior.sd**2 + data.known_sd**2 / data.size))
 
     def pivot(self, data: Studies, *, upper: bool) -> tuple[Normal, Floats]:
         return self.scaled_likelihood(data), math.nan
 
-    def result_sd(self, value: Floats, size: Floats, known: float) -> Floats:
-        return known / np.sqrt(size)
+    def result_sd(self, value: Floats, size: Floats, sigma: float) -> Floats:
+        return sigma / np.sqrt(size)
 
     def predictive_tail(self, prior: Normal, data: Studies, *, upper: bool) -> Array:
         predictive = self._predictive(prior, data)
         return predictive.sf(data.result) if upper else predictive.cdf(data.result)
 
-    def predictive_quantile(self, prior: Normal, p: Array, size: float, known: float) -> Array:
-        return self._predictive(prior, Studies(0, size, known)).quantile(p)
+    def predictive_quantile(self, prior: Normal, p: Array, size: float, sigma: float) -> Array:
+        return self._predictive(prior, Studies(0, size, sigma)).quantile(p)
 
     def counterpart(self, other: Distribution, data: Data) -> Normal:
         low, middle, high = other.quantile(np.array([0.16, 0.5, 0.84])).tolist()
         return Normal(mean=rounded(middle, 3, spread=high - low), sd=rounded((high - low) / 2, 2))
 
-    def data_of(self, values: Array, sizes: Array, known: float) -> Data:
-        return _summed_up(Sample.of(values), known)
+    def data_of(self, values: Array, sizes: Array, like: Data) -> Data:
+        return _summed_up(Sample.of(values), like)
 
     def combine(self, first: Data, second: Data) -> Data:
-        return _summed_up(_sample(first) + _sample(second), first.known)
+        return _summed_up(_sample(first) + _sample(second), first)
 
     def pooled(self, first: Data, second: Data) -> Data:
-        if first.known == second.known:
+        if first.known_sd == second.known_sd:
             return self.combine(first, second)
         both = self.update(self.scaled_likelihood(first), second)
         return Data(float(both.mean), 1.0, float(both.sd))
 
-    def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
-        return rng.normal(value, known)
+    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
+        return rng.normal(value, like.known_sd)
 
 
 _MODEL = NormalMean()
@@ -121,9 +121,8 @@ _DATA = DataKeys(
     "measurements",
     Number("sample_mean", "Sample mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1)),
     count_key("n", "Observations"),
-    known=Number("sigma", "Known SD", 1, 1e-15, 1e15, slider=(0.1, 10, 0.1)),
-    kept=(SAMPLE_SD,),
-    needs_known=True,
+    known_sd=Number("sigma", "Known SD", 1, 1e-15, 1e15, slider=(0.1, 10, 0.1)),
+    measured=(SAMPLE_SD,),
 )
 
 NORMAL = Family(
@@ -142,7 +141,7 @@ NORMAL = Family(
         ),
         presets={
             "uniform": Preset("Uniform and Jeffreys", FLAT),
-            "weak": Preset("Weakly informative", Normal(mean=0, sd=5)),
+            "weak": ScaledPreset(lambda centre, sd: Normal(mean=centre, sd=rounded(5 * sd, 2))),
             "strong": Preset("Strong", Normal(mean=0, sd=0.2)),
         },
         example=Normal(mean=1, sd=1.5),

@@ -12,7 +12,7 @@ from explorer.families.data_keys import SAMPLE_SD, DataKeys, amount_key
 from explorer.families.family import Code, Family, Formulas
 from explorer.families.form import Form, shape_key
 from explorer.families.normal import NORMAL
-from explorer.families.priors import Preset, Priors
+from explorer.families.priors import Preset, Priors, ScaledPreset
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.distributions.mixture import Mixture
@@ -28,12 +28,10 @@ _KNOWN_SD = NORMAL.model
 
 
 def _with_own_sd(data: Data) -> Data:
-    return replace(data, known=float(np.nan_to_num(data.kept[0])))
+    return replace(data, sample_sd=float(np.nan_to_num(data.measured_sd)))
 
 
 class UnknownSd(Model[NormalGamma]):
-    """The data's `known` is their own SD."""
-
     kind = NormalGamma
     flat = REFERENCE
     has_nuisance = True
@@ -41,7 +39,7 @@ class UnknownSd(Model[NormalGamma]):
     def update(self, prior: NormalGamma, data: Studies) -> NormalGamma:
         """The rate gains half the squares within the sample, and half those between its mean and the prior's."""
         mean_size = prior.mean_size + data.size
-        within = np.maximum(data.size - 1, 0) * data.known**2
+        within = np.maximum(data.size - 1, 0) * data.sample_sd**2
         between = prior.mean_size * data.size / mean_size * (data.result - prior.centre) ** 2
         centre = (prior.mean_size * prior.centre + data.size * data.result) / mean_size
         return NormalGamma(centre, mean_size, prior.shape + data.size / 2, prior.rate + (within + between) / 2)
@@ -73,23 +71,20 @@ class UnknownSd(Model[NormalGamma]):
     def pivot(self, data: Studies, *, upper: bool) -> tuple[Parametric, Floats]:
         return _KNOWN_SD.pivot(data, upper=upper)
 
-    def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
-        return _KNOWN_SD.draw(value, known, rng)
+    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
+        return _KNOWN_SD.draw(value, like, rng)
 
-    def data_of(self, values: Array, sizes: Array, known: float) -> Data:
-        return _with_own_sd(_KNOWN_SD.data_of(values, sizes, known))
+    def data_of(self, values: Array, sizes: Array, like: Data) -> Data:
+        return _with_own_sd(_KNOWN_SD.data_of(values, sizes, like))
 
     def combine(self, first: Data, second: Data) -> Data:
         return _with_own_sd(_KNOWN_SD.combine(first, second))
 
-    def with_known(self, data: Data, known: float) -> Data:
-        return data
-
-    def sample_size(self, prior: NormalGamma, known: float) -> Floats:
+    def sample_size(self, prior: NormalGamma, sigma: float) -> Floats:
         return prior.mean_size
 
     def with_sample_size(
-        self, mean: Floats, size: Floats, known: float, like: Distribution | None = None
+        self, mean: Floats, size: Floats, sigma: float, like: Distribution | None = None
     ) -> NormalGamma:
         """The precision's prior stays as it is. The reference prior's -1/2 stood for the flat mean."""
         sides = self.nearest_conjugate(like or REFERENCE)
@@ -99,17 +94,17 @@ class UnknownSd(Model[NormalGamma]):
         predictive = prior.of_sample_mean(data.size)
         return predictive.sf(data.result) if upper else predictive.cdf(data.result)
 
-    def predictive_quantile(self, prior: NormalGamma, p: Array, size: float, known: float) -> Array:
+    def predictive_quantile(self, prior: NormalGamma, p: Array, size: float, sigma: float) -> Array:
         return prior.of_sample_mean(size).quantile(p)
 
-    def certain(self, value: float, known: float) -> Distribution:
-        return NormalGamma(value, 1e18, 1e9, 1e9 * known**2)
+    def certain(self, value: float, sigma: float) -> Distribution:
+        return NormalGamma(value, 1e18, 1e9, 1e9 * sigma**2)
 
     def counterpart(self, other: Distribution, data: Data) -> NormalGamma:
         """The SD that was known becomes a weak guess."""
         normal = _KNOWN_SD.counterpart(other, data)
-        size = rounded(float(_KNOWN_SD.sample_size(normal, data.known)), 2)
-        return NormalGamma(normal.mean, size, 3, rounded(3 * data.known**2, 2))
+        size = rounded(float(_KNOWN_SD.sample_size(normal, data.known_sd)), 2)
+        return NormalGamma(normal.mean, size, 3, rounded(3 * data.known_sd**2, 2))
 
     def matched(self, prior: Distribution) -> NormalGamma:
         """By the precision's mean and SD, and the mean's first two moments weighted by the precision."""
@@ -129,7 +124,7 @@ _PARAMETERS = (
     shape_key("shape", "Precision's shape", 3, follows_limit=1),
     replace(amount_key("rate", "Precision's rate", 3), high=1e40),
 )
-_DATA = DataKeys("measurements", NORMAL.data.result, NORMAL.data.size, kept=(SAMPLE_SD,), spread=SAMPLE_SD)
+_DATA = DataKeys("measurements", NORMAL.data.result, NORMAL.data.size, sample_sd=SAMPLE_SD, measured=(SAMPLE_SD,))
 
 _SQUARES = r"($n-1)\cdot$sample_sd^2"
 _CONSTANT = r"\frac{$rate^{$shape}\sqrt{$mean_size}}{\Gamma($shape)\sqrt{2\pi}}\,"
@@ -163,7 +158,7 @@ NORMAL_GAMMA = Family(
         ),
         presets={
             "jeffreys": Preset("Flat in the mean and log SD", REFERENCE),
-            "weak": Preset("Weakly informative", NormalGamma(0, 0.1, 1.5, 1.5)),
+            "weak": ScaledPreset(lambda centre, sd: NormalGamma(centre, 0.1, 1.5, rounded(1.5 * sd**2, 2))),
             "strong": Preset("Strong", NormalGamma(0, 25, 15, 15)),
         },
         example=NormalGamma(1, 0.5, 6, 6),

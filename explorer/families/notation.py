@@ -2,26 +2,27 @@
 
 import ast
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import exact, listed, number, quoted
 from explorer.base.keys import Number
+from explorer.families.data_keys import DataKeys
+from explorer.families.form import Form
+from explorer.families.named import Named
 from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Argument, Distribution
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.reweighted import Updated
 from explorer.stats.distributions.truncated import Truncated, truncated
-from explorer.stats.model import AnyModel, Data
+from explorer.stats.model import AnyModel
 from explorer.stats.updating import posterior
-
-if TYPE_CHECKING:
-    from explorer.families.priors import Priors
 
 T = TypeVar("T")
 
+WEIGHT = Number("weight", "Weight", 1, 0, 1e6, slider=(0, 5, 0.1))
 _DEEPEST = 12
 _NO_KNOWN = Number("known", "Known value", 0, 0, 0)
 
@@ -30,17 +31,6 @@ def written(item: Argument) -> str:
     if isinstance(item, tuple):
         return f"[{','.join(map(written, item))}]"
     return f"{item.tag}({','.join(map(written, item.arguments))})" if isinstance(item, Distribution) else exact(item)
-
-
-def read(text: str, priors: "Priors") -> Distribution:
-    """Python's parser finds the structure; nothing is evaluated."""
-    try:
-        return _priors([_Reader(priors).value(ast.parse(text.strip().lower(), mode="eval").body, 0)])[0]
-    except InputError as error:
-        raise InputError(str(error)) from None  # without the keys of its parts
-    except (SyntaxError, ValueError, TypeError, OverflowError, RecursionError, MemoryError):
-        pattern = f"{priors.model.kind.tag}({','.join(priors.model.kind.parameter_names)})"
-        raise InputError(f"{quoted(text)} is not a prior with its arguments, such as {pattern}.") from None
 
 
 def mixed(parts: Sequence[tuple[float, Distribution]]) -> Distribution:
@@ -64,47 +54,63 @@ def possible(prior: Distribution, model: AnyModel) -> Distribution:
     return prior
 
 
-@dataclass
-class _Reader:
-    priors: "Priors"
+@dataclass(frozen=True)
+class Reader:
+    """Reads the kinds of prior that one family has, within that family's limits."""
 
-    def value(self, node: ast.expr, depth: int) -> Argument:
+    model: AnyModel
+    data: DataKeys
+    parameters: Sequence[Number]  # of the conjugate prior
+    named: Mapping[str, Named]
+    forms: Mapping[str, Form]
+
+    def read(self, text: str) -> Distribution:
+        """Python's parser finds the structure, and nothing is evaluated."""
+        try:
+            return _priors([self._value(ast.parse(text.strip().lower(), mode="eval").body, 0)])[0]
+        except InputError as error:
+            raise InputError(str(error)) from None  # without the keys of its parts
+        except (SyntaxError, ValueError, TypeError, OverflowError, RecursionError, MemoryError):
+            pattern = f"{self.model.kind.tag}({','.join(self.model.kind.parameter_names)})"
+            raise InputError(f"{quoted(text)} is not a prior with its arguments, such as {pattern}.") from None
+
+    def _value(self, node: ast.expr, depth: int) -> Argument:
         match node:
             case ast.Constant(int() | float() as number):
                 return float(number)
             case ast.Name("inf"):
                 return math.inf
             case ast.UnaryOp(ast.USub(), ast.Constant() | ast.Name() as operand):
-                return -_each(float, [self.value(operand, depth)])[0]
+                return -_each(float, [self._value(operand, depth)])[0]
             case ast.List(items) if depth <= _DEEPEST:
-                return tuple(self.value(item, _DEEPEST + 1) for item in items)
+                return tuple(self._value(item, _DEEPEST + 1) for item in items)
             case ast.Call(ast.Name(tag), arguments, []) if depth < _DEEPEST:
-                return self._built(tag, [self.value(each, depth + 1) for each in arguments])
+                return self._built(tag, [self._value(each, depth + 1) for each in arguments])
         raise ValueError
 
     def _built(self, tag: str, arguments: list[Argument]) -> Distribution:
-        priors, model = self.priors, self.priors.model
+        model = self.model
         if tag == model.kind.tag:
             is_flat = tuple(arguments) == tuple(model.flat.arguments)
-            return model.flat if is_flat else model.kind.of(*_permitted(priors.parameters, arguments))
+            return model.flat if is_flat else model.kind.of(*_permitted(self.parameters, arguments))
         if tag == Mixture.tag:
-            weights = _permitted(priors.components_key.columns[:1] * len(arguments[::2]), arguments[::2])
+            weights = _permitted([WEIGHT] * len(arguments[::2]), arguments[::2])
             return mixed(list(zip(weights, _priors(arguments[1::2]), strict=True)))
-        if tag in priors.named:
-            return priors.named[tag].build(*_permitted(priors.named[tag].parameters, arguments))
+        if tag in self.named:
+            return self.named[tag].build(*_permitted(self.named[tag].parameters, arguments))
         others: dict[str, Callable[[str, list[Argument]], Distribution]] = {}
-        if priors.named:
+        if self.named:
             others = dict.fromkeys(("drawn", "points", "logpoints"), self._points)
             others |= {Truncated.tag: self._truncated, Updated.tag: self._updated}
         if tag not in others:
-            tags = listed(dict.fromkeys([model.kind.tag, *priors.named, *others, Mixture.tag]))
+            tags = listed(dict.fromkeys([model.kind.tag, *self.named, *others, Mixture.tag]))
             raise InputError(f"{quoted(tag)} is not a kind of prior in this app. The kinds are {tags}.")
         return others[tag](tag, arguments)
 
     def _points(self, tag: str, arguments: list[Argument]) -> Distribution:
         values, weights = (_each(float, each) for each in _each(tuple, arguments))
         are_logs = tag == "logpoints"
-        form = self.priors.forms["points" if are_logs else tag]
+        form = self.forms["points" if are_logs else tag]
         [key] = form.keys
         rows = key.read(key.write(zip(values, map(math.exp, weights) if are_logs else weights, strict=True)))
         return Discrete.from_logs(values, weights) if are_logs else form.build(rows)
@@ -114,9 +120,9 @@ class _Reader:
         return truncated(_priors(arguments[:1])[0], low, high)
 
     def _updated(self, _: str, arguments: list[Argument]) -> Distribution:
-        model, keys = self.priors.model, self.priors.data
+        model, keys = self.model, self.data
         result, size, known = _permitted((keys.result, keys.size, keys.known or _NO_KNOWN), arguments[1:])
-        model.check(data := Data(result, size, known))
+        model.check(data := keys.data((result, size), known))
         found = posterior(possible(_priors(arguments[:1])[0], model), model, data)
         if not found.proper:
             raise InputError(f"Those data leave {arguments[0]} with no proper posterior.")

@@ -11,7 +11,7 @@ from explorer.base.formatting import rounded
 from explorer.base.keys import NOT_GIVEN, Number
 from explorer.families.data_keys import DataKeys, amount_key, count_key
 from explorer.families.family import Code, Family, Formulas, Words
-from explorer.families.gamma_prior import FLAT, GammaTotal, gamma_forms, gamma_formulas, shape_and_rate
+from explorer.families.gamma_prior import FLAT, WEAK, GammaTotal, gamma_forms, gamma_formulas, shape_and_rate
 from explorer.families.priors import Preset, Priors
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.model import Data, Studies
@@ -21,14 +21,14 @@ from explorer.stats.scales import LOG, SD, VARIANCE, natural
 
 
 def _keeping(data: Data, sample: Sample) -> Data:
-    return replace(data, kept=(sample.mean, sample.sd))
+    return replace(data, measured_mean=sample.mean, measured_sd=sample.sd)
 
 
 def _sample(data: Data) -> Sample:
     """The measurements behind the totals. Totals that have been typed over no longer have any."""
-    sample = Sample(data.size, *data.kept)
+    sample = Sample(data.size, data.measured_mean, data.measured_sd)
     rounding = 1e-12 * abs(sample.mean) * data.size**0.5
-    if math.isclose(sample.squares_about(data.known) ** 0.5, data.result**0.5, rel_tol=1e-9, abs_tol=rounding):
+    if math.isclose(sample.squares_about(data.known_mean) ** 0.5, data.result**0.5, rel_tol=1e-9, abs_tol=rounding):
         return sample
     return Sample(data.size, math.nan, math.nan)
 
@@ -39,18 +39,19 @@ class NormalPrecision(GammaTotal):
     def log_likelihood(self, value: Floats, data: Studies) -> Array:
         return special.xlogy(data.size / 2, value / (2 * math.pi)) - value * data.result / 2
 
-    def data_of(self, values: Array, sizes: Array, known: float) -> Data:
-        return _keeping(super().data_of(np.square(np.subtract(values, known)), sizes, known), Sample.of(values))
+    def data_of(self, values: Array, sizes: Array, like: Data) -> Data:
+        squares = np.square(np.subtract(values, like.known_mean))
+        return _keeping(super().data_of(squares, sizes, like), Sample.of(values))
 
     def combine(self, first: Data, second: Data) -> Data:
         return _keeping(super().combine(first, second), _sample(first) + _sample(second))
 
-    def with_known(self, data: Data, known: float) -> Data | None:
-        squares = _sample(data).squares_about(known)
-        return None if math.isnan(squares) else replace(data, result=rounded(squares, 11), known=known)
+    def restated(self, data: Data, like: Data) -> Data | None:
+        squares = _sample(data).squares_about(like.known_mean)
+        return None if math.isnan(squares) else replace(data, result=rounded(squares, 11), known_mean=like.known_mean)
 
-    def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
-        return rng.normal(known, value**-0.5)
+    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
+        return rng.normal(like.known_mean, value**-0.5)
 
     def check(self, data: Data) -> None:
         if data.result and not data.size:
@@ -63,8 +64,8 @@ _DATA = DataKeys(
     "measurements",
     amount_key("sum_squares", "Sum of squares", follows_limit=5),
     count_key("n", "Observations"),
-    known=Number("known_mean", "Known mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1)),
-    kept=(
+    known_mean=Number("known_mean", "Known mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1)),
+    measured=(
         Number("measured_mean", "Mean of the measurements", NOT_GIVEN, -1e15, 1e15),
         Number("measured_sd", "SD of the measurements", NOT_GIVEN, 0, 1e16),
     ),
@@ -82,7 +83,7 @@ PRECISION = Family(
         presets={
             "uniform": Preset("Uniform", FLAT),
             "jeffreys": Preset("Jeffreys", Gamma(shape=0, rate=0)),
-            "weak": Preset("Weakly informative", Gamma(shape=1.5, rate=1.5)),
+            "weak": WEAK,
             "strong": Preset("Strong", Gamma(shape=30, rate=30)),
         },
         example=Gamma(shape=6, rate=6),

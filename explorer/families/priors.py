@@ -1,6 +1,6 @@
 """The ways in which a family's prior can be stated."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -28,7 +28,6 @@ from explorer.stats.updating import has_closed_form
 MOST_COMPONENTS = 500
 MOST_OTHER_COMPONENTS = 50  # each of these is integrated by itself
 
-WEIGHT = Number("weight", "Weight", 1, 0, 1e6, slider=(0, 5, 0.1))
 _POINT = Number("probability", "Probability", 0.5, 0, 1), Number("value", "Value", 0, -1e15, 1e15)
 QUANTILES = Rows("quantiles", "Quantiles", (), _POINT, 20)
 
@@ -38,6 +37,19 @@ class Preset:
     label: str
     prior: Parametric
 
+    def __str__(self) -> str:
+        return f"{self.label}: {self.prior}"
+
+
+@dataclass(frozen=True)
+class ScaledPreset:
+    """A weakly informative prior for a quantity with units, made from its typical value and SD in those units."""
+
+    build: Callable[[float, float], Parametric]
+
+    def __str__(self) -> str:
+        return "Weakly informative, on the scale of your data"
+
 
 @dataclass(frozen=True, eq=False)
 class Priors:
@@ -45,13 +57,13 @@ class Priors:
     data: DataKeys
     parameters: tuple[Number, ...]  # the conjugate prior's own, with their limits
     offered_forms: tuple[Form, ...]  # the page opens with the first
-    presets: Mapping[str, Preset]
+    presets: Mapping[str, Preset | ScaledPreset]
     example: Parametric  # for the questions that have no answer yet
     earlier: EarlierStudies | None = None
 
     @cached_property
     def components_key(self) -> Components:
-        return Components("mixture", "Components", (), (WEIGHT, *self.parameters), MOST_COMPONENTS)
+        return Components("mixture", "Components", (), (notation.WEIGHT, *self.parameters), MOST_COMPONENTS)
 
     def whole_prior_key(self, name: str, label: str) -> RowsOrText:
         """One key that holds any prior, as `packed` writes it."""
@@ -104,6 +116,10 @@ class Priors:
             fit = lru_cache(maxsize=256)(partial(fit_quantiles, kind))  # dragging the data must not refit
             shared.insert(0, Form("quantiles", "Quantiles", (QUANTILES,), fit))
         return {form.name: form for form in (*self.offered_forms, *shared)}
+
+    @cached_property
+    def reader(self) -> notation.Reader:
+        return notation.Reader(self.model, self.data, self.parameters, self.named, self.forms)
 
     @cached_property
     def keys(self) -> tuple[Key[Any], ...]:
@@ -159,7 +175,7 @@ def _too_many() -> InputError:
 
 @lru_cache(maxsize=512)  # Dragging the data, or pooling a class, must not read and integrate each prior again.
 def _read(priors: Priors, text: str) -> Distribution:
-    prior = notation.read(text, priors)
+    prior = priors.reader.read(text)
     parts = Mixture.of([(1, prior)]).components
     if len(parts) > MOST_COMPONENTS or sum(not priors.model.is_conjugate(p) for _, p in parts) > MOST_OTHER_COMPONENTS:
         raise _too_many()

@@ -1,7 +1,7 @@
 """How far a file got, as plain data for the dialog: the sheet, what was made of it, and any question."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -23,10 +23,9 @@ from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.data import load, load_groups
 from explorer.scenario.actions.earlier import load_studies
-from explorer.scenario.actions.groups import add_group, choose_group
+from explorer.scenario.actions.groups import add_group, choosing
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.state import FOR_SECOND, Memory, State
-from explorer.stats.model import Data
+from explorer.scenario.state import Memory, State
 from explorer.views import wording
 from explorer.views.explore import CLASS
 
@@ -85,36 +84,39 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
     records, is_data = records_of(current, choices), not (choices.draws or choices.studies)
     only_totals = CLASS.is_open(current)  # The file is for a question's data boxes.
     can_split = bool(family.contrasts) and is_data and not only_totals and link.ROOM not in link.pairs(query)
-    adds_group = can_split and current.groups == 1 and choices.group not in ("", NO_COLUMN)
+    adds_group = can_split and not current.has_two_groups and choices.group not in ("", NO_COLUMN)
     # Each of two groups has its own known value, which is set on the page.
-    key = None if adds_group or current.groups > 1 else key
-    known_box = (key.label, known or key.write(current[key])) if key and is_data else None
+    key = None if adds_group or current.has_two_groups else key
+    known_box = (
+        (key.label, known or ("" if current.group.lacks(key) else key.write(current[key]))) if key and is_data else None
+    )
     labels = ROLES[records] | ({"group": "Group"} if can_split else {})
     if choices.studies:
         labels = {role: label for role, label in labels.items() if role != "frequency"} | {"names": "Name"}
-    shown = Preview(records, current.asked_name, known_box, labels, takes_studies=bool(family.priors.earlier))
+    shown = Preview(records, current.subject.quantity, known_box, labels, takes_studies=bool(family.priors.earlier))
     shown.only_totals = only_totals
     loading, doubts, before = Loading(), [], [add_group.order()] * adds_group
     try:
         if key and known_box and known:
-            current = link.changed(current, {key.name: key.read(as_meant(known, key, is_share=False))})
-        kept = (k.NAME.name, k.RESULTS.name, k.SIZES.name, k.ASK.name, key and key.name)
-        blank = link.changed(link.start(family.name), {n: v for n, v in current.values.items() if n in kept})
+            current = current.changed({key: key.read(as_meant(known, key, is_share=False))})
+        elif key and known_box and key is family.data.known_mean and not known_box[1]:
+            raise InputError("Give the known mean, about which the sum of squares is taken.")
+        blank = (
+            link.start(family.name).showing(**current.subject.values).changed({key: current.get(key)} if key else {})
+        )
         current = _with_second_group(current) if adds_group else current
         found = loading.run(raw, current, choices)
-        whose = f"{FOR_SECOND}:" * loading.is_for_second
         if isinstance(found, list):
             loaded = changes.with_shares(_with_second_group(blank), found)
             order = load_groups.order(link.write(loaded))
         elif isinstance(found, tuple):
-            loaded = link.changed(blank, {k.EARLIER.name: found})
-            order = whose + load_studies.order(loaded.keys[k.EARLIER.name].write(found))
-            before = [choose_group.order("ab"[loading.is_for_second])] * (current.groups > 1)
+            loaded = blank.changed({k.EARLIER: found})
+            order = load_studies.order(loaded.keys[k.EARLIER.name].write(found))
         else:
-            if isinstance(found, Data) and current.groups > 1:
-                found = replace(found, known=blank.data.known)
             loaded = changes.with_loaded(blank, found)
-            order = whose + load.order(link.write(loaded))
+            order = load.order(link.write(loaded))
+        if current.has_two_groups and not isinstance(found, list):
+            before.append(choosing(current.groups[loading.is_for_second]))
     except InputError as error:
         shown.problem = str(error)
         if isinstance(error, Question):
@@ -125,8 +127,9 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
         shown.command = _command(loading, current, name)
         if choices.draws:
             shown.chart = svg.draw(_fit_chart(loaded, loading.values), 740, 200)
-        elif is_data and current.groups == 1 and not only_totals:
-            steps = ((rows, data.result, data.size, data.known, *data.kept) for rows, data in loading.steps(loaded))
+        elif is_data and not current.has_two_groups and not only_totals:
+            totals = ((rows, data.known_mean, family.data.totals_of(data)) for rows, data in loading.steps(loaded))
+            steps = ((rows, result, size, mean, *measured) for rows, mean, (result, size, *measured) in totals)
             shown.steps = [[None if np.isnan(value) else value for value in step] for step in steps]
     shown.sheets, shown.sheet = loading.sheets, loading.sheet
     if table := loading.table:
@@ -138,7 +141,7 @@ def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> 
     if read := loading.observations:
         shown.unit = read.unit
         shown.meanings = list(read.meanings.values()) if len(read.meanings) <= MOST_LISTED else []
-    if current.groups > 1:
+    if current.has_two_groups:
         _show_groups(shown, loading, current)
     elif can_split and loading.table and len(loading.table.rows):
         shown.offers = {
@@ -154,7 +157,7 @@ def _with_second_group(scenario: Scenario) -> Scenario:
 
 
 def _show_groups(shown: Preview, loading: Loading, scenario: Scenario) -> None:
-    shown.group_names = scenario.group_names
+    shown.group_names = tuple(group.name for group in scenario.groups)
     if loading.labels:
         shown.sides = [label.text if label else "" for label in loading.sides]
         first = (label.text for label in loading.labels.found[:MOST_LISTED])
@@ -194,9 +197,9 @@ def _command(loading: Loading, scenario: Scenario, name: str) -> str:
 
 def _fit_chart(scenario: Scenario, draws: np.ndarray) -> Chart:
     steady = Steady()
-    x = value_axis(wording.axis_title(scenario), [scenario.prior], scenario.model.support, steady, zoomed=True)
+    x = value_axis(wording.axis_title(scenario), [scenario.group.prior], scenario.model.support, steady, zoomed=True)
     edges = np.linspace(x.low, x.high, int(np.clip(2 * len(draws) ** 0.4, 8, 60)))
     heights = np.histogram(draws, edges)[0] / len(draws) / (edges[1] - edges[0])
-    lines, y = density_lines([Curve(scenario.prior, "prior", label="Fit")], x, steady, heights.max())
+    lines, y = density_lines([Curve(scenario.group.prior, "prior", label="Fit")], x, steady, heights.max())
     marks: list[Mark] = [Bars(edges, heights, "likelihood"), *lines]
-    return Chart(f"Histogram of the values, with the fit {scenario.prior}", x, y, marks)
+    return Chart(f"Histogram of the values, with the fit {scenario.group.prior}", x, y, marks)

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from explorer.base.errors import InputError
 from explorer.base.formatting import listed, number, quoted
 from explorer.base.keys import Choice, Flag, Number
-from explorer.lessons.quantities import NAME, NUMBER, possible_range, quantity
+from explorer.lessons.quantities import NAME, NUMBER, link_key, possible_range, quantity
 from explorer.scenario import link
+from explorer.scenario.link_names import slots_of
 from explorer.scenario.scenario import Scenario
 
 _CHECK = re.compile(rf"\s*({NAME})\s*(<=|>=|<|>|=)\s*([\w.-]+(?:\([^()]*\))?)\s*(?:(?:±|\+-)\s*({NUMBER})\s*)?")
@@ -56,7 +57,7 @@ class Criterion:
         return _COMPARISONS[self.comparison](value, target)
 
     def _word(self, scenario: Scenario) -> str:
-        key = scenario.keys[self.name]
+        key = slots_of(scenario)[self.name].named
         if self.comparison != "=":
             raise Impossible(f"in the check {quoted(self.text)}, {self.name} is not a number, so it takes only =.")
         has_few_values = isinstance(key, Choice | Flag)
@@ -89,14 +90,14 @@ def refuse_impossible(criteria: Sequence[Criterion], scene: Scenario) -> None:
         elif len({each.target.lower() for each in own}) > 1:
             raise _never(own, "")
     fixed = {each.name: each for each in criteria if each.is_numeric and each.comparison == "="}
-    fixed = {name: each for name, each in fixed.items() if name in scene.keys and each.tolerance == _EXACT}
+    fixed = {name: each for name, each in fixed.items() if name in slots_of(scene) and each.tolerance == _EXACT}
     for error in link.edit(scene, {name: each.target for name, each in fixed.items()}).problems:
         if error.keys and fixed.keys() >= set(error.keys):
             raise _never([fixed[name] for name in error.keys], str(error))
 
 
 def _refuse_out_of_range(criteria: Sequence[Criterion], name: str, scene: Scenario) -> None:
-    (floor, ceiling), key = possible_range(scene, name), scene.keys.get(name)
+    (floor, ceiling), key = possible_range(scene, name), link_key(scene, name)
     is_whole = (isinstance(key, Number) and key.whole) or name.endswith((".proper", ".values"))
 
     def can_pass(*some: Criterion) -> bool:

@@ -16,43 +16,43 @@ Curve = Callable[[Scenario], Distribution | None]  # None, or an InputError, whe
 
 
 def _likelihood(scenario: Scenario) -> Distribution | None:
-    return scenario.group.likelihood() if scenario.observed else None
+    return scenario.group.analysis.likelihood() if scenario.group.observed else None
 
 
 def _of_second(curve: Curve) -> Curve:
-    return lambda scenario: curve(scenario.b) if scenario.b_form else None
+    return lambda scenario: curve(scenario.for_each_group[1]) if scenario.has_two_groups else None
 
 
 def _contrast(side: str) -> Curve:
-    return lambda scenario: comparison.contrast_of(scenario, side) if scenario.b_form else None
+    return lambda scenario: comparison.contrast_of(scenario, side) if scenario.has_two_groups else None
 
 
 def _sd(side: str) -> Curve:
     def curve(scenario: Scenario) -> Distribution | None:
-        belief = getattr(scenario, side)
+        belief = getattr(scenario.group, side)
         return Joint(belief).sd if scenario.model.has_nuisance and belief.proper else None
 
     return curve
 
 
 def _at_estimate(scenario: Scenario) -> Distribution | None:
-    estimate = scenario.group.estimate if scenario.observed and not scenario.model.has_nuisance else None
+    estimate = scenario.group.analysis.estimate if scenario.group.observed and not scenario.model.has_nuisance else None
     return None if estimate is None else Discrete.of([estimate], [1])
 
 
 OF_PARAMETER: dict[str, Curve] = {
-    "prior": lambda scenario: scenario.prior,
+    "prior": lambda scenario: scenario.group.prior,
     "likelihood": _likelihood,
-    "posterior": lambda scenario: scenario.posterior,
-    "b_prior": _of_second(lambda scenario: scenario.prior),
+    "posterior": lambda scenario: scenario.group.posterior,
+    "b_prior": _of_second(lambda scenario: scenario.group.prior),
     "b_likelihood": _of_second(_likelihood),
-    "b_posterior": _of_second(lambda scenario: scenario.posterior),
-    "fit": fitting.fitted_prior,
+    "b_posterior": _of_second(lambda scenario: scenario.group.posterior),
+    "fit": lambda scenario: fitting.fit(scenario.group.draft).prior,
     "new_study": lambda scenario: studies.analysis(scenario).prior,
 }
 CURVES: dict[str, Curve] = {
     **OF_PARAMETER,
-    "scaled_prior": lambda scenario: scenario.scale.view(scenario.prior),
+    "scaled_prior": lambda scenario: scenario.scale.view(scenario.group.prior),
     "contrast_prior": _contrast("prior"),
     "contrast_posterior": _contrast("posterior"),
     "sd_prior": _sd("prior"),
@@ -78,7 +78,7 @@ def prediction_of(scenario: Scenario, name: str) -> Predictive | None:
     if belief is None or not belief.proper or k.FUTURE not in scenario:
         return None
     try:
-        size = checked_size(scenario, scenario[k.FUTURE], belief)
+        size = checked_size(scenario.model, scenario.group.planned_size, belief)
     except InputError:
         return None
-    return Predictive(scenario.model, belief, size, scenario.data.known)
+    return Predictive(scenario.model, belief, size, scenario.group.data.known_sd)

@@ -18,6 +18,8 @@ from explorer.lessons.quoting import filled, refuse_near_quotes
 from explorer.lessons.slips import slip
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
+from explorer.scenario.given import among
+from explorer.scenario.link_names import slots_of
 from explorer.scenario.scenario import Scenario
 from explorer.views.panels import sections_in_use
 
@@ -55,7 +57,7 @@ class Step(BaseModel):
     def keeping(self, scenario: Scenario) -> "Step":
         """With the student's own values in its scene, where it asks for them and they suit it."""
         if self.keep and scenario.family is self.start().family:
-            own = {name: text for name, text in link.pairs(link.write(scenario)).items() if name in self.keep}
+            own = among(link.texts_of(scenario), self.keep)
             with suppress(InputError):
                 step = self.model_copy(update={"scene": self._laid_over(own)})
                 step.solved()
@@ -66,7 +68,7 @@ class Step(BaseModel):
         """If they state a prior, it takes the place of the scene's."""
         start = self.start()
         prior_keys = start.family.priors.key_names
-        new_form = changes.keys() & prior_keys - start.keys.keys()
+        new_form = changes.keys() & prior_keys - slots_of(start).keys()
         kept = {name: text for name, text in link.pairs(self.scene).items() if not (new_form and name in prior_keys)}
         return link.query(kept | changes)
 
@@ -177,7 +179,7 @@ def _try_out(step: Step) -> None:
             if not each.holds(solved) and step.solution:
                 raise InputError(f"the solution does not pass the check {quoted(each.text)}.")
     for name in step.keep:
-        if name not in start.keys and name not in start.family.priors.key_names:
+        if name not in slots_of(start) and name not in start.family.priors.key_names:
             raise InputError(f"keep names {quoted(name)}, which is not a link key of this scene.")
     if step.asks_number:
         step.target()

@@ -69,10 +69,14 @@ def find(lessons: Mapping[str, Lesson], name: str, step: float) -> Lesson:
 
 
 def at_step(scenario: Scenario, name: str, step: float, answer: tuple[float, ...] = ()) -> Scenario:
-    """The prior is written out, since a link with nothing but a lesson opens the scene afresh."""
-    prior = {key.name: scenario[key] for key in scenario.form.keys if name}
-    place = {k.LESSON.name: name, k.STEP.name: step if step > 1 else None, k.ANSWER.name: answer or None}
-    return link.changed(scenario, prior | place)
+    """The scene's defaults are written out. They are the lesson's own, and a link with nothing else opens it afresh."""
+
+    def written_out(each: Scenario) -> Scenario:
+        prior = () if each.group.follows else each.group.form.keys
+        return each.changed({key: each[key] for key in (*prior, *each.family.data.with_units)})
+
+    scene = scenario.with_each_group(written_out) if name else scenario
+    return scene.changed({k.LESSON: name, k.STEP: step if step > 1 else None, k.ANSWER: answer or None})
 
 
 def is_calibration(name: str, lessons: Mapping[str, Lesson]) -> bool:

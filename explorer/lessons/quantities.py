@@ -4,19 +4,20 @@ import math
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer import views
 from explorer.base.errors import InputError
 from explorer.base.formatting import listed, quoted
-from explorer.base.keys import Number
+from explorer.base.keys import Key, Number
 from explorer.base.row_keys import Limits
 from explorer.lessons.curves import CURVES, OF_PARAMETER, PREDICTIONS, curve_of, prediction_of
 from explorer.scenario import link_keys as k
 from explorer.scenario import questions
-from explorer.scenario.judgements import judged_points
+from explorer.scenario.link_names import locate, slots_of
+from explorer.scenario.methods import method_of
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution, probability_between
 from explorer.stats.summary import summarise
@@ -40,40 +41,40 @@ class Figure(NamedTuple):
 
 
 def _data_share(scenario: Scenario) -> float:
-    share = scenario.group.data_share if scenario.observed else None
+    share = scenario.group.analysis.data_share if scenario.group.observed else None
     return math.nan if share is None else share
 
 
 def _evidence(scenario: Scenario) -> float:
-    log = scenario.group.log_marginal
+    log = scenario.group.analysis.log_marginal
     return math.nan if log is None else math.exp(min(log, 700))
 
 
 def _bayes_factor(scenario: Scenario) -> float:
-    return questions.of_value(scenario, scenario.group).bayes_factor if k.NULL in scenario else math.nan
+    return questions.of_value(scenario, scenario.group.analysis).bayes_factor if k.NULL in scenario else math.nan
 
 
 def _null_after(scenario: Scenario) -> float:
-    return questions.of_value(scenario, scenario.group).after if k.NULL in scenario else math.nan
+    return questions.of_value(scenario, scenario.group.analysis).after if k.NULL in scenario else math.nan
 
 
 def _vague_after(scenario: Scenario) -> float:
-    return float(scenario.posterior.components[-1][0]) if scenario[k.ROBUST] else 0.0
+    return float(scenario.group.posterior.components[-1][0]) if scenario[k.ROBUST] else 0.0
 
 
 def _likelihood_at(scenario: Scenario, value: float) -> float:
     low, high = scenario.model.support
-    if not (scenario.observed and scenario.prior.proper and low <= value <= high):
+    if not (scenario.group.observed and scenario.group.prior.proper and low <= value <= high):
         return math.nan
     with np.errstate(all="ignore"):
-        return float(np.exp(scenario.model.log_evidence_at(value, scenario.prior, scenario.data)))
+        return float(np.exp(scenario.model.log_evidence_at(value, scenario.group.prior, scenario.group.data)))
 
 
 # Each with the most that it can be. None is below 0.
 _SINGLE: dict[str, tuple[Callable[[Scenario], float], float]] = {
     "data_share": (_data_share, 1),
-    "pins": (lambda scenario: len(scenario.pins), k.MOST_PINS),
-    "judgements": (lambda scenario: len(judged_points(scenario)), math.inf),
+    "pins": (lambda scenario: len(scenario.group.pins), k.MOST_PINS),
+    "judgements": (lambda scenario: len(scenario.group.draft.points), math.inf),
     "evidence": (_evidence, math.inf),
     "bayes_factor": (_bayes_factor, math.inf),
     "null_after": (_null_after, 1),
@@ -87,7 +88,9 @@ def quantity(scenario: Scenario, name: str) -> float | str:
     return found if isinstance(found, str) else found.value
 
 
-def figure(scenario: Scenario, name: str) -> Figure | str:
+def figure(page: Scenario, name: str) -> Figure | str:
+    """A name is of the first group unless it says otherwise, whichever group is chosen on the page."""
+    scenario = page.choosing(page.groups[0])
     curve, _, rest = name.partition(".")
     if rest and curve in CURVES:
         return _of_curve(scenario, curve, *_call(name, (*scenario.model.kind.parameter_names, *_OF_CURVE)))
@@ -98,14 +101,14 @@ def figure(scenario: Scenario, name: str) -> Figure | str:
     if name in _SINGLE:
         return Figure(_SINGLE[name][0](scenario))
     if name == k.SURE.name:
-        return Figure(scenario.sureness(scenario.method.sure or k.MODE_SURE), 6)
-    if name in scenario.keys:
-        key = scenario.keys[name]
-        value = scenario[key] if key in scenario else views.view_of(scenario).examples(scenario).get(name, key.default)
+        return Figure(scenario.group.draft.sureness(method_of(scenario.group.draft).sure or k.MODE_SURE), 6)
+    if name in slots_of(page):
+        own, key = locate(page, name)
+        value = own[key] if key in own else views.view_of(page).examples(page).get(name, key.default)
         return Figure(float(value), 10) if isinstance(key, Number) else key.write(value)
     if name in scenario.family.priors.key_names:
         return Figure(math.nan)  # a key of another form
-    known = [*CURVES, *PREDICTIONS] if rest else [*scenario.keys, *_SINGLE]
+    known = [*CURVES, *PREDICTIONS] if rest else [*slots_of(scenario), *_SINGLE]
     near = get_close_matches(curve[:40], known, 1, 0.75)
     hint = f" Did you mean {near[0]}?" if near else ""
     raise InputError(f"{quoted(name)} is not a link key, data_share, or a figure such as posterior.mean.{hint}")
@@ -122,11 +125,16 @@ def possible_range(scenario: Scenario, name: str) -> tuple[float, float]:
         return 0, math.inf
     if rest:
         return scenario.model.support if rest in _PLACES and curve in OF_PARAMETER else _ANY
-    candidates = *scenario.family.priors.keys, scenario.keys.get(name)
+    candidates = *scenario.family.priors.keys, link_key(scenario, name)
     keys = [key for key in candidates if isinstance(key, Number) and key.name == name]
     if not keys:
         return _ANY
     return min(0 if key.or_zero else key.low for key in keys), max(key.high for key in keys)
+
+
+def link_key(scenario: Scenario, name: str) -> Key[Any] | None:
+    slot = slots_of(scenario).get(name)
+    return slot.named if slot else None
 
 
 def _call(name: str, allowed: tuple[str, ...]) -> tuple[str, tuple[float, float] | None]:
@@ -151,7 +159,7 @@ def _of_curve(scenario: Scenario, curve: str, wanted: str, ends: tuple[float, fl
     if wanted == "values":
         return Figure(len(belief.atoms.values))
     if wanted == "sample_size":
-        size = scenario.group.sample_size(belief) if curve in OF_PARAMETER else None
+        size = scenario.group.analysis.sample_size(belief) if curve in OF_PARAMETER else None
         return Figure(math.nan if size is None else size)
     if wanted not in _OF_CURVE:
         return Figure(float(belief.parameters.get(wanted, math.nan)), 5)

@@ -10,73 +10,71 @@ from explorer.base.row_keys import table_of
 from explorer.base.typed import as_meant
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
+from explorer.scenario.given import names
+from explorer.scenario.link_names import key_name, locate, name_in_link, slots_of
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import SECOND
-from explorer.scenario.state import State, check_fits, key_name
+from explorer.scenario.state import State, check_fits
 
 _CELL = re.compile(r"\w+\.([0-9]{1,3})(?:\.([0-9]))?")
-_JUDGEMENTS = {key.name for key in k.JUDGEMENTS} - {k.LOWEST.name, k.HIGHEST.name}
+_JUDGEMENTS = names(*k.JUDGEMENTS) - names(k.LOWEST, k.HIGHEST)
 
 
 def type_in(state: State, typed: Mapping[str, str]) -> None:
     """Refused texts are tried again with the new ones, which may have made them right."""
-    before, memory = state.scenario, state.memory
+    before, memory, slots = state.scenario, state.memory, slots_of(state.scenario)
     # A name that is no key's belongs to another module, or to a control that has just been replaced.
-    fresh = {name: text for name, text in typed.items() if key_name(name) in before.keys}
+    fresh = {name: text for name, text in typed.items() if key_name(name) in slots}
     retyped = {*fresh, *map(key_name, fresh)}
-    waiting = {
-        name: text for name, text in memory.refused.items() if key_name(name) in before.keys and name not in retyped
-    }
+    waiting = {name: text for name, text in memory.refused.items() if key_name(name) in slots and name not in retyped}
     reading = _apply(before, waiting | fresh) if waiting or fresh else link.Reading(before)
     if waiting and reading.refused.keys() & fresh.keys() and not (alone := _apply(before, fresh)).refused:
         reading = _apply(alone.scenario, waiting)
     state.scenario, memory.refused, state.refusals = reading.scenario, reading.refused, reading.problems
-    own = {key.name for key in (*before.chosen.form.keys, k.TRUNCATE)}
-    if any(name.removeprefix(SECOND) in own for name in retyped):
+    touched = names(*(slots[key_name(box)].key for box in fresh))
+    if touched & names(*before.group.form.keys, k.TRUNCATE):
         memory.carried = ""
-    if not _JUDGEMENTS.isdisjoint(name.removeprefix(SECOND) for name in retyped):
+    if touched & _JUDGEMENTS:
         memory.example = ""
 
 
 def awaited(state: State, *, dragging: bool) -> Number | None:
-    """The other total, where one was typed first and is refused only because the other is still to come."""
-    scenario, refused = state.scenario, state.memory.refused
-    totals = scenario.family.data.result, scenario.family.data.size
-    pairs = [totals, *([tuple(map(scenario.second_key, totals))] if scenario.b_form else [])]
-    for first, other in (way for pair in pairs for way in (pair, pair[::-1])):
-        is_conflict = any(set(error.keys) == {first.name, other.name} for error in state.refusals)
-        if is_conflict and first.name in refused and other.name not in refused and (dragging or not scenario[other]):
-            return other
+    """Return the other total, where one was typed first and is refused only because the other is still to come."""
+    keys, refused = state.scenario.family.data, state.memory.refused
+    for group in state.scenario.groups if refused else ():
+        for first, other in ((keys.result, keys.size), (keys.size, keys.result)):
+            typed, lacking = (name_in_link(group.place, key.name) for key in (first, other))
+            is_conflict = any(set(error.keys) == {typed, lacking} for error in state.refusals)
+            if is_conflict and typed in refused and lacking not in refused and (dragging or not group[other]):
+                return replace(other, name=lacking)
     return None
 
 
 def box_label(scenario: Scenario, box: str) -> str:
-    key, cell = scenario.keys[key_name(box)], _CELL.fullmatch(box)
+    key, cell = slots_of(scenario)[key_name(box)].key, _CELL.fullmatch(box)
     if cell and (table := table_of(key)) and (index := int(cell[2] or 0)) < len(table.columns):
         return table.cell_label(int(cell[1]), index)
     return key.label
 
 
 def _apply(before: Scenario, boxes: Mapping[str, str]) -> link.Reading:
-    texts: dict[str, str] = {}
-    emptied: dict[str, None] = {}
+    texts: dict[str, str | None] = {}
     problems, refused = [], {}
     for box, text in boxes.items():
-        key = before.keys[key_name(box)]
+        _, key, named = slots_of(before)[name := key_name(box)]
         try:
-            if box != key.name:
-                texts[key.name] = _with_cell(before, texts.get(key.name) if key.name not in boxes else None, box, text)
-            elif not isinstance(key, Number):
-                texts[box] = text
-            elif written := _number(before, key, text):
-                texts[box] = written
+            if box != name:
+                texts[name] = _with_cell(before, texts.get(name) if name not in boxes else None, box, text)
+            elif not isinstance(named, Number):
+                texts[name] = text
+            elif key in before.family.data.with_units and not text.strip():
+                texts[name] = None
             else:
-                emptied[box] = None
+                texts[name] = _number(before, named, text) or None
         except InputError as error:
-            problems.append(InputError(str(error).replace(key.subject, key.label, 1)))  # a box needs no link key
+            problems.append(InputError(str(error).replace(named.subject, key.label, 1)))  # A box needs no link key.
             refused[box] = text
     try:
-        reading = link.edit(link.changed(before, emptied) if emptied else before, texts)
+        reading = link.edit(before, texts)
         after = changes.follow_up(before, reading.scenario)
         check_fits(after)
     except InputError as error:
@@ -86,21 +84,16 @@ def _apply(before: Scenario, boxes: Mapping[str, str]) -> link.Reading:
 
 
 def _number(scenario: Scenario, key: Number, text: str, *, is_value: bool = True) -> str:
-    """As a link writes it; empty for a box that has been emptied and may be."""
+    """Return the number as a link writes it, or nothing for a box that has been emptied and may be."""
     if key.optional and not text.strip():
         return ""
-    is_ratio = scenario.b_form and key is k.THRESHOLD and scenario.contrast.is_ratio
-    return key.write(
-        key.read(
-            as_meant(
-                text, key, is_share=key.high <= 1 or (is_value and scenario.model.support == (0, 1) and not is_ratio)
-            )
-        )
-    )
+    is_ratio = scenario.has_two_groups and key is k.THRESHOLD and scenario.contrast.is_ratio
+    is_share = key.high <= 1 or (is_value and scenario.model.support == (0, 1) and not is_ratio)
+    return key.write(key.read(as_meant(text, key, is_share=is_share)))
 
 
 def _with_cell(scenario: Scenario, whole: str | None, box: str, text: str) -> str:
-    key, cell = scenario.keys[key_name(box)], _CELL.fullmatch(box)
+    (scenario, key), cell = locate(scenario, key_name(box)), _CELL.fullmatch(box)
     whole = key.write(scenario[key]) if whole is None else whole
     if cell and isinstance(key, Several):
         items = whole.split(";") + [""] * (int(cell[1]) - whole.count(";"))

@@ -1,61 +1,68 @@
-"""Changes to a scenario that several actions, or an action and the command, share."""
+"""Changes to a scenario that several actions, or an action and the command, share. Each is to the chosen group."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import rounded
-from explorer.base.keys import NOT_GIVEN, Choice, Number
+from explorer.base.keys import NOT_GIVEN, Choice, Key, Number
 from explorer.base.row_keys import NumberRows
 from explorer.families import notation
 from explorer.families.form import Form
 from explorer.families.priors import MOST_COMPONENTS
-from explorer.scenario import judgements, link, records, studies
 from explorer.scenario import link_keys as k
-from explorer.scenario.group import Share
+from explorer.scenario import studies
+from explorer.scenario.given import names
+from explorer.scenario.group import Group, Share
+from explorer.scenario.panel import Expert
 from explorer.scenario.restating import range_on, tested_on
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.truncated import Truncated
 from explorer.stats.model import Data
 
+Changes = Mapping[Key[Any], Any]
+
 
 def with_prior(
-    scenario: Scenario, prior: Distribution, form: Form | None = None, also: Mapping[str, Any] = {}
+    scenario: Scenario, prior: Distribution, form: Form | None = None, also: Mapping[Key[Any], Any] = {}
 ) -> Scenario:
     """State the prior exactly: in `form`, or else in the one that suits it best."""
     priors, prior = scenario.family.priors, prior.active
     prior = prior.components[0][1] if not prior.is_mixture else prior
-    limits = None
+    beside: dict[Key[Any], Any] = {k.TRUNCATE: None}
     if prior.tag == Truncated.tag:
         prior, *ends = prior.arguments  # type: ignore[assignment]
-        limits = as_limits(*ends)  # type: ignore[arg-type]
-    # A vague weight on a prior from studies allowed for a new study being unlike them, so it goes with them.
-    also = {k.TRUNCATE.name: limits, **({k.ROBUST.name: None} if scenario.rests_on_studies else {}), **also}
+        beside[k.TRUNCATE] = as_limits(*ends)  # type: ignore[arg-type]
+    if scenario.group.rests_on_studies:
+        beside[k.ROBUST] = None  # It allowed for a new study being unlike the earlier ones, so it goes with them.
+    beside |= also
     if not scenario.model.is_conjugate(prior):
         for other in (*priors.other_forms, priors.mixture_form, priors.any_form):
             if values := other.express(prior):
                 value = tidy_rows(values[0]) if other is priors.mixture_form else values[0]
-                return link.changed(scenario, {other.keys[0].name: value, **also}, other)
+                return scenario.changed({other.keys[0]: value, **beside}, other)
     own = [other for other in priors.offered_forms if other.keys == priors.parameters]
     for candidate in [form] if form else [*own, *priors.offered_forms]:
         if (values := candidate.express(prior)) is not None:
-            stated = {key.name: rounded(value, 14) for key, value in zip(candidate.keys, values, strict=True)}
-            return link.changed(scenario, {**stated, **also}, candidate)
+            stated = {key: rounded(value, 14) for key, value in zip(candidate.keys, values, strict=True)}
+            return scenario.changed(stated | beside, candidate)
     raise InputError(f"{prior} cannot be stated that way.")
 
 
-def with_studies_as_prior(scenario: Scenario, others: Mapping[str, Any]) -> Scenario:
+def with_prior_written_out(scenario: Scenario) -> Scenario:
+    """Give each of the prior's values that is still a default, so that the prior as a whole is the user's."""
+    return scenario.changed({key: scenario[key] for key in scenario.group.form.keys})
+
+
+def with_studies_as_prior(scenario: Scenario, others: Changes) -> Scenario:
     """The heterogeneity is written out, so that the link says what the prior rests on."""
-    earlier = studies.offered(scenario)
-    values = studies.listed(scenario), studies.analysis(scenario).heterogeneity, scenario[studies.keys(scenario)[2]]
-    stated = dict(zip((key.name for key in earlier.keys), values, strict=True))
-    return link.changed(
-        scenario, {**dict.fromkeys(key.name for key in k.EARLIER_KEYS), **stated, **others}, earlier.form
-    )
+    earlier, (rows, _, overall) = studies.offered(scenario.family), studies.drafted(scenario)
+    values = rows, studies.analysis(scenario).heterogeneity, overall
+    stated = zip(earlier.form.keys, values, strict=True)
+    return scenario.changed({**dict.fromkeys(k.EARLIER_KEYS), **dict(stated), **others}, earlier.form)
 
 
 def as_limits(low: float, high: float) -> NumberRows | None:
@@ -65,102 +72,124 @@ def as_limits(low: float, high: float) -> NumberRows | None:
 
 
 def with_data(scenario: Scenario, data: Data, history: Sequence[Data] = ()) -> Scenario:
-    """The known value is written only where it differs, so that a default does not pass as given."""
-    family = scenario.family
-    keys = family.data.totals
-    values = _totals(data) if data.size or data.result else (None,) * len(keys)
-    changes: dict[str, Any] = {key.name: value for key, value in zip(keys, values, strict=True)}
-    if family.data.known and data.known != scenario.data.known:
-        changes[family.data.known.name] = data.known
-    return link.changed(scenario, {**changes, k.HISTORY.name: tuple(map(_totals, history))})
+    """Only the totals are taken, so the group keeps its own known SD or mean."""
+    keys = scenario.family.data
+
+    def totals(of: Data) -> tuple[float, ...]:
+        return tuple(rounded(value, 14) for value in keys.totals_of(of))
+
+    given = zip(keys.totals, totals(data), strict=True) if data.size or data.result else ()
+    return scenario.changed({**dict.fromkeys(keys.totals), **dict(given), k.HISTORY: tuple(map(totals, history))})
+
+
+def without_data(scenario: Scenario) -> Scenario:
+    return with_data(scenario, Data(0, 0))
 
 
 def follow_up(before: Scenario, after: Scenario) -> Scenario:
     """Keep what rests on a value true to itself, now that the value has been typed over."""
-    if before.b_form and after.b_form:
-        after = _keeping_bins(before.b, _restating_data(before.b, after.b)).b
-    return _keeping_bins(before, _restating_data(before, after))
+
+    def for_one_group(scenario: Scenario) -> Scenario:
+        was = before.groups[scenario.group.place]
+        for step in (_keeping_bins, _restating_data, _stating_whole_prior):
+            scenario = step(was, scenario)
+        return scenario
+
+    return after.with_each_group(for_one_group)
 
 
-def _keeping_bins(before: Scenario, after: Scenario) -> Scenario:
-    if k.CHIPS not in after or (bins := judgements.bin_range(before)) is None:
-        return after
-    moved = (
-        any(judgements.chip_counts(before))
-        and any(judgements.chip_counts(after))
-        and bins != judgements.extremes(after)
-    )
-    return link.changed(after, {k.BINS.name: (bins,) if moved else None}) if moved or k.BINS in after else after
+def _keeping_bins(was: Group, scenario: Scenario) -> Scenario:
+    if k.CHIPS not in scenario or (bins := was.draft.bin_range) is None:
+        return scenario
+    now = scenario.group.draft
+    have_moved = any(was.draft.chips) and any(now.chips) and bins != now.extremes
+    return scenario.changed({k.BINS: (bins,) if have_moved else None})
 
 
-def _restating_data(before: Scenario, after: Scenario) -> Scenario:
-    family, was, now = after.family, before.data, after.data
-    if (now.result, now.size) != (was.result, was.size):
-        return link.changed(after, {k.HISTORY.name: None}) if k.HISTORY in after else after
-    if now.known == was.known or family.data.needs_known or not family.data.known or not before.observed:
-        return after
-    restated = [family.model.with_known(data, now.known) for data in (*before.history, was)]
+def _restating_data(was: Group, scenario: Scenario) -> Scenario:
+    keys, before, now = scenario.family.data, was.entered, scenario.group.entered
+    if (now.result, now.size) != (before.result, before.size):
+        # What was kept of the measurements goes with them, unless the user is typing it beside the totals.
+        is_typed = keys.sample_sd or (scenario[k.VIEW] in k.SAMPLER_VIEW and not was.history)
+        stale = (names(k.HISTORY) if is_typed else names(k.HISTORY, *keys.measured)) & was.values.keys()
+        return scenario.without(stale) if stale else scenario
+    if now.known_mean == before.known_mean or not was.observed:
+        return scenario
+    restated = [scenario.model.restated(data, now) for data in (*was.history, before)]
     if None not in restated:
         *history, data = filter(None, restated)
-        return with_data(after, data, history)
-    if before.history:
+        return with_data(scenario, data, history)
+    if keys.known_mean and was.history:
         raise InputError(
-            f"Some of these totals were typed, so they cannot be worked out again for another "
-            f"{family.data.known.label.lower()}. Undo the measurements that were added, or clear the data, first.",
-            family.data.known.name,
+            "Some of these totals were typed, so they cannot be worked out again for another known mean. Undo the "
+            "measurements that were added, or clear the data, first.",
+            keys.known_mean.name,
         )
-    return after
-
-
-def with_loaded(scenario: Scenario, found: Data | Distribution) -> Scenario:
-    """What a file came to: totals, or a prior fitted to draws."""
-    if isinstance(found, Data):
-        return link.changed(with_data(scenario, found), {k.POSTERIOR.name: True})
-    return with_prior(scenario, found)
-
-
-def with_shares(scenario: Scenario, shares: Iterable[Share]) -> Scenario:
-    """The first group's and then the second's. Each keeps its known value."""
-    for name, data in shares:
-        filled = with_loaded(scenario, replace(data, known=scenario.data.known))
-        scenario = link.changed(filled, {k.GROUP_NAME.name: name} if name else {}).b
     return scenario
 
 
-def without_data(scenario: Scenario) -> Scenario:
-    return with_data(scenario, Data(0, 0, scenario.data.known))
+def _stating_whole_prior(was: Group, scenario: Scenario) -> Scenario:
+    """Once one value of a prior with units is given, the link must not leave the others to their defaults."""
+    keys = scenario.group.form.keys
+    is_moved = not scenario.group.follows and any(was.get(key) != scenario.get(key) for key in keys)
+    is_partial = not all(key in scenario for key in keys) and scenario.model.support != (0, 1)
+    return with_prior_written_out(scenario) if is_moved and is_partial else scenario
 
 
-def with_experts(
-    scenario: Scenario, experts: list[tuple[str, float, Distribution]], said: Sequence[str] | None = None
-) -> Scenario:
-    """`said` is each one's written judgements. Without it, those who were there must keep their places."""
+def with_loaded(scenario: Scenario, found: Data | Distribution) -> Scenario:
+    """Take what a file came to: totals, or a prior fitted to draws."""
+    if isinstance(found, Data):
+        return with_data(scenario, found).changed({k.POSTERIOR: True})
+    return with_prior(scenario, found)
+
+
+def with_shares(scenario: Scenario, shares: Sequence[Share]) -> Scenario:
+    """Take what a file holds for the first group, and for the second."""
+
+    def filled(each: Scenario) -> Scenario:
+        name, data = shares[each.group.place]
+        return with_loaded(each, data).changed({k.GROUP_NAME: name or each.get(k.GROUP_NAME)})
+
+    return scenario.with_each_group(filled)
+
+
+def with_experts(scenario: Scenario, experts: Sequence[Expert]) -> Scenario:
     if len(experts) > MOST_COMPONENTS:
         raise InputError(f"A pool can have at most {MOST_COMPONENTS} experts.")
-    rows = tuple(scenario.family.priors.component(weight, belief) for _, weight, belief in experts)
-    taken = {name for name, _, _ in experts}
-    spare = (name for place in count(len(scenario.experts) + 1) if (name := f"Expert {place}") not in taken)
-    return link.changed(
-        scenario,
+    rows = tuple(scenario.family.priors.component(expert.weight, expert.belief) for expert in experts)
+    taken = {expert.name for expert in experts}
+    spare = (name for place in count(len(scenario[k.EXPERTS]) + 1) if (name := f"Expert {place}") not in taken)
+    return scenario.changed(
         {
-            k.EXPERTS.name: tidy_rows(rows, 8),
-            k.EXPERT_NAMES.name: tuple(name or next(spare) for name, _, _ in experts),
-            k.EXPERT_JUDGEMENTS.name: tuple(records.texts(scenario) if said is None else said),
-            k.EDITING.name: records.being_edited(scenario),
-        },
+            k.EXPERTS: tidy_rows(rows, 8),
+            k.EXPERT_NAMES: tuple(expert.name or next(spare) for expert in experts),
+            k.EXPERT_JUDGEMENTS: tuple(expert.said for expert in experts),
+            k.EDITING: scenario.group.being_edited,
+        }
     )
 
 
 def with_choice(scenario: Scenario, key: Choice, text: str) -> Scenario:
     """Coming back to where the page starts is no statement, so it leaves the link as it was."""
     value = scenario.keys[key.name].read(text)
-    return link.changed(scenario, {key.name: None if value == key.default else value})
+    return scenario.changed({key: None if value == key.default else value})
+
+
+def out_of_elicit(scenario: Scenario) -> Scenario:
+    """A prior that was just made in Elicit is shown in Explore. One that was adopted elsewhere is shown there."""
+    return scenario.changed({k.VIEW: None}) if scenario[k.VIEW] == "elicit" else scenario
 
 
 def on_scale(scenario: Scenario, name: str) -> Scenario:
-    """The range and the tested value go along, so that their probabilities stay the same."""
-    shown = with_choice(link.changed(scenario, {k.NULL.name: None}), k.SCALE, name)
-    return link.changed(shown, range_on(scenario, shown.scale) | tested_on(scenario, shown.spoken_scale))
+    """Each group's range and tested value go along, so that their probabilities stay the same."""
+    untested = scenario.with_each_group(lambda each: each.showing(null=None))
+    shown = with_choice(untested, k.SCALE, name)
+
+    def converted(each: Scenario) -> Scenario:
+        before = scenario.choosing(each.group)
+        return each.changed(range_on(before, shown.scale) | tested_on(before, shown.spoken_scale))
+
+    return shown.with_each_group(converted)
 
 
 def packed(scenario: Scenario, prior: Distribution) -> NumberRows | str:
@@ -189,7 +218,3 @@ def tidy_rows(rows: NumberRows, digits: int = 13) -> NumberRows:
         else tuple(rounded(value, digits, spread=1e3 * row[-1] ** (0.5 if len(row) > 3 else 1)) for value in row)
         for row in rows
     )
-
-
-def _totals(data: Data) -> tuple[float, ...]:
-    return tuple(value if math.isnan(value) else rounded(value, 14) for value in (data.result, data.size, *data.kept))

@@ -23,7 +23,7 @@ def rule(scenario: Scenario) -> Conclusion:
 
 def beliefs(scenario: Scenario, side: str) -> tuple[Distribution, Distribution] | None:
     """Both groups' `prior` or `posterior`, unless either is improper."""
-    first, second = (getattr(each, side) for each in scenario.both)
+    first, second = (getattr(each, side) for each in scenario.groups)
     return (first, second) if first.proper and second.proper else None
 
 
@@ -39,11 +39,11 @@ def probability(scenario: Scenario, side: str) -> float | None:
 
 def arms(scenario: Scenario, *, planning: bool) -> TwoArms:
     found = []
-    for each in scenario.both:
-        priors = planning_priors(each) if planning else (each.prior, each.prior)
+    for group in scenario.groups:
+        priors = planning_priors(scenario.choosing(group)) if planning else (group.prior, group.prior)
         if len(priors[0].components) > _MOST_COMPONENTS:
             raise InputError(f"For this, a group's prior can have at most {_MOST_COMPONENTS} components. Reduce it.")
-        found.append(Arm(scenario.model, *priors, each.data.known))
+        found.append(Arm(scenario.model, *priors, group.data.known_sd))
         if planning:
             found[-1].check()
     return TwoArms(found[0], found[1], scenario.contrast, rule(scenario))
@@ -51,7 +51,8 @@ def arms(scenario: Scenario, *, planning: bool) -> TwoArms:
 
 def allocation(scenario: Scenario) -> float:
     """The second group's size for each one of the first's."""
-    ratio = scenario.b[k.FUTURE] / scenario[k.FUTURE]
+    first, second = scenario.groups
+    ratio = second.planned_size / first.planned_size
     return 1.0 if math.isnan(ratio) else ratio
 
 
@@ -69,7 +70,7 @@ def largest_size(scenario: Scenario) -> int:
 
 
 def truths(scenario: Scenario) -> tuple[float, float] | None:
-    first, second = (each.natural(k.TRUTH) for each in scenario.both)
+    first, second = (group.natural(k.TRUTH) for group in scenario.groups)
     return None if math.isnan(first + second) else (first, second)
 
 
@@ -93,8 +94,9 @@ class PlannedTrial:
 
 def planned_trial(scenario: Scenario) -> PlannedTrial:
     two_arms = arms(scenario, planning=True)
-    study, design = trial(scenario, two_arms, scenario[k.FUTURE]), two_arms.second.design
-    control = scenario.b.natural(k.TRUTH) if k.TRUTH in scenario.b else None
+    first, second = scenario.groups
+    study, design = trial(scenario, two_arms, first.planned_size), two_arms.second.design
+    control = second.natural(k.TRUTH) if k.TRUTH in second else None
     control = scenario.model.centre(design) if control is None and design.proper else control
     wanted: dict[str, tuple[float | None, float | None] | None] = {
         "assurance": (None, None) if design.proper and two_arms.first.design.proper else None,

@@ -11,10 +11,10 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import round_up, rounded
 from explorer.base.keys import Key, Number
 from explorer.families.data_keys import SAMPLE_SD
-from explorer.scenario import judgements
 from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import is_seconds, other_name
+from explorer.scenario.supposing import supposed_sd
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.planning import largest_study
 from explorer.stats.two_groups import MOST_EACH
@@ -25,43 +25,36 @@ _USUAL_SIZE = 30.0
 _CHIPS = (0, 2, 5, 6, 4, 2, 1, 0, 0, 0)
 
 
-def typical(scenario: Scenario) -> Distribution:
-    """The prior, unless it is too extreme to give a sense of scale."""
+def typical(group: Group) -> Distribution:
+    """Return the prior, unless it is too extreme to give a sense of scale."""
+    floor, ceiling = group.family.model.support
     for name in ("prior", "posterior"):
-        with suppress(InputError):  # the view itself gives the reason
-            if not (belief := getattr(scenario, name)).proper:
+        with suppress(InputError):  # The view itself gives the reason.
+            if not (belief := getattr(group, name)).proper:
                 continue
             low, middle, high = belief.quantile(np.array([0.2, 0.5, 0.9])).tolist()
             low, high = belief.bulk if belief.has_atoms else (low, high)
-            floor, ceiling = scenario.model.support
-            if (
-                (belief.has_atoms or min(low - floor, min(ceiling, 1e13) - high) > 1e-12)
-                and high - low > 1e-12 * abs(middle)
-                and low > -1e13
-            ):
+            is_inside = belief.has_atoms or min(low - floor, min(ceiling, 1e13) - high) > 1e-12
+            if is_inside and high - low > 1e-12 * abs(middle) and low > -1e13:
                 return belief
-    return scenario.family.priors.example
+    return group.family.priors.example
 
 
 def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -> Any:
     """`shares` says how far up the prior to place a value of the parameter, where a view wants it elsewhere."""
-    if is_seconds(key.name):
-        return example(scenario.b, scenario.b.keys[other_name(key.name)], _SECOND_SHARES)
-    if key.name == k.THRESHOLD.name and scenario.b_form:
+    group, data = scenario.group, scenario.family.data
+    if key is k.THRESHOLD and scenario.has_two_groups:
         return scenario.contrast.no_effect
     if key.name == k.FUTURE.name:
         return _planned_size(scenario)
-    if plain := {
-        scenario.family.data.size.name: 8.0,
-        k.SUPPOSE_SD.name: 1.5,
-        k.SD_LOW.name: 0.5,
-        k.SD_HIGH.name: 2.0,
-    }.get(key.name):
+    if plain := {data.size.name: 8.0, k.SUPPOSE_SD.name: 1.5, k.SD_LOW.name: 0.5, k.SD_HIGH.name: 2.0}.get(key.name):
         return plain
+    if key is data.known_sd:
+        return _round_spread(typical(scenario.groups[0]))
     if key is SAMPLE_SD:
-        return rounded(sd, 2) if not scenario.lacks_known and (sd := scenario.supposed[0]) > 0 else 1.5
-    if key is scenario.family.data.result:  # beside a size, a link that leaves it out means 0
-        return 0.0 if scenario.observed else _round_quantile(typical(scenario), 0.9)
+        return rounded(sd, 2) if not group.has_no_sigma and (sd := supposed_sd(group)[0]) > 0 else 1.5
+    if key is data.result:  # A link that gives only the size may have relied on the default.
+        return _round_quantile(typical(group), 0.9) if group.lacks(key) else key.default
     if key is k.CHIPS:
         return tuple((float(count),) for count in _CHIPS)
     if key in k.JUDGEMENTS:
@@ -69,15 +62,14 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
     if key in (k.RANGE_FROM, k.RANGE_TO):
         return _range_end(scenario, key)
     # With two groups both are placed within the second's prior, so that the gap between them is a likely one.
-    belief = scenario.asked_scale.view(
-        typical(scenario.b if scenario.b_form and not scenario.is_exchanged else scenario)
-    )
+    belief = scenario.subject.scale.view(typical(scenario.groups[-1]))
     if key is k.WIDTH:
-        spread = belief.quantile(0.84) - belief.quantile(0.5) if belief.heavy_tailed else belief.sd
-        return min(max(rounded(float(spread), 1), k.WIDTH.low), 1e14)
+        return _round_spread(belief)
     # A contrast is of the parameter itself, whatever the scale.
-    above = (scenario[k.DIRECTION] == "above") != bool(scenario.b_form and scenario.asked_scale.falling)
-    p = {share_key.name: share for share_key, share in (_SHARES | dict(shares)).items()}[key.name]
+    above = (scenario[k.DIRECTION] == "above") != bool(scenario.has_two_groups and scenario.subject.scale.falling)
+    p = {
+        share_key.name: share for share_key, share in {**_SHARES, **(_SECOND_SHARES if group.first else shares)}.items()
+    }[key.name]
     return _round_quantile(belief, p if above else 1 - p)
 
 
@@ -85,12 +77,21 @@ def _planned_size(scenario: Scenario) -> float:
     """Larger for rare events, of which the usual size would see none."""
     if not scenario.model.discrete:
         return _USUAL_SIZE
-    belief, ceiling = typical(scenario), scenario.model.support[1]
+    belief, ceiling = typical(scenario.group), scenario.model.support[1]
     middle = float(belief.quantile(0.5))
     if not 0 < (rate := min(middle, ceiling - middle)) < 0.5 / _USUAL_SIZE:
         return _USUAL_SIZE
-    most = MOST_EACH if scenario.b_form else largest_study(scenario.model, scenario.prior, scenario.design_prior)
+    most = (
+        MOST_EACH
+        if scenario.has_two_groups
+        else largest_study(scenario.model, scenario.group.prior, scenario.group.design_prior)
+    )
     return min(rounded(5 / rate, 1), most)
+
+
+def _round_spread(belief: Distribution) -> float:
+    spread = belief.quantile(0.84) - belief.quantile(0.5) if belief.heavy_tailed else belief.sd
+    return min(max(rounded(float(spread), 1), k.WIDTH.low), 1e14)
 
 
 def _round_quantile(belief: Distribution, p: float) -> float:
@@ -105,7 +106,7 @@ def _round_quantile(belief: Distribution, p: float) -> float:
 
 
 def _range_end(scenario: Scenario, key: Key[Any]) -> float:
-    belief = scenario.scale.view(typical(scenario))
+    belief = scenario.scale.view(typical(scenario.group))
     low, high = (_round_quantile(belief, p) for p in (0.4, 0.85))
     if key is k.RANGE_FROM:
         return low if not low >= scenario[k.RANGE_TO] else scenario[k.RANGE_TO] - max(abs(scenario[k.RANGE_TO]), 1)
@@ -114,9 +115,9 @@ def _range_end(scenario: Scenario, key: Key[Any]) -> float:
 
 def plausible_range(scenario: Scenario) -> tuple[float, float]:
     """The extremes, with a stand-in for each that is not given."""
-    if judgements.has_extremes(scenario):
-        return judgements.extremes(scenario)
-    belief = scenario.asked_scale.view(scenario.family.priors.example)
+    if scenario.group.draft.has_extremes:
+        return scenario.group.draft.extremes
+    belief = scenario.subject.scale.view(scenario.family.priors.example)
     low, high = belief.quantile(np.array([0.005, 0.995])).tolist()
     step = round_up((high - low) / 16)
     low, high = round(math.floor(low / step) * step, 9), round(math.ceil(high / step) * step, 9)

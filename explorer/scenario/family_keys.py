@@ -1,15 +1,29 @@
 """Every key of a link, with the limits and options that its family sets."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from explorer.base.keys import Key
+from explorer.families import FAMILIES
 from explorer.families.family import Family
 from explorer.families.form import Form
 from explorer.scenario import link_keys as k
+from explorer.scenario.fitting import fitted_kinds
+from explorer.scenario.given import names
 from explorer.scenario.methods import METHODS
-from explorer.scenario.sides import OF_A_GROUP, SECOND
+
+
+def _in_any_app(keys: Callable[[Family], Iterable[Key[Any] | None]]) -> frozenset[str]:
+    return names(*(key for family in FAMILIES.values() for key in keys(family)))
+
+
+PRIOR = _in_any_app(lambda family: (k.ROBUST, k.TRUNCATE, *family.priors.keys))
+TOTALS = _in_any_app(lambda family: (*family.data.totals, k.HISTORY))
+KNOWN = _in_any_app(lambda family: (family.data.known,))
+DATA = TOTALS | KNOWN
+OF_A_GROUP = PRIOR | DATA | names(*k.OF_A_GROUP)
 
 
 def own_views(family: Family) -> dict[str, str]:
@@ -18,30 +32,28 @@ def own_views(family: Family) -> dict[str, str]:
 
 
 @cache
-def keys_of(family: Family, form: Form, b_form: Form | None = None) -> dict[str, Key[Any]]:
-    """In the order in which they are written."""
-    first = _of_one_group(family, form)
-    if not b_form:
-        return first
-    second = (
-        replace(key, name=SECOND + name) for name, key in _of_one_group(family, b_form).items() if name in OF_A_GROUP
-    )
+def keys_of(family: Family, form: Form | None = None, has_two_groups: bool = False) -> dict[str, Key[Any]]:
+    """Return the keys by name, in the order in which they are written. Without a `form`, none states a prior."""
+    keys = {key.name: key for key in (form.keys if form else ())} | _beside_the_prior(family)
+    if not has_two_groups:
+        return keys
     contrast = replace(k.CONTRAST, options={each.name: each.label for each in family.contrasts})
     # The threshold is then of the contrast, whose range the scenario checks.
-    of_two = (*second, contrast, k.GROUP, k.THRESHOLD, k.CURVE_OF_TWO, k.QUESTION_OF_TWO)
-    return first | {key.name: key for key in of_two}
+    return keys | {key.name: key for key in (contrast, k.GROUP, k.THRESHOLD, k.CURVE_OF_TWO, k.QUESTION_OF_TWO)}
 
 
 @cache
-def _of_one_group(family: Family, form: Form) -> dict[str, Key[Any]]:
+def _beside_the_prior(family: Family) -> dict[str, Key[Any]]:
     low, high = family.model.support
     priors, data = family.priors, family.data
+    judged = {scale.name: scale.label for scale in family.judged_scales}
     fitted: dict[Key[Any], Key[Any]] = {
         k.VIEW: replace(k.VIEW, options={**k.VIEW.options, **own_views(family)}),
         k.SCALE: replace(k.SCALE, options={scale.name: scale.label for scale in family.scales}),
-        k.ASK: replace(k.ASK, options={scale.name: scale.label for scale in family.judged_scales}),
+        k.ASK: replace(k.ASK, options=judged),
+        k.NAME_OF: replace(k.NAME_OF, options=judged),
         k.METHOD: replace(k.METHOD, options={name: method.label for name, method in METHODS.items()}),
-        k.FIT: replace(k.FIT, options=_fitted_kinds(family)),
+        k.FIT: replace(k.FIT, options=fitted_kinds(family)),
         k.PINS: replace(k.PINS, each=priors.whole_prior_key(k.PINS.name, k.PINS.label)),
         k.EXPERTS: replace(priors.components_key, name=k.EXPERTS.name, label=k.EXPERTS.label),
         k.DESIGN: priors.whole_prior_key(k.DESIGN.name, k.DESIGN.label),
@@ -62,9 +74,4 @@ def _of_one_group(family: Family, form: Form) -> dict[str, Key[Any]]:
     absent += () if priors.earlier else (k.SOURCE, *k.EARLIER_KEYS)
     shared = (fitted.get(key, key) for key in k.SHARED if key not in absent)
     sampler = k.SAMPLER if family.precision_model else (k.DRAWS,) if family.twin else ()
-    return {key.name: key for key in (*form.keys, *data.stated, *data.kept, *shared, *sampler)}
-
-
-def _fitted_kinds(family: Family) -> dict[str, str]:
-    own = family.model.kind.tag
-    return {k.FIT.default if tag == own else tag: kind.label for tag, kind in family.priors.named.items()}
+    return {key.name: key for key in (*data.stated, *data.measured, *shared, *sampler)}

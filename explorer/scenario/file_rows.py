@@ -13,7 +13,7 @@ MOST_FADED = 10  # earlier posteriors drawn behind the current one
 
 @dataclass
 class FileTotals:
-    """After each of a file's rows: how many are in, their result, size and known value, and what else is kept."""
+    """After each of a file's rows: how many are in, their result, size and known mean, and the other totals."""
 
     app: str = ""
     steps: Sequence[Sequence[float | None]] = ()
@@ -33,26 +33,26 @@ class RowByRow:
         return int(self._steps[taken - 1][0] or 0) if taken else 0
 
     def data(self, taken: int) -> Data:
-        family, known = self._scenario.family, self._scenario.data.known
+        family, now = self._scenario.family, self._scenario.group.entered
         if not taken:
-            return Data(0, 0, known)
-        _, result, size, then, *kept = (math.nan if x is None else x for x in self._steps[taken - 1])
-        data = Data(result, size, then, tuple([*kept, math.nan, math.nan][: len(family.data.kept)]))
-        return data if then == known else family.model.with_known(data, known) or data
+            return Data(0, 0)
+        _, result, size, known_mean, *measured = (math.nan if x is None else x for x in self._steps[taken - 1])
+        data = family.data.data((result, size, *measured), known_mean)
+        return data if data.known_mean == now.known_mean else family.model.restated(data, now) or data
 
     @property
     def taken(self) -> int | None:
         """None if the page has other data."""
-        now, steps = self._scenario.data, self._steps
+        now, steps = self._scenario.group.entered, self._steps
         near = (place for place in range(len(self), 0, -1) if math.isclose(steps[place - 1][2] or 0, now.size))
         found = (place for place in near if math.isclose(self.data(place).result, now.result, abs_tol=1e-300))
-        return next(found, None if self._scenario.observed else 0)
+        return next(found, None if self._scenario.model.observed(now) else 0)
 
 
 def with_file_history(state: State) -> Scenario:
     """For drawing only: the posteriors before the latest of a file's rows, to fade behind the current one."""
     steps = RowByRow(state)
-    if not len(steps) or not (taken := steps.taken) or state.scenario.history:
+    if not len(steps) or not (taken := steps.taken) or state.scenario.group.history:
         return state.scenario
     earlier = map(steps.data, range(max(taken - MOST_FADED, 0), taken))
-    return state.scenario.showing(history=tuple((data.result, data.size, *data.kept) for data in earlier))
+    return state.scenario.showing(history=tuple(map(state.scenario.family.data.totals_of, earlier)))

@@ -1,4 +1,4 @@
-"""The prior that a scenario's judgements give."""
+"""The prior that someone's judgements give."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -13,11 +13,11 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import number, rounded
 from explorer.base.keys import Key
 from explorer.families import named
+from explorer.families.family import Family
 from explorer.families.named import Named
 from explorer.scenario import link_keys as k
-from explorer.scenario.judgements import Unfinished, chip_counts, extremes, given, judged_points
-from explorer.scenario.methods import METHODS, Comparison, Method, Targets
-from explorer.scenario.scenario import Scenario
+from explorer.scenario.judgements import Judgements, Unfinished
+from explorer.scenario.methods import METHODS, Comparison, Targets, method_of
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import RootInverseGamma
 from explorer.stats.distributions.normal_gamma import Joint
@@ -46,27 +46,23 @@ class Fit:
         return self.distribution.quantile(np.array([0.05, 1 / 3, 2 / 3, 0.95])).tolist()
 
 
-def fit(scenario: Scenario) -> Fit:
-    floor, ceiling = scenario.model.support
+def fit(said: Judgements) -> Fit:
+    floor, ceiling = said.family.model.support
     for key in (k.LOWEST, k.HIGHEST):
-        if scenario[key] < floor or scenario[key] > ceiling:
-            edge = f"below {number(floor)}" if scenario[key] < floor else f"above {number(ceiling)}"
-            raise InputError(f"{key.subject} is {number(scenario[key])}, but no value can be {edge}.")
-    return _fit_as(scenario, scenario.method.read(scenario), scenario[k.FIT])
+        if said[key] < floor or said[key] > ceiling:
+            edge = f"below {number(floor)}" if said[key] < floor else f"above {number(ceiling)}"
+            raise InputError(f"{key.subject} is {number(said[key])}, but no value can be {edge}.")
+    return _fit_as(said, method_of(said).read(said), said[k.FIT])
 
 
-def fitted_prior(scenario: Scenario) -> Distribution:
-    return fit(scenario).prior
-
-
-def rivals(scenario: Scenario, chosen: Fit) -> dict[str, Fit]:
+def rivals(said: Judgements, chosen: Fit) -> dict[str, Fit]:
     """By the choice's name and best first, where the judgements are enough to tell kinds apart."""
-    if not chosen.targets.can_rank or scenario.model.has_nuisance:
+    if not chosen.targets.can_rank or said.family.model.has_nuisance:
         return {}
-    found = {scenario[k.FIT]: chosen}
-    for name in suited_kinds(scenario).keys() - found.keys():
+    found = {said[k.FIT]: chosen}
+    for name in suited_kinds(said).keys() - found.keys():
         with suppress(InputError):
-            found[name] = _fit_as(scenario, chosen.targets, name)
+            found[name] = _fit_as(said, chosen.targets, name)
     return dict(sorted(found.items(), key=lambda each: (round(squared_error(each[1]), 12), each[0])))
 
 
@@ -74,37 +70,43 @@ def squared_error(found: Fit) -> float:
     return float(np.square(found.targets.misses(found.distribution)).sum())
 
 
-def suited_kinds(scenario: Scenario) -> dict[str, str]:
+def fitted_kinds(family: Family) -> dict[str, str]:
+    """Return the label of each kind of distribution that can be fitted, by its name in a link."""
+    own = family.model.kind.tag
+    return {k.FIT.default if tag == own else tag: kind.label for tag, kind in family.priors.named.items()}
+
+
+def suited_kinds(said: Judgements) -> dict[str, str]:
     """With their labels. One that spills over the parameter's range needs hard limits, as it has to be cut."""
-    priors, (floor, ceiling), (low, high) = scenario.family.priors, scenario.model.support, _limits(scenario)
+    priors, (floor, ceiling), (low, high) = said.family.priors, said.family.model.support, _limits(said)
     suited = {}
-    for name, label in scenario.options(k.FIT).items():
+    for name, label in fitted_kinds(said.family).items():
         kind = priors.named.get(name)
-        if kind and not scenario.asked_scale.is_natural:
+        if kind and not said.scale.is_natural:
             is_suited = kind is named.LOGNORMAL  # the only one that keeps its form on the other scales
         elif kind:
             fits_in = kind is named.UNIFORM or (floor <= kind.line.low and kind.line.high <= ceiling)
-            reaches = kind.line.low <= max(floor, extremes(scenario)[0]) and ceiling <= kind.line.high
+            reaches = kind.line.low <= max(floor, said.extremes[0]) and ceiling <= kind.line.high
             is_suited = reaches and (fits_in or math.isfinite(high - low))
-        if not kind or is_suited or name == scenario[k.FIT]:
+        if not kind or is_suited or name == said[k.FIT]:
             suited[name] = label
     return suited
 
 
-def is_exact(scenario: Scenario) -> bool:
+def is_exact(said: Judgements) -> bool:
     """Whether the fit is the conjugate kind's own, and not one by least squares."""
-    return scenario[k.FIT] == k.FIT.default and not scenario[k.HARD] and not scenario.model.has_nuisance
+    return said[k.FIT] == k.FIT.default and not said[k.HARD] and not said.family.model.has_nuisance
 
 
-def _fit_as(scenario: Scenario, targets: Targets, name: str) -> Fit:
-    priors, scale = scenario.family.priors, scenario.asked_scale
-    if is_exact(scenario.showing(fit=name)):
+def _fit_as(said: Judgements, targets: Targets, name: str) -> Fit:
+    priors, scale = said.family.priors, said.scale
+    if is_exact(said.showing(fit=name)):
         assert issubclass(scale.kind, Elicitable)
         found = targets.solve(scale.kind)
         return Fit(priors.within_limits(priors.model.kind.of(*found.parameters.values())), found, targets)
-    kind = _with_judged_sd(scenario) if priors.model.has_nuisance else priors.named.get(name)
+    kind = _with_judged_sd(said) if priors.model.has_nuisance else priors.named.get(name)
     kind = kind or priors.named[priors.model.kind.tag]
-    (floor, ceiling), (low, high) = priors.model.support, _limits(scenario)
+    (floor, ceiling), (low, high) = priors.model.support, _limits(said)
 
     def build(centre: float, spread: float, tidy: Callable[[float], float] = float) -> Distribution:
         if not kind.permits(values := tuple(map(tidy, kind.placed(centre, spread)))):
@@ -120,29 +122,29 @@ def _fit_as(scenario: Scenario, targets: Targets, name: str) -> Fit:
     )
     prior = build(centre, spread, lambda value: rounded(value, 8, spread=1e3 * spread))
     of_sd = [
-        Comparison(f"Chance of an SD below {number(scenario[key], 6)}", p, float(Joint(prior).sd.cdf(scenario[key])))
+        Comparison(f"Chance of an SD below {number(said[key], 6)}", p, float(Joint(prior).sd.cdf(said[key])))
         for key, p in _SD_CHANCES.items()
         if priors.model.has_nuisance
     ]
     return Fit(prior, scale.view(prior), targets, of_sd)
 
 
-def _limits(scenario: Scenario) -> tuple[float, float]:
+def _limits(said: Judgements) -> tuple[float, float]:
     """The hard ones, on the family's own scale."""
-    if not scenario[k.HARD]:
+    if not said[k.HARD]:
         return -math.inf, math.inf
-    if k.LOWEST not in scenario and k.HIGHEST not in scenario:
+    if k.LOWEST not in said and k.HIGHEST not in said:
         raise Unfinished("Hard limits need a lowest value, a highest, or both.")
-    if (scale := scenario.asked_scale).is_natural:
-        return extremes(scenario)
-    low, high = sorted(rounded(scale.natural_point(max(end, 0)), 12) for end in extremes(scenario))
+    if (scale := said.scale).is_natural:
+        return said.extremes
+    low, high = sorted(rounded(scale.natural_point(max(end, 0)), 12) for end in said.extremes)
     return low, high
 
 
-def _with_judged_sd(scenario: Scenario) -> Named:
+def _with_judged_sd(said: Judgements) -> Named:
     """The SD's judgements give the shape and rate, and so the degrees of freedom of the mean's t."""
-    of_sd = fit_quantiles(RootInverseGamma, zip(_SD_CHANCES.values(), given(scenario, *_SD_CHANCES), strict=True))
-    shape, rate, priors = float(of_sd.shape), float(of_sd.rate), scenario.family.priors
+    of_sd = fit_quantiles(RootInverseGamma, zip(_SD_CHANCES.values(), said.needed(*_SD_CHANCES), strict=True))
+    shape, rate, priors = float(of_sd.shape), float(of_sd.rate), said.family.priors
     return Named(
         priors.model.kind.tag,
         "normal-gamma",
@@ -153,20 +155,25 @@ def _with_judged_sd(scenario: Scenario) -> Named:
     )
 
 
-def methods_begun(scenario: Scenario) -> list[Method]:
-    """Those with any answer given, the chosen one first."""
-    answered: dict[Key[Any], bool] = {k.JUDGED: bool(judged_points(scenario)), k.CHIPS: any(chip_counts(scenario))}
-    begun = (method for method in METHODS.values() if any(answered.get(key, key in scenario) for key in method.answers))
-    return sorted(begun, key=lambda method: method is not scenario.method)
+def is_begun(said: Judgements) -> bool:
+    """Say whether the chosen method has any answer."""
+    answered: dict[Key[Any], bool] = {k.JUDGED: bool(said.points), k.CHIPS: any(said.chips)}
+    return any(answered.get(key, key in said) for key in method_of(said).answers)
 
 
-def keys_read(scenario: Scenario) -> set[str]:
+def by_each_method(said: Judgements) -> list[Judgements]:
+    """Return the judgements with each method chosen that has been begun, starting with the one that is chosen."""
+    others = (said.showing(method=name) for name in METHODS if name != said[k.METHOD])
+    return [each for each in (said, *others) if is_begun(each)]
+
+
+def keys_read(said: Judgements) -> set[str]:
     keys: list[Key[Any]] = [k.ASK, k.METHOD, k.LOWEST, k.HIGHEST, k.HARD, k.FIT, k.SD_LOW, k.SD_HIGH]
-    return {key.name for key in (*keys, *scenario.method.asks, *scenario.method.also_reads)}
+    return {key.name for key in (*keys, *method_of(said).asks, *method_of(said).also_reads)}
 
 
-def as_stated(scenario: Scenario) -> str:
+def as_stated(said: Judgements) -> str:
     """The chosen method's judgements in a sentence, for where they have no fit to stand beside."""
-    keys = [key for key in (k.LOWEST, k.HIGHEST, *scenario.method.answers, k.SD_LOW, k.SD_HIGH) if key in scenario]
-    said = [f"{key.label}: {key.write(scenario[key]).replace(',', ', ')}" for key in keys if key is not k.JUDGED]
-    return f"{'; '.join([*said, *scenario.method.also_said(scenario)])}."
+    keys = [key for key in (k.LOWEST, k.HIGHEST, *method_of(said).answers, k.SD_LOW, k.SD_HIGH) if key in said]
+    answers = [f"{key.label}: {key.write(said[key]).replace(',', ', ')}" for key in keys if key is not k.JUDGED]
+    return f"{'; '.join([*answers, *method_of(said).also_said(said)])}."

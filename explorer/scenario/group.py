@@ -1,21 +1,34 @@
-"""A prior with its data, and what follows from the two."""
+"""One group: its name, its prior with the origin of that, its data, its draft in Elicit, and its planned size."""
 
-import math
-from dataclasses import dataclass
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-import numpy as np
 from propcache.api import cached_property
 
-from explorer.base.errors import InputError
-from explorer.stats import updating
+from explorer.base.errors import InputError, blaming
+from explorer.base.formatting import listed
+from explorer.base.keys import Key, Number
+from explorer.base.row_keys import Limits, NumberRows
+from explorer.families.family import Family
+from explorer.families.form import Form
+from explorer.families.notation import possible
+from explorer.scenario import link_keys as k
+from explorer.scenario.analysis import Analysis
+from explorer.scenario.family_keys import KNOWN, OF_A_GROUP, PRIOR
+from explorer.scenario.given import Given, T, Values, among, apart_from, merged, names
+from explorer.scenario.judgements import Judgements, check_order
+from explorer.scenario.origin import Origin
+from explorer.scenario.panel import Panel
+from explorer.scenario.statement import PriorStatement
+from explorer.scenario.subject import Subject
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.model import AnyModel, Data
-from explorer.stats.predictive import Predictive
-from explorer.stats.scales import Scale
-from explorer.stats.updating import has_closed_form
+from explorer.stats.model import Data
 
-_CLEARLY = 1.92  # in log likelihood: outside the usual 95% interval
+OPENING_PRIOR = "prior"  # its name among the defaults that a link can rely on
+_JUDGEMENTS = names(*k.OF_JUDGEMENTS)
+_PANEL = names(*k.OF_A_PANEL)
+_STUDIES = tuple(key.name for key in k.EARLIER_KEYS)
 
 
 class Share(NamedTuple):
@@ -25,92 +38,236 @@ class Share(NamedTuple):
     data: Data
 
 
-@dataclass(frozen=True, eq=False)
-class Group:
-    model: AnyModel
-    prior: Distribution
-    data: Data
-    found: Distribution | None = None  # the posterior, where it has been worked out already
+@dataclass(frozen=True)
+class Group(Given):
+    """The values are those of the keys in `family_keys.OF_A_GROUP`."""
 
-    def with_prior(self, prior: Distribution) -> "Group":
-        return Group(self.model, prior, self.data)
+    subject: Subject
+    form: Form  # in which its prior is stated
+    values: Values = field(default_factory=dict)
+    origin: Origin | None = None
+    # The defaults with a unit that its link relied on. Any other such value is asked for until it is given.
+    assumed: frozenset[str] = frozenset()
+    # These two are only the second group's.
+    first: "Group | None" = field(default=None, compare=False)
+    follows: bool = False  # Its prior is the first's, until it is given its own.
 
-    def with_data(self, data: Data) -> "Group":
-        return Group(self.model, self.prior, data)
+    def __getitem__(self, key: Key[T]) -> T:
+        assert key.name in OF_A_GROUP, f"{key.name} belongs to the scenario"
+        return self.values.get(key.name, key.default)
+
+    def with_values(self, changes: Values, form: Form | None = None) -> "Group":
+        """Return the group with these changes, unchecked. With a `form`, they state its prior afresh."""
+        values, own_names = self.values, names(*self.form.keys)
+        if form not in (None, self.form) or not changes.keys().isdisjoint(_STUDIES):
+            values = {**self.unedited_studies, **values}  # From now on they are Elicit's own, so they are not lost.
+        values = merged(apart_from(values, own_names) if form else values, changes)
+
+        def is_changed(prior_names: frozenset[str]) -> bool:
+            return bool(form) or among(values, prior_names) != among(self.values, prior_names)
+
+        origin = None if self.origin and is_changed(own_names | names(k.TRUNCATE)) else self.origin
+        follows = self.follows and not is_changed(PRIOR)
+        return Group(
+            self.subject, form or self.form, values, origin, self.assumed - changes.keys(), self.first, follows
+        )
+
+    def beside(self, first: "Group") -> "Group":
+        """Return this group as the second, with whatever it takes from the first."""
+        # A link that gives the first group's known SD cannot leave the second's to the default.
+        second = replace(self, first=first, assumed=self.assumed - (first.values.keys() & KNOWN))
+        if not self.follows:
+            return second
+        values = apart_from(self.values, PRIOR) | among(first.values, PRIOR)
+        return replace(second, form=first.form, values=values, origin=None)
+
+    @property
+    def family(self) -> Family:
+        return self.subject.family
+
+    @property
+    def place(self) -> int:
+        """0 for the first group, and 1 for the second."""
+        return 1 if self.first else 0
+
+    @property
+    def name(self) -> str:
+        name = self[k.GROUP_NAME] or "AB"[self.place]
+        return f"{name} 2" if self.first and name == self.first.name else name
+
+    def lacks(self, key: Key[Any]) -> bool:
+        """As `Scenario.lacks`, for one of the group's own keys."""
+        return key not in self and key.name not in self.assumed
+
+    def natural(self, key: Number) -> float:
+        """Return a value that was given on the asked scale as one of the family's own parameter."""
+        return self.subject.scale.natural_point(self[key])
+
+    # The prior.
+
+    @cached_property
+    def statement(self) -> PriorStatement:
+        if self.first and self.follows:
+            return self.first.statement
+        values = tuple(self[key] for key in self.form.keys)
+        sigma = self.sigma if self[k.ROBUST] or self.form.takes_sigma else 0.0
+        return PriorStatement(
+            self.family.priors, self.form, values, Limits.ends(self[k.TRUNCATE]), self[k.ROBUST], sigma
+        )
+
+    @property
+    def prior(self) -> Distribution:
+        return self.statement.prior
+
+    @property
+    def stated_prior(self) -> Distribution:
+        """The prior without its vague component."""
+        return self.statement.stated
+
+    @property
+    def has_opening_prior(self) -> bool:
+        """Whether its prior is still the one that the app opens with, which nobody has chosen."""
+        return self.form is self.family.priors.offered_forms[0] and PRIOR.isdisjoint(self.values)
+
+    @property
+    def lacks_prior(self) -> bool:
+        """Whether the opening prior is only an example, because no link has relied on it."""
+        owner = self.first if self.first and self.follows else self
+        return self.has_opening_prior and OPENING_PRIOR not in owner.assumed
+
+    @property
+    def rests_on_studies(self) -> bool:
+        """Whether the prior is the prediction from earlier studies."""
+        earlier = self.family.priors.earlier
+        return earlier is not None and self.form is earlier.form
+
+    @cached_property
+    def pins(self) -> list[Distribution]:
+        return [self._unpacked(k.PINS, packed) for packed in self[k.PINS]]
+
+    @property
+    def pin_names(self) -> list[str]:
+        given = dict(enumerate(self[k.PIN_NAMES]))
+        return [given.get(place) or f"Pin {place + 1}" for place in range(len(self.pins))]
+
+    @cached_property
+    def compared(self) -> list[tuple[str, Distribution]]:
+        """The pins by name, and if it is asked for, the conjugate prior that is nearest just now."""
+        found, model = list(zip(self.pin_names, self.pins, strict=True)), self.family.model
+        if self[k.NEAREST] and not model.is_conjugate(self.stated_prior):
+            with suppress(InputError):  # Explore gives the reason.
+                found.append((f"Nearest {model.kind.name.lower()}", model.nearest_conjugate(self.prior)))
+        return found
+
+    # The data.
+
+    @cached_property
+    def entered(self) -> Data:
+        """What is in the boxes, which may not be enough for an update yet."""
+        keys = self.family.data
+        return keys.data([self[key] for key in keys.totals], self[keys.known] if keys.known else 0.0)
+
+    @cached_property
+    def lacking_data(self) -> list[Number]:
+        """What must still be given before the data can update anything."""
+        return [key for key in self.family.data.needed(self.entered.size) if self.lacks(key)]
+
+    @cached_property
+    def data(self) -> Data:
+        """Until the data are whole, there are none."""
+        return self.without_totals if self.lacking_data else self.entered
+
+    @property
+    def without_totals(self) -> Data:
+        return Data(0, 0, known_sd=self.entered.known_sd, known_mean=self.entered.known_mean)
 
     @property
     def observed(self) -> bool:
-        return self.model.observed(self.data)
+        return self.family.model.observed(self.data)
 
     @property
-    def estimate(self) -> float | None:
-        return self.model.estimate(self.data)
+    def described(self) -> str:
+        """The data in words."""
+        return self.subject.describe(self.data)
+
+    @property
+    def has_no_sigma(self) -> bool:
+        """Whether the model has a known SD, and nobody gave it."""
+        key = self.family.data.known_sd
+        return key is not None and key not in self
+
+    @property
+    def sigma(self) -> float:
+        """The known SD, or 0 where there is none to use."""
+        key = self.family.data.known_sd
+        return self[key] if key and not self.lacks(key) else 0.0
 
     @cached_property
+    def history(self) -> list[Data]:
+        """The totals before each of the latest observations, oldest first."""
+        known = self.entered.known_sd or self.entered.known_mean
+        return [self.family.data.data(totals, known) for totals in self[k.HISTORY]]
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return Analysis(self.family.model, self.prior, self.data)
+
+    @property
     def posterior(self) -> Distribution:
-        return self.found or updating.posterior(self.prior, self.model, self.data)
+        return self.analysis.posterior
 
-    def likelihood(self, scale: Scale | None = None) -> Distribution:
-        """Scaled so that `scale.view` of it has area 1. It needs data."""
-        return self.model.scaled_likelihood(self.data, scale.flat if scale else None)
+    # What is in Elicit's boxes, which is not yet the prior.
 
     @cached_property
-    def log_marginal(self) -> float | None:
-        """None under an improper prior, whose constant is arbitrary."""
-        if not self.prior.proper:
-            return None
-        return float(updating.log_evidence(self.prior, self.model, self.data, self.posterior)) if self.observed else 0.0
+    def draft(self) -> Judgements:
+        return Judgements(self.family, among({**self.values, **self.subject.values}, _JUDGEMENTS))
 
     @property
-    def component_evidence(self) -> list[float]:
-        """The log marginal likelihood of each of a mixture's components."""
-        return updating.component_evidence(self.prior, self.model, self.data, self.posterior).tolist()
-
-    def sample_size(self, of: Distribution) -> float | None:
-        """How large a study it is worth; for a mixture, the single distribution with its mean and SD.
-
-        None for any other shape, which does not act like earlier data: its pull depends on where the new ones fall.
-        """
-        if not has_closed_form(of, self.model):
-            return None
-        try:
-            return float(self.model.sample_size(self.model.nearest_conjugate(of), self.data.known))
-        except InputError:  # with all its weight at the two ends, it is like a limit worth nothing
-            return 0.0
+    def unedited_studies(self) -> Values:
+        """Elicit shows the studies of the prior itself, until they are edited there."""
+        if k.EARLIER in self or not self.rests_on_studies:
+            return {}
+        return {name: self[key] for name, key in zip(_STUDIES, self.form.keys, strict=True) if key in self}
 
     @cached_property
-    def ruled_out(self) -> bool:
-        """Whether the data point to where the prior has no weight. Between discrete values, only if clearly so."""
-        if not self.observed or (estimate := self.estimate) is None:
-            return False
-        nearest = np.clip(estimate, *self.prior.allowed.T)
-        if (nearest == estimate).any():
-            return False
-        with np.errstate(all="ignore"):
-            best, at_estimate = (np.max(self.model.log_likelihood(x, self.data)) for x in (nearest, estimate))
-        return not self.prior.has_atoms or bool(at_estimate - best > _CLEARLY)
-
-    def log_factor(self, value: float) -> float:
-        """The log Bayes factor for a single value, against the prior; NaN if it is undefined."""
-        if self.log_marginal is None or not self.observed:
-            return math.nan if self.log_marginal is None else 0.0
-        with np.errstate(all="ignore"):
-            return float(self.model.log_evidence_at(value, self.prior, self.data)) - self.log_marginal
+    def panel(self) -> Panel:
+        return Panel(self.family, among(self.values, _PANEL))
 
     @property
-    def data_share(self) -> float | None:
-        """The estimate's weight in the posterior mean; None where that is not an average of it and a prior mean."""
-        if not self.model.is_conjugate(self.prior) or self.estimate is None:
-            return None
-        of_prior, of_data = self.model.weights(self.prior, self.data)
-        if not math.isfinite(self.posterior.mean):
-            return None
-        if not of_prior and not math.isclose(self.posterior.mean, self.estimate, rel_tol=1e-12):
-            return None  # a prior with no weight can still add to the events
-        return of_data / (of_prior + of_data)
+    def being_edited(self) -> str:
+        """The member of the panel whose judgements are in the boxes, if any."""
+        return self[k.EDITING] if k.EDITING in self and self.panel.has(self[k.EDITING]) else ""
+
+    # The study that is planned.
 
     @property
-    def conflict_tails(self) -> tuple[float, float]:
-        """The prior-predictive probabilities of at least, and of at most, the result."""
-        predictive = Predictive(self.model, self.prior, self.data.size, self.data.known)
-        return float(predictive.at_least(self.data.result)), float(predictive.at_most(self.data.result))
+    def planned_size(self) -> float:
+        """The second group's is the first's until it is given its own. It is NaN if there is none."""
+        return self.first.planned_size if self.first and k.FUTURE not in self else self[k.FUTURE]
+
+    @cached_property
+    def design_prior(self) -> Distribution:
+        return self._unpacked(k.DESIGN, self[k.DESIGN]) if k.DESIGN in self else self.prior
+
+    def check_data_are_whole(self) -> None:
+        if lacking := self.lacking_data:
+            whose = f" for {self.name}" if self.first else ""
+            wanted = listed(f"“{key.label}” ({key.name})" for key in lacking)
+            raise InputError(f"The data{whose} need {wanted}. Give that first.")
+
+    def check(self) -> None:
+        """Raise InputError, with the keys at fault, where values that are each allowed do not go together."""
+        model, sigma = self.family.model, self.family.data.known_sd
+        model.check(self.entered)
+        if sigma and self.form.takes_sigma and not self.statement.sigma:
+            raise InputError("A prior from earlier studies needs the known SD of one measurement.", sigma.name)
+        _ = self.prior, self.design_prior, self.panel.experts, self.pins  # Each checks its own keys.
+        for data in self.history:
+            with blaming(k.HISTORY.name):
+                model.check(data)
+        self.draft.check()
+        check_order(self, k.RANGE_FROM, k.RANGE_TO)
+
+    def _unpacked(self, key: Key[Any], packed: NumberRows | str) -> Distribution:
+        with blaming(key.name):
+            return possible(self.family.priors.unpacked(packed), self.family.model)

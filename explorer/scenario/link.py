@@ -2,30 +2,35 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
-from typing import Any
 from urllib.parse import parse_qsl, quote
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import listed, quoted
+from explorer.base.formatting import quoted
 from explorer.base.keys import Choice
 from explorer.families import FAMILIES
 from explorer.families.family import Family
 from explorer.families.form import Form
-from explorer.scenario.family_keys import keys_of
-from explorer.scenario.link_keys import ANY_SHAPE, CONTRAST, EARLIER_KEYS, GROUP, GROUPS, TRUNCATE
-from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import exchanged, is_seconds, other_name
+from explorer.scenario import link_keys as k
+from explorer.scenario.family_keys import PRIOR, keys_of
+from explorer.scenario.given import Values, among, apart_from, merged, names
+from explorer.scenario.group import OPENING_PRIOR, Group
+from explorer.scenario.link_names import PREFIXES, name_in_link, own_texts, slots_of, why_misplaced
+from explorer.scenario.origin import KINDS, Origin, possible_origins
+from explorer.scenario.scenario import Scenario, SecondGroupError
 
 APP = Choice("app", "App", "beta", {name: family.title for name, family in FAMILIES.items()})
 LONGEST_LINK = 60_000
 ROOM = "room"  # may stand in a page's address, but is no part of its scenario
-_MOST_KEYS = 200
+_ORIGIN = Choice("origin", "Origin", "", KINDS)
+_IN_ORIGIN = "origin_"  # in front of a key whose value in the prior's record is not the one in Elicit
+_IN_A_RECORD = names(*k.OF_JUDGEMENTS, *k.OF_A_PANEL)
+_SAME = "same"  # as the second group's prior
+_MOST_KEYS = 300
 _BESIDE_THE_SCENARIO = 100  # characters that an address may have for its room
 _PLAIN = re.compile("[A-Za-z0-9_.-]*")
 _TOO_LONG = f"A link can have at most {LONGEST_LINK:,} characters and {_MOST_KEYS} keys."
-_ANY_SHAPE = {"drawn", "points", "prior", "quantiles", *(key.name for key in ANY_SHAPE)}
 _ADDED_BY_OTHER_SITES = ("utm_", "fbclid", "gclid")
 
 
@@ -44,7 +49,7 @@ class Reading:
 
 
 def read(link: str) -> Reading:
-    """From a whole URL or just its query."""
+    """Read a whole URL, or just its query."""
     written = _query_of(link)
     if len(written) > LONGEST_LINK + _BESIDE_THE_SCENARIO or written.count("&") > _MOST_KEYS:
         return Reading(start(), [InputError(_TOO_LONG)])
@@ -56,22 +61,66 @@ def read(link: str) -> Reading:
         elif name != ROOM and not name.startswith(_ADDED_BY_OTHER_SITES):
             texts[name] = text
 
-    try:
-        family = FAMILIES[APP.read(texts.pop("app", APP.default))]
-    except InputError as error:
-        problems.append(error)
-        family = FAMILIES[APP.default]
-    b_form = None
-    try:
-        if GROUPS.read(texts.pop(GROUPS.name, GROUPS.default)) != GROUPS.default:
-            if not family.contrasts:
-                raise InputError(f"The {family.name} app has only one group.")
-            b_form = _form_of(family, exchanged(texts))
-    except InputError as error:
-        problems.append(error)
-    reading = edit(Scenario(family, _form_of(family, texts), {}, b_form), texts)
+    def chosen(key: Choice) -> str:
+        try:
+            return key.read(texts.pop(key.name, key.default))
+        except InputError as error:
+            problems.append(error)
+            return key.default
+
+    family, count = FAMILIES[chosen(APP)], int(chosen(k.GROUPS))
+    if count > 1 and not family.contrasts:
+        problems.append(InputError(f"The {family.name} app has only one group."))
+        count = 1
+    reading = _read_texts(family, count, texts)
     reading.problems[:0] = problems
     return reading if fits(reading.scenario) else Reading(start(), [InputError(_TOO_LONG)])
+
+
+def _read_texts(family: Family, count: int, texts: dict[str, str]) -> Reading:
+    sigma = family.data.known_sd
+    if count == 2 and sigma and sigma.name in texts:
+        texts.setdefault(name_in_link(1, sigma.name), texts[sigma.name])
+    follows = count == 2 and texts.get(name_in_link(1, OPENING_PRIOR)) == _SAME
+    if follows:
+        texts[name_in_link(1, OPENING_PRIOR)] = ""
+
+    # A key with a unit that is left out has its default, and one that is empty is still to be given.
+    defaults = names(*family.data.with_units, *k.PRECISION_PRIOR) | {OPENING_PRIOR}
+    in_link = [{name_in_link(place, name): name for name in defaults} for place in range(count)]
+    blanks = {name for each in in_link for name in each if name in texts and not texts[name].strip()}
+    origins = tuple(prefix + _ORIGIN.name for prefix in PREFIXES[:count])
+    values = {name: text for name, text in apart_from(texts, blanks).items() if not name.startswith(origins)}
+    blank = Scenario.blank(family, *(_form_of(family, own_texts(values, place)) for place in range(count)))
+    for group, own in zip(blank.groups, in_link, strict=True):
+        blank = blank.with_group(replace(group, assumed=frozenset(apart_from(own, blanks).values())))
+
+    reading = edit(blank, values)
+    groups = []
+    for group in reading.scenario.groups:
+        try:
+            group = replace(group, origin=_origin(group, own_texts(texts, group.place)))
+        except InputError as error:
+            reading.problems.append(error)
+        if group.first and group.has_opening_prior:
+            group = replace(group, follows=follows or group.first.has_opening_prior)
+        groups.append(group)
+    reading.scenario = Scenario.of(reading.scenario.subject, groups, reading.scenario.settings)
+    return reading
+
+
+def _origin(group: Group, texts: Mapping[str, str]) -> Origin | None:
+    """A link that names no origin has whichever of Elicit's contents give its prior."""
+    if _ORIGIN.name not in texts:
+        candidates = () if group.has_opening_prior else possible_origins(group.draft, group.panel)
+        return next((origin for origin in candidates if origin.gives(group.stated_prior)), None)
+    drafted = Origin.of(_ORIGIN.read(texts[_ORIGIN.name]), group.draft, group.panel)
+    differences = {
+        name: key.read(texts[_IN_ORIGIN + name]) if texts[_IN_ORIGIN + name] else None
+        for name, key in among(keys_of(group.family), _IN_A_RECORD).items()
+        if _IN_ORIGIN + name in texts
+    }
+    return Origin(drafted.kind, replace(drafted.record, values=merged(drafted.record.values, differences)))
 
 
 def parse(link: str) -> Scenario:
@@ -79,8 +128,14 @@ def parse(link: str) -> Scenario:
     return read(link).strict()
 
 
+def with_defaults_of(link: str, scenario: Scenario) -> Scenario:
+    """Return a scenario that was made from this link, with the defaults for whatever the link left out."""
+    given = pairs(link)
+    return parse(query({name: text for name, text in texts_of(scenario).items() if text or name in given}))
+
+
 def pairs(text: str) -> dict[str, str]:
-    """A link's keys and values as written, unchecked."""
+    """Return a link's keys and values as they are written, unchecked."""
     return dict(_pairs(_query_of(text)))
 
 
@@ -89,87 +144,114 @@ def query(texts: Mapping[str, str]) -> str:
 
 
 def start(app: str = APP.default) -> Scenario:
-    family = FAMILIES[app]
-    return Scenario(family, family.priors.offered_forms[0], {})
+    return Scenario.blank(FAMILIES[app])
 
 
-def edit(before: Scenario, texts: Mapping[str, str]) -> Reading:
-    """Apply written values. Each one that is refused leaves its key as it was."""
-    reading = Reading(before)
+def edit(before: Scenario, texts: Mapping[str, str | None]) -> Reading:
+    """Apply written values, of which None takes one out. Each one that is refused leaves its key as it was."""
+    reading, slots = Reading(before), slots_of(before)
     changes = {}
     for name, text in texts.items():
-        if name not in before.keys:
-            reading.problems.append(InputError(_misplaced(name, before)))
+        if name not in slots:
+            reading.problems.append(InputError(why_misplaced(name, before)))
             continue
         try:
-            changes[name] = before.keys[name].read(text)
+            changes[name] = None if text is None else slots[name].named.read(text)
         except InputError as error:
             reading.problems.append(error)
-            reading.refused[name] = text
+            reading.refused[name] = text or ""
     while True:
         try:
-            reading.scenario = checked(replace(before, values={**before.values, **changes}))
-        except InputError as error:
-            if (
-                not error.keys
-                or not reading.refused.keys() >= {key for key in error.keys if not key.endswith(TRUNCATE.name)}
-                or not reading.refused
-            ):
-                reading.problems.append(error)
-            at_fault = _at_fault(changes, error)
-            if fallback := _without_lost_prior(before, error):
-                changes = {name: value for name, value in changes.items() if name not in error.keys}
-                reading.scenario = before = fallback
-            elif not at_fault:
-                return reading
-            else:
-                for name in at_fault:
-                    reading.refused[name] = texts[name]
-                    del changes[name]
-        else:
+            reading.scenario = _with_values(before, changes).checked()
             return reading
+        except InputError as error:
+            place = int(isinstance(error, SecondGroupError))
+            error.keys = tuple(name_in_link(place, name) for name in error.keys)
+            limits = name_in_link(place, k.TRUNCATE.name)
+            is_said_already = reading.refused and error.keys and reading.refused.keys() >= {*error.keys} - {limits}
+            if not is_said_already:
+                reading.problems.append(error)
+            if _has_lost_its_prior(before.groups[place], error):
+                changes = apart_from(changes, error.keys)
+                reading.scenario = before = before.with_values({}, before.family.priors.offered_forms[0], place)
+                continue
+            # Where a prior and its limits clash, the limits give way first.
+            named = among(changes, error.keys)
+            at_fault = [*(among(named, {limits}) or named or changes)]
+        if not at_fault:
+            return reading
+        for name in at_fault:
+            reading.refused[name] = texts[name] or ""
+            del changes[name]
 
 
-def checked(scenario: Scenario) -> Scenario:
-    """Validated, and without its empty texts and lists, which say nothing."""
-    said = {name: value for name, value in scenario.values.items() if value not in ("", ())}
-    scenario = replace(scenario, values=said)
-    scenario.check()
+def changed(scenario: Scenario, values: Values) -> Scenario:
+    """Return the scenario with values that go by their names in a link, and are held to the limits of typed ones."""
+    slots = slots_of(scenario)
+    return edit(scenario, {name: slots[name].key.write(value) for name, value in values.items()}).strict()
+
+
+def _with_values(scenario: Scenario, values: Values) -> Scenario:
+    slots = slots_of(scenario)
+    for place in range(len(scenario.groups)):
+        own = {slots[name].key.name: value for name, value in values.items() if (slots[name].place or 0) == place}
+        scenario = scenario.with_values(own, place=place)
     return scenario
 
 
-def changed(scenario: Scenario, changes: Mapping[str, Any], form: Form | None = None) -> Scenario:
-    """With computed values, held to the same limits as typed ones. None takes a key out of the link."""
-    dropped = _prior_names(scenario) if form else set()
-    form = form or scenario.form
-    if scenario.rests_on_studies and form is not scenario.form:  # they go back to Elicit, so that they are not lost
-        kept = {key.name: scenario[own] for key, own in zip(EARLIER_KEYS, scenario.form.keys, strict=True)}
-        changes = {**kept, **changes}
-    keys = keys_of(scenario.family, form, scenario.b_form)
-    values = {name: value for name, value in scenario.values.items() if name not in dropped and name not in changes}
-    for name, value in changes.items():
-        if value is not None and (text := keys[name].write(value)):
-            values[name] = keys[name].read(text)
-    return checked(replace(scenario, form=form, values=values))
+def _has_lost_its_prior(group: Group, error: InputError) -> bool:
+    """Say whether the group's form is still to be filled in, and has no defaults that will do."""
+    if group.values or not any(name_in_link(group.place, key.name) in error.keys for key in group.form.keys):
+        return False
+    with suppress(InputError):
+        return not group.prior
+    return True
 
 
 def write(scenario: Scenario, leave_out: Iterable[str] = ()) -> str:
-    """What was given, even where it equals the default; and the prior's keys, if only they can say its form."""
-    keys, given = scenario.keys, scenario.values.keys() - leave_out
-    given |= _form_names(scenario, given)
-    if scenario.b_form:
-        given |= set(map(other_name, _form_names(scenario.b, set(map(other_name, given)))))
-    texts = {name: keys[name].write(scenario[keys[name]]) for name in filter(given.__contains__, keys)}
-    return query({APP.name: scenario.family.name, **({GROUPS.name: "2"} if scenario.b_form else {}), **texts})
+    return query(apart_from(texts_of(scenario), {*leave_out}))
 
 
-def _form_names(scenario: Scenario, given: set[str]) -> set[str]:
-    is_plain = not scenario.form.start and _form_of(scenario.family, dict.fromkeys(given, "")) is scenario.form
-    return set() if is_plain else _prior_names(scenario)
+def texts_of(scenario: Scenario) -> dict[str, str]:
+    """Return what was given, even where it equals the default, by name and in order."""
+    slots, shared = slots_of(scenario), {**scenario.subject.values, **scenario.settings}
+    texts = {name: slots[name].key.write(value) for name, value in among(shared, slots).items()}
+    for group in scenario.groups:
+        texts |= _group_texts(scenario, group)
+    opening = {APP.name: scenario.family.name} | ({k.GROUPS.name: "2"} if scenario.has_two_groups else {})
+    return opening | dict.fromkeys(filter(texts.__contains__, slots), "") | texts
+
+
+def _group_texts(scenario: Scenario, group: Group) -> dict[str, str]:
+    keys, own = keys_of(group.family, group.form), set(group.values)
+    if group.form.start or _form_of(group.family, dict.fromkeys(own, "")) is not group.form:
+        own |= names(*group.form.keys)  # Only its keys can say which form the prior is in.
+    texts = {name: keys[name].write(group[keys[name]]) for name in own if not (group.follows and name in PRIOR)}
+    blanks = scenario.defaults_needed(group) - group.assumed
+    if group.first and group.has_no_sigma and not group.first.has_no_sigma:
+        blanks |= names(group.family.data.known_sd)  # If it were left out, it would be the first group's.
+    if group.follows:
+        blanks.discard(OPENING_PRIOR)
+        texts |= {} if group.has_opening_prior else {OPENING_PRIOR: _SAME}
+    texts |= dict.fromkeys(sorted(blanks), "")
+    found = {name_in_link(group.place, name): text for name, text in texts.items()}
+    return found | {PREFIXES[group.place] + name: text for name, text in _origin_texts(group).items()}
+
+
+def _origin_texts(group: Group) -> dict[str, str]:
+    """Only what differs from Elicit's boxes is written, since a panel's record can be long."""
+    if not group.origin:
+        return {}
+    record, drafted = group.origin.record, Origin.of(group.origin.kind, group.draft, group.panel).record
+    return {_ORIGIN.name: group.origin.kind} | {
+        _IN_ORIGIN + name: key.write(record[key]) if key in record else ""
+        for name, key in among(keys_of(group.family), _IN_A_RECORD).items()
+        if record.get(key) != drafted.get(key)
+    }
 
 
 def fits(scenario: Scenario) -> bool:
-    """Whether its link can be read again."""
+    """Say whether its link can be read again."""
     return len(write(scenario)) <= LONGEST_LINK
 
 
@@ -192,44 +274,3 @@ def _form_of(family: Family, texts: Mapping[str, str]) -> Form:
         return sum(1 + key.suits(texts[key.name]) / 9 for key in form.keys if key.name in texts)
 
     return max(family.priors.forms.values(), key=votes)
-
-
-def _at_fault(changes: Mapping[str, Any], error: InputError) -> list[str]:
-    """Where a prior and its limits clash, the limits give way first."""
-    named = [name for name in changes if name in error.keys]
-    return [name for name in named if name.endswith(TRUNCATE.name)] or named or list(changes)
-
-
-def _prior_names(scenario: Scenario) -> set[str]:
-    return {key.name for key in scenario.form.keys}
-
-
-def _without_lost_prior(blank: Scenario, error: InputError) -> Scenario | None:
-    """With the opening form, for a group whose form is still to be filled in and has no defaults that will do."""
-    first = blank.family.priors.offered_forms[0]
-    for field_name, each in zip(("form", "b_form"), blank.both if blank.b_form else [blank], strict=False):
-        at_fault = set(map(other_name, error.keys) if each.is_exchanged else error.keys)
-        try:
-            _ = not blank.values and at_fault & _prior_names(each) and each.prior
-        except InputError:
-            return replace(blank, **{field_name: first})  # type: ignore[arg-type]
-    return None
-
-
-def _misplaced(name: str, scenario: Scenario) -> str:
-    family, form = scenario.family, scenario.form
-    if scenario.b_form and is_seconds(name):
-        return f"Group B: {_misplaced(other_name(name), scenario.b)}"
-    if family.contrasts and (is_seconds(name) or name in (CONTRAST.name, GROUP.name)):
-        return f"{name} is for two groups. Add groups=2."
-    ways = dict.fromkeys(" with ".join(key.name for key in other.keys) for other in family.priors.forms.values())
-    if name in family.priors.key_names:
-        given = listed(key.name for key in form.keys)
-        return f"{name} cannot be combined with {given}. State the prior as {listed(ways, 'or')}."
-    if family.model.has_nuisance and name in _ANY_SHAPE:
-        return f"{name} needs a known SD (app={family.twin}): here one prior covers the mean and the SD together."
-    known = {*keys_of(family, form), *family.priors.key_names}
-    near = get_close_matches(name[:40], sorted(known), 1, 0.75)
-    data = listed(key.name for key in family.data.stated)
-    hint = f"Did you mean {near[0]}?" if near else f"Its prior is {listed(ways, 'or')}; its data are {data}."
-    return f"{quoted(name)} is not a key of the {family.name} app. {hint}"

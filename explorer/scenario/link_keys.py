@@ -199,6 +199,7 @@ WIDTH = Number("width", "Wanted width", NOT_GIVEN, 1e-15, 1e15)
 DESIGN = _whole_prior("design", "Design prior")
 
 NAME = Text("name", "Parameter's name", "", 80)
+NAME_OF = Choice("name_of", "The name is of the", "", {})  # where that is not the asked scale
 RESULTS = Text("results", "Results are called", "", 30)
 SIZES = Text("sizes", "Units are called", "", 30)
 RATIONALE = Text("rationale", "Your rationale", "", 10_000, lines=True)
@@ -221,6 +222,8 @@ REPORT = {
     }.items()
 }
 
+WORKED_ON = Text("worked_on", "Questions worked on", "", 200)  # names from REPORT, with semicolons between
+
 LESSON = Text("lesson", "Lesson", "", 60)
 STEP = Number("step", "Step", 1, 1, 9999, whole=True)  # in the calibration exercise, which set of quantities
 ANSWERED = _any_value("answer", "Answer")
@@ -230,7 +233,8 @@ SAMPLER_VIEW = {"gibbs": "Gibbs"}  # with the next keys, only in a family that h
 PRECISION_SHAPE = Number("precision_shape", "Precision prior shape", 1, 0, 1e6, slider=(0, 10, 0.1))
 PRECISION_RATE = Number("precision_rate", "Precision prior rate", 1, 0, 1e15, slider=(0, 10, 0.1))
 DRAWS = Number("draws", "Draws", 12, 0, MOST_DRAWS, whole=True, slider=(0, 200, 1))
-SAMPLER = (PRECISION_SHAPE, PRECISION_RATE, DRAWS)
+PRECISION_PRIOR = (PRECISION_SHAPE, PRECISION_RATE)
+SAMPLER = (*PRECISION_PRIOR, DRAWS)
 
 SUPPOSE_SD = Number("suppose_sd", "Supposed SD", NOT_GIVEN, 1e-15, 1e15, slider=(0.1, 10, 0.1))
 SD_LOW = Number("sd_low", "Lowest SD", NOT_GIVEN, 1e-15, 1e15)
@@ -242,28 +246,37 @@ JUDGEMENTS: tuple[Key[Any], ...] = (
     *(LOWEST, HIGHEST, JUDGED_MEAN, JUDGED_SD, LIKELY, BOUND, LOWER, UPPER),
     *(JUDGED, CHIPS, BINS),
 )
-# Beside its prior and data.
-_ELICITED: tuple[Key[Any], ...] = (
-    *(METHOD, HARD, FIT),
-    *JUDGEMENTS,
-    *(SURE, MODE_SURE, INTERVAL_SURE, SIDE, AGREED),
-    *(EXPERTS, EXPERT_NAMES, EXPERT_JUDGEMENTS, CONSENSUS, EDITING, DRAFT, HIDE_EXPERTS),
-)
-OF_A_GROUP: tuple[Key[Any], ...] = (
-    *(ROBUST, TRUNCATE, SPAN, GRID, HISTORY, TRUTH, SUPPOSE, FUTURE, DESIGN, GROUP_NAME),
+ONES_OWN: tuple[Key[Any], ...] = (HARD, *JUDGEMENTS, SURE, MODE_SURE, INTERVAL_SURE, SIDE, SD_LOW, SD_HIGH, AGREED)
+
+# The part of a scenario that each key belongs to. The rest are of its question and its display.
+OF_THE_SUBJECT: tuple[Key[Any], ...] = (ASK, NAME, NAME_OF, RESULTS, SIZES)
+OF_JUDGEMENTS: tuple[Key[Any], ...] = (ASK, METHOD, FIT, *ONES_OWN)
+OF_A_PANEL: tuple[Key[Any], ...] = (EXPERTS, EXPERT_NAMES, EXPERT_JUDGEMENTS, CONSENSUS)
+OF_A_GROUP: tuple[Key[Any], ...] = (  # beside its prior and data
+    *(GROUP_NAME, RATIONALE, SPAN, GRID, PINS, PIN_NAMES, NEAREST),
+    *(RANGE, RANGE_FROM, RANGE_TO, QUANTILE, NULL, NULL_WEIGHT),
+    *(TRUTH, SKIP, SUPPOSE, SUPPOSE_SD, FUTURE, DESIGN),
     *EARLIER_KEYS,
-    *_ELICITED,
+    *ONES_OWN,
+    *OF_A_PANEL,
+    *(METHOD, FIT, EDITING, DRAFT, HIDE_EXPERTS),
 )
+
+# In the order in which they are written.
 SHARED: tuple[Key[Any], ...] = (
     *(POSTERIOR, VIEW, LIMIT, ROBUST, TRUNCATE, SPAN, GRID, MASS, INTERVAL, SHADE, ZOOM, SCALE),
     *(RANGE, RANGE_FROM, RANGE_TO, QUANTILE, NULL, NULL_WEIGHT, PINS, PIN_NAMES, NEAREST),
     *(HISTORY, OBSERVATION, TRUTH, SEED, SKIP),
     *(SOURCE, *EARLIER_KEYS),
-    *(ASK, *_ELICITED),
+    *(ASK, METHOD, HARD, FIT),
+    *JUDGEMENTS,
+    *(SURE, MODE_SURE, INTERVAL_SURE, SIDE, AGREED),
+    *OF_A_PANEL,
+    *(EDITING, DRAFT, HIDE_EXPERTS),
     *(QUESTION, SUPPOSE, FUTURE, RESULT_RANGE, THRESHOLD, DIRECTION, CERTAINTY, CURVE, START),
     *(ASSURANCE, POWER, WIDTH, WIDTH_AT, DESIGN),
     *UNKNOWN_SD,
-    *(GROUP_NAME, NAME, RESULTS, SIZES, RATIONALE),
+    *(GROUP_NAME, NAME, NAME_OF, RESULTS, SIZES, RATIONALE),
     *REPORT.values(),
-    *(LESSON, STEP, ANSWER),
+    *(WORKED_ON, LESSON, STEP, ANSWER),
 )

@@ -1,11 +1,9 @@
 """The elicitation methods. Each record gives its link name, controls, fit, marks on the chart, and words."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -14,21 +12,11 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import number, percent
 from explorer.base.keys import Key, Number
 from explorer.scenario import link_keys as k
-from explorer.scenario.judgements import (
-    Unfinished,
-    check_within_extremes,
-    chip_counts,
-    chip_edges,
-    given,
-    judged_points,
-)
+from explorer.scenario.judgements import Judgements, Unfinished
 from explorer.stats import elicit
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.parametric import Elicitable
 from explorer.stats.numerics.arrays import Array
-
-if TYPE_CHECKING:  # a scenario's keys list these methods
-    from explorer.scenario.scenario import Scenario
 
 
 @dataclass(frozen=True)
@@ -60,9 +48,9 @@ class Method:
     hint: str
     asks: tuple[Key[Any], ...]  # its controls, in order
     answers: tuple[Key[Any], ...]  # which only the expert can give
-    read: Callable[[Scenario], Targets]
+    read: Callable[[Judgements], Targets]
     also_reads: tuple[Key[Any], ...] = ()
-    also_said: Callable[[Scenario], list[str]] = lambda scenario: []  # beyond its answers' labels and values
+    also_said: Callable[[Judgements], list[str]] = lambda said: []  # beyond its answers' labels and values
     sure: Number | None = None
     principles: tuple[str, str] = ("", "")  # what settles a conjugate fit, and any other, where the answers do not
 
@@ -81,13 +69,13 @@ def _through(points: list[elicit.Point], solve: Callable[[type[Elicitable]], Eli
     )
 
 
-def _read_quantiles(scenario: Scenario) -> Targets:
-    points = judged_points(scenario)
+def _read_quantiles(said: Judgements) -> Targets:
+    points = said.points
     values = [x for _, x in points]
-    check_within_extremes(scenario, *values)
+    said.check_within_extremes(*values)
     if len(points) < 2:
         raise Unfinished("A fit needs the values for at least two chances.")
-    elicit.checked_points(scenario.model.support, points)
+    elicit.checked_points(said.family.model.support, points)
     return _through(points, lambda kind: elicit.fit_quantiles(kind, points), marked=values)
 
 
@@ -99,16 +87,16 @@ _QUANTILES = Method(
     asks=(k.JUDGED,),
     answers=(k.JUDGED,),
     read=_read_quantiles,
-    also_said=lambda scenario: [f"{percent(p)} below {number(x, 6)}" for p, x in judged_points(scenario)],
+    also_said=lambda said: [f"{percent(p)} below {number(x, 6)}" for p, x in said.points],
 )
 
 
-def _read_mode(scenario: Scenario) -> Targets:
-    likely, bound = given(scenario, k.LIKELY, k.BOUND)
-    sure, side = scenario.sureness(k.MODE_SURE), scenario[k.SIDE]
+def _read_mode(said: Judgements) -> Targets:
+    likely, bound = said.needed(k.LIKELY, k.BOUND)
+    sure, side = said.sureness(k.MODE_SURE), said[k.SIDE]
     is_below, reach = side == "below", abs(bound - likely)
     below = sure if is_below else 1 - sure
-    check_within_extremes(scenario, likely, bound)
+    said.check_within_extremes(likely, bound)
 
     def misses(fitted: Distribution) -> Array:
         left, right = fitted.logpdf(likely + reach * np.array([-1e-4, 1e-4]))
@@ -125,14 +113,14 @@ def _read_mode(scenario: Scenario) -> Targets:
     return Targets(
         lambda kind: elicit.fit_mode(kind, likely, bound, below),
         misses,
-        _inside(scenario, likely - reach / 2, likely + reach / 2),
+        _inside(said, likely - reach / 2, likely + reach / 2),
         compare,
         shaded=(-math.inf, bound) if is_below else (bound, math.inf),
     )
 
 
-def _inside(scenario: Scenario, low: float, high: float) -> tuple[float, float]:
-    floor, ceiling = scenario.model.support
+def _inside(said: Judgements, low: float, high: float) -> tuple[float, float]:
+    floor, ceiling = said.family.model.support
     low, high = max(low, floor), min(high, ceiling)
     return low + (high - low) / 10, high - (high - low) / 10
 
@@ -146,16 +134,14 @@ _MODE = Method(
     answers=(k.LIKELY, k.BOUND),
     read=_read_mode,
     also_reads=(k.SURE,),
-    also_said=lambda scenario: [
-        f"{percent(scenario.sureness(k.MODE_SURE))} sure that it is {scenario[k.SIDE]} that value"
-    ],
+    also_said=lambda said: [f"{percent(said.sureness(k.MODE_SURE))} sure that it is {said[k.SIDE]} that value"],
     sure=k.MODE_SURE,
 )
 
 
-def _read_interval(scenario: Scenario) -> Targets:
-    (low, high), sure = given(scenario, k.LOWER, k.UPPER), scenario.sureness(k.INTERVAL_SURE)
-    check_within_extremes(scenario, low, high)
+def _read_interval(said: Judgements) -> Targets:
+    (low, high), sure = said.needed(k.LOWER, k.UPPER), said.sureness(k.INTERVAL_SURE)
+    said.check_within_extremes(low, high)
     if low >= high:
         raise InputError(f"The interval must run upwards, not from {number(low)} to {number(high)}.")
 
@@ -168,7 +154,7 @@ def _read_interval(scenario: Scenario) -> Targets:
     return Targets(
         lambda kind: elicit.fit_interval(kind, low, high, sure),
         misses,
-        _inside(scenario, low, high),
+        _inside(said, low, high),
         lambda fitted: [Comparison(what, sure, fitted.between(low, high))],
         shaded=(low, high),
     )
@@ -183,19 +169,19 @@ _INTERVAL = Method(
     answers=(k.LOWER, k.UPPER),
     read=_read_interval,
     also_reads=(k.SURE,),
-    also_said=lambda scenario: [f"{percent(scenario.sureness(k.INTERVAL_SURE))} sure"],
+    also_said=lambda said: [f"{percent(said.sureness(k.INTERVAL_SURE))} sure"],
     sure=k.INTERVAL_SURE,
     principles=("by maximum entropy", "with equal chances either side"),
 )
 
 
-def _read_moments(scenario: Scenario) -> Targets:
-    mean, sd = given(scenario, k.JUDGED_MEAN, k.JUDGED_SD)
-    check_within_extremes(scenario, mean)
+def _read_moments(said: Judgements) -> Targets:
+    mean, sd = said.needed(k.JUDGED_MEAN, k.JUDGED_SD)
+    said.check_within_extremes(mean)
     return Targets(
         lambda kind: kind.from_moments(mean, sd),
         lambda fitted: np.array([(fitted.mean - mean) / sd, np.log(fitted.sd / sd)]),
-        _inside(scenario, mean - sd, mean + sd),
+        _inside(said, mean - sd, mean + sd),
         lambda fitted: [
             Comparison("Mean", mean, float(fitted.mean), probability=False),
             Comparison("SD", sd, float(fitted.sd), probability=False),
@@ -214,8 +200,8 @@ _MOMENTS = Method(
 )
 
 
-def _read_chips(scenario: Scenario) -> Targets:
-    edges, chips = chip_edges(scenario), chip_counts(scenario)
+def _read_chips(said: Judgements) -> Targets:
+    edges, chips = said.bin_edges, said.chips
     if np.count_nonzero(chips) < 3:
         raise Unfinished("A fit needs chips in at least three bins, to show both a centre and a spread.")
     points = [(p, x) for p, x in elicit.chip_points(edges, chips) if 0 < p < 1]
@@ -234,3 +220,7 @@ _ROULETTE = Method(
 )
 
 METHODS = {method.name: method for method in (_QUANTILES, _MODE, _INTERVAL, _MOMENTS, _ROULETTE)}
+
+
+def method_of(said: Judgements) -> Method:
+    return METHODS[said[k.METHOD]]

@@ -3,7 +3,7 @@
 import math
 
 from explorer.scenario import link_keys as k
-from explorer.scenario.group import Group
+from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.hypotheses import Odds, point_odds, range_odds
@@ -19,19 +19,19 @@ def range_ends(scenario: Scenario, shown: Distribution) -> tuple[float, float]:
     return low, high
 
 
-def of_range(scenario: Scenario, group: Group) -> Odds:
-    prior = scenario.scale.view(group.prior)
-    posterior = scenario.scale.view(group.posterior) if group.observed else prior
+def of_range(scenario: Scenario, analysis: Analysis) -> Odds:
+    prior = scenario.scale.view(analysis.prior)
+    posterior = scenario.scale.view(analysis.posterior) if analysis.observed else prior
     return range_odds(prior, posterior, *range_ends(scenario, prior))
 
 
-def of_value(scenario: Scenario, group: Group) -> Odds:
-    return point_odds(group.log_factor(scenario.tested), scenario[k.NULL_WEIGHT])
+def of_value(scenario: Scenario, analysis: Analysis) -> Odds:
+    return point_odds(analysis.log_factor(scenario.tested), scenario[k.NULL_WEIGHT])
 
 
-def why_no_factor(group: Group) -> str:
-    if not group.prior.proper:
+def why_no_factor(analysis: Analysis) -> str:
+    if not analysis.prior.proper:
         return "the prior is improper, so its height is arbitrary"
-    if not group.posterior.proper:
-        return "the prior gives these data no chance" if group.prior.has_atoms else "the posterior is improper"
+    if not analysis.posterior.proper:
+        return "the prior gives these data no chance" if analysis.prior.has_atoms else "the posterior is improper"
     return "the prior is already certain"

@@ -1,12 +1,12 @@
 """The scale of a problem: a prior to start from, and how far its sliders should reach."""
 
 from contextlib import suppress
+from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number, rounded
-from explorer.base.keys import Number
+from explorer.base.keys import Key, Number
 from explorer.families.form import Form, Values
-from explorer.scenario import judgements, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
@@ -19,9 +19,9 @@ _PLACES = ("mode", "mean", "sample_mean")  # keys that are values of the paramet
 
 def natural_range(scenario: Scenario) -> tuple[float, float] | None:
     """The extremes, as values of the family's own parameter. An SD of 0 is taken as a small one."""
-    if not judgements.has_extremes(scenario):
+    if not scenario.group.draft.has_extremes:
         return None
-    (low, high), scale = judgements.extremes(scenario), scenario.asked_scale
+    (low, high), scale = scenario.group.draft.extremes, scenario.subject.scale
     floor, ceiling = scale.kind.support
     low, high = max(low, high / 10 if scale.falling and low <= 0 else floor), min(high, ceiling)
     if low >= high:
@@ -30,25 +30,40 @@ def natural_range(scenario: Scenario) -> tuple[float, float] | None:
     return low, high
 
 
+def own_scale(scenario: Scenario) -> tuple[float, float]:
+    """Return a typical value and SD in the user's own units, from her extremes or else from her data."""
+    group = scenario.group
+    if ends := natural_range(scenario):
+        centre, sd = sum(ends) / 2, (ends[1] - ends[0]) / 4
+    elif group.observed and (likelihood := group.analysis.likelihood()).proper:
+        centre, sd = scenario.model.centre(likelihood), group.data.known_sd or group.data.sample_sd
+    else:
+        raise InputError(
+            "What is weakly informative depends on your units. Give your data first, or the plausible extremes in "
+            "Elicit."
+        )
+    return rounded(centre, 2, spread=10 * sd), sd
+
+
 def starting_broadly(scenario: Scenario) -> Scenario:
     """With a prior across the extremes, in round numbers and the app's opening form."""
-    (low, high), (floor, ceiling) = judgements.extremes(scenario), scenario.asked_scale.kind.support
+    (low, high), (floor, ceiling) = scenario.group.draft.extremes, scenario.subject.scale.kind.support
     if low < floor or high > ceiling:
         allowed = f"from {number(floor)} to {number(ceiling)}" if ceiling < float("inf") else f"above {number(floor)}"
         raise InputError(
-            f"The {scenario.asked_name} is {allowed}, so its range cannot be {number(low)} to {number(high)}."
+            f"The {scenario.subject.quantity} is {allowed}, so its range cannot be {number(low)} to {number(high)}."
         )
     form = scenario.family.priors.offered_forms[0]
     values = form.express(_across(scenario, low, high))
     assert values
     stated = in_round_numbers(form, values, 2, high - low)
-    return link.changed(scenario, {k.TRUNCATE.name: None, k.ROBUST.name: None, **stated}, form)
+    return scenario.changed({**stated, k.TRUNCATE: None, k.ROBUST: None}, form)
 
 
-def in_round_numbers(form: Form, values: Values, digits: int, spread: float) -> dict[str, float]:
-    """By key. A value of the parameter keeps the digits that resolve the `spread`."""
+def in_round_numbers(form: Form, values: Values, digits: int, spread: float) -> dict[Key[Any], float]:
+    """A value of the parameter keeps the digits that resolve the `spread`."""
     return {
-        key.name: rounded(float(value), digits, spread=spread if key.name in _PLACES else None)
+        key: rounded(float(value), digits, spread=spread if key.name in _PLACES else None)
         for key, value in zip(form.keys, values, strict=True)
     }
 
@@ -61,22 +76,24 @@ def reach(scenario: Scenario, key: Number) -> tuple[float, float] | None:
         return _around(scenario, key) if key.name in _PLACES and key.low < 0 else None
     if key.name in _PLACES:
         return ends
-    if key not in scenario.form.keys:
+    if key not in scenario.group.form.keys:
         return None
-    low, high = judgements.extremes(scenario)
+    low, high = scenario.group.draft.extremes
     quarter, values = (high - low) / 4, []
     for start, end, spare in ((0, 4, 2), (0, 1, 1), (1.5, 2.5, 1), (3, 4, 1)):
         with suppress(InputError):
             prior = _across(scenario, low + start * quarter, low + end * quarter)
             values += (
-                [spare * stated[scenario.form.keys.index(key)]] if (stated := scenario.form.express(prior)) else []
+                [spare * stated[scenario.group.form.keys.index(key)]]
+                if (stated := scenario.group.form.express(prior))
+                else []
             )
     return (0, float(max(values))) if values else None
 
 
 def _of_total(scenario: Scenario, key: Number) -> tuple[float, float] | None:
     """Twice what the prior expects of a study as large as the size's slider goes, where that is far from the usual."""
-    if scenario.family.data.nested or not (found := scenario.stated_prior.peak_and_width):
+    if scenario.family.data.nested or not (found := scenario.group.stated_prior.peak_and_width):
         return None
     expected = float(scenario.model.result_at(found[0] or found[1], k.LIMIT.default))
     usual = key.follows_limit * k.LIMIT.default
@@ -86,17 +103,17 @@ def _of_total(scenario: Scenario, key: Number) -> tuple[float, float] | None:
 
 def _around(scenario: Scenario, key: Number) -> tuple[float, float] | None:
     """For a mean, whose 0 is nowhere special: a few SDs either side, of the prior or of one measurement."""
-    peak, width = scenario.stated_prior.peak_and_width or (0.0, 0.0)
+    peak, width = scenario.group.stated_prior.peak_and_width or (0.0, 0.0)
     own_sd = scenario.values.get(scenario.family.data.sufficient[-1].name, 0.0)
     centre = scenario.values.get(key.name, peak)
-    if key in scenario and key not in scenario.form.keys and own_sd:
+    if key in scenario and key not in scenario.group.form.keys and own_sd:
         width = min(width, 2 * own_sd)  # a vague prior says nothing of where the data will be
     width, (low, high, step) = max(width, own_sd) or 1.0, key.slider
     return None if low <= centre <= high and step <= width <= high else (centre - 4 * width, centre + 4 * width)
 
 
 def _across(scenario: Scenario, low: float, high: float) -> Distribution:
-    mean, sd, kind = (low + high) / 2, (high - low) / 4, scenario.asked_scale.kind
+    mean, sd, kind = (low + high) / 2, (high - low) / 4, scenario.subject.scale.kind
     if not issubclass(kind, Elicitable):  # the SD is unknown too, and is guessed to be of the same order
-        return scenario.model.counterpart(Normal(mean=mean, sd=sd), Data(0, 0, sd))
+        return scenario.model.counterpart(Normal(mean=mean, sd=sd), Data(0, 0, known_sd=sd))
     return scenario.model.kind.of(*kind.from_moments(mean, sd).parameters.values())

@@ -14,12 +14,12 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.scales import Scale
 
-ON_ASKED_SCALE: tuple[Key[Any], ...] = (*k.JUDGEMENTS, k.THRESHOLD, k.SUPPOSE, k.TRUTH, k.WIDTH, k.NAME)
+ON_ASKED_SCALE: tuple[Key[Any], ...] = (*k.JUDGEMENTS, k.THRESHOLD, k.SUPPOSE, k.TRUTH, k.WIDTH)
 _DIGITS = 7
 _LARGEST = 1e15
 
 
-def range_on(scenario: Scenario, scale: Scale) -> dict[str, float | None]:
+def range_on(scenario: Scenario, scale: Scale) -> dict[Key[Any], Any]:
     """The changes to the range's keys. An end at or past the edge of what is possible goes to that edge."""
     source = scenario.scale
     if scale is source:
@@ -35,26 +35,26 @@ def range_on(scenario: Scenario, scale: Scale) -> dict[str, float | None]:
 
     ends = [moved(scenario[key]) if key in scenario else None for key in (k.RANGE_FROM, k.RANGE_TO)]
     low, high = ends[::-1] if scale.falling != source.falling else ends
-    return {k.RANGE_FROM.name: low, k.RANGE_TO.name: high}
+    return {k.RANGE_FROM: low, k.RANGE_TO: high}
 
 
-def tested_on(scenario: Scenario, scale: Scale) -> dict[str, float | None]:
+def tested_on(scenario: Scenario, scale: Scale) -> dict[Key[Any], Any]:
     if k.NULL not in scenario or scale is scenario.spoken_scale:
-        return {k.NULL.name: scenario.values.get(k.NULL.name)}
+        return {k.NULL: scenario.get(k.NULL)}
     if not scenario[k.NULL] or not (there := _converted(scenario[k.NULL], scenario.spoken_scale, scale)) < _LARGEST:
         raise InputError(f"The value that is being tested is off the {scale.label} scale. Remove the test first.")
-    return {k.NULL.name: there}
+    return {k.NULL: there}
 
 
-def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[str, Any], dict[str, str]]:
-    """The changes to one group's keys, and the texts of those with no counterpart, such as a mean or a name."""
-    source = scenario.asked_scale
+def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[Key[Any], Any], dict[str, str]]:
+    """The changes to one group's keys, and the texts of those with no counterpart, such as a mean."""
+    source = scenario.subject.scale
     flipped = scale.falling != source.falling
     values: list[Key[Any]] = [k.SUPPOSE, k.TRUTH]
     # With two groups the threshold is of the contrast, which stays as it is.
-    values += [] if scenario.b_form else [k.THRESHOLD]
+    values += [] if scenario.has_two_groups else [k.THRESHOLD]
     asked = dict.fromkeys((*(key for key in ON_ASKED_SCALE if key is not k.THRESHOLD), *values))
-    changes: dict[str, Any] = dict.fromkeys(key.name for key in asked)
+    changes = dict.fromkeys(asked)
     carried = set()
 
     def moved(value: float) -> float | None:
@@ -65,16 +65,16 @@ def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[str, Any], dict[s
     ends = [(k.LOWEST, k.HIGHEST), (k.HIGHEST, k.LOWEST), (k.LOWER, k.UPPER), (k.UPPER, k.LOWER)]
     for key, opposite in (*same, *ends):
         if key in scenario and (there := moved(scenario[key])) is not None:
-            changes[(opposite if flipped else key).name] = there
-            carried.add(key.name)
-    if flipped and not scenario.b_form and (k.THRESHOLD in scenario or k.DIRECTION in scenario):
-        changes[k.DIRECTION.name] = "below" if scenario[k.DIRECTION] == "above" else "above"
+            changes[opposite if flipped else key] = there
+            carried.add(key)
+    if flipped and not scenario.has_two_groups and (k.THRESHOLD in scenario or k.DIRECTION in scenario):
+        changes[k.DIRECTION] = "below" if scenario[k.DIRECTION] == "above" else "above"
 
     rows = [(rounded(1 - p, 12) if flipped else p, x if math.isnan(x) else moved(x)) for p, x in scenario[k.JUDGED]]
     if k.JUDGED in scenario and all(x is not None for _, x in rows):
-        changes[k.JUDGED.name] = tuple(rows[::-1] if flipped else rows)
-        carried.add(k.JUDGED.name)
-    return changes, {key.name: key.write(scenario[key]) for key in asked if key in scenario and key.name not in carried}
+        changes[k.JUDGED] = tuple(rows[::-1] if flipped else rows)
+        carried.add(k.JUDGED)
+    return changes, {key.name: key.write(scenario[key]) for key in asked if key in scenario and key not in carried}
 
 
 def _converted(value: float, source: Scale, target: Scale) -> float:

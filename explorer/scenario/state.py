@@ -1,6 +1,6 @@
 """A page's scenario and memory, as one request's edits are applied to them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar
@@ -10,10 +10,8 @@ from annotated_types import MaxLen
 from explorer.base.errors import InputError
 from explorer.scenario import link
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import SECOND, exchanged
 
 T = TypeVar("T")
-FOR_SECOND = "second"  # in front of an order
 Name = Annotated[str, MaxLen(100)]
 Short = Annotated[str, MaxLen(link.LONGEST_LINK)]
 
@@ -67,53 +65,33 @@ class State:
         except InputError as error:
             self.problems, self.memory.playing = [*self.problems, error], ""
 
-    def set_aside(self, label: str, texts: dict[str, str]) -> None:
-        """For when the user comes back to a form, a scale or an app."""
-        self.memory.aside.pop(name := self._shelf(label), None)
+    def set_aside(self, label: str, texts: Mapping[str, str]) -> None:
+        """Keep texts for when the user comes back to a form, a scale or an app."""
+        self.memory.aside.pop(shelf := f"{self.scenario.family.name}/{label}", None)
         if texts:
-            self.memory.aside[name] = exchanged(texts) if self.scenario.is_exchanged else texts
+            self.memory.aside[shelf] = dict(texts)
+
+    def aside(self, label: str) -> dict[str, str]:
+        return self.memory.aside.get(f"{self.scenario.family.name}/{label}", {})
+
+    def own(self, label: str) -> str:
+        """Return the label for something that the chosen group sets aside for itself."""
+        return f"{self.scenario.group.place}/{label}"
 
     def forget_forms(self) -> None:
         """For a fresh start, in which the other ways of stating the prior must not bring back earlier values."""
         for form in self.scenario.family.priors.offered_forms:
-            self.set_aside(form.name, {})
-
-    def aside(self, label: str) -> dict[str, str]:
-        texts = self.memory.aside.get(self._shelf(label), {})
-        return exchanged(texts) if self.scenario.is_exchanged else texts
+            self.set_aside(self.own(form.name), {})
 
     def exchange_aside(self) -> None:
         """What each group has set aside goes with it to its new place."""
-        family, shelves = self.scenario.family, {}
+        shelves = {}
         for shelf, texts in self.memory.aside.items():
-            app, _, label = shelf.partition("/")
-            if app == family.name and (form := label.removeprefix(SECOND)) in family.priors.forms:
-                shelf = f"{app}/{SECOND * (form == label)}{form}"
-            shelves[shelf] = exchanged(texts) if app == family.name else texts
+            match shelf.split("/", 2):
+                case [self.scenario.family.name as app, "0" | "1" as place, label]:
+                    shelf = f"{app}/{1 - int(place)}/{label}"
+            shelves[shelf] = texts
         self.memory.aside = shelves
-
-    def _shelf(self, label: str) -> str:
-        is_seconds = self.scenario.is_exchanged and label in self.scenario.family.priors.forms
-        return f"{self.scenario.family.name}/{SECOND * is_seconds}{label}"
-
-    @contextmanager
-    def second_first(self) -> Iterator[None]:
-        """For an action on the second group."""
-        if self.scenario.groups == 1:
-            raise InputError("There is no second group.")
-        self._exchange()
-        try:
-            yield
-        finally:
-            self._exchange()
-
-    def _exchange(self) -> None:
-        self.scenario, self.memory.refused = self.scenario.b, exchanged(self.memory.refused)
-
-
-def key_name(box: str) -> str:
-    """A box is named after its key, and in a list also its row and column: `judged.2.1`."""
-    return box.partition(".")[0]
 
 
 def check_fits(scenario: Scenario) -> None:

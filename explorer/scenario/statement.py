@@ -14,6 +14,7 @@ from explorer.scenario import link_keys as k
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.truncated import truncated
+from explorer.stats.robust import vague_component
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,13 @@ class PriorStatement:
     values: tuple[Any, ...]  # of the form's keys
     limits: tuple[float, float]
     vague_weight: float
-    known: float  # which the form or the vague component may rest on
+    sigma: float  # the known SD, where the form or the vague component rests on it
 
     @cached_property
     def whole(self) -> Distribution:
         """As the form gives it."""
         try:
-            return self.priors.within_limits(self.form.build(*self.values, *[self.known][: self.form.takes_known]))
+            return self.priors.within_limits(self.form.build(*self.values, *[self.sigma][: self.form.takes_sigma]))
         except InputError as error:
             message = str(error) if error.keys or self.form.start else f"{' and '.join(self._names)}: {error}"
             raise InputError(message, *self._names) from None
@@ -51,7 +52,11 @@ class PriorStatement:
         model = self.priors.model
         if (centre := model.centre(self.stated)) == 0 and model.support == (0, math.inf):
             raise InputError("robust needs a prior that is not all at 0.", k.ROBUST.name)
-        vague = model.vague(centre, self.known)
+        try:
+            vague = self.priors.within_limits(vague_component(model, self.stated, centre, self.sigma))
+        except InputError:
+            message = "This prior is so wide that no vague component could be wider. Set the vague weight to 0."
+            raise InputError(message, k.ROBUST.name) from None
         return truncated(vague, *self.limits)
 
     @cached_property

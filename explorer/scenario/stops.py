@@ -12,7 +12,7 @@ from propcache.api import cached_property
 from explorer.base.errors import InputError
 from explorer.base.keys import Number
 from explorer.scenario import link_keys as k
-from explorer.scenario.group import Group
+from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.stack import as_column
@@ -33,14 +33,15 @@ class Stops:
     each: Sequence[Stop]
 
     @cached_property
-    def group(self) -> Group:
-        scenario, prior, data = self.scenario, self.scenario.prior, self.scenario.data
-        if self.key in scenario.form.keys:
+    def analysis(self) -> Analysis:
+        scenario, prior, data = self.scenario, self.scenario.group.prior, self.scenario.group.data
+        if self.key in scenario.group.form.keys:
             prior = as_column([stop.prior for stop in self.each])
         elif self.key in scenario.family.data.sufficient:
-            result, size, known = np.array([(d.result, d.size, d.known) for _, _, d in self.each]).T[..., None]
-            data = Data(result, size, known if np.ptp(known) else float(known[0, 0]))
-        return Group(scenario.model, prior, data)
+            rows = [(each.result, each.size, each.known_sd, each.sample_sd) for _, _, each in self.each]
+            result, size, *sds = np.array(rows).T[..., None]
+            data = Data(result, size, *(sd if np.ptp(sd) else float(sd[0, 0]) for sd in sds))
+        return Analysis(scenario.model, prior, data)
 
     def __getitem__(self, key: Number) -> Floats:
         is_own = key.name == self.key.name
@@ -57,20 +58,24 @@ class Stops:
 def stops_of(scenario: Scenario, key: Number, values: Iterable[float]) -> Stops:
     """Without those that would be refused, or leave no data."""
     values = filter(key.permits, values)
-    if key in scenario.form.keys:
+    if key in scenario.group.form.keys:
         return Stops(scenario, key, list(_with_priors(scenario, key, values)))
     if key in scenario.family.data.sufficient:
         return Stops(scenario, key, list(_with_data(scenario, key, values)))
     low = scenario[k.RANGE_FROM] if key.name == k.RANGE_TO.name else -math.inf
     high = scenario[k.RANGE_TO] if key.name == k.RANGE_FROM.name else math.inf
-    return Stops(scenario, key, [Stop(value, scenario.prior, scenario.data) for value in values if low < value < high])
+    return Stops(
+        scenario,
+        key,
+        [Stop(value, scenario.group.prior, scenario.group.data) for value in values if low < value < high],
+    )
 
 
 def _with_priors(scenario: Scenario, key: Number, values: Iterable[float]) -> Iterator[Stop]:
-    given, place = [scenario[each] for each in scenario.form.keys], scenario.form.keys.index(key)
+    given, place = [scenario[each] for each in scenario.group.form.keys], scenario.group.form.keys.index(key)
     for given[place] in values:
         with suppress(InputError):
-            yield Stop(given[place], scenario.form.build(*given), scenario.data)
+            yield Stop(given[place], scenario.group.form.build(*given), scenario.group.data)
 
 
 def _with_data(scenario: Scenario, key: Number, values: Iterable[float]) -> Iterator[Stop]:
@@ -81,9 +86,11 @@ def _with_data(scenario: Scenario, key: Number, values: Iterable[float]) -> Iter
         if keys.nested:  # one handle pushes the other
             other, push = (keys.size, max) if key is keys.result else (keys.result, min)
             given[other] = push(scenario[other], value)
-        data = keys.data([given[each] for each in keys.totals], given.get(keys.known, scenario.data.known))
-        lacks_spread = keys.spread and data.size > 1 and math.isnan(given[keys.spread])
+        data = keys.data(
+            [given[each] for each in keys.totals], given.get(keys.known_sd, scenario.group.data.known_mean)
+        )
+        is_whole = all(each is key or not scenario.group.lacks(each) for each in keys.needed(data.size))
         with suppress(InputError):
             model.check(data)
-            if model.observed(data) and not lacks_spread:
-                yield Stop(value, scenario.prior, data)
+            if model.observed(data) and is_whole:
+                yield Stop(value, scenario.group.prior, data)

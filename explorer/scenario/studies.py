@@ -1,50 +1,52 @@
-"""The earlier studies of a scenario. They are the prior's own, or until they are used, Elicit's."""
+"""Earlier studies: those that a group's prior rests on, and those in Elicit, which are a draft."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
-from explorer.base.keys import Key
 from explorer.families.earlier import EarlierStudies
-from explorer.families.study_list import Studies
+from explorer.families.family import Family
 from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
 from explorer.scenario.judgements import Unfinished
 from explorer.scenario.scenario import Scenario
 from explorer.stats.historical import Historical
 
 
-def offered(scenario: Scenario) -> EarlierStudies:
-    if not (earlier := scenario.family.priors.earlier):
+def offered(family: Family) -> EarlierStudies:
+    if not (earlier := family.priors.earlier):
         raise InputError("A prior from earlier studies is for the Beta and Gamma apps, and Normal with a known SD.")
     return earlier
 
 
-def keys(scenario: Scenario) -> Sequence[Key[Any]]:
-    """Of the studies, the heterogeneity and the overall mean."""
-    own = offered(scenario).keys
-    return own if scenario.rests_on_studies else [scenario.keys[key.name] for key in k.EARLIER_KEYS]
-
-
-def listed(scenario: Scenario) -> Studies:
-    return scenario[keys(scenario)[0]]
+def drafted(scenario: Scenario) -> tuple[Any, ...]:
+    """Return Elicit's studies, heterogeneity and overall mean."""
+    return tuple(scenario[key] for key in k.EARLIER_KEYS)
 
 
 def analysis(scenario: Scenario) -> Historical:
-    rows, heterogeneity, overall = (scenario[key] for key in keys(scenario))
+    """Return what Elicit's studies predict."""
+    group, (rows, heterogeneity, overall) = scenario.group, drafted(scenario)
     if not rows:
-        raise Unfinished(f"Type or load the earlier studies, to see what they say about the {scenario.parameter_name}.")
-    return offered(scenario).analysis(rows, heterogeneity, overall, scenario.data.known)
+        raise Unfinished(f"Type or load the earlier studies, to see what they say about the {group.subject.parameter}.")
+    if group.has_no_sigma and not (group.rests_on_studies and group.sigma):
+        raise Unfinished("Give the known SD of one measurement, which says how precise each study is.")
+    return offered(group.family).analysis(rows, heterogeneity, overall, group.sigma)
 
 
-def provenance(scenario: Scenario) -> str:
-    """The model in full, for a methods section."""
-    found = analysis(scenario)
+def are_in_use(scenario: Scenario) -> bool:
+    """Say whether Elicit's studies are those of either group's prior."""
+    return any(group.rests_on_studies and group.statement.values == drafted(scenario) for group in scenario.groups)
+
+
+def provenance(group: Group) -> str:
+    """Return the model behind the prior in full, for a methods section."""
+    found = offered(group.family).analysis(*group.statement.values, group.statement.sigma)  # type: ignore[call-arg]
     mean, sd = found.overall
     overall = f"Normal({number(mean, 6)}, SD {number(sd, 6)})" if sd < 1e300 else "flat"
     between = f"half-normal with scale {number(found.heterogeneity, 6)}" if found.heterogeneity else "fixed at 0"
-    known = f", with a known SD of {number(found.known, 6)}" if found.known else ""
-    count, kind = len(found.prior.components), scenario.model.kind.name.lower()
+    known = f", with a known SD of {number(found.sigma, 6)}" if found.sigma else ""
+    count, kind = len(found.prior.components), group.family.model.kind.name.lower()
     fit = f"a mixture of {count} {kind} distributions" if count > 1 else f"one {kind} distribution"
     return (
         f"It is the meta-analytic prediction for a new study from {counted(len(found.studies))}{known}: on the "

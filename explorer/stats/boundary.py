@@ -25,7 +25,7 @@ class Boundary:
     model: AnyModel
     prior: Distribution
     conclusion: Conclusion
-    known: float
+    sigma: float
     largest: int
     table: Distribution | None = None  # integrated in the prior's place, which then only settles near ties
 
@@ -66,7 +66,7 @@ class Boundary:
         """The result whose estimate is the threshold, its SD, and the limits of the search."""
         model, threshold = self.model, self.conclusion.threshold
         centre, sd = np.broadcast_arrays(
-            model.result_at(threshold, sizes), model.result_sd(threshold, sizes, self.known)
+            model.result_at(threshold, sizes), model.result_sd(threshold, sizes, self.sigma)
         )
         least, most = model.result_range(sizes)
         least = 1e-9 * centre if self._is_positive else least
@@ -95,7 +95,7 @@ class Boundary:
 
     def _probability(self, results: Array, sizes: Array) -> Array:
         def under(prior: Distribution, at: Flags | slice) -> Array:
-            data = Studies(results[at], sizes[at], self.known)
+            data = Studies(results[at], sizes[at], self.sigma)
             return of_posteriors(self.conclusion.probability, prior, self.model, data)
 
         found = under(self.table or self.prior, slice(None))

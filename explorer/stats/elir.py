@@ -19,13 +19,13 @@ _MOST_COMPONENTS = 20
 
 
 @lru_cache(maxsize=64)
-def elir(prior: Distribution, model: AnyModel, known: float) -> float | None:
+def elir(prior: Distribution, model: AnyModel, sigma: float) -> float | None:
     """For a mixture of conjugate priors. None where the integral diverges, or is not above 0."""
     if not (prior.is_mixture and prior.proper and has_closed_form(prior, model)) or model.has_nuisance:
         return None
     assert isinstance(prior, Mixture)
     mixture = prior.active
-    own = sum(weight * model.local_size(part, known) for weight, part in mixture.components)
+    own = sum(weight * model.local_size(part, sigma) for weight, part in mixture.components)
     if not math.isfinite(own) or len(mixture.weights) > _MOST_COMPONENTS:
         return None
     (floor, ceiling), edges = model.support, np.unique(mixture.grid)
@@ -36,6 +36,6 @@ def elir(prior: Distribution, model: AnyModel, known: float) -> float | None:
         below, logs, above = (mixture.stack.logpdf(at[:, None]) for at in (x - step, x, x + step))
         slopes, densities = (above - below) / ((x + step) - (x - step))[:, None], mixture.weights * np.exp(logs)
         mean = (densities * slopes).sum(1) / densities.sum(1)
-        apart = (densities * np.square(slopes - mean[:, None])).sum(1) / model.information(x, known)
+        apart = (densities * np.square(slopes - mean[:, None])).sum(1) / model.information(x, sigma)
     size = own - float((half * _WEIGHTS).ravel() @ np.where(np.isfinite(apart), apart, 0))
     return size if size > 0 else None

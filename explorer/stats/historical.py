@@ -23,18 +23,18 @@ _TRIMS = (1e-6, 1e-4, 1e-3, 5e-3)  # only a rate's upper tail can be too long fo
 
 @dataclass(frozen=True)
 class Historical:
-    """Each study is a result and a size. For a normal mean that is the mean and n, and `known` is the SD."""
+    """Each study is a result and a size. For a normal mean that is the mean and n, and `sigma` is the SD."""
 
     link: Link
     studies: tuple[tuple[float, float], ...]
     heterogeneity: float
     overall: tuple[float, float]
-    known: float = 0.0
+    sigma: float = 0.0
 
     @cached_property
     def _frame(self) -> tuple[float, float]:
         """An origin and a unit, so that means far from 0 keep their digits."""
-        return (self.studies[0][0], self.known) if self.link is IDENTITY_LINK else (0.0, 1.0)
+        return (self.studies[0][0], self.sigma) if self.link is IDENTITY_LINK else (0.0, 1.0)
 
     @cached_property
     def _prediction(self) -> Prediction:

@@ -67,8 +67,8 @@ def log_factors_by_width(
     A conjugate prior keeps its mean, and its sample size falls with the square of the width.
     """
     if model.is_conjugate(prior):
-        sizes = model.sample_size(prior, data.known) / widths**2
-        wider = model.with_sample_size(model.centre(prior), sizes, data.known, like=prior)
+        sizes = model.sample_size(prior, data.known_sd) / widths**2
+        wider = model.with_sample_size(model.centre(prior), sizes, data.known_sd, like=prior)
         evidence = model.log_evidence(wider, data)
         return model.log_evidence_at(value, wider, data) - evidence
     stretch = _Stretch.of(prior, value, limits, widths)

@@ -21,35 +21,42 @@ Size = TypeVar("Size", float, Array)
 
 @dataclass(frozen=True)
 class Studies:
-    """Sufficient statistics of one study or of many: each `result` and `size`, and a `known` constant."""
+    """Sufficient statistics of one study or of many."""
 
     result: Floats
     size: Floats
-    known: float = 0.0
+    known_sd: float = 0.0  # of one measurement, where the model takes it as known
+    sample_sd: float = 0.0  # of the measurements, where the model infers the SD from it
+    known_mean: float = 0.0  # about which a sum of squares is taken
 
     @property
     def are_many(self) -> bool:
         return bool(getattr(self.result, "ndim", 0) or getattr(self.size, "ndim", 0))
 
+    def with_totals(self, result: Floats, size: Floats) -> "Studies":
+        return Studies(result, size, self.known_sd, self.sample_sd)
+
     def beside_an_axis(self) -> "Studies":
         """To broadcast against a mixture's components, or a discrete prior's values."""
-        return Studies(np.asarray(self.result)[..., None], np.asarray(self.size)[..., None], self.known)
+        return self.with_totals(np.asarray(self.result)[..., None], np.asarray(self.size)[..., None])
 
 
 @dataclass(frozen=True)
 class Data(Studies):
-    """Of one study. `kept` is what else is known of the observations, for other questions than the update.
-
-    NaN is not known.
-    """
+    """The data of one study, with what other questions than the update need to know of them."""
 
     result: float
     size: float
-    kept: tuple[float, ...] = field(default=(), compare=False)
+    # Of the single measurements. They are NaN where only totals were given.
+    measured_mean: float = field(default=math.nan, compare=False)
+    measured_sd: float = field(default=math.nan, compare=False)
 
 
 class Model(ABC, Generic[P]):
-    """A sampling model with its conjugate prior `P`. The formulas broadcast over arrays."""
+    """A sampling model with its conjugate prior `P`. The formulas broadcast over arrays.
+
+    `sigma` is the SD of one measurement, which only the models of a normal mean use.
+    """
 
     kind: type[P]
     flat: P
@@ -72,19 +79,19 @@ class Model(ABC, Generic[P]):
         """The result whose estimate is `value`; it need not be whole."""
 
     @abstractmethod
-    def sample_size(self, prior: P, known: float) -> Floats:
+    def sample_size(self, prior: P, sigma: float) -> Floats:
         """How large a study the prior is worth."""
 
-    def information(self, value: Array, known: float) -> Floats:
+    def information(self, value: Array, sigma: float) -> Floats:
         """Fisher's, in one unit of size. With the next, only where the prior is of one parameter."""
         raise NotImplementedError
 
-    def local_size(self, prior: P, known: float) -> float:
+    def local_size(self, prior: P, sigma: float) -> float:
         """The prior's mean of −(log density)″ / `information`; NaN where that diverges."""
         raise NotImplementedError
 
     @abstractmethod
-    def with_sample_size(self, mean: Floats, size: Floats, known: float, like: Distribution | None = None) -> P:
+    def with_sample_size(self, mean: Floats, size: Floats, sigma: float, like: Distribution | None = None) -> P:
         """Where those two do not settle the prior, the rest is `like`'s."""
 
     def centre(self, prior: Distribution) -> float:
@@ -103,7 +110,7 @@ class Model(ABC, Generic[P]):
         pivot, fixed = self.pivot(data, upper=upper)
         return np.where(np.isnan(fixed), (pivot.cdf if upper == self.rising else pivot.sf)(value), fixed)[()]
 
-    def result_sd(self, value: Floats, size: Floats, known: float) -> Floats:
+    def result_sd(self, value: Floats, size: Floats, sigma: float) -> Floats:
         """Roughly, for placing a search."""
         return np.sqrt(self.result_at(value, size)) + 1
 
@@ -112,43 +119,44 @@ class Model(ABC, Generic[P]):
         """`sampling_tail` averaged over the prior."""
 
     @abstractmethod
-    def draw(self, value: float, known: float, rng: np.random.Generator) -> float:
-        """One simulated observation."""
+    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
+        """Simulate one observation, with the known values of `like`."""
 
     def check(self, data: Data) -> None:
         """Raise InputError for totals that cannot occur together."""
 
-    def predictive_quantile(self, prior: P, p: Array, size: float, known: float) -> Array:
+    def predictive_quantile(self, prior: P, p: Array, size: float, sigma: float) -> Array:
         """Only a model whose results are continuous needs it."""
         raise NotImplementedError
 
     def result_range(self, size: Size) -> tuple[float, float | Size]:
         return 0.0, math.inf
 
-    def data_of(self, values: Array, sizes: Array, known: float) -> Data:
-        """The sufficient statistics of rows of observations."""
-        return Data(float(np.sum(values)), float(np.sum(sizes)), known)
+    def data_of(self, values: Array, sizes: Array, like: Data) -> Data:
+        """Return the sufficient statistics of rows of observations, with the known values of `like`."""
+        return replace(like, result=float(np.sum(values)), size=float(np.sum(sizes)))
 
     def combine(self, first: Data, second: Data) -> Data:
-        return Data(first.result + second.result, first.size + second.size, first.known)
+        return replace(first, result=first.result + second.result, size=first.size + second.size)
 
     def pooled(self, first: Data, second: Data) -> Data:
-        """Data whose likelihood is the product of these two's, whatever their known values."""
-        return Data(first.result + second.result, first.size + second.size, first.known)
+        """Return data whose likelihood is the product of these two's, whatever their known values."""
+        return Data(first.result + second.result, first.size + second.size)
 
-    def with_known(self, data: Data, known: float) -> Data | None:
-        """The same observations under another known value; None where their totals do not say enough."""
-        return replace(data, known=known)
+    def restated(self, data: Data, like: Data) -> Data | None:
+        """Return the same observations with the known values of `like`, or None if the totals do not say enough."""
+        return replace(data, known_sd=like.known_sd)
 
     def observed(self, data: Studies) -> bool:
         return exceeds(data.size, 0)
 
     def weights(self, prior: P, data: Data) -> tuple[float, float]:
         """Of the prior mean and the estimate, in the posterior mean."""
-        return float(self.sample_size(prior, data.known)), data.size
+        return float(self.sample_size(prior, data.known_sd)), data.size
 
-    def vague(self, mean: Floats, known: float) -> P:
-        return self.with_sample_size(mean, 1.0, known)
+    def vague(self, mean: Floats, sigma: float) -> P:
+        """Return the usual vague component, which is worth one observation."""
+        return self.with_sample_size(mean, 1.0, sigma)
 
     def scaled_likelihood(self, data: Studies, flat: P | None = None) -> P:
         """A likelihood takes no Jacobian, so on any scale it is the posterior of the prior that is flat there."""
@@ -188,7 +196,7 @@ class Model(ABC, Generic[P]):
             raise InputError(f"{prior} has {lack}, so no {self.kind.name.lower()} distribution matches it.")
         return self.matched(prior)
 
-    def certain(self, value: float, known: float) -> Distribution:
+    def certain(self, value: float, sigma: float) -> Distribution:
         """A prior with no doubt that the parameter is `value`."""
         return Discrete.of([value], [1])
 

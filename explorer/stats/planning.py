@@ -54,7 +54,7 @@ class Study:
     analysis: Distribution
     design: Distribution
     conclusion: Conclusion
-    known: float = 0.0
+    sigma: float = 0.0
 
     scanned: ClassVar[int] = 300  # every study up to this size is tried
 
@@ -64,7 +64,7 @@ class Study:
                 f"{self.design} is improper, so it predicts nothing. Choose a proper prior, or a design prior."
             )
         for extreme in self.model.result_range(1.0) if self.model.discrete else ():
-            data = Data(min(extreme, 1.0), 1.0, self.known)
+            data = Data(min(extreme, 1.0), 1.0, self.sigma)
             if not (self.analysis.proper or posterior(self.analysis, self.model, data).proper):
                 raise InputError(
                     f"Under {self.analysis} some results leave the posterior improper, and so support no "
@@ -105,7 +105,7 @@ class Study:
 
     @cached_property
     def _integrated(self) -> Boundary:
-        return Boundary(self.model, self.analysis, self.conclusion, self.known, self.limit, self._table(self.analysis))
+        return Boundary(self.model, self.analysis, self.conclusion, self.sigma, self.limit, self._table(self.analysis))
 
     def _table(self, prior: Distribution) -> Distribution | None:
         """Past a few components, one integral over their sum is cheaper than the formula for each."""
@@ -116,7 +116,7 @@ class Study:
         low, high = (np.broadcast_to(end, sizes.shape) for end in self.model.result_range(sizes))
 
         def probability(result: Array, at: Integers | slice = slice(None)) -> Array:
-            data = Studies(np.clip(result, low[at], high[at]), sizes[at], self.known)
+            data = Studies(np.clip(result, low[at], high[at]), sizes[at], self.sigma)
             return of_posteriors(self.conclusion.probability, self.analysis, self.model, data)
 
         def past_boundary(result: Array, at: Integers | slice = slice(None)) -> Flags:
@@ -150,11 +150,11 @@ class Study:
         sizes = np.asarray(sizes, float)
         critical = self.critical(sizes) if critical is None else critical
         design = (len(sizes) > 1 and self._table(self.design)) or self.design  # one size keeps its far tail
-        return predictive_tail(design, self.model, Studies(critical, sizes, self.known), upper=self.upwards)
+        return predictive_tail(design, self.model, Studies(critical, sizes, self.sigma), upper=self.upwards)
 
     def power(self, value: float, sizes: ArrayLike, critical: Array) -> Array:
         """The probability that the study convinces when the parameter is `value`."""
-        data = Studies(critical, np.asarray(sizes, float), self.known)
+        data = Studies(critical, np.asarray(sizes, float), self.sigma)
         return self.model.sampling_tail(value, data, upper=self.upwards)
 
     def smallest(self, target: float) -> Smallest | None:
@@ -249,7 +249,7 @@ class Study:
         sizes = np.asarray(sizes, float)
         results, weights = zip(*map(self._results, sizes), strict=True)
         counts = [len(each) for each in results]
-        data = Studies(np.concatenate(results), np.repeat(sizes, counts), self.known)
+        data = Studies(np.concatenate(results), np.repeat(sizes, counts), self.sigma)
         tails = np.array([[(1 - mass) / 2], [(1 + mass) / 2]])
         ends = None
         if table := self._table(self.analysis):
@@ -265,7 +265,7 @@ class Study:
         table = self._table(self.design)
         # A table pays sooner where each component's tail is a sum over the results.
         design = table if table and (self._is_bounded or len(self.design.components) > _FEW_TAILS) else self.design
-        predictive = Predictive(self.model, design, size, self.known)
+        predictive = Predictive(self.model, design, size, self.sigma)
         nodes, weights = _nodes(_NODES)
         parts = [(share, part) for share, part in self.design.components if share]
         is_closed = has_closed_form(self.design, self.model)
@@ -293,7 +293,7 @@ class Study:
     def _shelves(self, size: float) -> Array:
         """The probabilities at which the predicted result leaps from one group of components to the next."""
         (means, sds), shares = self.design.component_moments, np.array([share for share, _ in self.design.components])
-        centres, own_sds = self.model.result_at(means, size), self.model.result_sd(means, size, self.known)
+        centres, own_sds = self.model.result_at(means, size), self.model.result_sd(means, size, self.sigma)
         reach = _APART * np.hypot(own_sds, self.model.result_at(means + sds, size) - centres)
         order = np.argsort(centres)
         below, above = np.maximum.accumulate((centres + reach)[order]), (centres - reach)[order][::-1]

@@ -80,13 +80,13 @@ class Predictive:
     model: AnyModel
     prior: Distribution
     size: float
-    known: float = 0.0
+    sigma: float = 0.0
 
     def at_least(self, result: Floats) -> Array:
-        return predictive_tail(self.prior, self.model, Studies(result, self.size, self.known), upper=True)
+        return predictive_tail(self.prior, self.model, Studies(result, self.size, self.sigma), upper=True)
 
     def at_most(self, result: Floats) -> Array:
-        return predictive_tail(self.prior, self.model, Studies(result, self.size, self.known), upper=False)
+        return predictive_tail(self.prior, self.model, Studies(result, self.size, self.sigma), upper=False)
 
     def quantile(self, p: Array) -> Array:
         """The least result with at least probability `p` at or below it."""
@@ -147,7 +147,7 @@ class Predictive:
     def _around(self, values: Array, sds: Array) -> Array:
         """The possible results that lie so many of their SDs from those that these values of the parameter point to."""
         model, (low, high) = self.model, self._range
-        centres, gaps = model.result_at(values, self.size), sds * model.result_sd(values, self.size, self.known)
+        centres, gaps = model.result_at(values, self.size), sds * model.result_sd(values, self.size, self.sigma)
         results = centres * np.exp(gaps / centres) if low >= 0 and not model.discrete else centres + gaps
         results = np.nan_to_num(results, nan=high).clip(low, high)
         return np.unique(results.round() if model.discrete else results)
@@ -181,7 +181,7 @@ class Predictive:
         if model.discrete:
             most = 2 * model.result_at(float(part.quantile(1e-14, upper=True)), self.size) + 100
             return np.zeros(np.shape(p)), np.full(np.shape(p), np.minimum(most, model.result_range(self.size)[1]))
-        exact = model.predictive_quantile(part, p, self.size, self.known)
+        exact = model.predictive_quantile(part, p, self.size, self.sigma)
         return exact, exact
 
 

@@ -26,11 +26,12 @@ class Tipping:
     model: AnyModel
     prior: Distribution
     value: float
-    known: float = 0.0
+    sigma: float = 0.0
 
     def posterior(self, sizes: ArrayLike) -> Distribution:
         sizes = np.asarray(sizes, float)
-        return posterior(self.prior, self.model, Studies(self.model.result_at(self.value, sizes), sizes, self.known))
+        supposed = Studies(self.model.result_at(self.value, sizes), sizes, known_sd=self.sigma, sample_sd=self.sigma)
+        return posterior(self.prior, self.model, supposed)
 
     @cached_property
     def least_size(self) -> int:
@@ -42,7 +43,7 @@ class Tipping:
         model, prior = self.model, self.prior
         is_closed = has_closed_form(prior, model)
         if model.is_conjugate(prior) or (is_closed and np.isclose(prior.mean, self.value, rtol=1e-9, atol=0)):
-            one = Data(float(model.result_at(self.value, 1.0)), 1.0, self.known)
+            one = Data(float(model.result_at(self.value, 1.0)), 1.0, self.sigma)
             of_prior, of_one = model.weights(model.nearest_conjugate(prior), one)
             return of_prior / of_one
         if not prior.proper:

@@ -36,24 +36,24 @@ class Arm:
     model: AnyModel
     analysis: Distribution
     design: Distribution
-    known: float
+    sigma: float
 
     def check(self) -> None:
         for extreme in self.model.result_range(1.0) if self.model.discrete and not self.analysis.proper else ():
-            if not posterior(self.analysis, self.model, Data(min(extreme, 1.0), 1.0, self.known)).proper:
+            if not posterior(self.analysis, self.model, Data(min(extreme, 1.0), 1.0, self.sigma)).proper:
                 raise InputError(
                     f"Under {self.analysis} some results leave the posterior improper, and so support no "
                     "conclusion. Plan with another prior, such as Jeffreys'."
                 )
 
     def after(self, results: Array, size: Floats) -> Distribution:
-        return posterior(self.analysis, self.model, Studies(results, size + 0 * results, self.known))
+        return posterior(self.analysis, self.model, Studies(results, size + 0 * results, self.sigma))
 
     def predicted(self, size: float, truth: float | None = None) -> Predictive:
         belief = self.design if truth is None else Discrete.of([truth], [1])
         if not belief.proper:
             raise InputError(f"{belief} is improper, so it predicts nothing. Choose a proper prior, or a design prior.")
-        return Predictive(self.model, belief, size, self.known)
+        return Predictive(self.model, belief, size, self.sigma)
 
     @np.errstate(all="ignore")
     def results_across(self, size: float, belief: Distribution) -> Array:
@@ -61,7 +61,7 @@ class Arm:
         model, (low, high) = self.model, self.model.result_range(size)
         reach = _REACH if model.rising else -_REACH
         values = np.interp(reach, _REACH[::20], belief.quantile(special.ndtr(_REACH[::20])))
-        centres, sds = model.result_at(values, size), model.result_sd(values, size, self.known)
+        centres, sds = model.result_at(values, size), model.result_sd(values, size, self.sigma)
         if low == 0 and not model.discrete:
             results = np.nan_to_num(centres * np.exp(1.5 * _REACH * sds / centres), nan=1e100).clip(1e-100, 1e100)
             return np.union1d(results, np.geomspace(results.min(), results.max(), 800))
@@ -170,7 +170,7 @@ class Trial:
     def _followed(self, results: Array) -> tuple[Array, Array]:
         """The boundary and a bound on its error. Anchors are added wherever those so far mispredict it."""
         centre, sd, low, high = self._frame(results)
-        known = np.full(len(results), np.nan)  # in SDs from the centre
+        offsets = np.full(len(results), np.nan)  # in SDs from the centre
         limit, doubt = np.zeros(len(results)), np.zeros(len(results))  # -1 or 1 where the search ended at one
         fresh = np.unique((np.sin(np.linspace(0, math.pi / 2, _ANCHORS)) ** 2 * (len(results) - 1)).round()).astype(int)
         expected = np.full(
@@ -182,11 +182,11 @@ class Trial:
         while len(fresh):
             checkpoint()
             solved = self._solved(results[fresh], (centre + sd * expected)[fresh])
-            known[fresh] = (solved - centre[fresh]) / sd[fresh]
+            offsets[fresh] = (solved - centre[fresh]) / sd[fresh]
             limit[fresh] = 1.0 * (solved >= high[fresh]) - (solved <= low[fresh])
-            anchors = np.flatnonzero(~np.isnan(known))
+            anchors = np.flatnonzero(~np.isnan(offsets))
             if spans:
-                misses, further = abs(known - expected)[fresh], []
+                misses, further = abs(offsets - expected)[fresh], []
                 for (start, stop), middle, miss in zip(spans, fresh.tolist(), misses.tolist(), strict=True):
                     limits = set(limit[[start, middle, stop]].tolist())
                     doubt[start:stop] = 2 * miss
@@ -195,12 +195,12 @@ class Trial:
                 spans = further
             else:
                 spans = list(zip(anchors[:-1].tolist(), anchors[1:].tolist(), strict=True))
-            expected = _through(along, known, anchors)
+            expected = _through(along, offsets, anchors)
             spans = [(start, stop) for start, stop in spans if stop - start > 1]
             fresh = np.array([(start + stop) // 2 for start, stop in spans], int)
         # Between two anchors that are both at a limit, so is everything.
-        before = np.maximum.accumulate(np.where(np.isnan(known), 0, np.arange(len(known))))
-        after = anchors[anchors.searchsorted(np.arange(len(known)))]
+        before = np.maximum.accumulate(np.where(np.isnan(offsets), 0, np.arange(len(offsets))))
+        after = anchors[anchors.searchsorted(np.arange(len(offsets)))]
         is_out = limit[before] * limit[after] > 0
         boundary = np.where(is_out, np.where(limit[before] > 0, high + 0.5, low - 0.5), centre + sd * expected)
         return boundary, np.where(is_out, -1, (doubt + 1e-4) * sd)
@@ -209,16 +209,16 @@ class Trial:
     def _frame(self, results: Array) -> tuple[Array, Array, Array, Array]:
         """The first group's result at which the estimates meet the threshold, its SD, and the limits of a search."""
         arms, model, (size, other_size) = self.arms, self.arms.model, self.sizes
-        smoothed = model.update(model.flat, Studies(results, other_size + 0 * results, arms.second.known))
+        smoothed = model.update(model.flat, Studies(results, other_size + 0 * results, arms.second.sigma))
         other = np.asarray(smoothed.mean)
         floor, ceiling = model.support
         value = arms.contrast.first_at(arms.conclusion.threshold, other)
         value = value.clip(floor if floor < 0 else other / 100, ceiling)
         centre = np.asarray(model.result_at(value, size))
         per_other = np.sqrt(
-            1 + (size / other_size) * (arms.second.known / arms.first.known if arms.first.known else 1) ** 2
+            1 + (size / other_size) * (arms.second.sigma / arms.first.sigma if arms.first.sigma else 1) ** 2
         )
-        sd = per_other * model.result_sd(value, size, arms.first.known) + 0 * centre
+        sd = per_other * model.result_sd(value, size, arms.first.sigma) + 0 * centre
         least, most = model.result_range(size)
         least = 1e-6 * centre if not (least or model.discrete) else least
         return (
@@ -241,12 +241,12 @@ class Trial:
         )
 
 
-def _through(along: Array, known: Array, anchors: Integers) -> Array:
+def _through(along: Array, offsets: Array, anchors: Integers) -> Array:
     if len(anchors) < 3:
-        return np.interp(along, along[anchors], known[anchors])
+        return np.interp(along, along[anchors], offsets[anchors])
     from scipy.interpolate import Akima1DInterpolator  # which would add a quarter to every command's time
 
-    return Akima1DInterpolator(along[anchors], known[anchors], method="makima")(along)
+    return Akima1DInterpolator(along[anchors], offsets[anchors], method="makima")(along)
 
 
 def _weights(law: Predictive, results: Array) -> Array:

@@ -48,7 +48,7 @@ class _Rule(NamedTuple):
 
 
 class UnknownSdStudy(Study):
-    """`known` is the SD that is supposed, for the convincing mean and for power. Assurance needs none.
+    """`sigma` is the SD that is supposed, for the convincing mean and for power. Assurance needs none.
 
     Given the sum of squares, the convincing means have a closed form; what is left is one integral over that sum.
     """
@@ -74,7 +74,7 @@ class UnknownSdStudy(Study):
 
     def critical(self, sizes: ArrayLike) -> Array:
         sizes = np.asarray(sizes, float)
-        wrapped, low, high = self._convincing(sizes, (sizes - 1) * self.known**2)
+        wrapped, low, high = self._convincing(sizes, (sizes - 1) * self.sigma**2)
         return self._sign * np.where((low < high) | (wrapped > -math.inf), low, math.inf).clip(-1e100, 1e100)
 
     def assurance(self, sizes: ArrayLike, critical: Array | None = None) -> Array:
@@ -89,9 +89,9 @@ class UnknownSdStudy(Study):
 
     def power(self, value: float, sizes: ArrayLike, critical: Array) -> Array:
         sizes, rule = np.asarray(sizes, float), _Rule.of(_MOST_NODES)
-        law = Gamma(shape=_half_freedom(sizes), rate=0.5 / self.known**2)
+        law = Gamma(shape=_half_freedom(sizes), rate=0.5 / self.sigma**2)
         share = law.cdf(np.minimum(self._most_squares(sizes), 1e200))
-        means = Normal(value, self.known / np.sqrt(sizes))
+        means = Normal(value, self.sigma / np.sqrt(sizes))
         return self._chance(sizes, rule, _rough(law, rule.nodes * share), share, means)[0]
 
     def expected_widths(self, sizes: ArrayLike, mass: float, scale: Scale | None = None) -> Array:

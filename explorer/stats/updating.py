@@ -39,14 +39,14 @@ def in_batches(work: Callable[[Studies], Array], model: AnyModel, data: Studies)
     shape = np.broadcast(data.result, data.size).shape
     results, sizes = (np.broadcast_to(each, shape).ravel() for each in (data.result, data.size))
     if len(results) <= _FEW:
-        found = work(Studies(results, sizes, data.known))
+        found = work(data.with_totals(results, sizes))
     else:
         with np.errstate(all="ignore"):
-            likelihood = model.scaled_likelihood(Studies(results, sizes, data.known))
+            likelihood = model.scaled_likelihood(data.with_totals(results, sizes))
             order = np.argsort(likelihood.mean)
         count = max(math.sqrt(len(marks_across(likelihood)) * len(order) / _CELLS_BY_STUDIES), len(order) / _MOST)
         batches = np.array_split(order, math.ceil(count))
-        found = np.concatenate([work(Studies(results[at], sizes[at], data.known)) for at in batches], -1)
+        found = np.concatenate([work(data.with_totals(results[at], sizes[at])) for at in batches], -1)
         found = found[..., order.argsort()]
     return found.reshape(found.shape[:-1] + shape)[()]
 
@@ -60,7 +60,7 @@ def in_slices(work: Callable[[Studies], Array], prior: Distribution, data: Studi
     slices = (
         [np.asarray(v)[at : at + step] if np.size(v) > 1 else v for v in fields] for at in range(0, both.size, step)
     )
-    return np.concatenate([work(Studies(result, size, data.known)) for result, size in slices], -1)
+    return np.concatenate([work(data.with_totals(result, size)) for result, size in slices], -1)
 
 
 def of_posteriors(

@@ -6,12 +6,14 @@ from typing import Any
 
 from explorer.charts.chart import Chart
 from explorer.charts.steady import Steady
-from explorer.scenario import link
+from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import RANGE, TOTALS, action, names
+from explorer.scenario.actions.action import RANGE, Names, action
+from explorer.scenario.family_keys import DATA, PRIOR
+from explorer.scenario.given import names
+from explorer.scenario.link_names import slots_of
 from explorer.scenario.restating import ON_ASKED_SCALE
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import other_name
 from explorer.scenario.state import State
 from explorer.views.curves import Curves
 from explorer.views.derivation import DERIVATION
@@ -60,11 +62,11 @@ VIEWS = (
     *map(for_chosen_group, (DERIVATION, GIBBS)),
     replace(EXPLORE_TWO, tab=CLASS.tab),
 )
-_EXAMPLES = TOTALS | RANGE | names(*ON_ASKED_SCALE, k.FUTURE, *k.UNKNOWN_SD)
+_EXAMPLES = PRIOR | DATA | RANGE | names(*ON_ASKED_SCALE, k.FUTURE, *k.UNKNOWN_SD)
 
 
 def view_of(scenario: Scenario) -> View:
-    return next(view for view in VIEWS if view.groups == scenario.groups and view.is_open(scenario))
+    return next(view for view in VIEWS if view.groups == len(scenario.groups) and view.is_open(scenario))
 
 
 def answered(scenario: Scenario) -> Sheet:
@@ -86,14 +88,27 @@ def sheet_on_page(
 
 
 def explore_for(scenario: Scenario) -> View:
-    return EXPLORE_TWO if scenario.b_form else EXPLORE
+    return EXPLORE_TWO if scenario.has_two_groups else EXPLORE
 
 
 def examples_on_page(state: State) -> dict[str, Any]:
     scenario = state.scenario
-    return view_of(scenario).examples(scenario, requested=state.memory.example == scenario.chosen.method.name)
+    return view_of(scenario).examples(scenario, requested=state.memory.example == scenario[k.METHOD])
 
 
-@action("accept", reads=examples_on_page, changes=_EXAMPLES | frozenset(map(other_name, _EXAMPLES)))
+def with_examples(scenario: Scenario, examples: Mapping[str, Any]) -> Scenario:
+    """Return the scenario with these examples as its own values, and with an example prior as its own too."""
+    accepted = link.changed(scenario, examples)
+    for group in view_of(scenario).with_example_prior(scenario):
+        owner = group.first if group.first and group.follows else group
+        accepted = changes.with_prior_written_out(accepted.choosing(owner)).showing(group=scenario.get(k.GROUP))
+    return accepted.checked()
+
+
+def _keys_of_examples(state: State) -> Names:
+    return names(*(slots_of(state.scenario)[name].key for name in examples_on_page(state)))
+
+
+@action("accept", reads=_keys_of_examples, changes=_EXAMPLES, is_for_both=True)
 def accept_examples(state: State, _: str) -> None:
-    state.scenario, state.memory.example = link.changed(state.scenario, examples_on_page(state)), ""
+    state.scenario, state.memory.example = with_examples(state.scenario, examples_on_page(state)), ""

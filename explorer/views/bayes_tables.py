@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.base.formatting import from_log, number, percent
-from explorer.scenario.group import Group
+from explorer.scenario.analysis import Analysis
 from explorer.stats import updating
 from explorer.stats.distributions.distribution import Distribution
 from explorer.views.sheet import Row, Table
@@ -12,12 +12,12 @@ _MOST_ROWS = 30
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def values_table(group: Group, symbol: str) -> Table:
+def values_table(analysis: Analysis, symbol: str) -> Table:
     """A long one keeps the values that are most probable in the end."""
-    values, log_prior = group.prior.atoms.values, group.prior.log_atoms
+    values, log_prior = analysis.prior.atoms.values, analysis.prior.log_atoms
     columns, headings = [log_prior], [symbol, "Prior"]
-    if group.observed:
-        likelihood = group.model.log_likelihood(values, group.data)
+    if analysis.observed:
+        likelihood = analysis.model.log_likelihood(values, analysis.data)
         product = np.fmax(log_prior + likelihood, -np.inf)
         columns += [likelihood, product, np.fmax(product - np.logaddexp.reduce(product), -np.inf)]
         headings += ["Likelihood", "Product", "Posterior"]
@@ -28,16 +28,20 @@ def values_table(group: Group, symbol: str) -> Table:
     rows.append(Row(["Total", *("" if place == 1 else total for place, total in enumerate(totals))], "ink"))
     some = f": the {_MOST_ROWS} most probable of {len(values):,} values" if len(values) > _MOST_ROWS else ""
     return Table(
-        f"Bayes' rule, value by value{some}" if group.observed else f"The prior's values{some}", headings, rows
+        f"Bayes' rule, value by value{some}" if analysis.observed else f"The prior's values{some}", headings, rows
     )
 
 
-def components_table(group: Group) -> Table:
+def components_table(analysis: Analysis) -> Table:
     headings = ["Component", "Prior", "Weight"]
-    rows = [[str(place), str(part), percent(weight)] for place, (weight, part) in enumerate(group.prior.components, 1)]
-    if group.observed and group.posterior.proper:
+    rows = [
+        [str(place), str(part), percent(weight)] for place, (weight, part) in enumerate(analysis.prior.components, 1)
+    ]
+    if analysis.observed and analysis.posterior.proper:
         headings += ["Marginal likelihood", "Posterior weight", "Posterior"]
-        steps = zip(rows, group.prior.components, group.posterior.components, group.component_evidence, strict=True)
+        steps = zip(
+            rows, analysis.prior.components, analysis.posterior.components, analysis.component_evidence, strict=True
+        )
         for cells, (before, _), (after, part), log in steps:
             cells += [from_log(log), _weight(after, is_possible=bool(before) and log > -np.inf), _after(part, log)]
     return Table("Components", headings, [Row(cells) for cells in rows])

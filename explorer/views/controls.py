@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from explorer.base.formatting import listed, round_up, rounded
-from explorer.base.keys import NOT_GIVEN, Choice, Flag, Number, Text
+from explorer.base.keys import NOT_GIVEN, Choice, Flag, Key, Number, Text
 from explorer.base.row_keys import Limits, Rows
 from explorer.scenario import link_keys as k
 from explorer.scenario import ranges
@@ -14,29 +14,59 @@ from explorer.scenario.actions.action import Action
 from explorer.scenario.actions.switching import switch_asked_scale
 from explorer.scenario.examples import typical
 from explorer.scenario.file_rows import FileTotals
+from explorer.scenario.given import among, names
+from explorer.scenario.group import Group
+from explorer.scenario.link_names import name_in_link
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.stats.scales import Scale
 from explorer.views.widgets import Box, Checkbox, Hint, Options, Pair, Pick, Section, Slider, Widget
 
 Span = tuple[float, float, float]
-Spans = dict[object, Span]
+Spans = dict[int, dict[object, Span]]  # by the place of the group
 _MOST_STEPS = 250
 _ROUND_ENDS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 
 
 @dataclass
 class Controls:
-    """`spans` outlives the request, so that sliders hold still until a number is typed."""
+    """Those of a group's own keys are for the chosen group.
+
+    `all_spans` outlives the request, so that sliders hold still until a number is typed.
+    """
 
     state: State
-    spans: Spans
-    examples: Mapping[str, Any]
+    all_spans: Spans
+    examples: Mapping[str, Any]  # by name in the link
     awaited: Number | None = None  # the total for which the other is waiting
+    whose: str = ""  # for screen readers, where both groups have boxes of the same label
 
     @property
     def scenario(self) -> Scenario:
         return self.state.scenario
+
+    @property
+    def spans(self) -> dict[object, Span]:
+        return self.all_spans.setdefault(self.scenario.group.place, {})
+
+    def for_group(self, group: Group) -> "Controls":
+        """Return the controls of one group, to stand beside the other's."""
+        state = replace(self.state, scenario=self.scenario.choosing(group))
+        return replace(self, state=state, whose=f", {group.name}" if group.first else "")
+
+    def name_of(self, box: str) -> str:
+        return name_in_link(self.scenario.group.place, box)
+
+    def example(self, key: Key[Any], otherwise: Any = NOT_GIVEN) -> Any:
+        return self.examples.get(self.name_of(key.name), otherwise)
+
+    def is_refused(self, key: Key[Any]) -> bool:
+        return self.name_of(key.name) in self.state.memory.refused
+
+    def _is_blank(self, key: Number) -> bool:
+        """A default with a unit must not look like an answer."""
+        has_unit = key in (*self.scenario.family.data.with_units, *k.PRECISION_PRIOR)
+        return has_unit and self.scenario.lacks(key)
 
     @property
     def has_files(self) -> bool:
@@ -47,20 +77,20 @@ class Controls:
         scenario = self.scenario
         key = scenario.number_key(key)
         limit = key.follows_limit * scenario[k.LIMIT]
-        value = scenario.sureness(key) if key in (k.MODE_SURE, k.INTERVAL_SURE) else scenario[key]
-        example = self.examples.get(key.name, NOT_GIVEN)
-        box = self.number_box(key.name, label or key.label, key, value if math.isnan(example) else NOT_GIVEN, example)
+        value = scenario.group.draft.sureness(key) if key in (k.MODE_SURE, k.INTERVAL_SURE) else scenario[key]
+        example = self.example(key)
+        is_empty = self._is_blank(key) or not math.isnan(example)
+        box = self.number_box(key.name, label or key.label, key, NOT_GIVEN if is_empty else value, example)
         at = key.read_or(box.text, value if math.isnan(example) else example)
         name = key, limit
         if not span and name not in self.spans:
             # Limits that were raised are wanted however coarse the steps, and a default sets no scale.
             is_raised = limit and scenario[k.LIMIT] > k.LIMIT.default
             self.spans[name] = _fine_enough(self._own_span(key, limit), at, 5 * (key in scenario and not is_raised))
-        if key is scenario.family.data.result and not (key in scenario or scenario.observed) and math.isnan(example):
+        if self._is_blank(key) and not (box.text or box.hint):
             low, high, step = self.spans[name]
-            if not low <= 0 <= high:  # the 0 that nobody gave is no part of anything yet, and must not stretch it
-                middle = rounded(low + round((high - low) / 2 / step) * step, 13)
-                return Slider(box if box.refused else box._replace(text=""), middle, self.spans[name])
+            if not low <= at <= high:  # A default that nobody gave must not stretch the slider.
+                return Slider(box, rounded(low + round((high - low) / 2 / step) * step, 13), self.spans[name])
         return self.placed(box, name, span or (lambda: self.spans[name]), at)
 
     def _own_span(self, key: Number, limit: float) -> Span:
@@ -96,11 +126,12 @@ class Controls:
         return self._box(Box(name, label, text, kind, hint=hint))
 
     def _box(self, box: Box) -> Box:
+        box = box._replace(name=self.name_of(own_name := box.name), whose=self.whose)
         if (typed := self.state.memory.refused.get(box.name)) is None:
             return box
-        family = self.scenario.family
-        waiting = self.awaited and box.name in (family.data.result.name, family.data.size.name)
-        return box._replace(text=typed, refused="waiting" if waiting else "invalid")
+        keys = self.scenario.family.data
+        is_waiting = self.awaited and own_name in names(keys.result, keys.size)
+        return box._replace(text=typed, refused="waiting" if is_waiting else "invalid")
 
     def _is_positive(self, key: Number) -> bool:
         return (
@@ -119,13 +150,15 @@ class Controls:
         """The handles show what was accepted, so they never cross."""
         sliders = {key: self.slider(key) for key in (first, second)}
         span = max(slider.span for slider in sliders.values())
-        return Pair(first.name, *(Slider(each.box, self.scenario[key], span) for key, each in sliders.items()))
+        return Pair(
+            self.name_of(first.name), *(Slider(each.box, self.scenario[key], span) for key, each in sliders.items())
+        )
 
     def value_slider(self, key: Number, scale: Scale | None = None) -> Slider:
         """For a value of the parameter, over the range where the prior lives; by default on the asked scale."""
         scenario = self.scenario
         named = (not scale or key is k.NULL) and len(scenario.family.judged_scales) > 1
-        shown, closed = scale or scenario.asked_scale, key is k.NULL and scenario.spoken_scale.is_natural
+        shown, closed = scale or scenario.subject.scale, key is k.NULL and scenario.spoken_scale.is_natural
         return self.slider(
             key, f"{key.label} ({shown.label})" if named else "", lambda: self.value_span(shown, closed=closed)
         )
@@ -133,7 +166,7 @@ class Controls:
     def value_span(self, scale: Scale | None = None, *, closed: bool = False) -> Span:
         """A `closed` one reaches the ends of what is possible."""
         shown = scale or self.scenario.family.natural_scale
-        low, high = (min(end, 1e15) for end in shown.view(typical(self.scenario)).bulk)
+        low, high = (min(end, 1e15) for end in shown.view(typical(self.scenario.group)).bulk)
         floor, ceiling = shown.kind.support
         if high - low > (ceiling - floor) / 8:
             low, high = floor, ceiling
@@ -147,10 +180,11 @@ class Controls:
             label = scenario.keys[key.name].label
             return self.text_box(key.name, label, scenario[key], "lines" if key.lines else "text", hint)
         key = scenario.number_key(key)
-        return self.number_box(key.name, key.label, key, scenario[key], self.examples.get(key.name, NOT_GIVEN))
+        value = NOT_GIVEN if self._is_blank(key) else scenario[key]
+        return self.number_box(key.name, key.label, key, value, self.example(key))
 
     def cell(self, key: Rows, place: int, index: int) -> Box:
-        cells, examples = self.scenario[key][place], self.examples.get(key.name)
+        cells, examples = self.scenario[key][place], self.example(key, None)
         name, label = f"{key.name}.{place}.{index}", key.cell_label(place, index)
         if not isinstance(column := key.column(cells, index), Number):
             return self.text_box(name, f"Component {place + 1}", cells[index])
@@ -162,7 +196,7 @@ class Controls:
             yield self.number_box(f"{key.name}.0.{index}", column.label, column, value)._replace(hint=hint)
 
     def pick(self, key: Choice, look: str = "segments", *, quiet: bool = False) -> Pick:
-        return Pick(key.name, key.label, self._options(key), self.scenario[key], look, quiet)
+        return Pick(self.name_of(key.name), key.label, self._options(key), self.scenario[key], look, quiet)
 
     def converting_pick(self, key: Choice, action: Action) -> Pick:
         """For a choice that other values go along with, so that it takes an action."""
@@ -177,13 +211,12 @@ class Controls:
         if len(scenario.family.judged_scales) > 1:
             yield self.converting_pick(k.ASK, switch_asked_scale)
         for scale in scenario.family.judged_scales:
-            if kept := [
-                f"“{scenario.keys[name].label}”" for name in self.state.aside(scale.name) if name in scenario.keys
-            ]:
+            shelf = self.state.aside(self.state.own(scale.name))
+            if kept := [f"“{key.label}”" for key in among(scenario.keys, shelf).values()]:
                 yield Hint(f"Kept for when you return to {scale.label}, since it does not convert: {listed(kept)}.")
 
     def check(self, key: Flag) -> Checkbox:
-        return Checkbox(key.name, key.label, self.scenario[key])
+        return Checkbox(self.name_of(key.name), key.label, self.scenario[key])
 
     def folded(self, name: str, title: str, children: Callable[[], Iterable[Widget | None]]) -> Section:
         """Its contents are worked out only while it is open."""

@@ -9,7 +9,7 @@ from propcache.api import cached_property
 from explorer.charts.chart import SERIES, Stroke
 from explorer.charts.density import Curve
 from explorer.scenario import link_keys as k
-from explorer.scenario.group import Group
+from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import AnyModel, Data
@@ -60,7 +60,7 @@ def pinned_priors(pins: Iterable[tuple[str, Distribution]], display: Display) ->
 def pinned_posteriors(priors: Iterable[Component], model: AnyModel, data: Data, display: Display) -> list[Component]:
     return [
         Component(
-            Group(model, prior.natural, data).posterior,
+            Analysis(model, prior.natural, data).posterior,
             display,
             prior.curve.colour,
             "thin-dashed",
@@ -73,7 +73,7 @@ def pinned_posteriors(priors: Iterable[Component], model: AnyModel, data: Data, 
 class Contender(NamedTuple):
     name: str
     colour: str
-    group: Group
+    analysis: Analysis
 
 
 @dataclass(frozen=True)
@@ -84,15 +84,15 @@ class Curves:
     pins: list[tuple[Component, Component]]  # each one's prior and posterior
 
     @classmethod
-    def of(cls, scenario: Scenario, group: Group | None = None) -> Self:
+    def of(cls, scenario: Scenario, analysis: Analysis | None = None) -> Self:
         """All afresh; by default for the scenario's own prior and data."""
-        group, display = group or scenario.group, Display.of(scenario)
-        pins = pinned_priors(scenario.compared, display)
+        analysis, display = analysis or scenario.group.analysis, Display.of(scenario)
+        pins = pinned_priors(scenario.group.compared, display)
         return cls(
-            prior_curve(group.prior, display),
-            likelihood_curve(group.likelihood(display.scale) if group.observed else None, display),
-            posterior_curve(group.posterior, display),
-            list(zip(pins, pinned_posteriors(pins, group.model, group.data, display), strict=True)),
+            prior_curve(analysis.prior, display),
+            likelihood_curve(analysis.likelihood(display.scale) if analysis.observed else None, display),
+            posterior_curve(analysis.posterior, display),
+            list(zip(pins, pinned_posteriors(pins, analysis.model, analysis.data, display), strict=True)),
         )
 
     def shown(self, scenario: Scenario) -> dict[str, Component]:
@@ -104,6 +104,8 @@ class Curves:
         """The scenario's own prior, then the pins."""
         named = [("Yours", self.prior, self.posterior), *((pin.curve.label, pin, after) for pin, after in self.pins)]
         return [
-            Contender(name, prior.curve.colour, Group(scenario.model, prior.natural, scenario.data, after.natural))
+            Contender(
+                name, prior.curve.colour, Analysis(scenario.model, prior.natural, scenario.group.data, after.natural)
+            )
             for name, prior, after in named
         ]

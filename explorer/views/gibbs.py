@@ -11,9 +11,10 @@ from explorer.charts.axis import Axis
 from explorer.charts.chart import Bars, Chart, Dot, Line, Mark
 from explorer.charts.steady import Steady
 from explorer.families.data_keys import SAMPLE_SD
-from explorer.scenario import link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import PRIOR, TOTALS, names, scenario_action
+from explorer.scenario.actions.action import scenario_action
+from explorer.scenario.family_keys import PRIOR, TOTALS
+from explorer.scenario.given import names
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.distributions.normal_gamma import Joint
@@ -26,7 +27,7 @@ from explorer.views.controls import Controls, section
 from explorer.views.prior_panel import prior_section
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 from explorer.views.view import View
-from explorer.views.widgets import Button, Widget, row
+from explorer.views.widgets import Button, Hint, Widget, row
 
 _PATH_SHOWN = 60
 _TRACE_SHOWN = 500
@@ -36,26 +37,28 @@ _QUANTILES = np.array([0.025, 0.5, 0.975])
 
 
 def problem(scenario: Scenario) -> UnknownBoth:
-    if scenario.data.size < 2:
+    if scenario.group.entered.size < 2:
         raise InputError(
             "With both the mean and the SD unknown, the data need at least 2 observations (n). Set them under Data."
         )
     if scenario[SAMPLE_SD] < _LEAST_SD:
         raise InputError(f"The measurements must differ, with a sample SD of at least {number(_LEAST_SD)}.")
-    data, precision_model = scenario.data, scenario.family.precision_model
+    data, precision_model = scenario.group.entered, scenario.family.precision_model
     sample = data.size, data.result, scenario[SAMPLE_SD]
     if not precision_model:
-        if scenario.prior.active.is_mixture:
+        if scenario.group.prior.active.is_mixture:
             raise InputError("The sampler takes a single normal-gamma prior. Reduce the mixture to one distribution.")
-        return JointPrior(*sample, Joint(scenario.posterior).parts[0][1])
-    if not has_closed_form(scenario.prior, scenario.model):
+        return JointPrior(*sample, Joint(scenario.group.posterior).parts[0][1])
+    if not has_closed_form(scenario.group.prior, scenario.model):
         raise InputError(
             "Gibbs sampling draws from conjugate updates, so it needs a normal prior or a mixture of them."
         )
-    if len(scenario.prior.components) > _MOST_COMPONENTS:
+    if len(scenario.group.prior.components) > _MOST_COMPONENTS:
         raise InputError(f"The sampler takes a mixture of up to {_MOST_COMPONENTS}. Reduce it to one distribution.")
-    prior = Gamma(shape=scenario[k.PRECISION_SHAPE], rate=scenario[k.PRECISION_RATE])
-    return IndependentPriors(*sample, scenario.model, precision_model, scenario.prior, prior)
+    # Any other prior would presume the user's units, so an empty box is the reference prior's 0.
+    shape, rate = (0 if scenario.lacks(key) else scenario[key] for key in k.PRECISION_PRIOR)
+    prior = Gamma(shape=shape, rate=rate)
+    return IndependentPriors(*sample, scenario.model, precision_model, scenario.group.prior, prior)
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
@@ -148,7 +151,7 @@ def _draw(scenario: Scenario, count: str) -> Scenario:
     """That many more; with no count, none at all."""
     if k.DRAWS.name not in scenario.keys:
         raise InputError("This app has no sampler.")
-    return link.changed(scenario, {k.DRAWS.name: scenario[k.DRAWS] + k.DRAWS.read(count) if count else 0})
+    return scenario.changed({k.DRAWS: scenario[k.DRAWS] + k.DRAWS.read(count) if count else 0})
 
 
 def _totals(scenario: Scenario) -> Sequence[Number]:
@@ -156,7 +159,7 @@ def _totals(scenario: Scenario) -> Sequence[Number]:
 
 
 def _controls(controls: Controls) -> list[Widget | None]:
-    of_precision = map(controls.slider, (k.PRECISION_SHAPE, k.PRECISION_RATE))
+    of_precision = map(controls.slider, k.PRECISION_PRIOR)
     return [
         section(
             "sampler",
@@ -169,11 +172,16 @@ def _controls(controls: Controls) -> list[Widget | None]:
             row(Button("Start again", _draw.order()), controls.box(k.SEED)),
         ),
         prior_section(controls),
-        section("precision", "Prior on the precision", *of_precision)
+        section(
+            "precision",
+            "Prior on the precision",
+            *of_precision,
+            Hint("With both left empty, it is the reference prior, which suits any units."),
+        )
         if controls.scenario.family.precision_model
         else None,
         section("sample", "Data", *map(controls.slider, _totals(controls.scenario))),
     ]
 
 
-GIBBS = View(tab="gibbs", controls=_controls, sheet=show, needs=_totals)
+GIBBS = View(tab="gibbs", controls=_controls, sheet=show, needs=_totals, rests_on_data=False)

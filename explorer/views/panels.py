@@ -7,10 +7,9 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.actions.page import play
 from explorer.scenario.actions.switching import switch_twin
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import other_name
 from explorer.views import wording
 from explorer.views.controls import Controls, section
-from explorer.views.widgets import Button, Hint, Pick, Section, Slider, Widget, row
+from explorer.views.widgets import Box, Button, Hint, Pick, Section, Slider, Widget, row
 
 _SECTION_KEYS: dict[str, tuple[Key[Any], ...]] = {
     "ask": (k.RANGE, k.QUANTILE, k.NULL),
@@ -54,12 +53,12 @@ def _datum(controls: Controls, key: Number) -> Slider:
         not family.twin
         or key is not family.data.sufficient[-1]
         or controls.state.is_prior_wanted
-        or controls.scenario.b_form
+        or controls.scenario.has_two_groups
     ):
         return slider
     sides = (
         {"Known": family.twin, "Unknown": family.name}
-        if family.data.spread
+        if family.data.sample_sd
         else {"Known": family.name, "Unknown": family.twin}
     )
     options = tuple((switch_twin.order(app), label) for label, app in sides.items())
@@ -72,14 +71,25 @@ def names_section(controls: Controls) -> Section:
         results = controls.box(k.RESULTS, words.results * (not words.result_is_amount))
         sizes = controls.box(k.SIZES, words.sizes)
         return (
-            controls.box(k.NAME, scenario.asked_name),
+            _name_box(controls),
             *((sizes, results) if words.result_is_amount else (results, sizes)),
             Hint(wording.names_in_use(scenario)),
-            controls.box(k.RATIONALE, "Why this prior? Sources, earlier studies, who was asked."),
+            *(_rationale_box(controls.for_group(group)) for group in scenario.groups),
             Button("Prior justification…", "#report") if controls.has_files else None,
         )
 
     return controls.folded("names", "Names and rationale", contents)
+
+
+def _name_box(controls: Controls) -> Box:
+    subject = controls.scenario.subject
+    box = controls.box(k.NAME, subject.quantity)
+    return box._replace(label=f"Name of the {subject.named_scale.label.lower()}") if k.NAME_OF in subject else box
+
+
+def _rationale_box(controls: Controls) -> Box:
+    box = controls.box(k.RATIONALE, "Why this prior? Sources, earlier studies, who was asked.")
+    return box._replace(label=box.label + wording.for_group(controls.scenario))
 
 
 def conclusion_section(controls: Controls) -> Section:
@@ -96,16 +106,16 @@ def conclusion_section(controls: Controls) -> Section:
 
 def size_slider(controls: Controls) -> Slider:
     scenario = controls.scenario
-    slider = controls.slider(k.FUTURE, f"Planned {scenario.sizes_name}")
-    if not scenario.is_exchanged or slider.box.text:
+    slider = controls.slider(k.FUTURE, f"Planned {scenario.subject.sizes}")
+    if not scenario.group.first or slider.box.text:
         return slider
-    at = controls.examples.get(other_name(k.FUTURE.name), slider.value)  # it follows the first group's example
-    return slider._replace(value=at, box=slider.box._replace(hint="same"))
+    at = controls.examples.get(k.FUTURE.name, scenario.group.planned_size)  # The first group's may be an example.
+    return controls.placed(slider.box._replace(hint="same"), k.FUTURE, lambda: slider.span, at)
 
 
 def known_section(controls: Controls) -> Section | None:
     family = controls.scenario.family
-    key = k.SUPPOSE_SD if family.data.spread else family.data.known if family.data.needs_known else None
+    key = k.SUPPOSE_SD if family.data.sample_sd else family.data.known_sd
     return section("known", "Measurements", controls.slider(key)) if key else None
 
 

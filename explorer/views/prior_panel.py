@@ -10,6 +10,7 @@ from explorer.base.row_keys import Rows, Tagged, table_of
 from explorer.families.family import Family
 from explorer.families.form import Form
 from explorer.families.named import LOGIT_NORMAL
+from explorer.families.priors import Preset
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.earlier import see_studies
@@ -31,9 +32,10 @@ _SPREADS = ("scale", "sd")
 
 def prior_section(controls: Controls, *, robust: bool = False) -> Section:
     scenario = controls.scenario
-    family, form, stated = scenario.family, scenario.form, scenario.stated_prior
-    is_other, robust = _is_other(family, form), robust or scenario.rests_on_studies
-    current = next((name for name, preset in family.priors.presets.items() if preset.prior == stated), "")
+    family, form, stated = scenario.family, scenario.group.form, scenario.group.stated_prior
+    is_other, robust = _is_other(family, form), robust or scenario.group.rests_on_studies
+    fixed = {each.prior: name for name, each in family.priors.presets.items() if isinstance(each, Preset)}
+    current = fixed.get(stated, "") if scenario.model.is_conjugate(stated) else ""
     return section(
         "prior",
         "Prior",
@@ -87,26 +89,24 @@ def _kinds(family: Family, chosen: Form) -> Pick:
 
 @cache
 def _presets(family: Family, chosen: str) -> Pick:
-    options = tuple(
-        (use_preset.order(name), f"{preset.label}: {preset.prior}") for name, preset in family.priors.presets.items()
-    )
+    options = tuple((use_preset.order(name), str(preset)) for name, preset in family.priors.presets.items())
     return Pick("do", "Presets", (("", "Presets…"), *options), chosen and use_preset.order(chosen), "menu", quiet=True)
 
 
 def _editor(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
-    priors, form, key = scenario.family.priors, scenario.form, scenario.form.keys[0]
+    priors, form, key = scenario.family.priors, scenario.group.form, scenario.group.form.keys[0]
     if isinstance(key, Tagged):
         yield from _named(controls, key)
     elif form is priors.mixture_form:
         yield from _components(controls, key)
     elif priors.other_forms and form in (priors.drawn_form, priors.discrete_form):
         yield from _points(controls, key, is_drawn=form is priors.drawn_form)
-    elif scenario.rests_on_studies:
-        yield from heterogeneity(controls)
+    elif scenario.group.rests_on_studies:
+        yield from heterogeneity(controls, form.keys[1])
         yield Button("See or change the studies", see_studies.order())
     elif table_of(key):
-        if scenario.statement.whole.tag == Updated.tag:
+        if scenario.group.statement.whole.tag == Updated.tag:
             yield Hint("An earlier prior, with the totals of the data that have updated it. It is kept exactly.")
         yield from row_boxes(controls, key)
     else:
@@ -130,12 +130,12 @@ def _points(controls: Controls, key: Key[Any], *, is_drawn: bool) -> Iterator[Wi
     scenario = controls.scenario
     if scenario[k.LESSON] and not is_drawn:
         yield Hint("Outside a lesson, the stems can be dragged on the chart.")
-    elif scenario[k.VIEW] == k.VIEW.default and (scenario.scale.is_natural or scenario.b_form):
+    elif scenario[k.VIEW] == k.VIEW.default and (scenario.scale.is_natural or scenario.has_two_groups):
         gesture = "Draw on the chart" if is_drawn else "Tap the chart at a stem's new height, or drag the stem"
         yield Hint(f"{gesture}. The browser's Back undoes a stroke.")
     else:
         yield Hint(f"To change it on the chart, go to Explore, on the {scenario.family.natural_scale.label} scale.")
-    if key.name in controls.state.memory.refused:
+    if controls.is_refused(key):
         yield from row_boxes(controls, key)
     else:
         yield controls.folded(
@@ -158,7 +158,7 @@ def _components(controls: Controls, key: Key[Any]) -> Iterator[Widget]:
     yield from row_boxes(controls, key, removable=True)
     if scenario.family.priors.other_forms:
         yield Button("Add a component", add_component.order(), repeats=True)
-    for place, name in enumerate(scenario.pin_names):
+    for place, name in enumerate(scenario.group.pin_names):
         yield Button(f"Add {name} as a component", add_component.order(place), "quiet")
 
 
@@ -166,7 +166,7 @@ def row_boxes(controls: Controls, key: Key[Any], *, removable: bool = False) -> 
     """A box for each cell; or one for the whole text, where that is long, written out, or was refused."""
     table, rows = table_of(key), controls.scenario[key]
     assert isinstance(table, Rows)
-    if isinstance(rows, str) or len(rows) > _EDITABLE_ROWS or key.name in controls.state.memory.refused:
+    if isinstance(rows, str) or len(rows) > _EDITABLE_ROWS or controls.is_refused(key):
         label = "Written out" if isinstance(rows, str) else f"Each {table.pattern}, with commas between"
         yield controls.text_box(key.name, label, key.write(rows).replace(",", ", "), "lines")
         return
@@ -177,10 +177,10 @@ def row_boxes(controls: Controls, key: Key[Any], *, removable: bool = False) -> 
 
 def _simpler(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
-    model, stated = scenario.model, scenario.stated_prior
+    model, stated = scenario.model, scenario.group.stated_prior
     if model.is_conjugate(stated) or not stated.proper:
         return
-    if scenario[k.VIEW] == k.VIEW.default and not scenario.b_form:
+    if scenario[k.VIEW] == k.VIEW.default and not scenario.has_two_groups:
         yield controls.check(k.NEAREST)._replace(label=f"Compare with the nearest {model.kind.name.lower()}")
     if has_closed_form(stated, model):
         yield Button("Reduce to one distribution", reduce_prior.order())
@@ -190,15 +190,15 @@ def _carry(controls: Controls) -> Widget | None:
     scenario, carried = controls.scenario, controls.state.memory.carried
     if not carried or (earlier := link.read(carried).scenario).family is not scenario.family:
         return None
-    prior: Distribution = earlier.statement.whole
-    if scenario.form is scenario.family.priors.mixture_form:
-        is_in = any(str(part) == str(prior) for _, part in scenario.statement.whole.components)
+    prior: Distribution = earlier.group.statement.whole
+    if scenario.group.form is scenario.family.priors.mixture_form:
+        is_in = any(str(part) == str(prior) for _, part in scenario.group.statement.whole.components)
         return None if is_in or not prior.proper else Button(f"Add {prior}", add_component.order("carried"), "quiet")
-    is_offered = scenario.form in scenario.family.priors.offered_forms
-    if not is_offered or not scenario.model.is_conjugate(prior) or prior == scenario.statement.whole:
+    is_offered = scenario.group.form in scenario.family.priors.offered_forms
+    if not is_offered or not scenario.model.is_conjugate(prior) or prior == scenario.group.statement.whole:
         return None
-    if scenario.form.is_fixed:
+    if scenario.group.form.is_fixed:
         return Button(f"Use {prior} instead", carry.order(), "quiet")
-    if scenario.form.express(prior) is None:
-        return Hint(f"{prior} cannot be stated as {scenario.form.label}.")
+    if scenario.group.form.express(prior) is None:
+        return Hint(f"{prior} cannot be stated as {scenario.group.form.label}.")
     return Button(f"Carry over {prior}", carry.order())

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, exact, number, percent, rounded
-from explorer.base.keys import NOT_GIVEN, Number
+from explorer.base.keys import Key, Number
 from explorer.base.row_keys import Rows
 from explorer.charts.axis import Axis, bare_axis
 from explorer.charts.chart import Bundle, Chart, Dot, Line, Mark
@@ -17,6 +19,7 @@ from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario import studies
 from explorer.scenario.actions.earlier import ROBUST_WEIGHT, own_overall, use_studies
+from explorer.scenario.given import apart_from, names
 from explorer.scenario.judgements import Unfinished
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
@@ -36,7 +39,7 @@ _HALF_NORMAL = 0.674, 1.96  # its median and 95th percentile, in scales
 
 def sections(controls: Controls) -> Iterator[Widget]:
     yield section("earlier", "1. The studies", *_entry(controls))
-    yield section("differences", "2. How much studies differ", *heterogeneity(controls))
+    yield section("differences", "2. How much studies differ", *heterogeneity(controls, k.EARLIER_HETEROGENEITY))
     yield section("use", "3. Check it, then use it", *_uses(controls))
     yield controls.folded("overall", "The overall mean's prior", lambda: _overall(controls))
     yield panels.names_section(controls)
@@ -44,8 +47,8 @@ def sections(controls: Controls) -> Iterator[Widget]:
 
 def _uses(controls: Controls) -> Iterator[Widget]:
     scenario, is_usable = controls.scenario, False
-    if scenario.rests_on_studies:
-        yield from (Hint("This is your prior, so any change here changes it."), controls.slider(k.ROBUST))
+    if scenario.group.rests_on_studies and scenario.group.statement.values == studies.drafted(scenario):
+        yield from (Hint("This is your prior."), controls.slider(k.ROBUST))
         return
     with suppress(InputError):  # the sheet gives the reason
         is_usable = bool(_found(scenario))
@@ -57,24 +60,26 @@ def _uses(controls: Controls) -> Iterator[Widget]:
 def _entry(controls: Controls) -> Iterator[Widget]:
     scenario, data = controls.scenario, controls.scenario.family.data
     lines = (
-        f"{name}, {exact(result)} : {exact(size)}".removeprefix(", ") for result, size, name in studies.listed(scenario)
+        f"{name}, {exact(result)} : {exact(size)}".removeprefix(", ") for result, size, name in scenario[k.EARLIER]
     )
-    label = f"One to a line, as {studies.offered(scenario).keys[0].pattern}, after any name"
-    yield controls.text_box(studies.keys(scenario)[0].name, label, "\n".join(lines), "lines")
+    label = f"One to a line, as {studies.offered(scenario.family).keys[0].pattern}, after any name"
+    yield controls.text_box(k.EARLIER.name, label, "\n".join(lines), "lines")
     if controls.has_files:
         yield Button("Load them from a file…", "#studies", "quiet")
-    if key := data.known:
-        yield controls.number_box(key.name, key.label, key, NOT_GIVEN if scenario.lacks_known else scenario[key])
+    if key := data.known_sd:
+        yield controls.box(key)
 
 
-def heterogeneity(controls: Controls) -> Iterator[Widget]:
+def heterogeneity(controls: Controls, key: Key[Any]) -> Iterator[Widget]:
     scenario = controls.scenario
-    key = studies.keys(scenario)[1]
     assert isinstance(key, Number)
-    if scenario.lacks_known and not (key in scenario or scenario.rests_on_studies):
+    if scenario.group.has_no_sigma and not (key in scenario or scenario.group.rests_on_studies):
         yield Hint("Give the known SD first, which sets the scale for this.")
         return
-    key, usual = scenario.number_key(key), studies.offered(scenario).usual_heterogeneity(scenario.data.known)
+    key, usual = (
+        scenario.number_key(key),
+        studies.offered(scenario.family).usual_heterogeneity(scenario.group.data.known_sd),
+    )
     value = scenario.values.get(key.name, usual)
     box = controls.number_box(key.name, key.label, key, value)
     yield controls.placed(box, (key, usual), lambda: round_span(0, 2 * usual), key.read_or(box.text, value))
@@ -86,19 +91,19 @@ def heterogeneity(controls: Controls) -> Iterator[Widget]:
 
 
 def _between(scenario: Scenario) -> str:
-    return f"two studies' true {studies.offered(scenario).compared or 'means'}"
+    return f"two studies' true {studies.offered(scenario.family).compared or 'means'}"
 
 
 def _gap(scenario: Scenario, tau: float) -> str:
     gap = _TYPICAL_GAP * tau
-    if not studies.offered(scenario).compared:
+    if not studies.offered(scenario.family).compared:
         return number(gap, 2)
     return percent(math.expm1(gap), 2) if gap < 0.4 else f"a factor of {number(math.exp(min(gap, 99)), 2)}"
 
 
 def _overall(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
-    earlier, key = studies.offered(scenario), studies.keys(scenario)[2]
+    earlier, key = studies.offered(scenario.family), scenario.keys[k.EARLIER_OVERALL.name]
     assert isinstance(key, Rows)
     mean, sd = earlier.overall
     usual = f"normal with mean {number(mean)} and SD {number(sd)}" if math.isfinite(sd) else "flat"
@@ -112,8 +117,6 @@ def _overall(controls: Controls) -> Iterator[Widget]:
 
 def _found(scenario: Scenario) -> Historical:
     found = studies.analysis(scenario)
-    if scenario.lacks_known and not scenario.rests_on_studies:
-        raise Unfinished("Give the known SD of one measurement, which says how precise each study is.")
     _ = found.prior  # which may be refused
     return found
 
@@ -129,10 +132,10 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
 def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
     model, mass = scenario.model, scenario[k.MASS]
     results, sizes = np.array(found.studies).T
-    data = [Data(*each, found.known) for each in found.studies]
+    data = [Data(*each, found.sigma) for each in found.studies]
     chances = np.array([(1 - mass) / 2, 0.5, (1 + mass) / 2])
     estimates = np.array([model.estimate(each) for each in data], float)
-    lows, _, highs = model.scaled_likelihood(Studies(results, sizes, found.known)).quantile(chances[:, None])
+    lows, _, highs = model.scaled_likelihood(Studies(results, sizes, found.sigma)).quantile(chances[:, None])
     lows, highs = np.minimum(lows, estimates), np.maximum(highs, estimates)
     pooled: Distribution = model.flat
     for each in data:
@@ -154,12 +157,12 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
         row_of("Its fit", float(prior.mean), float(prior.sd), prior.quantile(chances), "ink"),
         row_of("Pooled, as if identical", float(pooled.mean), float(pooled.sd), together, "likelihood"),
     ]
-    names = [each.name for each in studies.listed(scenario)]
+    names = [name for *_, name in scenario[k.EARLIER]]
     listed = [
         Row(
             [
                 names[at - 1] or f"Study {at}",
-                scenario.describe(each),
+                scenario.subject.describe(each),
                 number(estimate),
                 f"{number(low, 3, spread=high - low)} to {number(high, 3, spread=high - low)}",
             ]
@@ -200,13 +203,13 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
 
 def _sentence(scenario: Scenario, found: Historical, new: Array) -> str:
     low, middle, high = (number(at, 2, spread=new[2] - new[0]) for at in new)
-    total = counted(rounded(math.fsum(size for _, size in found.studies), 6), scenario.sizes_name)
+    total = counted(rounded(math.fsum(size for _, size in found.studies), 6), scenario.subject.sizes)
     text = (
-        f"In a new study, the {scenario.parameter_name} should be about {middle} "
+        f"In a new study, the {scenario.subject.parameter} should be about {middle} "
         f"({wording.stated_percent(scenario[k.MASS])} sure: {low} to {high}). "
         f"From {total} in all, that is a prior worth about {wording.worth(scenario, found.prior)}"
     )
-    before = ", before the vague component is added" * bool(scenario.rests_on_studies and scenario[k.ROBUST])
+    before = ", before the vague component is added" * bool(studies.are_in_use(scenario) and scenario[k.ROBUST])
     return f"{text}{wording.by_elir(scenario, found.prior)}{before}."
 
 
@@ -262,7 +265,13 @@ def _fit_chart(found: Historical, x: Axis, steady: Steady) -> Chart:
 
 def _passages(scenario: Scenario) -> Iterator[Passage]:
     title = k.REPORT["studies"].label
-    lead = "" if scenario.rests_on_studies else "These studies were recorded, but the prior is not their prediction."
+    if scenario.group.rests_on_studies:  # The report has the prior's own, whatever has been typed in Elicit since.
+        scenario = scenario.with_group(
+            replace(scenario.group, values=apart_from(scenario.group.values, names(*k.EARLIER_KEYS)))
+        )
+    lead = (
+        "" if scenario.group.rests_on_studies else "These studies were recorded, but the prior is not their prediction."
+    )
     try:
         yield Passage(title, lead, _sheet(scenario, _found(scenario), Steady()), with_notes=True)
     except InputError as error:
@@ -270,7 +279,10 @@ def _passages(scenario: Scenario) -> Iterator[Passage]:
 
 
 def _lacks(scenario: Scenario) -> str:
-    return "" if k.EARLIER in scenario or scenario.rests_on_studies else "earlier studies in Elicit"
+    """Studies that made the other group's prior are listed there."""
+    group = scenario.group
+    is_listed = not group.follows if group.rests_on_studies else k.EARLIER in group and not studies.are_in_use(scenario)
+    return "" if is_listed else "earlier studies in Elicit"
 
 
 STUDIES = View(

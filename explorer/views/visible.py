@@ -14,21 +14,23 @@ from explorer.charts import svg
 from explorer.charts.steady import Steady
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import Names, names
+from explorer.scenario.actions.action import Names
+from explorer.scenario.given import names
+from explorer.scenario.group import Group
+from explorer.scenario.link_names import key_name, name_in_link
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import other_name
-from explorer.scenario.state import State, key_name
+from explorer.scenario.state import State
 from explorer.views.controls import Controls
 from explorer.views.widgets import Button, Hint, Pair, Section, SideBySide, Widget
 
-_NAVIGATION = names(link.APP, k.VIEW, k.GROUPS, k.GROUP, k.GROUP_NAME) | {other_name(k.GROUP_NAME.name)}
+_NAVIGATION = names(link.APP, k.VIEW, k.GROUPS, k.GROUP)
 _CHART_SIZE = (900, 380)
 
 
 def visible_part(state: State) -> Scenario:
     in_controls = _in_controls(state)
     scenario = _without_unseen_data(state.scenario, in_controls)
-    texts, picture = link.pairs(link.write(scenario)), _picture(scenario)
+    texts, picture = link.texts_of(scenario), _picture(scenario)
     spare: set[str] = set()
 
     def without(left_out: set[str]) -> link.Reading:
@@ -45,7 +47,8 @@ def visible_part(state: State) -> Scenario:
             find_spare(doubtful[middle:])
 
     # A key may be needed only for another's sake, as hiding is for experts, so this goes on until none is found.
-    bundles, tried = [bundle for bundle in _bundles(scenario, texts) if not bundle & in_controls], None
+    given = [name for name, text in texts.items() if text]  # An empty one tells nothing, and keeps a default away.
+    bundles, tried = [bundle for bundle in _bundles(scenario, given) if not bundle & in_controls], None
     while (doubtful := [bundle for bundle in bundles if not bundle <= spare]) and doubtful != tried:
         find_spare(doubtful)
         tried = doubtful
@@ -53,9 +56,10 @@ def visible_part(state: State) -> Scenario:
 
 
 def _in_controls(state: State) -> Names:
-    view, chosen = views.view_of(state.scenario), state.scenario.chosen
+    view, chosen = views.view_of(state.scenario), state.scenario.group
     sections = list(view.controls(Controls(state, {}, views.examples_on_page(state))))
     keys = _NAVIGATION | names(view.topic[0] if view.topic else None) | set(_keys_in(sections))
+    keys = keys.union(*(_in_link(group, [k.GROUP_NAME]) for group in state.scenario.groups))
     # The prior's section shows a drawn prior although it has no box.
     if any(isinstance(section, Section) and section.name == "prior" for section in sections):
         keys |= _in_link(chosen, chosen.form.keys)
@@ -65,7 +69,7 @@ def _in_controls(state: State) -> Names:
 def _bundles(scenario: Scenario, given: Iterable[str]) -> list[set[str]]:
     """Return the keys in sets that go or stay together. Part of a prior or of the data would say something else."""
     bundles = []
-    for group in _groups(scenario):
+    for group in scenario.groups:
         bundles += [_in_link(group, group.form.keys), _in_link(group, group.family.data.totals)]
     bundled = set[str]().union(*bundles)
     bundles += [{name} for name in given if name not in bundled]
@@ -76,30 +80,25 @@ def _without_unseen_data(scenario: Scenario, in_controls: Names) -> Scenario:
     """A view may mention that there are data without showing them. It then looks the same with twice as many."""
     # An example may be placed by the data, which do not count as shown for that.
     examples = views.view_of(scenario).examples(scenario)
-    for place in range(scenario.groups):
-        group = _groups(scenario)[place]
-        if not group.observed or _in_link(group, group.family.data.totals) & in_controls:
-            continue
-        if group.family.data.spread and k.SUPPOSE_SD not in group and group.data.known:
-            group = group.showing(suppose_sd=group.data.known)  # Their SD may be all of them that the view uses.
+
+    def without_if_unseen(each: Scenario) -> Scenario:
+        group, data = each.group, each.group.entered
+        if not each.model.observed(data) or _in_link(group, each.family.data.totals) & in_controls:
+            return each
+        # Their SD may be all of them that the view uses.
+        seen = each.showing(suppose_sd=data.sample_sd) if data.sample_sd and k.SUPPOSE_SD not in group else each
         with suppress(InputError):  # Twice as many may be past the limit.
-            doubled = changes.with_data(group, group.model.combine(group.data, group.data))
-            if _picture(_unexchanged(doubled), examples) == _picture(_unexchanged(group), examples):
-                scenario = _unexchanged(changes.without_data(group))
-    return scenario
+            doubled = changes.with_data(seen, each.model.combine(data, data))
+            before, after = (_picture(one.choosing(scenario.group), examples) for one in (seen, doubled))
+            if before == after:
+                return changes.without_data(seen)
+        return each
+
+    return scenario.with_each_group(without_if_unseen)
 
 
-def _groups(scenario: Scenario) -> Sequence[Scenario]:
-    return scenario.both if scenario.groups == 2 else [scenario]
-
-
-def _unexchanged(group: Scenario) -> Scenario:
-    return group.b if group.is_exchanged else group
-
-
-def _in_link(group: Scenario, keys: Iterable[Key[Any]]) -> set[str]:
-    """Return the names that one group's keys have in the link."""
-    return {other_name(key.name) if group.is_exchanged else key.name for key in keys}
+def _in_link(group: Group, keys: Iterable[Key[Any]]) -> set[str]:
+    return {name_in_link(group.place, key.name) for key in keys}
 
 
 def _picture(scenario: Scenario, examples: Mapping[str, Any] | None = None) -> object:

@@ -16,6 +16,7 @@ class Box(NamedTuple):
     whose: str = ""  # after the label, for screen readers
     signed: bool = True  # a phone's keypad for numbers has no minus sign
     whole: bool = False  # its arrow keys step by 1, however coarse its slider
+    is_second_copy: bool = False  # as in a dialog, so its element needs another id
 
 
 class Slider(NamedTuple):

@@ -4,6 +4,8 @@ import math
 
 from explorer.base.formatting import capitalised, counted, in_its_place, number, percent, rounded
 from explorer.scenario import link_keys as k
+from explorer.scenario.analysis import STRONG_CONFLICT, Analysis
+from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.elir import elir
@@ -17,41 +19,50 @@ _ENDLESS = "none (heavy tail)"
 def axis_title(scenario: Scenario, scale: Scale | None = None) -> str:
     symbol = scenario.family.words.symbol
     if scale and not scale.is_natural:
-        named = scenario[k.NAME] and scale is scenario.asked_scale
+        named = k.NAME in scenario and scale is scenario.subject.named_scale
         formula = scale.formula.format(symbol)
         return (
-            capitalised(scenario.asked_name)
+            capitalised(scenario.subject.name_on(scale))
             if named
             else formula
             if scale.formula_is_title
             else f"{scale.label}, {formula}"
         )
-    return f"{in_its_place(capitalised(scenario.parameter_name))}, {symbol}"
+    return f"{in_its_place(capitalised(scenario.subject.parameter))}, {symbol}"
+
+
+def for_group(scenario: Scenario) -> str:
+    """Return words that say whose something is, where there are two groups."""
+    return f" for {scenario.group.name}" if scenario.has_two_groups else ""
+
+
+def your_prior(group: Group) -> str:
+    return "the example prior" if group.has_opening_prior else "your prior"
 
 
 def names_in_use(scenario: Scenario) -> str:
     """Shows which name is which, and whether it fits."""
-    return f"Name what is counted in the plural, as in “{scenario.describe(Data(3, 10, 1))}”."
+    return f"Name what is counted in the plural, as in “{scenario.subject.describe(Data(3, 10, sample_sd=1))}”."
 
 
 def claim(scenario: Scenario) -> str:
-    return f"the {scenario.asked_name} is {scenario[k.DIRECTION]} {number(scenario[k.THRESHOLD], 6)}"
+    return f"the {scenario.subject.quantity} is {scenario[k.DIRECTION]} {number(scenario[k.THRESHOLD], 6)}"
 
 
 def short_claim(scenario: Scenario) -> str:
-    sign, scale = ">" if scenario[k.DIRECTION] == "above" else "<", scenario.asked_scale
+    sign, scale = ">" if scenario[k.DIRECTION] == "above" else "<", scenario.subject.scale
     symbol = scenario.family.words.symbol if scale.is_natural else scale.label
     return f"P({symbol} {sign} {number(scenario[k.THRESHOLD], 6)})"
 
 
 def centre_name(scenario: Scenario) -> str:
     """The mean of a variance or an SD may be infinite, so the median stands in."""
-    return "mean" if scenario.asked_scale.is_natural else "median"
+    return "mean" if scenario.subject.scale.is_natural else "median"
 
 
 def of_parameter(scenario: Scenario) -> str:
     """For a figure on the family's own scale, where it could be taken for one on another."""
-    return f" {scenario.parameter_name}" if len(scenario.family.judged_scales) > 1 else ""
+    return f" {scenario.subject.parameter}" if len(scenario.family.judged_scales) > 1 else ""
 
 
 def interval_heading(scenario: Scenario) -> str:
@@ -119,13 +130,17 @@ def summary_cells(summary: Summary) -> list[str]:
 
 
 def worth(scenario: Scenario, belief: Distribution) -> str:
-    size = counted(rounded(scenario.group.sample_size(belief) or 0, 3), scenario.sizes_name)
-    return f"{size} with a known SD of {number(scenario.data.known, 6)}" if scenario.family.data.needs_known else size
+    size = counted(rounded(scenario.group.analysis.sample_size(belief) or 0, 3), scenario.subject.sizes)
+    return (
+        f"{size} with a known SD of {number(scenario.group.data.known_sd, 6)}"
+        if scenario.family.data.known_sd
+        else size
+    )
 
 
 def by_elir(scenario: Scenario, belief: Distribution) -> str:
     """To follow the sample size by moments."""
-    size = elir(belief, scenario.model, scenario.data.known)
+    size = elir(belief, scenario.model, scenario.group.data.known_sd)
     return "" if size is None else f", or {number(size, 3)} by the expected local-information ratio (ELIR)"
 
 
@@ -146,3 +161,18 @@ def no_sample_size(scenario: Scenario) -> str:
 def vague_weight(scenario: Scenario, posterior: Distribution) -> str:
     before, after = scenario[k.ROBUST], posterior.components[-1][0]
     return f"the vague component's weight goes from {percent(before)} to {percent(after)}"
+
+
+def has_sample_sizes(group: Group) -> bool:
+    """What a prior for a mean is worth in observations cannot be said until the known SD is there."""
+    return bool(group.sigma) or not group.family.data.known_sd
+
+
+def conflict(scenario: Scenario, analysis: Analysis) -> str:
+    """Return a sentence if the data conflict strongly with the prior. In a lesson it would give a prediction away."""
+    if scenario[k.LESSON] or not (surprise := analysis.surprise):
+        return ""
+    return (
+        f"The data{for_group(scenario)} conflict strongly with the prior, which gave {surprise} a chance of less "
+        f"than {stated_percent(STRONG_CONFLICT)}."
+    )

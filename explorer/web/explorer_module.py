@@ -58,7 +58,7 @@ class Explorer:
 
     def __init__(self, session: Session, calcs: ReactiveScenario, companions: list[Companion]) -> None:
         self._session, self._calcs, self._companions = session, calcs, companions
-        self._lacks_data = calcs.part(lambda scenario: bool(scenario.lacking_data))
+        self._lacks_data = calcs.part(lambda scenario: bool(scenario.groups[0].lacking_data))
 
     def link(self) -> str:
         return links.write(self._calcs.scenario())

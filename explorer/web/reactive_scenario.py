@@ -7,7 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 from shiny import reactive
 
 from explorer.scenario import link_keys as k
-from explorer.scenario.group import Group
+from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.scales import Scale
@@ -40,7 +40,7 @@ class _Compared:
 
     @classmethod
     def of(cls, scenario: Scenario) -> Self:
-        nearest_to = scenario[k.NEAREST] and scenario.statement
+        nearest_to = scenario[k.NEAREST] and scenario.group.statement
         return cls((scenario.family, scenario[k.PINS], scenario[k.PIN_NAMES], nearest_to), scenario)
 
 
@@ -48,8 +48,8 @@ class ReactiveScenario:
     def __init__(self) -> None:
         self._parts: list[_Part[Any]] = []
         self.scenario = self.part(lambda scenario: scenario)
-        statement = self.part(lambda scenario: scenario.statement)
-        observations = self.part(lambda scenario: (scenario.model, scenario.data))
+        statement = self.part(lambda scenario: scenario.groups[0].statement)
+        observations = self.part(lambda scenario: (scenario.model, scenario.groups[0].data))
         display = self.part(Display.of)
         pins = self.part(_Compared.of)
 
@@ -60,11 +60,11 @@ class ReactiveScenario:
         @reactive.calc
         def posterior() -> Distribution:
             model, data = observations()
-            return Group(model, prior(), data).posterior
+            return Analysis(model, prior(), data).posterior
 
         def likelihood_on(scale: Scale | None) -> Distribution | None:
             model, data = observations()
-            return Group(model, model.flat, data).likelihood(scale) if model.observed(data) else None
+            return Analysis(model, model.flat, data).likelihood(scale) if model.observed(data) else None
 
         @reactive.calc
         def likelihood() -> Distribution | None:
@@ -85,7 +85,7 @@ class ReactiveScenario:
 
         @reactive.calc
         def pinned_priors() -> list[Component]:
-            return curves.pinned_priors(pins().scenario.compared, display())
+            return curves.pinned_priors(pins().scenario.group.compared, display())
 
         @reactive.calc
         def pinned_curves() -> list[tuple[Component, Component]]:

@@ -205,11 +205,11 @@ def test_a_mixture_of_normal_gammas_has_their_other_sides():
     ],
 )
 def test_a_pages_prior_comes_back_as_its_public_kind(query, expected):
-    assert public(link.parse(query).prior) == expected
+    assert public(link.parse(query).group.prior) == expected
 
 
 def test_data_with_no_chance():
-    assert not public(link.parse("points=0:1&successes=1&trials=1").posterior).proper
+    assert not public(link.parse("points=0:1&successes=1&trials=1").group.posterior).proper
     assert log_marginal_likelihood(Discrete({0: 1}), successes=1, trials=1) == -math.inf
     assert bayes_factor(Beta(1, 1), 0, successes=1, trials=1) == 0
 

@@ -30,7 +30,7 @@ def stroke(page, *shares):
 
 def prior_after(page, earlier_link):
     expect(page).not_to_have_url(earlier_link)
-    return link.parse(page.url).prior
+    return link.parse(page.url).group.prior
 
 
 def test_a_prior_is_drawn_with_the_mouse_and_back_undoes_the_stroke(visit):

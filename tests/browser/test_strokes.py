@@ -44,7 +44,7 @@ def test_a_stroke_along_the_axis_and_over_a_hump_leaves_nothing_of_the_triangle(
     page.get_by_label("Other").check()
     expect_link(page, "drawn=0:0,0.2:1,1:0")
     stroke(page, (0, 0), (0.4, 0), (0.6, 0.7), (0.8, 0), (0.97, 0))
-    prior = link.parse(link_now(page)).prior
+    prior = link.parse(link_now(page)).group.prior
     assert (*prior.support, prior.mean) == approx((0.4, 0.8, 0.6), abs=0.021)
     expect(page.locator("#alerts")).to_be_empty()
 
@@ -87,13 +87,13 @@ def test_a_finger_that_rests_on_a_stem_can_then_drag_it_straight_up(visit):
     page = visit(STEMS, phone=True)
     top = top_of(page)
     finger(page, [on_chart(page, 0.2, up) for up in np.linspace(0.3, 0.8, 6)], rest=0.6)
-    assert link.parse(link_now(page)).prior.atoms.probabilities[0] == approx(0.8 * top, abs=0.01)
+    assert link.parse(link_now(page)).group.prior.atoms.probabilities[0] == approx(0.8 * top, abs=0.01)
     assert page.evaluate("scrollY") == 0
 
 
 def test_a_finger_draws_a_hump_that_sets_off_steeply(visit):
     page = visit("drawn=0:0,0.2:1,1:0", phone=True)
     finger(page, [on_chart(page, across, 3.2 * across * (1 - across)) for across in np.linspace(0, 1, 21)])
-    prior = link.parse(link_now(page)).prior
+    prior = link.parse(link_now(page)).group.prior
     assert (prior.mean, prior.sd) == approx((0.5, 0.05**0.5), abs=0.005)  # those of Beta(2, 2)
     assert page.evaluate("scrollY") == 0

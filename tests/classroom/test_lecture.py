@@ -11,7 +11,6 @@ from scipy import stats
 
 from explorer.families import FAMILIES
 from explorer.scenario import link_keys as k
-from explorer.scenario import records
 from tests.pages import Page
 
 HOST = "f" * 32
@@ -43,7 +42,7 @@ def test_students_follow_to_another_app_and_keep_their_names_and_score(host):
     for page, alpha, beta in ((ann, 2, 18), (bo, 5, 5)):
         page.do("form:shapes").type(alpha=alpha, beta=beta).press("Submit my prior")
     revealed(host, successes=3, trials=30).press("Next question")
-    assert "Height?" in host.text("board") and not host.scenario.observed
+    assert "Height?" in host.text("board") and not host.scenario.group.observed
 
     for page, mean in ((ann, 160), (bo, 171)):
         assert "Height?" in page.catch_up().text("card") and page.scenario.family.name == "normal"
@@ -116,7 +115,7 @@ def test_unpublished_data_wait_with_their_question(app, away):
     host.type_data(**typed).do(*away).do("view:class", "stage:revealed")
     assert (typed.items() <= host.data_boxes().items()) == (len(away) > 1)
     assert typed.items() <= host.reconnect().do("turn_to:1").data_boxes().items()
-    assert not host.seat.room.question.scenario.observed
+    assert not host.seat.room.question.scenario.group.observed
     assert host.press("Revert").data_boxes() == blank
     assert typed.items() <= host.back().data_boxes().items()
 
@@ -135,9 +134,9 @@ def test_each_question_has_the_known_value_that_was_typed_for_it(app, key):
 
 
 def test_everyone_starts_at_her_robust_prior_whatever_the_questions_known_sd(host):
-    prior = host.do("app:normal", "view:explore").type(mean=7, sd=1, sigma=3, robust=0.2).scenario.prior
+    prior = host.do("app:normal", "view:explore").type(mean=7, sd=1, sigma=3, robust=0.2).scenario.group.prior
     host.do("view:class").type(my_question="Sleep?").do("add_question:shared")
-    assert host.seat.room.questions[-1].scenario.prior.sd == approx(prior.sd, rel=1e-4)
+    assert host.seat.room.questions[-1].scenario.group.prior.sd == approx(prior.sd, rel=1e-4)
 
 
 def test_a_known_sd_that_nobody_gave_is_an_empty_box():
@@ -168,8 +167,8 @@ def test_the_questions_serve_again_without_last_years_priors_or_data(host):
     revealed(host, successes=3, trials=30).press("Another round")
     old = host.given()["room"]
     room = host.press("Use these questions in a new room").seat.room
-    assert room.code != old and not room.members and not host.scenario.observed
-    assert [(each.text, each.stage, each.scenario.observed) for each in room.questions] == [
+    assert room.code != old and not room.members and not host.scenario.group.observed
+    assert [(each.text, each.stage, each.scenario.group.observed) for each in room.questions] == [
         ("Left-handed?", "open", False),
         ("Height?", "prepared", False),
     ]
@@ -199,8 +198,8 @@ def test_sliders_and_elicit_start_from_the_questions_range(app, asked, low, high
     host = Page(f"app={app}&view=class{asked}", secret=HOST).type(my_question="Q?", my_lowest=low, my_highest=high)
     page = student(host.do("open_room"), "1")
     scenario = page.scenario
-    assert 0.85 < scenario.asked_scale.view(scenario.prior).between(low, high) <= 1
-    for key in scenario.form.keys:
+    assert 0.85 < scenario.subject.scale.view(scenario.group.prior).between(low, high) <= 1
+    for key in scenario.group.form.keys:
         first, last, step = span(page, key.name)
         assert first < scenario[key] < last and 40 <= (last - first) / step <= 260
         for end in (first, last):
@@ -240,16 +239,16 @@ def test_a_second_round_keeps_each_experts_judgements_and_shows_the_first(host):
     assert "Round 1, for reference" in host.press("Another round").text("sentence")
     assert "Left-handed? (round 2)" in ann.catch_up().text("card") and "Question 1 of 2" in host.text("controls")
     for page in (ann, student(host, "1")):  # the second has lost its tab
-        assert page.given()["judged"] == "0.5:0.3,0.9:0.5" and page.scenario.prior.cdf(0.5) == approx(0.9)
+        assert page.given()["judged"] == "0.5:0.3,0.9:0.5" and page.scenario.group.prior.cdf(0.5) == approx(0.9)
         assert "Submit this fit" in page.text("card")
     assert "Yours is 0.312" in ann.press("See round 1").text("sentence")
-    assert student(host, "2").scenario.prior.mean == approx(0.9)
+    assert student(host, "2").scenario.group.prior.mean == approx(0.9)
     ann.do("view:elicit").type(judged="0.5:0.5,0.9:0.7").press("Submit this fit")
     assert "0.5" not in host.catch_up().text("sentence")
     said = host.press("Reveal").text("sentence", "chart")
     assert "pool of 1 prior has mean 0.5" in said and "In round 1 the priors' means were 0.312 to 0.9" in said
-    assert host.do("pool_room").scenario.experts[0][2].mean == approx(0.5)
-    assert records.experts(host.scenario)[0].record.said[k.JUDGED] == ((0.5, 0.5), (0.9, 0.7))
+    assert host.do("pool_room").scenario.group.panel.experts[0][2].mean == approx(0.5)
+    assert host.scenario.group.panel.entries[0].record.said[k.JUDGED] == ((0.5, 0.5), (0.9, 0.7))
 
 
 def test_no_two_names_are_alike_and_the_first_to_take_one_keeps_it(host):

@@ -32,12 +32,12 @@ def stages(host):
 
 def test_a_lesson_and_her_own_data_leave_the_unpublished_data_alone(host):
     host.press("Reveal").type_data(successes=11, trials=20)
-    assert not host.scenario.observed
+    assert not host.scenario.group.observed
     host.do("lesson:likelihood", "step:2", "lesson", "view:class")
-    assert (host.scenario.data.result, host.scenario.data.size) == (3, 5)
+    assert (host.scenario.group.data.result, host.scenario.group.data.size) == (3, 5)
     assert host.data_boxes() == {"successes": "11", "trials": "20"}
     assert host.press("Publish these data").seat.room.question.link == "app=beta&successes=11&trials=20"
-    assert host.scenario.data.size == 5
+    assert host.scenario.group.data.size == 5
 
 
 def test_writing_a_question_leaves_her_own_elicitation_alone():
@@ -68,7 +68,7 @@ def test_a_file_fills_the_class_data_and_not_explores(host):
     shown = preview(b"left\n1\n0\n0\n0\n", "hands.csv", setting, Choices(), "")
     assert shown.only_totals and not shown.steps
     assert host.do(order + shown.link).data_boxes() == {"successes": "1", "trials": "4"}
-    assert not host.scenario.observed and not host.seat.room.question.scenario.observed
+    assert not host.scenario.group.observed and not host.seat.room.question.scenario.group.observed
 
 
 def test_publishing_nothing_says_what_is_lacking(host):
@@ -85,18 +85,18 @@ def test_a_second_questions_pool_takes_the_place_of_the_first(host):
     host.catch_up().press("Reveal").type_data(successes=3, trials=30).press("Publish these data")
     assert "Replace the experts" not in host.html("controls")
     host.press("Take the pool into Elicit").type(rationale=f"{host.scenario[k.RATIONALE]}\nMy notes")
-    assert host.scenario.data.size == 30
+    assert host.scenario.group.data.size == 30
 
     host.do("view:class", f"join:{code}").press("Next question")
     for place, page in enumerate(students):
         page.catch_up().do("form:shapes").type(alpha=20, beta=place + 1).do("submit")
     assert "Replace the experts" in host.catch_up().press("Reveal").html("controls")
     second = host.press("Take the pool into Elicit").scenario
-    assert [(name, prior.alpha, prior.beta) for name, _, prior in second.experts] == [
+    assert [(name, prior.alpha, prior.beta) for name, _, prior, _ in second.group.panel.experts] == [
         (name, 20, place + 1) for place, name in enumerate("ABCD")
     ]
-    assert second[k.RATIONALE] == "The panel was asked: Cyclists?\nMy notes" and not second.observed
-    assert [prior.beta for *_, prior in host.back().scenario.experts] == [20] * 4
+    assert second[k.RATIONALE] == "The panel was asked: Cyclists?\nMy notes" and not second.group.observed
+    assert [prior.beta for _, _, prior, _ in host.back().scenario.group.panel.experts] == [20] * 4
 
 
 def test_each_tutorial_group_gets_a_room_of_its_own(host):
@@ -200,7 +200,7 @@ def test_only_typing_in_its_boxes_changes_a_questions_data(host, seed):
             host.press("Publish these data")
             published[question] = int(typed[question])
         assert host.link == own_work
-        assert {each.id: each.scenario.data.size for each in host.seat.room.questions} == published
+        assert {each.id: each.scenario.group.data.size for each in host.seat.room.questions} == published
 
 
 def test_a_refusal_goes_with_its_question_but_a_late_submission_is_reported(host):
@@ -230,4 +230,4 @@ def test_a_pool_of_the_same_priors_is_still_the_second_questions(host):
     host.do("view:class", f"join:{code}").press("Reopen")
     student(host, "2", "Bo").do("submit")
     later = host.catch_up().press("Reveal").press("Take the pool into Elicit").scenario
-    assert [name for name, _, _ in later.experts] == ["Ann", "Bo"]
+    assert [name for name, *_ in later.group.panel.experts] == ["Ann", "Bo"]

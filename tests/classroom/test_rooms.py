@@ -89,7 +89,7 @@ def test_results_download_and_the_pool_goes_to_elicit(host):
     first, second = csv.DictReader(io.StringIO(text.removeprefix("\ufeff")))
     assert (first["nickname"], first["rank"], second["posterior_alpha"]) == ("'=cmd()", "1", "8")
     assert float(second["log_marginal_likelihood"]) == approx(stats.betabinom.logpmf(3, 30, 5, 5))
-    assert host.do("pool_room", "use_pool:mixture").scenario.prior.mean == approx(0.3)
+    assert host.do("pool_room", "use_pool:mixture").scenario.group.prior.mean == approx(0.3)
 
 
 def test_removing_and_deleting(host):
@@ -173,7 +173,7 @@ def test_only_publishing_from_class_changes_a_rooms_data(published):
     assert "published from Class" in second_tab.text("alerts")
     assert room_of(published).link == before == "app=beta&successes=3&trials=30"
     assert "After 3 successes in 30 trials" in published.do("view:class").text("sentence")
-    assert published.scenario.data.size == 4
+    assert published.scenario.group.data.size == 4
     assert published.data_boxes() == {"successes": "3", "trials": "30"}
 
 
@@ -185,7 +185,7 @@ def test_half_entered_data_announce_no_winner(host):
     assert "Give the successes first" in host.do("publish").text("alerts")
     assert (
         "“Successes” has not been" in host.type_data(successes=31).do("publish").text("alerts")
-        and not room_of(host).scenario.observed
+        and not room_of(host).scenario.group.observed
     )
     assert "Only the person who opened" in reloaded(ann).type(data1_trials=5).do("publish").text("alerts")
 
@@ -202,14 +202,14 @@ def test_the_lecturers_other_tabs_follow_the_room_and_keep_what_was_typed_in_the
 
 def test_data_typed_during_an_outage_wait_to_be_published(published):
     assert published.reconnect().type_data(trials=40).data_boxes()["trials"] == "40"
-    assert room_of(published.reconnect().do("publish")).scenario.data.size == 40
+    assert room_of(published.reconnect().do("publish")).scenario.group.data.size == 40
 
 
 def test_entering_a_room_again_keeps_the_pool_taken_from_it(published):
     code = published.given()["room"]
     published.do("pool_room").type(rationale="Two seasons").do("view:class", f"join:{code}", "pool_room")
     published.do("view:class", f"join:{code}", "delete_room")
-    assert [name for name, _, _ in published.scenario.experts] == ["Ann", "Bo"]
+    assert [name for name, _, _, _ in published.scenario.group.panel.experts] == ["Ann", "Bo"]
     assert "mode=0.9" in published.link and published.scenario[k.RATIONALE] == "Two seasons"
 
 

@@ -1,5 +1,7 @@
 """Students who are sent somewhere receive what the lecturer is looking at, and nothing else of hers."""
 
+import re
+
 import pytest
 
 from explorer.lessons.calibration.exercise import TITLE
@@ -26,9 +28,11 @@ def sent_from(query, *orders):
 
 
 def screen(page):
-    """A student who is given no data is not told that they are left out."""
-    shown = page.html("chart") + page.text("sentence", "more-charts", "blocks", "examples", "tabs")
-    return shown.replace(" That is for a new study, leaving out your data.", "")
+    """A student who is given no data is not told that they are left out, nor told of a draft that stays hers."""
+    shown = page.html("chart") + " " + page.text("sentence", "more-charts", "blocks", "examples", "tabs")
+    return re.sub("Not in use .*?Adopt as the prior ", "", shown).replace(
+        " That is for a new study, leaving out your data.", ""
+    )
 
 
 @pytest.mark.parametrize("work", WORKS)

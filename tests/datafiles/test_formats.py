@@ -129,7 +129,7 @@ def test_steps_through_a_long_file_are_whole_rows_and_end_at_its_totals():
     assert (len(steps), steps[-1][0]) == (1000, 2500)
     for rows, data in (steps[0], steps[500], steps[-1]):
         taken = values[:rows]
-        assert (data.size, data.result, *data.kept) == approx((2 * rows, taken.mean(), taken.std(ddof=1)))
+        assert (data.size, data.result, data.measured_sd) == approx((2 * rows, taken.mean(), taken.std(ddof=1)))
 
 
 def test_an_error_cell_is_refused_as_it_is_in_csv():

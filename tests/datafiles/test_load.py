@@ -24,7 +24,7 @@ def load(contents, app="beta", **choices):
 
 
 def totals(*arguments, **choices):
-    data = load(*arguments, **choices).scenario.data
+    data = load(*arguments, **choices).scenario.group.entered
     return data.result, data.size
 
 
@@ -202,7 +202,7 @@ def test_a_long_file_is_read_whole_and_a_late_bad_cell_is_found():
 def test_a_prior_is_fitted_to_draws():
     draws = np.random.default_rng(1).beta(6, 14, 20_000)
     text = "# Stan\nlp__,theta\n# Adaptation, 0.9\n" + "\n".join(f"-7.1,{x}" for x in draws)
-    assert load(text, columns=("theta",), draws=True).scenario.prior.parameters == approx(
+    assert load(text, columns=("theta",), draws=True).scenario.group.prior.parameters == approx(
         {"alpha": 6, "beta": 14}, rel=0.03
     )
     with pytest.raises(InputError, match="Row 4, column “lp__”"):
@@ -234,4 +234,4 @@ def test_draws_leave_out_warm_up_and_other_parameters():
     assert len(load(coda, draws=True).values) == 7
     with pytest.raises(InputError, match="iterations start again at row 8"):
         load(coda * 2, columns=("2",), draws=True)
-    assert load("sigma\n0.5\n0.25\n", "precision&ask=sd", draws=True).scenario.prior.mean == approx((4 + 16) / 2)
+    assert load("sigma\n0.5\n0.25\n", "precision&ask=sd", draws=True).scenario.group.prior.mean == approx((4 + 16) / 2)

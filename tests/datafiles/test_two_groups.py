@@ -29,7 +29,7 @@ def loaded(text, query=TWO, **choices):
     found = shown(text, query, **choices)
     assert not found.problem
     page = Page(query).do(*found.orders)
-    assert not page.text("alerts")
+    assert 'role="alert"' not in page.html("alerts")
     return page.given()
 
 
@@ -200,7 +200,7 @@ def test_draws_are_the_chosen_groups_prior():
 @pytest.mark.parametrize("known", [{"sigma": 7, "b_sigma": None}, {"sigma": 7, "b_sigma": 2}])
 def test_each_group_keeps_its_known_sd(text, known):
     query = "app=normal&groups=2&group=b&" + link.query({name: str(x) for name, x in known.items() if x})
-    assert has(loaded(text, query), **known, b_sample_mean=4)
+    assert has(loaded(text, query), **known | {"b_sigma": known["b_sigma"] or known["sigma"]}, b_sample_mean=4)
 
 
 def test_back_undoes_both_groups_and_their_names_at_once():
@@ -211,17 +211,17 @@ def test_back_undoes_both_groups_and_their_names_at_once():
 
 
 def test_adding_undoing_and_clearing_act_on_their_own_group():
-    page = Page(BEFORE).do("second:observe:1")
+    page = Page(BEFORE).do("group:b", "observe:1")
     assert has(page.given(), successes=5, trials=9, b_successes=7, b_trials=9)
-    assert has(page.do("second:undo", "second:undo").given(), successes=5, history="4:8", b_successes=5, b_trials=7)
-    assert has(page.do("clear_data").given(), trials=None, b_trials=7)
+    assert has(page.do("undo", "undo").given(), successes=5, history="4:8", b_successes=5, b_trials=7)
+    assert has(page.do("group:a", "clear_data").given(), trials=None, b_trials=7)
 
 
 def test_one_group_is_read_as_before_and_offered_as_two():
     query = "app=beta&alpha=2&beta=8"
     assert has(loaded(TRIAL, query), successes=4, trials=7, groups=None)
     [offer] = shown(TRIAL, query).offers.values()
-    assert has(loaded(TRIAL, query, **offer), groups=2, **DRUG_FIRST, **NAMES, b_alpha=2, b_beta=8)
+    assert has(loaded(TRIAL, query, **offer), groups=2, **DRUG_FIRST, **NAMES, b_prior="same")
     assert not shown("arm,mass\nx,3\nz,4\nx,9\n", "app=precision").offers
 
 

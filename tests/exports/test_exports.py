@@ -153,7 +153,7 @@ def test_a_full_report_is_self_contained_and_reproducible():
     assert len(sections(report)) == 9
     assert "elicited by stating quantiles" in report and "<script" not in report
     [address] = re.findall(r'(?:href|src)="(?!data:)([^"]*)"', report)
-    assert link.parse(address.replace("&amp;", "&")).prior == link.parse(query).prior
+    assert link.parse(address.replace("&amp;", "&")).group.prior == link.parse(query).group.prior
     for picture in re.findall(r"base64,([^\"]+)", report):
         assert ElementTree.fromstring(base64.b64decode(picture)).tag.endswith("svg")
 

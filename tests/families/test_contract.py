@@ -13,7 +13,8 @@ from scipy import integrate, stats
 
 from explorer.families import FAMILIES
 from explorer.scenario import changes, link
-from explorer.scenario.group import Group
+from explorer.scenario.analysis import Analysis
+from explorer.scenario.scenario import Scenario
 from explorer.stats.predictive import Predictive
 from explorer.stats.summary import summarise
 from tests import oracle, priors
@@ -41,15 +42,22 @@ def family(request):
     return FAMILIES[request.param]
 
 
+def like(family):
+    """No data, with the known SD or mean where the family has one."""
+    return family.data.data((0, 0), KNOWN)
+
+
 @pytest.fixture
 def values(family):
     rng = np.random.default_rng(2)
-    return np.array([family.model.draw(float(family.priors.example.quantile(0.8)), KNOWN, rng) for _ in range(9)])
+    return np.array(
+        [family.model.draw(float(family.priors.example.quantile(0.8)), like(family), rng) for _ in range(9)]
+    )
 
 
 @pytest.fixture
 def data(family, values):
-    return family.model.data_of(values, np.ones(len(values)), KNOWN)
+    return family.model.data_of(values, np.ones(len(values)), like(family))
 
 
 KINDS = {
@@ -77,11 +85,14 @@ def prior(request, family):
     floor, ceiling = (end if math.isfinite(end) else "" for end in family.model.support)
     known = KNOWN if family.data.known else 0
     given = KINDS[request.param].format(low=low, middle=middle, high=high, floor=floor, ceiling=ceiling, known=known)
-    return link.parse(f"app={family.name}&{given}").prior
+    return link.parse(f"app={family.name}&{given}").group.prior
 
 
 def test_every_form_is_among_the_kinds(family):
-    used = {link.parse(f"app={family.name}&distribution={family.model.kind.tag}(1,1)").form.name, family.model.kind.tag}
+    used = {
+        link.parse(f"app={family.name}&distribution={family.model.kind.tag}(1,1)").group.form.name,
+        family.model.kind.tag,
+    }
     used |= {name for name in family.priors.forms for text in KINDS.values() if re.match(f"(prior=)?{name}[=:]", text)}
     assert {form.name for form in family.priors.other_forms} <= used
 
@@ -99,7 +110,7 @@ def expected(function, belief):
 
 
 def test_posterior_and_marginal_likelihood_match_quadrature(family, values, data, prior):
-    group, likelihood = Group(family.model, prior, data), cache(lambda x: DENSITIES[family.name](x, values))
+    group, likelihood = Analysis(family.model, prior, data), cache(lambda x: DENSITIES[family.name](x, values))
     posterior, marginal = group.posterior, expected(likelihood, prior)
     assert expected(lambda x: 1, prior) == approx(1, rel=1e-8)
     assert group.log_marginal == approx(math.log(marginal), rel=1e-8)
@@ -111,7 +122,7 @@ def test_posterior_and_marginal_likelihood_match_quadrature(family, values, data
 
 
 def test_figures_hold_together_on_every_scale(family, data, prior):
-    posterior, p = Group(family.model, prior, data).posterior, np.array([0.03, 0.4, 0.9])
+    posterior, p = Analysis(family.model, prior, data).posterior, np.array([0.03, 0.4, 0.9])
     for scale in family.scales:
         shown = scale.view(posterior)
         points = shown.quantile(p)
@@ -124,7 +135,7 @@ def test_figures_hold_together_on_every_scale(family, data, prior):
 def test_the_scaled_likelihood_has_area_one_and_no_jacobian_on_any_scale(family, values, data):
     points = family.priors.example.quantile(np.array([0.3, 0.6, 0.9]))
     for scale in family.scales:
-        scaled = scale.view(Group(family.model, family.priors.example, data).likelihood(scale))
+        scaled = scale.view(Analysis(family.model, family.priors.example, data).likelihood(scale))
         assert area(scaled.pdf, scaled) == approx(1, rel=1e-8)
         ratios = [scaled.pdf(scale.point(x)) / DENSITIES[family.name](x, values) for x in points]
         assert ratios == approx([ratios[0]] * 3, rel=1e-9)
@@ -134,12 +145,14 @@ def test_the_scaled_likelihood_has_area_one_and_no_jacobian_on_any_scale(family,
 def test_batch_equals_sequential_updating_through_the_link(family, values, data, prior):
     scenario, total = changes.with_prior(link.start(family.name), prior), None
     for value in values:
-        one = family.model.data_of(np.array([value]), np.ones(1), KNOWN if family.data.known else 0)
-        after = Group(family.model, scenario.prior, one).posterior
+        one = family.model.data_of(np.array([value]), np.ones(1), like(family))
+        after = Analysis(family.model, scenario.group.prior, one).posterior
         scenario = link.parse(link.write(changes.with_prior(scenario, after)))
         total = family.model.combine(total, one) if total else one
-    batch, p = Group(family.model, prior, data).posterior, np.array([0.02, 0.6])
-    assert [scenario.prior.mean, *scenario.prior.quantile(p)] == approx([batch.mean, *batch.quantile(p)], rel=1e-9)
+    batch, p = Analysis(family.model, prior, data).posterior, np.array([0.02, 0.6])
+    assert [scenario.group.prior.mean, *scenario.group.prior.quantile(p)] == approx(
+        [batch.mean, *batch.quantile(p)], rel=1e-9
+    )
     assert (total.result, total.size) == approx((data.result, data.size))
     assert len(link.write(scenario)) < 500
 
@@ -166,8 +179,8 @@ def test_the_predictive_matches_simulation(family, prior):
 @pytest.mark.random
 def test_simulated_observations_follow_the_model(family):
     rng, value = np.random.default_rng(4), float(family.priors.example.mean)
-    draws = np.array([family.model.draw(value, KNOWN, rng) for _ in range(6000)]).reshape(-1, 6)
-    ours = [family.model.data_of(row, np.ones(6), KNOWN).result for row in draws]
+    draws = np.array([family.model.draw(value, like(family), rng) for _ in range(6000)]).reshape(-1, 6)
+    ours = [family.model.data_of(row, np.ones(6), like(family)).result for row in draws]
     assert stats.ks_2samp(ours, RESULTS[family.name](rng, np.full(5000, value), 6)).pvalue > 0.01
 
 
@@ -175,10 +188,15 @@ def test_links_round_trip_in_every_form(family, data):
     for form in family.priors.offered_forms:
         values = form.express(family.priors.example) or form.express(family.model.flat)
         changes = dict(zip((key.name for key in form.keys), values, strict=True)) | family.data.values(data)
-        scenario = link.changed(link.start(family.name), changes, form)
-        again = link.parse(link.write(scenario))
-        assert (again.form, again.prior, again.data.result, again.data.size) == (form, scenario.prior, data.result, 9)
-        assert scenario.prior == family.model.flat or scenario.prior.parameters == approx(
+        scenario = link.changed(Scenario.blank(family, form), changes)
+        again = link.parse(link.write(scenario)).group
+        assert (again.form, again.prior, again.data.result, again.data.size) == (
+            form,
+            scenario.group.prior,
+            data.result,
+            9,
+        )
+        assert scenario.group.prior == family.model.flat or scenario.group.prior.parameters == approx(
             family.priors.example.parameters
         )
 
@@ -186,12 +204,12 @@ def test_links_round_trip_in_every_form(family, data):
 def test_marginal_likelihoods_keep_their_digits_with_a_billion_observations():
     beta = link.parse("alpha=15&beta=45&successes=300000000&trials=1000000000")
     expected = mp.log(oracle.beta_binomial_pmf(15, 45, 10**9, 3 * 10**8))
-    assert beta.group.log_marginal == approx(float(expected), rel=1e-10)
+    assert beta.group.analysis.log_marginal == approx(float(expected), rel=1e-10)
     gamma, y, n = link.parse("app=gamma&shape=3&rate=1&count=1000000000&units=4e8"), 10**9, mp.mpf(4e8)
     expected = mp.loggamma(y + 3) - mp.loggamma(3) - mp.loggamma(y + 1) + y * mp.log(n / (n + 1)) - 3 * mp.log(n + 1)
-    assert gamma.group.log_marginal == approx(float(expected), rel=1e-10)
+    assert gamma.group.analysis.log_marginal == approx(float(expected), rel=1e-10)
 
 
 def test_a_component_of_weight_zero_adds_no_sample_size():
     scenario = link.parse("app=normal&mixture=1:0.2:0.1,0:0:1.5&sigma=0.1")
-    assert scenario.group.sample_size(scenario.prior) == approx(1)
+    assert scenario.group.analysis.sample_size(scenario.group.prior) == approx(1)

@@ -60,7 +60,7 @@ def test_one_at_a_time_a_file_and_totals_agree(prior, tmp_path):
     page = Page(prior)
     for value in VALUES:
         page.do(f"observe:{value}", "posterior_as_prior")
-    assert page.scenario.prior.parameters == approx(batch)
+    assert page.scenario.group.prior.parameters == approx(batch)
     (file := tmp_path / "lengths.csv").write_text("length\n" + "\n".join(map(str, VALUES)))
     done = CliRunner().invoke(cli.command, ["export", prior, "--format", "json", "--data", str(file)])
     assert json.loads(done.stdout)["posterior"]["parameters"] == approx(batch)
@@ -103,14 +103,14 @@ def test_judgements_of_the_mean_and_the_sd_give_the_prior():
     page = Page(f"app=normal-gamma&view=elicit&judged=0.25:{low},0.9:{high}")
     assert "A fit needs “Lowest SD” and “Highest SD”" in page.text("sentence")
     page.type(sd_low=sds[0], sd_high=sds[1]).do("use_fit")
-    assert page.scenario.prior.parameters == approx(link.parse(PRIOR).prior.parameters, rel=1e-6)
+    assert page.scenario.group.prior.parameters == approx(link.parse(PRIOR).group.prior.parameters, rel=1e-6)
 
 
 def test_the_switch_takes_all_but_the_priors_along_and_guesses_none():
     said = "n=7&sample_mean=138&threshold=130&judged=0.5:134,0.9:150&rationale=Mine"
     page = Page(f"app=normal&mean=130&sd=10&sigma=15&{said}").do("twin:normal-gamma")
     assert page.given() == link.pairs(f"app=normal-gamma&flat=1&sample_sd=15&{said}")
-    assert page.do("carry").scenario.prior.parameters == {"mean": 130, "mean_size": 2.3, "shape": 3, "rate": 680}
+    assert page.do("carry").scenario.group.prior.parameters == {"mean": 130, "mean_size": 2.3, "shape": 3, "rate": 680}
     page.type(mean=120, n=9, sample_sd=12, threshold="").do("twin:normal")
     assert {key: page.given().get(key) for key in ("mean", "n", "sigma", "threshold")} == {
         "mean": "130",
@@ -119,8 +119,8 @@ def test_the_switch_takes_all_but_the_priors_along_and_guesses_none():
         "threshold": None,
     }
     assert page.do("twin:normal-gamma").given()["mean"] == "120"
-    known = Page(f"app=normal-gamma&flat=1&{DATA}").do("twin:normal").scenario
-    assert (known.prior.proper, known.data.known) == (False, approx(VALUES.std(ddof=1)))
+    known = Page(f"app=normal-gamma&flat=1&{DATA}").do("twin:normal").scenario.group
+    assert (known.prior.proper, known.data.known_sd) == (False, approx(VALUES.std(ddof=1)))
 
 
 @pytest.mark.parametrize("prior", [PRIOR, "app=normal-gamma&flat=1"])
@@ -132,10 +132,10 @@ def test_gibbs_samples_the_posterior_that_explore_shows(prior):
         )
 
 
-def test_a_sample_sd_that_was_not_given_is_only_ever_an_example():
+def test_a_sample_sd_that_was_not_given_is_asked_for():
     page = Page(f"{PRIOR}&n=5&sample_mean=4&posterior=1")
-    assert "Example Sample SD" in page.text("examples") and "SD of 0 " not in page.text("sentence")
-    assert "Give it first" in page.do("posterior_as_prior").text("alerts")
+    assert "Now give the sample SD" in page.text("alerts") and page.text("sentence").startswith("Before any data")
+    assert "Give that first" in page.do("posterior_as_prior").text("alerts")
     for format in ("json", "html", "scipy", "png"):
         with pytest.raises(InputError, match="sample_sd"):
             exports.export(page.scenario, format)

@@ -30,7 +30,7 @@ solution = "successes=2"
 def test_each_step_has_a_link_starts_undone_and_can_be_finished(name, place):
     step = lessons()[name].step[place - 1]
     page = Page(f"lesson={name}&step={place}")
-    assert page.scenario.statement == step.start().statement
+    assert page.scenario.group.statement == step.start().group.statement
     assert 'role="status"></div>' in page.html("card")
     if step.asks_number:
         assert "About right." in page.do(f"answer:{step.target().value}").text("card")
@@ -66,10 +66,10 @@ def test_the_figures_that_lessons_state():
     assert "Beta(8, 9)" in explanation("choosing", 2) and "Beta(8, 9)" in explanation("choosing", 3)
     assert "Beta(6, 14)" in explanation("informative", 2)
     at_32 = link.parse("mode=0.24&concentration=32&successes=18&trials=30")
-    assert at_32.posterior.modes == approx([(0.24 + 0.6) / 2])
-    assert lessons()["informative"].step[2].solved().prior.modes == approx([0.2, 0.8], abs=1e-4)
-    few, many = (getattr(lessons()["informative"].step[0], scene)() for scene in ("start", "solved"))
-    gaps = [abs(x.posterior.mean - x.group.with_prior(x.pins[0]).posterior.mean) for x in (few, many)]
+    assert at_32.group.posterior.modes == approx([(0.24 + 0.6) / 2])
+    assert lessons()["informative"].step[2].solved().group.prior.modes == approx([0.2, 0.8], abs=1e-4)
+    few, many = (getattr(lessons()["informative"].step[0], scene)().group for scene in ("start", "solved"))
+    gaps = [abs(x.posterior.mean - x.analysis.with_prior(x.pins[0]).posterior.mean) for x in (few, many)]
     assert 0 < gaps[1] < gaps[0] / 5
 
 
@@ -317,7 +317,7 @@ def test_a_students_own_judgements_go_from_step_to_step():
     page = Page("lesson=eliciting").type(lowest=0.01, highest=0.6).do("step:2").type(judged="0.25:0.1,0.5:0.2,0.75:0.3")
     page.do("step:3", "answer:3", "step:4", "use_fit")
     assert page.given()["highest"] == "0.6" and "That's it." in page.text("card")
-    assert stats.beta.median(*page.scenario.prior.parameters.values()) == approx(0.2, abs=0.02)
+    assert stats.beta.median(*page.scenario.group.prior.parameters.values()) == approx(0.2, abs=0.02)
     unfinished = Page("lesson=eliciting&step=2").type(judged="0.25:0.1,0.5:,0.75:").do("step:3")
     assert unfinished.given()["judged"] == "0.25:0.55,0.5:0.65,0.75:0.75"
 

@@ -21,8 +21,9 @@ COLUMNS = {
 
 def page_with_file(app):
     values = COLUMNS[FAMILIES[app].data.records]
-    read = preview("\n".join(["x", *map(str, values)]).encode(), "file.csv", f"app={app}", Choices(), "")
-    page = Page(f"app={app}").do("show:sequence")
+    query = f"app={app}" + {"normal": "&sigma=2", "precision": "&known_mean=1"}.get(app, "")
+    read = preview("\n".join(["x", *map(str, values)]).encode(), "file.csv", query, Choices(), "")
+    page = Page(query).do("show:sequence")
     page.files.service = FileTotals(app, read.steps)
     return page, values, read.link
 
@@ -44,5 +45,5 @@ def test_the_rows_can_be_stepped_through_and_back(app):
 def test_with_an_unknown_sd_each_faded_posterior_has_the_sd_of_its_own_rows():
     page, values, _ = page_with_file("normal-gamma")
     page.do(*["row:next"] * 5)
-    earlier = with_file_history(State(page.scenario, Memory(), [page.files.service])).history
-    assert [data.known for data in earlier[2:]] == approx([np.std(values[:count], ddof=1) for count in (2, 3, 4)])
+    earlier = with_file_history(State(page.scenario, Memory(), [page.files.service])).group.history
+    assert [data.sample_sd for data in earlier[2:]] == approx([np.std(values[:count], ddof=1) for count in (2, 3, 4)])

@@ -50,7 +50,7 @@ def test_every_method_fits_a_named_kind(answers):
     given = answers.format(
         mode=math.exp(2 - 0.36), low=peer.ppf(0.05), high=peer.ppf(0.95), mean=peer.mean(), sd=peer.std()
     )
-    found = fitting.fitted_prior(link.parse(f"app=gamma&fit=lognormal&{given}"))
+    found = fitting.fit(link.parse(f"app=gamma&fit=lognormal&{given}").group.draft).prior
     assert found.parameters == approx({"mu": 2, "sigma": 0.6}, rel=1e-5)
 
 
@@ -62,13 +62,13 @@ def test_hard_limits_are_kept_and_the_fit_is_made_within_them():
 
 def test_hard_limits_on_a_lifetime_cut_the_rate():
     page = Page("app=exponential&view=elicit&ask=lifetime&lowest=2&highest=20&hard=1&judged=0.25:5,0.75:10")
-    prior = page.do("use_fit").scenario.prior
+    prior = page.do("use_fit").scenario.group.prior
     assert (prior.support, prior.cdf(0.1), prior.cdf(0.2)) == ((0.05, 0.5), approx(0.25), approx(0.75))
 
 
 def test_a_lifetime_is_judged_as_an_inverse_gamma():
     page = Page(f"app=exponential&ask=lifetime&{judged(stats.invgamma(5, scale=800).ppf)}").do("use_fit")
-    assert page.scenario.prior.parameters == approx({"shape": 5, "rate": 800}, rel=1e-6)
+    assert page.scenario.group.prior.parameters == approx({"shape": 5, "rate": 800}, rel=1e-6)
     assert "the mean lifetime is 200 on average" in page.text("sentence").replace("200.0", "200")
 
 
@@ -76,7 +76,7 @@ def test_chips_go_on_the_chart_and_can_be_used_as_they_are():
     page = Page("view=elicit&method=roulette&lowest=0.2&highest=0.6&chips=0,0,0,0")
     page.stroke((0.25, 1.2)).stroke((0.45, 2.9), (0.55, 2.9))
     assert page.given()["chips"] == "1,0,3,3"
-    prior = page.do("use_chips").scenario.prior
+    prior = page.do("use_chips").scenario.group.prior
     assert [prior.cdf(x) for x in (0.3, 0.4, 0.45, 0.6)] == approx([1 / 7, 1 / 7, 2.5 / 7, 1])
     assert "used without a fit" in exports.export(page.scenario, "html").decode()
 
@@ -91,6 +91,6 @@ def test_experts_keep_their_own_kinds():
     page = Page(f"app=gamma&{judged(stats.lognorm(1).ppf)}&fit=lognormal").do("add_expert")
     page.type(fit="conjugate", judged="0.25:1,0.75:2").do("add_expert", "show:experts")
     page.send(("experts.0.0", "3")).do("use_pool:mixture")
-    (first, lognormal), (_, gamma) = Page(page.link).scenario.prior.components
+    (first, lognormal), (_, gamma) = Page(page.link).scenario.group.prior.components
     assert (first, lognormal.mean, gamma.tag) == (0.75, approx(math.exp(0.5)), "gamma")
     assert "linear pool of 2 experts" in exports.export(page.scenario, "html").decode()

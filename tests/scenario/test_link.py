@@ -23,7 +23,7 @@ from explorer.stats.distributions.gamma import Gamma
     ],
 )
 def test_the_keys_given_choose_the_form(text, prior):
-    assert link.parse(text).prior.parameters == approx(prior.parameters)
+    assert link.parse(text).group.prior.parameters == approx(prior.parameters)
 
 
 @pytest.mark.parametrize(
@@ -63,10 +63,14 @@ def test_the_rest_of_the_scenario_stays():
 
 
 def test_a_prior_that_cannot_be_fitted_leaves_the_data():
-    assert link.read("quantiles=0.5:2&trials=4").scenario.data.size == 4
+    assert link.read("quantiles=0.5:2&trials=4").scenario.group.data.size == 4
 
 
 def test_text_and_awkward_numbers_round_trip():
     scenario = link.changed(link.start(), {"name": "a&b=c#d? 100% +é", "mode": 0.1 + 0.2, "rationale": "one\ntwo"})
     again = link.parse("http://host/?" + link.write(scenario))
-    assert (again[k.NAME], again[k.RATIONALE], again.prior) == ("a&b=c#d? 100% +é", "one\ntwo", scenario.prior)
+    assert (again[k.NAME], again[k.RATIONALE], again.group.prior) == (
+        "a&b=c#d? 100% +é",
+        "one\ntwo",
+        scenario.group.prior,
+    )

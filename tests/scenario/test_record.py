@@ -80,7 +80,7 @@ def test_saving_replaces_the_entry_and_brings_back_what_was_in_the_boxes():
     page = panel().send(("experts.0.0", "3")).type(judged_mean=0.77).do("edit_expert:1")
     assert "judged_mean" not in page.given() and "comes back when you save" in page.text("controls")
     page = Page(page.link).send(("judged.1.1", "0.6")).do("save_expert")
-    (name, weight, belief), (other, _, _) = page.scenario.experts
+    (name, weight, belief, _), (other, *_) = page.scenario.group.panel.experts
     assert (name, weight, other) == ("A", 3, "B")
     assert stats.beta(belief.alpha, belief.beta).cdf([0.3, 0.6]) == approx([0.5, 0.9])
     assert page.given()["judged_mean"] == "0.77" and not page.given().keys() & {"editing", "draft", "lowest"}
@@ -99,7 +99,7 @@ def test_unsaved_changes_are_not_dropped_in_passing():
 
 def test_an_edit_follows_its_expert():
     page = panel().do("edit_expert:2", "raise_expert:1", "app:gamma", "app:beta", "drop_expert:1")
-    [(name, _, belief)] = page.type(judged_mean=0.4).do("save_expert").scenario.experts
+    [(name, _, belief, _)] = page.type(judged_mean=0.4).do("save_expert").scenario.group.panel.experts
     assert (name, belief.alpha, belief.beta) == ("B", approx(2), approx(3))
 
 
@@ -129,8 +129,9 @@ def test_acceptance_is_only_what_was_said_and_lapses(change):
     page = Page("view=elicit").type(**FIRST)
     assert "accepted" not in reported(Page(page.link).do("use_fit"))
     assert "were accepted" in reported(page.do("agree", "add_quantile", "use_fit", "view:elicit"))
-    assert "lapsed" in page.type(**change).text("controls") and "accepted" not in reported(page)
-    assert "agreed" not in page.do("add_expert").link
+    assert "lapsed" in page.type(**change).text("controls")
+    assert "were accepted" in reported(page) and "accepted" not in reported(Page(page.link).do("use_fit"))
+    assert "agreed" not in page.do("add_expert").given() and "agreed" not in page.given()["expert_judgements"]
 
 
 def test_there_is_nothing_to_accept_in_an_example():
@@ -141,7 +142,7 @@ def test_there_is_nothing_to_accept_in_an_example():
 def test_the_report_says_whether_the_prior_is_the_consensus_or_the_pool():
     page = panel().type(**AGREED_ON).do("add_consensus")
     assert "neither the pool nor the consensus" in reported(page)
-    prior = page.do("use_consensus").scenario.prior
+    prior = page.do("use_consensus").scenario.group.prior
     assert (prior.alpha, prior.beta) == approx((2, 3))
     text = reported(page)
     assert "fit to the group's consensus judgements" in text and "linear pool" not in text
@@ -150,7 +151,7 @@ def test_the_report_says_whether_the_prior_is_the_consensus_or_the_pool():
     assert "linear pool of 2 experts" in text and "For 1 of them it is on record" in text
     assert "A consensus was also recorded, but is not the prior" in text
     page.do("use_consensus", "edit_expert:consensus").type(judged_mean=0.5).do("save_expert")
-    assert "neither the pool nor the consensus" in reported(page)
+    assert "fit to the group's consensus judgements" in reported(page) and "Not in use" in page.text("examples")
     assert "The consensus gives" in page.do("view:elicit", "drop_expert:0", "drop_expert:0").text()
 
 

@@ -88,7 +88,7 @@ def test_known_forms():
     laplace = stats.laplace(scale=0.5)
     assert difference.of(Gamma(1, 2), Gamma(1, 2)).quantile(np.array([0.01, 0.6])) == approx(laplace.ppf([0.01, 0.6]))
     [of_means] = FAMILIES["normal"].contrasts
-    cauchy = (link.parse(f"app=normal&prior=t:{given}:1").prior for given in ("3:1", "1:0.01"))
+    cauchy = (link.parse(f"app=normal&prior=t:{given}:1").group.prior for given in ("3:1", "1:0.01"))
     points = np.array([-40, 0, 2.2, 300])
     assert of_means.of(*cauchy).cdf(points) == approx(stats.cauchy(2, 1.01).cdf(points), abs=1e-6)
 
@@ -113,7 +113,7 @@ OTHERS = [
 @pytest.mark.parametrize("contrast", FIRST_AT, ids=lambda contrast: contrast.name)
 @pytest.mark.parametrize(("first", "second"), list(zip(OTHERS * 2, OTHERS[1:] + OTHERS[:1] + OTHERS, strict=True)))
 def test_any_two_kinds_agree_with_a_fine_table_of_pairs(first, second, contrast):
-    first, second = (link.parse(query).posterior for query in (first, second))
+    first, second = (link.parse(query).group.posterior for query in (first, second))
     a, b = (each.quantile((np.arange(count) + 0.5) / count) for each, count in ((first, 1500), (second, 1400)))
     odds = (a / (1 - a), b / (1 - b)) if contrast is ODDS else (a, b)
     values = np.divide.outer(*odds) if contrast.is_ratio else np.subtract.outer(a, b)
@@ -130,7 +130,7 @@ def test_any_two_kinds_agree_with_a_fine_table_of_pairs(first, second, contrast)
 
 def test_a_ratio_with_a_value_of_zero_is_refused():
     with pytest.raises(InputError, match="Use the difference"):
-        RATIO.of(Beta(2, 2), link.parse("points=0:1,0.5:1").prior)
+        RATIO.of(Beta(2, 2), link.parse("points=0:1,0.5:1").group.prior)
 
 
 @pytest.mark.random

@@ -33,7 +33,7 @@ def test_tails_that_scipy_gets_wrong():
 
 def test_conflict_and_the_robust_weight():
     assert Predictive(BETA, Beta(15, 45), 30).at_least(18) == approx(0.00091043, rel=1e-5)
-    assert parse("alpha=15&beta=45&successes=18&trials=30&robust=0.2").posterior.weights[1] == approx(
+    assert parse("alpha=15&beta=45&successes=18&trials=30&robust=0.2").group.posterior.weights[1] == approx(
         0.932193, abs=1e-6
     )
 
@@ -207,8 +207,10 @@ def test_equal_weight_puts_the_mean_halfway(name, robust):
 
 
 def test_sensitivity_matches_one_prior_at_a_time():
-    varied = posteriors(BETA, Data(18, 30), np.array([0.25, 0.5]), np.array([60, 4]), 0.2)
-    each = [parse(f"{p}&successes=18&trials=30&robust=0.2").posterior for p in ("alpha=15&beta=45", "alpha=2&beta=2")]
+    varied = posteriors(BETA, Data(18, 30), np.array([0.25, 0.5]), np.array([60, 4]), 0.2, Beta(15, 45))
+    each = [
+        parse(f"{p}&successes=18&trials=30&robust=0.2").group.posterior for p in ("alpha=15&beta=45", "alpha=2&beta=2")
+    ]
     assert varied.sf(0.5) == approx([posterior.sf(0.5) for posterior in each])
 
 

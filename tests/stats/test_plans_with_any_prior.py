@@ -64,7 +64,7 @@ def test_a_plan_agrees_with_listing_every_result(query, average, above, threshol
     chances = average(lambda x: stats.binom.pmf(results, n, x))
     beyond = average(lambda x: stats.binom.pmf(results, n, x) * (x > threshold if above else x < threshold))
     convinces = beyond / chances >= 0.9
-    study = Study(scenario.model, scenario.prior, scenario.prior, Conclusion(threshold, above, 0.9))
+    study = Study(scenario.model, scenario.group.prior, scenario.group.prior, Conclusion(threshold, above, 0.9))
     [critical] = study.critical([n])
     assert list(results >= critical if above else results <= critical) == list(convinces)
     assert study.assurance([n]) == approx(chances[convinces].sum(), abs=1e-9)

@@ -91,7 +91,7 @@ CASES = {
 @pytest.mark.slow
 @pytest.mark.parametrize(("query", "truth"), CASES.values(), ids=CASES)
 def test_every_figure_agrees_with_mpmath(query, truth):
-    group = link.parse(query).group
+    group = link.parse(query).group.analysis
     found, sd = group.posterior, float(truth.sd)
     assert group.log_marginal == approx(truth.log_marginal, abs=1e-7)
     assert found.mean == approx(float(truth.mean), abs=1e-7 * sd)
@@ -113,11 +113,12 @@ def test_every_figure_agrees_with_mpmath(query, truth):
 @pytest.mark.parametrize("case", CASES)
 def test_many_studies_at_once_agree_with_one_at_a_time(case):
     scenario = link.parse(CASES[case][0])
-    data, sizes = scenario.data, np.array([1, 3, 40, 5000.0]) * max(scenario.data.size / 5000, 1)
-    results = scenario.model.result_at(scenario.group.estimate, sizes)
-    together = posterior(scenario.prior, scenario.model, Studies(results, sizes, data.known))
+    data, sizes = scenario.group.data, np.array([1, 3, 40, 5000.0]) * max(scenario.group.data.size / 5000, 1)
+    results = scenario.model.result_at(scenario.group.analysis.estimate, sizes)
+    together = posterior(scenario.group.prior, scenario.model, Studies(results, sizes, data.known_sd))
     apart = [
-        posterior(scenario.prior, scenario.model, Data(*each, data.known)) for each in zip(results, sizes, strict=True)
+        posterior(scenario.group.prior, scenario.model, Data(*each, data.known_sd))
+        for each in zip(results, sizes, strict=True)
     ]
     points = np.array([each.quantile(0.8) for each in apart])
     assert together.cdf(points) == approx([0.8] * 4, rel=1e-7)
@@ -127,48 +128,48 @@ def test_many_studies_at_once_agree_with_one_at_a_time(case):
 def test_two_peaks_are_both_found():
     query, truth = CASES["two peaks"]
     peaks = [mp.findroot(lambda x: mp.diff(lambda at: mp.log(truth.product(at)), x), start) for start in (0.03, 4)]
-    assert link.parse(query).posterior.modes == approx([float(peak) for peak in peaks], rel=1e-7)
+    assert link.parse(query).group.posterior.modes == approx([float(peak) for peak in peaks], rel=1e-7)
 
 
 def test_a_vague_logit_normal_keeps_the_weight_that_is_all_but_at_1():
     scenario = link.parse("prior=logitnormal:0:30&successes=5&trials=5&scale=logit")
     truth = Exact(lambda z: mp.npdf(z, 0, 30), lambda z: (1 + mp.exp(-z)) ** -5, [-INF, -10, 0, 10, 60, 150, INF])
-    assert scenario.group.log_marginal == approx(truth.log_marginal, abs=1e-8)
-    assert scenario.scale.view(scenario.posterior).mean == approx(float(truth.mean), rel=1e-8)
-    assert scenario.posterior.mean == approx(
+    assert scenario.group.analysis.log_marginal == approx(truth.log_marginal, abs=1e-8)
+    assert scenario.scale.view(scenario.group.posterior).mean == approx(float(truth.mean), rel=1e-8)
+    assert scenario.group.posterior.mean == approx(
         float(truth.integral(lambda z: 1 / (1 + mp.exp(-z))) / truth.area), rel=1e-8
     )
 
 
 def test_a_truncation_can_make_an_improper_prior_proper():
-    cut = link.parse("app=gamma&shape=0&rate=0&truncate=1:10").prior
+    cut = link.parse("app=gamma&shape=0&rate=0&truncate=1:10").group.prior
     assert (cut.mean, cut.quantile(0.5)) == approx((9 / math.log(10), 10**0.5), rel=1e-9)
     for query in (
         "app=gamma&shape=0&rate=0&truncate=1:",
         "alpha=0&beta=0&truncate=0.5:",
         "app=normal&flat=1&truncate=0:",
     ):
-        assert not link.parse(query).prior.proper
-    assert not link.parse("alpha=0&beta=0&truncate=0.5:&successes=4&trials=4").posterior.proper
-    assert link.parse("alpha=0&beta=0&truncate=0.5:&successes=0&trials=4").posterior.proper
+        assert not link.parse(query).group.prior.proper
+    assert not link.parse("alpha=0&beta=0&truncate=0.5:&successes=4&trials=4").group.posterior.proper
+    assert link.parse("alpha=0&beta=0&truncate=0.5:&successes=0&trials=4").group.posterior.proper
 
 
 def test_a_value_stays_possible_however_far_the_data_are_from_it():
     scenario = link.parse("points=0.1:1,0.9:1&successes=0&trials=5000")
-    back = scenario.group.with_prior(scenario.posterior).with_data(Data(5001, 5001)).posterior
+    back = scenario.group.analysis.with_prior(scenario.group.posterior).with_data(Data(5001, 5001)).posterior
     assert back.atoms.probabilities == approx([0.1, 0.9], rel=1e-9)
 
 
 def test_what_floating_point_cannot_follow_is_refused():
     with pytest.raises(InputError, match="Check their units"):
-        summarise(link.parse("app=normal&prior=uniform:0:1&n=1&sample_mean=1e12&sigma=1e-3").posterior)
+        summarise(link.parse("app=normal&prior=uniform:0:1&n=1&sample_mean=1e12&sigma=1e-3").group.posterior)
 
 
 def test_updates_with_different_known_sds_fold_into_one():
     scenario = link.parse("app=normal&prior=t:0:1:3")
     for sigma in range(1, 21):
-        after = scenario.group.with_data(Data(2, 1, sigma)).posterior
+        after = scenario.group.analysis.with_data(Data(2, 1, sigma)).posterior
         scenario = link.parse(link.write(changes.with_prior(scenario, after)))
     se = sum(sigma**-2 for sigma in range(1, 21)) ** -0.5
     truth = Exact(exact.student(0, 1, 3), exact.sample_mean(2, 1, se), [-INF, -3, 0, 2, 6, INF])
-    assert scenario.prior.mean == approx(float(truth.mean), rel=1e-8)
+    assert scenario.group.prior.mean == approx(float(truth.mean), rel=1e-8)

@@ -25,9 +25,9 @@ def parameters(distribution):
 
 def test_gelman_et_al_bayesian_data_analysis_3_section_2_6():
     few, many = (parse(f"app=gamma&shape=3&rate=5&count={y}&units={n}") for y, n in ((3, 2), (30, 20)))
-    assert few.prior.quantile(0.975) == close(1.44493753354)
-    assert (few.posterior.mean, few.posterior.sf(1)) == close((0.857142857143, 0.300708276174))
-    assert (many.posterior.mean, many.posterior.sf(1)) == close((1.32, 0.92854396876))
+    assert few.group.prior.quantile(0.975) == close(1.44493753354)
+    assert (few.group.posterior.mean, few.group.posterior.sf(1)) == close((0.857142857143, 0.300708276174))
+    assert (many.group.posterior.mean, many.group.posterior.sf(1)) == close((1.32, 0.92854396876))
 
 
 @pytest.mark.parametrize(
@@ -38,26 +38,30 @@ def test_gelman_et_al_bayesian_data_analysis_3_section_2_6():
     ],
 )
 def test_hoff_a_first_course_section_3_2_2(data, figures):
-    summary = summarise(parse(f"app=gamma&shape=2&rate=1&{data}").posterior)
+    summary = summarise(parse(f"app=gamma&shape=2&rate=1&{data}").group.posterior)
     assert (summary.mean, *summary.modes, *summary.interval[0]) == close(figures)
 
 
 def test_hoff_exercise_3_4():
-    assert parse("mixture=0.75:2:8,0.25:8:2&successes=15&trials=43").posterior.modes == approx([0.314085902496], 1e-8)
+    assert parse("mixture=0.75:2:8,0.25:8:2&successes=15&trials=43").group.posterior.modes == approx(
+        [0.314085902496], 1e-8
+    )
 
 
 def test_bayesrules_conjugate_families_vignette():
     beta = parse("alpha=3&beta=13&successes=5&trials=10")
-    assert (beta.prior.mean, *beta.prior.modes, beta.prior.sd) == close((0.1875, 0.142857142857, 0.0946646558058))
-    after = beta.posterior
+    assert (beta.group.prior.mean, *beta.group.prior.modes, beta.group.prior.sd) == close(
+        (0.1875, 0.142857142857, 0.0946646558058)
+    )
+    after = beta.group.posterior
     assert (after.mean, *after.modes, after.sd) == close((0.307692307692, 0.291666666667, 0.0888231183369))
-    normal = parse("app=normal&mean=3.8&sd=1.12&sigma=5.8&sample_mean=3.35&n=8").posterior
+    normal = parse("app=normal&mean=3.8&sd=1.12&sigma=5.8&sample_mean=3.35&n=8").group.posterior
     assert (normal.mean, normal.sd) == close((3.69660402242, 0.982943522424))
 
 
 def test_albert_bayesian_computation_with_r_chapter_2():
-    assert parameters(parse("quantiles=0.5:0.3,0.9:0.5").prior) == close([3.26374468051, 7.18512523706])
-    posterior = parse("alpha=3.26&beta=7.19&successes=11&trials=27").posterior
+    assert parameters(parse("quantiles=0.5:0.3,0.9:0.5").group.prior) == close([3.26374468051, 7.18512523706])
+    posterior = parse("alpha=3.26&beta=7.19&successes=11&trials=27").group.posterior
     assert posterior.sf(0.5) == close(0.0690226043578)
     assert summarise(posterior, 0.9).interval[0] == close((0.25552667834, 0.513360797004))
 
@@ -77,7 +81,7 @@ def test_albert_section_3_3(units, chances):
 
 def test_albert_section_3_2():
     scenario = parse("app=precision&shape=0&rate=0&n=672&sum_squares=128902&scale=sd")
-    quantiles = scenario.scale.view(scenario.posterior).quantile(np.array([0.025, 0.5, 0.975]))
+    quantiles = scenario.scale.view(scenario.group.posterior).quantile(np.array([0.025, 0.5, 0.975]))
     assert quantiles == close([13.1473863025, 13.8567277441, 14.6322204198])
 
 
@@ -87,9 +91,11 @@ def test_learnbayes_quantile_examples():
 
 
 def test_learnbayes_mixture_examples():
-    assert parse("mixture=0.5:15:5,0.5:10:10&successes=20&trials=35").posterior.weights[0] == close(0.291796117998)
-    assert parse("app=gamma&mixture=1:1:1,1:10:2&count=20&units=5").posterior.weights[0] == close(0.0910640757005)
-    normal = parse(f"app=normal&mixture=1:0:1,1:2:{0.5**0.5}&n=1&sample_mean=1&sigma={0.5**0.5}").posterior
+    assert parse("mixture=0.5:15:5,0.5:10:10&successes=20&trials=35").group.posterior.weights[0] == close(
+        0.291796117998
+    )
+    assert parse("app=gamma&mixture=1:1:1,1:10:2&count=20&units=5").group.posterior.weights[0] == close(0.0910640757005)
+    normal = parse(f"app=normal&mixture=1:0:1,1:2:{0.5**0.5}&n=1&sample_mean=1&sigma={0.5**0.5}").group.posterior
     assert normal.weights[0] == close(0.490984505373)
     assert [*normal.stack.mean, *normal.stack.sd**2] == close([2 / 3, 1.5, 1 / 3, 0.25])
 
@@ -117,8 +123,8 @@ def test_shelf_getting_started_vignette():
 def test_rbest_introduction_vignette():
     prior = "mixture=0.6167463:19.1916387:57.7779318,0.3832537:3.5278745:9.373598"
     scenario = parse(f"{prior}&successes=1&trials=6")
-    assert scenario.group.sample_size(scenario.prior) == close(26.0205749376)
-    placebo, treated = parse(f"{prior}&successes=1&trials=6&robust=0.2").posterior, Beta(14.5, 11)
+    assert scenario.group.analysis.sample_size(scenario.group.prior) == close(26.0205749376)
+    placebo, treated = parse(f"{prior}&successes=1&trials=6&robust=0.2").group.posterior, Beta(14.5, 11)
     assert integrate.quad(lambda x: treated.pdf(x) * placebo.cdf(x), 0, 1)[0] == approx(0.991323268158, rel=1e-8)
 
 

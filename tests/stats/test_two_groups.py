@@ -13,7 +13,7 @@ from explorer.stats.two_groups import Arm, Trial, TwoArms
 
 
 def trial(app, priors, sizes, conclusion, contrast=0, known=(0, 0)):
-    family, beliefs = FAMILIES[app], [link.parse(f"app={app}&{prior}").prior for prior in priors]
+    family, beliefs = FAMILIES[app], [link.parse(f"app={app}&{prior}").group.prior for prior in priors]
     arms = (Arm(family.model, belief, belief, each) for belief, each in zip(beliefs, known, strict=True))
     return Trial(TwoArms(*arms, family.contrasts[contrast], conclusion), sizes)
 

@@ -37,7 +37,7 @@ def test_every_kind_opens_in_every_app_on_every_scale_and_gives_way_again(app, f
     page = Page(f"app={app}&{DATA[app]}&posterior=1&shade=1&null=0.5&quantile=0.3")
     start = page.given()
     page.do(f"form:{form}", "pin")
-    assert Page(page.link).scenario.form.name == form
+    assert Page(page.link).scenario.group.form.name == form
     for scale in page.scenario.family.scales:
         assert_sound(page.send(("do", f"scale:{scale.name}"), ("interval", "hdi"), pointer=0.5), scale.name)
         assert not page.text("alerts") and "Pin 1" in page.text("blocks")
@@ -67,7 +67,7 @@ def test_a_new_kind_starts_where_the_prior_was():
     assert page.given()["prior"] == "t:170:9.9:3"
     assert page.send(("prior.0.2", "7")).do("form:points", "form:t").given()["prior"] == "t:170:9.9:7"
     assert Page("app=normal&mean=170&sd=10").do("form:drawn").given()["drawn"] == "140:0,170:1,200:0"
-    assert Page("app=normal&mean=37&sd=0.4").do("form:points").scenario.prior.mean == approx(37)
+    assert Page("app=normal&mean=37&sd=0.4").do("form:points").scenario.group.prior.mean == approx(37)
 
 
 def test_looking_through_the_kinds_starts_each_from_the_prior_that_was_left():
@@ -80,7 +80,7 @@ def test_a_stroke_changes_only_what_it_passes_and_one_back_undoes_it():
     page = Page("drawn=0:0,0.5:10,0.71:7,1:0")
     before = page.link
     page.stroke((0.595, 1), (0.67, 1), (0.745, 1))
-    points = dict(page.scenario[page.scenario.form.keys[0]])
+    points = dict(page.scenario[page.scenario.group.form.keys[0]])
     assert [*points] == approx([0, 0.5, *(x / 100 for x in range(60, 75, 2)), 1])
     assert points[0.5] == 10 and points[0.66] == approx(5.3, abs=0.02)  # a density of 1, where the area was 5.3
     assert [entry["link"] for entry in page.history] == [before]
@@ -88,9 +88,9 @@ def test_a_stroke_changes_only_what_it_passes_and_one_back_undoes_it():
 
 def test_a_stem_follows_the_pointer_and_many_are_painted_over():
     page = Page("points=0.2:1,0.5:1,0.8:2").stroke((0.48, 0.3), (0.7, 0.6))
-    assert page.scenario.prior.atoms.probabilities == approx([0.4 / 3, 0.6, 0.8 / 3], abs=1e-3)
+    assert page.scenario.group.prior.atoms.probabilities == approx([0.4 / 3, 0.6, 0.8 / 3], abs=1e-3)
     page.type(span="0:1", grid=21).do("grid").stroke((0.5, 0), (1, 0))
-    assert page.scenario.prior.atoms.probabilities == approx([0.1] * 10 + [0] * 11)
+    assert page.scenario.group.prior.atoms.probabilities == approx([0.1] * 10 + [0] * 11)
 
 
 def test_points_are_edited_by_keyboard_and_a_bad_one_waits_in_its_box():
@@ -125,7 +125,7 @@ def test_the_nearest_conjugate_has_the_same_mean_and_sd():
     )
     assert "Nearest beta Beta(1, 1)" in page.do("shape:flat").text("blocks")
     assert "No beta distribution" in Page("points=0:1,1:1&nearest=1").text("sentence")
-    [(_, heavy)] = Page("app=normal&prior=t:3:1:1&nearest=1").scenario.compared
+    [(_, heavy)] = Page("app=normal&prior=t:3:1:1&nearest=1").scenario.group.compared
     assert (heavy.quantile(0.25), heavy.quantile(0.75)) == approx((2, 4), rel=1e-5)
 
 
@@ -161,7 +161,7 @@ def test_the_posterior_becomes_the_prior_exactly_and_in_its_own_form():
 
 def test_it_can_be_the_design_prior():
     page = Page(f"{CUT}&view=plan&curve=critical&future=20&threshold=0.4").do("design_from_prior:1", "preset:uniform")
-    assert page.scenario.design_prior.mean == approx(cut_mean(2, 3)) and "truncate" not in page.given()
+    assert page.scenario.group.design_prior.mean == approx(cut_mean(2, 3)) and "truncate" not in page.given()
     assert "The data come from Beta(2, 3), from 0.3 to 0.9" in page.do("show:design").text("controls")
 
 
@@ -184,7 +184,7 @@ def test_a_room_takes_every_kind_at_once():
     assert (cy["rank"], cy["posterior_mean"], di["rank"]) == ("4", "", "2")
     for page in pages:
         assert_sound(page.reconnect().send(), page.link)
-    assert host.do("pool_room", "use_pool:mixture").scenario.prior.mean == approx(
+    assert host.do("pool_room", "use_pool:mixture").scenario.group.prior.mean == approx(
         (cut_mean(2, 3) + 0.1 + 0.5 + 0.3) / 4
     )
 

@@ -60,7 +60,7 @@ def dragged(page, handle, to):
 
 
 def peak_and_sd(page):
-    given = {name: float(text) for name, text in page.scenario.prior.parameters.items()}
+    given = {name: float(text) for name, text in page.scenario.group.prior.parameters.items()}
     if "alpha" in given:
         return (given["alpha"] - 1) / (given["alpha"] + given["beta"] - 2), stats.beta.std(*given.values())
     if "mean_size" in given:
@@ -76,13 +76,13 @@ def peak_and_sd(page):
 )
 def test_the_prior_is_dragged_by_its_peak_and_its_side(query):
     page = Page(query)
-    form, (peak, sd) = page.scenario.form, peak_and_sd(page)
+    form, (peak, sd) = page.scenario.group.form, peak_and_sd(page)
     assert peak_and_sd(dragged(page, "peak", peak + sd / 2))[0] == approx(peak + sd / 2, abs=sd / 20)
     peak, sd = peak_and_sd(page)
     way = 1 if page.painter._sheet.charts[0].handles[0].x > peak else -1
     assert peak_and_sd(dragged(page, "side", peak + way * sd / 3)) == approx((peak, sd / 3), abs=sd / 50)
-    assert page.scenario.form is form and page.text("alerts") == ""
-    assert page.back().back().scenario.prior == Page(query).scenario.prior
+    assert page.scenario.group.form is form and page.text("alerts") == ""
+    assert page.back().back().scenario.group.prior == Page(query).scenario.group.prior
 
 
 @pytest.mark.parametrize("app", FAMILIES)
@@ -90,12 +90,12 @@ def test_the_prior_is_dragged_by_its_peak_and_its_side(query):
 @pytest.mark.parametrize("to", [-1e3, 0, 1e3])
 def test_a_handle_dragged_to_or_past_an_end_stops_at_what_is_possible(app, handle, to):
     page = dragged(Page(f"app={app}"), handle, to)
-    assert page.text("alerts") == "" and page.scenario.prior.proper
+    assert page.text("alerts") == "" and page.scenario.group.prior.proper
 
 
 def test_a_prior_dragged_flat_keeps_its_handles():
     page = dragged(Page("mean=0.3&sd=0.15"), "side", 5)
-    assert page.scenario.prior.sd == approx(12**-0.5, rel=1e-3) and "handle" in page.html("chart")
+    assert page.scenario.group.prior.sd == approx(12**-0.5, rel=1e-3) and "handle" in page.html("chart")
 
 
 def test_a_name_is_on_its_own_side_of_two_close_lines():
@@ -149,7 +149,7 @@ def test_no_view_opens_on_a_bare_warning(view):
 @pytest.mark.parametrize("limit", [20, 100, 500, 10_000])
 def test_raised_limits_are_reached_from_a_value_that_is_allowed(app, limit):
     page = Page(f"app={app}&limit={limit}")
-    for key in (key for key in page.scenario.form.keys if key.follows_limit):
+    for key in (key for key in page.scenario.group.form.keys if key.follows_limit):
         low, high, _ = span(page, key.name)
         assert key.permits(low) and high == limit * key.follows_limit
 
@@ -163,10 +163,10 @@ def test_a_probability_near_1_gets_small_steps_too():
     )
 
 
-def test_a_sample_mean_that_nobody_gave_is_blank_until_it_counts_and_then_on_its_track():
+def test_a_sample_mean_that_nobody_gave_stays_blank_and_does_not_stretch_its_track():
     page = Page("app=normal&mean=172&sd=15&sigma=8")
     assert page.box("sample_mean") == "" and span(page, "sample_mean")[0] > 100
-    assert page.send(("n", "5")).box("sample_mean") == "0" and reaches(page, "sample_mean", 0)
+    assert page.send(("n", "5")).box("sample_mean") == "" and span(page, "sample_mean")[0] > 100
 
 
 def test_sliders_reach_thousands_of_hours():

@@ -20,14 +20,14 @@ def test_looking_at_every_view_gives_nothing(app):
 
 def test_a_given_value_stays_in_the_link_even_if_it_is_the_default_or_the_example():
     page = Page("view=plan").type(certainty=0.9, future=30, mode=0.2).do("view:explore")
-    assert page.link == "app=beta&mode=0.2&future=30&certainty=0.9"
+    assert page.link == "app=beta&mode=0.2&future=30&certainty=0.9&worked_on=plan"
 
 
 def test_an_example_is_shown_as_one_and_one_action_accepts_it():
     page = Page("alpha=3.84&beta=9.52&view=whatif").type(suppose=0.5)
     assert page.text("examples") == "Example Threshold 0.31 Use as mine" and page.box("threshold") == ""
     said = page.text("sentence")
-    assert page.do("accept").link == "app=beta&alpha=3.84&beta=9.52&view=whatif&suppose=0.5&threshold=0.31"
+    assert page.do("accept").link.endswith("beta=9.52&view=whatif&suppose=0.5&threshold=0.31&worked_on=tipping")
     assert (page.text("examples"), page.text("sentence")) == ("", said)
     assert "threshold" not in page.type(threshold="").link
 
@@ -40,7 +40,7 @@ def test_elicit_opens_empty_with_an_example_on_request(app, method):
     assert "A fit needs" in page.do("use_fit").text("alerts") and "A fit needs" in page.do("add_expert").text("alerts")
     assert "Fit" in page.do("example:1").text("chart") and "not yours" in page.text("examples")
     assert page.given().keys() == {"app", "view", "method", "side"}
-    assert page.do("accept", "use_fit").scenario.prior != link.start(app).prior
+    assert page.do("accept", "use_fit").scenario.group.prior != link.start(app).group.prior
 
 
 def test_an_example_gives_way_to_the_first_real_judgement():
@@ -64,7 +64,7 @@ def test_gibbs_uses_the_sd_of_measurements_added_by_hand():
         page.type(observation=height).do("observe")
     page.do("undo").type(sigma=12).do("view:gibbs")
     assert float(page.box("sample_sd")) == approx(np.std(heights, ddof=1)) and page.text("examples") == ""
-    assert len(page.scenario.history) == 4
+    assert len(page.scenario.group.history) == 4
 
 
 def test_an_sd_that_is_not_known_is_an_example_in_gibbs():
@@ -87,7 +87,7 @@ def test_nothing_is_simulated_from_a_true_value_that_nobody_gave():
 def test_simulating_in_rounds_is_one_long_simulation(app):
     rounds = Page(f"app={app}&truth=0.5").do(*(["simulate"] * 4 + ["posterior_as_prior"]) * 5)
     at_once = Page(f"app={app}&truth=0.5").do(*["simulate"] * 20)
-    assert rounds.scenario.prior.parameters == approx(at_once.scenario.posterior.parameters)
+    assert rounds.scenario.group.prior.parameters == approx(at_once.scenario.group.posterior.parameters)
 
 
 def test_gibbs_example_names_every_figure_that_accepting_it_gives():

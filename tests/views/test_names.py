@@ -59,7 +59,7 @@ def test_symbols_keep_their_case():
 )
 def test_data(query, said):
     scenario = link.parse(query)
-    assert scenario.describe(scenario.data) == said
+    assert scenario.subject.describe(scenario.group.data) == said
 
 
 def test_sentences():

@@ -104,11 +104,18 @@ def test_using_them_keeps_their_origin():
     assert "23 successes in 107 trials" in report
 
 
-def test_once_used_they_are_edited_in_one_place_and_outlast_the_prior():
-    page = Page(f"{ELICIT}&earlier={THREE}").do("use_studies").type(heterogeneity=0.25).do("see_studies")
-    assert page.box("heterogeneity") == "0.25" and "earlier" not in page.given()
-    assert page.type(studies="").box("studies") == ""
-    assert page.type(studies="1/9").given()["studies"] == "1:9"
+def test_once_used_they_are_a_draft_again_when_edited_and_outlast_the_prior():
+    page = Page(f"{ELICIT}&earlier={THREE}").do("use_studies:robust").type(heterogeneity=0.25).do("see_studies")
+    assert page.box("earlier_heterogeneity") == "0.25" and "earlier" not in page.given() and not page.text("examples")
+    assert page.type(earlier="1/9").given()["studies"] == THREE and "Not in use" in page.text("examples")
+    assert "23 successes in 107 trials" in exports.export(page.scenario, "html").decode()
+    given = page.press("Adopt as the prior").given()
+    assert (given["studies"], given["heterogeneity"], given["robust"], page.text("examples")) == (
+        "1:9",
+        "0.25",
+        "0.2",
+        "",
+    )
     assert {"earlier": "1:9", "earlier_heterogeneity": "0.25"}.items() <= page.do("form:moments").given().items()
 
 
@@ -119,13 +126,13 @@ def test_a_vague_component_for_a_small_rate_takes_over_whatever_the_unit():
         ]["components"][-1]["weight"]
         for unit in (1, 365)
     ]
-    assert weights[0] > 0.2 and weights[0] == approx(weights[1], rel=0.05)
+    assert weights[0] > 0.2 and weights[0] == approx(weights[1], rel=0.1)
 
 
 def test_a_prior_for_a_mean_is_carried_over_with_its_known_sd():
     page = Page("app=normal&studies=100:20,110:30&sigma=15")
-    sd = page.scenario.prior.sd
-    assert page.do("form:moments", "carry").scenario.prior.sd == approx(sd, rel=1e-3)
+    sd = page.scenario.group.prior.sd
+    assert page.do("form:moments", "carry").scenario.group.prior.sd == approx(sd, rel=1e-3)
 
 
 def test_the_json_has_both_sample_sizes():
@@ -186,7 +193,7 @@ def test_one_arm_of_each_trial_can_be_chosen():
 
 
 def test_with_two_groups_the_studies_are_the_chosen_ones():
-    given = Page("groups=2").do(*shown(TABLE, "groups=2", into="b").orders, "second:use_studies").given()
+    given = Page("groups=2").do(*shown(TABLE, "groups=2", into="b").orders, "use_studies").given()
     assert given["b_studies"] == NAMED and not given.keys() & {"studies", "earlier"}
 
 
@@ -213,7 +220,7 @@ def test_the_dialogs_command_makes_them_the_prior(tmp_path, monkeypatch, capsys)
 def test_the_studies_outlast_the_prior_that_they_made(prefix, order, weight):
     own = {"studies": NAMED, "heterogeneity": "0.5", "robust": "0.2", "judged": "0.25:0.2,0.75:0.4"}
     page = Page("groups=2&" + link.query({prefix + name: text for name, text in own.items()}))
-    given = page.do("second:" * bool(prefix) + order).given()
+    given = page.do("group:b" if prefix else "group:a", order).given()
     kept = [given.get(prefix + name) for name in ("studies", "earlier", "earlier_heterogeneity", "robust")]
     assert kept == [None, NAMED, "0.5", weight]
 

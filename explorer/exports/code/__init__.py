@@ -5,4 +5,4 @@ from explorer.scenario.scenario import Scenario
 
 
 def write(scenario: Scenario, tool: str) -> str:
-    return (two_groups if scenario.b_form else one_group).write(scenario, tool)
+    return (two_groups if scenario.has_two_groups else one_group).write(scenario, tool)

@@ -18,7 +18,11 @@ from explorer.stats.distributions.mixture import Mixture
 
 def write(scenario: Scenario, tool: str, *, summarised: bool = True) -> str:
     """Unless it is `summarised`, it stops at the probabilities `p` of the cells `x` and then the `values`."""
-    pieces, posterior, mass = Pieces.of(scenario.prior, scenario.model), scenario.posterior, scenario[k.MASS]
+    pieces, posterior, mass = (
+        Pieces.of(scenario.group.prior, scenario.model),
+        scenario.group.posterior,
+        scenario[k.MASS],
+    )
     if len(pieces.values) and not posterior.proper:
         raise InputError("These data are impossible at every value that the prior allows. Change the prior.")
     shown = scenario.scale.view(posterior)
@@ -39,7 +43,7 @@ def write(scenario: Scenario, tool: str, *, summarised: bool = True) -> str:
         f"numerical_{tool}",
         scenario,
         tool,
-        data=data_literals(scenario, scenario.data, tool),
+        data=data_literals(scenario, scenario.group.data, tool),
         names=[key.name for key in scenario.family.data.sufficient],
         likelihood=log_likelihood(scenario.family.code, "x", tool),
         has_earlier=alone and bool(pieces.densities[0].earlier),

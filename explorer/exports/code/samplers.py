@@ -18,12 +18,12 @@ from explorer.stats.model import Data
 
 
 def write(scenario: Scenario, tool: str) -> str:
-    stated = Pieces.of(scenario.prior, scenario.model)
+    stated = Pieces.of(scenario.group.prior, scenario.model)
     # A sampler that started at a value which the data rule out would stop there.
     possible = np.isfinite(stated.logs)
-    if scenario.observed and len(stated.values):
+    if scenario.group.observed and len(stated.values):
         with np.errstate(all="ignore"):
-            possible &= scenario.model.log_likelihood(stated.values, scenario.data) > -math.inf
+            possible &= scenario.model.log_likelihood(stated.values, scenario.group.data) > -math.inf
     pieces = replace(stated, values=stated.values[possible], logs=stated.logs[possible])
     if pieces.underflows and tool != "stan":
         raise InputError("Some of these probabilities are too small to write without logarithms. Use Stan, SciPy or R.")
@@ -33,7 +33,7 @@ def write(scenario: Scenario, tool: str) -> str:
         f"any_{tool}",
         scenario,
         tool,
-        data=data_literals(scenario, scenario.data, tool),
+        data=data_literals(scenario, scenario.group.data, tool),
         writer=writer,
         prior=prior,
         values=literals(pieces.values, tool),
@@ -274,7 +274,7 @@ class _PyMC(_Gradient):
     @property
     def _start(self) -> str:
         """A likely value, on the closed line."""
-        belief = self.scenario.posterior.continuous or self.pieces.densities[0].whole
+        belief = self.scenario.group.posterior.continuous or self.pieces.densities[0].whole
         points = belief.quantile(np.array([0.31, 0.5, 0.73]))
         at = float(points[belief.logpdf(points).argmax()])
         room = min(np.ptp(points), *(abs(at - end) for stretch in self.pieces.stretches for end in stretch))

@@ -9,6 +9,7 @@ from explorer.exports.code.spelling import SPELLINGS, on_scale
 from explorer.exports.code.text import SAMPLERS, comment, literal, plus, render, wrapped
 from explorer.scenario import comparison
 from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 
 _FORMULAS = {"difference": "{0} - {1}", "ratio": "{0} / {1}", "odds": "{0} / (1 - {0}) / ({1} / (1 - {1}))"}
@@ -19,14 +20,14 @@ def write(scenario: Scenario, tool: str) -> str:
     # The contrast is of the parameters themselves, whatever scale the page shows them on.
     plain = scenario.showing(scale=k.SCALE.default, interval=k.INTERVAL.default)
     codes = []
-    for each in plain.both:
+    for each in plain.for_each_group:
         try:
             codes.append(_of_group(each, tool))
         except InputError as error:
-            raise InputError(f"Group {each.group_name}: {error}") from None
+            raise InputError(f"Group {each.group.name}: {error}") from None
     contrast, rule = scenario.contrast, comparison.rule(scenario)
-    belief = contrast.of(scenario.posterior, scenario.b.posterior)  # refuses a ratio with 0
-    can_tie = all(len(each.posterior.atoms.values) for each in scenario.both)
+    belief = contrast.of(*(group.posterior for group in scenario.groups))  # refuses a ratio with 0
+    can_tie = all(len(group.posterior.atoms.values) for group in scenario.groups)
     variables = [f"{scenario.family.code.variable}_{letter}" for letter in joining.LETTERS]
     code = render(
         f"two_groups_{tool}",
@@ -47,25 +48,26 @@ def write(scenario: Scenario, tool: str) -> str:
     return wrapped(code)
 
 
-def _of_group(group: Scenario, tool: str) -> str:
+def _of_group(scenario: Scenario, tool: str) -> str:
     """For SciPy and R, it ends with values `x` and their probabilities `p`."""
+    group = scenario.group
     if not group.posterior.proper:
         if group.prior.proper:
             raise InputError("These data are impossible at every value that the prior allows. Change the prior.")
         raise InputError(f"{group.posterior} is improper, so there is no contrast. Add data or change the prior.")
     if tool in SAMPLERS:
-        return one_group.write(group, tool)
+        return one_group.write(scenario, tool)
     parts = flattened(group.prior)
-    is_conjugate = len(parts) == 1 and group.model.is_conjugate(parts[0][1])
+    is_conjugate = len(parts) == 1 and group.family.model.is_conjugate(parts[0][1])
     if is_conjugate:
         _check_can_be_told_apart(group)
-        code = conjugate.write(group, tool, parts, summarised=False)
+        code = conjugate.write(scenario, tool, parts, summarised=False)
     else:
-        code = numerical.write(group, tool, summarised=False)
-    prefix, kind = "new_" * group.observed, group.model.kind
+        code = numerical.write(scenario, tool, summarised=False)
+    prefix, kind = "new_" * group.observed, group.family.model.kind
     return code + render(
         f"points_{tool}",
-        group,
+        scenario,
         tool,
         is_conjugate=is_conjugate,
         final="posterior" if group.observed else "prior",
@@ -76,9 +78,9 @@ def _of_group(group: Scenario, tool: str) -> str:
     )
 
 
-def _check_can_be_told_apart(group: Scenario) -> None:
+def _check_can_be_told_apart(group: Group) -> None:
     """Quantiles that round to an end of the range would count as equal."""
-    low, high = group.model.support
+    low, high = group.family.model.support
     lost = float(group.posterior.cdf(low + 1e-300)) if math.isfinite(low) else 0
     lost += float(group.posterior.sf(math.nextafter(high, low))) if math.isfinite(high) else 0
     if lost > 1e-4:
@@ -91,9 +93,9 @@ def _check_can_be_told_apart(group: Scenario) -> None:
 def _heading(scenario: Scenario, codes: list[str]) -> list[str]:
     """Users' text is only ever in these comments."""
     lines, cautions = [], []
-    for letter, name, code in zip(joining.LETTERS, scenario.group_names, codes, strict=True):
+    for letter, group, code in zip(joining.LETTERS, scenario.groups, codes, strict=True):
         title, *rest = joining.heading(code)
-        called = "" if name == letter.upper() else f" ({name})"
+        called = "" if group.name == letter.upper() else f" ({group.name})"
         lines.append(comment(f"Group {letter}{called}. {title}"))
         cautions += [line for line in rest if line == SPELLINGS[scenario.model.kind.tag].caution]
     note = ["The interval here is equal-tailed, not the highest-density one."] * (scenario[k.INTERVAL] == "hdi")

@@ -10,10 +10,10 @@ from explorer.stats.distributions.normal_gamma import REFERENCE
 
 
 def write(scenario: Scenario, tool: str, parts: Parts) -> str:
-    names, posterior = scenario.model.kind.parameter_names, scenario.posterior
+    names, posterior = scenario.model.kind.parameter_names, scenario.group.posterior
     rows = [[literal(float(value), tool) for value in part.parameters.values()] for _, part in parts]
-    data = data_literals(scenario, scenario.data, tool)
-    if scenario.data.size == 1:
+    data = data_literals(scenario, scenario.group.data, tool)
+    if scenario.group.data.size == 1:
         del data["sample_sd"]
     code = render(
         f"unknown_sd_{tool}",
@@ -34,6 +34,6 @@ def write(scenario: Scenario, tool: str, parts: Parts) -> str:
 
 def _start(scenario: Scenario) -> tuple[str, str]:
     """A likely mean and precision, which a flat distribution cannot suggest."""
-    _, likeliest = max(flattened(scenario.posterior), key=lambda part: part[0])
+    _, likeliest = max(flattened(scenario.group.posterior), key=lambda part: part[0])
     mean, _, shape, rate = map(float, likeliest.parameters.values())
     return literal(float(f"{mean:.6g}"), "pymc"), literal(float(f"{shape / rate:.2g}"), "pymc")

@@ -10,7 +10,6 @@ from explorer.base.keys import Number
 from explorer.lessons.answers import typed_number
 from explorer.lessons.calibration.puzzles import COUNT, Puzzle, puzzles
 from explorer.lessons.calibration.score import Interval, Score
-from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 
@@ -49,8 +48,8 @@ class Round:
 def begun(scenario: Scenario, seed: float | None) -> Scenario:
     """The rest of the scenario stays, for when the exercise is closed."""
     seed = seed or random.randint(1, int(k.STEP.high))
-    view = {k.VIEW.name: None} if scenario[k.VIEW] == "class" else {}
-    return link.changed(scenario, {k.LESSON.name: NAME, k.STEP.name: seed, k.ANSWER.name: None, **view})
+    view = None if scenario[k.VIEW] == "class" else scenario.get(k.VIEW)
+    return scenario.changed({k.LESSON: NAME, k.STEP: seed, k.ANSWER: None, k.VIEW: view})
 
 
 def with_interval(scenario: Scenario, place: str, texts: list[str]) -> Scenario:
@@ -61,4 +60,4 @@ def with_interval(scenario: Scenario, place: str, texts: list[str]) -> Scenario:
     low, high = (typed_number(text, key, is_share=False) for text, key in zip(texts, ENDS, strict=True))
     if low >= high:
         raise InputError(f"The low end ({number(low, 10)}) must be below the high end ({number(high, 10)}).")
-    return link.changed(scenario, {k.ANSWER.name: (*scenario[k.ANSWER], low, high)})
+    return scenario.changed({k.ANSWER: (*scenario[k.ANSWER], low, high)})

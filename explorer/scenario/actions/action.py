@@ -1,42 +1,27 @@
 """What a button declares, and the rules that follow from it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypedDict, TypeVar, Unpack
+from typing import TypedDict, TypeVar, Unpack
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import listed
-from explorer.base.keys import Key
-from explorer.families import FAMILIES
-from explorer.families.family import Family
 from explorer.scenario import link_keys as k
 from explorer.scenario.boxes import box_label
-from explorer.scenario.family_keys import keys_of
+from explorer.scenario.family_keys import OF_A_GROUP
+from explorer.scenario.given import apart_from, names
+from explorer.scenario.link_names import key_name, slots_of
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import other_name
-from explorer.scenario.state import State, check_fits, key_name
+from explorer.scenario.state import Memory, State, check_fits
 
 T = TypeVar("T")
 Names = frozenset[str]
-Reads = Names | Callable[[State], Iterable[str]]
+Reads = Names | Callable[[State], Container[str]]
 
 
-def names(*keys: Key[Any] | None) -> Names:
-    return frozenset(key.name for key in keys if key)
-
-
-def _in_any_app(keys: Callable[[Family], Iterable[Key[Any] | None]]) -> Names:
-    return names(*(key for family in FAMILIES.values() for key in keys(family)))
-
-
-PRIOR = _in_any_app(lambda family: (k.ROBUST, k.TRUNCATE, *family.priors.keys))
-TOTALS = _in_any_app(lambda family: (*family.data.totals, k.HISTORY))
-KNOWN = _in_any_app(lambda family: (family.data.known,))
-DATA = TOTALS | KNOWN
 RANGE = names(k.RANGE_FROM, k.RANGE_TO)
 EXPERTS = names(k.EXPERTS, k.EXPERT_NAMES, k.EXPERT_JUDGEMENTS, k.EDITING)
-_OF_ONE = PRIOR | _in_any_app(lambda family: keys_of(family, family.priors.offered_forms[0]).values())
-EVERYTHING = _OF_ONE | frozenset(map(other_name, _OF_ONE)) | names(k.CONTRAST, k.GROUP)
+EVERYTHING = OF_A_GROUP | names(*k.SHARED, *k.SAMPLER, k.CONTRAST, k.GROUP)
 
 
 @dataclass(frozen=True)
@@ -50,6 +35,7 @@ class Action:
     replaces: bool = False  # it may replace what was given, so the browser's Back button undoes it
     pauses: bool = True  # whatever is playing
     keeps_carried: bool = False  # the offer to carry a prior over to another form outlasts it
+    is_for_both: bool = False  # groups, and not only for the chosen one
 
     def order(self, argument: object = "") -> str:
         """What a button sends."""
@@ -57,8 +43,8 @@ class Action:
 
     def perform(self, state: State, argument: str) -> None:
         before, memory = state.scenario, state.memory
-        reads = before.keys.keys() & (self.reads(state) if callable(self.reads) else self.reads)
-        if waiting := [box for box in memory.refused if key_name(box) in reads]:
+        reads = self.reads(state) if callable(self.reads) else self.reads
+        if waiting := self._refused_among(reads, before, memory):
             labels = listed(f"“{box_label(before, box)}”" for box in waiting[:3])
             raise InputError(f"That was not done, because it uses {labels}. Put that right, or dismiss it.")
         try:
@@ -67,10 +53,17 @@ class Action:
         except InputError:
             state.scenario = before
             raise
-        if state.scenario.family is before.family:  # each app has its own scenario
-            allowed = self.changes | names(*k.EARLIER_KEYS) if before.rests_on_studies else self.changes
+        if state.scenario.family is before.family:  # Each app has its own scenario.
+            allowed = self.changes | names(*k.EARLIER_KEYS) if before.group.rests_on_studies else self.changes
             assert _changed(before, state.scenario) <= allowed, "the action changed a key that it does not declare"
-            memory.refused = {box: text for box, text in memory.refused.items() if key_name(box) not in self.changes}
+            memory.refused = apart_from(memory.refused, self._refused_among(self.changes, before, memory))
+
+    def _refused_among(self, keys: Container[str], scenario: Scenario, memory: Memory) -> list[str]:
+        """Return the refused boxes of these keys, leaving out those of a group that the action is not for."""
+        is_for_both = self.is_for_both or EVERYTHING in (self.reads, self.changes)
+        places = (None, 0, 1) if is_for_both else (None, scenario.group.place)
+        slots = {box: slots_of(scenario).get(key_name(box)) for box in memory.refused}
+        return [box for box, slot in slots.items() if slot and slot.key.name in keys and slot.place in places]
 
 
 class Traits(TypedDict, total=False):
@@ -79,6 +72,7 @@ class Traits(TypedDict, total=False):
     replaces: bool
     pauses: bool
     keeps_carried: bool
+    is_for_both: bool
 
 
 ACTIONS: dict[str, Action] = {}
@@ -116,4 +110,6 @@ def option(options: Mapping[str, T], name: str) -> T:
 
 
 def _changed(before: Scenario, after: Scenario) -> set[str]:
-    return {name for name in (*before.values, *after.values) if before.values.get(name) != after.values.get(name)}
+    parts = [(before.settings, after.settings), (before.subject.values, after.subject.values)]
+    parts += [(old.values, new.values) for old, new in zip(before.groups, after.groups, strict=False)]
+    return {name for old, new in parts for name in (*old, *new) if old.get(name) != new.get(name)}

@@ -6,17 +6,19 @@ import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import rounded
+from explorer.base.keys import Number
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import DATA, KNOWN, PRIOR, TOTALS, action, names, scenario_action
+from explorer.scenario.actions.action import action, scenario_action
+from explorer.scenario.family_keys import DATA, KNOWN, PRIOR, TOTALS
 from explorer.scenario.file_rows import RowByRow
-from explorer.scenario.group import Share
+from explorer.scenario.given import names
+from explorer.scenario.group import Group, Share
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import other_name
 from explorer.scenario.state import State
+from explorer.scenario.supposing import supposed_sd
 
 _OBSERVED = TOTALS | names(k.POSTERIOR)
-_SHARE = _OBSERVED | names(k.GROUP_NAME)
 
 
 @scenario_action("observe", reads=DATA | names(k.OBSERVATION), changes=_OBSERVED)
@@ -32,16 +34,19 @@ def simulate(scenario: Scenario, _: str) -> Scenario:
     """The draw depends only on the seed and the number of observations so far, so undo and redo agree."""
     if k.TRUTH not in scenario:
         raise InputError("Set the true value to simulate from.")
-    if scenario.family.data.spread and k.SUPPOSE_SD not in scenario:
+    if scenario.family.data.sample_sd and k.SUPPOSE_SD not in scenario:
         raise InputError("Set the true SD to simulate from.")
+    _check_given(scenario.group, scenario.family.data.known)
     rng = np.random.default_rng([int(scenario[k.SEED]), simulated_so_far(scenario)])
-    value = scenario.model.draw(scenario.natural(k.TRUTH), scenario.supposed[0], rng)
+    like = replace(scenario.group.entered, known_sd=supposed_sd(scenario.group)[0])
+    value = scenario.model.draw(scenario.group.natural(k.TRUTH), like, rng)
     return _with_observation(scenario, value if scenario.model.discrete else rounded(value, 9))
 
 
 @scenario_action("undo", changes=TOTALS, replaces=True)
 def undo(scenario: Scenario, _: str) -> Scenario:
-    return changes.with_data(scenario, scenario.history[-1], scenario.history[:-1]) if scenario.history else scenario
+    history = scenario.group.history
+    return changes.with_data(scenario, history[-1], history[:-1]) if history else scenario
 
 
 @scenario_action("clear_data", changes=TOTALS, replaces=True)
@@ -54,20 +59,20 @@ def load(scenario: Scenario, query: str) -> Scenario:
     """`query` is the link that a file's preview came to."""
     loaded = _previewed(scenario, query)
     if not loaded[k.POSTERIOR]:
-        return changes.with_loaded(scenario, loaded.prior)
+        return changes.with_loaded(scenario, loaded.group.prior)
     key = loaded.family.data.known
-    if key and key not in loaded:  # the group keeps its own
-        return changes.with_loaded(scenario, replace(loaded.data, known=scenario.data.known))
-    return link.changed(changes.with_loaded(scenario, loaded.data), {key.name: loaded[key]} if key else {})
+    return changes.with_loaded(scenario, loaded.group.entered).changed(
+        {key: loaded[key]} if key and key in loaded else {}
+    )
 
 
-@scenario_action("load_groups", changes=_SHARE | frozenset(map(other_name, _SHARE)), replaces=True)
+@scenario_action("load_groups", changes=_OBSERVED | names(k.GROUP_NAME), replaces=True, is_for_both=True)
 def load_groups(scenario: Scenario, query: str) -> Scenario:
     """As `load`, for a file that fills both groups."""
     loaded = _previewed(scenario, query)
-    if scenario.groups == 1 or loaded.groups == 1:
+    if not scenario.has_two_groups or not loaded.has_two_groups:
         raise InputError("There is no second group.")
-    return changes.with_shares(scenario, (Share(each[k.GROUP_NAME], each.data) for each in loaded.both))
+    return changes.with_shares(scenario, [Share(group[k.GROUP_NAME], group.entered) for group in loaded.groups])
 
 
 @action("row", reads=DATA, changes=_OBSERVED)
@@ -83,7 +88,7 @@ def go_to_row(state: State, way: str) -> None:
 
 
 def simulated_so_far(scenario: Scenario) -> int:
-    return int(scenario[k.SKIP] + scenario.data.size)
+    return int(scenario[k.SKIP] + scenario.group.entered.size)
 
 
 def _previewed(scenario: Scenario, query: str) -> Scenario:
@@ -93,11 +98,18 @@ def _previewed(scenario: Scenario, query: str) -> Scenario:
     return loaded
 
 
+def _check_given(group: Group, *keys: Number | None) -> None:
+    for key in keys:
+        if key and group.lacks(key):
+            raise InputError(f"Give “{key.label}” first.")
+
+
 def _with_observation(scenario: Scenario, value: float) -> Scenario:
-    family, model, data = scenario.family, scenario.model, scenario.data
-    scenario.check_data_are_whole()
-    one = model.data_of(np.array([value]), np.ones(1), data.known)
+    family, model, data = scenario.family, scenario.model, scenario.group.entered
+    totals = (key for key in scenario.group.lacking_data if key in family.data.totals)
+    _check_given(scenario.group, *totals, family.data.known_mean)
+    one = model.data_of(np.array([value]), np.ones(1), data)
     if not family.data.result.permits(one.result) or one.result > model.result_range(1.0)[1]:
         raise k.OBSERVATION.refusal(f"a possible {family.words.observation.lower()}", k.OBSERVATION.write(value))
-    history = (*scenario.history, data)[-k.MOST_HISTORY :]
-    return link.changed(changes.with_data(scenario, model.combine(data, one), history), {k.POSTERIOR.name: True})
+    history = (*scenario.group.history, data)[-k.MOST_HISTORY :]
+    return changes.with_data(scenario, model.combine(data, one), history).changed({k.POSTERIOR: True})

@@ -7,10 +7,12 @@ from explorer.base.formatting import exact
 from explorer.base.keys import decimal
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import EVERYTHING, PRIOR, action, names, scenario_action
-from explorer.scenario.restating import converted
-from explorer.scenario.scenario import AS_THE_FIRST, Scenario
-from explorer.scenario.sides import SECOND, is_seconds
+from explorer.scenario.actions.action import EVERYTHING, action, scenario_action
+from explorer.scenario.family_keys import KNOWN, PRIOR
+from explorer.scenario.given import among, apart_from, names
+from explorer.scenario.group import Group
+from explorer.scenario.restating import answers_on, converted
+from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.stats.contrast import Contrast
 
@@ -19,56 +21,62 @@ _ABOUT_THE_CONTRAST = names(k.THRESHOLD, k.DIRECTION, k.CURVE, k.CONTRAST, k.GRO
 
 @action("add_group", reads=PRIOR, changes=EVERYTHING, replaces=True)
 def add_group(state: State, _: str) -> None:
-    """It starts with the first's prior, or as it was when it was removed. A threshold was about one group."""
+    """A group that was removed comes back. The threshold was about one group, so it is set aside."""
     before = state.scenario
-    if before.groups > 1:
+    if before.has_two_groups:
         return
     if not before.family.contrasts:
         raise InputError(f"The {before.family.title} app has only one group.")
-    single = link.changed(before, dict.fromkeys(_ABOUT_THE_CONTRAST & before.values.keys()))
-    own = {name: text for name, text in link.pairs(link.write(single)).items() if name in PRIOR}
-    second = state.aside("two groups") or {SECOND + name: text for name, text in own.items()}
-    state.scenario = link.parse(link.query(link.pairs(link.write(single)) | {k.GROUPS.name: "2"} | second))
-    state.set_aside("one group", _texts(before, _ABOUT_THE_CONTRAST))
+    second, settings = _new_group(before.group), apart_from(before.settings, _ABOUT_THE_CONTRAST)
+    if removed := state.aside("two groups"):
+        earlier = _on_the_scales_of(before, link.parse(removed["link"]))
+        second = earlier.groups[1]
+        settings |= among(earlier.settings, _ABOUT_THE_CONTRAST)
+    state.set_aside(state.own("alone"), among(link.texts_of(before), _ABOUT_THE_CONTRAST))
+    state.scenario = Scenario.of(before.subject, (before.group, second), settings).checked()
+
+
+def _new_group(first: Group) -> Group:
+    """It follows the first's prior. One that was made from evidence is copied, so that it outlasts the first's."""
+    is_from_evidence = first.origin or first.rests_on_studies
+    return replace(first, values=among(first.values, PRIOR | KNOWN), follows=not is_from_evidence)
+
+
+def _on_the_scales_of(present: Scenario, earlier: Scenario) -> Scenario:
+    earlier = changes.on_scale(earlier, present[k.SCALE])
+    if earlier.subject.scale is present.subject.scale:
+        return earlier
+    return earlier.with_each_group(lambda each: each.changed(answers_on(each, present.subject.scale)[0]))
 
 
 @action("remove_group", changes=EVERYTHING, replaces=True)
 def remove_group(state: State, _: str) -> None:
     before = state.scenario
-    if before.groups == 1:
-        return
-    gone = {name for name in before.keys if is_seconds(name)} | _ABOUT_THE_CONTRAST
-    kept = {name: value for name, value in before.values.items() if name not in gone}
-    state.scenario = link.edit(replace(before, values=kept, b_form=None), state.aside("one group")).scenario
-    state.set_aside("two groups", _texts(before, gone))
+    if before.has_two_groups:
+        state.scenario = Scenario.of(
+            before.subject, before.groups[:1], apart_from(before.settings, _ABOUT_THE_CONTRAST)
+        )
+        state.scenario = link.edit(state.scenario, state.aside(state.own("alone"))).scenario
+        state.set_aside("two groups", {"link": link.write(before)})
 
 
 @action("exchange_groups", reads=EVERYTHING, changes=EVERYTHING, replaces=True)
 def exchange_groups(state: State, _: str) -> None:
-    """Each takes along all that is its own, with whatever the second only shared with the first."""
-    before = state.scenario
-    if before.groups == 1:
-        raise InputError("There is no second group.")
-    shared = {name: value for name, value in before.values.items() if name in AS_THE_FIRST}
-    after = link.checked(replace(before.b, values=shared | dict(before.b.values), is_exchanged=False))
-    state.scenario = _mirror_rule(after, state)
+    """Each takes along all that is its own. A − B above 0.05 becomes B − A below −0.05, which is the same claim."""
+    before = _of_two_groups(state.scenario)
+    first, second = before.groups
+    size = {k.FUTURE.name: second.get(k.FUTURE) or first.get(k.FUTURE)}
+    exchanged = (
+        replace(second.with_values(size), first=None, follows=False),
+        replace(first, follows=first.has_opening_prior and second.has_opening_prior),
+    )
+    threshold = _opposite(before.contrast, before[k.THRESHOLD]) if k.THRESHOLD in before else None
+    after = Scenario.of(before.subject, exchanged, before.settings).changed({k.THRESHOLD: threshold})
+    state.scenario = changes.with_choice(after, k.DIRECTION, "below" if before[k.DIRECTION] == "above" else "above")
     state.exchange_aside()
-    own, others = state.aside("one group"), state.aside("other group")
-    state.set_aside("one group", others)
-    state.set_aside("other group", own)
-
-
-def _mirror_rule(scenario: Scenario, state: State) -> Scenario:
-    """A − B above 0.05 becomes B − A below −0.05, which is the same claim. So do the thresholds set aside."""
-    name = k.THRESHOLD.name
-    others = [each for each in scenario.family.contrasts if each is not scenario.contrast and state.aside(each.name)]
-    if not (others or k.THRESHOLD in scenario or k.DIRECTION in scenario):
-        return scenario
-    threshold = _opposite(scenario.contrast, scenario[k.THRESHOLD]) if k.THRESHOLD in scenario else None
-    for each in others:
-        state.set_aside(each.name, {name: exact(_opposite(each, decimal(state.aside(each.name)[name])))})
-    direction = "below" if scenario[k.DIRECTION] == "above" else "above"
-    return link.changed(scenario, {name: threshold, k.DIRECTION.name: direction})
+    for contrast in before.family.contrasts:
+        kept = state.aside(contrast.name).items()
+        state.set_aside(contrast.name, {name: exact(_opposite(contrast, decimal(text))) for name, text in kept})
 
 
 def _opposite(contrast: Contrast, value: float) -> float:
@@ -78,26 +86,29 @@ def _opposite(contrast: Contrast, value: float) -> float:
 @action("contrast", reads=names(k.THRESHOLD), changes=names(k.CONTRAST, k.THRESHOLD), replaces=True)
 def switch_contrast(state: State, name: str) -> None:
     """No effect is the same on every contrast. Any other threshold is kept for when the user comes back."""
-    before = state.scenario
-    if before.groups == 1:
-        raise InputError("A contrast needs a second group.")
-    after = changes.with_choice(link.changed(before, {k.THRESHOLD.name: None}), k.CONTRAST, name)
+    before = _of_two_groups(state.scenario)
+    after = changes.with_choice(before.showing(threshold=None), k.CONTRAST, name)
     if after.contrast is before.contrast:
         return
     if before[k.THRESHOLD] == before.contrast.no_effect:
-        state.scenario = link.changed(after, {k.THRESHOLD.name: after.contrast.no_effect})
+        state.scenario = after.changed({k.THRESHOLD: after.contrast.no_effect})
         return
     state.scenario = link.edit(after, state.aside(after.contrast.name)).scenario
-    state.set_aside(before.contrast.name, _texts(before, names(k.THRESHOLD)))
+    state.set_aside(before.contrast.name, among(link.texts_of(before), names(k.THRESHOLD)))
 
 
 @scenario_action("group", changes=names(k.GROUP))
 def choose_group(scenario: Scenario, name: str) -> Scenario:
-    """Whose prior the controls show."""
-    if scenario.groups == 1:
-        raise InputError("There is only one group.")
-    return changes.with_choice(scenario, k.GROUP, name)
+    """The controls of one group, and the buttons among them, are for the chosen one."""
+    return changes.with_choice(_of_two_groups(scenario), k.GROUP, name)
 
 
-def _texts(scenario: Scenario, wanted: frozenset[str] | set[str]) -> dict[str, str]:
-    return {name: text for name, text in link.pairs(link.write(scenario)).items() if name in wanted}
+def choosing(group: Group) -> str:
+    """Return the order that chooses this group."""
+    return choose_group.order("ab"[group.place])
+
+
+def _of_two_groups(scenario: Scenario) -> Scenario:
+    if not scenario.has_two_groups:
+        raise InputError("There is no second group.")
+    return scenario

@@ -3,17 +3,18 @@
 from explorer.base.errors import InputError
 from explorer.base.formatting import exact, round_up, rounded
 from explorer.base.keys import Number, decimal
-from explorer.scenario import link, ranges
-from explorer.scenario.actions.action import PRIOR, scenario_action
+from explorer.scenario import changes, ranges
+from explorer.scenario.actions.action import scenario_action
+from explorer.scenario.family_keys import PRIOR
 from explorer.scenario.scenario import Scenario
 
 _STOPS = 200  # across the chart, so that a dragged peak is a round number
 
 
 def can_be_dragged(scenario: Scenario) -> bool:
-    is_shown_as_stated = scenario.scale.is_natural and scenario.model.is_conjugate(scenario.prior)
-    has_sliders = all(isinstance(key, Number) for key in scenario.form.keys)
-    return is_shown_as_stated and has_sliders and scenario.prior.peak_and_width is not None
+    is_shown_as_stated = scenario.scale.is_natural and scenario.model.is_conjugate(scenario.group.prior)
+    has_sliders = all(isinstance(key, Number) for key in scenario.group.form.keys)
+    return is_shown_as_stated and has_sliders and scenario.group.prior.peak_and_width is not None
 
 
 def grip(low: float, high: float, peak: float, width: float) -> str:
@@ -28,8 +29,8 @@ def move_peak(scenario: Scenario, text: str) -> Scenario:
     peak = min(
         max(rounded(round((peak + travel) / step) * step, 13), scenario.model.support[0]), scenario.model.support[1]
     )
-    if "mode" in scenario.keys:  # as its slider would
-        return link.changed(scenario, {"mode": peak})
+    if mode := scenario.keys.get("mode"):  # as its slider would
+        return changes.follow_up(scenario, scenario.changed({mode: peak}))
     return _with_prior(scenario, peak, width)
 
 
@@ -44,7 +45,7 @@ def _read(scenario: Scenario, text: str) -> tuple[float, float, float, float]:
     numbers = [decimal(each) for each in text.split(",")]
     if len(numbers) != 9 or not all(abs(each) < 1e100 for each in numbers) or numbers[0] >= numbers[1]:
         raise InputError("That drag could not be read. Reload the page.")
-    if not scenario.model.is_conjugate(scenario.prior) or not scenario.prior.proper:
+    if not scenario.model.is_conjugate(scenario.group.prior) or not scenario.group.prior.proper:
         raise InputError("This prior cannot be dragged.")
     low, high, peak, width, start, _, _, now, _ = numbers
     return high - low, peak, width, (now - start) * (high - low)
@@ -52,12 +53,12 @@ def _read(scenario: Scenario, text: str) -> tuple[float, float, float, float]:
 
 def _with_prior(scenario: Scenario, peak: float, width: float) -> Scenario:
     """In the form that it is stated in, to three digits; or more, where rounding would cost it its peak."""
-    if not (values := scenario.form.express(scenario.prior.with_peak(peak, width))):
+    if not (values := scenario.group.form.express(scenario.group.prior.with_peak(peak, width))):
         raise InputError("This prior cannot be dragged.")
     for digits in (3, 6, 9):
-        stated = ranges.in_round_numbers(scenario.form, values, digits, 10 * width)
-        if "mode" in stated:
-            stated["mode"] = scenario[scenario.keys["mode"]]
-        if (moved := link.changed(scenario, stated)).prior.peak_and_width:
+        stated = ranges.in_round_numbers(scenario.group.form, values, digits, 10 * width)
+        if mode := scenario.keys.get("mode"):
+            stated[mode] = scenario[mode]
+        if (moved := scenario.changed(stated)).group.prior.peak_and_width:
             return moved
     return scenario

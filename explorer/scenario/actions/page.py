@@ -1,8 +1,9 @@
 """Actions that change what is shown, and nothing that was said."""
 
-from explorer.scenario import changes, link
+from explorer.scenario import changes
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import RANGE, action, names, option, scenario_action
+from explorer.scenario.actions.action import RANGE, action, option, scenario_action
+from explorer.scenario.given import names
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 
@@ -55,7 +56,7 @@ def change_scale(scenario: Scenario, name: str) -> Scenario:
 @scenario_action("forget", changes=names(k.NULL, k.NULL_WEIGHT, k.QUANTILE), replaces=True)
 def forget_question(scenario: Scenario, name: str) -> Scenario:
     asked = option({k.NULL.name: (k.NULL, k.NULL_WEIGHT), k.QUANTILE.name: (k.QUANTILE,)}, name)
-    return link.changed(scenario, dict.fromkeys(names(*asked)))
+    return scenario.without(names(*asked))
 
 
 @scenario_action("question", changes=names(k.QUESTION))
@@ -65,4 +66,4 @@ def open_question(scenario: Scenario, name: str) -> Scenario:
 
 @scenario_action("posterior", changes=names(k.POSTERIOR))
 def show_posterior(scenario: Scenario, _: str) -> Scenario:
-    return link.changed(scenario, {k.POSTERIOR.name: True})
+    return scenario.changed({k.POSTERIOR: True})

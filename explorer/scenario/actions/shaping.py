@@ -10,8 +10,10 @@ from explorer.families import any_shape
 from explorer.families.form import Form
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import PRIOR, action, names, option, scenario_action, without
+from explorer.scenario.actions.action import action, option, scenario_action, without
 from explorer.scenario.examples import typical
+from explorer.scenario.family_keys import PRIOR
+from explorer.scenario.given import names
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 
@@ -21,9 +23,9 @@ _PLACING = names(k.SPAN, k.GRID, k.TRUNCATE)
 
 def rows_key(scenario: Scenario, *forms: Form) -> Key[NumberRows]:
     """That of the prior's form, which the action must suit."""
-    if scenario.form not in forms:
+    if scenario.group.form not in forms:
         raise InputError(f"That is for a prior that is {forms[0].label.lower()}.")
-    key: Key[Any] = scenario.form.keys[0]
+    key: Key[Any] = scenario.group.form.keys[0]
     return key
 
 
@@ -37,7 +39,7 @@ def span_of(scenario: Scenario) -> tuple[float, float]:
     own = (
         (min(values), max(values))
         if len(values) > 1
-        else any_shape.round_range(typical(scenario), scenario.model.support)
+        else any_shape.round_range(typical(scenario.group), scenario.model.support)
     )
     low, high = (
         end if abs(end) < float("inf") else at for end, at in zip(Limits.ends(scenario[k.SPAN]), own, strict=True)
@@ -55,13 +57,13 @@ def _laid_out(scenario: Scenario) -> tuple[float, float]:
 @scenario_action("shape", reads=_PLACING, changes=PRIOR, replaces=True)
 def use_shape(scenario: Scenario, name: str) -> Scenario:
     key = rows_key(scenario, scenario.family.priors.drawn_form)
-    return link.changed(scenario, {key.name: option(SHAPES, name)(*_laid_out(scenario))})
+    return scenario.changed({key: option(SHAPES, name)(*_laid_out(scenario))})
 
 
 @scenario_action("grid", reads=_PLACING, changes=PRIOR, replaces=True)
 def use_grid(scenario: Scenario, _: str) -> Scenario:
     key = rows_key(scenario, scenario.family.priors.discrete_form)
-    return link.changed(scenario, {key.name: any_shape.even_grid(*_laid_out(scenario), int(scenario[k.GRID]))})
+    return scenario.changed({key: any_shape.even_grid(*_laid_out(scenario), int(scenario[k.GRID]))})
 
 
 @scenario_action("add_point", reads=PRIOR, changes=PRIOR)
@@ -72,12 +74,10 @@ def add_point(scenario: Scenario, _: str) -> Scenario:
     if len(points) == 1:
         [(value, weight)] = points
         other = float(scenario.family.priors.example.quantile(0.5))
-        return link.changed(
-            scenario, {key.name: sorted([*points, (rounded(other if other != value else other / 2, 2), weight)])}
-        )
+        return scenario.changed({key: sorted([*points, (rounded(other if other != value else other / 2, 2), weight)])})
     place = max(range(1, len(points)), key=lambda after: points[after][0] - points[after - 1][0])
     middle = (rounded((before + after) / 2, 13) for before, after in zip(*points[place - 1 : place + 1], strict=True))
-    return link.changed(scenario, {key.name: (*points[:place], tuple(middle), *points[place:])})
+    return scenario.changed({key: (*points[:place], tuple(middle), *points[place:])})
 
 
 @scenario_action("drop_row", reads=PRIOR, changes=PRIOR, replaces=True)
@@ -86,7 +86,7 @@ def drop_row(scenario: Scenario, place: str) -> Scenario:
     key = rows_key(scenario, priors.mixture_form, priors.drawn_form, priors.discrete_form)
     if not (rest := without(scenario[key], place)):
         raise InputError("The last one cannot be removed. Choose another prior instead.")
-    return link.changed(scenario, {key.name: rest})
+    return scenario.changed({key: rest})
 
 
 @action("add_component", reads=PRIOR | names(k.PINS), changes=PRIOR)
@@ -95,11 +95,9 @@ def add_component(state: State, source: str) -> None:
     scenario, priors = state.scenario, state.scenario.family.priors
     key = rows_key(scenario, priors.mixture_form)
     if source == "carried":
-        part = link.parse(state.memory.carried).stated_prior
+        part = link.parse(state.memory.carried).group.stated_prior
     else:
-        pins = {str(place): pin for place, pin in enumerate(scenario.pins)}
-        part = option(pins, source) if source else priors.beside(typical(scenario))
+        pins = {str(place): pin for place, pin in enumerate(scenario.group.pins)}
+        part = option(pins, source) if source else priors.beside(typical(scenario.group))
     weight = rounded(sum(row[0] for row in scenario[key]) / len(scenario[key]), 2)
-    state.scenario = link.changed(
-        scenario, {key.name: (*scenario[key], *changes.tidy_rows((priors.component(weight, part),)))}
-    )
+    state.scenario = scenario.changed({key: (*scenario[key], *changes.tidy_rows((priors.component(weight, part),)))})

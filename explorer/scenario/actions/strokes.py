@@ -16,12 +16,13 @@ import numpy as np
 from explorer.base.errors import InputError
 from explorer.base.formatting import exact, round_up, rounded
 from explorer.base.keys import decimal
-from explorer.scenario import changes, judgements, link
+from explorer.scenario import changes
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import PRIOR, Action, names, scenario_action
+from explorer.scenario.actions.action import Action, scenario_action
 from explorer.scenario.actions.shaping import rows_key
+from explorer.scenario.family_keys import PRIOR
+from explorer.scenario.given import names
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.state import FOR_SECOND
 from explorer.stats.numerics.arrays import Array
 
 _STOPS = 50  # across the chart, at which a drawn line has its points
@@ -29,9 +30,9 @@ _ON_THE_AXIS = 0.02  # a height below this share of the plot is meant as 0
 _NEAR_AN_END = 0.06  # of the plot's width, which on a phone is about half a fingertip
 
 
-def pad(scenario: Scenario, action: Action, low: float, high: float, top: float) -> str:
+def pad(action: Action, low: float, high: float, top: float) -> str:
     """What a chart sends, before the pointer's places: its x axis, and the height that its top stands for."""
-    return f"{FOR_SECOND}:" * scenario.is_exchanged + action.order(",".join(map(exact, (low, high, top))))
+    return action.order(",".join(map(exact, (low, high, top))))
 
 
 class _Point(NamedTuple):
@@ -104,7 +105,7 @@ def sketch(scenario: Scenario, text: str) -> Scenario:
             "A prior needs some area, so the last of it was not rubbed out. Draw over it, or undo the stroke with "
             "the browser's Back button."
         )
-    return link.changed(scenario, {key.name: points})
+    return scenario.changed({key: points})
 
 
 def _stretch(stroke: _Stroke, old: Sequence[_Point]) -> tuple[float, float]:
@@ -161,7 +162,7 @@ def lift(scenario: Scenario, text: str) -> Scenario:
     share = min(stroke.latest.height, 0.99)
     if others:
         points[place] = points[place][0], rounded(others * share / (1 - share), 3)
-    return link.changed(scenario, {key.name: points})
+    return scenario.changed({key: points})
 
 
 @scenario_action("paint", changes=PRIOR)
@@ -172,20 +173,20 @@ def paint(scenario: Scenario, text: str) -> Scenario:
     values = np.array([value for value, _ in points])
     for place, height in _passed(values, stroke).items():
         points[place] = points[place][0], rounded(height, 3)
-    return link.changed(scenario, {key.name: points})
+    return scenario.changed({key: points})
 
 
 @scenario_action("place_chips", reads=names(k.LOWEST, k.HIGHEST), changes=names(k.CHIPS, k.BINS))
 def place_chips(scenario: Scenario, text: str) -> Scenario:
     """Every bin that the pen passes is filled to its height."""
-    stroke, edges = _Stroke.read(text), np.array(judgements.chip_edges(scenario))
+    stroke, edges = _Stroke.read(text), np.array(scenario.group.draft.bin_edges)
     passed = _passed((edges[1:] + edges[:-1]) / 2, stroke, within=(edges[0], edges[-1]))
     if not passed:
         return scenario
-    chips = list(judgements.chip_counts(scenario))
+    chips = list(scenario.group.draft.chips)
     for place, height in passed.items():
         chips[place] = int(min(height + 0.7, k.CHIPS.columns[0].high))
-    return changes.follow_up(scenario, link.changed(scenario, {k.CHIPS.name: [(count,) for count in chips]}))
+    return changes.follow_up(scenario, scenario.changed({k.CHIPS: [(count,) for count in chips]}))
 
 
 def _passed(values: Array, stroke: _Stroke, within: tuple[float, float] = (-math.inf, math.inf)) -> dict[int, float]:

@@ -127,6 +127,14 @@ class Joint:
     def next_observation(self) -> Distribution:
         return _pooled([(weight, part.of_sample_mean(1)) for weight, part in self.parts])
 
+    def sample_sd_below(self, sd: float, size: float) -> float:
+        """Return the chance that a sample of this size has a smaller SD. Its scaled variance has an F distribution."""
+        chances = (
+            weight * special.fdtr(size - 1, 2 * part.shape, sd**2 * part.shape / part.rate)
+            for weight, part in self.parts
+        )
+        return float(sum(chances))
+
     def density(self, means: Array, sds: Array) -> Array:
         """Rows are SDs and columns are means."""
         sds = sds[:, None]

@@ -78,7 +78,7 @@ class Updated(Distribution):
 
     @property
     def arguments(self) -> Sequence[Argument]:
-        return self.prior, float(self.data.result), float(self.data.size), self.data.known
+        return self.prior, float(self.data.result), float(self.data.size), self.data.known_sd or self.data.known_mean
 
     def __str__(self) -> str:
         return f"{self.prior}, updated"

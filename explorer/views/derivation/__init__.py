@@ -11,7 +11,7 @@ from explorer.views.view import View
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
-    return (conjugate if has_closed_form(scenario.prior, scenario.model) else any_prior).show(scenario)
+    return (conjugate if has_closed_form(scenario.group.prior, scenario.model) else any_prior).show(scenario)
 
 
 DERIVATION = View(

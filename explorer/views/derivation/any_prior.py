@@ -25,9 +25,9 @@ _FORMULAS = {
 
 
 def show(scenario: Scenario) -> Sheet:
-    family, group, seen = scenario.family, scenario.group, scenario.observed
-    prior, x = group.prior, family.words.symbol
-    numbers = {name: term(value) for name, value in family.data.values(scenario.data).items()}
+    family, analysis, seen = scenario.family, scenario.group.analysis, scenario.group.observed
+    prior, x = analysis.prior, family.words.symbol
+    numbers = {name: term(value) for name, value in family.data.values(scenario.group.data).items()}
     given, likelihood = rf"p({x}\mid\text{{data}})", rf"p(\text{{data}}\mid {x})"
     low, high = map(alone, prior.support)
 
@@ -35,11 +35,11 @@ def show(scenario: Scenario) -> Sheet:
         summed, integrated = rf"\sum_{{{x}}} {of}", rf"\int_{{{low}}}^{{{high}}} {of}\,d{x}"
         return integrated if not prior.has_atoms else f"{summed}+{integrated}" if prior.continuous else summed
 
-    log_marginal, done = group.log_marginal, seen and group.posterior.proper
+    log_marginal, done = analysis.log_marginal, seen and analysis.posterior.proper
     marginal = exponential(log_marginal) if seen and log_marginal is not None else ""
     how = "No formula gives it for this prior, so it is found by numerical integration."
     how = how if prior.continuous else "That is the total of the table's Product column."
-    mean = float(group.posterior.mean) if done else math.inf
+    mean = float(analysis.posterior.mean) if done else math.inf
     with_data = filled(family.formulas.likelihood, numbers)
     blocks: list[Block] = [
         Step(
@@ -66,7 +66,7 @@ def show(scenario: Scenario) -> Sheet:
         Step(
             "Posterior",
             "Divide the product by that total. Every figure is then another such total, as the mean is here."
-            + ("" if done or not seen else f" {wording.flaw(group.posterior)}."),
+            + ("" if done or not seen else f" {wording.flaw(analysis.posterior)}."),
             [
                 Formula(
                     rf"{given} = \frac{{{likelihood}\,p({x})}}{{p(\text{{data}})}}",
@@ -79,12 +79,12 @@ def show(scenario: Scenario) -> Sheet:
         ),
     ]
     if prior.is_mixture:
-        blocks.append(bayes_tables.components_table(group))
+        blocks.append(bayes_tables.components_table(analysis))
     elif not prior.continuous:
-        blocks.insert(3, bayes_tables.values_table(group, x))
+        blocks.insert(3, bayes_tables.values_table(analysis, x))
     sentence = "Add some data, and each step is repeated with your numbers."
     if seen:
-        sentence = f"From {prior} and {scenario.describe(scenario.data)} to the posterior. Your numbers are in blue."
+        sentence = f"From {prior} and {scenario.group.described} to the posterior. Your numbers are in blue."
     return Sheet(sentence=sentence, blocks=blocks)
 
 

@@ -12,10 +12,10 @@ from explorer.views.sheet import Block, Formula, Row, Sheet, Step, Table
 
 
 def show(scenario: Scenario) -> Sheet:
-    family, data, formulas = scenario.family, scenario.data, scenario.family.formulas
-    prior = max(scenario.prior.components, key=lambda part: part[0])[1]
-    group = scenario.group.with_prior(prior)
-    posterior = group.posterior
+    family, data, formulas = scenario.family, scenario.group.data, scenario.family.formulas
+    prior = max(scenario.group.prior.components, key=lambda part: part[0])[1]
+    analysis = scenario.group.analysis.with_prior(prior)
+    posterior = analysis.posterior
     x = family.words.symbol
 
     symbols = dict(formulas.symbols)
@@ -28,8 +28,8 @@ def show(scenario: Scenario) -> Sheet:
         in_numbers = f"= {filled(right, numbers)}{result}" if known else ""
         return Formula(f"{left} = {filled(right, symbols)}", in_numbers)
 
-    seen, whole = scenario.observed, scenario.observed and prior.proper
-    log_marginal = group.log_marginal
+    seen, whole = scenario.group.observed, scenario.group.observed and prior.proper
+    log_marginal = analysis.log_marginal
     improper = "" if prior.proper else " This prior is improper: it has the shape but no such constant."
     undefined = "" if prior.proper else " Under an improper prior it is undefined."
     endless = " Here the area is infinite, so the posterior is improper." if seen and not posterior.proper else ""
@@ -40,7 +40,7 @@ def show(scenario: Scenario) -> Sheet:
     every = f"{x},{formulas.nuisance}".strip(",")
     given, likelihood = rf"p({every}\mid\text{{data}})", rf"p(\text{{data}}\mid {every})"
     product, marginal = filled(formulas.product, symbols), filled(formulas.marginal, symbols)
-    weighted = whole and group.estimate is not None and math.isfinite(posterior.mean)
+    weighted = whole and analysis.estimate is not None and math.isfinite(posterior.mean)
     mean = f" = {alone(float(posterior.mean))}" if weighted else ""
     blocks: list[Block] = [
         Step(
@@ -95,10 +95,10 @@ def show(scenario: Scenario) -> Sheet:
         *_mixture_weights(scenario),
     ]
     if seen:
-        sentence = f"How {prior} and {scenario.describe(data)} give {posterior}. Your numbers are in blue."
+        sentence = f"How {prior} and {scenario.subject.describe(data)} give {posterior}. Your numbers are in blue."
     else:
         sentence = "Add some data, and each step is repeated with your numbers."
-    if scenario.prior.is_mixture:
+    if scenario.group.prior.is_mixture:
         sentence += " This is the mixture's heaviest component; each of the others updates in the same way."
     return Sheet(sentence=sentence, blocks=blocks)
 
@@ -119,7 +119,7 @@ def _hyperparameters(scenario: Scenario, prior: Distribution, posterior: Distrib
 
 
 def _mixture_weights(scenario: Scenario) -> list[Block]:
-    if not scenario.prior.is_mixture:
+    if not scenario.group.prior.is_mixture:
         return []
     return [
         Step(
@@ -127,5 +127,5 @@ def _mixture_weights(scenario: Scenario) -> list[Block]:
             "Each weight is multiplied by its component's marginal likelihood.",
             [Formula(r"w_k^{*} = \frac{w_k\,p_k(\text{data})}{\sum_j w_j\,p_j(\text{data})}")],
         ),
-        components_table(scenario.group),
+        components_table(scenario.group.analysis),
     ]

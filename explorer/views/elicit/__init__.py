@@ -7,9 +7,14 @@ from typing import Any
 from explorer.base.errors import InputError
 from explorer.base.keys import Key
 from explorer.charts.steady import Steady
-from explorer.scenario import fitting, records
+from explorer.scenario import drafts, fitting, records
 from explorer.scenario import link_keys as k
-from explorer.scenario.origin import Origin, origin_of
+from explorer.scenario.given import names
+from explorer.scenario.group import Group
+from explorer.scenario.judgements import Judgements
+from explorer.scenario.methods import method_of
+from explorer.scenario.panel import CONSENSUS, Panel
+from explorer.scenario.provenance import expert_who_said, true_origin
 from explorer.scenario.scenario import Scenario
 from explorer.views.elicit import controls, feedback, sheet
 from explorer.views.view import Passage, ReportSection, View
@@ -17,71 +22,91 @@ from explorer.views.view import Passage, ReportSection, View
 
 def _example_judgements(scenario: Scenario, requested: bool) -> list[Key[Any]]:
     """They would anchor an expert, so they come only on request, and never beside real ones."""
-    if not requested or scenario.method in fitting.methods_begun(scenario):
+    if not requested or fitting.is_begun(scenario.group.draft):
         return []
     ends: list[Key[Any]] = [k.LOWEST, k.HIGHEST]
     if scenario.model.has_nuisance and k.SD_LOW not in scenario and k.SD_HIGH not in scenario:
         ends += [k.SD_LOW, k.SD_HIGH]
-    return [*(key for key in ends if key not in scenario), *scenario.method.answers]
+    return [*(key for key in ends if key not in scenario), *method_of(scenario.group.draft).answers]
+
+
+def _holding(scenario: Scenario, record: Judgements | Panel) -> Scenario:
+    """Return the scenario with nothing in Elicit but this record."""
+    emptied = k.OF_A_PANEL if isinstance(record, Panel) else (*k.OF_JUDGEMENTS, *k.OF_A_PANEL)
+    return scenario.showing(**{**dict.fromkeys(names(*emptied, k.EDITING)), **record.values})
+
+
+def _judgements_listed(scenario: Scenario) -> list[tuple[Judgements, str]]:
+    """Return those that made the prior, and those in the boxes that made neither group's, each with a remark."""
+    origin, found = true_origin(scenario.group), []
+    if origin and isinstance(origin.record, Judgements):
+        remark = "The chips themselves are the prior. The fit below was not used." if origin.kind == "chips" else ""
+        found.append((origin.record, remark))
+    for said in fitting.by_each_method(scenario.group.draft):
+        if not drafts.is_in_use(scenario, said):
+            found.append((said, _whose(scenario) or _why_unused(scenario, said)))
+    return found
 
 
 def _judgement_passages(scenario: Scenario) -> Iterator[Passage]:
-    origin = origin_of(scenario)
-    methods = sorted(fitting.methods_begun(scenario), key=lambda method: method is not origin.method)
-    heading = k.REPORT["judgements"].label
-    for method in methods:
-        judged = scenario.showing(method=method.name)
-        title = f"{heading}: {method.label.lower()}" if len(methods) > 1 else heading
-        as_given = "" if origin.is_fit else "The chips themselves are the prior. The fit below was not used."
-        lead = " ".join(filter(None, (_whose(judged), as_given if method is origin.method else _why_unused(judged))))
+    listed, heading = _judgements_listed(scenario), k.REPORT["judgements"].label
+    for said, remark in listed:
+        title = f"{heading}: {method_of(said).label.lower()}" if len(listed) > 1 else heading
         try:
-            found = ELICIT.answered(sheet.without_panel(judged))
+            found = ELICIT.answered(_holding(scenario, said))
         except InputError as error:
-            yield Passage(title, f"{_whose(judged)} {fitting.as_stated(judged)} {error}".lstrip())
-        else:
-            yield Passage(title, lead, found)
-            if records.is_accepted(judged):
-                said = feedback.statements(judged.asked_name, fitting.fit(judged))
-                yield Passage("The feedback that was accepted", " ".join(said))
+            yield Passage(title, f"{_whose(scenario)} {fitting.as_stated(said)} {error}".lstrip())
+            continue
+        yield Passage(title, remark, found)
+        if records.is_accepted(said):
+            statements = feedback.statements(scenario.subject.name_on(said.scale), fitting.fit(said))
+            yield Passage("The feedback that was accepted", " ".join(statements))
 
 
 def _whose(scenario: Scenario) -> str:
-    if not (whose := records.being_edited(scenario)):
+    if not (whose := scenario.group.being_edited):
         return ""
-    name = records.name_of(scenario, whose)
-    if records.has_unsaved_changes(scenario):
+    name = scenario.group.panel.name_of(whose)
+    if drafts.has_unsaved_changes(scenario.group):
         return f"These are changes to the judgements of {name}, which have not been saved."
     return f"These are the judgements of {name}."
 
 
-def _why_unused(scenario: Scenario) -> str:
-    if records.being_edited(scenario):
-        return ""
+def _why_unused(scenario: Scenario, said: Judgements) -> str:
     with suppress(InputError):
         # In a link that keeps only fits, the last expert's judgements are still in the boxes.
-        fitted = str(fitting.fitted_prior(scenario))
-        whose = [name for name, _, belief in scenario.experts if str(belief) == fitted]
+        fitted = str(fitting.fit(said).prior)
+        whose = [expert.name for expert in scenario.group.panel.experts if str(expert.belief) == fitted]
         if whose and k.EXPERT_JUDGEMENTS not in scenario:
             return f"These are the judgements of {whose[-1]}."
     return "These judgements were recorded, but the prior is not their fit."
 
 
+def _panel_listed(scenario: Scenario) -> Panel | None:
+    """Return the panel that made the prior, or else the one in Elicit, unless that made the other group's."""
+    origin, panel = true_origin(scenario.group), scenario.group.panel
+    if origin and isinstance(origin.record, Panel):
+        return origin.record
+    return None if panel.is_empty or (drafts.is_in_use(scenario, panel) and not scenario.group.origin) else panel
+
+
 def _expert_passages(scenario: Scenario) -> Iterator[Passage]:
-    title = k.REPORT["experts"].label if k.CONSENSUS not in scenario else "The experts and their consensus"
-    yield Passage(title, _what_is_used(scenario, origin_of(scenario)), sheet.panel(scenario, Steady()))
+    if panel := _panel_listed(scenario):
+        title = "The experts and their consensus" if k.CONSENSUS in panel else k.REPORT["experts"].label
+        yield Passage(title, _what_is_used(scenario.group, panel), sheet.panel(_holding(scenario, panel), Steady()))
 
 
-def _what_is_used(scenario: Scenario, origin: Origin) -> str:
-    prior = "prior, before its vague component," if scenario[k.ROBUST] else "prior"
-    has_consensus = k.CONSENSUS in scenario
-    if origin.consensus:
-        return f"The {prior} is the fit to the group's consensus{', and not the pool' if scenario.experts else ''}."
-    if origin.expert:
-        return f"The {prior} is the fit to the judgements of {origin.expert}."
-    if origin.pooled:
+def _what_is_used(group: Group, panel: Panel) -> str:
+    prior = "prior, before its vague component," if group[k.ROBUST] else "prior"
+    origin, has_consensus = true_origin(group), k.CONSENSUS in panel
+    if origin and origin.kind == CONSENSUS:
+        return f"The {prior} is the fit to the group's consensus{', and not the pool' if panel.experts else ''}."
+    if origin and isinstance(origin.record, Panel):
         return f"The {prior} is the experts' linear pool{', and not the consensus' if has_consensus else ''}."
+    if origin and isinstance(origin.record, Judgements) and (name := expert_who_said(panel, origin.record)):
+        return f"The {prior} is the fit to the judgements of {name}."
     if has_consensus:
-        return f"The {prior} is {'neither the pool nor' if scenario.experts else 'not'} the consensus."
+        return f"The {prior} is {'neither the pool nor' if panel.experts else 'not'} the consensus."
     return f"These experts' fits were recorded, but the {prior} is not their pool."
 
 
@@ -94,12 +119,12 @@ ELICIT: View = View(
     report=(
         ReportSection(
             k.REPORT["judgements"],
-            lacks=lambda scenario: "" if fitting.methods_begun(scenario) else "judgements in Elicit",
+            lacks=lambda scenario: "" if _judgements_listed(scenario) else "judgements in Elicit",
             passages=_judgement_passages,
         ),
         ReportSection(
             k.REPORT["experts"],
-            lacks=lambda scenario: "" if records.has_any(scenario) else "experts in Elicit",
+            lacks=lambda scenario: "" if _panel_listed(scenario) else "experts in Elicit",
             passages=_expert_passages,
         ),
     ),

@@ -6,8 +6,8 @@ from contextlib import suppress
 from itertools import pairwise
 
 from explorer.base.formatting import number
-from explorer.base.keys import NOT_GIVEN, Choice, Number
-from explorer.scenario import fitting, judgements, records
+from explorer.base.keys import Choice, Number
+from explorer.scenario import fitting, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.eliciting import (
     accept_feedback,
@@ -24,6 +24,7 @@ from explorer.scenario.actions.eliciting import (
 )
 from explorer.scenario.examples import plausible_range
 from explorer.scenario.judgements import Unfinished
+from explorer.scenario.methods import method_of
 from explorer.scenario.scenario import Scenario
 from explorer.views import panels
 from explorer.views.controls import Controls, Span, round_span, section
@@ -33,7 +34,7 @@ from explorer.views.widgets import Button, Chips, Hint, Pick, Widget, row
 
 def sections(controls: Controls) -> list[Widget]:
     scenario = controls.scenario
-    is_wanted, begun = controls.state.is_prior_wanted, scenario.method in fitting.methods_begun(scenario)
+    is_wanted, begun = controls.state.is_prior_wanted, fitting.is_begun(scenario.group.draft)
     steps: list[Widget] = [
         section(
             "extremes",
@@ -76,27 +77,33 @@ def _kind(controls: Controls) -> Iterator[Widget]:
         yield row(controls.box(k.SD_LOW), controls.box(k.SD_HIGH))
         return
     with suppress(Unfinished):
-        options = tuple((name, f"Fit with: {label}") for name, label in fitting.suited_kinds(scenario).items())
-        yield Pick(k.FIT.name, k.FIT.label, options, scenario[k.FIT], "menu")
-        if not scenario.asked_scale.is_natural:
-            yield Hint(f"Other kinds, and chips as they are, need judgements of the {scenario.parameter_name}.")
+        options = tuple(
+            (name, f"Fit with: {label}") for name, label in fitting.suited_kinds(scenario.group.draft).items()
+        )
+        yield Pick(controls.name_of(k.FIT.name), k.FIT.label, options, scenario[k.FIT], "menu")
+        if not scenario.subject.scale.is_natural:
+            yield Hint(f"Other kinds, and chips as they are, need judgements of the {scenario.subject.parameter}.")
 
 
 def _use_chips(scenario: Scenario) -> Widget | None:
-    if k.CHIPS not in scenario.method.answers or not scenario.asked_scale.is_natural or scenario.model.has_nuisance:
+    if (
+        k.CHIPS not in method_of(scenario.group.draft).answers
+        or not scenario.subject.scale.is_natural
+        or scenario.model.has_nuisance
+    ):
         return None
-    return Button("Use the chips as they are", use_chips.order(), enabled=any(judgements.chip_counts(scenario)))
+    return Button("Use the chips as they are", use_chips.order(), enabled=any(scenario.group.draft.chips))
 
 
 def _worth(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
-    if scenario.family.data.needs_known and (key := scenario.family.data.known):
-        yield controls.number_box(key.name, key.label, key, scenario.values.get(key.name, NOT_GIVEN))
-        yield Hint(f"That of one measurement. Give it to see how many {scenario.sizes_name} the fit is worth.")
+    if key := scenario.family.data.known_sd:
+        yield controls.box(key)
+        yield Hint(f"That of one measurement. Give it to see how many {scenario.subject.sizes} the fit is worth.")
 
 
 def _agreement(scenario: Scenario, *, own: bool) -> Iterator[Widget]:
-    if records.is_accepted(scenario):
+    if records.is_accepted(scenario.group.draft):
         yield row(Hint("Feedback accepted.", "item"), Button("Withdraw", withdraw_acceptance.order(), "quiet"))
         return
     if k.AGREED in scenario:
@@ -106,37 +113,37 @@ def _agreement(scenario: Scenario, *, own: bool) -> Iterator[Widget]:
 
 def _uses(controls: Controls, *, begun: bool) -> list[Widget]:
     scenario, own = controls.scenario, not controls.examples
-    if records.being_edited(scenario):
+    if scenario.group.being_edited:
         return [panel_controls.save_or_cancel(controls)]
-    only_this, group = Button("Only this fit", use_fit.order(), enabled=own and begun), records.consensus(scenario)
+    only_this, group = Button("Only this fit", use_fit.order(), enabled=own and begun), scenario.group.panel.consensus
     uses: list[Widget] = []
     if group and group.belief:
         uses.append(Button("Use the consensus as the prior", use_consensus.order(), "primary"))
     look = "" if uses else "primary"
-    if len(scenario.experts) > 1:
+    if len(scenario.group.panel.experts) > 1:
         as_one = Button("As one distribution", use_pool.order("single"))
         return [*uses, Button("Use the pool as the prior", use_pool.order("mixture"), look), row(as_one, only_this)]
-    if scenario.experts and not begun:
+    if scenario.group.panel.experts and not begun:
         return [*uses, Button("Use the expert's fit as the prior", use_pool.order("mixture"), look)]
     return [*uses, only_this] if uses else [Button("Use as the prior", use_fit.order(), look, enabled=own)]
 
 
 def _judgements(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
-    method, support = scenario.method, scenario.model.support
+    method, support = method_of(scenario.group.draft), scenario.model.support
     low, high = plausible_range(scenario)
-    if math.isfinite(support[1]) and not judgements.has_extremes(scenario):
+    if math.isfinite(support[1]) and not scenario.group.draft.has_extremes:
         low, high = support
     span = round_span(low, high)
     if method.hint:
         yield Hint(method.hint)
-    if principle := method.principles[not fitting.is_exact(scenario)]:
+    if principle := method.principles[not fitting.is_exact(scenario.group.draft)]:
         yield Hint(f"Many distributions agree with that. The fit is chosen {principle}.")
     for key in method.asks:
         if key is k.JUDGED:
             yield from _quantiles(controls, span)
         elif key is k.CHIPS:
-            yield from _chips(scenario)
+            yield from _chips(controls)
         elif key is k.JUDGED_SD:
             yield controls.slider(k.JUDGED_SD, span=lambda: (span[2] / 2, (high - low) / 2, span[2] / 2))
         elif isinstance(key, Number):
@@ -145,23 +152,24 @@ def _judgements(controls: Controls) -> Iterator[Widget]:
             yield controls.pick(key)
 
 
-def _chips(scenario: Scenario) -> Iterator[Widget]:
-    if not (bins_span := judgements.bin_range(scenario)):
+def _chips(controls: Controls) -> Iterator[Widget]:
+    scenario = controls.scenario
+    if not (bins_span := scenario.group.draft.bin_range):
         yield Hint("The chips go in bins between your extremes, so give those first.")
         return
     low, high = bins_span
     yield Hint("Stack chips in proportion to how likely each range is, here or on the chart.")
-    edges = [number(edge, 3, spread=(high - low) / 10) for edge in judgements.chip_edges(scenario)]
-    bins = zip(pairwise(edges), judgements.chip_counts(scenario), strict=True)
+    edges = [number(edge, 3, spread=(high - low) / 10) for edge in scenario.group.draft.bin_edges]
+    bins = zip(pairwise(edges), scenario.group.draft.chips, strict=True)
     ends = (edges[0], number((low + high) / 2, 3, spread=high - low), edges[-1])
-    yield Chips(k.CHIPS.name, tuple((f"{a} to {b}", int(count)) for (a, b), count in bins), ends)
-    if bins_span != judgements.extremes(scenario):
+    yield Chips(controls.name_of(k.CHIPS.name), tuple((f"{a} to {b}", int(count)) for (a, b), count in bins), ends)
+    if bins_span != scenario.group.draft.extremes:
         yield Hint("The chips stay where you put them. Clear them for bins between your new extremes.")
-    yield Button("Clear the chips", clear_chips.order(), "quiet", enabled=any(judgements.chip_counts(scenario)))
+    yield Button("Clear the chips", clear_chips.order(), "quiet", enabled=any(scenario.group.draft.chips))
 
 
 def _quantiles(controls: Controls, span: Span) -> Iterator[Widget]:
-    rows = controls.examples.get(k.JUDGED.name) or controls.scenario[k.JUDGED]
+    rows = controls.example(k.JUDGED, None) or controls.scenario[k.JUDGED]
     for place, (_, value) in enumerate(rows):
         chance, box = (controls.cell(k.JUDGED, place, index) for index in (0, 1))
         yield controls.placed(box, (k.JUDGED, place), lambda: span, value, chance._replace(quiet=True))

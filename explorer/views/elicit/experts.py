@@ -9,9 +9,12 @@ from explorer.base.formatting import capitalised, number, percent
 from explorer.charts.axis import Axis
 from explorer.charts.chart import SERIES, Mark
 from explorer.charts.density import Curve, bundle
-from explorer.scenario import fitting, judgements, records
+from explorer.scenario import fitting
 from explorer.scenario import link_keys as k
-from explorer.scenario.records import Entry, Record
+from explorer.scenario.judgements import Judgements
+from explorer.scenario.methods import method_of
+from explorer.scenario.panel import Entry
+from explorer.scenario.records import Record
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.stack import stacked
@@ -30,56 +33,59 @@ def status(entry: Entry) -> str:
 
 def sentence(scenario: Scenario) -> str:
     said = []
-    if count := len(scenario.experts):
-        whose = f"The pool of {count} experts" if count > 1 else scenario.experts[0][0]
-        said.append(_gives(scenario, whose, judgements.pooled(scenario)))
-    if group := records.consensus(scenario):
+    if count := len(scenario.group.panel.experts):
+        whose = f"The pool of {count} experts" if count > 1 else scenario.group.panel.experts[0].name
+        said.append(_gives(scenario, whose, scenario.group.panel.pool))
+    if group := scenario.group.panel.consensus:
         said.append(_gives(scenario, "The consensus", group.belief) if group.belief else "The consensus has no fit.")
     return " ".join(said)
 
 
 def _gives(scenario: Scenario, whose: str, belief: Distribution) -> str:
-    asked = scenario.asked_scale.view(belief)
+    asked = scenario.subject.scale.view(belief)
     if not math.isfinite(sd := float(asked.sd)):
-        return f"{whose} gives the {scenario.asked_name} a median of {number(float(asked.quantile(0.5)), 3)}."
+        return f"{whose} gives the {scenario.subject.quantity} a median of {number(float(asked.quantile(0.5)), 3)}."
     mean = number(float(asked.mean), 3, spread=sd)
-    return f"{whose} gives the {scenario.asked_name} a mean of {mean} and an SD of {number(sd, 3)}."
+    return f"{whose} gives the {scenario.subject.quantity} a mean of {mean} and an SD of {number(sd, 3)}."
 
 
 def in_sight(scenario: Scenario) -> list[Distribution]:
     """What the chart must cover."""
-    group = records.consensus(scenario)
-    beliefs = (judgements.pooled(scenario) if scenario.experts else None, group.belief if group else None)
-    return [scenario.asked_scale.view(belief) for belief in beliefs if belief]
+    group = scenario.group.panel.consensus
+    beliefs = (scenario.group.panel.pool if scenario.group.panel.experts else None, group.belief if group else None)
+    return [scenario.subject.scale.view(belief) for belief in beliefs if belief]
 
 
 def curves(scenario: Scenario) -> list[Curve]:
-    view, named = scenario.asked_scale.view, scenario.experts if len(scenario.experts) <= _NAMED_EXPERTS else []
-    found = [Curve(view(belief), SERIES[place % 5], "thin", name) for place, (name, _, belief) in enumerate(named)]
-    if len(scenario.experts) > 1:
-        found.append(Curve(view(judgements.pooled(scenario)), "ink", "dashed", "Pool"))
-    if (group := records.consensus(scenario)) and group.belief:
+    view, named = (
+        scenario.subject.scale.view,
+        scenario.group.panel.experts if len(scenario.group.panel.experts) <= _NAMED_EXPERTS else [],
+    )
+    found = [Curve(view(belief), SERIES[place % 5], "thin", name) for place, (name, _, belief, _) in enumerate(named)]
+    if len(scenario.group.panel.experts) > 1:
+        found.append(Curve(view(scenario.group.panel.pool), "ink", "dashed", "Pool"))
+    if (group := scenario.group.panel.consensus) and group.belief:
         found.append(Curve(view(group.belief), "ink", "solid", group.name))
     return found
 
 
 def crowd(scenario: Scenario, x: Axis, y: Axis) -> list[Mark]:
     """Experts too many to name."""
-    if len(scenario.experts) <= _NAMED_EXPERTS:
+    if len(scenario.group.panel.experts) <= _NAMED_EXPERTS:
         return []
-    beliefs = stacked([scenario.asked_scale.view(belief) for *_, belief in scenario.experts])
+    beliefs = stacked([scenario.subject.scale.view(expert.belief) for expert in scenario.group.panel.experts])
     faint = bundle(beliefs, x, "likelihood", 0.5)
     return [replace(faint, y=faint.y * y.per)]
 
 
 def shares(scenario: Scenario) -> list[float]:
-    return judgements.pooled(scenario).weights.tolist() if scenario.experts else []
+    return scenario.group.panel.pool.weights.tolist() if scenario.group.panel.experts else []
 
 
 def tables(scenario: Scenario) -> list[Block]:
-    if not records.has_any(scenario):
+    if scenario.group.panel.is_empty:
         return []
-    entries, group = records.experts(scenario), records.consensus(scenario)
+    entries, group = scenario.group.panel.entries, scenario.group.panel.consensus
     everyone = [*entries, *([group] if group else [])]
     kept = (_record_table(scenario, entry) for entry in everyone if entry.record or entry.fault)
     return [_summary(scenario, entries, group), *kept]
@@ -87,7 +93,7 @@ def tables(scenario: Scenario) -> list[Block]:
 
 def _summary(scenario: Scenario, entries: list[Entry], group: Entry | None) -> Table:
     def moments(belief: Distribution) -> list[str]:
-        asked = scenario.asked_scale.view(belief)
+        asked = scenario.subject.scale.view(belief)
         return [wording.moment(float(x)) for x in (asked.mean, asked.sd)]
 
     rows = [
@@ -96,32 +102,32 @@ def _summary(scenario: Scenario, entries: list[Entry], group: Entry | None) -> T
         if entry.belief
     ]
     if entries:
-        rows.append(Row(["Pool", percent(1), _pool_as_one(scenario), *moments(judgements.pooled(scenario)), ""], "ink"))
+        rows.append(Row(["Pool", percent(1), _pool_as_one(scenario), *moments(scenario.group.panel.pool), ""], "ink"))
     if group:
         figures = [str(group.belief), *moments(group.belief)] if group.belief else []
         rows.append(Row([group.name, "not pooled", *figures, status(group)], "ink"))
     headings = ["Expert", "Weight", "Distribution", "Mean", "SD", "On record"]
     if len(scenario.family.judged_scales) > 1:
-        name = scenario.asked_name
-        headings[2:5] = [f"Prior for the {scenario.parameter_name}", f"Mean of the {name}", f"SD of the {name}"]
+        name = scenario.subject.quantity
+        headings[2:5] = [f"Prior for the {scenario.subject.parameter}", f"Mean of the {name}", f"SD of the {name}"]
     return Table("Experts", headings, rows)
 
 
 def _pool_as_one(scenario: Scenario) -> str:
-    by = "" if scenario.asked_scale.is_natural else f", matched by the {scenario.parameter_name}"
-    return f"Mixture; as one{by}, {one}" if (one := judgements.as_one(scenario)) else "Mixture"
+    by = "" if scenario.subject.scale.is_natural else f", matched by the {scenario.subject.parameter}"
+    return f"Mixture; as one{by}, {one}" if (one := scenario.group.panel.reduced_pool) else "Mixture"
 
 
 def _record_table(scenario: Scenario, entry: Entry) -> Table:
     headings = ["Judgement", "Said", "The fit gives"]
     if not (record := entry.record):
         return Table(f"{entry.name}: no record", headings, [Row(["Not on record", entry.fault])])
-    name = scenario.name_on(record.said.asked_scale)
-    whose = "" if record.said.asked_scale.is_natural else f" for the {scenario.parameter_name}"
+    name = scenario.subject.name_on(record.said.scale)
+    whose = "" if record.said.scale.is_natural else f" for the {scenario.subject.parameter}"
     rows = [*_said_rows(record), Row(["The fit", f"{entry.belief}{whose}"])]
     verdict = "Accepted" if record.accepted else "Not recorded as accepted"
     rows += [Row(["Feedback", verdict]), *(Row(["", each]) for each in feedback.statements(name, record.fit))]
-    return Table(f"{entry.name}: {record.said.method.stated}, for the {name}", headings, rows)
+    return Table(f"{entry.name}: {method_of(record.said).stated}, for the {name}", headings, rows)
 
 
 @lru_cache(maxsize=256)  # a drag changes none of them
@@ -133,26 +139,20 @@ def _said_rows(record: Record) -> tuple[Row, ...]:
     rows = (
         [Row(["Hard limits" if said[k.HARD] else "Plausible extremes", capitalised(", ".join(ends))])] if ends else []
     )
-    if k.CHIPS in said.method.answers:
+    if k.CHIPS in method_of(said).answers:
         rows.append(Row(["Chips", chips_in_words(said)]))
     rows += feedback.rows(said, record.fit, "the")
     return (*rows, *(Row(["Also said, not fitted", text]) for text in also_said(said)))
 
 
-def chips_in_words(said: Scenario) -> str:
-    counts, bins = ", ".join(map(number, judgements.chip_counts(said))), judgements.bin_range(said)
+def chips_in_words(said: Judgements) -> str:
+    counts, bins = ", ".join(map(number, said.chips)), said.bin_range
     return f"{counts}, in equal bins from {number(bins[0], 6)} to {number(bins[1], 6)}" if bins else counts
 
 
-def also_said(said: Scenario) -> Iterator[str]:
+def also_said(said: Judgements) -> Iterator[str]:
     """By the methods that were begun and then left."""
-    shown = {key.name for key in (k.LOWEST, k.HIGHEST, k.SD_LOW, k.SD_HIGH)}
-    answers = replace(said, values={name: value for name, value in said.values.items() if name not in shown})
-    for method in fitting.methods_begun(said):
-        if method is not said.method:
-            is_chips = k.CHIPS in method.answers
-            yield (
-                f"Chips: {chips_in_words(said)}."
-                if is_chips
-                else fitting.as_stated(answers.showing(method=method.name))
-            )
+    answers = said.showing(lowest=None, highest=None, sd_low=None, sd_high=None)  # These have rows of their own.
+    for other in fitting.by_each_method(answers):
+        if other[k.METHOD] != said[k.METHOD]:
+            yield f"Chips: {chips_in_words(said)}." if k.CHIPS in method_of(other).answers else fitting.as_stated(other)

@@ -3,20 +3,19 @@
 import math
 
 from explorer.base.formatting import number, percent
-from explorer.scenario import judgements
 from explorer.scenario import link_keys as k
 from explorer.scenario.fitting import Fit
+from explorer.scenario.judgements import Judgements
 from explorer.scenario.methods import Comparison
-from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import probability_between
 from explorer.views.sheet import Row
 
 
-def rows(scenario: Scenario, fit: Fit, whose: str) -> list[Row]:
+def rows(said: Judgements, fit: Fit, whose: str) -> list[Row]:
     found = [Row([each.what, *(_judged(each, v) for v in (each.asked, each.achieved))]) for each in fit.comparisons]
-    if (beyond := outside(scenario, fit)) is not None:
-        said = "none" if scenario[k.HARD] else "next to none"
-        found.append(Row([f"Chance outside {whose} extremes", said, percent(beyond)]))
+    if (beyond := outside(said, fit)) is not None:
+        chance = "none" if said[k.HARD] else "next to none"
+        found.append(Row([f"Chance outside {whose} extremes", chance, percent(beyond)]))
     return found
 
 
@@ -30,12 +29,12 @@ def statements(name: str, fit: Fit) -> tuple[str, ...]:
     )
 
 
-def outside(scenario: Scenario, fit: Fit) -> float | None:
-    if k.LOWEST not in scenario and k.HIGHEST not in scenario:
+def outside(said: Judgements, fit: Fit) -> float | None:
+    if k.LOWEST not in said and k.HIGHEST not in said:
         return None
-    if scenario[k.HARD]:
+    if said[k.HARD]:
         return 0.0
-    low, high = judgements.extremes(scenario)
+    low, high = said.extremes
     return sum(probability_between(fit.distribution, *tail) for tail in ((-math.inf, low), (high, math.inf)))
 
 

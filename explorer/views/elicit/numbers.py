@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from explorer.scenario import fitting, judgements, records
+from explorer.scenario import fitting, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.fitting import Fit
-from explorer.scenario.records import Entry, Record
+from explorer.scenario.methods import method_of
+from explorer.scenario.panel import Entry
+from explorer.scenario.records import Record
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.views.elicit import experts, feedback
@@ -15,18 +17,20 @@ Cells = dict[str, Any]
 
 
 def of_boxes(scenario: Scenario, fit: Fit) -> list[Cells]:
-    accepted = _feedback(scenario.asked_name, fit, accepted=True) if records.is_accepted(scenario) else []
+    accepted = (
+        _feedback(scenario.subject.quantity, fit, accepted=True) if records.is_accepted(scenario.group.draft) else []
+    )
     return [*_judgements(fit), *accepted]
 
 
 def of_panel(scenario: Scenario) -> list[Cells]:
     rows: list[Cells] = []
-    for entry, share in zip(records.experts(scenario), experts.shares(scenario), strict=True):
+    for entry, share in zip(scenario.group.panel.entries, experts.shares(scenario), strict=True):
         rows += _of_entry(scenario, entry, "expert", share)
-    if scenario.experts:
-        figures = _figures(scenario, judgements.pooled(scenario), judgements.as_one(scenario))
+    if scenario.group.panel.experts:
+        figures = _figures(scenario, scenario.group.panel.pool, scenario.group.panel.reduced_pool)
         rows.append({"expert": "Pool", "weight": 1.0, **figures, "row": "pool"})
-    if group := records.consensus(scenario):
+    if group := scenario.group.panel.consensus:
         rows += _of_entry(scenario, group, "consensus", None)
     return rows
 
@@ -38,13 +42,13 @@ def _of_entry(scenario: Scenario, entry: Entry, kind: str, share: float | None) 
         yield own | {"record": entry.fault or "fit only"}
         return
     yield own | {"record": "judgements", **_said(record)}
-    statements = _feedback(scenario.name_on(record.said.asked_scale), record.fit, accepted=record.accepted)
+    statements = _feedback(scenario.subject.name_on(record.said.scale), record.fit, accepted=record.accepted)
     for row in (*_judgements(record.fit), *statements):
         yield {"expert": entry.name, "asked_scale": record.said[k.ASK], **row}
 
 
 def _figures(scenario: Scenario, belief: Distribution, single: Distribution | None) -> Cells:
-    asked = scenario.asked_scale.view(belief)
+    asked = scenario.subject.scale.view(belief)
     parameters = single.parameters if single and scenario.model.is_conjugate(single) else {}
     return {
         **{f"parameter_{key}": value for key, value in parameters.items()},
@@ -57,12 +61,12 @@ def _figures(scenario: Scenario, belief: Distribution, single: Distribution | No
 
 def _said(record: Record) -> Cells:
     said = record.said
-    is_chips = k.CHIPS in said.method.answers
+    is_chips = k.CHIPS in method_of(said).answers
     return {
-        "method": said.method.name,
+        "method": method_of(said).name,
         "asked_scale": said[k.ASK],
-        "lowest": said.values.get(k.LOWEST.name),
-        "highest": said.values.get(k.HIGHEST.name),
+        "lowest": said.get(k.LOWEST),
+        "highest": said.get(k.HIGHEST),
         "hard_limits": "yes" if said[k.HARD] else "no",
         "fitted_with": said[k.FIT],
         "said": f"Chips: {experts.chips_in_words(said)}." if is_chips else fitting.as_stated(said),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from explorer.base.row_keys import Rows
-from explorer.scenario import fitting, records
+from explorer.scenario import drafts, fitting, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.experts import (
     add_consensus,
@@ -16,6 +16,7 @@ from explorer.scenario.actions.experts import (
     raise_expert,
     save_expert,
 )
+from explorer.scenario.panel import CONSENSUS
 from explorer.scenario.scenario import Scenario
 from explorer.views import panels
 from explorer.views.controls import Controls, section
@@ -25,20 +26,22 @@ _LISTED_EXPERTS = 12  # and any others whose judgements are kept
 
 
 def edit_notice(scenario: Scenario) -> Iterator[Widget]:
-    if not (whose := records.being_edited(scenario)):
+    if not (whose := scenario.group.being_edited):
         return
-    draft = records.read_or_blank(scenario, scenario[k.DRAFT])
-    is_waiting = fitting.methods_begun(draft) or any(key in draft for key in (k.LOWEST, k.HIGHEST, k.SD_LOW, k.SD_HIGH))
+    draft = records.read_or_blank(scenario[k.DRAFT], scenario.group.draft)
+    is_waiting = fitting.by_each_method(draft) or any(
+        key in draft for key in (k.LOWEST, k.HIGHEST, k.SD_LOW, k.SD_HIGH)
+    )
     yield section(
         "editing",
-        f"Editing the judgements of {records.name_of(scenario, whose)}",
-        None if records.text_of(scenario, whose) else Hint("Only a fit was kept. Saving judgements replaces it."),
+        f"Editing the judgements of {scenario.group.panel.name_of(whose)}",
+        None if scenario.group.panel.text_of(whose) else Hint("Only a fit was kept. Saving judgements replaces it."),
         Hint("What was in the boxes is kept, and comes back when you save or cancel.") if is_waiting else None,
     )
 
 
 def save_or_cancel(controls: Controls) -> Widget:
-    ask = "Discard these changes? Back undoes that." if records.has_unsaved_changes(controls.scenario) else ""
+    ask = "Discard these changes? Back undoes that." if drafts.has_unsaved_changes(controls.scenario.group) else ""
     return row(
         Button("Save the changes", save_expert.order(), "primary", not controls.examples, confirm=_losing(controls)),
         Button("Cancel", cancel_edit.order(), confirm=ask),
@@ -47,17 +50,17 @@ def save_or_cancel(controls: Controls) -> Widget:
 
 def experts(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
-    key, edited = scenario.keys[k.EXPERTS.name], records.being_edited(scenario)
+    key, edited = scenario.keys[k.EXPERTS.name], scenario.group.being_edited
     assert isinstance(key, Rows)
     can_add, ask = not (controls.examples or edited), _losing(controls)
     yield Button("Add this fit as an expert", add_expert.order(), enabled=can_add, confirm=ask)
     yield Hint("That keeps their judgements, and empties the boxes for the next expert.")
-    if records.has_any(scenario):
+    if not scenario.group.panel.is_empty:
         yield controls.check(k.HIDE_EXPERTS)
-    said = records.texts(scenario)
+    said = [expert.said for expert in scenario.group.panel.experts]
     listed = [place for place, text in enumerate(said) if text or place < _LISTED_EXPERTS]
     for place in listed:
-        name, whose = scenario.experts[place][0], str(place + 1)
+        name, whose = scenario.group.panel.experts[place].name, str(place + 1)
         yield row(controls.text_box(f"expert_names.{place}", f"Name {whose}", name), controls.cell(key, place, 0))
         yield row(
             _edit(whose, edited, f"expert {whose}"),
@@ -69,10 +72,10 @@ def experts(controls: Controls) -> Iterator[Widget]:
     if k.CONSENSUS in scenario:
         yield row(
             Hint("The group's consensus", "item"),
-            _edit(records.GROUP, edited, "the consensus"),
-            panels.remove(drop_consensus.order(), "Remove the consensus")._replace(enabled=edited != records.GROUP),
+            _edit(CONSENSUS, edited, "the consensus"),
+            panels.remove(drop_consensus.order(), "Remove the consensus")._replace(enabled=edited != CONSENSUS),
         )
-    elif scenario.experts:
+    elif scenario.group.panel.experts:
         yield Button("Record this fit as the consensus", add_consensus.order(), enabled=can_add, confirm=ask)
         yield Hint("For one set of judgements that the group agrees on, once they have seen each other's.")
 

@@ -12,11 +12,12 @@ from explorer.charts.axis import Axis, bare_axis
 from explorer.charts.chart import Bars, Chart, Mark, Rule
 from explorer.charts.density import Curve, density_lines, shaded, value_axis
 from explorer.charts.steady import Steady
-from explorer.scenario import fitting, judgements, records
+from explorer.scenario import fitting, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.strokes import pad, place_chips
 from explorer.scenario.fitting import Fit
 from explorer.scenario.judgements import Unfinished
+from explorer.scenario.methods import method_of
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution, probability_between
 from explorer.views import wording
@@ -30,32 +31,33 @@ _USUAL_CHIPS = 20  # for drawing the experts until there is a fit
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
-    if not (scenario[k.HIDE_EXPERTS] and records.has_any(scenario)):
+    if not (scenario[k.HIDE_EXPERTS] and not scenario.group.panel.is_empty):
         return _show(scenario, steady)
     # They are hidden from whoever is at the screen, and stay in the numbers.
-    alone = _show(without_panel(scenario), steady)
+    alone = _show(scenario.showing(experts=None, consensus=None), steady)
     own = [dict(zip(alone.numbers, row, strict=True)) for row in zip(*alone.numbers.values(), strict=True)]
     return replace(alone, numbers=_columns([*own, *numbers.of_panel(scenario)]), unfinished=False)
-
-
-def without_panel(scenario: Scenario) -> Scenario:
-    theirs = (k.EXPERTS.name, k.CONSENSUS.name)
-    return replace(scenario, values={name: value for name, value in scenario.values.items() if name not in theirs})
 
 
 def _show(scenario: Scenario, steady: Steady) -> Sheet:
     """Whatever is lacking or wrong in the judgements, the experts stay in sight."""
     try:
-        fit = fitting.fit(scenario)
+        fit = fitting.fit(scenario.group.draft)
     except InputError as error:
-        unfinished, has_panel = isinstance(error, Unfinished), records.has_any(scenario)
+        unfinished, has_panel = isinstance(error, Unfinished), not scenario.group.panel.is_empty
         sheet = panel(scenario, steady, _chip_board(scenario)) if has_panel else _unfitted(scenario, steady)
         if unfinished and not has_panel:
             return replace(sheet, sentence=_prompt(scenario, str(error)), unfinished=True)
         return sheet if unfinished else replace(sheet, problem=str(error))
-    prior, outside, rivals = fit.prior, feedback.outside(scenario, fit), fitting.rivals(scenario, fit)
+    prior, outside, rivals = (
+        fit.prior,
+        feedback.outside(scenario.group.draft, fit),
+        fitting.rivals(scenario.group.draft, fit),
+    )
     headings = ["Judgement", "You said", "The fit gives"]
-    achieved = Table(f"What the fit achieves{_for_asked(scenario)}", headings, feedback.rows(scenario, fit, "your"))
+    achieved = Table(
+        f"What the fit achieves{_for_asked(scenario)}", headings, feedback.rows(scenario.group.draft, fit, "your")
+    )
     return Sheet(
         charts=[_chart(scenario, prior, fit, steady)],
         sentence=_sentence(scenario, prior, fit, outside or 0) + _better(scenario, fit, rivals),
@@ -96,17 +98,17 @@ def _better(scenario: Scenario, fit: Fit, rivals: dict[str, Fit]) -> str:
 
 
 def _prompt(scenario: Scenario, lacking: str) -> str:
-    if judgements.has_extremes(scenario) or scenario.method in fitting.methods_begun(scenario):
+    if scenario.group.draft.has_extremes or fitting.is_begun(scenario.group.draft):
         return lacking
-    return f"What do you believe about the {scenario.asked_name}? Start with the extremes. {lacking}"
+    return f"What do you believe about the {scenario.subject.quantity}? Start with the extremes. {lacking}"
 
 
 def _unfitted(scenario: Scenario, steady: Steady) -> Sheet:
     """Only what has been said. Even an axis would anchor, so it has no figures unless they are the user's."""
-    title, support = wording.axis_title(scenario, scenario.asked_scale), scenario.model.support
+    title, support = wording.axis_title(scenario, scenario.subject.scale), scenario.model.support
     x, y = Axis(title, *support) if math.isfinite(support[1]) else bare_axis(title), bare_axis("Density")
     marks: list[Mark] = []
-    if judgements.has_extremes(scenario):
+    if scenario.group.draft.has_extremes:
         x = _axis(scenario, steady, [])
         if board := _chip_board(scenario):
             marks, y = [board[0]], board[1]
@@ -120,28 +122,28 @@ def panel(scenario: Scenario, steady: Steady, board: tuple[Bars, Axis] | None = 
     sentence, tables, columns = experts.sentence(scenario), experts.tables(scenario), numbers.of_panel(scenario)
     if not (beliefs := experts.in_sight(scenario)):
         return Sheet(_unfitted(scenario, steady).charts, sentence, tables, _columns(columns))
-    title = wording.axis_title(scenario, scenario.asked_scale)
+    title = wording.axis_title(scenario, scenario.subject.scale)
     x = _axis(scenario, steady, beliefs) if board else value_axis(title, beliefs, scenario.model.support, steady)
     lines, y = density_lines(experts.curves(scenario), x, steady, on=board[1] if board else None)
     marks = [*(board[:1] if board else ()), *experts.crowd(scenario, x, y), *lines]
-    whose = [counted(len(scenario.experts), "experts")] if scenario.experts else []
+    whose = [counted(len(scenario.group.panel.experts), "experts")] if scenario.group.panel.experts else []
     whose += ["the consensus"] if k.CONSENSUS in scenario else []
     chart = Chart(f"Density chart: {' and '.join(whose)}", x, y, marks, _pad(scenario, x, y))
     return Sheet([chart], sentence, tables, _columns(columns))
 
 
 def _sentence(scenario: Scenario, prior: Distribution, fit: Fit, outside: float) -> str:
-    whose = "" if scenario.asked_scale.is_natural else f" for the {scenario.parameter_name}"
-    if edited := records.being_edited(scenario):
-        text = f"As they now stand, the judgements of {records.name_of(scenario, edited)}"
-    elif len(scenario.experts) > 1:
+    whose = "" if scenario.subject.scale.is_natural else f" for the {scenario.subject.parameter}"
+    if edited := scenario.group.being_edited:
+        text = f"As they now stand, the judgements of {scenario.group.panel.name_of(edited)}"
+    elif len(scenario.group.panel.experts) > 1:
         text = f"{experts.sentence(scenario)} The judgements entered last"
     else:
         text = "These judgements"
     text += f" give {prior}{whose}"
     text += (
         "."
-        if scenario.lacks_known or not scenario.model.is_conjugate(prior)
+        if scenario.group.has_no_sigma or not scenario.model.is_conjugate(prior)
         else f", which is worth about {wording.worth(scenario, prior)}."
     )
     worst, width = _worst(fit), fit.targets.around[1] - fit.targets.around[0]
@@ -155,13 +157,13 @@ def _sentence(scenario: Scenario, prior: Distribution, fit: Fit, outside: float)
 
 
 def _for_asked(scenario: Scenario) -> str:
-    return f", for the {scenario.asked_name}" if len(scenario.family.judged_scales) > 1 else ""
+    return f", for the {scenario.subject.quantity}" if len(scenario.family.judged_scales) > 1 else ""
 
 
 def _feedback(scenario: Scenario, fit: Fit) -> Notes:
-    is_accepted = records.is_accepted(scenario)
+    is_accepted = records.is_accepted(scenario.group.draft)
     title = "You accepted these statements" if is_accepted else "Do you agree? If not, go back and change a judgement"
-    return Notes(title, feedback.statements(scenario.asked_name, fit))
+    return Notes(title, feedback.statements(scenario.subject.quantity, fit))
 
 
 def _columns(records: list[dict[str, Any]]) -> dict[str, list[Any]]:
@@ -171,9 +173,9 @@ def _columns(records: list[dict[str, Any]]) -> dict[str, list[Any]]:
 
 def _axis(scenario: Scenario, steady: Steady, beliefs: list[Distribution]) -> Axis:
     """Covers the beliefs and the extremes."""
-    title, support = wording.axis_title(scenario, scenario.asked_scale), scenario.model.support
+    title, support = wording.axis_title(scenario, scenario.subject.scale), scenario.model.support
     ends = [scenario[key] for key in (k.LOWEST, k.HIGHEST) if key in scenario]
-    ends += scenario[k.BINS][0] if scenario[k.BINS] and k.BINS in scenario.method.also_reads else ()
+    ends += scenario[k.BINS][0] if scenario[k.BINS] and k.BINS in method_of(scenario.group.draft).also_reads else ()
     margin = (max(ends) - min(ends)) / 20 if ends else 0
     ends = [end + side * margin for end in ends for side in (-1, 1)]
     if beliefs:
@@ -185,9 +187,9 @@ def _axis(scenario: Scenario, steady: Steady, beliefs: list[Distribution]) -> Ax
 
 def _chip_board(scenario: Scenario) -> tuple[Bars, Axis] | None:
     """The chips, and an axis that counts them, on which a density is the chips that it would put in a bin."""
-    if k.CHIPS not in scenario.method.answers or not judgements.bin_range(scenario):
+    if k.CHIPS not in method_of(scenario.group.draft).answers or not scenario.group.draft.bin_range:
         return None
-    edges, chips = np.array(judgements.chip_edges(scenario)), np.array(judgements.chip_counts(scenario))
+    edges, chips = np.array(scenario.group.draft.bin_edges), np.array(scenario.group.draft.chips)
     top = 12 if chips.max() <= 10 else 22
     per = (float(chips.sum()) if np.count_nonzero(chips) > 2 else _USUAL_CHIPS) * max(edges[1] - edges[0], 1e-100)
     return Bars(edges, chips, "likelihood", "Your chips" if chips.any() else ""), Axis(
@@ -196,7 +198,7 @@ def _chip_board(scenario: Scenario) -> tuple[Bars, Axis] | None:
 
 
 def _pad(scenario: Scenario, x: Axis, y: Axis) -> str:
-    return pad(scenario, place_chips, x.low, x.high, y.high) if y.label == k.CHIPS.label else ""
+    return pad(place_chips, x.low, x.high, y.high) if y.label == k.CHIPS.label else ""
 
 
 def _extreme_rules(scenario: Scenario) -> list[Mark]:
@@ -214,7 +216,7 @@ def _chart(scenario: Scenario, prior: Distribution, fit: Fit, steady: Steady) ->
     marks += [Rule(at, "prior", number(at), y.per * float(fit.distribution.pdf(at))) for at in fit.targets.marked]
     marks += [*experts.crowd(scenario, x, y), *lines, *_extreme_rules(scenario)]
     description = f"Density chart: the fit, {prior}"
-    if judgements.has_extremes(scenario):
-        inside = probability_between(fit.distribution, *judgements.extremes(scenario))
+    if scenario.group.draft.has_extremes:
+        inside = probability_between(fit.distribution, *scenario.group.draft.extremes)
         description += f", with {percent(inside)} between the extremes"
     return Chart(description, x, y, marks, _pad(scenario, x, y))

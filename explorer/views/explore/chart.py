@@ -10,8 +10,8 @@ from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions import handles
 from explorer.scenario.actions.strokes import lift, pad, paint, sketch
+from explorer.scenario.analysis import Analysis
 from explorer.scenario.file_rows import MOST_FADED
-from explorer.scenario.group import Group
 from explorer.scenario.questions import range_ends
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
@@ -23,8 +23,10 @@ _NARROW = 100  # SDs across the axis
 _MOST_LIFTED = 15  # more stems than this are too close to take hold of, and are painted over
 
 
-def draw(scenario: Scenario, group: Group, components: dict[str, Component], curves: Curves, steady: Steady) -> Chart:
-    main, behind = _in_order(components), background(scenario, group, curves)
+def draw(
+    scenario: Scenario, analysis: Analysis, components: dict[str, Component], curves: Curves, steady: Steady
+) -> Chart:
+    main, behind = _in_order(components), background(scenario, analysis, curves)
     every = [*behind, *foreground(components)]
     in_sight, zoomed = covered(scenario, components, every)
     x = _axis_over(scenario, [curve.distribution for curve in in_sight], steady, zoomed=zoomed)
@@ -35,7 +37,7 @@ def draw(scenario: Scenario, group: Group, components: dict[str, Component], cur
     marks: list[Mark] = []
     for component, line in zip(main, lines[len(behind) :], strict=True):
         if line.colour == "likelihood":
-            at = scenario.scale.point(group.estimate) if group.estimate is not None else np.inf
+            at = scenario.scale.point(analysis.estimate) if analysis.estimate is not None else np.inf
             if x.low <= at <= x.high and len(line.x):
                 marks.append(Dot(at, float(np.interp(at, line.x, line.y)), "likelihood"))
         elif component.summary.proper:
@@ -45,14 +47,14 @@ def draw(scenario: Scenario, group: Group, components: dict[str, Component], cur
             pieces = pieces or ((component.summary.interval or []) if scenario[k.SHADE] else [])
             fills += [shaded(line, *piece, x) for piece in pieces]
     if (
-        scenario.history
+        scenario.group.history
         and k.TRUTH in scenario
-        and x.low <= (truth := scenario.scale.point(scenario.natural(k.TRUTH))) <= x.high
+        and x.low <= (truth := scenario.scale.point(scenario.group.natural(k.TRUTH))) <= x.high
     ):
         marks.append(Rule(truth, "ink", "True value"))
-    marks += questions.marks(scenario, group, x, y)
+    marks += questions.marks(scenario, analysis, x, y)
     shown = [
-        f"likelihood of {scenario.describe(scenario.data)}" if name == "likelihood" else f"{name} {component.natural}"
+        f"likelihood of {scenario.group.described}" if name == "likelihood" else f"{name} {component.natural}"
         for name, component in components.items()
     ]
     description = f"Density chart: {'; '.join(shown)}"
@@ -61,11 +63,11 @@ def draw(scenario: Scenario, group: Group, components: dict[str, Component], cur
 
 def _handles(scenario: Scenario, x: Axis) -> list[Handle]:
     """At the prior's peak, and one width from it on the side that has more room."""
-    if not handles.can_be_dragged(scenario) or not (found := scenario.prior.peak_and_width):
+    if not handles.can_be_dragged(scenario) or not (found := scenario.group.prior.peak_and_width):
         return []
     peak, width = found
     aside = width if x.share(peak) <= 0.5 + 1e-9 else -width
-    at_peak, at_side = scenario.prior.pdf(np.array([peak, peak + aside])).tolist()
+    at_peak, at_side = scenario.group.prior.pdf(np.array([peak, peak + aside])).tolist()
     return [
         Handle(peak + aside, at_side, handles.move_side.order(handles.grip(x.low, x.high, peak, aside))),
         Handle(peak, at_peak, handles.move_peak.order(handles.grip(x.low, x.high, peak, width))),
@@ -117,13 +119,13 @@ def foreground(components: dict[str, Component]) -> list[Curve]:
     return [component.curve for component in _in_order(components)]
 
 
-def background(scenario: Scenario, group: Group, curves: Curves) -> list[Curve]:
+def background(scenario: Scenario, analysis: Analysis, curves: Curves) -> list[Curve]:
     """Pinned priors with their posteriors, and the posteriors before the latest observations."""
-    updated = scenario[k.POSTERIOR] and group.observed
+    updated = scenario[k.POSTERIOR] and analysis.observed
     found = [component.curve for pin in curves.pins for component in (pin if updated else pin[:1])]
-    if scenario[k.POSTERIOR] and not scenario.prior.has_atoms:  # whose stems would only hide each other
-        for age, data in enumerate(reversed(scenario.history[-MOST_FADED:])):
-            earlier = group.with_data(data)
+    if scenario[k.POSTERIOR] and not scenario.group.prior.has_atoms:  # whose stems would only hide each other
+        for age, data in enumerate(reversed(scenario.group.history[-MOST_FADED:])):
+            earlier = analysis.with_data(data)
             if earlier.observed and earlier.posterior.proper:
                 shown = scenario.scale.view(earlier.posterior)
                 found.append(Curve(shown, "posterior", "thin", "" if age else "earlier", opacity=0.5 * 0.8**age))
@@ -133,16 +135,16 @@ def background(scenario: Scenario, group: Group, curves: Curves) -> list[Curve]:
 def is_editable(scenario: Scenario) -> bool:
     """A lesson's stems are its story, and a finger that meant to scroll must not move them."""
     editable = scenario.family.priors.other_forms[: 1 if scenario[k.LESSON] else 2]
-    return scenario.scale.is_natural and scenario.form in editable
+    return scenario.scale.is_natural and scenario.group.form in editable
 
 
 def pad_for(scenario: Scenario, x: Axis, y: Axis) -> str:
     """The top of the chart is given in the prior's own heights, so that the points that are not touched keep theirs."""
     if not is_editable(scenario):
         return ""
-    values, heights = np.array(scenario[scenario.form.keys[0]]).T
-    if scenario.form is scenario.family.priors.drawn_form:
-        return pad(scenario, sketch, x.low, x.high, y.high / y.per * float(np.trapezoid(heights, values)))
+    values, heights = np.array(scenario[scenario.group.form.keys[0]]).T
+    if scenario.group.form is scenario.family.priors.drawn_form:
+        return pad(sketch, x.low, x.high, y.high / y.per * float(np.trapezoid(heights, values)))
     if len(values) <= _MOST_LIFTED:
-        return pad(scenario, lift, x.low, x.high, y.high)
-    return pad(scenario, paint, x.low, x.high, y.high * float(heights.sum()))
+        return pad(lift, x.low, x.high, y.high)
+    return pad(paint, x.low, x.high, y.high * float(heights.sum()))

@@ -29,20 +29,20 @@ def tables(scenario: Scenario, curves: Curves, contenders: list[Contender]) -> l
         rows.append(Row([*named, *cells[:2], *cells[4:]], prior.curve.colour))
     headings = ["Pinned", "Prior", "Posterior", "Mean", "SD", wording.interval_heading(scenario)]
     posteriors = Table(f"Posteriors of the pinned priors{wording.on_scale(scenario)}", headings, rows)
-    return [posteriors, _evidence(contenders)] if scenario.observed else [posteriors]
+    return [posteriors, _evidence(contenders)] if scenario.group.observed else [posteriors]
 
 
 def _evidence(contenders: list[Contender]) -> Table:
-    own, rows = contenders[0].group, []
+    own, rows = contenders[0].analysis, []
     for each in contenders:
-        log, cells = each.group.log_marginal, [each.name]
+        log, cells = each.analysis.log_marginal, [each.name]
         cells.append("none (improper)" if log is None else from_log(log))
-        if each.group is own:
+        if each.analysis is own:
             cells += ["", ""]
         else:
             factor = math.nan if log is None or own.log_marginal is None else log - own.log_marginal
             cells.append(from_log(factor))
-            cells.append(gap(own.posterior, each.group.posterior))
+            cells.append(gap(own.posterior, each.analysis.posterior))
         rows.append(Row(cells, each.colour))
     headings = ["Prior", "Marginal likelihood", "Bayes factor against yours", "Largest gap from your posterior"]
     return Table("How well each prior predicted the data", headings, rows)

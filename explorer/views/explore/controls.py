@@ -8,6 +8,7 @@ from explorer.scenario.actions.groups import add_group
 from explorer.scenario.actions.page import change_scale, forget_question, open_question, open_view, show_section
 from explorer.scenario.actions.prior import pin, posterior_as_prior, unpin
 from explorer.scenario.file_rows import RowByRow
+from explorer.stats.model import Data
 from explorer.views.controls import Controls
 from explorer.views.panels import data_section, names_section, play_button, remove
 from explorer.views.prior_panel import prior_section
@@ -57,17 +58,17 @@ def _questions(controls: Controls) -> Iterator[Widget]:
         Button(label, forget_question.order(key.name), "quiet") for label, key in asked.items() if key in scenario
     ]:
         yield row(*buttons)
-    if scenario.observed:
+    if scenario.group.observed:
         yield Button("Predict the next results", f"{open_view.order('whatif')} {open_question.order('predict')}")
 
 
 def _compare(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
     yield row(
-        Button("Pin this prior", pin.order(), enabled=len(scenario.pins) < k.MOST_PINS),
-        Button("Use posterior as prior", posterior_as_prior.order(), enabled=scenario.observed),
+        Button("Pin this prior", pin.order(), enabled=len(scenario.group.pins) < k.MOST_PINS),
+        Button("Use posterior as prior", posterior_as_prior.order(), enabled=scenario.group.observed),
     )
-    for place, pinned in enumerate(scenario.pins):
+    for place, pinned in enumerate(scenario.group.pins):
         given = scenario[k.PIN_NAMES][place : place + 1]
         name = controls.text_box(
             f"{k.PIN_NAMES.name}.{place}", f"Pin {place + 1}: {pinned}", "".join(given), hint="Name it"
@@ -79,7 +80,7 @@ def _compare(controls: Controls) -> Iterator[Widget]:
 
 def _sequence(controls: Controls) -> Iterator[Widget]:
     state = controls.state
-    family = state.scenario.family
+    family, group = state.scenario.family, state.scenario.group
     yield from _file_steps(controls)
     if family.data.nested:
         yield row(
@@ -87,15 +88,15 @@ def _sequence(controls: Controls) -> Iterator[Widget]:
             Button("Add a failure", observe.order(0), repeats=True),
         )
     else:
-        known = None if family.data.needs_known else family.data.known
+        known = family.data.known_mean
         if known:
             yield controls.box(known)
         yield row(controls.box(k.OBSERVATION), Button("Add", observe.order(), "primary", repeats=True))
-        if known and state.scenario.observed and not family.model.with_known(state.scenario.data, 0):
+        if known and group.observed and not family.model.restated(group.data, Data(0, 0)):
             total, about = family.data.result.label.lower(), known.label.lower()
             yield Hint(f"The {total} was typed, so it stays as it is when the {about} changes.")
     yield controls.value_slider(k.TRUTH)
-    if family.data.spread:
+    if family.data.sample_sd:
         yield controls.slider(k.SUPPOSE_SD, "True SD")
     yield row(
         Button("Simulate one", simulate.order(), repeats=True),
@@ -103,8 +104,8 @@ def _sequence(controls: Controls) -> Iterator[Widget]:
         controls.box(k.SEED),
     )
     yield row(
-        Button("Undo", undo.order(), enabled=bool(state.scenario.history), repeats=True),
-        Button("Clear data", clear_data.order(), enabled=state.scenario.observed),
+        Button("Undo", undo.order(), enabled=bool(group.history), repeats=True),
+        Button("Clear data", clear_data.order(), enabled=family.model.observed(group.entered)),
     )
 
 

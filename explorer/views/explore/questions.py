@@ -12,7 +12,7 @@ from explorer.charts.chart import Chart, Dot, Line, Mark, Rule
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario import questions
-from explorer.scenario.group import Group
+from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.hypotheses import Odds, log_factors_by_width, range_odds
@@ -44,12 +44,12 @@ def answer(scenario: Scenario, contenders: list[Contender], steady: Steady) -> A
     return answers
 
 
-def marks(scenario: Scenario, group: Group, x: Axis, y: Axis) -> Iterator[Mark]:
-    beliefs = {"prior": group.prior, **({"posterior": group.posterior} if group.observed else {})}
+def marks(scenario: Scenario, analysis: Analysis, x: Axis, y: Axis) -> Iterator[Mark]:
+    beliefs = {"prior": analysis.prior, **({"posterior": analysis.posterior} if analysis.observed else {})}
     shown = {name: scenario.scale.view(belief) for name, belief in beliefs.items() if belief.proper}
     if (
         k.QUANTILE in scenario
-        and (name := "posterior" if scenario[k.POSTERIOR] and group.observed else "prior") in shown
+        and (name := "posterior" if scenario[k.POSTERIOR] and analysis.observed else "prior") in shown
     ):
         at = float(shown[name].quantile(scenario[k.QUANTILE]))
         yield Rule(at, "ink", f"{wording.stated_percent(scenario[k.QUANTILE])} below")
@@ -57,7 +57,7 @@ def marks(scenario: Scenario, group: Group, x: Axis, y: Axis) -> Iterator[Mark]:
         yield Rule(at, "ink", "Tested")
         for name, belief in shown.items():
             has_stem = at in belief.atoms.values
-            if group.prior.proper and not has_stem and math.isfinite(log := _log_height(belief, at, y.per)):
+            if analysis.prior.proper and not has_stem and math.isfinite(log := _log_height(belief, at, y.per)):
                 yield Dot(at, math.exp(min(log, 700)), name, from_log(log - math.log(y.per), 3))
 
 
@@ -81,28 +81,28 @@ def _odds(log_odds: float) -> str:
     return f"{from_log(log_odds, 3)} to 1" if log_odds >= 0 else f"1 to {from_log(-log_odds, 3)}"
 
 
-def _factor(group: Group, odds: Odds) -> str:
+def _factor(analysis: Analysis, odds: Odds) -> str:
     if math.isnan(odds.log_factor):
-        return f"None: {questions.why_no_factor(group)}"
+        return f"None: {questions.why_no_factor(analysis)}"
     return from_log(odds.log_factor)
 
 
 def _range(scenario: Scenario, contenders: list[Contender], answers: Answers) -> None:
     assert scenario.asked_range
-    found = [questions.of_range(scenario, each.group) for each in contenders]
+    found = [questions.of_range(scenario, each.analysis) for each in contenders]
     low, high = (wording.value(end, 6) for end in scenario.asked_range)
-    inclusive = " inclusive" if scenario.prior.has_atoms else ""
+    inclusive = " inclusive" if scenario.group.prior.has_atoms else ""
     asked = f"from {low} to {high}{inclusive}{wording.on_scale(scenario)}"
     text = f"The probability {asked} is {_probability(found[0].log_before, found[0].before)} before the data"
-    if scenario.observed:
+    if scenario.group.observed:
         text += f" and {_probability(found[0].log_after, found[0].after)} after"
     answers.sentences.append(text + ".")
     headings = ["Prior", "Probability before", "Odds before"]
-    headings += ["Probability after", "Odds after", "Bayes factor"] if scenario.observed else []
+    headings += ["Probability after", "Odds after", "Bayes factor"] if scenario.group.observed else []
     rows = []
     for each, odds in zip(contenders, found, strict=True):
         cells = [each.name, _probability(odds.log_before, odds.before), _odds(odds.log_before)]
-        cells += [_probability(odds.log_after, odds.after), _odds(odds.log_after), _factor(each.group, odds)]
+        cells += [_probability(odds.log_after, odds.after), _odds(odds.log_after), _factor(each.analysis, odds)]
         rows.append(Row(cells[: len(headings)], each.colour))
     answers.tables.append(Table(f"{capitalised(asked)}, against outside", headings, rows))
     answers.notes.append("A Bayes factor is what the data multiply the odds by.")
@@ -118,9 +118,10 @@ def _quantile(scenario: Scenario, contenders: list[Contender], answers: Answers)
         value, low, high = scenario.scale.view(belief).quantile(wanted).tolist()
         return wording.value(value, spread=high - low if math.isfinite(high - low) else None)
 
-    count = 2 + scenario.observed
+    count = 2 + scenario.group.observed
     rows = [
-        Row([each.name, at(each.group.prior), at(each.group.posterior)][:count], each.colour) for each in contenders
+        Row([each.name, at(each.analysis.prior), at(each.analysis.posterior)][:count], each.colour)
+        for each in contenders
     ]
     figures = zip(rows[0].cells[1:], ("before the data", "after"), strict=False)
     title = f"The {share} quantile{wording.on_scale(scenario)}"
@@ -130,22 +131,22 @@ def _quantile(scenario: Scenario, contenders: list[Contender], answers: Answers)
 
 
 def _test(scenario: Scenario, contenders: list[Contender], steady: Steady, answers: Answers) -> None:
-    own, value = contenders[0].group, number(scenario[k.NULL], 6)
-    found = [questions.of_value(scenario, each.group) for each in contenders]
+    own, value = contenders[0].analysis, number(scenario[k.NULL], 6)
+    found = [questions.of_value(scenario, each.analysis) for each in contenders]
     scale = scenario.spoken_scale
-    claim = f"{scenario.family.words.symbol if scale.is_natural else scenario.name_on(scale)} = {value}"
+    claim = f"{scenario.family.words.symbol if scale.is_natural else scenario.subject.name_on(scale)} = {value}"
     answers.sentences += _verdict(scenario, own, found[0], claim), _among_own(scenario, own)
-    if not scenario.observed:
+    if not scenario.group.observed:
         return
     rows = []
     for each, odds in zip(contenders, found, strict=True):
         if math.isnan(odds.log_factor):
-            rows.append(Row([each.name, _factor(each.group, odds)], each.colour))
+            rows.append(Row([each.name, _factor(each.analysis, odds)], each.colour))
             continue
-        heights = tuple(_height(scenario, belief) for belief in (each.group.prior, each.group.posterior))
+        heights = tuple(_height(scenario, belief) for belief in (each.analysis.prior, each.analysis.posterior))
         heights = heights if heights[0] != "0" else ("none", "none")
         chances = _probability(odds.log_before, odds.before), _probability(odds.log_after, odds.after)
-        rows.append(Row([each.name, *heights, _factor(each.group, odds), *chances], each.colour))
+        rows.append(Row([each.name, *heights, _factor(each.analysis, odds), *chances], each.colour))
     headings = ["Against", "Prior's height", "Posterior's height", "Bayes factor for it", "Probability before", "After"]
     answers.tables.append(Table(f"The test of {claim}", headings, rows))
     answers.notes.append(
@@ -169,11 +170,11 @@ def _height(scenario: Scenario, belief: Distribution) -> str:
     return "unbounded" if log == math.inf else from_log(log)
 
 
-def _verdict(scenario: Scenario, group: Group, odds: Odds, claim: str) -> str:
+def _verdict(scenario: Scenario, analysis: Analysis, odds: Odds, claim: str) -> str:
     if math.isnan(odds.log_factor):
-        return f"There is no Bayes factor for {claim}: {questions.why_no_factor(group)}."
+        return f"There is no Bayes factor for {claim}: {questions.why_no_factor(analysis)}."
     before = wording.stated_percent(scenario[k.NULL_WEIGHT])
-    if not group.observed:
+    if not analysis.observed:
         return f"You give {claim} a probability of {before}; add data to test it."
     if math.isinf(odds.log_factor):
         return f"These data are impossible if {claim}." if odds.log_factor < 0 else f"These data prove that {claim}."
@@ -185,22 +186,22 @@ def _verdict(scenario: Scenario, group: Group, odds: Odds, claim: str) -> str:
     )
 
 
-def _among_own(scenario: Scenario, group: Group) -> str:
+def _among_own(scenario: Scenario, analysis: Analysis) -> str:
     """A prior that has the value too is a rival that partly agrees with it."""
-    values = group.prior.atoms.values
+    values = analysis.prior.atoms.values
     if not len(same := values[np.isclose(values, scenario.tested, rtol=1e-6, atol=0)]):
         return ""
-    odds = range_odds(group.prior, group.posterior, same[0], same[0])
+    odds = range_odds(analysis.prior, analysis.posterior, same[0], same[0])
     if not math.isfinite(odds.log_before):
         return ""
-    others = f"; against only its other values, the Bayes factor is {from_log(odds.log_factor, 3)}" * group.observed
+    others = f"; against only its other values, the Bayes factor is {from_log(odds.log_factor, 3)}" * analysis.observed
     return f"That is apart from the {percent(odds.before)} that your prior itself gives this value{others}."
 
 
-def _by_width(scenario: Scenario, group: Group, claim: str, steady: Steady) -> Chart:
-    (floor, ceiling), (low, high) = scenario.model.support, scenario.limits
+def _by_width(scenario: Scenario, analysis: Analysis, claim: str, steady: Steady) -> Chart:
+    (floor, ceiling), (low, high) = scenario.model.support, scenario.group.statement.limits
     limits = max(floor, low), min(ceiling, high)
-    logs = log_factors_by_width(group.prior, scenario.model, group.data, scenario.tested, limits, _WIDTHS)
+    logs = log_factors_by_width(analysis.prior, scenario.model, analysis.data, scenario.tested, limits, _WIDTHS)
     powers, own = np.nan_to_num(logs / math.log(10)).clip(-1e15, 1e15), len(_WIDTHS) // 2
     least, most = steady.limits("factor", min(powers.min(), -0.5), max(powers.max(), 0.5))
     step = max(round_up((most - least) / 6), 1)

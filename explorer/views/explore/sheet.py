@@ -8,7 +8,7 @@ from explorer.base.formatting import chance, number, percent
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.handles import can_be_dragged
-from explorer.scenario.group import Group
+from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.elir import elir
@@ -22,28 +22,30 @@ from explorer.views.sheet import Notes, Row, Sheet, Table
 _LEADING_ROWS = 8  # a table of values this short is the lesson itself, and comes first
 
 
-def show(scenario: Scenario, steady: Steady, curves: Curves, *, with_sample_size: bool = True) -> Sheet:
+def show(scenario: Scenario, steady: Steady, curves: Curves) -> Sheet:
     components, contenders = curves.shown(scenario), curves.contenders(scenario)
-    group, answers = contenders[0].group, questions.answer(scenario, contenders, steady)
-    charts = [chart.draw(scenario, group, components, curves, steady)]
-    tables = [_table(scenario, components, with_sample_size), *answers.tables]
+    analysis, answers = contenders[0].analysis, questions.answer(scenario, contenders, steady)
+    charts = [chart.draw(scenario, analysis, components, curves, steady)]
+    tables = [_table(scenario, components), *answers.tables]
     notes = [*_notes(scenario, components), *answers.notes]
     if scenario.model.has_nuisance:
-        names = ("prior", "posterior") if "posterior" in components and group.observed else ("prior",)
+        names = ("prior", "posterior") if "posterior" in components and analysis.observed else ("prior",)
         beliefs = {name: components[name].natural for name in names if components[name].natural.proper}
         charts += unknown_sd.charts(beliefs, charts[0].x, steady)
         tables += unknown_sd.table(scenario, beliefs)
         notes += [unknown_sd.NOTE] if beliefs else []
-    if scenario.stated_prior.is_mixture or (scenario[k.ROBUST] and not has_closed_form(group.prior, group.model)):
-        tables.append(bayes_tables.components_table(group))
-    elif not scenario.prior.continuous:
-        by_value = bayes_tables.values_table(group, scenario.family.words.symbol)
+    if scenario.group.stated_prior.is_mixture or (
+        scenario[k.ROBUST] and not has_closed_form(analysis.prior, analysis.model)
+    ):
+        tables.append(bayes_tables.components_table(analysis))
+    elif not scenario.group.prior.continuous:
+        by_value = bayes_tables.values_table(analysis, scenario.family.words.symbol)
         tables.insert(0 if len(by_value.rows) <= _LEADING_ROWS else len(tables), by_value)
     tables += comparing.tables(scenario, curves, contenders)
-    notes += [comparing.GAP_NOTE] if curves.pins and group.observed else []
+    notes += [comparing.GAP_NOTE] if curves.pins and analysis.observed else []
     sentences = (
         _sentence(scenario, components),
-        _ruled_out(scenario, group),
+        _ruled_out(scenario, analysis) or wording.conflict(scenario, analysis),
         _beside_nearest(scenario, contenders),
         *answers.sentences,
     )
@@ -51,28 +53,29 @@ def show(scenario: Scenario, steady: Steady, curves: Curves, *, with_sample_size
         charts=[*charts, *answers.charts],
         zoom=chart.zoom_offer(scenario, components, charts[0]),
         sentence=" ".join(filter(None, sentences)),
-        offers_posterior=group.observed and "posterior" not in components and not scenario[k.LESSON],
+        offers_posterior=analysis.observed and "posterior" not in components and not scenario[k.LESSON],
         blocks=[*tables, Notes("Notes", tuple(notes))],
     )
 
 
-def _table(scenario: Scenario, components: dict[str, Component], with_sample_size: bool) -> Table:
+def _table(scenario: Scenario, components: dict[str, Component]) -> Table:
+    with_sample_size = wording.has_sample_sizes(scenario.group)
     headings = ["Component", "Parameters", "Mean", "SD", "Mode", "Median", wording.interval_heading(scenario)]
     rows = []
     for name, component in components.items():
         if name == "likelihood":
-            cells = ["Data (likelihood)", _estimate(scenario, component) + scenario.describe(scenario.data)]
-            size: float | None = scenario.data.size
+            cells = ["Data (likelihood)", _estimate(scenario, component) + scenario.group.described]
+            size: float | None = scenario.group.data.size
             lacking = "The likelihood has no finite area on this scale"
         else:
             cells = [component.curve.label, str(component.natural)]
-            size, lacking = scenario.group.sample_size(component.natural), wording.flaw(component.natural)
+            size, lacking = scenario.group.analysis.sample_size(component.natural), wording.flaw(component.natural)
         cells += wording.summary_cells(component.summary) if component.summary.proper else [lacking]
         worth = "none" if size is None else number(size)
-        if name == "prior" and (other := elir(scenario.prior, scenario.model, scenario.data.known)):
+        if name == "prior" and (other := elir(scenario.group.prior, scenario.model, scenario.group.data.known_sd)):
             worth += f" (ELIR {number(other, 3)})"
         rows.append(Row([*cells[:2], worth, *cells[2:]] if with_sample_size else cells, name))
-    if not scenario.observed:
+    if not scenario.group.observed:
         rows.insert(1, Row(["Data", "None yet"], "likelihood"))
     if with_sample_size:
         headings.insert(2, "Sample size")
@@ -82,23 +85,25 @@ def _table(scenario: Scenario, components: dict[str, Component], with_sample_siz
 
 def _estimate(scenario: Scenario, likelihood: Component) -> str:
     """First, or the curve's mean would be taken for it."""
-    if (estimate := scenario.group.estimate) is None or not np.isfinite(point := scenario.scale.point(estimate)):
+    if (estimate := scenario.group.analysis.estimate) is None or not np.isfinite(
+        point := scenario.scale.point(estimate)
+    ):
         return ""
-    if scenario.family.words.result_is_amount and point == scenario.data.result:  # the data say it themselves
+    if scenario.family.words.result_is_amount and point == scenario.group.data.result:  # the data say it themselves
         return ""
     return f"Estimate {number(point, spread=likelihood.summary.spread)}, from "
 
 
 def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
-    updated = scenario.observed and "posterior" in components
+    updated = scenario.group.observed and "posterior" in components
     current = components["posterior" if updated else "prior"]
-    estimate = scenario.group.estimate
+    estimate = scenario.group.analysis.estimate
     if not current.summary.proper:
         if updated and current.natural.has_atoms:
-            return f"This prior gives {scenario.describe(scenario.data)} no chance at all, so there is no posterior."
+            return f"This prior gives {scenario.group.described} no chance at all, so there is no posterior."
         if updated:
             return (
-                f"With {scenario.describe(scenario.data)} the posterior, {current.natural}, is still improper: "
+                f"With {scenario.group.described} the posterior, {current.natural}, is still improper: "
                 "its area is infinite, so it gives no estimate. It needs other data or a proper prior."
             )
         return "This prior is improper: its area is infinite, so only its shape is drawn. Data can still update it."
@@ -115,25 +120,25 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
     sure = f"{wording.stated_percent(scenario[k.MASS])} sure: {wording.interval_text(summary, 3)}"
     if current.natural.has_atoms:
         sure = f"at least {sure}"
-    belief = f"the {scenario.name_on(scale)} {typical} ({sure})"
+    belief = f"the {scenario.subject.name_on(scale)} {typical} ({sure})"
     if not updated:
-        if scenario.observed and estimate is not None and np.isfinite(point := scale.point(estimate)):
+        if scenario.group.observed and estimate is not None and np.isfinite(point := scale.point(estimate)):
             return f"Before any data, {belief}; the data alone point to {number(point, spread=summary.sd)}."
         return f"Before any data, {belief}."
-    after = f"After {scenario.describe(scenario.data)}, {belief}"
+    after = f"After {scenario.group.described}, {belief}"
     if scenario[k.ROBUST]:
         return f"{after}, and {wording.vague_weight(scenario, current.natural)}."
-    if scenario.prior.is_mixture:
+    if scenario.group.prior.is_mixture:
         return f"{after}; the components that predicted the data best have gained weight."
     if current.natural.has_atoms:
         return f"{after}{_most_probable(scale.view(current.natural))}."
-    share = scenario.group.data_share
-    mean = "that mean" if scale.is_natural else f"the mean {scenario.parameter_name}"
+    share = scenario.group.analysis.data_share
+    mean = "that mean" if scale.is_natural else f"the mean {scenario.subject.parameter}"
     if share is not None:
         return f"{after}, and {percent(share)} of the weight in {mean} comes from the data."
     if (
-        not scenario.prior.proper
-        and scenario.model.is_conjugate(scenario.prior)
+        not scenario.group.prior.proper
+        and scenario.model.is_conjugate(scenario.group.prior)
         and not scenario.model.has_nuisance
         and estimate is not None
         and np.isfinite(point := scale.point(estimate))
@@ -150,27 +155,31 @@ def _most_probable(belief: Distribution) -> str:
     return f"; the most probable value is {wording.value(modes[0], 6)}, at {share}"
 
 
-def _ruled_out(scenario: Scenario, group: Group) -> str:
-    if scenario.model.is_conjugate(group.prior) or scenario[k.LESSON] or not group.ruled_out:
+def _ruled_out(scenario: Scenario, analysis: Analysis) -> str:
+    if scenario.model.is_conjugate(analysis.prior) or scenario[k.LESSON] or not analysis.ruled_out:
         return ""  # in a lesson it would give a prediction away
-    assert group.estimate is not None
+    assert analysis.estimate is not None
     scale = scenario.spoken_scale
-    estimate = wording.value(scale.point(group.estimate))
+    estimate = wording.value(scale.point(analysis.estimate))
     return f"This prior rules out {estimate}, where the data point, and no amount of data can change that."
 
 
 def _beside_nearest(scenario: Scenario, contenders: list[Contender]) -> str:
-    if not scenario[k.NEAREST] or scenario.model.is_conjugate(scenario.stated_prior) or not scenario.prior.proper:
+    if (
+        not scenario[k.NEAREST]
+        or scenario.model.is_conjugate(scenario.group.stated_prior)
+        or not scenario.group.prior.proper
+    ):
         return ""
     kind = scenario.model.kind.name.lower()
-    if len(contenders) - 1 == len(scenario.pins):
+    if len(contenders) - 1 == len(scenario.group.pins):
         return f"No {kind} distribution has this prior's mean and SD."
-    gap = comparing.gap(contenders[0].group.posterior, contenders[-1].group.posterior)
+    gap = comparing.gap(contenders[0].analysis.posterior, contenders[-1].analysis.posterior)
     return f"Under the nearest {kind} prior, probabilities differ by {gap}." * (gap != "none")
 
 
 def _notes(scenario: Scenario, components: dict[str, Component]) -> Iterator[str]:
-    prior = scenario.prior
+    prior = scenario.group.prior
     is_closed = has_closed_form(prior, scenario.model)
     if is_closed:
         yield from scenario.family.words.notes
@@ -186,7 +195,7 @@ def _notes(scenario: Scenario, components: dict[str, Component]) -> Iterator[str
         )
     if is_closed:
         yield f"A prior's equivalent sample size is {wording.sample_size_definition(scenario, prior)}."
-        if elir(prior, scenario.model, scenario.data.known):
+        if elir(prior, scenario.model, scenario.group.data.known_sd):
             yield "ELIR, the expected local-information ratio, measures it by the prior's curvature instead."
     else:
         yield wording.no_sample_size(scenario)

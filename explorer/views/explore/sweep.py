@@ -34,9 +34,9 @@ def over(scenario: Scenario, name: str, values: Sequence[float], present: Chart,
         scenario = scenario.showing(history=())  # which a change of the totals ends
     stops = stops_of(scenario, key, values)
     while len(stops.each) > 1:
-        curves = Curves.of(scenario, stops.group)
+        curves = Curves.of(scenario, stops.analysis)
         components = curves.shown(scenario)
-        every = [*chart.background(scenario, stops.group, curves), *chart.foreground(components)]
+        every = [*chart.background(scenario, stops.analysis, curves), *chart.foreground(components)]
         beliefs = (curve.distribution for curve in every)
         if not (flawed := next((each for each in beliefs if each.is_column and not each.proper), None)):
             return _sweep(stops, curves, every, Axes(present.x, present.y, dict(steady.held)))
@@ -47,12 +47,12 @@ def over(scenario: Scenario, name: str, values: Sequence[float], present: Chart,
 def _can_sweep(scenario: Scenario, key: Number) -> bool:
     is_datum = key in scenario.family.data.sufficient
     return (
-        (is_datum or key in scenario.form.keys or key.name in _OF_MARKS)
-        and all(map(scenario.model.is_conjugate, (scenario.prior, *(scenario.pins if is_datum else ()))))
-        and not any(pin.has_atoms for pin in scenario.pins)
+        (is_datum or key in scenario.group.form.keys or key.name in _OF_MARKS)
+        and all(map(scenario.model.is_conjugate, (scenario.group.prior, *(scenario.group.pins if is_datum else ()))))
+        and not any(pin.has_atoms for pin in scenario.group.pins)
         and not (scenario[k.SHADE] and scenario[k.INTERVAL] != k.INTERVAL.default and not scenario.asked_range)
-        and not (scenario.form.takes_known or k.TRUNCATE in scenario)
-        and not (scenario.history and key is scenario.family.data.known)
+        and not (scenario.group.form.takes_sigma or k.TRUNCATE in scenario)
+        and not (scenario.group.history and key is scenario.family.data.known)
     )
 
 
@@ -99,9 +99,9 @@ def _marks_of(stops: Stops, place: int, curve: Curve) -> Iterator[Shade | Uprigh
 
 
 def _question_marks(stops: Stops, prior: Component, posterior: Component) -> Iterator[Upright | Spot]:
-    scenario, is_observed = stops.scenario, stops.group.observed
-    if scenario.history and k.TRUTH in scenario:
-        yield Upright(scenario.scale.point(scenario.natural(k.TRUTH)), "ink", "True value")
+    scenario, is_observed = stops.scenario, stops.analysis.observed
+    if scenario.group.history and k.TRUTH in scenario:
+        yield Upright(scenario.scale.point(scenario.group.natural(k.TRUTH)), "ink", "True value")
     current = (posterior if scenario[k.POSTERIOR] and is_observed else prior).curve.distribution
     if (k.QUANTILE in scenario or stops.key.name == k.QUANTILE.name) and current.proper:
         label = "" if stops.key.name == k.QUANTILE.name else f"{wording.stated_percent(scenario[k.QUANTILE])} below"

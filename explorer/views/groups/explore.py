@@ -13,6 +13,7 @@ from explorer.charts.density import Curve, density_lines, shaded, value_axis
 from explorer.charts.steady import Steady
 from explorer.scenario import comparison
 from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.summary import Summary, summarise
@@ -45,11 +46,11 @@ class _Contrasted:
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
-    sides = ("prior", "posterior") if any(each.observed for each in scenario.both) else ("prior",)
+    sides = ("prior", "posterior") if any(each.observed for each in scenario.groups) else ("prior",)
     display = Display(scenario.family.natural_scale, scenario[k.MASS], scenario[k.INTERVAL])
     groups = {
-        (each.group_name, side, colour): _component(each, side, colour, display, steady)
-        for each, colour in zip(scenario.both, COLOURS, strict=True)
+        (each.name, side, colour): _component(each, side, colour, display, steady)
+        for each, colour in zip(scenario.groups, COLOURS, strict=True)
         for side in sides
         if side == "prior" or each.observed
     }
@@ -79,20 +80,22 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         for (name, side, colour), each in groups.items()
     ]
     blocks = contrast, Table("The groups", ["Group", "Parameters", *figures], rows), _notes(scenario)
-    return Sheet(charts, _sentence(scenario, sides[-1], found, chances), blocks, leads_with_last=not charts[0].pad)
+    conflicts = (words.conflict(each, each.group.analysis) for each in scenario.for_each_group)
+    sentence = " ".join(filter(None, (_sentence(scenario, sides[-1], found, chances), *conflicts)))
+    return Sheet(charts, sentence, blocks, leads_with_last=not charts[0].pad)
 
 
-def _rests_on(scenario: Scenario, side: str) -> object:
-    return scenario.statement, side == "posterior" and scenario.data
+def _rests_on(group: Group, side: str) -> object:
+    return group.statement, side == "posterior" and group.data
 
 
-def _component(scenario: Scenario, side: str, colour: str, display: Display, steady: Steady) -> Component:
-    is_behind = side == "prior" and scenario.observed
-    label = scenario.group_name + ", prior" * (side == "prior")
+def _component(group: Group, side: str, colour: str, display: Display, steady: Steady) -> Component:
+    is_behind = side == "prior" and group.observed
+    label = group.name + ", prior" * (side == "prior")
     return steady.kept(
         f"{colour} {side}",
-        (_rests_on(scenario, side), display, label, is_behind),
-        lambda: Component(getattr(scenario, side), display, colour, "thin" if is_behind else _STROKES[side], label),
+        (_rests_on(group, side), display, label, is_behind),
+        lambda: Component(getattr(group, side), display, colour, "thin" if is_behind else _STROKES[side], label),
     )
 
 
@@ -103,7 +106,7 @@ def _contrasted(scenario: Scenario, side: str, display: Display, steady: Steady)
         drawn = scenario.contrast.in_logs(belief) if scenario.contrast.is_ratio else belief
         return _Contrasted(belief, Curve(drawn, side, _STROKES[side], capitalised(side)), display)
 
-    key = [_rests_on(each, side) for each in scenario.both], scenario.contrast, display
+    key = [_rests_on(each, side) for each in scenario.groups], scenario.contrast, display
     return steady.kept(f"contrast {side}", key, make)
 
 
@@ -111,7 +114,7 @@ def _groups_chart(scenario: Scenario, components: list[Component], steady: Stead
     covered = [each.natural for each in components if each.natural.proper] or [scenario.family.priors.example]
     is_crowded = max(each.bulk[1] for each in covered) < 0.2  # rare events
     x = value_axis(words.axis_title(scenario), covered, scenario.model.support, steady, zoomed=is_crowded)
-    chosen = scenario.chosen.showing(scale=k.SCALE.default)
+    chosen = scenario.showing(scale=k.SCALE.default)
     lines, y = density_lines(
         [each.curve for each in components], x, steady, headroom=1.35 if is_editable(chosen) else None
     )
@@ -179,7 +182,7 @@ def _sentence(scenario: Scenario, side: str, found: dict[str, _Contrasted], chan
     sure = f"{words.stated_percent(scenario[k.MASS])} sure: {words.interval_text(summary, 3)}"
     opening = "Together, the two priors say that"
     if side == "posterior":
-        opening = f"After {wording.data(scenario, (each.data for each in scenario.both))},"
+        opening = f"After {wording.data(scenario, (each.data for each in scenario.groups))},"
     text = f"{opening} the {wording.contrast_name(scenario)} {typical} ({sure}). "
     text += f"The probability that it is {wording.beyond(scenario)} is {_chance(found[side], chances[side])}"
     if side == "posterior" and "prior" in found:

@@ -1,7 +1,7 @@
 """Plan for two groups. The planned study's answer comes at once, and the slower curves follow it."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -110,14 +110,14 @@ def _by_size(
         )
     if found := work.result.smallest:
         marks.append(Rule(found, "ink", f"Smallest: {found:,}"))
-    whose = "each group" if comparison.allocation(scenario) == 1 else scenario.group_name
+    whose = "each group" if comparison.allocation(scenario) == 1 else scenario.groups[0].name
     x = Axis(
-        f"{capitalised(scenario.sizes_name)} in {whose}",
+        f"{capitalised(scenario.subject.sizes)} in {whose}",
         0,
         max([*points, 1.1 * size]) if points else 2 * size,
         whole=True,
     )
-    condition = f"If the {scenario.asked_name} is really {_truths(scenario)}, " if name == "power" else ""
+    condition = f"If the {scenario.subject.quantity} is really {_truths(scenario)}, " if name == "power" else ""
     sentence = capitalised(
         f"{condition}{_study(scenario, plan)} has {a_chance(own)} of making you {wording.convinced(scenario)}. "
     )
@@ -144,7 +144,7 @@ def _reach(
             return f"{sure}, and the {name} is at least {stated_percent(target)} at each size drawn."
         return f"{sure}, but a small study may undo that. Past the dip, {takes[0].lower()}{takes[1:]}"
     if is_possible:
-        return f"{aim} takes more than {counted(comparison.largest_size(scenario), scenario.sizes_name)}."
+        return f"{aim} takes more than {counted(comparison.largest_size(scenario), scenario.subject.sizes)}."
     if name == "power":
         return "At those values the conclusion is not true, so that is a false-positive rate."
     ceiling = f"even an endless study gives only {chance(arms.ceiling)}, your chance that it is true"
@@ -176,7 +176,8 @@ def _risk(scenario: Scenario, steady: Steady) -> Sheet:
     low, high = belief.without_tails(0.01)
     ends = [low - (high - low or 1), high + (high - low or 1), *filter(None, [plan.control])]
     x = steady.axis("control", max(min(ends), floor), min(max(ends), ceiling), (floor, ceiling))
-    x = replace(x, label=f"True {scenario.parameter_name} for {scenario.b.group_name}")
+    name = scenario.groups[1].name
+    x = replace(x, label=f"True {scenario.subject.parameter} for {name}")
     pairs = [
         pair
         for value in np.linspace(x.low, x.high, 41)[1:-1].tolist()
@@ -194,15 +195,13 @@ def _risk(scenario: Scenario, steady: Steady) -> Sheet:
     sentence += f"{_study(scenario, plan)} may wrongly convince you. "
     if plan.false_positive is not None and plan.control is not None:
         marks.append(Dot(plan.control, plan.false_positive, "posterior", chance(plan.false_positive)))
-        sentence += (
-            f"With {scenario.b.group_name} at {number(plan.control, 3)}, the chance is {chance(plan.false_positive)}. "
-        )
+        sentence += f"With {name} at {number(plan.control, 3)}, the chance is {chance(plan.false_positive)}. "
     highest = chance(float(rates[worst]))
     if np.ptp(rates) < 1e-3 * rates.max():
         sentence += f"Across the chart it stays at {highest}."
     else:
         at = number(float(values[worst]), 3)
-        sentence += f"Across the chart it is highest with {scenario.b.group_name} at {at}: {highest}."
+        sentence += f"Across the chart it is highest with {name} at {at}: {highest}."
     y = Axis(
         "False-positive rate", 0, min(steady.limits("risk", 0, 1.15 * max(rates.max(), nominal))[1], 1.02), percent=True
     )
@@ -211,12 +210,12 @@ def _risk(scenario: Scenario, steady: Steady) -> Sheet:
 
 
 def _truths(scenario: Scenario) -> str:
-    return wording.in_each(scenario, (number(each[k.TRUTH], 6) for each in scenario.both))
+    return wording.in_each(scenario, (number(each[k.TRUTH], 6) for each in scenario.groups))
 
 
 def _study(scenario: Scenario, plan: PlannedTrial, data: str = "your data") -> str:
     sizes = wording.sizes(scenario, plan.trial.sizes)
-    if not any(each.observed for each in scenario.both):
+    if not any(each.observed for each in scenario.groups):
         return f"a study of {sizes}"
     return (
         f"carrying on from {data} with {sizes}"
@@ -231,12 +230,14 @@ def _sheet(
     figures = {"Assurance": plan.assurance, "Power": plan.power, "False-positive rate": plan.false_positive}
     given = {heading: chance(value) for heading, value in figures.items() if value is not None}
     table = Table(
-        "The planned study", [*scenario.group_names, *given], [Row([*map(number, plan.trial.sizes), *given.values()])]
+        "The planned study",
+        [*(group.name for group in scenario.groups), *given],
+        [Row([*map(number, plan.trial.sizes), *given.values()])],
     )
     averaged = "Assurance is the chance that the study convinces, averaged over both groups' (design) priors."
     notes = [averaged] if plan.assurance is not None else []
     if plan.false_positive is not None and plan.control is not None:
-        at = f"{scenario.b.group_name}'s {scenario.parameter_name} is {number(plan.control)}"
+        at = f"{scenario.groups[1].name}'s {scenario.subject.parameter} is {number(plan.control)}"
         notes.append(f"The table's false-positive rate is for when {at}, and the contrast is exactly at the threshold.")
     notes.append("A prior that is worth much keeps false positives rare only while the truth is near it.")
     answers = {f"planned_{name.lower().replace('-', '_').replace(' ', '_')}": value for name, value in figures.items()}
@@ -265,7 +266,7 @@ def _controls(aim: Number | None, *, with_truths: bool) -> Callable[[Controls], 
         yield panels.size_slider(each)
         if with_truths:
             yield each.value_slider(k.TRUTH)
-        if key := each.scenario.family.data.known:
+        if key := each.scenario.family.data.known_sd:
             yield each.slider(key)
 
     def sections(each: Controls) -> Iterator[Widget | None]:
@@ -275,22 +276,22 @@ def _controls(aim: Number | None, *, with_truths: bool) -> Callable[[Controls], 
         )
         yield controls.rule_section(each)
         yield controls.priors_section(each, robust=True)
-        title = f"Design with another prior for {each.scenario.chosen.group_name}"
-        yield each.folded("design", title, lambda: controls.of_chosen(each, shared.design))
+        title = f"Design with another prior for {each.scenario.group.name}"
+        yield each.folded("design", title, lambda: shared.design(each))
         yield panels.names_section(each)
 
     return sections
 
 
 def _curve(name: str, aim: Number | None, show: Callable[[Scenario, Steady], Sheet], report: ReportSection) -> View:
-    def needs(scenario: Scenario) -> Sequence[Number]:
-        return k.FUTURE, k.THRESHOLD, *((k.TRUTH, scenario.second_key(k.TRUTH)) if name == "power" else ())
-
-    view = shared.curve(name, _controls(aim, with_truths=name == "power"), show, (), report)
-    view = replace(view, groups=2, topic=(k.CURVE_OF_TWO, name), needs=needs, example_shares={k.TRUTH: 0.85})
+    needs = (k.FUTURE, k.THRESHOLD, k.TRUTH) if name == "power" else (k.FUTURE, k.THRESHOLD)
+    view = shared.curve(name, _controls(aim, with_truths=name == "power"), show, needs, report)
+    view = replace(view, groups=2, topic=(k.CURVE_OF_TWO, name), example_shares={k.TRUTH: 0.85})
     return replace(view, is_progressive=aim is not None)
 
 
-ASSURANCE_TWO = _curve("assurance", k.ASSURANCE, _assurance, ReportSection(k.REPORT["plan"], methods=_methods))
-POWER_TWO = _curve("power", k.POWER, _power, ReportSection(k.REPORT["power"]))
+ASSURANCE_TWO = _curve(
+    "assurance", k.ASSURANCE, _assurance, ReportSection(k.REPORT["plan"], conventions=(k.ASSURANCE,), methods=_methods)
+)
+POWER_TWO = _curve("power", k.POWER, _power, ReportSection(k.REPORT["power"], conventions=(k.POWER,)))
 RISK = _curve("risk", None, _risk, ReportSection(k.REPORT["risk"]))

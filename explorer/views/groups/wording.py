@@ -10,7 +10,7 @@ from explorer.views.wording import stated_percent
 
 
 def formula(scenario: Scenario) -> str:
-    return scenario.contrast.formula.format(*map(in_its_place, scenario.group_names))
+    return scenario.contrast.formula.format(*(in_its_place(group.name) for group in scenario.groups))
 
 
 def contrast_name(scenario: Scenario) -> str:
@@ -19,7 +19,7 @@ def contrast_name(scenario: Scenario) -> str:
 
 def kind(scenario: Scenario) -> str:
     """Where true values are given on another scale, it says that the contrast is still of the parameter."""
-    of = "" if scenario.asked_scale.is_natural else f" of the {scenario.family.natural_scale.label.lower()}s"
+    of = "" if scenario.subject.scale.is_natural else f" of the {scenario.family.natural_scale.label.lower()}s"
     return scenario.contrast.label.lower() + of
 
 
@@ -42,12 +42,12 @@ def short_claim(scenario: Scenario) -> str:
 
 
 def in_each(scenario: Scenario, phrases: Iterable[str]) -> str:
-    return " and ".join(f"{phrase} for {name}" for phrase, name in zip(phrases, scenario.group_names, strict=True))
+    return " and ".join(f"{phrase} for {group.name}" for phrase, group in zip(phrases, scenario.groups, strict=True))
 
 
 def sizes(scenario: Scenario, amounts: Iterable[float]) -> str:
     first, second = amounts
-    units = scenario.sizes_name
+    units = scenario.subject.sizes
     return (
         f"{counted(first, units)} in each group"
         if first == second
@@ -56,4 +56,6 @@ def sizes(scenario: Scenario, amounts: Iterable[float]) -> str:
 
 
 def data(scenario: Scenario, each: Iterable[Data]) -> str:
-    return in_each(scenario, (scenario.describe(one) if scenario.model.observed(one) else "no data" for one in each))
+    return in_each(
+        scenario, (scenario.subject.describe(one) if scenario.model.observed(one) else "no data" for one in each)
+    )

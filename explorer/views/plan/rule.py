@@ -39,9 +39,9 @@ def _show(curve_of: Callable[[Scenario, Planned, Steady], Answer], scenario: Sce
     plan = planned(scenario, at_truth=not is_predicted)
     answer = curve_of(scenario, plan, steady)
     chart = Chart(f"Planning chart: {answer.sentence}", answer.x, answer.y, answer.marks)
-    false_positive = plan.power(scenario.natural(k.THRESHOLD))
+    false_positive = plan.power(scenario.conclusion.threshold)
     cells = {
-        capitalised(scenario.sizes_name): number(plan.size),
+        capitalised(scenario.subject.sizes): number(plan.size),
         "Convincing result": _convincing_result(scenario, plan),
     }
     cells |= answer.columns or {"Assurance": _odds(plan, plan.assurance)}
@@ -101,7 +101,7 @@ def _assurance(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
         sentence += f"; the chance of that is {chance(plan.assurance)}"
     sentence += f". {_reach(scenario, study, smallest)}"
     if study.analysis.proper and scenario.conclusion.holds(study.analysis):
-        whose = "your prior is" if study.analysis is scenario.prior else "you are"
+        whose = f"{wording.your_prior(scenario.group)} is" if study.analysis is scenario.group.prior else "you are"
         sentence += f" But {whose} that sure already, with no study at all."
     y = Axis("Chance of being convinced", 0, 1.02, percent=True)
     answers = {**_sizes(smallest), "ceiling": study.ceiling}
@@ -118,7 +118,7 @@ def _ceiling(study: Study) -> str:
 
 
 def _reach(scenario: Scenario, study: Study, smallest: Smallest | None) -> str:
-    wanted, units = wording.stated_percent(scenario[k.ASSURANCE]), scenario.sizes_name
+    wanted, units = wording.stated_percent(scenario[k.ASSURANCE]), scenario.subject.sizes
     capped = scenario[k.ASSURANCE] >= study.ceiling
     ceiling = f"{_ceiling(study)}, your chance that the conclusion is true"
     if smallest is None and capped:
@@ -133,9 +133,9 @@ def _reach(scenario: Scenario, study: Study, smallest: Smallest | None) -> str:
 
 def _takes(scenario: Scenario, study: Study, smallest: Smallest | None) -> str:
     if smallest is None:
-        return f"takes more than {counted(study.limit, scenario.sizes_name)}"
+        return f"takes more than {counted(study.limit, scenario.subject.sizes)}"
     has_teeth = smallest.steady and smallest.steady > smallest.first
-    return f"takes {counted(smallest.first, scenario.sizes_name)}" + (
+    return f"takes {counted(smallest.first, scenario.subject.sizes)}" + (
         f", and holds for every size from {smallest.steady:,}" if has_teeth else ""
     )
 
@@ -149,11 +149,11 @@ def _critical(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     if plan.critical is not None:
         marks.append(Dot(plan.size, plan.critical, "posterior", "Planned"))
     settled = critical[possible & (sizes >= min(plan.size, x.high / 10))]
-    values = np.append(settled, scenario.model.result_at(scenario.natural(k.THRESHOLD), np.array([0, x.high])))
+    values = np.append(settled, scenario.model.result_at(scenario.conclusion.threshold, np.array([0, x.high])))
     margin = np.ptp(values) / 10
     floor = scenario.model.result_range(1.0)[0]
     low, high = steady.limits("critical", max(values.min() - margin, floor), values.max() + margin)
-    y = Axis(capitalised(scenario.results_name), low, high, whole=scenario.model.discrete)
+    y = Axis(capitalised(scenario.subject.results), low, high, whole=scenario.model.discrete)
     numbers = {"size": sizes, "critical": np.where(possible, critical, np.nan)}
     return Answer(_opening(scenario, plan) + ".", x, y, marks, numbers)
 
@@ -164,7 +164,7 @@ def _power(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
     smallest = study_of(scenario, at_truth=True).smallest(scenario[k.POWER]) if rightly else None
     x, sizes = sizes_shown(scenario, plan.study, plan.size, steady, also=smallest.first if smallest else 0)
     critical = study.critical(sizes)
-    values = scenario.natural(k.TRUTH), scenario.natural(k.THRESHOLD)
+    values = scenario.group.natural(k.TRUTH), scenario.conclusion.threshold
     power, false_positive = (study.power(value, sizes, critical) for value in values)
     at_truth, at_threshold = map(plan.power, values)
     name = "power" if rightly else "false-positive rate"
@@ -175,9 +175,9 @@ def _power(scenario: Scenario, plan: Planned, steady: Steady) -> Answer:
         Dot(plan.size, at_threshold, "prior"),
     ]
     sentence = (
-        f"If the {scenario.asked_name} is really {number(truth, 6)}, you are convinced {_odds(plan, at_truth)} of the "
-        f"time (the {name}) in {in_study(scenario, plan.size)}; if it is really {number(threshold, 6)}, you wrongly "
-        f"are {_odds(plan, at_threshold)} of the time."
+        f"If the {scenario.subject.quantity} is really {number(truth, 6)}, you are convinced "
+        f"{_odds(plan, at_truth)} of the time (the {name}) in {in_study(scenario, plan.size)}; if it is really "
+        f"{number(threshold, 6)}, you wrongly are {_odds(plan, at_threshold)} of the time."
     )
     if rightly:
         marks.append(Rule(scenario[k.POWER], "ink", "Wanted", horizontal=True))
@@ -199,8 +199,8 @@ def _methods(scenario: Scenario) -> Iterator[str]:
         plan = planned(scenario)
     except InputError:
         return  # the plan's own section gives the reason
-    size = counted(plan.size, scenario.sizes_name)
-    if scenario.observed:
+    size = counted(plan.size, scenario.subject.sizes)
+    if scenario.group.observed:
         is_carried = scenario[k.START] == "carry"
         yield (
             f"The planned study {'carries on from' if is_carried else 'is a new one, and leaves out'} the data so far."
@@ -221,7 +221,7 @@ ASSURANCE = curve(
     lambda controls: sections(controls, controls.slider(k.ASSURANCE)),
     partial(_show, _assurance),
     _RULE,
-    ReportSection(k.REPORT["plan"], methods=_methods),
+    ReportSection(k.REPORT["plan"], conventions=(k.ASSURANCE,), methods=_methods),
 )
 CRITICAL = curve(
     "critical", sections, partial(_show, _critical), _RULE, ReportSection(k.REPORT["critical"], own_question=False)
@@ -231,5 +231,5 @@ POWER = curve(
     lambda controls: sections(controls, controls.value_slider(k.TRUTH), controls.slider(k.POWER)),
     partial(_show, _power),
     (*_RULE, k.TRUTH),
-    ReportSection(k.REPORT["power"]),
+    ReportSection(k.REPORT["power"], conventions=(k.POWER,)),
 )

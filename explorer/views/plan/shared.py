@@ -58,24 +58,24 @@ def sections(controls: Controls, *aims: Widget | None, has_rule: bool = True) ->
 
 def start(controls: Controls) -> Widget | None:
     scenario = controls.scenario
-    has_data = any(each.observed for each in (scenario.both if scenario.b_form else [scenario]))
+    has_data = any(group.observed for group in scenario.groups)
     return controls.pick(k.START, quiet=True) if has_data else None
 
 
 def in_study(scenario: Scenario, size: float) -> str:
     """With data there are two kinds of study, and this says which."""
-    if not scenario.observed:
-        return counted(size, scenario.sizes_name)
+    if not scenario.group.observed:
+        return counted(size, scenario.subject.sizes)
     if scenario[k.START] == "carry":
-        so_far = scenario.describe(scenario.data).removeprefix("a ")
-        return f"{counted(size, scenario.sizes_name)} on top of your {so_far}"
-    return f"a new study of {counted(size, scenario.sizes_name)}, leaving out your data"
+        so_far = scenario.group.described.removeprefix("a ")
+        return f"{counted(size, scenario.subject.sizes)} on top of your {so_far}"
+    return f"a new study of {counted(size, scenario.subject.sizes)}, leaving out your data"
 
 
 def design(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
     if scenario[k.DESIGN]:
-        yield Hint(f"The data come from {scenario.design_prior}; the prior above analyses them.")
+        yield Hint(f"The data come from {scenario.group.design_prior}; the prior above analyses them.")
         yield from row_boxes(controls, scenario.keys[k.DESIGN.name])
         yield Button("Use one prior for both", design_from_prior.order())
     else:
@@ -84,9 +84,9 @@ def design(controls: Controls) -> Iterator[Widget]:
 
 
 def design_name(scenario: Scenario) -> str:
-    is_updated = scenario.observed and scenario[k.START] == "carry"
+    is_updated = scenario.group.observed and scenario[k.START] == "carry"
     if scenario[k.DESIGN]:
-        return f"the design prior {scenario.design_prior}" + ", updated by the data" * is_updated
+        return f"the design prior {scenario.group.design_prior}" + ", updated by the data" * is_updated
     return "the posterior so far" if is_updated else "the prior"
 
 
@@ -96,7 +96,7 @@ def sizes_shown(
     """They include `size`; and `also`, unless it is far off."""
     reach = max(2 * size, min(1.25 * also, 20 * size), 10)
     most = min(steady.limits("plan size", 0, reach)[1], study.limit)
-    axis = Axis(capitalised(scenario.sizes_name), 0, most, whole=True)
+    axis = Axis(capitalised(scenario.subject.sizes), 0, most, whole=True)
     if most <= (_EVERY_SIZE_UP_TO if scenario.model.discrete and points == _POINTS else points):
         return axis, np.union1d(np.arange(1, most + 1), [size])
     spaced = np.ceil(most * np.linspace(0.01, 1, points) ** 1.5)

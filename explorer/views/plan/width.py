@@ -21,10 +21,10 @@ from explorer.views.widgets import Widget
 
 
 def _needed(scenario: Scenario, smallest: int | None) -> str:
-    units = scenario.sizes_name
+    units = scenario.subject.sizes
     takes = counted(smallest, units) if smallest else f"more than {counted(width_study(scenario).limit, units)}"
     return (
-        f"For the equal-tailed {wording.stated_percent(scenario[k.MASS])} interval of the {scenario.asked_name}, "
+        f"For the equal-tailed {wording.stated_percent(scenario[k.MASS])} interval of the {scenario.subject.quantity}, "
         f"an expected width of {number(scenario[k.WIDTH], 6)} takes {takes}{_condition(scenario)}."
     )
 
@@ -32,7 +32,7 @@ def _needed(scenario: Scenario, smallest: int | None) -> str:
 def _condition(scenario: Scenario) -> str:
     further = " beyond your data" if scenario[k.START] == "carry" else " in a new study, leaving out your data"
     truly = f", if it is really {number(scenario[k.TRUTH], 6)}" if scenario[k.WIDTH_AT] == "truth" else ""
-    return further * scenario.observed + truly
+    return further * scenario.group.observed + truly
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
@@ -43,7 +43,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     focus = planned or smallest or study.limit
     is_closed = all(has_closed_form(prior, study.model) for prior in (study.analysis, study.design))
     x, sizes = sizes_shown(scenario, study, focus, steady, also=smallest or 0, points=14 if is_closed else 8)
-    found = study.expected_widths([*sizes, *marked.values()], scenario[k.MASS], scenario.asked_scale)
+    found = study.expected_widths([*sizes, *marked.values()], scenario[k.MASS], scenario.subject.scale)
     widths, at = found[: len(sizes)], dict(zip(marked, found[len(sizes) :].tolist(), strict=True))
 
     sentence = _needed(scenario, smallest)
@@ -53,13 +53,13 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     ]
     if planned:
         marks.append(Dot(planned, at["Planned"], "posterior", "Planned"))
-        sentence += f" After {counted(planned, scenario.sizes_name)} you expect {number(at['Planned'], 3)}."
+        sentence += f" After {counted(planned, scenario.subject.sizes)} you expect {number(at['Planned'], 3)}."
     if smallest:
         marks.append(Rule(smallest, "ink", f"Smallest: {smallest:,}"))
     top = 1.1 * max(min(widths.max(), 4 * widths[sizes.searchsorted(focus)]), wanted)
     chart = Chart(f"Planning chart: {sentence}", x, steady.axis("Interval width", 0, top), marks)
     rows = [Row([name, number(size), number(at[name])]) for name, size in marked.items()]
-    tables = [Table("Studies", ["Study", capitalised(scenario.sizes_name), "Expected width"], rows)] if rows else []
+    tables = [Table("Studies", ["Study", capitalised(scenario.subject.sizes), "Expected width"], rows)] if rows else []
     source = "the true value" if scenario[k.WIDTH_AT] == "truth" else design_name(scenario)
     note = f"The width is averaged over the results that {source} predicts."
     return Sheet(

@@ -29,15 +29,20 @@ _CONFLICT = 0.025
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
-    beliefs = {"prior": scenario.prior, **({"posterior": scenario.posterior} if scenario.observed else {})}
-    size = checked_size(scenario, scenario[k.FUTURE], *beliefs.values())
+    beliefs = {
+        "prior": scenario.group.prior,
+        **({"posterior": scenario.group.posterior} if scenario.group.observed else {}),
+    }
+    size = checked_size(scenario.model, scenario.group.planned_size, *beliefs.values())
     predictives = {
-        name: Predictive(scenario.model, belief, size, scenario.data.known)
+        name: Predictive(scenario.model, belief, size, scenario.group.data.known_sd)
         for name, belief in beliefs.items()
         if belief.proper
     }
     if not predictives:
-        raise InputError(f"{scenario.prior} is improper, so it predicts nothing. Choose a proper prior, or add data.")
+        raise InputError(
+            f"{scenario.group.prior} is improper, so it predicts nothing. Choose a proper prior, or add data."
+        )
 
     mass, family = scenario[k.MASS], scenario.family
     rows, phrases, ends = [], [], []
@@ -58,7 +63,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         phrases.append(family.words.result(span, scenario[k.RESULTS]))
         ends += [least, most]
 
-    study, sure = f"{family.words.within} {counted(size, scenario.sizes_name)}", wording.stated_percent(mass)
+    study, sure = f"{family.words.within} {counted(size, scenario.subject.sizes)}", wording.stated_percent(mass)
     if "prior" in predictives:
         sentence = f"You expect {phrases[0]} {study} ({sure} sure)"
         sentence += f"; after your data, {phrases[1]}." if len(phrases) > 1 else "."
@@ -69,20 +74,20 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         asked = _asked(*Limits.ends(scenario[k.RESULT_RANGE]))
         headings.append(f"Chance of {asked}")
         whens = {
-            "prior": " before your data" * scenario.observed,
+            "prior": " before your data" * scenario.group.observed,
             "posterior": " after" if "prior" in predictives else "",
         }
         figures = " and ".join(percent(answers[f"{name}_range"]) + whens[name] for name in predictives)
         sentence += f" The chance of {family.words.result(asked, scenario[k.RESULTS])} is {figures}."
     blocks: list[Block] = [Table("Predictions", headings, rows)]
-    if scenario.prior.proper and (scenario.observed or k.SUPPOSE in scenario):
-        data = hypothetical_data(scenario)
-        at_least, at_most = scenario.group.with_data(data).conflict_tails
+    if scenario.group.prior.proper and (scenario.group.observed or k.SUPPOSE in scenario):
+        data = hypothetical_data(scenario.group)
+        at_least, at_most = scenario.group.analysis.with_data(data).conflict_tails
         answers |= {"conflict_at_least": at_least, "conflict_at_most": at_most}
         verdict, table = _conflict(scenario, data, at_least, at_most)
         sentence, blocks = f"{sentence} {verdict}", [*blocks, table]
 
-    title = f"{capitalised(scenario.results_name)} {study}"
+    title = f"{capitalised(scenario.subject.results)} {study}"
     low, high = steady.limits(title, min(ends), max(ends))
     low, high = max(low, floor), min(high, ceiling)
     if family.model.discrete:
@@ -133,14 +138,14 @@ def _conflict(scenario: Scenario, data: Data, at_least: float, at_most: float) -
     cells = [seen, *(number(p) if p else "< 1e-300" for p in (at_least, at_most))]
     headings = ["Data", "P(at least this)", "P(at most this)"]
     if scenario[k.ROBUST]:
-        after = scenario.group.with_data(data).posterior.components[-1][0]
+        after = scenario.group.analysis.with_data(data).posterior.components[-1][0]
         cells.append(f"{percent(scenario[k.ROBUST])} → {percent(after)}")
         headings.append("Vague weight")
     return verdict, Table("Conflict with the prior", headings, [Row(cells)])
 
 
 def _controls(controls: Controls) -> Iterator[Widget]:
-    yield suppose_section(controls, supposed=not controls.scenario.observed, sized=True)
+    yield suppose_section(controls, supposed=not controls.scenario.group.observed, sized=True)
     yield section("results", "The chance of a range of results", row(*controls.ends(k.RESULT_RANGE)))
     yield prior_section(controls, robust=True)
     yield panels.data_section(controls, plain=True)
@@ -152,5 +157,7 @@ PREDICTIONS = question(
     _controls,
     show,
     lambda _: (k.FUTURE,),
-    ReportSection(k.REPORT["predictions"], lacks=lambda scenario: "" if scenario.prior.proper else "a proper prior"),
+    ReportSection(
+        k.REPORT["predictions"], lacks=lambda scenario: "" if scenario.group.prior.proper else "a proper prior"
+    ),
 )

@@ -7,7 +7,7 @@ import numpy as np
 from propcache.api import cached_property
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import chance, counted, number, percent, round_up, rounded
+from explorer.base.formatting import capitalised, chance, counted, number, percent, round_up, rounded
 from explorer.base.keys import Number
 from explorer.charts.axis import Axis
 from explorer.charts.chart import Band, Cell, Chart, Line, Mark, Rule
@@ -39,31 +39,33 @@ class Strengths:
     def __init__(self, scenario: Scenario, data: Data) -> None:
         self._scenario, self._data = scenario, data
         self.centre, self.own = _centre_and_strength(scenario, data)
-        self.is_own = _is_among_them(scenario) and scenario.prior.proper
+        self.is_own = _is_among_them(scenario) and scenario.group.prior.proper
 
     @property
     def worth(self) -> str:
         """It is not the whole prior's sample size, so this says what it is."""
-        averaged = " on average over its components" * self._scenario.stated_prior.is_mixture
+        averaged = " on average over its components" * self._scenario.group.stated_prior.is_mixture
         return number(self.own, 3) + averaged + ", leaving aside the vague component" * bool(self._scenario[k.ROBUST])
 
     def posteriors(self, strengths: Array) -> Distribution:
         scenario = self._scenario
-        model, stated, robust = scenario.model, scenario.stated_prior, scenario[k.ROBUST]
+        model, stated, robust = scenario.model, scenario.group.stated_prior, scenario[k.ROBUST]
         if not (stated.is_mixture and self.is_own):
             return posteriors(model, self._data, self.centre, strengths, robust, stated)
         # All components strengthen together, so that the curve passes through the mixture itself.
         weights, means, sizes = self._components
-        return mixture_posteriors(model, self._data, weights, means, np.outer(strengths / self.own, sizes), robust)
+        return mixture_posteriors(
+            model, self._data, weights, means, np.outer(strengths / self.own, sizes), robust, stated
+        )
 
     @cached_property
     def _components(self) -> Array:
-        group, parts = self._scenario.group, self._scenario.stated_prior.components
+        group, parts = self._scenario.group.analysis, self._scenario.group.stated_prior.components
         return np.array([(weight, part.mean, group.sample_size(part)) for weight, part in parts]).T
 
 
 def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
-    data, conclusion = hypothetical_data(scenario), scenario.conclusion
+    data, conclusion = hypothetical_data(scenario.group), scenario.conclusion
     strengths = Strengths(scenario, data)
     centre, own, at, is_own = strengths.centre, strengths.own, strengths.posteriors, _is_among_them(scenario)
     least, most = strength_range(own, data)
@@ -79,20 +81,22 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     sentence = f"With {describe_hypothetical(scenario)} and {centred}, you would "
     if len(turns):
         bounds = [
-            f"{'more' if holds[turn + 1] else 'less'} than {counted(rounded(limit, 3), scenario.sizes_name)}"
+            f"{'more' if holds[turn + 1] else 'less'} than {counted(rounded(limit, 3), scenario.subject.sizes)}"
             for turn, limit in zip(turns, limits, strict=True)
         ]
         sentence += f"be {sure} if the prior is worth {(' or ' if holds[0] else ' and ').join(bounds)}"
     else:
         sentence += f"{'be' if holds[0] else 'not be'} {sure} at any prior strength shown"
     is_marked = strengths.is_own
-    sentence += f"; yours is worth {strengths.worth}." if is_marked else "."
+    sentence += f"; {_yours(scenario)} is worth {strengths.worth}." if is_marked else "."
     sentence += "" if is_own else _beside_own(scenario, data)
 
-    x = Axis(f"Prior strength, in {scenario.sizes_name}", least, most, log=True)
+    x = Axis(f"Prior strength, in {scenario.subject.sizes}", least, most, log=True)
     middle_name = f"Posterior {wording.centre_name(scenario)}"
     yours: list[Mark] = (
-        [Rule(own, "prior", "Your prior" if is_own else "Nearest to yours")] if scenario.prior.proper else []
+        [Rule(own, "prior", capitalised(wording.your_prior(scenario.group)) if is_own else "Nearest to yours")]
+        if scenario.group.prior.proper
+        else []
     )
     y = height_axis(scenario, steady, [low.min(), high.max(), scenario[k.THRESHOLD]])
     interval_marks: list[Mark] = [
@@ -117,7 +121,7 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     for size, middle, start, end, p in zip(listed, *columns, strict=True):
         figures = [number(value, spread=end - start) for value in (middle, start, end)]
         cells = [
-            f"{number(size)} (yours)" if size == own and is_marked else number(size),
+            f"{number(size)} ({_yours(scenario)})" if size == own and is_marked else number(size),
             figures[0],
             " to ".join(figures[1:]),
             chance(p),
@@ -145,12 +149,12 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
 
 
 def show_map(scenario: Scenario, steady: Steady) -> Sheet:
-    data, conclusion = hypothetical_data(scenario), scenario.conclusion
+    data, conclusion = hypothetical_data(scenario.group), scenario.conclusion
     centre, own = _centre_and_strength(scenario, data)
     strengths = round_strengths(*strength_range(own, data))
     centres = _round_centres(scenario, data, centre, steady)
     means, sizes = (grid.ravel() for grid in np.meshgrid(centres, strengths))
-    varied = posteriors(scenario.model, data, means, sizes, scenario[k.ROBUST], scenario.stated_prior)
+    varied = posteriors(scenario.model, data, means, sizes, scenario[k.ROBUST], scenario.group.stated_prior)
     probability, holds = conclusion.probability(varied), conclusion.holds(varied)
 
     step = centres[1] - centres[0]
@@ -166,7 +170,7 @@ def show_map(scenario: Scenario, steady: Steady) -> Sheet:
         named_ticks=tuple(enumerate(names)),
     )
     y_ticks = tuple(enumerate(map(number, strengths)))
-    y = Axis(f"Prior strength, in {scenario.sizes_name}", -0.5, len(strengths) - 0.5, named_ticks=y_ticks)
+    y = Axis(f"Prior strength, in {scenario.subject.sizes}", -0.5, len(strengths) - 0.5, named_ticks=y_ticks)
     sentence = (
         f"With {describe_hypothetical(scenario)}, {holds.sum()} of these {holds.size} priors (filled) would leave you "
         f"{wording.stated_percent(conclusion.certainty)} sure that {wording.claim(scenario)}. "
@@ -190,32 +194,36 @@ def show_map(scenario: Scenario, steady: Steady) -> Sheet:
     )
 
 
+def _yours(scenario: Scenario) -> str:
+    return wording.your_prior(scenario.group).replace("your prior", "yours")
+
+
 def _is_among_them(scenario: Scenario) -> bool:
     """Whether the stated prior has a strength of its own to vary."""
-    stated, model = scenario.stated_prior, scenario.model
+    stated, model = scenario.group.stated_prior, scenario.model
     return has_closed_form(stated, model) and not (stated.is_mixture and model.has_nuisance)
 
 
 def _beside_own(scenario: Scenario, data: Data) -> str:
-    after, kind = scenario.group.with_data(data).posterior, scenario.model.kind.name.lower()
+    after, kind = scenario.group.analysis.with_data(data).posterior, scenario.model.kind.name.lower()
     text = f" These are {kind} priors, since yours has no sample size to vary"
     if not after.proper:
         return f"{text}."
     probability = float(scenario.conclusion.probability(after))
-    is_settled = probability in (0, 1) and float(scenario.conclusion.probability(scenario.prior)) == probability
+    is_settled = probability in (0, 1) and float(scenario.conclusion.probability(scenario.group.prior)) == probability
     return f"{text}; yours itself gives {percent(probability) if is_settled else chance(probability)}."
 
 
 def _centre_and_strength(scenario: Scenario, data: Data) -> tuple[float, float]:
     """Of the stated prior, or else its nearest conjugate; an improper one has neither, so borrows from the data."""
     model = scenario.model
-    if model.has_nuisance and not scenario.group.with_data(data).posterior.proper:
+    if model.has_nuisance and not scenario.group.analysis.with_data(data).posterior.proper:
         raise InputError("With the SD unknown and no prior for it, the data need at least two different measurements.")
-    if (stated := scenario.stated_prior).proper:
+    if (stated := scenario.group.stated_prior).proper:
         stated = stated if _is_among_them(scenario) else model.nearest_conjugate(stated)
-        sizes = (weight * (scenario.group.sample_size(part) or 0) for weight, part in stated.components)
+        sizes = (weight * (scenario.group.analysis.sample_size(part) or 0) for weight, part in stated.components)
         return model.centre(stated), sum(sizes)
-    return model.centre(typical(scenario)), max(data.size, 1.0)
+    return model.centre(typical(scenario.group)), max(data.size, 1.0)
 
 
 def strength_range(own: float, data: Data) -> tuple[float, float]:
@@ -234,7 +242,7 @@ def round_strengths(least: float, most: float) -> list[float]:
 def _round_centres(scenario: Scenario, data: Data, centre: float, steady: Steady) -> list[float]:
     floor, ceiling = scenario.model.support
     estimate = scenario.model.estimate(data)
-    like = typical(scenario)
+    like = typical(scenario.group)
     like = like if has_closed_form(like, scenario.model) else scenario.model.nearest_conjugate(like)
     covered = [*like.bulk, centre, scenario.conclusion.threshold, centre if estimate is None else estimate]
     if not steady.dragging:  # these centres decide the answer, which must be the same after a reload
@@ -249,7 +257,7 @@ def _notes(scenario: Scenario, mixture_note: str) -> list[Block]:
     notes = [f"Strength is the equivalent sample size: {scenario.family.words.sample_size}."]
     if not _is_among_them(scenario):
         notes.append("The nearest to yours has the same mean and SD, or else quartiles, and rules nothing out.")
-    elif scenario.stated_prior.is_mixture:
+    elif scenario.group.stated_prior.is_mixture:
         notes.append(mixture_note)
     if scenario[k.ROBUST]:
         notes.append("Each prior keeps the vague component, at the same weight.")
@@ -257,7 +265,7 @@ def _notes(scenario: Scenario, mixture_note: str) -> list[Block]:
 
 
 def _controls(controls: Controls) -> Iterator[Widget]:
-    supposed = not controls.scenario.observed
+    supposed = not controls.scenario.group.observed
     yield suppose_section(controls, supposed=supposed, sized=supposed)
     yield panels.conclusion_section(controls)
     yield prior_section(controls, robust=True)
@@ -265,9 +273,9 @@ def _controls(controls: Controls) -> Iterator[Widget]:
     yield panels.names_section(controls)
 
 
-def _needs(scenario: Scenario) -> Sequence[Number]:
-    return (k.THRESHOLD,) if scenario.observed else (k.SUPPOSE, k.FUTURE, k.THRESHOLD)
+def needs_of_data(scenario: Scenario) -> Sequence[Number]:
+    return (k.THRESHOLD,) if scenario.group.observed else (k.SUPPOSE, k.FUTURE, k.THRESHOLD)
 
 
-STRENGTH = question("strength", _controls, show_strength, _needs, ReportSection(k.REPORT["strength"]))
-MAP = question("map", _controls, show_map, _needs, ReportSection(k.REPORT["map"], own_question=False))
+STRENGTH = question("strength", _controls, show_strength, needs_of_data, ReportSection(k.REPORT["strength"]))
+MAP = question("map", _controls, show_map, needs_of_data, ReportSection(k.REPORT["map"], own_question=False))

@@ -53,20 +53,20 @@ def suppose_section(controls: Controls, *, supposed: bool, sized: bool) -> Secti
         "suppose",
         "Suppose",
         *controls.asked_scale(),
-        controls.value_slider(k.SUPPOSE) if supposed else Hint(f"Using your data: {scenario.describe(scenario.data)}."),
+        controls.value_slider(k.SUPPOSE) if supposed else Hint(f"Using your data: {scenario.group.described}."),
         panels.size_slider(controls) if sized else None,
-        controls.slider(k.SUPPOSE_SD) if supposed and scenario.family.data.spread else None,
+        controls.slider(k.SUPPOSE_SD) if supposed and scenario.family.data.sample_sd else None,
     )
 
 
 def describe_hypothetical(scenario: Scenario) -> str:
-    described = scenario.describe(hypothetical_data(scenario))
-    return described if scenario.observed else f"{described} (supposed)"
+    described = scenario.subject.describe(hypothetical_data(scenario.group))
+    return described if scenario.group.observed else f"{described} (supposed)"
 
 
 def spread_of(scenario: Scenario, posteriors: Distribution, count: int, tail: float) -> tuple[Array, Array, Array]:
     """The centre of each of `count` posteriors, and the interval with that `tail` either side, on the asked scale."""
-    tails, scale = np.full(count, tail), scenario.asked_scale
+    tails, scale = np.full(count, tail), scenario.subject.scale
     low, high = (scale.points(posteriors.quantile(tails, upper=upper != scale.falling)) for upper in (False, True))
     low = np.maximum(low, -1e150)
     return centre_of(scenario, posteriors, np.full(count, 0.5)), low, high
@@ -76,11 +76,11 @@ def centre_of(scenario: Scenario, belief: Distribution, half: Floats) -> Array:
     is_mean = wording.centre_name(scenario) == "mean"
     if is_mean and np.isfinite(mean := np.asarray(belief.mean)).all():
         return mean
-    median = scenario.asked_scale.points(belief.quantile(half))  # which also stands in for a mean that does not exist
+    median = scenario.subject.scale.points(belief.quantile(half))  # which also stands in for a mean that does not exist
     return np.where(np.isfinite(mean), mean, median) if is_mean else median
 
 
 def height_axis(scenario: Scenario, steady: Steady, values: list[float]) -> Axis:
     low, high = min(values), max(values)
     axis = steady.axis("height", low, high + (high - low) / 20, scenario.model.support)
-    return replace(axis, label=wording.axis_title(scenario, scenario.asked_scale))
+    return replace(axis, label=wording.axis_title(scenario, scenario.subject.scale))

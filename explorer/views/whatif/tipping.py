@@ -11,6 +11,7 @@ from explorer.charts.chart import Band, Chart, Line, Mark, Rule
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.supposing import supposed_sd
 from explorer.stats.tipping import MOST_SIZE, Tipping
 from explorer.views import panels, wording
 from explorer.views.controls import Controls
@@ -22,10 +23,12 @@ from explorer.views.widgets import Widget
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
-    conclusion, units = scenario.conclusion, scenario.sizes_name
-    tipping = Tipping(scenario.model, scenario.prior, scenario.natural(k.SUPPOSE), scenario.supposed[0])
+    conclusion, units = scenario.conclusion, scenario.subject.sizes
+    tipping = Tipping(
+        scenario.model, scenario.group.prior, scenario.group.natural(k.SUPPOSE), supposed_sd(scenario.group)[0]
+    )
     if not tipping.posterior([2, MOST_SIZE]).proper:
-        raise InputError(f"{scenario.prior} gives such data no chance, so they would leave no posterior.")
+        raise InputError(f"{scenario.group.prior} gives such data no chance, so they would leave no posterior.")
     equal, changes = tipping.equal_weight(), tipping.changes(conclusion)
     marked = [equal or 0, *(size for size, _ in changes)]
     farthest = steady.limits("tipping size", 0, min(max(2 * max(marked), 10), 10 * MOST_SIZE))[1]
@@ -42,17 +45,17 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
 
     centre = wording.centre_name(scenario)
     rules = [Rule(scenario[k.SUPPOSE], "likelihood", "Data", horizontal=True)]
-    if scenario.prior.proper:
+    if scenario.group.prior.proper:
         rules.append(
             Rule(
-                float(centre_of(scenario, scenario.prior, 0.5)),
+                float(centre_of(scenario, scenario.group.prior, 0.5)),
                 "prior",
-                f"Prior {centre if np.isfinite(scenario.prior.mean) else 'median'}",
+                f"Prior {centre if np.isfinite(scenario.group.prior.mean) else 'median'}",
                 horizontal=True,
             )
         )
     rules.append(Rule(scenario[k.THRESHOLD], "ink", "Threshold", horizontal=True))
-    starts_endless = not scenario.prior.proper or not np.isfinite(scenario.prior.sd)
+    starts_endless = not scenario.group.prior.proper or not np.isfinite(scenario.group.prior.sd)
     shown = slice(min(25 * starts_endless, len(sizes) // 2), None)
     y = height_axis(scenario, steady, [low[shown].min(), high[shown].max(), *(rule.at for rule in rules)])
     if equal:
@@ -70,7 +73,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     points = [(equal or 0, "Equal weight"), *((size, "Conclusion changes") for size, _ in changes)]
     points = sorted(
         point
-        for point in (*points, (scenario[k.FUTURE], "Planned size"))
+        for point in (*points, (scenario.group.planned_size, "Planned size"))
         if point[0] > 0 and point[0] >= tipping.least_size
     )
     blocks: list[Block] = [_table(scenario, tipping, points)] if points else []
@@ -102,17 +105,18 @@ def _band(scenario: Scenario) -> str:
 
 
 def _sentence(scenario: Scenario, equal: float | None, changes: list[tuple[int, bool]]) -> str:
-    units, sure = scenario.sizes_name, wording.stated_percent(scenario[k.CERTAINTY])
-    text = f"If your data put the {scenario.asked_name} at {number(scenario[k.SUPPOSE], 6)}, "
+    units, sure = scenario.subject.sizes, wording.stated_percent(scenario[k.CERTAINTY])
+    text = f"If your data put the {scenario.subject.quantity} at {number(scenario[k.SUPPOSE], 6)}, "
     if equal is None:
         text += f"{_no_halfway(scenario)}. "
     elif equal > 0:
-        text += f"they would weigh as much as your prior after {counted(rounded(equal, 3), units)}. "
+        size_text = counted(rounded(equal, 3), units)
+        text += f"they would weigh as much as {wording.your_prior(scenario.group)} after {size_text}. "
     else:
         text += "they would outweigh this prior from the start. "
     convinced = f"{sure} sure that {wording.claim(scenario)}"
     if not changes:
-        held = scenario.prior.proper and scenario.conclusion.holds(scenario.prior)
+        held = scenario.group.prior.proper and scenario.conclusion.holds(scenario.group.prior)
         if held:
             return f"{text}You are already {convinced}, and these data would not change that."
         return f"{text}No study of up to a billion {units} with this result would make you {convinced}."
@@ -122,10 +126,10 @@ def _sentence(scenario: Scenario, equal: float | None, changes: list[tuple[int, 
 
 
 def _no_halfway(scenario: Scenario) -> str:
-    if not np.isfinite(mean := scenario.prior.mean):
+    if not np.isfinite(mean := scenario.group.prior.mean):
         return "there would be no point of equal weight, since this prior has no mean to move from"
-    if np.isclose(mean, scenario.natural(k.SUPPOSE), rtol=1e-6, atol=0):
-        return "they would agree with your prior's mean"
+    if np.isclose(mean, scenario.group.natural(k.SUPPOSE), rtol=1e-6, atol=0):
+        return f"they would agree with {wording.your_prior(scenario.group)}'s mean"
     return "this prior would never let the mean get even halfway there"
 
 
@@ -139,7 +143,7 @@ def _table(scenario: Scenario, tipping: Tipping, kept: list[tuple[float, str]]) 
     interval = f"{_band(scenario)} interval"
     headings = [
         "Point",
-        capitalised(scenario.sizes_name),
+        capitalised(scenario.subject.sizes),
         f"Posterior {wording.centre_name(scenario)}",
         interval,
         wording.short_claim(scenario),
@@ -163,7 +167,7 @@ def _controls(controls: Controls) -> Iterator[Widget | None]:
     yield suppose_section(controls, supposed=True, sized=True)
     yield panels.conclusion_section(controls)
     yield prior_section(controls, robust=True)
-    yield None if controls.scenario.family.data.spread else panels.known_section(controls)
+    yield None if controls.scenario.family.data.sample_sd else panels.known_section(controls)
     yield panels.names_section(controls)
 
 

@@ -17,6 +17,7 @@ class Screen:
     sections: Iterable[Widget | None]
     sheet: Sheet
     board: str = ""  # HTML in place of a chart
+    prompt: str = ""  # what comes next, where nothing is wrong
 
 
 class Companion:

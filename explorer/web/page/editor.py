@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -13,13 +12,15 @@ from pydantic import TypeAdapter
 from explorer.base.errors import InputError
 from explorer.base.formatting import quoted
 from explorer.base.keys import Flag, Key, Number
+from explorer.exports.sections import noting_work
 from explorer.scenario import boxes, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import ACTIONS, EVERYTHING
+from explorer.scenario.actions.action import ACTIONS
 from explorer.scenario.actions.switching import switch_app
+from explorer.scenario.given import names
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.state import FOR_SECOND, Memory, State
-from explorer.views import panels
+from explorer.scenario.state import Memory, State
+from explorer.views import accept_examples, panels
 from explorer.web.page.companion import Companion
 from explorer.web.page.protocol import Request
 
@@ -119,11 +120,13 @@ class Editor:
             state.was_moved = False
 
     def _type(self, typed: dict[str, str], state: State, frame: Frame) -> None:
-        earlier = self._snapshot(state) if k.HISTORY in state.scenario else None
+        before = state.scenario
+        earlier = self._snapshot(state) if _records(before) else None
         boxes.type_in(state, typed)
+        state.scenario = noting_work(before, state.scenario)
         for companion in self._companions:
             companion.type_in(state, typed)
-        if earlier and k.HISTORY not in state.scenario:
+        if earlier and _records(state.scenario) < _records(before):
             frame.replaced.append(earlier)
 
     def _act(self, order: str, state: State, frame: Frame) -> None:
@@ -134,9 +137,6 @@ class Editor:
             return
         if is_tick or begins_stroke:
             name, _, argument = argument.partition(":")
-        is_for_second = name == FOR_SECOND
-        if is_for_second:
-            name, _, argument = argument.partition(":")
         with state.reporting():
             if not (action := ACTIONS.get(name)):
                 raise InputError(f"There is no action {quoted(name)}. Reload the page.")
@@ -146,10 +146,10 @@ class Editor:
                 frame.replaced.append(self._snapshot(state))
             ends_lesson = action is switch_app and k.LESSON in state.scenario
             earlier = self._snapshot(state) if action.replaces or ends_lesson else None
-            if is_for_second and (action.changes is EVERYTHING or action is switch_app):
-                raise InputError("That is not done for one group. Reload the page.")
-            with state.second_first() if is_for_second else nullcontext():
-                action.perform(state, argument)
+            before = state.scenario
+            action.perform(state, argument)
+            if action is accept_examples:
+                state.scenario = noting_work(before, state.scenario)
             if earlier and _work(self._snapshot(state)) != _work(earlier):
                 frame.replaced.append(earlier)
                 frame.resets_sliders = True
@@ -169,9 +169,17 @@ class Editor:
 
 def is_plain(scenario: Scenario) -> bool:
     """Whether each of its priors is one conjugate distribution of one parameter, in one group."""
-    return not (scenario.model.has_nuisance or scenario.b_form) and all(
-        map(scenario.model.is_conjugate, (scenario.prior, scenario.design_prior, *scenario.pins))
+    group = scenario.group
+    priors = group.prior, group.design_prior, *group.pins
+    return not (scenario.model.has_nuisance or scenario.has_two_groups) and all(
+        map(scenario.model.is_conjugate, priors)
     )
+
+
+def _records(scenario: Scenario) -> int:
+    """Count the records of where a prior or the data came from. Typing over those ends one, and Back restores it."""
+    kept = names(k.HISTORY, *scenario.family.data.measured)
+    return sum(bool(group.origin) + len(kept.intersection(group.values)) for group in scenario.groups)
 
 
 def _in_turns(edits: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
@@ -193,11 +201,5 @@ def _work(snapshot: dict[str, Any]) -> tuple[object, ...]:
 def _framing(scenario: Scenario) -> tuple[object, ...]:
     """What, when it changes, makes the axes and the sliders' ranges start afresh."""
     keys: tuple[Key[Any], ...] = (k.VIEW, k.SCALE, k.ZOOM, k.ASK, k.QUESTION, k.CURVE, k.CONTRAST, k.LESSON, k.STEP)
-    extremes = [scenario.chosen.values.get(key.name) for key in (k.LOWEST, k.HIGHEST)]
-    forms = [form.start and form for form in (scenario.form, scenario.b_form) if form]
-    return (
-        scenario.family,
-        forms,
-        extremes,
-        *(scenario.values.get(key.name, key.default) for key in keys),
-    )
+    forms = [group.form.start and group.form for group in scenario.groups]
+    return scenario.family, forms, scenario.group.draft.extremes, *(scenario[key] for key in keys)

@@ -11,16 +11,20 @@ from explorer.charts import svg
 from explorer.charts.chart import Chart
 from explorer.families import FAMILIES
 from explorer.families.family import Family
+from explorer.scenario import drafts
 from explorer.scenario import link_keys as k
+from explorer.scenario.actions.eliciting import adopt
+from explorer.scenario.actions.groups import choosing
 from explorer.scenario.actions.page import open_view, show_posterior, zoom
 from explorer.scenario.family_keys import own_views
+from explorer.scenario.origin import KINDS
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.sides import is_seconds, other_name
+from explorer.views import wording
 from explorer.views.elicit import ELICIT
 from explorer.views.explore import CLASS
 from explorer.views.sheet import Block, Notes, Sheet, Table
 from explorer.views.table_html import table_html
-from explorer.views.view import View
+from explorer.views.view import View, labelled
 from explorer.views.widgets import Button
 from explorer.web.page.templating import macro
 from explorer.web.page.widget_html import Fragments, emit
@@ -88,18 +92,28 @@ def alerts(problems: list[str], prompt: str, *, dismissible: bool) -> str:
     return macro("page", "alerts")(problems[:5], prompt, dismissible) if problems or prompt else ""
 
 
-def example_notice(scenario: Scenario, examples: Mapping[str, Any]) -> str:
-    if not examples:
-        return ""
-    if ELICIT.is_open(scenario):
+def notices(scenario: Scenario, examples: Mapping[str, Any]) -> str:
+    """Say what on the page is only an example, and what in Elicit is not yet the prior."""
+    return _example_notice(scenario, examples) + "".join(map(_draft_notice, scenario.for_each_group))
+
+
+def _example_notice(scenario: Scenario, examples: Mapping[str, Any]) -> str:
+    if examples and ELICIT.is_open(scenario):
         return macro("page", "examples")("These judgements are not yours", True)
-    said = ", ".join(f"{_label(scenario, name)} {number(value, 6)}" for name, value in examples.items())
-    return macro("page", "examples")(said, False)
+    said = [f"{labelled(scenario, name)} {number(value, 6)}" for name, value in examples.items()]
+    said += {f"Prior {group.prior}" for group in views.view_of(scenario).with_example_prior(scenario)}
+    return macro("page", "examples")(", ".join(said), False) if said else ""
 
 
-def _label(scenario: Scenario, name: str) -> str:
-    is_of_a_group = scenario.b_form and other_name(name) != name
-    return scenario.keys[name].label + (f" ({scenario.group_names[is_seconds(name)]})" if is_of_a_group else "")
+def _draft_notice(scenario: Scenario) -> str:
+    group = scenario.group
+    is_being_made = scenario[k.VIEW] == ELICIT.tab and not (group.origin or group.rests_on_studies)
+    if is_being_made or CLASS.is_open(scenario) or scenario[k.LESSON] or not (kind := drafts.unused(scenario)):
+        return ""
+    source = KINDS.get(kind, "earlier studies")
+    text = f"The prior{wording.for_group(scenario)} is not the one that the {source} in Elicit give."
+    order = adopt.order(kind)
+    return macro("page", "unused_draft")(text, f"{choosing(group)} {order}" if scenario.has_two_groups else order)
 
 
 def _progress(share: float | None) -> str:

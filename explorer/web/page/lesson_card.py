@@ -60,7 +60,7 @@ class LessonCard(Companion):
         lesson = self._guide.lesson(name, place)
         step = lesson.step[place - 1].keeping(scenario)
         start, solved, done = step.start(), step.solved(), step.is_done(scenario)
-        now = scenario if scenario.family is start.family and scenario.groups >= start.groups else None
+        now = scenario if scenario.family is start.family and len(scenario.groups) >= len(start.groups) else None
         say, ask = (filled(text, start, now=now, then=solved) for text in (step.say, step.ask))
         explained = filled(step.explain, solved if step.is_prediction else scenario, then=solved) if done else ""
         verdict, missed = _verdict(step, scenario) if done else ("", False)

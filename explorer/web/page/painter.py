@@ -41,7 +41,7 @@ class Painter:
 
     def is_quick(self, frame: Frame) -> bool:
         """Whether it is a picture of plain curves, which keeps no other visitor waiting."""
-        curves = 1 + len(self._drawn.pins if self._drawn else ())
+        curves = 1 + len(self._drawn.group.pins if self._drawn else ())
         if curves * sum(track.size for track in frame.request.sweep) > _QUICK_STOPS:
             return False
         if not frame.state:
@@ -105,13 +105,13 @@ class Painter:
         fragments = dict(layout.navigation(scenario))
         fragments["controls"] = "".join(emit(section, fragments) for section in screen.sections if section)
         fragments |= layout.sheet_fragments(screen.sheet, frame.request.size, swept=frame.request.swept)
-        fragments |= {"board": screen.board, "examples": layout.example_notice(scenario, examples), "card": ""}
+        fragments |= {"board": screen.board, "examples": layout.notices(scenario, examples), "card": ""}
         for companion in self._companions:
             companion.fill(controls, fragments)
         refusals = [error for error in state.refusals if not awaited or awaited.name not in error.keys]
         errors = refusals[:3] + state.problems
         problems = [*map(str, errors), *filter(None, [screen.sheet.problem])]
-        prompt = f"Now give the {awaited.label.lower()}." if awaited else ""
+        prompt = f"Now give the {awaited.label.lower()}." if awaited else screen.prompt
         fragments["alerts"] = layout.alerts(problems, prompt, dismissible=bool(errors or awaited))
         return fragments
 
@@ -124,7 +124,7 @@ class Painter:
         is_own = steady.dragging or steady.frozen or view.is_progressive or _has_plain_curves(controls.scenario)
         work_out = views.sheet_on_page if is_own else shared_sheet
         sheet = work_out(with_file_history(controls.state), steady, controls.examples, curves)
-        return Screen(view.controls(controls), sheet)
+        return Screen(view.controls(controls), sheet, prompt=view.prompt(controls.scenario, controls.examples))
 
 
 def _has_plain_curves(scenario: Scenario) -> bool:

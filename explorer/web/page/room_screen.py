@@ -132,8 +132,8 @@ class RoomScreen(Companion):
         if question is not room.question:
             return results.for_lecturer(room, question)
         page = data_boxes.entered(state.service(ClassState), question)
-        entered = page.scenario
-        if entered.data == question.scenario.data or entered.lacking_data or entered.lacks_known:
+        entered = page.scenario.group
+        if entered.data == question.scenario.group.data or entered.lacking_data or entered.has_no_sigma:
             sheet = results.for_lecturer(room, question)
         else:
             asked = room.code, room.revision, entered.data, steady.dragging

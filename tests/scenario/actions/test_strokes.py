@@ -43,7 +43,7 @@ def test_a_stroke_across_the_chart_gives_the_hump_that_was_drawn(seed):
 
     shares = np.linspace(0, 1, 201)
     drawn = (np.sin(np.clip((shares - middle) / reach, -1, 1) * np.pi / 2) + 1) / 2  # the hump's integral
-    assert page.scenario.chosen.prior.cdf(low + shares * (high - low)) == approx(drawn, abs=0.01)
+    assert page.scenario.group.prior.cdf(low + shares * (high - low)) == approx(drawn, abs=0.01)
     assert page.text("alerts") == "" and len(page.history) == 1
 
 
@@ -54,7 +54,7 @@ def test_a_slow_line_gives_the_same_prior_as_a_fast_one():
 
 @pytest.mark.parametrize("scene", ["drawn=0:0,0.2:1,1:0", "drawn=0.3:1,0.6:1"])
 def test_a_level_line_that_stops_just_short_of_the_ends_rules_nothing_out(scene):
-    prior = Page(scene).draw([(0.04, 0.4), (0.96, 0.4)]).scenario.prior
+    prior = Page(scene).draw([(0.04, 0.4), (0.96, 0.4)]).scenario.group.prior
     assert prior.pdf(np.linspace(0, 1, 21)) == approx(1)
 
 
@@ -62,14 +62,14 @@ def test_a_stroke_that_stops_just_short_of_the_old_lines_end_leaves_no_spike():
     page = Page("app=normal&drawn=150:1,190:1")
     low, high = x_axis(page)
     places = [((value - low) / (high - low), up) for value, up in ((152, 0), (160, 0), (170, 0.6), (180, 0), (188, 0))]
-    assert page.draw(places).scenario.prior.support == approx((160, 180), abs=2)
+    assert page.draw(places).scenario.group.prior.support == approx((160, 180), abs=2)
 
 
 def test_rubbing_out_the_peak_leaves_the_rest_to_be_drawn_over():
     page = Page(SCENES[0]).draw([(share / 10, 0) for share in range(5)])
     assert page.text("alerts") == ""
-    assert page.scenario.prior.mean == approx(0.6, abs=0.01)  # of a right triangle from 0.4 to 1
-    prior = page.draw([(0.4, 0), (0.6, 0.5), (0.8, 0)]).scenario.prior
+    assert page.scenario.group.prior.mean == approx(0.6, abs=0.01)  # of a right triangle from 0.4 to 1
+    prior = page.draw([(0.4, 0), (0.6, 0.5), (0.8, 0)]).scenario.group.prior
     assert (*prior.support, prior.mean) == approx((0.4, 0.8, 0.6), abs=0.002)
 
 
@@ -82,5 +82,5 @@ def test_rubbing_out_everything_is_refused_and_back_undoes_it():
 def test_painting_over_the_only_stem_with_weight_does_not_leave_it_standing():
     page = Page("points=" + ",".join(f"{place / 20}:{int(place == 2)}" for place in range(21)))
     page.draw([(0, 0), (0.2, 0), (0.5, 0), (0.55, 0.5), (0.6, 0.5)])
-    atoms = page.scenario.prior.atoms
+    atoms = page.scenario.group.prior.atoms
     assert atoms.values[atoms.probabilities > 0] == approx([0.55, 0.6])

@@ -10,7 +10,7 @@ from scipy import integrate, special, stats
 
 from explorer.base.errors import InputError
 from explorer.scenario import link
-from explorer.scenario.group import Group
+from explorer.scenario.analysis import Analysis
 from explorer.stats.distributions.beta import Beta
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.distributions.student import StudentT
@@ -25,7 +25,7 @@ TAILS = np.array([1e-6, 0.025, 0.5, 0.975])
 
 
 def prior(query):
-    return link.parse(query).prior
+    return link.parse(query).group.prior
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_integrating_agrees_with_the_conjugate_formulas(name, size):
     model, prior = ONE_PARAMETER[name].model, ONE_PARAMETER[name].priors.example
     result = model.result_at(float(prior.quantile(0.9)), size)
     data = Data(round(result) if model.discrete else result, size, 1.5)
-    exact, found = Group(model, prior, data), Group(model, hidden(prior), data)
+    exact, found = Analysis(model, prior, data), Analysis(model, hidden(prior), data)
     assert found.log_marginal == approx(exact.log_marginal, rel=1e-8)
     assert found.posterior.quantile(TAILS) == approx(exact.posterior.quantile(TAILS), rel=1e-7)
     assert (found.posterior.mean, found.posterior.sd) == approx((exact.posterior.mean, exact.posterior.sd), rel=1e-7)
@@ -194,7 +194,7 @@ def test_a_prior_that_is_written_wrongly_is_refused(text, message):
 def test_bad_points_and_names_are_named_and_the_rest_stays(given, message):
     reading = link.read(f"{given}&successes=3&trials=8&name=luck")
     assert message in str(reading.problems[0])
-    assert (reading.scenario.data.size, reading.scenario.parameter_name) == (8, "luck")
+    assert (reading.scenario.group.data.size, reading.scenario.subject.parameter) == (8, "luck")
 
 
 def test_points_may_be_pasted_from_a_spreadsheet():
@@ -214,4 +214,4 @@ def test_a_moment_that_only_just_diverges_is_infinite(given, finite):
 
 def test_an_improper_posterior_is_not_hidden_inside_a_mixture():
     inner = "mixture(1,gamma(2,2),1,truncated(t(2,1,0.5),0,inf))"
-    assert not link.parse(f"app=precision&mixture=1:3:3,1:{inner}&sum_squares=0&n=4").posterior.proper
+    assert not link.parse(f"app=precision&mixture=1:3:3,1:{inner}&sum_squares=0&n=4").group.posterior.proper

@@ -20,7 +20,7 @@ PRIORS = [
 @pytest.mark.parametrize("query", PRIORS)
 def test_they_hold_nearly_everything_and_little_else(query):
     scenario = link.parse(query)
-    beliefs = [scenario.prior, scenario.posterior]
+    beliefs = [scenario.group.prior, scenario.group.posterior]
     for belief, (low, high) in zip(beliefs, stacked(beliefs).rough_ends(1e-4).T, strict=True):
         assert belief.between(low, high) > 0.999
         assert high - low <= belief.quantile(1e-9, upper=True) - belief.quantile(1e-9)

@@ -76,7 +76,7 @@ def test_the_test_shows_its_heights_and_follows_its_weight():
 )
 def test_the_factor_moves_with_the_priors_width(prior, limits, wider):
     scenario, widths = link.parse(f"app=normal&{prior}&n=9&sample_mean=0.9"), np.array([0.1, 1, 4])
-    found = log_factors_by_width(scenario.prior, scenario.model, scenario.data, 0, limits, widths)
+    found = log_factors_by_width(scenario.group.prior, scenario.model, scenario.group.data, 0, limits, widths)
 
     def marginal(peer):
         low, high = np.clip(peer.support(), -4, 6)

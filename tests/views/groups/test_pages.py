@@ -20,7 +20,7 @@ from tests.pages import Page
 from tests.web.page.test_sequences import BOXES, DATA, EXPERTS, KNOWN, PRIOR, no_examples, on_screen, shown, some_text
 
 BIRTHS = "app=gamma&groups=2&shape=2&rate=1&count=217&units=111&b_shape=2&b_rate=1&b_count=66&b_units=44"
-MOVES_SCALE = ("second:edit_", "second:save_", "second:cancel_")
+MOVES_SCALE = ("ask", "edit_", "save_", "cancel_")
 FIRSTS = (
     PRIOR
     | DATA
@@ -56,10 +56,12 @@ def test_a_ratio_with_no_finite_mean_says_so():
 
 def test_removing_and_adding_the_group_loses_nothing():
     page = Page("alpha=2&beta=3&threshold=0.4&pins=1:5:5").do("add_group")
-    assert "threshold" not in page.given() and page.given()["b_alpha"] == "2"
+    assert "threshold" not in page.given() and page.given()["b_prior"] == "same"
     two = page.type(b_successes=3, b_trials=9, threshold=0.1, b_group_name="Placebo").given()
     assert page.do("contrast:ratio", "contrast:difference").given() == two
-    assert page.do("remove_group").given() == link.pairs("app=beta&alpha=2&beta=3&threshold=0.4&pins=1:5:5")
+    assert page.do("remove_group").given() == link.pairs(
+        "app=beta&alpha=2&beta=3&threshold=0.4&pins=1:5:5&worked_on=none"
+    )
     assert page.do("add_group").given() == two
 
 
@@ -67,6 +69,7 @@ def test_exchanging_the_groups_takes_everything_along():
     page = Page("app=normal&groups=2&flat=1&b_mean=1&b_sd=2&sigma=3&n=4&sample_mean=5&group_name=Control")
     assert page.do("exchange_groups").given() == link.pairs(
         "app=normal&groups=2&b_flat=1&mean=1&sd=2&sigma=3&b_sigma=3&b_n=4&b_sample_mean=5&b_group_name=Control"
+        "&direction=below"
     )
 
 
@@ -74,8 +77,8 @@ def test_each_group_keeps_its_own_judgements_and_experts():
     page = Page("groups=2&view=elicit&group_name=Drug&b_group_name=Placebo&judged=0.25:0.4,0.5:0.5,0.75:0.6")
     page.do("use_fit", "view:elicit", "group:b")
     assert page.box("b_judged.1.1") == "" and "Beta(" not in page.text("sentence")
-    page.type(b_judged="0.25:0.2,0.5:0.3,0.75:0.4").do("second:add_expert", "second:use_pool:mixture")
-    assert [float(each.prior.quantile(0.5)) for each in page.scenario.both] == approx([0.5, 0.3], abs=0.01)
+    page.type(b_judged="0.25:0.2,0.5:0.3,0.75:0.4").do("add_expert", "use_pool:mixture")
+    assert [float(each.prior.quantile(0.5)) for each in page.scenario.groups] == approx([0.5, 0.3], abs=0.01)
     report = exports.export(page.scenario, "html").decode()
     assert "The judgements and their fit, for Drug" in report and "The experts and their pool, for Placebo" in report
     assert report.count("elicited by stating") == 2
@@ -83,7 +86,7 @@ def test_each_group_keeps_its_own_judgements_and_experts():
 
 def test_both_groups_judgements_follow_the_asked_scale():
     query = "app=exponential&groups=2&lowest=0.5&highest=4&b_lowest=0.1&b_highest=2&b_likely=1&b_truth=0.25"
-    page = Page(query).do("second:ask:lifetime")
+    page = Page(query).do("ask:lifetime")
     wanted = {"lowest": "0.25", "highest": "2", "b_lowest": "0.5", "b_highest": "10", "b_truth": "4"}
     assert wanted.items() <= page.given().items() and "b_likely" not in page.given()
     assert page.do("ask:natural").given() == link.pairs(query)
@@ -165,10 +168,12 @@ def test_one_groups_controls_never_touch_the_other(app, seed):
         after = page.send(edit, follow=False).given()
         assert "Something went wrong" not in page.text("alerts")
         changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)} - waiting
-        if text.startswith("second:") or name.startswith("b_"):
-            assert not changed & FIRSTS or text.startswith(("second:ask", *MOVES_SCALE))
-        elif not text.startswith(("accept", "ask", "exchange", "edit_", "save_", "cancel_")):
-            assert not any(key.startswith("b_") for key in changed)
+        if text.startswith(("accept", "exchange", *MOVES_SCALE)):
+            pass
+        elif name.startswith("b_") or (name == "do" and before.get("group") == "b"):
+            assert not changed & FIRSTS
+        else:  # The second group's prior may have been following the first's all along, and the link now says so.
+            assert not any(key.startswith("b_") for key in changed if after.get(key, before.get(key)) != "same")
         if name == "do" and changed & before.keys() & (PRIOR | DATA) and not text.startswith(("add_", "observe")):
             assert link.pairs(page.reply["replaced"][0]["link"]) == before
         if step % 10 == 9:
@@ -184,18 +189,25 @@ RULED = "groups=2&alpha=2&beta=3&b_alpha=4&b_beta=12&successes=18&trials=40&b_su
 
 @pytest.mark.parametrize(
     "rule",
-    ["threshold=0.05", "threshold=0", "direction=below", "contrast=ratio&threshold=3", "contrast=odds&threshold=1.25"],
+    [
+        "",
+        "threshold=0.05",
+        "threshold=0",
+        "direction=below",
+        "contrast=ratio&threshold=3",
+        "contrast=odds&threshold=1.25",
+    ],
 )
 def test_exchanging_the_groups_keeps_the_claim(rule):
     page = Page(f"{RULED}&{rule}")
     given, before = page.given(), explorer.results(page.link)["contrast"]["probability"]
     assert explorer.results(page.do("exchange_groups").link)["contrast"]["probability"] == approx(before, abs=1e-5)
-    assert page.do("exchange_groups").given() == {"direction": "above"} | given
+    assert page.do("exchange_groups").given() == given
 
 
 def test_what_was_set_aside_is_exchanged_too():
     page = Page("alpha=2&beta=8&threshold=0.3").do("add_group").type(threshold=0.05).do("contrast:ratio")
-    page.do("form:mode", "exchange_groups", "contrast:difference", "second:form:shapes")
+    page.do("form:mode", "exchange_groups", "contrast:difference", "group:b", "form:shapes")
     assert {"threshold": "-0.05", "direction": "below", "b_alpha": "2", "b_beta": "8"}.items() <= page.given().items()
     assert "threshold" not in page.do("remove_group").given()  # 0.3 was the other group's
     assert page.do("add_group", "exchange_groups", "remove_group").given()["threshold"] == "0.3"
@@ -229,4 +241,4 @@ def test_rounding_beside_one_is_not_shown():
 
 
 def test_a_default_sd_names_its_group():
-    assert Page("app=normal&groups=2&view=plan&b_sigma=15").text("sentence").endswith("known SD of 1 for A.")
+    assert Page("app=normal&groups=2&view=plan&future=9&b_sigma=15").text("sentence").endswith("known SD of 1 for A.")

@@ -16,8 +16,8 @@ JUDGED = "view=elicit&judged=0.5:0.3,0.9:0.5"
 def test_each_method_has_its_own_sureness():
     page = Page("view=elicit&method=mode&likely=0.2&bound=0.5&lower=0.1&upper=0.4").type(mode_sure=0.8)
     page.type(method="interval", interval_sure=0.95)
-    assert np.diff(page.do("use_fit").scenario.prior.cdf(np.array([0.1, 0.4]))) == approx([0.95])
-    assert page.type(method="mode").do("use_fit").scenario.prior.cdf(0.5) == approx(0.8)
+    assert np.diff(page.do("use_fit").scenario.group.prior.cdf(np.array([0.1, 0.4]))) == approx([0.95])
+    assert page.type(method="mode").do("use_fit").scenario.group.prior.cdf(0.5) == approx(0.8)
 
 
 def test_the_shared_rule_says_so():
@@ -40,19 +40,19 @@ def test_text_past_its_limit_waits_in_its_box_through_clicks_other_apps_and_a_re
 
 
 def test_correcting_the_known_mean_restates_the_data_and_keeps_undo():
-    page = Page("app=precision")
+    page = Page("app=precision").type(known_mean=0)
     for value in (102, 97, 104, 100, 1000):
         page.type(observation=value).do("observe")
-    assert page.type(known_mean=100).do("undo").scenario.data.result == approx(4 + 9 + 16)
-    assert page.do("undo", "undo").scenario.data.result == approx(4 + 9)
+    assert page.type(known_mean=100).do("undo").scenario.group.data.result == approx(4 + 9 + 16)
+    assert page.do("undo", "undo").scenario.group.data.result == approx(4 + 9)
 
 
 def test_a_typed_sum_of_squares_is_never_silently_mixed_with_another_known_mean():
     page = Page("app=precision").do("show:sequence").type(n=10, sum_squares=14, known_mean=5)
-    assert page.scenario.data.result == 14 and "stays as it is" in page.text("controls")
+    assert page.scenario.group.data.result == 14 and "stays as it is" in page.text("controls")
     page.type(observation=7).do("observe").type(known_mean=6)
-    assert "Undo the measurements" in page.text("alerts") and page.scenario.data.known == 5
-    assert (page.do("undo").scenario.data.known, page.text("alerts")) == (6, "")
+    assert "Undo the measurements" in page.text("alerts") and page.scenario.group.data.known_mean == 5
+    assert (page.do("undo").scenario.group.data.known_mean, page.text("alerts")) == (6, "")
 
 
 def test_what_does_not_convert_is_set_aside_until_its_scale_returns():
@@ -67,7 +67,7 @@ def test_a_range_keeps_its_probability_on_every_scale_and_comes_back_as_typed(lo
     page = Page(f"alpha=2&beta=0.5&range=1&from={low}&to={high}")
     for scale in ("logit", "odds", "logit", "natural"):
         scenario = page.do(f"scale:{scale}").scenario
-        held = np.diff(scenario.scale.view(scenario.prior).cdf(np.array(scenario.asked_range)))
+        held = np.diff(scenario.scale.view(scenario.group.prior).cdf(np.array(scenario.asked_range)))
         assert held == approx(np.diff(stats.beta.cdf([low, high], 2, 0.5)), rel=1e-4)
     assert page.type(range=0).type(range=1).scenario.asked_range == (low, high)
 
@@ -86,7 +86,7 @@ def test_a_step_that_would_make_the_link_too_long_is_refused():
     before = page.link
     assert "longer than its limit" in page.do("pin").text("alerts") and page.link == before
     assert "longer than its limit" in page.type(rationale="é" * 9000).text("alerts") and page.link == before
-    assert len(page.reconnect().send().scenario.experts) == 500
+    assert len(page.reconnect().send().scenario.group.panel.experts) == 500
 
 
 @pytest.mark.parametrize(
@@ -111,12 +111,12 @@ def test_an_action_waits_for_the_boxes_that_it_reads(query, box, text, action):
 
 def test_an_action_does_not_wait_for_other_boxes():
     page = Page(JUDGED).type(likely="x").do("use_fit")
-    assert page.scenario.prior.cdf(0.3) == approx(0.5) and "Most likely value" in page.text("alerts")
+    assert page.scenario.group.prior.cdf(0.3) == approx(0.5) and "Most likely value" in page.text("alerts")
 
 
 def test_an_empty_box_adds_nothing():
     page = Page("app=gamma").type(observation=4).do("observe").type(observation="").do("observe")
-    assert page.scenario.data.size == 1 and "Type the count" in page.text("alerts")
+    assert page.scenario.group.data.size == 1 and "Type the count" in page.text("alerts")
 
 
 @pytest.mark.parametrize("action", ["nonsense", "form:nonsense", "preset:nonsense", "view:nonsense"])
@@ -145,8 +145,8 @@ def test_back_returns_to_what_was_typed_just_before():
 
 def test_chips_stay_where_they_were_put_when_the_extremes_move():
     page = Page("view=elicit&method=roulette&lowest=0&highest=0.5&chips=0,2,5,2,0,0,0,0,0,0")
-    fitted = Page(page.link).do("use_fit").scenario.prior
-    assert Page(page.type(highest=1).link).do("use_fit").scenario.prior == fitted
+    fitted = Page(page.link).do("use_fit").scenario.group.prior
+    assert Page(page.type(highest=1).link).do("use_fit").scenario.group.prior == fitted
     assert "Chips from 0.9 to 1" in page.do("clear_chips").html("controls")
 
 

@@ -1,4 +1,4 @@
-"""Random edits and presses, in every app and view, against the three rules.
+"""Random edits and presses, in every app and view, against the rules in docs/architecture.md.
 
 What each button may change is stated here afresh, and not read from the page's own declarations.
 """
@@ -48,12 +48,13 @@ CHANGES = {
         "zoom": {"zoom"},
         "posterior": {"posterior"},
         "scale": words("scale from to null"),
-        "ask": ASKED | words("ask name direction bins"),
-        "accept": ASKED | words("future from to n sample_mean sample_sd suppose_sd sd_low sd_high"),
+        "ask": ASKED | words("ask name_of direction bins"),
+        "accept": ASKED | PRIOR | words("sigma future from to n sample_mean sample_sd suppose_sd sd_low sd_high"),
         "form carry preset reduce shape grid add_point drop_row add_component": PRIOR,
         "forget": words("null null_weight quantile"),
         "question": {"question"},
-        "use_fit use_pool use_chips use_consensus": PRIOR | words("view scale from to null"),
+        "confirm": words("mass certainty null_weight assurance power"),
+        "adopt use_fit use_pool use_chips use_consensus": PRIOR | words("view scale from to null"),
         "posterior_as_prior": PRIOR | DATA | {"skip"},
         "pin unpin": {"pins", "pin_names"},
         "observe simulate undo clear_data": DATA | {"posterior"},
@@ -62,7 +63,7 @@ CHANGES = {
         "clear_chips": {"chips", "bins"},
         "drop_expert raise_expert": EXPERTS,
         "add_expert add_consensus": EXPERTS | BOXES | {"consensus"},
-        "edit_expert save_expert cancel_edit": EXPERTS | BOXES | ASKED | words("consensus draft name direction"),
+        "edit_expert save_expert cancel_edit": EXPERTS | BOXES | ASKED | words("consensus draft name_of direction"),
         "drop_consensus": {"consensus"},
         "agree disagree": {"agreed"},
         "design_from_prior": {"design"},
@@ -76,7 +77,9 @@ METHODS = {
     "moments": "judged_mean judged_sd",
     "roulette": "chips",
 }
-ADDS_ONLY = words("accept pin observe simulate draw add_quantile agree view zoom scale posterior")
+UNITS = {"normal": ["sample_mean", "sigma"], "normal-gamma": ["sample_mean"], "precision": ["sum_squares"]}
+MAY_RESTATE = words("agree disagree submit preset form carry reduce posterior_as_prior shape grid")
+ADDS_ONLY = words("accept confirm pin observe simulate draw add_quantile agree view zoom scale posterior")
 ADDS_ONLY |= words("add_point add_component question")  # or has its own way back
 
 
@@ -87,6 +90,7 @@ def reads(action, given):
         "add_expert": judged | EXPERTS,
         "submit": judged if given.get("view") == "elicit" else PRIOR,
         "use_pool": EXPERTS,
+        "adopt": judged | EXPERTS,
         "pin": PRIOR,
         "add_point": PRIOR,
         "drop_row": PRIOR,
@@ -145,8 +149,8 @@ def check_exports(page):
         for format in ("html", "json", "csv", "scipy"):
             with suppress(InputError):
                 made[format] = exports.export(page.scenario, format).decode()
-    if page.scenario.lacking_data:
-        assert not made
+    if page.scenario.group.lacking_data:
+        assert made.keys() <= {"csv"}  # of a view that does not use the data
         return
     for phrase, needs in {
         "We will conclude": "threshold future",
@@ -156,21 +160,55 @@ def check_exports(page):
         "If your data put": "suppose threshold",
     }.items():
         assert phrase not in made["html"] or words(needs) <= given.keys(), phrase
+    for phrase, key in {"ssurance of": "assurance", "A power of": "power", "We will conclude": "certainty"}.items():
+        assert phrase not in made["html"] or key in given or re.search(f"convention.*{key} of", made["html"]), phrase
+    assert "We used" not in made["html"] or given.keys() & PRIOR
+    assert "elicited by stating" not in made["html"] or "origin" in given
+
+
+def check_no_default_has_a_unit(page):
+    """Data with units are asked for, a prior with units is given whole, and an opening prior is an example."""
+    given, app = page.given(), page.given()["app"]
+    uses_data = "n" in given and given["n"] != "0" and given.get("view") not in ("elicit", "class")
+    for key in UNITS.get(app, ()):
+        if uses_data and key not in given:
+            assert link.pairs(page.link).get(key) == "" and not page.scenario.group.observed
+            assert "Now give" in page.text("alerts") or "Example" in page.text("examples")
+    is_outside_explore = given.get("view") in ("whatif", "plan", "derivation")
+    if is_outside_explore and not given.keys() & PRIOR:
+        assert "Prior" in page.text("examples") and "your prior" not in page.text("sentence")
+    if app != "beta" and not page.scenario.group.has_opening_prior and given.keys() & PRIOR - {"robust", "truncate"}:
+        assert all(key.name in given for key in page.scenario.group.form.keys)
+
+
+def check_the_origin(page, before, action):
+    """Only making a prior in Elicit attaches a record, which then changes only with the prior or its acceptance."""
+    was, now = link.parse(before).group, page.scenario.group
+    if action in ("adopt", "use_fit", "use_pool", "use_chips", "use_consensus") and not page.text("alerts"):
+        assert now.origin and "Not in use" not in page.text("examples")
+    elif str(was.stated_prior) == str(now.stated_prior) and action not in MAY_RESTATE:
+        assert now.origin == was.origin
+    assert not now.origin or now.origin.gives(now.stated_prior)
 
 
 def check_step(page, edit, room):
     name, text = edit
     before, refused, stored = page.given(), dict(page.memory.get("refused", {})), room()
-    examples_shown = page.text("examples")
+    earlier_link, examples_shown = page.link, page.text("examples")
     class_data = page.data_boxes() if text.startswith("publish") else {}
     after = page.send(edit).given()
     assert "Something went wrong" not in page.text("alerts")
     changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
+    changed = {key for key in changed if key != "worked_on" and not key.startswith("origin")}  # They have own checks.
     waiting = {box.partition(".")[0] for box in refused}
     action = text.partition(":")[0] if name == "do" else ""
+    check_no_default_has_a_unit(page)
+    check_the_origin(page, earlier_link, action)
     if not action:
         typed = waiting | {name.partition(".")[0]}
-        follow = {"history"} if typed & TOTALS else {"history", "sum_squares"} if "known_mean" in typed else set()
+        follow = DATA - TOTALS if typed & TOTALS else {"history", "sum_squares"} if "known_mean" in typed else set()
+        if typed & PRIOR:  # The prior's other values are written out with it, as they stood.
+            follow |= PRIOR - before.keys()
         assert changed <= typed | follow | (
             {"bins"} if typed & words("lowest highest chips") or "bins" in before else set()
         )
@@ -189,7 +227,7 @@ def check_step(page, edit, room):
         if (changed - waiting) & before.keys() and action not in ADDS_ONLY:
             assert link.pairs(page.reply["replaced"][0]["link"]) == before
     if action == "publish" and room().revision != stored.revision:
-        published = room().scenario.family.data.values(room().scenario.data)
+        published = room().scenario.family.data.values(room().scenario.group.data)
         assert all(float(text) == published[key] for key, text in class_data.items() if text)
     elif action not in ("submit", "stage") or waiting & reads(action, before):
         assert (room().link, room().entries) == (stored.link, stored.entries)
@@ -199,7 +237,7 @@ def check_step(page, edit, room):
 @pytest.mark.parametrize("seed", range(ROUNDS // 4))
 @pytest.mark.parametrize("who", ["alone", "lecturer", "student"])
 @pytest.mark.parametrize("app", FAMILIES)
-def test_the_three_rules_hold_through_any_sequence(app, who, seed):
+def test_the_rules_hold_through_any_sequence(app, who, seed):
     rng = random.Random(f"{app} {who} {seed}")
     host = Page(f"app={app}&view=class", secret=HOST).type(my_question="Q?").do("open_room")
     code, store = host.given()["room"], own_store()

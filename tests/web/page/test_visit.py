@@ -13,27 +13,27 @@ STRONG = "alpha=15&beta=45"
 
 def test_each_form_keeps_its_values_and_one_action_carries_the_prior():
     page = Page().type(mode=0.5).do("form:shapes")
-    assert page.scenario.prior == Beta(0.8, 0.8)
-    assert page.do("carry").scenario.prior == Beta(2.5, 2.5)
+    assert page.scenario.group.prior == Beta(0.8, 0.8)
+    assert page.do("carry").scenario.group.prior == Beta(2.5, 2.5)
     assert "mode=0.5" in page.type(alpha=0.3).do("form:mode").link
     assert "Beta(0.3, 2.5) cannot be stated as Mode + concentration" in page.text("controls")
 
 
 def test_the_uniform_prior_survives_mean_and_sd():
-    assert Page("alpha=1&beta=1").do("form:moments", "carry").scenario.prior == Beta(1, 1)
+    assert Page("alpha=1&beta=1").do("form:moments", "carry").scenario.group.prior == Beta(1, 1)
 
 
 def test_each_app_keeps_its_scenario():
     page = Page(STRONG).do("app:gamma").type(rate=3).do("app:beta")
-    assert page.scenario.prior == Beta(15, 45)
+    assert page.scenario.group.prior == Beta(15, 45)
     assert "rate=3" in page.do("app:gamma").link
 
 
 def test_a_refused_value_waits_in_its_box_until_it_fits():
     page = Page("trials=5").type(successes=30)
     assert "more successes (30)" in page.text("alerts") and 'data-text="30"' in page.html("controls")
-    assert page.type(trials=8).scenario.data.size == 8
-    assert (page.type(trials=50).scenario.data.result, page.text("alerts")) == (30, "")
+    assert page.type(trials=8).scenario.group.data.size == 8
+    assert (page.type(trials=50).scenario.group.data.result, page.text("alerts")) == (30, "")
 
 
 def test_a_links_problem_outlives_a_redraw():
@@ -76,9 +76,9 @@ def test_what_the_page_says(query, words):
 
 def test_posterior_as_prior_does_not_count_the_data_twice():
     scenario = Page(f"{STRONG}&successes=3&trials=5").do("posterior_as_prior").scenario
-    assert (scenario.prior, scenario.observed) == (Beta(18, 47), False)
+    assert (scenario.group.prior, scenario.group.observed) == (Beta(18, 47), False)
     robust = Page(f"{STRONG}&successes=18&trials=30&robust=0.2").do("posterior_as_prior").scenario
-    assert robust.prior.weights == approx([0.067807, 0.932193], abs=1e-6)
+    assert robust.group.prior.weights == approx([0.067807, 0.932193], abs=1e-6)
 
 
 def test_five_pins_and_no_more():
@@ -86,21 +86,22 @@ def test_five_pins_and_no_more():
     for alpha in range(1, 6):
         page.type(alpha=alpha).do("pin")
     assert "Up to 5" in page.text("alerts") and "Beta(3.5, 2.5)" in page.text("blocks")
-    assert page.do("unpin:0").scenario.pins == [Beta(alpha, 45) for alpha in range(1, 5)]
+    assert page.do("unpin:0").scenario.group.pins == [Beta(alpha, 45) for alpha in range(1, 5)]
 
 
 @pytest.mark.parametrize("app", ["beta", "gamma", "normal", "precision", "exponential"])
 def test_simulated_observations_repeat_and_undo(app):
-    page = Page(f"app={app}&truth=0.4").do(*["simulate"] * 3)
+    query = f"app={app}&truth=0.4" + {"normal": "&sigma=1", "precision": "&known_mean=0"}.get(app, "")
+    page = Page(query).do(*["simulate"] * 3)
     after_three = page.link
-    assert page.do("simulate").scenario.data.size == 4
+    assert page.do("simulate").scenario.group.data.size == 4
     assert page.html("chart").count("opacity=") == 3
-    assert page.do("undo").link == after_three == Page(f"app={app}&truth=0.4").do(*["simulate"] * 3).link
+    assert page.do("undo").link == after_three == Page(query).do(*["simulate"] * 3).link
 
 
 def test_play_stops_at_pause_even_if_a_tick_is_on_its_way():
     page = Page("truth=0.4").do("play:simulate", "again:simulate", "play", "again:simulate")
-    assert page.scenario.data.size == 1
+    assert page.scenario.group.data.size == 1
 
 
 def test_an_impossible_observation_is_refused():
@@ -120,12 +121,12 @@ def test_eliciting_pooling_and_using():
     page.send(("judged.0.1", "0.6"), ("judged.1.1", "0.7")).do("add_expert").send(
         ("experts.1.0", "3"), ("expert_names.0", "A;n")
     )
-    assert [(name, weight) for name, weight, _ in page.scenario.experts] == [("A,n", 1), ("Expert 2", 3)]
-    mixture = Page(page.link).do("use_pool:mixture").scenario.prior
+    assert [(name, weight) for name, weight, _, _ in page.scenario.group.panel.experts] == [("A,n", 1), ("Expert 2", 3)]
+    mixture = Page(page.link).do("use_pool:mixture").scenario.group.prior
     assert mixture.weights == approx([0.25, 0.75]) and mixture.components[0][1].alpha == approx(3.26374468)
-    single = Page(page.link).do("use_pool:single").scenario.prior
+    single = Page(page.link).do("use_pool:single").scenario.group.prior
     assert (single.mean, single.sd) == approx((mixture.mean, mixture.sd))
-    assert page.do("edit_expert:2", "use_fit").scenario.prior.cdf(0.7) == approx(0.9)
+    assert page.do("edit_expert:2", "use_fit").scenario.group.prior.cdf(0.7) == approx(0.9)
 
 
 def test_a_drag_resends_only_what_changed():

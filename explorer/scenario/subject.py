@@ -1,0 +1,66 @@
+"""What a scenario is about: its model, the scale that the user thinks in, and what she calls things."""
+
+from dataclasses import dataclass
+
+from explorer.base.formatting import number
+from explorer.base.nouns import plural
+from explorer.families.family import Family
+from explorer.scenario import link_keys as k
+from explorer.scenario.given import Given, Values, merged
+from explorer.stats.model import Data
+from explorer.stats.scales import Scale
+
+
+@dataclass(frozen=True)
+class Subject(Given):
+    family: Family
+    values: Values
+
+    def with_values(self, changes: Values) -> "Subject":
+        """A name stays with the scale that it was given for, when the user turns to another."""
+        turned = Subject(self.family, merged(self.values, changes))
+        if k.NAME in self:
+            named = turned.get(k.NAME_OF) or self.named_scale.name
+            is_apart = k.NAME in turned and named != turned[k.ASK]
+            return Subject(self.family, merged(turned.values, {k.NAME_OF.name: named if is_apart else None}))
+        return turned
+
+    @property
+    def scale(self) -> Scale:
+        """The scale of the judgements, the threshold and the true value."""
+        return self.family.scale_named(self[k.ASK])
+
+    @property
+    def named_scale(self) -> Scale:
+        """The scale that the user's own name is for."""
+        return self.family.scale_named(self.get(k.NAME_OF) or self[k.ASK])
+
+    def name_on(self, scale: Scale) -> str:
+        if k.NAME in self and scale is self.named_scale:
+            return self[k.NAME].removeprefix("the ").removeprefix("The ")  # Sentences bring their own article.
+        if scale.is_natural:
+            return self.family.words.parameter
+        return scale.label if scale.label.isupper() else scale.label.lower()
+
+    @property
+    def parameter(self) -> str:
+        """The name of the family's own parameter."""
+        return self.name_on(self.family.natural_scale)
+
+    @property
+    def quantity(self) -> str:
+        """The name of what the user is asked about, which may be an SD or a lifetime."""
+        return self.name_on(self.scale)
+
+    @property
+    def results(self) -> str:
+        return self.family.words.results_name(self[k.RESULTS])
+
+    @property
+    def sizes(self) -> str:
+        return plural(self[k.SIZES] or self.family.words.sizes)
+
+    def describe(self, data: Data) -> str:
+        has_sd = self.family.data.sample_sd and data.size > 1
+        spread = f" and SD of {number(data.sample_sd, 6)}" if has_sd else ""
+        return self.family.words.data(data, self[k.RESULTS], self.sizes, spread)
