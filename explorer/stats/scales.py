@@ -1,10 +1,8 @@
 """Other scales on which to see a parameter."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from propcache.api import cached_property
 from scipy import special
 
 from explorer.stats.distributions.beta import Beta, BetaPrime, LogBeta, LogitBeta
@@ -16,22 +14,20 @@ from explorer.stats.distributions.lognormal import LogNormal
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.parametric import Elicitable, Parametric
 from explorer.stats.distributions.stack import Looped
-from explorer.stats.distributions.transformed import Transformed
-from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.distributions.transformed import ChangeOfVariable, Transformed
 
 
 @dataclass(frozen=True, eq=False)
-class Scale:
-    """`flat` is the conjugate prior that is flat on this scale, and `kind` what its kind becomes here."""
+class Scale(ChangeOfVariable):
+    """A change of variable that the user can choose, which knows the distributions that have a formula under it.
+
+    `flat` is the conjugate prior that is flat on this scale, and `kind` is what its kind becomes here.
+    """
 
     name: str
-    label: str
     formula: str  # {0} is the parameter
     kind: type[Parametric]
     flat: Parametric
-    transform: Callable[[Array], Array]
-    inverse: Callable[[Array], Array]
-    log_slope: Callable[[Array], Array]  # of the inverse: the Jacobian
     formula_is_title: bool = False
 
     @property
@@ -42,10 +38,6 @@ class Scale:
     def can_be_judged(self) -> bool:
         """People think in an SD or a variance, but not in a logit."""
         return self.is_natural or issubclass(self.kind, Elicitable)
-
-    @cached_property
-    def falling(self) -> bool:
-        return self.point(0.5) < self.point(0.25)
 
     def view(self, distribution: Distribution) -> Distribution:
         if self.is_natural:
@@ -67,66 +59,71 @@ class Scale:
             return Looped([self.view(member) for member in distribution.members])
         return Transformed(distribution, self)
 
-    def point(self, value: float) -> float:
-        with np.errstate(divide="ignore"):
-            return float(self.transform(np.asarray(value, float)))
-
-    def points(self, values: Floats) -> Array:
-        with np.errstate(divide="ignore", over="ignore"):
-            return np.minimum(self.transform(np.asarray(values)), 1e150)
-
-    def natural_point(self, value: float) -> float:
-        with np.errstate(all="ignore"):
-            return float(self.inverse(np.asarray(value, float)))
-
 
 def natural(label: str, flat: Parametric) -> Scale:
-    return Scale("natural", label, "{0}", type(flat), flat, np.asarray, np.asarray, np.zeros_like)
+    return Scale(
+        name="natural",
+        label=label,
+        formula="{0}",
+        kind=type(flat),
+        flat=flat,
+        transform=np.asarray,
+        inverse=np.asarray,
+        log_slope=np.zeros_like,
+    )
 
 
 LOGIT = Scale(
-    "logit",
-    "Logit",
-    "logit({0})",
-    LogitBeta,
-    Beta(alpha=0, beta=0),
-    special.logit,
-    special.expit,
-    lambda y: special.log_expit(y) + special.log_expit(-y),
+    name="logit",
+    label="Logit",
+    formula="logit({0})",
+    kind=LogitBeta,
+    flat=Beta(alpha=0, beta=0),
+    transform=special.logit,
+    inverse=special.expit,
+    log_slope=lambda y: special.log_expit(y) + special.log_expit(-y),
     formula_is_title=True,
 )
 ODDS = Scale(
-    "odds",
-    "Odds",
-    "{0}/(1 − {0})",
-    BetaPrime,
-    Beta(alpha=1, beta=-1),
-    lambda x: x / (1 - x),
-    lambda y: y / (1 + y),
-    lambda y: -2 * np.log1p(y),
+    name="odds",
+    label="Odds",
+    formula="{0}/(1 − {0})",
+    kind=BetaPrime,
+    flat=Beta(alpha=1, beta=-1),
+    transform=lambda x: x / (1 - x),
+    inverse=lambda y: y / (1 + y),
+    log_slope=lambda y: -2 * np.log1p(y),
 )
 LOG = Scale(
-    "log", "Log", "log({0})", LogGamma, Gamma(shape=0, rate=0), np.log, np.exp, np.asarray, formula_is_title=True
+    name="log",
+    label="Log",
+    formula="log({0})",
+    kind=LogGamma,
+    flat=Gamma(shape=0, rate=0),
+    transform=np.log,
+    inverse=np.exp,
+    log_slope=np.asarray,
+    formula_is_title=True,
 )
 LOG_PROBABILITY = replace(LOG, kind=LogBeta, flat=Beta(alpha=0, beta=1))
 VARIANCE = Scale(
-    "variance",
-    "Variance",
-    "1/{0}",
-    InverseGamma,
-    Gamma(shape=-1, rate=0),
-    np.reciprocal,
-    np.reciprocal,
-    lambda y: -2 * np.log(y),
+    name="variance",
+    label="Variance",
+    formula="1/{0}",
+    kind=InverseGamma,
+    flat=Gamma(shape=-1, rate=0),
+    transform=np.reciprocal,
+    inverse=np.reciprocal,
+    log_slope=lambda y: -2 * np.log(y),
 )
 LIFETIME = replace(VARIANCE, name="lifetime", label="Mean lifetime")
 SD = Scale(
-    "sd",
-    "SD",
-    "1/√{0}",
-    RootInverseGamma,
-    Gamma(shape=-0.5, rate=0),
-    lambda x: x**-0.5,
-    lambda y: y**-2,
-    lambda y: np.log(2) - 3 * np.log(y),
+    name="sd",
+    label="SD",
+    formula="1/√{0}",
+    kind=RootInverseGamma,
+    flat=Gamma(shape=-0.5, rate=0),
+    transform=lambda x: x**-0.5,
+    inverse=lambda y: y**-2,
+    log_slope=lambda y: np.log(2) - 3 * np.log(y),
 )

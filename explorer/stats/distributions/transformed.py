@@ -1,9 +1,8 @@
 """Any distribution after a monotone change of variable."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from propcache.api import cached_property
@@ -11,14 +10,37 @@ from propcache.api import cached_property
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Array, Floats
 
-if TYPE_CHECKING:
-    from explorer.stats.scales import Scale
+
+@dataclass(frozen=True, eq=False)
+class ChangeOfVariable:
+    """A monotone function of a parameter, with its inverse."""
+
+    label: str
+    transform: Callable[[Array], Array]
+    inverse: Callable[[Array], Array]
+    log_slope: Callable[[Array], Array]  # of the inverse: the Jacobian
+
+    @cached_property
+    def falling(self) -> bool:
+        return self.point(0.5) < self.point(0.25)
+
+    def point(self, value: float) -> float:
+        with np.errstate(divide="ignore"):
+            return float(self.transform(np.asarray(value, float)))
+
+    def points(self, values: Floats) -> Array:
+        with np.errstate(divide="ignore", over="ignore"):
+            return np.minimum(self.transform(np.asarray(values)), 1e150)
+
+    def natural_point(self, value: float) -> float:
+        with np.errstate(all="ignore"):
+            return float(self.inverse(np.asarray(value, float)))
 
 
 @dataclass(frozen=True, eq=False)
 class Transformed(Distribution):
     source: Distribution
-    scale: "Scale"
+    scale: ChangeOfVariable
 
     def __str__(self) -> str:
         return f"{self.source} on the {self.scale.label} scale"
