@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 _IRREGULAR = dict(
     re.findall(
@@ -45,6 +46,7 @@ def plural(name: str) -> str:
     return name if _inflected(name, _one) else _inflected(name, _MANY.get, last=True) or name
 
 
+@lru_cache(maxsize=256)  # Every frame of a drag names the same things several times.
 def _inflected(name: str, change: Callable[[str], str | None], *, last: bool = False) -> str | None:
     """With the last word that can be changed, ahead of any qualifier, changed."""
     words = list(re.finditer(r"\w+", _QUALIFIER.split(name)[0]))
