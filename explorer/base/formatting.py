@@ -33,9 +33,9 @@ def number(value: float, digits: int = 4, *, spread: float | None = None) -> str
         whole_digits = math.floor(math.log10(size)) + 1
         if digits <= whole_digits:
             return number(round(value))
-    text = f"{size:.{digits}g}"
-    if abs(float(text) - size) > 1e-13 * size:  # trailing zeros show the precision of a rounded number
-        text = f"{size:#.{digits}g}"
+    text = f"{size:#.{digits}g}"
+    if abs(float(text) - size) <= 1e-13 * size:  # Only a number that was rounded keeps its trailing zeros.
+        text = f"{size:.{digits}g}"
     mantissa, _, exponent = text.partition("e")
     sign, mantissa = "−" if value < 0 else "", mantissa.removesuffix(".")
     return f"{sign}{mantissa}e{int(exponent)}" if exponent else sign + mantissa

@@ -33,11 +33,14 @@ class PlotArea:
 
 def draw(chart: Chart, width: int, height: int) -> str:
     frame = _frame(chart.x, chart.y, width, height)
-    dots = [mark for mark in chart.marks if isinstance(mark, Dot | Cell)]
-    paths = "".join(_path(mark, chart, frame) for mark in chart.marks if not isinstance(mark, Dot | Cell))
-    stems = "".join(
-        _stems(mark, mark.stems, chart, frame) for mark in chart.marks if isinstance(mark, Line) and mark.stems
-    )
+    paths, stems, spots = "", "", ""
+    for mark in chart.marks:
+        if isinstance(mark, Dot | Cell):
+            spots += _spot(mark, chart, frame)
+        else:
+            paths += _path(mark, chart, frame)
+        if isinstance(mark, Line) and mark.stems:
+            stems += _stems(mark, mark.stems, chart, frame)
     labels = "".join(
         f'<text class="name {label.colour}{" minor" * label.is_minor}" '
         f'x="{label.x:.0f}" y="{label.y + 5:.0f}">{escape(label.text)}</text>'
@@ -46,7 +49,7 @@ def draw(chart: Chart, width: int, height: int) -> str:
     area = f"{frame.left} {_TOP} {frame.width} {frame.height}"
     pad = f' data-area="{area}"' + (f' data-pad="{escape(chart.pad)}"' if chart.pad else "")
     handles = "".join(_handle(handle, chart, frame) for handle in chart.handles)
-    inside = _inside(frame, paths, stems + "".join(_spot(mark, chart, frame) for mark in dots), labels + handles)
+    inside = _inside(frame, paths, stems + spots, labels + handles)
     return (
         f'<svg class="chart" role="img" aria-label="{escape(chart.description)}" viewBox="0 0 {width} {height}"{pad}>'
         f"{inside}</svg>"
@@ -169,8 +172,9 @@ def _pixels(x: Array, y: Array, chart: Chart, frame: PlotArea) -> Integers:
 def _coordinates(x: Array, y: Array, chart: Chart, frame: PlotArea) -> str:
     points = _pixels(x, y, chart, frame)
     if len(x) > 20:  # a level run needs only its ends
-        moves = points[1:, 1] != points[:-1, 1]
-        points = points[np.concatenate(([True], moves[1:] | moves[:-1], [True]))]
+        moves = np.ones(len(x) + 1, bool)
+        moves[1:-1] = points[1:, 1] != points[:-1, 1]
+        points = points.compress(moves[1:] | moves[:-1], axis=0)
     return _listed(points.ravel())
 
 
