@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from propcache.api import cached_property
 from scipy import special
 
 from explorer.base.errors import InputError
@@ -21,11 +22,11 @@ class TwoShapes(Parametric):
 
     parameter_names = ("alpha", "beta")
 
-    @property
+    @cached_property
     def proper(self) -> bool:
         return not (exceeds(-self.alpha, -1e-300) or exceeds(-self.beta, -1e-300))
 
-    @property
+    @cached_property
     def log_constant(self) -> Floats:
         return -special.betaln(self.alpha, self.beta) if self.proper else 0.0
 
@@ -34,7 +35,7 @@ class TwoShapes(Parametric):
         total = self.alpha + self.beta
         return log_gamma_term(self.alpha, total * x) + log_gamma_term(self.beta, total * rest) - log_gamma_peak(total)
 
-    @property
+    @cached_property
     def large(self) -> bool:
         return exceeds(self.alpha + self.beta, LARGE_SHAPE) and self.proper
 
@@ -101,10 +102,10 @@ class Beta(TwoShapes, Elicitable):
         return float(-self.logpdf(x) - (a - 1) * mean_logs[0] - (b - 1) * mean_logs[1])
 
     def logpdf(self, x: Floats) -> Array:
+        plain = special.xlogy(self.alpha - 1, x) + special.xlog1py(self.beta - 1, -x) + self.log_constant
+        if not self.large:
+            return plain
         with np.errstate(invalid="ignore", divide="ignore"):
-            plain = special.xlogy(self.alpha - 1, x) + special.xlog1py(self.beta - 1, -x) + self.log_constant
-            if not self.large:
-                return plain
             return np.where((x > 0) & (x < 1), self.log_term(x, 1 - x) - np.log(x) - np.log1p(-x), plain)
 
     def log_kernel(self, x: Array) -> Array:

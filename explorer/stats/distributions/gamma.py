@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
+from propcache.api import cached_property
 from scipy import special
 
 from explorer.base.errors import InputError
@@ -22,15 +23,15 @@ class ShapeAndRate(Parametric):
 
     parameter_names = ("shape", "rate")
 
-    @property
+    @cached_property
     def proper(self) -> bool:
         return not (exceeds(-self.shape, -1e-300) or exceeds(-self.rate, -1e-300))
 
-    @property
+    @cached_property
     def log_constant(self) -> Floats:
         return self.shape * np.log(self.rate) - special.gammaln(self.shape) if self.proper else 0.0
 
-    @property
+    @cached_property
     def large(self) -> bool:
         return exceeds(self.shape, LARGE_SHAPE) and self.proper
 

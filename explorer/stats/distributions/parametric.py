@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import ClassVar, Self
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
@@ -44,7 +45,7 @@ class Parametric(Distribution):
     def of(cls, *parameters: Floats) -> Self:
         return cls(*parameters)
 
-    @property
+    @cached_property
     def parameters(self) -> dict[str, Floats]:
         return {name: getattr(self, own) for name, own in zip(self.parameter_names, self._fields, strict=True)}
 
@@ -69,9 +70,11 @@ class Parametric(Distribution):
         low, high = self.support
         with np.errstate(all="ignore"):
             x = self.rough_quantile(p, upper)
-            margin = 1e-10 * abs(x)
-            right = (sign * (tail(x - margin) - p) <= 0) & (sign * (tail(x + margin) - p) >= 0)
-            right &= (abs(x) > 1e-300) & (abs(x) < math.inf) | (x == 0) & (low < 0)
+            size = abs(x)
+            margin = sign * 1e-10 * size
+            less, more = tail(np.array([x - margin, x + margin]))
+            right = (less <= p) & (p <= more)
+            right &= (size > 1e-300) & (size < math.inf) | (x == 0) & (low < 0)
         if right.all():
             return x
         if np.any(abs(np.asarray(p) - 0.5) > 0.5):
@@ -93,7 +96,7 @@ class Elicitable(Parametric):
 
     strengths: ClassVar[tuple[float, float]] = (1e-3, 1e9)
 
-    @property
+    @cached_property
     def peak_and_width(self) -> tuple[float, float] | None:
         """The width is the SD. A flat density has its peak in the middle, and an endless one has none."""
         if not self.proper or len(modes := self.modes or (float(self.mean),)) > 1:
