@@ -2,7 +2,6 @@
 
 import mimetypes
 import sys
-from importlib.util import find_spec
 
 from explorer.web.hosting import open_files, quiet_flush
 
@@ -13,8 +12,5 @@ def tune_process() -> None:
     quiet_flush.install()
     open_files.allow_many()
     sys.setswitchinterval(0.0005)  # how long a working thread can keep the loop waiting, each time
-    if not find_spec("opentelemetry.sdk"):
-        # Shiny tries this import for every message and calc; None makes it fail without searching the disk.
-        sys.modules["opentelemetry.sdk.trace"] = None  # type: ignore[assignment]
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)  # the Windows registry may say otherwise

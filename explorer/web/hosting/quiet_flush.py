@@ -1,18 +1,23 @@
 """The one place that touches Shiny's internals.
 
 After any page's message, Shiny 1.8 sends every connected page its queued outputs, even when there
-are none, so the cost of a class grows with its size squared. There is no public way to opt out.
+are none, so the cost of a class grows with its size squared. It also reports its progress to the page,
+which shows its own, and prepares a span of telemetry for every calc even when nothing can record one.
+There is no public way to opt out of any of these.
 pyproject.toml bounds the version, and tests/web/hosting/test_quiet_flush.py fails when the code changes.
 """
 
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache
+from importlib.util import find_spec
 from types import MethodType
 from typing import Any
 
 from shiny import reactive
+from shiny.reactive import _core, _reactives
 from shiny.session import _session, get_current_session
 
 _SWEEP_SECONDS = 0.05
@@ -23,9 +28,21 @@ _next_sweep: asyncio.Task[None] | None = None
 
 @cache
 def install() -> None:
-    """Sessions register with this module, which flushes only the acting one and those with something to do."""
-    _session.reactive_on_flushed = _register  # type: ignore[attr-defined,assignment]
+    """Have sessions register with this module, which flushes only the acting one and those with something to do."""
+    _replace(_session, "reactive_on_flushed", _register)
     reactive.on_flushed(_flush)
+    for report in ("_increment_busy_count", "_decrement_busy_count", "_send_progress"):
+        _replace(_session.AppSession, report, lambda *_: None)
+    if not find_spec("opentelemetry.sdk"):
+        # Shiny would try to import the SDK afresh for each span and each value that is set.
+        _replace(_reactives, "is_otel_tracing_enabled", lambda: False)
+        for module in (_core, _reactives, _session):
+            _replace(module, "shiny_otel_span", lambda *_, **__: nullcontext())
+
+
+def _replace(owner: object, name: str, replacement: object) -> None:
+    assert hasattr(owner, name), f"Shiny no longer has {name}."
+    setattr(owner, name, replacement)
 
 
 def _register(flush: MethodType) -> Callable[[], None]:

@@ -16,9 +16,9 @@ _BURST = 100
 _MOST_UNREAD = 8
 _SECONDS_AT_THE_DOOR = 0.01
 _POLICY, _TOO_BIG = 1008, 1009
-# The page shows its own progress. Shiny's reports of it are three more messages for each picture, which cost a
-# quarter of the time from slider to chart. www/app.js copes without them.
-_UNNEEDED = ('{"busy"', '{"progress"', '{"recalculating"', '{"values": {}, "inputMessages": [], "errors": {}}')
+# The page shows its own progress, and each of Shiny's reports of it is one more message before the picture.
+# These are the ones that quiet_flush.py cannot stop at their source. www/app.js copes without them.
+_UNNEEDED = ('{"recalculating"', '{"values": {}, "inputMessages": [], "errors": {}}')
 _GONE: Message = {"type": "websocket.disconnect", "code": _POLICY}
 _PING = '{"method":"ping"}'  # from www/lifeline.js
 _PONG: Message = {"type": "websocket.send", "text": '{"pong":true}'}
