@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.charts.axis import text_width
 from explorer.charts.chart import Bars, Chart, Dot, Line, Rule
+from explorer.stats.numerics.arrays import clipped
 
 _HALF_HEIGHT = 9.0
 _GAP = 8.0
@@ -100,7 +101,7 @@ def _trace(mark: Nameable, chart: Chart, width: float, height: float) -> Trace:
         x, y = np.array([mark.at] * 2), np.array([chart.y.low, chart.y.high if mark.reach is None else mark.reach])
     else:
         x, y = np.array([mark.x]), np.array([mark.y])
-    inside = np.minimum(np.maximum(y, chart.y.low), chart.y.high)
+    inside = clipped(y, chart.y.low, chart.y.high)
     return (chart.x.share(x) * width).tolist(), ((1 - chart.y.share(inside)) * height).tolist()
 
 

@@ -15,7 +15,7 @@ from explorer.base.formatting import chance, number, rounded
 from explorer.charts.axis import CHARACTER, Axis, text_width, ticks
 from explorer.charts.chart import Band, Bars, Bundle, Cell, Chart, Dot, Handle, Line, Mark, Rule, Stems
 from explorer.charts.labels import place
-from explorer.stats.numerics.arrays import Array, Integers
+from explorer.stats.numerics.arrays import Array, Integers, clipped
 
 _FINE = 10  # paths are in tenths of a pixel, as whole numbers
 _TOP, _RIGHT, _BOTTOM = 14, 18, 44
@@ -162,7 +162,7 @@ def _frame(x: Axis, y: Axis, outer_width: int, outer_height: int) -> PlotArea:
 
 def _pixels(x: Array, y: Array, chart: Chart, frame: PlotArea) -> Integers:
     reach = chart.y.high - chart.y.low
-    y = np.minimum(np.maximum(y, chart.y.low - 2 * reach), chart.y.high + 2 * reach)
+    y = clipped(y, chart.y.low - 2 * reach, chart.y.high + 2 * reach)
     points = np.empty((*x.shape, 2), np.int64)
     points[..., 0] = chart.x.share(x).clip(-1e4, 1e4) * (frame.width * _FINE) + 0.5
     points[..., 1] = (frame.height * _FINE + 0.5) - chart.y.share(y) * (frame.height * _FINE)

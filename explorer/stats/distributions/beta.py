@@ -11,7 +11,7 @@ from scipy import special
 from explorer.base.errors import InputError
 from explorer.base.formatting import number, rounded
 from explorer.stats.distributions.parametric import Elicitable, Parametric
-from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.arrays import Array, Floats, clipped
 from explorer.stats.numerics.special import LARGE_SHAPE, beta_upper_tail, exceeds, log_gamma_peak, log_gamma_term
 
 
@@ -112,10 +112,10 @@ class Beta(TwoShapes, Elicitable):
         return (self.alpha - 1) * np.log(x) + (self.beta - 1) * np.log1p(-x)
 
     def cdf(self, x: Floats) -> Array:
-        return special.betainc(self.alpha, self.beta, np.minimum(np.maximum(x, 0), 1))
+        return special.betainc(self.alpha, self.beta, clipped(x, 0, 1))
 
     def sf(self, x: Floats) -> Array:
-        return beta_upper_tail(self.alpha, self.beta, np.minimum(np.maximum(x, 0), 1))
+        return beta_upper_tail(self.alpha, self.beta, clipped(x, 0, 1))
 
     def rough_quantile(self, p: Floats, upper: bool) -> Array:
         return (special.betainccinv if upper else special.betaincinv)(self.alpha, self.beta, p)

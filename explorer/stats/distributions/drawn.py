@@ -12,7 +12,7 @@ from propcache.api import cached_property
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
 from explorer.stats.distributions.distribution import Argument, Distribution
-from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.arrays import Array, Floats, clipped
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class Drawn(Distribution):
         start, end, left, right = self._segments
         at = np.maximum(start.searchsorted(x, "right") - 1, 0)
         width = end[at] - start[at]
-        past = np.minimum(np.maximum(x - start[at], 0), width)
+        past = clipped(x - start[at], 0, width)
         part = past * (left[at] + (right[at] - left[at]) * past / width / 2)
         return np.where(x >= end[-1], 1.0, np.minimum(self._before[at] + part, 1))[()]
 

@@ -7,7 +7,7 @@ import numpy as np
 from propcache.api import cached_property
 
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.arrays import Array, Floats, clipped
 from explorer.stats.numerics.quadrature import Quadrature
 from explorer.stats.numerics.search import invert
 
@@ -57,7 +57,7 @@ class Integrated(Distribution):
 
     @np.errstate(all="ignore")
     def logpdf(self, x: Floats) -> Array:
-        inside = np.minimum(np.maximum(x, self.support[0]), self.support[1])
+        inside = clipped(x, *self.support)
         logs = self.log_shape(inside) - (self.log_area if self.proper else 0)
         return np.where(inside == x, np.fmax(logs, -math.inf), -math.inf)[()]
 

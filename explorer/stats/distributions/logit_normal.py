@@ -11,7 +11,7 @@ from scipy import special
 from explorer.base.formatting import number
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.normal import Normal
-from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.arrays import Array, Floats, clipped
 from explorer.stats.numerics.turns import Turn, find_turns
 
 
@@ -89,4 +89,4 @@ class LogitNormal(FromLogit):
 
 
 def _logit(x: Floats) -> Array:
-    return special.logit(np.minimum(np.maximum(x, 0), 1))
+    return special.logit(clipped(x, 0, 1))

@@ -14,7 +14,7 @@ from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.drawn import Uniform
 from explorer.stats.distributions.integrated import Integrated
 from explorer.stats.distributions.mixture import Mixture
-from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.arrays import Array, Floats, clipped
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Truncated(Integrated):
 
     def _tail(self, x: Floats, *, upper: bool) -> Array:
         from_above, at_end = self._start(upper)
-        inside = np.minimum(np.maximum(x, self.support[0]), self.support[1])
+        inside = clipped(x, *self.support)
         share = abs((self.whole.sf if from_above else self.whole.cdf)(inside) - at_end) / self._mass
         return np.where(inside == self.support[not upper], 1.0, np.minimum(share, 1))[()]
 

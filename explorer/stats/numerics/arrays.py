@@ -9,3 +9,8 @@ Array: TypeAlias = NDArray[np.float64]  # given single numbers, NumPy returns a 
 Floats: TypeAlias = float | Array
 Integers: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]
+
+
+def clipped(x: Floats, low: Floats, high: Floats) -> Array:
+    """Do as `np.clip` does, in less time for the short arrays of one frame."""
+    return np.minimum(np.maximum(x, low), high)

@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 from numpy.polynomial import legendre
 
-from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.arrays import Array, Floats, clipped
 
 _NODES, _WEIGHTS = (legendre.leggauss(6) + np.array([[1], [0]])) / 2
 # From the heights at the nodes to the area up to each, and to the cell's end.
@@ -66,7 +66,7 @@ class Convolution:
 
     def _cells(self, z: Array) -> tuple[Array, Array]:
         low, high = self.y.edges[0], self.y.edges[-1]
-        moved = np.minimum(np.maximum(self.x.edges - z, low), high)
+        moved = clipped(self.x.edges - z, low, high)
         moved = moved[((low < moved) & (moved < high)).any(1)]
         edges = np.sort(np.concatenate((self.y.edges + np.zeros(moved.shape[1:]), moved)), axis=0)
         return edges, edges[:-1] + np.multiply.outer(_NODES, np.diff(edges, axis=0))

@@ -14,7 +14,7 @@ from scipy import special
 
 from explorer.base.errors import InputError
 from explorer.base.pacing import checkpoint
-from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.arrays import Array, Floats, clipped
 from explorer.stats.numerics.whole_line import WholeLine
 
 _ORDER = 16
@@ -79,7 +79,7 @@ class Quadrature:
         """The share of the area above `x` if `upper`, else below it."""
         self._check_resolved()
         exact = self._line.z(self._in(x))
-        z = np.minimum(np.maximum(exact, self._limits[0]), self._limits[1])
+        z = clipped(exact, *self._limits)
         edge = self._edges[1:-1].searchsorted(z) + upper
         reach, whole = self._edges[edge] - z, (self._above if upper else self._below)[edge, self._members]
         heights = np.exp(self._heights(z + np.multiply.outer(_GAUSS, reach)) - self._peak)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.numerics.arrays import Array, Floats, clipped
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class WholeLine:
     def z(self, x: Floats) -> Array:
         if self.low == -math.inf and self.high == math.inf:
             return np.asarray(x) if self.straight else np.arcsinh((np.asarray(x) - self.centre) / self.scale)
-        x = np.minimum(np.maximum(x, self.low), self.high)
+        x = clipped(x, self.low, self.high)
         from_low = np.log(x - self.low) if self.low > -math.inf else 0.0
         return np.subtract(from_low, np.log(self.high - x) if self.high < math.inf else 0.0)
 
