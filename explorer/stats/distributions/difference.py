@@ -7,7 +7,7 @@ import numpy as np
 from propcache.api import cached_property
 from scipy import special
 
-from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.distribution import Distribution, WithMoments
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.numerics.arrays import Array, Floats
@@ -218,7 +218,7 @@ class Difference(Distribution):
 
 
 @dataclass(frozen=True, eq=False)
-class Exponentiated(Distribution):
+class Exponentiated(WithMoments):
     """A ratio, from the difference of two logarithms. Its moments are known by other means."""
 
     log: Distribution
@@ -230,14 +230,6 @@ class Exponentiated(Distribution):
     def support(self) -> tuple[float, float]:
         low, high = self.log.support
         return math.exp(low), math.exp(high) if high < 700 else math.inf
-
-    @property
-    def mean(self) -> float:
-        return self.moments[0]
-
-    @property
-    def sd(self) -> float:
-        return self.moments[1]
 
     @cached_property
     def breaks(self) -> list[float]:

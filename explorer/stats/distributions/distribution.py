@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, is_dataclass
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -122,8 +121,8 @@ class Distribution(ABC):
 
     @property
     def arguments(self) -> Sequence["Argument"]:
-        assert is_dataclass(self)
-        return [getattr(self, field.name) for field in fields(self)]
+        """By default these are the fields of its dataclass."""
+        return [getattr(self, name) for name in self.__match_args__]  # type: ignore[attr-defined]
 
     @property
     def components(self) -> Sequence[tuple[float, "Distribution"]]:
@@ -241,6 +240,23 @@ class Distribution(ABC):
             return max(0.0, float(self.cdf(high)) - below)
         values, probabilities = self.atoms
         return max(0.0, float(self.sf(low) - self.sf(high) + probabilities[values == low].sum()))
+
+
+class WithMoments(Distribution):
+    """A distribution whose mean and SD are worked out together, as its `moments`."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def moments(self) -> tuple[float, float]: ...
+
+    @property
+    def mean(self) -> Floats:
+        return self.moments[0]
+
+    @property
+    def sd(self) -> float:
+        return self.moments[1]
 
 
 Argument: TypeAlias = float | Distribution | tuple["Argument", ...]

@@ -11,12 +11,12 @@ from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
-from explorer.stats.distributions.distribution import Argument, Distribution
+from explorer.stats.distributions.distribution import Argument, WithMoments
 from explorer.stats.numerics.arrays import Array, Floats, clipped
 
 
 @dataclass(frozen=True)
-class Drawn(Distribution):
+class Drawn(WithMoments):
     """Heights at rising values, joined by straight lines and scaled to area 1. A repeated value makes a step."""
 
     values: tuple[float, ...]
@@ -75,21 +75,13 @@ class Drawn(Distribution):
         return np.append(self.allowed.mean(1), self.landmarks)
 
     @cached_property
-    def _moments(self) -> tuple[float, float]:
+    def moments(self) -> tuple[float, float]:
         """Simpson's rule is exact for these cubics."""
         start, end, left, right = self._segments
         x = np.array((start, (start + end) / 2, end)) - start[0]
         weights = np.array((left, 2 * (left + right), right)) * (end - start) / 6
         mean = float((weights * x).sum())
         return float(start[0]) + mean, math.sqrt((weights * (x - mean) ** 2).sum())
-
-    @property
-    def mean(self) -> float:
-        return self._moments[0]
-
-    @property
-    def sd(self) -> float:
-        return self._moments[1]
 
     @np.errstate(all="ignore")
     def logpdf(self, x: Floats) -> Array:

@@ -6,13 +6,13 @@ from abc import abstractmethod
 import numpy as np
 from propcache.api import cached_property
 
-from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.distribution import WithMoments
 from explorer.stats.numerics.arrays import Array, Floats, clipped
 from explorer.stats.numerics.quadrature import Quadrature
 from explorer.stats.numerics.search import invert
 
 
-class Integrated(Distribution):
+class Integrated(WithMoments):
     """A subclass gives `support`, `log_shape` and `landmarks`, and overrides whatever it has in closed form."""
 
     @abstractmethod
@@ -37,16 +37,12 @@ class Integrated(Distribution):
         return bool(np.isfinite(self.log_area).all())
 
     @cached_property
-    def _moments(self) -> tuple[float, float]:
+    def moments(self) -> tuple[float, float]:
         return self.quadrature.moments()
 
     @property
     def mean(self) -> Floats:
-        return self.quadrature.mean() if self.is_stack else self._moments[0]
-
-    @property
-    def sd(self) -> float:
-        return self._moments[1]
+        return self.quadrature.mean() if self.is_stack else self.moments[0]
 
     @property
     def heavy_tailed(self) -> bool:

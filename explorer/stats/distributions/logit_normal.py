@@ -9,13 +9,13 @@ from propcache.api import cached_property
 from scipy import special
 
 from explorer.base.formatting import number
-from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.distribution import Distribution, WithMoments
 from explorer.stats.distributions.normal import Normal
 from explorer.stats.numerics.arrays import Array, Floats, clipped
 from explorer.stats.numerics.turns import Turn, find_turns
 
 
-class FromLogit(Distribution):
+class FromLogit(WithMoments):
     support = (0.0, 1.0)
 
     @property
@@ -23,16 +23,8 @@ class FromLogit(Distribution):
     def logit(self) -> Distribution: ...
 
     @cached_property
-    def _moments(self) -> tuple[float, float]:
+    def moments(self) -> tuple[float, float]:
         return self.logit.quadrature.moments(special.expit)
-
-    @property
-    def mean(self) -> float:
-        return self._moments[0]
-
-    @property
-    def sd(self) -> float:
-        return self._moments[1]
 
     @cached_property
     def landmarks(self) -> Array:

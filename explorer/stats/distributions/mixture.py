@@ -1,7 +1,7 @@
 """Weighted mixtures."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,7 +14,7 @@ from explorer.stats.distributions.discrete import TIE, Discrete
 from explorer.stats.distributions.distribution import GRID_TAILS, Argument, Atoms, Distribution
 from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.distributions.stack import Looped, stacked, unstacked
-from explorer.stats.numerics.arrays import Array, Flags, Floats, Integers
+from explorer.stats.numerics.arrays import Array, Flags, Floats
 from explorer.stats.numerics.search import first_whole, invert
 
 _SPARSE_TAILS = np.array([1e-15, 1e-6, 1e-3, 0.03, 0.15, 0.3, 0.5])
@@ -146,15 +146,17 @@ class Mixture(Distribution):
         return np.logaddexp.reduce(terms, axis=-1)
 
     def cdf(self, x: Floats) -> Array:
-        checkpoint()
-        return np.minimum((self.weights * self.stack.cdf(np.asarray(x)[..., None])).sum(-1), 1)
+        return self._averaged(self.stack.cdf, x)
 
     def below(self, x: Floats) -> Array:
-        return np.minimum((self.weights * self.stack.below(np.asarray(x)[..., None])).sum(-1), 1)
+        return self._averaged(self.stack.below, x)
 
     def sf(self, x: Floats) -> Array:
+        return self._averaged(self.stack.sf, x)
+
+    def _averaged(self, probability: Callable[[Array], Array], x: Floats) -> Array:
         checkpoint()
-        return np.minimum((self.weights * self.stack.sf(np.asarray(x)[..., None])).sum(-1), 1)
+        return np.minimum((self.weights * probability(np.asarray(x)[..., None])).sum(-1), 1)
 
     def quantile(self, p: Floats, *, upper: bool = False) -> Array:
         each = self.stack.quantile(np.asarray(p)[..., None], upper=upper)
@@ -172,14 +174,13 @@ class Mixture(Distribution):
 
     @np.errstate(over="ignore")
     def _between_atoms(self, values: Array, p: Floats, low: Array, high: Array, upper: bool) -> tuple[Array, Array]:
-        def reached(place: Integers) -> Flags:
-            at = values[np.minimum(place, len(values) - 1)]
+        def reached(at: Array) -> Flags:
             return self.sf(at) < p * (1 - TIE) if upper else self.cdf(at) >= p * (1 - TIE)
 
-        place = first_whole(reached, np.zeros(np.shape(low)), len(values))
+        first = np.zeros(np.shape(low))
+        place = first_whole(lambda place: reached(values.take(place, mode="clip")), first, len(values))
         before, after = np.append(-math.inf, values)[place], np.append(values, math.inf)[place]
-        just_before = np.nextafter(after, -math.inf)
-        passed = self.sf(just_before) < p * (1 - TIE) if upper else self.cdf(just_before) >= p * (1 - TIE)
+        passed = reached(np.nextafter(after, -math.inf))
         on_atom = ~passed & (place < len(values))
         return np.where(on_atom, after, np.maximum(low, before)), np.where(on_atom, after, np.minimum(high, after))
 

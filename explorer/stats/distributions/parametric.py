@@ -2,9 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import ClassVar, Self
 
 import numpy as np
@@ -12,7 +10,7 @@ from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
-from explorer.stats.distributions.distribution import Argument, Distribution
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.search import first_real, root
 
@@ -27,19 +25,9 @@ class Parametric(Distribution):
 
     def __post_init__(self) -> None:
         # Python's and NumPy's integers overflow in the moment formulas.
-        for name in self._fields:
-            value = getattr(self, name)
+        for name, value in vars(self).items():
             if type(value) is not float:
                 object.__setattr__(self, name, np.asarray(value, float) if np.ndim(value) else float(value))
-
-    @property
-    def _fields(self) -> tuple[str, ...]:
-        """A field is named otherwise than its parameter where that would hide `mean` or `sd`."""
-        return self.__match_args__
-
-    @property
-    def arguments(self) -> Sequence[Argument]:
-        return attrgetter(*self._fields)(self) if len(self._fields) > 1 else super().arguments
 
     @classmethod
     def of(cls, *parameters: Floats) -> Self:
@@ -47,7 +35,8 @@ class Parametric(Distribution):
 
     @cached_property
     def parameters(self) -> dict[str, Floats]:
-        return {name: getattr(self, own) for name, own in zip(self.parameter_names, self._fields, strict=True)}
+        """A field is named otherwise than its parameter where that would hide `mean` or `sd`."""
+        return dict(zip(self.parameter_names, self.arguments, strict=True))  # type: ignore[arg-type]
 
     @property
     def is_column(self) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from propcache.api import cached_property
 
-from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.distribution import Distribution, WithMoments
 from explorer.stats.numerics.arrays import Array, Floats
 
 
@@ -38,7 +38,7 @@ class ChangeOfVariable:
 
 
 @dataclass(frozen=True, eq=False)
-class Transformed(Distribution):
+class Transformed(WithMoments):
     source: Distribution
     scale: ChangeOfVariable
 
@@ -70,16 +70,8 @@ class Transformed(Distribution):
         return np.append(self.scale.points(self.source.grid), super().grid_points())
 
     @cached_property
-    def _moments(self) -> tuple[float, float]:
+    def moments(self) -> tuple[float, float]:
         return self.source.quadrature.moments(self.scale.transform)
-
-    @property
-    def mean(self) -> float:
-        return self._moments[0]
-
-    @property
-    def sd(self) -> float:
-        return self._moments[1]
 
     @np.errstate(all="ignore")
     def logpdf(self, x: Floats) -> Array:
