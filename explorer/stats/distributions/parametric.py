@@ -62,8 +62,8 @@ class Parametric(Distribution):
             size = abs(x)
             margin = sign * 1e-10 * size
             less, more = tail(np.array([x - margin, x + margin]))
-            right = (less <= p) & (p <= more)
-            right &= (size > 1e-300) & (size < math.inf) | (x == 0) & (low < 0)
+            right = (less <= p) & (p <= more)  # An infinite x fails, since one of the two is then NaN.
+            right &= (size > 1e-300) | (low < 0 and x == 0)
         if right.all():
             return x
         if np.any(abs(np.asarray(p) - 0.5) > 0.5):
