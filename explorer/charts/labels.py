@@ -121,7 +121,7 @@ def _candidates(
         else:
             yield from ((xs[0] + side, y) for y in (6, 26, 46, height - 12, height - 32) for side in (beside, -beside))
         return
-    top, bottom = _extent(ys)
+    top, bottom = _extent(trace)
     summit = ys.index(top)
     if isinstance(mark, Line) and mark.stems and not len(mark.x):
         yield from (
@@ -148,18 +148,15 @@ def _candidates(
     yield from ((xs[middle], ys[middle] + side * rows * over) for rows in (2.3, 3.6) for side in (1, -1))
 
 
-def _extent(heights: list[float]) -> tuple[float, float]:
-    """Return the top and the bottom. A curve rises and falls in long runs, so a sort is quicker than min and max."""
-    ordered = sorted(heights)
-    return ordered[0], ordered[-1]
-
-
-def _extent_between(trace: Trace, left: float, right: float) -> tuple[float, float]:
-    """Where the trace has no points, its top is below everything and its bottom above."""
+def _extent(trace: Trace, left: float = -math.inf, right: float = math.inf) -> tuple[float, float]:
+    """Return the top and the bottom of a stretch. Where it has no points, they are such that nothing meets it."""
     xs, ys = trace
     if not xs or right < xs[0] or left > xs[-1]:
         return math.inf, -math.inf
-    return _extent(ys[max(bisect_left(xs, left) - 1, 0) : bisect_left(xs, right) + 1])
+    first = bisect_left(xs, left) or 1
+    heights = ys[first - 1 : bisect_left(xs, right) + 1]
+    heights.sort()  # A curve rises and falls in long runs, so this is quicker than min and max.
+    return heights[0], heights[-1]
 
 
 def _crossings(obstacles: list[Trace], own: Trace | None, x: float, y: float, half: float) -> int:
@@ -170,13 +167,13 @@ def _crossings(obstacles: list[Trace], own: Trace | None, x: float, y: float, ha
     left, right = x - half, x + half
     top, bottom = y - _HALF_HEIGHT, y + _HALF_HEIGHT
     if own:
-        own_top, own_bottom = _extent_between(own, left, right)
+        own_top, own_bottom = _extent(own, left, right)
         if 0 < own_top - bottom < 2 * _HALF_HEIGHT:
             bottom = max(own_top - 1.5, bottom)
         elif 0 < top - own_bottom < 2 * _HALF_HEIGHT:
             top = min(own_bottom + 1.5, top)
     count = 0
     for obstacle in obstacles:
-        its_top, its_bottom = _extent_between(obstacle, left, right)
+        its_top, its_bottom = _extent(obstacle, left, right)
         count += its_top < bottom and its_bottom > top
     return count
