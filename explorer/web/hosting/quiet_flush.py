@@ -1,9 +1,12 @@
 """The one place that touches Shiny's internals.
 
-After any page's message, Shiny 1.8 sends every connected page its queued outputs, even when there
-are none, so the cost of a class grows with its size squared. It also reports its progress to the page,
-which shows its own, and prepares a span of telemetry for every calc even when nothing can record one.
-There is no public way to opt out of any of these.
+Shiny 1.8 does three things on every update that this app does not need, with no public way to opt out:
+
+- It sends every connected page its queued outputs, even when there are none, so the cost of a class grows with its
+  size squared.
+- It reports its progress, in five messages for each picture. The page shows its own, and www/app.js copes without.
+- It prepares a span of telemetry for every calc, even when nothing can record one.
+
 pyproject.toml bounds the version, and tests/web/hosting/test_quiet_flush.py fails when the code changes.
 """
 
@@ -21,6 +24,8 @@ from shiny.reactive import _core, _reactives
 from shiny.session import _session, get_current_session
 
 _SWEEP_SECONDS = 0.05
+_NO_NEWS: dict[str, object] = {"values": {}, "inputMessages": [], "errors": {}}
+_send_message = _session.AppSession._send_message
 _sessions: dict[Any, None] = {}
 _last_sweep = 0.0
 _next_sweep: asyncio.Task[None] | None = None
@@ -31,6 +36,7 @@ def install() -> None:
     """Have sessions register with this module, which flushes only the acting one and those with something to do."""
     _replace(_session, "reactive_on_flushed", _register)
     reactive.on_flushed(_flush)
+    _replace(_session.AppSession, "_send_message", _send_if_needed)
     for report in ("_increment_busy_count", "_decrement_busy_count", "_send_progress"):
         _replace(_session.AppSession, report, lambda *_: None)
     if not find_spec("opentelemetry.sdk"):
@@ -43,6 +49,11 @@ def install() -> None:
 def _replace(owner: object, name: str, replacement: object) -> None:
     assert hasattr(owner, name), f"Shiny no longer has {name}."
     setattr(owner, name, replacement)
+
+
+async def _send_if_needed(session: _session.AppSession, message: dict[str, object]) -> None:
+    if "recalculating" not in message and message != _NO_NEWS:
+        await _send_message(session, message)
 
 
 def _register(flush: MethodType) -> Callable[[], None]:

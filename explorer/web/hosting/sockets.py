@@ -16,9 +16,6 @@ _BURST = 100
 _MOST_UNREAD = 8
 _SECONDS_AT_THE_DOOR = 0.01
 _POLICY, _TOO_BIG = 1008, 1009
-# The page shows its own progress, and each of Shiny's reports of it is one more message before the picture.
-# These are the ones that quiet_flush.py cannot stop at their source. www/app.js copes without them.
-_UNNEEDED = ('{"recalculating"', '{"values": {}, "inputMessages": [], "errors": {}}')
 _GONE: Message = {"type": "websocket.disconnect", "code": _POLICY}
 _PING = '{"method":"ping"}'  # from www/lifeline.js
 _PONG: Message = {"type": "websocket.send", "text": '{"pong":true}'}
@@ -81,10 +78,7 @@ class _Socket:
             self._outbox.task_done()
 
     async def send(self, message: Message) -> None:
-        text = message.get("text") or ""
-        if text.startswith(_UNNEEDED):
-            return
-        self._unsent += len(text)
+        self._unsent += len(message.get("text") or "")
         self._outbox.put_nowait(message)
 
     async def _next(self) -> Message:
