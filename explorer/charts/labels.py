@@ -4,9 +4,11 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from explorer.charts.axis import text_width
 from explorer.charts.chart import Bars, Chart, Dot, Line, Rule
@@ -34,7 +36,9 @@ class Label:
 
 def place(chart: Chart, width: float, height: float) -> list[Label]:
     marks = [mark for mark in chart.marks if isinstance(mark, Nameable) and _is_obstacle(mark)]
-    traces = [(mark, _trace(mark, chart, width, height)) for mark in marks]
+    if not marks:
+        return []
+    traces = list(zip(marks, _traces(marks, chart, width, height), strict=True))
     obstacles = [trace for mark, trace in traces if not _is_minor(mark)]
     named = [(mark, trace) for mark, trace in traces if mark.label]
     is_crowded = sum(text_width(mark.label) for mark, _ in named) * 2 * _HALF_HEIGHT > _CROWDED * width * height
@@ -88,21 +92,30 @@ def _is_obstacle(mark: Nameable) -> bool:
     return is_bold_line or isinstance(mark, Bars) or bool(mark.label)
 
 
-def _trace(mark: Nameable, chart: Chart, width: float, height: float) -> Trace:
-    if isinstance(mark, Line) and mark.stems and not len(mark.x):
-        x, y = np.repeat(mark.stems.x, 3), np.outer(mark.stems.y, (0, 1, 0)).ravel()
-    elif isinstance(mark, Line):
-        x, y = mark.x, mark.y
-    elif isinstance(mark, Bars):
-        x, y = np.repeat(mark.edges, 2)[1:-1], np.repeat(mark.heights, 2)
-    elif isinstance(mark, Rule) and mark.horizontal:
-        x, y = np.array([chart.x.low, chart.x.high]), np.array([mark.at] * 2)
-    elif isinstance(mark, Rule):
-        x, y = np.array([mark.at] * 2), np.array([chart.y.low, chart.y.high if mark.reach is None else mark.reach])
-    else:
-        x, y = np.array([mark.x]), np.array([mark.y])
-    inside = clipped(y, chart.y.low, chart.y.high)
-    return (chart.x.share(x) * width).tolist(), ((1 - chart.y.share(inside)) * height).tolist()
+def _traces(marks: list[Nameable], chart: Chart, width: float, height: float) -> Iterator[Trace]:
+    """Turn all the marks into pixels at once, since each NumPy call costs more than the numbers in it."""
+    each_x, each_y = zip(*(_outline(mark, chart) for mark in marks), strict=True)
+    inside = clipped(np.concatenate(each_y), chart.y.low, chart.y.high)
+    xs = (chart.x.share(np.concatenate(each_x)) * width).tolist()
+    ys = ((1 - chart.y.share(inside)) * height).tolist()
+    for start, stop in pairwise(accumulate(map(len, each_x), initial=0)):
+        yield xs[start:stop], ys[start:stop]
+
+
+def _outline(mark: Nameable, chart: Chart) -> tuple[ArrayLike, ArrayLike]:
+    match mark:
+        case Line() if mark.stems and not len(mark.x):
+            return np.repeat(mark.stems.x, 3), np.outer(mark.stems.y, (0, 1, 0)).ravel()
+        case Line():
+            return mark.x, mark.y
+        case Bars():
+            return np.repeat(mark.edges, 2)[1:-1], np.repeat(mark.heights, 2)
+        case Rule(horizontal=True):
+            return [chart.x.low, chart.x.high], [mark.at, mark.at]
+        case Rule():
+            return [mark.at, mark.at], [chart.y.low, chart.y.high if mark.reach is None else mark.reach]
+        case Dot():
+            return [mark.x], [mark.y]
 
 
 def _candidates(
