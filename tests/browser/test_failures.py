@@ -72,7 +72,7 @@ def test_a_dialog_says_it_inside(visit, label, place):
 def test_our_own_reasons_and_notices(visit):
     page = visit("view=plan")
     choose(page, "Table (CSV)")
-    expect(page.locator("#toast")).to_contain_text("needs your own “Planned size”")
+    expect(page.locator("#toast")).to_contain_text("needs your own “Planned trials”")
     page = visit("name=rate \u0378")  # no font has a character that Unicode has not assigned
     assert exported(page, "Figure (PNG)").startswith(b"\x89PNG")
     expect(page.locator("#toast")).to_contain_text("Saved prior-beta.png. The figure has boxes in place of \u0378")

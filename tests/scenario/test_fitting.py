@@ -30,7 +30,8 @@ def judged(quantile):
 )
 def test_the_kind_that_made_the_quantiles_fits_best_and_is_recovered(app, kind, quantile, parameters):
     page = Page(f"app={app}&{judged(quantile)}")
-    assert next(iter(fitting.rivals(page.scenario, fitting.fit(page.scenario)))) == kind
+    said = page.scenario.group.draft
+    assert next(iter(fitting.rivals(said, fitting.fit(said)))) == kind
     assert "Which kind fits best" in page.text("blocks")
     tag, *found = page.type(fit=kind).do("use_fit").given()["prior"].split(":")
     assert (tag, [*map(float, found)]) == (kind, approx(parameters, rel=1e-6))

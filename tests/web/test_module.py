@@ -112,7 +112,7 @@ def test_importing_and_building_change_nothing_in_the_process():
 import sys
 from shiny.session import _session
 def state():
-    return sys.getswitchinterval(), _session.reactive_on_flushed, "opentelemetry.sdk.trace" in sys.modules
+    return sys.getswitchinterval(), _session.reactive_on_flushed, _session.AppSession._send_message
 before = state()
 from explorer.web import explorer_ui
 from explorer.web.app import create_app

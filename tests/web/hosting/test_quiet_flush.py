@@ -6,7 +6,8 @@ from types import SimpleNamespace
 from unittest.mock import AsyncMock
 
 from shiny import App, reactive, render, ui
-from shiny.session._session import AppSession, OutBoundMessageQueues
+from shiny.otel._span_wrappers import shiny_otel_span
+from shiny.session._session import AppSession, OutBoundMessageQueues, Outputs
 from shiny.testserver import test_server as in_memory
 
 from explorer.web.hosting import quiet_flush
@@ -14,8 +15,9 @@ from explorer.web.hosting import quiet_flush
 
 def test_the_internals_that_are_relied_on_have_not_changed():
     """If this fails, read what changed in Shiny, bring quiet_flush.py into line, and update the digest."""
-    source = "".join(map(inspect.getsource, (AppSession._run_impl, AppSession._flush, OutBoundMessageQueues)))
-    assert hashlib.sha256(source.encode()).hexdigest()[:16] == "288b89dd9af718b0"
+    # These are read from the files, because another test may have replaced the methods themselves.
+    source = "".join(map(inspect.getsource, (AppSession, OutBoundMessageQueues, Outputs, shiny_otel_span)))
+    assert hashlib.sha256(source.encode()).hexdigest()[:16] == "038d5534fc1d38c4"
 
 
 def test_outputs_and_flush_callbacks_still_work():
