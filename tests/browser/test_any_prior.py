@@ -97,7 +97,7 @@ def test_the_questions_are_in_sight_on_the_first_screen(visit, app):
 def test_the_sd_is_switched_and_gibbs_has_the_same_data(visit):
     page = visit("app=normal&n=9&sample_mean=2&posterior=1")
     page.get_by_label("Unknown").check()
-    expect(page.locator("#sentence")).to_contain_text("Now give the sample SD.")
+    expect(page.get_by_text("Now give the sample SD.")).to_be_visible()
     enter(page, "Sample SD", 3)
     expect(page.locator("#sentence")).to_contain_text("95% sure: −0.306 to 4.31")
     expect(page.get_by_role("img", name=re.compile("^Contours"))).to_be_visible()
