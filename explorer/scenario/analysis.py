@@ -16,6 +16,9 @@ from explorer.stats.scales import Scale
 from explorer.stats.updating import has_closed_form
 
 STRONG_CONFLICT = 0.001  # a prior-predictive tail so thin that chance alone will hardly ever raise the alarm
+# Any value beyond the estimate gives a result at least as extreme more than a quarter of the time. So a prior with this
+# much on each side of the estimate is in no strong conflict, and its tails, which are slow, need not be worked out.
+_WELL_INSIDE = 4 * STRONG_CONFLICT
 _CLEARLY = 1.92  # in log likelihood: outside the usual 95% interval
 
 
@@ -114,8 +117,10 @@ class Analysis:
         """What in the data conflicts strongly with the prior, if anything does."""
         if not (self.observed and self.prior.proper):
             return ""
-        tails = dict(zip(("a result this high", "a result this low"), self.conflict_tails, strict=True))
+        tails = {}
+        if self.estimate is None or not _WELL_INSIDE < self.prior.cdf(self.estimate) < 1 - _WELL_INSIDE:
+            tails["a result this high"], tails["a result this low"] = self.conflict_tails
         if self.data.sample_sd:
             smaller = Joint(self.prior).sample_sd_below(self.data.sample_sd, self.data.size)
-            tails |= {"an SD this small": smaller, "an SD this large": 1 - smaller}
+            tails["an SD this small"], tails["an SD this large"] = smaller, 1 - smaller
         return next((what for what, chance in tails.items() if chance < STRONG_CONFLICT), "")
