@@ -2,24 +2,21 @@
 
 import html
 import re
-from contextlib import suppress
 from copy import deepcopy
 from functools import cache
 from uuid import uuid4
 
 from explorer.base import sharing
-from explorer.base.errors import InputError
 from explorer.classroom.database import default_path
 from explorer.classroom.seat import Seat
 from explorer.classroom.store import Store
 from explorer.lessons.guide import Guide
 from explorer.lessons.library import load_lessons
 from explorer.scenario import link
-from explorer.views.curves import Curves
 from explorer.web.page.editor import Editor
 from explorer.web.page.file_dialogs import FileDialogs
 from explorer.web.page.lesson_card import LessonCard
-from explorer.web.page.painter import Painter, uses_curves
+from explorer.web.page.painter import Painter
 from explorer.web.page.protocol import Identity, Request
 from explorer.web.page.room_screen import RoomScreen
 
@@ -47,10 +44,7 @@ class Page:
 
     def _answer(self, request, follow):
         frame = self.editor.apply(request)
-        curves = None
-        with suppress(InputError):
-            curves = Curves.of(frame.state.scenario) if uses_curves(frame) else None
-        self.reply = self.painter.without_repeats(frame, self.painter.draw(frame, curves))
+        self.reply = self.painter.without_repeats(frame, self.painter.draw(frame, None))
         self.history += self.reply.get("replaced", [])
         self.fragments |= self.reply["fragments"]
         self.link, self.memory = self.reply.get("link", self.link), self.reply.get("memory", self.memory)

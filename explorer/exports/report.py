@@ -19,7 +19,6 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.given import names
 from explorer.scenario.scenario import Scenario
 from explorer.views import wording
-from explorer.views.curves import Curves
 from explorer.views.explore import sheet as explore_sheet
 from explorer.views.groups.explore import EXPLORE_TWO
 from explorer.views.sheet import Notes, Row, Table
@@ -71,7 +70,7 @@ def _prior(scenario: Scenario) -> Passage:
         lead += f" Its equivalent sample size is {size} ({definition}){wording.by_elir(scenario, group.prior)}."
     hidden = _OF_ONE if scenario.has_two_groups else ()  # Pins and questions belong to the page of one group.
     shown = scenario.showing(posterior=group.observed, history=None, **dict.fromkeys(hidden))
-    sheet = explore_sheet.show(shown, Steady(), Curves.of(shown))
+    sheet = explore_sheet.show(shown, Steady())
     if group.form in scenario.family.priors.other_forms[:2]:  # It is drawn or discrete, so its name does not define it.
         points = [Row([number(value, 6), number(height, 6)]) for value, height in group[group.form.keys[0]]]
         sheet.blocks = [*sheet.blocks, Table("The prior's points, as given", ["Value", "Height"], points)]

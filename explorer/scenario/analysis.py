@@ -27,7 +27,6 @@ class Analysis:
     model: AnyModel
     prior: Distribution
     data: Data
-    found: Distribution | None = None  # the posterior, where it has been worked out already
 
     def with_prior(self, prior: Distribution) -> "Analysis":
         return Analysis(self.model, prior, self.data)
@@ -45,7 +44,7 @@ class Analysis:
 
     @cached_property
     def posterior(self) -> Distribution:
-        return self.found or updating.posterior(self.prior, self.model, self.data)
+        return updating.posterior(self.prior, self.model, self.data)
 
     def likelihood(self, scale: Scale | None = None) -> Distribution:
         """Scaled so that `scale.view` of it has area 1. It needs data."""

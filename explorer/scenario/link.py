@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from urllib.parse import parse_qsl, quote
 
 from explorer.base.errors import InputError
@@ -224,7 +225,7 @@ def texts_of(scenario: Scenario) -> dict[str, str]:
 
 def _group_texts(scenario: Scenario, group: Group) -> dict[str, str]:
     keys, own = keys_of(group.family, group.form), set(group.values)
-    if group.form.start or _form_of(group.family, dict.fromkeys(own, "")) is not group.form:
+    if group.form.start or _form_named_by(group.family, frozenset(own)) is not group.form:
         own |= names(*group.form.keys)  # Only its keys can say which form the prior is in.
     texts = {name: keys[name].write(group[keys[name]]) for name in own if not (group.follows and name in PRIOR)}
     blanks = scenario.defaults_needed(group) - group.assumed
@@ -267,6 +268,11 @@ def _query_of(link: str) -> str:
 
 def _pairs(text: str) -> list[tuple[str, str]]:
     return [(name.strip().lower().removeprefix("amp;"), value) for name, value in parse_qsl(text, True)]
+
+
+@lru_cache(maxsize=256)  # A link is written for every frame.
+def _form_named_by(family: Family, given: frozenset[str]) -> Form:
+    return _form_of(family, dict.fromkeys(given, ""))
 
 
 def _form_of(family: Family, texts: Mapping[str, str]) -> Form:

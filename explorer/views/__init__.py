@@ -9,13 +9,13 @@ from explorer.charts.steady import Steady
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import RANGE, Names, action
+from explorer.scenario.analysis import Analysis
 from explorer.scenario.family_keys import DATA, PRIOR
 from explorer.scenario.given import names
 from explorer.scenario.link_names import slots_of
 from explorer.scenario.restating import ON_ASKED_SCALE
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
-from explorer.views.curves import Curves
 from explorer.views.derivation import DERIVATION
 from explorer.views.elicit import ELICIT
 from explorer.views.explore import CLASS, EXPLORE
@@ -79,9 +79,9 @@ def charts_of(scenario: Scenario) -> Sequence[Chart]:
 
 
 def sheet_on_page(
-    scenario: Scenario, steady: Steady, examples: Mapping[str, Any], curves: Curves | None = None
+    scenario: Scenario, steady: Steady, examples: Mapping[str, Any], analysis: Analysis | None = None
 ) -> Sheet:
-    sheet = view_of(scenario).shown(scenario, steady, examples, curves)
+    sheet = view_of(scenario).shown(scenario, steady, examples, analysis)
     if sheet.problem and not sheet.charts:  # the prior and the data are the cause, so they are shown with it
         sheet.charts = explore_for(scenario).shown(scenario, steady, {}, None).charts[:1]
     return sheet

@@ -1,6 +1,5 @@
 """Explore's curves, each with its figures. A page keeps one for as long as what it rests on stays the same."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -8,11 +7,11 @@ from propcache.api import cached_property
 
 from explorer.charts.chart import SERIES, Stroke
 from explorer.charts.density import Curve
+from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.model import AnyModel, Data
 from explorer.stats.scales import Scale
 from explorer.stats.summary import Summary, summarise
 
@@ -40,72 +39,59 @@ class Component:
         return summarise(self.curve.distribution, self._display.mass, self._display.interval)
 
 
-def prior_curve(prior: Distribution, display: Display) -> Component:
-    return Component(prior, display, "prior", "solid", "Prior")
-
-
-def likelihood_curve(likelihood: Distribution | None, display: Display) -> Component | None:
-    return Component(likelihood, display, "likelihood", "broad", "Likelihood") if likelihood else None
-
-
-def posterior_curve(posterior: Distribution, display: Display) -> Component:
-    return Component(posterior, display, "posterior", "dashed", "Posterior")
-
-
-def pinned_priors(pins: Iterable[tuple[str, Distribution]], display: Display) -> list[Component]:
-    coloured = zip(pins, (*SERIES, "ink"), strict=False)
-    return [Component(pin, display, colour, "thin", name) for (name, pin), colour in coloured]
-
-
-def pinned_posteriors(priors: Iterable[Component], model: AnyModel, data: Data, display: Display) -> list[Component]:
-    return [
-        Component(
-            Analysis(model, prior.natural, data).posterior,
-            display,
-            prior.curve.colour,
-            "thin-dashed",
-            f"{prior.curve.label} posterior",
-        )
-        for prior in priors
-    ]
-
-
 class Contender(NamedTuple):
+    """One of the priors on the chart, which is the scenario's own or a pin."""
+
     name: str
     colour: str
     analysis: Analysis
+    prior: Component
+    posterior: Component
 
 
 @dataclass(frozen=True)
 class Curves:
-    prior: Component
+    own: Contender
     likelihood: Component | None
-    posterior: Component
-    pins: list[tuple[Component, Component]]  # each one's prior and posterior
+    pins: list[Contender]
 
     @classmethod
-    def of(cls, scenario: Scenario, analysis: Analysis | None = None) -> Self:
-        """All afresh; by default for the scenario's own prior and data."""
-        analysis, display = analysis or scenario.group.analysis, Display.of(scenario)
-        pins = pinned_priors(scenario.group.compared, display)
+    def of(cls, scenario: Scenario, analysis: Analysis, steady: Steady) -> Self:
+        """Return the curves, taking from `steady` each one whose prior, data and display are as they were."""
+        group, display = scenario.group, Display.of(scenario)
+        of_data = analysis.model, analysis.data, display
+        of_pins = analysis.model, group[k.PINS], group[k.PIN_NAMES], group[k.NEAREST] and group.statement, display
+
+        def likelihood() -> Component | None:
+            if not analysis.observed:
+                return None
+            return Component(analysis.likelihood(display.scale), display, "likelihood", "broad", "Likelihood")
+
+        def pinned_priors() -> list[Component]:
+            coloured = zip(group.compared, (*SERIES, "ink"), strict=False)
+            return [Component(pin, display, colour, "thin", name) for (name, pin), colour in coloured]
+
+        def pinned(prior: Component) -> Contender:
+            name, colour, updated = prior.curve.label, prior.curve.colour, analysis.with_prior(prior.natural)
+            posterior = Component(updated.posterior, display, colour, "thin-dashed", f"{name} posterior")
+            return Contender(name, colour, updated, prior, posterior)
+
+        prior = steady.kept(
+            "prior", (analysis.prior, display), lambda: Component(analysis.prior, display, "prior", "solid", "Prior")
+        )
+        posterior = steady.kept(
+            "posterior",
+            (analysis, display),
+            lambda: Component(analysis.posterior, display, "posterior", "dashed", "Posterior"),
+        )
+        pins = steady.kept("pinned priors", of_pins, pinned_priors)
         return cls(
-            prior_curve(analysis.prior, display),
-            likelihood_curve(analysis.likelihood(display.scale) if analysis.observed else None, display),
-            posterior_curve(analysis.posterior, display),
-            list(zip(pins, pinned_posteriors(pins, analysis.model, analysis.data, display), strict=True)),
+            Contender("Yours", "prior", analysis, prior, posterior),
+            steady.kept("likelihood", of_data, likelihood),
+            steady.kept("pins", (of_pins, of_data), lambda: [*map(pinned, pins)]),
         )
 
     def shown(self, scenario: Scenario) -> dict[str, Component]:
-        posterior = self.posterior if scenario[k.POSTERIOR] else None
-        main = {"prior": self.prior, "likelihood": self.likelihood, "posterior": posterior}
+        posterior = self.own.posterior if scenario[k.POSTERIOR] else None
+        main = {"prior": self.own.prior, "likelihood": self.likelihood, "posterior": posterior}
         return {name: component for name, component in main.items() if component}
-
-    def contenders(self, scenario: Scenario) -> list[Contender]:
-        """The scenario's own prior, then the pins."""
-        named = [("Yours", self.prior, self.posterior), *((pin.curve.label, pin, after) for pin, after in self.pins)]
-        return [
-            Contender(
-                name, prior.curve.colour, Analysis(scenario.model, prior.natural, scenario.group.data, after.natural)
-            )
-            for name, prior, after in named
-        ]

@@ -14,12 +14,12 @@ from explorer.charts.sweep import Sweep
 from explorer.scenario import changes, examples, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.page import open_view
+from explorer.scenario.analysis import Analysis
 from explorer.scenario.group import Group
 from explorer.scenario.link_names import locate, name_in_link, slots_of
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import supposed_sd
 from explorer.views.controls import Controls
-from explorer.views.curves import Curves
 from explorer.views.sheet import Sheet
 from explorer.views.widgets import Widget
 from explorer.views.wording import for_group
@@ -53,7 +53,7 @@ class View:
     controls: Callable[[Controls], Iterable[Widget | None]]
     sheet: Callable[[Scenario, Steady], Sheet]
     topic: tuple[Choice, str] | None = None  # where views share a tab: the key that chooses, and this one's value
-    from_curves: Callable[[Scenario, Steady, Curves], Sheet] | None = None  # the sheet again, for a page that has them
+    from_analysis: Callable[[Scenario, Steady, Analysis], Sheet] | None = None  # the sheet, for a page that keeps one
     sweep: Callable[[Scenario, str, Sequence[float], Chart, Steady], Sweep | None] | None = None  # of its first chart
     needs: Callable[[Scenario], Sequence[Number]] = lambda scenario: ()  # an example stands in for each on the screen
     may_use: Callable[[Scenario, bool], Iterable[Key[Any]]] = lambda scenario, requested: ()  # further examples
@@ -127,10 +127,12 @@ class View:
                 return f"Now give {listed(wanted)}{for_group(each)}. Until then the data are not used."
         return ""
 
-    def shown(self, scenario: Scenario, steady: Steady, stand_ins: Mapping[str, Any], curves: Curves | None) -> Sheet:
+    def shown(
+        self, scenario: Scenario, steady: Steady, stand_ins: Mapping[str, Any], analysis: Analysis | None
+    ) -> Sheet:
         """For the screen, where examples stand in. A question with no answer gives a sheet that holds the reason."""
         try:
-            return self._sheet(link.changed(scenario, stand_ins) if stand_ins else scenario, steady, curves)
+            return self._sheet(link.changed(scenario, stand_ins) if stand_ins else scenario, steady, analysis)
         except InputError as error:
             return Sheet(problem=str(error))
 
@@ -148,9 +150,9 @@ class View:
             raise InputError(sheet.problem or sheet.sentence)
         return sheet
 
-    def _sheet(self, scenario: Scenario, steady: Steady, curves: Curves | None) -> Sheet:
-        if curves and self.from_curves:
-            return self.from_curves(scenario, steady, curves)
+    def _sheet(self, scenario: Scenario, steady: Steady, analysis: Analysis | None) -> Sheet:
+        if analysis and self.from_analysis:
+            return self.from_analysis(scenario, steady, analysis)
         sheet = self.sheet(scenario, steady)
         assuming = [group for group in self.groups_shown(scenario) if group.has_no_sigma]
         if assuming and self.rests_on_known:

@@ -1,6 +1,5 @@
 """The explorer as a Shiny module: one input for all its controls, and one output for all that it shows."""
 
-from contextlib import suppress
 from functools import partial
 
 from htmltools import Tag
@@ -18,7 +17,7 @@ from explorer.web import assets
 from explorer.web.background import Background
 from explorer.web.page.companion import Companion
 from explorer.web.page.editor import Editor, Frame
-from explorer.web.page.painter import Painter, Reply, uses_curves
+from explorer.web.page.painter import Painter, Reply
 from explorer.web.page.protocol import UNREADABLE, Request
 from explorer.web.page.templating import macro
 from explorer.web.reactive_scenario import ReactiveScenario
@@ -58,7 +57,6 @@ class Explorer:
 
     def __init__(self, session: Session, calcs: ReactiveScenario, companions: list[Companion]) -> None:
         self._session, self._calcs, self._companions = session, calcs, companions
-        self._lacks_data = calcs.part(lambda scenario: bool(scenario.groups[0].lacking_data))
 
     def link(self) -> str:
         return links.write(self._calcs.scenario())
@@ -68,14 +66,14 @@ class Explorer:
 
     def likelihood(self) -> Distribution | None:
         """Scaled to area 1; None until there are data."""
-        req(not self._lacks_data())
+        req(not self._calcs.lacks_data())
         likelihood = self._calcs.likelihood()
         return public(likelihood) if likelihood else None
 
     def posterior(self) -> Distribution:
         """Until there are data, the prior."""
-        req(not self._lacks_data())
-        return public(self._calcs.posterior())
+        req(not self._calcs.lacks_data())
+        return public(self._calcs.analysis().posterior)
 
     # For our own modules.
 
@@ -124,14 +122,13 @@ def explorer_server(input: Inputs, output: Outputs, session: Session) -> Explore
     @output(suspend_when_hidden=False)
     @_render_picture
     def picture() -> Reply:
-        current, done, curves = frame(), painted(), None
-        with suppress(Exception):  # without curves the painter meets the same fault, and reports it
-            curves = calcs.curves() if uses_curves(current) else None
+        current, done = frame(), painted()
+        analysis = calcs.analysis() if current.state else None
         if done and done[0] is current:
             return painter.without_repeats(*done)
         if painting.is_idle and painter.is_quick(current):
-            return painter.without_repeats(current, painter.draw(current, curves))
-        painting.start(lambda: (current, painter.draw(current, curves)))
+            return painter.without_repeats(current, painter.draw(current, analysis))
+        painting.start(lambda: (current, painter.draw(current, analysis)))
         raise SilentCancelOutputException
 
     return Explorer(session, calcs, companions)

@@ -1,18 +1,13 @@
 """A scenario as reactive calcs, each invalidated only by a change in what it rests on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, TypeVar
 
 from shiny import reactive
 
-from explorer.scenario import link_keys as k
 from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.scales import Scale
-from explorer.views import curves
-from explorer.views.curves import Component, Curves, Display
 
 T = TypeVar("T")
 
@@ -31,77 +26,34 @@ class _Part(Generic[T]):
             self.value.set(part)
 
 
-@dataclass(frozen=True)
-class _Compared:
-    """Equal for as long as the priors that are compared are the same."""
-
-    rests_on: tuple[object, ...]
-    scenario: Scenario = field(compare=False)
-
-    @classmethod
-    def of(cls, scenario: Scenario) -> Self:
-        nearest_to = scenario[k.NEAREST] and scenario.group.statement
-        return cls((scenario.family, scenario[k.PINS], scenario[k.PIN_NAMES], nearest_to), scenario)
-
-
 class ReactiveScenario:
+    """The readings are of the first group."""
+
     def __init__(self) -> None:
         self._parts: list[_Part[Any]] = []
-        self.scenario = self.part(lambda scenario: scenario)
-        statement = self.part(lambda scenario: scenario.groups[0].statement)
-        observations = self.part(lambda scenario: (scenario.model, scenario.groups[0].data))
-        display = self.part(Display.of)
-        pins = self.part(_Compared.of)
+        self.scenario = self._part(lambda scenario: scenario)
+        self.lacks_data = self._part(lambda scenario: bool(scenario.groups[0].lacking_data))
+        statement = self._part(lambda scenario: scenario.groups[0].statement)
+        observations = self._part(lambda scenario: (scenario.model, scenario.groups[0].data))
 
         @reactive.calc
         def prior() -> Distribution:
             return statement().prior
 
         @reactive.calc
-        def posterior() -> Distribution:
-            model, data = observations()
-            return Analysis(model, prior(), data).posterior
-
-        def likelihood_on(scale: Scale | None) -> Distribution | None:
-            model, data = observations()
-            return Analysis(model, model.flat, data).likelihood(scale) if model.observed(data) else None
-
-        @reactive.calc
         def likelihood() -> Distribution | None:
-            return likelihood_on(None)
+            model, data = observations()
+            return model.scaled_likelihood(data) if model.observed(data) else None
 
         @reactive.calc
-        def prior_curve() -> Component:
-            return curves.prior_curve(prior(), display())
+        def analysis() -> Analysis:
+            """It holds the posterior."""
+            model, data = observations()
+            return Analysis(model, statement().prior, data)
 
-        @reactive.calc
-        def likelihood_curve() -> Component | None:
-            scale = display().scale  # on which it must have area 1
-            return curves.likelihood_curve(likelihood() if scale.is_natural else likelihood_on(scale), display())
+        self.prior, self.likelihood, self.analysis = prior, likelihood, analysis
 
-        @reactive.calc
-        def posterior_curve() -> Component:
-            return curves.posterior_curve(posterior(), display())
-
-        @reactive.calc
-        def pinned_priors() -> list[Component]:
-            return curves.pinned_priors(pins().scenario.group.compared, display())
-
-        @reactive.calc
-        def pinned_curves() -> list[tuple[Component, Component]]:
-            if not (priors := pinned_priors()):
-                return []  # and so the data do not wake it
-            return list(zip(priors, curves.pinned_posteriors(priors, *observations(), display()), strict=True))
-
-        self.prior, self.likelihood, self.posterior = prior, likelihood, posterior
-        self._curves = prior_curve, likelihood_curve, posterior_curve, pinned_curves
-
-    def curves(self) -> Curves:
-        prior, likelihood, posterior, pinned = self._curves
-        return Curves(prior(), likelihood(), posterior(), pinned())
-
-    def part(self, of: Callable[[Scenario], T]) -> Callable[[], T]:
-        """Ask for it before the first scenario is set."""
+    def _part(self, of: Callable[[Scenario], T]) -> Callable[[], T]:
         self._parts.append(part := _Part(of))
         return part.value
 

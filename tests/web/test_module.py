@@ -128,7 +128,7 @@ def test_a_fault_in_a_curve_gives_a_message_and_the_next_edit_a_picture(monkeypa
     def play(page):
         page.send()
         with monkeypatch.context() as patch:
-            patch.setattr(curves, "posterior_curve", lambda *_: 1 / 0)
+            patch.setattr(curves, "summarise", lambda *_: 1 / 0)
             assert "Something went wrong" in page.send(alpha="7")["fragments"]["alerts"]
         assert "Beta(8, 3)" in page.send(alpha="8")["fragments"]["chart"]
 

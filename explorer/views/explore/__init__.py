@@ -5,7 +5,6 @@ from dataclasses import replace
 from explorer.base.keys import Number
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
-from explorer.views.curves import Curves
 from explorer.views.explore import controls, sheet, sweep
 from explorer.views.view import View
 
@@ -17,11 +16,11 @@ def _range_ends(scenario: Scenario, _: bool) -> list[Number]:
 EXPLORE = View(
     tab="explore",
     controls=controls.sections,
-    sheet=lambda scenario, steady: sheet.show(scenario, steady, Curves.of(scenario)),
-    from_curves=sheet.show,
+    sheet=sheet.show,
+    from_analysis=sheet.show,
     sweep=sweep.over,
     may_use=_range_ends,
     has_own_numbers=False,
 )
 # In the full app, another module draws its own screen in place of this one.
-CLASS = replace(EXPLORE, tab="class", from_curves=None, sweep=None, may_use=lambda scenario, _: ())
+CLASS = replace(EXPLORE, tab="class", from_analysis=None, sweep=None, may_use=lambda scenario, _: ())

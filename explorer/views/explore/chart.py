@@ -10,7 +10,6 @@ from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions import handles
 from explorer.scenario.actions.strokes import lift, pad, paint, sketch
-from explorer.scenario.analysis import Analysis
 from explorer.scenario.file_rows import MOST_FADED
 from explorer.scenario.questions import range_ends
 from explorer.scenario.scenario import Scenario
@@ -23,10 +22,9 @@ _NARROW = 100  # SDs across the axis
 _MOST_LIFTED = 15  # more stems than this are too close to take hold of, and are painted over
 
 
-def draw(
-    scenario: Scenario, analysis: Analysis, components: dict[str, Component], curves: Curves, steady: Steady
-) -> Chart:
-    main, behind = _in_order(components), background(scenario, analysis, curves)
+def draw(scenario: Scenario, curves: Curves, steady: Steady) -> Chart:
+    components, analysis = curves.shown(scenario), curves.own.analysis
+    main, behind = _in_order(components), background(scenario, curves)
     every = [*behind, *foreground(components)]
     in_sight, zoomed = covered(scenario, components, every)
     x = _axis_over(scenario, [curve.distribution for curve in in_sight], steady, zoomed=zoomed)
@@ -119,10 +117,13 @@ def foreground(components: dict[str, Component]) -> list[Curve]:
     return [component.curve for component in _in_order(components)]
 
 
-def background(scenario: Scenario, analysis: Analysis, curves: Curves) -> list[Curve]:
+def background(scenario: Scenario, curves: Curves) -> list[Curve]:
     """Pinned priors with their posteriors, and the posteriors before the latest observations."""
-    updated = scenario[k.POSTERIOR] and analysis.observed
-    found = [component.curve for pin in curves.pins for component in (pin if updated else pin[:1])]
+    analysis, found = curves.own.analysis, []
+    for pin in curves.pins:
+        found.append(pin.prior.curve)
+        if scenario[k.POSTERIOR] and analysis.observed:
+            found.append(pin.posterior.curve)
     if scenario[k.POSTERIOR] and not scenario.group.prior.has_atoms:  # whose stems would only hide each other
         for age, data in enumerate(reversed(scenario.group.history[-MOST_FADED:])):
             earlier = analysis.with_data(data)

@@ -8,7 +8,7 @@ from explorer.base.formatting import from_log
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.views import wording
-from explorer.views.curves import Contender, Curves
+from explorer.views.curves import Curves
 from explorer.views.sheet import Row, Table
 
 GAP_NOTE = (
@@ -17,24 +17,24 @@ GAP_NOTE = (
 )
 
 
-def tables(scenario: Scenario, curves: Curves, contenders: list[Contender]) -> list[Table]:
+def tables(scenario: Scenario, curves: Curves) -> list[Table]:
     if not curves.pins:
         return []
     rows = []
-    for prior, posterior in curves.pins:
+    for name, colour, _, prior, posterior in curves.pins:
         cells = (
             wording.summary_cells(posterior.summary) if posterior.summary.proper else [wording.flaw(posterior.natural)]
         )
-        named = prior.curve.label, str(prior.natural), str(posterior.natural)
-        rows.append(Row([*named, *cells[:2], *cells[4:]], prior.curve.colour))
+        named = name, str(prior.natural), str(posterior.natural)
+        rows.append(Row([*named, *cells[:2], *cells[4:]], colour))
     headings = ["Pinned", "Prior", "Posterior", "Mean", "SD", wording.interval_heading(scenario)]
     posteriors = Table(f"Posteriors of the pinned priors{wording.on_scale(scenario)}", headings, rows)
-    return [posteriors, _evidence(contenders)] if scenario.group.observed else [posteriors]
+    return [posteriors, _evidence(curves)] if scenario.group.observed else [posteriors]
 
 
-def _evidence(contenders: list[Contender]) -> Table:
-    own, rows = contenders[0].analysis, []
-    for each in contenders:
+def _evidence(curves: Curves) -> Table:
+    own, rows = curves.own.analysis, []
+    for each in (curves.own, *curves.pins):
         log, cells = each.analysis.log_marginal, [each.name]
         cells.append("none (improper)" if log is None else from_log(log))
         if each.analysis is own:

@@ -15,17 +15,20 @@ from explorer.stats.elir import elir
 from explorer.stats.summary import summarise
 from explorer.stats.updating import has_closed_form
 from explorer.views import bayes_tables, wording
-from explorer.views.curves import Component, Contender, Curves
+from explorer.views.curves import Component, Curves
 from explorer.views.explore import chart, comparing, questions, unknown_sd
 from explorer.views.sheet import Notes, Row, Sheet, Table
 
 _LEADING_ROWS = 8  # a table of values this short is the lesson itself, and comes first
 
 
-def show(scenario: Scenario, steady: Steady, curves: Curves) -> Sheet:
-    components, contenders = curves.shown(scenario), curves.contenders(scenario)
-    analysis, answers = contenders[0].analysis, questions.answer(scenario, contenders, steady)
-    charts = [chart.draw(scenario, analysis, components, curves, steady)]
+def show(scenario: Scenario, steady: Steady, analysis: Analysis | None = None) -> Sheet:
+    """A page passes the analysis that it keeps, whose curves are then not worked out again."""
+    analysis = analysis or scenario.group.analysis
+    curves = Curves.of(scenario, analysis, steady)
+    components = curves.shown(scenario)
+    answers = questions.answer(scenario, [curves.own, *curves.pins], steady)
+    charts = [chart.draw(scenario, curves, steady)]
     tables = [_table(scenario, components), *answers.tables]
     notes = [*_notes(scenario, components), *answers.notes]
     if scenario.model.has_nuisance:
@@ -41,12 +44,12 @@ def show(scenario: Scenario, steady: Steady, curves: Curves) -> Sheet:
     elif not scenario.group.prior.continuous:
         by_value = bayes_tables.values_table(analysis, scenario.family.words.symbol)
         tables.insert(0 if len(by_value.rows) <= _LEADING_ROWS else len(tables), by_value)
-    tables += comparing.tables(scenario, curves, contenders)
+    tables += comparing.tables(scenario, curves)
     notes += [comparing.GAP_NOTE] if curves.pins and analysis.observed else []
     sentences = (
         _sentence(scenario, components),
         _ruled_out(scenario, analysis) or wording.conflict(scenario, analysis),
-        _beside_nearest(scenario, contenders),
+        _beside_nearest(scenario, curves),
         *answers.sentences,
     )
     return Sheet(
@@ -164,7 +167,7 @@ def _ruled_out(scenario: Scenario, analysis: Analysis) -> str:
     return f"This prior rules out {estimate}, where the data point, and no amount of data can change that."
 
 
-def _beside_nearest(scenario: Scenario, contenders: list[Contender]) -> str:
+def _beside_nearest(scenario: Scenario, curves: Curves) -> str:
     if (
         not scenario[k.NEAREST]
         or scenario.model.is_conjugate(scenario.group.stated_prior)
@@ -172,9 +175,9 @@ def _beside_nearest(scenario: Scenario, contenders: list[Contender]) -> str:
     ):
         return ""
     kind = scenario.model.kind.name.lower()
-    if len(contenders) - 1 == len(scenario.group.pins):
+    if len(curves.pins) == len(scenario.group.pins):
         return f"No {kind} distribution has this prior's mean and SD."
-    gap = comparing.gap(contenders[0].analysis.posterior, contenders[-1].analysis.posterior)
+    gap = comparing.gap(curves.own.analysis.posterior, curves.pins[-1].analysis.posterior)
     return f"Under the nearest {kind} prior, probabilities differ by {gap}." * (gap != "none")
 
 

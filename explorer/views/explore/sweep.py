@@ -34,9 +34,9 @@ def over(scenario: Scenario, name: str, values: Sequence[float], present: Chart,
         scenario = scenario.showing(history=())  # which a change of the totals ends
     stops = stops_of(scenario, key, values)
     while len(stops.each) > 1:
-        curves = Curves.of(scenario, stops.analysis)
+        curves = Curves.of(scenario, stops.analysis, Steady())
         components = curves.shown(scenario)
-        every = [*chart.background(scenario, stops.analysis, curves), *chart.foreground(components)]
+        every = [*chart.background(scenario, curves), *chart.foreground(components)]
         beliefs = (curve.distribution for curve in every)
         if not (flawed := next((each for each in beliefs if each.is_column and not each.proper), None)):
             return _sweep(stops, curves, every, Axes(present.x, present.y, dict(steady.held)))
@@ -65,7 +65,7 @@ def _sweep(stops: Stops, curves: Curves, every: list[Curve], present: Axes) -> S
     for place, curve in enumerate(every):
         if curve.colour in components and curve is components[curve.colour].curve:
             sweep.marks += _marks_of(stops, place, curve)
-    sweep.marks += _question_marks(stops, curves.prior, curves.posterior)
+    sweep.marks += _question_marks(stops, curves.own.prior, curves.own.posterior)
     return sweep
 
 

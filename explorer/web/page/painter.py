@@ -9,11 +9,11 @@ from explorer.charts.steady import Steady
 from explorer.charts.sweep_json import packed
 from explorer.scenario import boxes
 from explorer.scenario import link_keys as k
+from explorer.scenario.analysis import Analysis
 from explorer.scenario.file_rows import with_file_history
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.views.controls import Controls, Spans
-from explorer.views.curves import Curves
 from explorer.views.sheet import Sheet
 from explorer.web.page import crowd, layout
 from explorer.web.page.companion import Companion, Screen
@@ -49,12 +49,12 @@ class Painter:
         is_light = _has_plain_curves(frame.state.scenario)
         return is_light and all(companion.is_quick(frame.state) for companion in self._companions)
 
-    def draw(self, frame: Frame, curves: Curves | None) -> Reply:
+    def draw(self, frame: Frame, analysis: Analysis | None) -> Reply:
         request, state = frame.request, frame.state
         reply: Reply = {"seq": request.seq}
         try:
             if not frame.failed:
-                fragments = self._fragments(frame, state, curves) if state else {}
+                fragments = self._fragments(frame, state, analysis) if state else {}
                 fragments["read-out"] = layout.read_out(self._sheet, request.size, request.pointer)
                 extras: Reply = {"replaced": frame.replaced, "download": state and state.download}
                 extras["more"] = state and (state.move_waits or self._sheet.progress is not None)
@@ -86,7 +86,7 @@ class Painter:
             "pause": (request.swept or request.sweep) and crowd.pause_for(self),
         }
 
-    def _fragments(self, frame: Frame, state: State, curves: Curves | None) -> Fragments:
+    def _fragments(self, frame: Frame, state: State, analysis: Analysis | None) -> Fragments:
         scenario, steady = state.scenario, self._steady
         steady.dragging, steady.frozen = frame.request.dragging, frame.request.drawing
         steady.held |= {
@@ -98,7 +98,7 @@ class Painter:
             self._spans.clear()
         awaited, examples = boxes.awaited(state, dragging=steady.dragging), views.examples_on_page(state)
         controls = Controls(state, self._spans, examples, awaited)
-        screen = self._screen(controls, curves)
+        screen = self._screen(controls, analysis)
         self._sheet = screen.sheet
         self._drawn = with_file_history(state).showing(**examples) if examples else with_file_history(state)
 
@@ -115,7 +115,7 @@ class Painter:
         fragments["alerts"] = layout.alerts(problems, prompt, dismissible=bool(errors or awaited))
         return fragments
 
-    def _screen(self, controls: Controls, curves: Curves | None) -> Screen:
+    def _screen(self, controls: Controls, analysis: Analysis | None) -> Screen:
         for companion in self._companions:
             if screen := companion.screen(controls, self._steady):
                 return screen
@@ -123,17 +123,10 @@ class Painter:
         # Nobody else wants a frame of this page's drag, and plain curves may be on the event loop, which cannot wait.
         is_own = steady.dragging or steady.frozen or view.is_progressive or _has_plain_curves(controls.scenario)
         work_out = views.sheet_on_page if is_own else shared_sheet
-        sheet = work_out(with_file_history(controls.state), steady, controls.examples, curves)
+        sheet = work_out(with_file_history(controls.state), steady, controls.examples, analysis)
         return Screen(view.controls(controls), sheet, prompt=view.prompt(controls.scenario, controls.examples))
 
 
 def _has_plain_curves(scenario: Scenario) -> bool:
-    return _is_of_curves(scenario) and scenario[k.INTERVAL] == k.INTERVAL.default and is_plain(scenario)
-
-
-def uses_curves(frame: Frame) -> bool:
-    return frame.state is not None and _is_of_curves(frame.state.scenario)
-
-
-def _is_of_curves(scenario: Scenario) -> bool:
-    return views.view_of(scenario).from_curves is not None
+    is_of_curves = views.view_of(scenario).from_analysis is not None
+    return is_of_curves and scenario[k.INTERVAL] == k.INTERVAL.default and is_plain(scenario)

@@ -7,25 +7,25 @@ from explorer import views
 from explorer.base.sharing import shared
 from explorer.charts.steady import Steady
 from explorer.scenario import link
+from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
-from explorer.views.curves import Curves
 from explorer.views.sheet import Sheet
 
 
-def shared_sheet(scenario: Scenario, steady: Steady, examples: Mapping[str, Any], curves: Curves | None) -> Sheet:
+def shared_sheet(scenario: Scenario, steady: Steady, examples: Mapping[str, Any], analysis: Analysis | None) -> Sheet:
     """Return the sheet, and leave the page's axes as working it out would have left them."""
-    sheet, axes = _sheet_and_axes(scenario, steady, examples, curves)
+    sheet, axes = _sheet_and_axes(scenario, steady, examples, analysis)
     steady.held = dict(axes)
     return sheet
 
 
-def _what_it_rests_on(scenario: Scenario, steady: Steady, examples: Mapping[str, Any], _: Curves | None) -> Hashable:
+def _what_it_rests_on(scenario: Scenario, steady: Steady, examples: Mapping[str, Any], _: Analysis | None) -> Hashable:
     return link.write(scenario), tuple(steady.held.items()), tuple(examples.items())
 
 
 @shared(most=32, key=_what_it_rests_on)
 def _sheet_and_axes(
-    scenario: Scenario, steady: Steady, examples: Mapping[str, Any], curves: Curves | None
+    scenario: Scenario, steady: Steady, examples: Mapping[str, Any], analysis: Analysis | None
 ) -> tuple[Sheet, Mapping[str, tuple[float, float]]]:
-    sheet = views.sheet_on_page(scenario, steady, examples, curves)
+    sheet = views.sheet_on_page(scenario, steady, examples, analysis)
     return sheet, dict(steady.held)
