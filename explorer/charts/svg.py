@@ -18,6 +18,7 @@ from explorer.charts.labels import place
 from explorer.stats.numerics.arrays import Array, Integers, clipped
 
 _FINE = 10  # paths are in tenths of a pixel, as whole numbers
+_AT_AN_END = np.array([True])
 _TOP, _RIGHT, _BOTTOM = 14, 18, 44
 
 
@@ -164,7 +165,7 @@ def _pixels(x: Array, y: Array, chart: Chart, frame: PlotArea) -> Integers:
     reach = chart.y.high - chart.y.low
     y = clipped(y, chart.y.low - 2 * reach, chart.y.high + 2 * reach)
     points = np.empty((*x.shape, 2), np.int64)
-    points[..., 0] = chart.x.share(x).clip(-1e4, 1e4) * (frame.width * _FINE) + 0.5
+    points[..., 0] = clipped(chart.x.share(x), -1e4, 1e4) * (frame.width * _FINE) + 0.5
     points[..., 1] = (frame.height * _FINE + 0.5) - chart.y.share(y) * (frame.height * _FINE)
     return points
 
@@ -172,8 +173,8 @@ def _pixels(x: Array, y: Array, chart: Chart, frame: PlotArea) -> Integers:
 def _coordinates(x: Array, y: Array, chart: Chart, frame: PlotArea) -> str:
     points = _pixels(x, y, chart, frame)
     if len(x) > 20:  # a level run needs only its ends
-        moves = np.ones(len(x) + 1, bool)
-        moves[1:-1] = points[1:, 1] != points[:-1, 1]
+        heights = points[:, 1]
+        moves = np.concatenate((_AT_AN_END, heights[1:] != heights[:-1], _AT_AN_END))
         points = points.compress(moves[1:] | moves[:-1], axis=0)
     return _listed(points.ravel())
 

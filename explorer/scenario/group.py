@@ -81,11 +81,11 @@ class Group(Given):
         values = apart_from(self.values, PRIOR) | among(first.values, PRIOR)
         return replace(second, form=first.form, values=values, origin=None)
 
-    @property
+    @cached_property
     def family(self) -> Family:
         return self.subject.family
 
-    @property
+    @cached_property
     def place(self) -> int:
         """0 for the first group, and 1 for the second."""
         return 1 if self.first else 0
@@ -115,16 +115,16 @@ class Group(Given):
             self.family.priors, self.form, values, Limits.ends(self[k.TRUNCATE]), self[k.ROBUST], sigma
         )
 
-    @property
+    @cached_property
     def prior(self) -> Distribution:
         return self.statement.prior
 
-    @property
+    @cached_property
     def stated_prior(self) -> Distribution:
         """The prior without its vague component."""
         return self.statement.stated
 
-    @property
+    @cached_property
     def has_opening_prior(self) -> bool:
         """Whether its prior is still the one that the app opens with, which nobody has chosen."""
         return self.form is self.family.priors.offered_forms[0] and PRIOR.isdisjoint(self.values)
@@ -135,7 +135,7 @@ class Group(Given):
         owner = self.first if self.first and self.follows else self
         return self.has_opening_prior and OPENING_PRIOR not in owner.assumed
 
-    @property
+    @cached_property
     def rests_on_studies(self) -> bool:
         """Whether the prior is the prediction from earlier studies."""
         earlier = self.family.priors.earlier
@@ -181,11 +181,11 @@ class Group(Given):
     def without_totals(self) -> Data:
         return Data(0, 0, known_sd=self.entered.known_sd, known_mean=self.entered.known_mean)
 
-    @property
+    @cached_property
     def observed(self) -> bool:
         return self.family.model.observed(self.data)
 
-    @property
+    @cached_property
     def described(self) -> str:
         """The data in words."""
         return self.subject.describe(self.data)

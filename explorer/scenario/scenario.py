@@ -67,19 +67,19 @@ class Scenario(Given):
         """The only group, or the one of two that is chosen."""
         return self.groups[-1 if self.settings.get(k.GROUP.name) == "b" else 0]
 
-    @property
+    @cached_property
     def has_two_groups(self) -> bool:
         return len(self.groups) == 2
 
-    @property
+    @cached_property
     def family(self) -> Family:
         return self.subject.family
 
-    @property
+    @cached_property
     def model(self) -> AnyModel:
         return self.family.model
 
-    @property
+    @cached_property
     def keys(self) -> dict[str, Key[Any]]:
         """Every key by name, with the limits and options that it has here."""
         return keys_of(self.family, self.group.form, self.has_two_groups)
@@ -111,12 +111,12 @@ class Scenario(Given):
         above = (self[k.DIRECTION] == "above") != scale.falling
         return Conclusion(scale.natural_point(self[k.THRESHOLD]), above, self[k.CERTAINTY])
 
-    @property
+    @cached_property
     def scale(self) -> Scale:
         """That of the chart."""
         return self.family.scale_named(self[k.SCALE])
 
-    @property
+    @cached_property
     def spoken_scale(self) -> Scale:
         """That of the chart, if people think in it."""
         return self.scale if self.scale.can_be_judged else self.family.natural_scale
@@ -126,7 +126,7 @@ class Scenario(Given):
         """The single value, which is given on the spoken scale, as one of the family's own parameter."""
         return self.spoken_scale.natural_point(self[k.NULL])
 
-    @property
+    @cached_property
     def asked_range(self) -> tuple[float, float] | None:
         """On the chart's scale."""
         given = self[k.RANGE] and k.RANGE_FROM in self and k.RANGE_TO in self

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from propcache.api import cached_property
+
 from explorer.base.formatting import number
 from explorer.base.nouns import plural
 from explorer.families.family import Family
@@ -25,7 +27,7 @@ class Subject(Given):
             return Subject(self.family, merged(turned.values, {k.NAME_OF.name: named if is_apart else None}))
         return turned
 
-    @property
+    @cached_property
     def scale(self) -> Scale:
         """The scale of the judgements, the threshold and the true value."""
         return self.family.scale_named(self[k.ASK])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from propcache.api import cached_property
 from scipy import special
 
 from explorer.stats.distributions.beta import Beta, BetaPrime, LogBeta, LogitBeta
@@ -30,7 +31,7 @@ class Scale(ChangeOfVariable):
     flat: Parametric
     formula_is_title: bool = False
 
-    @property
+    @cached_property
     def is_natural(self) -> bool:
         return self.kind is type(self.flat)
 

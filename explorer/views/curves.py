@@ -14,6 +14,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.scales import Scale
 from explorer.stats.summary import Summary, summarise
+from explorer.views import wording
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,15 @@ class Component:
     @cached_property
     def summary(self) -> Summary:
         return summarise(self.curve.distribution, self._display.mass, self._display.interval)
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """Its figures for a table, or else the reason why it has none."""
+        if self.summary.proper:
+            return wording.summary_cells(self.summary)
+        if self.curve.colour == "likelihood":
+            return ["The likelihood has no finite area on this scale"]
+        return [wording.flaw(self.natural)]
 
 
 class Contender(NamedTuple):

@@ -22,11 +22,8 @@ def tables(scenario: Scenario, curves: Curves) -> list[Table]:
         return []
     rows = []
     for name, colour, _, prior, posterior in curves.pins:
-        cells = (
-            wording.summary_cells(posterior.summary) if posterior.summary.proper else [wording.flaw(posterior.natural)]
-        )
         named = name, str(prior.natural), str(posterior.natural)
-        rows.append(Row([*named, *cells[:2], *cells[4:]], colour))
+        rows.append(Row([*named, *posterior.cells[:2], *posterior.cells[4:]], colour))
     headings = ["Pinned", "Prior", "Posterior", "Mean", "SD", wording.interval_heading(scenario)]
     posteriors = Table(f"Posteriors of the pinned priors{wording.on_scale(scenario)}", headings, rows)
     return [posteriors, _evidence(curves)] if scenario.group.observed else [posteriors]

@@ -69,11 +69,10 @@ def _table(scenario: Scenario, components: dict[str, Component]) -> Table:
         if name == "likelihood":
             cells = ["Data (likelihood)", _estimate(scenario, component) + scenario.group.described]
             size: float | None = scenario.group.data.size
-            lacking = "The likelihood has no finite area on this scale"
         else:
             cells = [component.curve.label, str(component.natural)]
-            size, lacking = scenario.group.analysis.sample_size(component.natural), wording.flaw(component.natural)
-        cells += wording.summary_cells(component.summary) if component.summary.proper else [lacking]
+            size = scenario.group.analysis.sample_size(component.natural)
+        cells += component.cells
         worth = "none" if size is None else number(size)
         if name == "prior" and (other := elir(scenario.group.prior, scenario.model, scenario.group.data.known_sd)):
             worth += f" (ELIR {number(other, 3)})"

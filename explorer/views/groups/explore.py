@@ -69,14 +69,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         f"The {wording.contrast_name(scenario)}", ["Contrast", *figures, wording.short_claim(scenario)], rows
     )
     rows = [
-        Row(
-            [
-                f"{name}, {side}",
-                str(each.natural),
-                *(words.summary_cells(each.summary) if each.summary.proper else [words.flaw(each.natural)]),
-            ],
-            colour,
-        )
+        Row([f"{name}, {side}", str(each.natural), *each.cells], colour)
         for (name, side, colour), each in groups.items()
     ]
     blocks = contrast, Table("The groups", ["Group", "Parameters", *figures], rows), _notes(scenario)

@@ -50,7 +50,8 @@ class RoomScreen(Companion):
             own = _STATE.validate_python(state.memory.modules.get(_NAME, {}))
         except ValidationError:
             own = ClassState()
-        own.room = link.pairs(address).get(link.ROOM, "").strip()
+        may_name_one = link.ROOM in address.lower()  # Most addresses need not be read, which saves time on every frame.
+        own.room = link.pairs(address).get(link.ROOM, "").strip() if may_name_one else ""
         state.services = [*state.services, own]
 
     def record(self, state: State) -> dict[str, str]:
