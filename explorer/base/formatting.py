@@ -29,7 +29,7 @@ def number(value: float, digits: int = 4, *, spread: float | None = None) -> str
     if spread and 0 < spread < size:
         digits = max(digits, 2 + math.floor(math.log10(size)) - math.floor(math.log10(spread)))
     digits = min(digits, 16)
-    if 1e3 <= size < 1e7:
+    if 1 <= size < 1e7:
         whole_digits = math.floor(math.log10(size)) + 1
         if digits <= whole_digits:
             return number(round(value))
@@ -124,3 +124,8 @@ def in_its_place(name: str) -> str:
 def capitalised(text: str) -> str:
     """Unless it starts with a symbol, such as "pH", "kg" or "λ", which would then be another."""
     return text if _SYMBOL.match(text) else text[:1].upper() + text[1:]
+
+
+def uncapitalised(label: str) -> str:
+    """For the middle of a sentence, where "Known SD" is "known SD"."""
+    return label[:1].lower() + label[1:]

@@ -45,7 +45,7 @@ def class_chart(question: Question, before: Question | None, found: Outcome | No
         [likelihood] if likelihood and likelihood.proper else [],
         scenario.model.support,
         steady,
-        zoomed=natural_range(scenario) is not None,
+        zoomed=natural_range(scenario.group) is not None,
         also=[*_in_sight(question), *(_in_sight(before) if before and before.entries else ())],
     )
 
@@ -105,7 +105,7 @@ def _ends(pool: Mixture) -> Array:
 def _in_sight(question: Question) -> list[float]:
     """The question's range, most people's priors, and whatever else is near those."""
     lows, highs = ends = _ends(question.pool)
-    core = list(natural_range(question.scenario) or ())
+    core = list(natural_range(question.scenario.group) or ())
     margin = 0.5 if core else 2
     if len(lows) > 2:
         core += [float(np.quantile(lows, 0.25, method="higher")), float(np.quantile(highs, 0.75, method="lower"))]

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import quote
 
 from explorer.base.errors import InputError
+from explorer.base.formatting import uncapitalised
 from explorer.classroom.room import Question, Room
 from explorer.classroom.state import ClassState, UnpublishedData
 from explorer.classroom.store import MOST_QUESTIONS
@@ -72,7 +73,12 @@ def lacking(scenario: Scenario) -> str:
     if group.has_no_sigma:
         return "the known SD of one measurement"
     return next(
-        (f"the {key.label.lower()}" for key in (keys.result, keys.size, *group.lacking_data) if key not in group), ""
+        (
+            f"the {uncapitalised(key.label)}"
+            for key in (keys.result, keys.size, *group.lacking_data)
+            if key not in group
+        ),
+        "",
     )
 
 
@@ -109,7 +115,7 @@ def widgets(controls: Controls, question: Question, page: State, load_order: str
         setting = link.write(CLASS.opened(page.scenario))
         yield Button("Load a file…", f"#totals:{quote(load_order, '')},{quote(setting, '')}", "quiet")
     if awaited:
-        yield Hint(f"Now give the {awaited.label.lower()}.", "status")
+        yield Hint(f"Now give the {uncapitalised(awaited.label)}.", "status")
 
 
 def _as_box_of(question: Question, slider: Slider) -> Slider:

@@ -63,7 +63,8 @@ def _of_prior(scenario: Scenario) -> Iterator[str]:
     known = wording.has_sample_sizes(scenario.group)
     prior, stated, family = scenario.group.prior, scenario.group.stated_prior, scenario.family
     is_spelt_out = has_closed_form(stated, family.model) and len(stated.components) <= _MOST_SPELT_OUT
-    order = f" (parameters: {listed(family.model.kind.parameter_names)})" if is_spelt_out else ""
+    has_order = is_spelt_out and "(" in str(stated.components[0][1])  # A flat prior has no parameters.
+    order = f" (parameters: {listed(family.model.kind.parameter_names)})" if has_order else ""
     scale, named = scenario.subject.named_scale, str(stated)
     if is_spelt_out and stated.is_mixture:
         named = " + ".join(f"{number(weight, 3)} × {part}" for weight, part in stated.components)
@@ -105,6 +106,8 @@ def _of_posterior(scenario: Scenario) -> Iterator[str]:
             f"is {str(scenario.group.posterior).replace('Mixture of', 'a mixture of')}, which gives "
             f"{_figures(scenario, scenario.group.posterior)}."
         )
+        if family.data.result in family.data.with_units and family.data.result not in scenario:
+            yield f"That {family.words.results} is the app's default, since none was given."
         if family.model.has_nuisance:
             yield _of_sd(scenario, scenario.group.posterior)
         if not has_closed_form(prior, family.model) and prior.continuous:

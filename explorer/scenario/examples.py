@@ -55,6 +55,8 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
         return rounded(sd, 2) if not group.has_no_sigma and (sd := supposed_sd(group)[0]) > 0 else 1.5
     if key is data.result:  # A link that gives only the size may have relied on the default.
         return _round_quantile(typical(group), 0.9) if group.lacks(key) else key.default
+    if key in group.form.keys:
+        return _of_weak_prior(scenario, key)
     if key is k.CHIPS:
         return tuple((float(count),) for count in _CHIPS)
     if key in k.JUDGEMENTS:
@@ -71,6 +73,13 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
         share_key.name: share for share_key, share in {**_SHARES, **(_SECOND_SHARES if group.first else shares)}.items()
     }[key.name]
     return _round_quantile(belief, p if above else 1 - p)
+
+
+def _of_weak_prior(scenario: Scenario, key: Key[Any]) -> float:
+    """Return one value of a normal prior that is broad about the sample mean."""
+    sd = scenario.get(SAMPLE_SD) or example(scenario, SAMPLE_SD, {})
+    mean = rounded(scenario.group.entered.result, 2, spread=10 * sd)
+    return mean if key is scenario.group.form.keys[0] else min(max(rounded(5 * sd, 2), k.WIDTH.low), 1e14)
 
 
 def _planned_size(scenario: Scenario) -> float:

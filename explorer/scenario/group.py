@@ -253,7 +253,7 @@ class Group(Given):
         if lacking := self.lacking_data:
             whose = f" for {self.name}" if self.first else ""
             wanted = listed(f"“{key.label}” ({key.name})" for key in lacking)
-            raise InputError(f"The data{whose} need {wanted}. Give that first.")
+            raise InputError(f"The data{whose} need {wanted}.")
 
     def check(self) -> None:
         """Raise InputError, with the keys at fault, where values that are each allowed do not go together."""

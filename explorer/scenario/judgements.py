@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import listed, number, rounded
+from explorer.base.formatting import listed, number, rounded, uncapitalised
 from explorer.base.keys import Key, Number
 from explorer.families.family import Family
 from explorer.scenario import link_keys as k
@@ -104,7 +104,7 @@ def check_order(part: Given, low: Number, high: Number) -> None:
     if part[low] >= part[high]:
         raise InputError(
             f"{low.label} ({low.name}={number(part[low])}) must be below "
-            f"{high.label.lower()} ({high.name}={number(part[high])}).",
+            f"{uncapitalised(high.label)} ({high.name}={number(part[high])}).",
             low.name,
             high.name,
         )

@@ -2,7 +2,7 @@
 
 from explorer.base.formatting import listed, number, percent
 from explorer.families.priors import QUANTILES
-from explorer.scenario import fitting, records, studies
+from explorer.scenario import fitting, ranges, records, studies
 from explorer.scenario import link_keys as k
 from explorer.scenario.group import Group
 from explorer.scenario.judgements import Judgements
@@ -24,6 +24,9 @@ def provenance(group: Group) -> str:
     if QUANTILES in group.form.keys:
         points = listed(f"{percent(p)} below {number(x, 6)}" for p, x in group[QUANTILES])
         return f"It was fitted to the judgements {points}."
+    if group.stated_prior == ranges.weak_prior(group):
+        source = "the plausible extremes" if group.draft.has_extremes else "the data themselves"
+        return f"It is weakly informative, with its centre and scale taken from {source}."
     if not (origin := true_origin(group)):
         return "" if group.panel.is_empty else "It is neither the pool nor a consensus of the experts who were asked."
     if isinstance(origin.record, Panel):

@@ -7,7 +7,9 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import number, rounded
 from explorer.base.keys import Key, Number
 from explorer.families.form import Form, Values
+from explorer.families.priors import Preset
 from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.normal import Normal
@@ -17,11 +19,11 @@ from explorer.stats.model import Data
 _PLACES = ("mode", "mean", "sample_mean")  # keys that are values of the parameter
 
 
-def natural_range(scenario: Scenario) -> tuple[float, float] | None:
+def natural_range(group: Group) -> tuple[float, float] | None:
     """The extremes, as values of the family's own parameter. An SD of 0 is taken as a small one."""
-    if not scenario.group.draft.has_extremes:
+    if not group.draft.has_extremes:
         return None
-    (low, high), scale = scenario.group.draft.extremes, scenario.subject.scale
+    (low, high), scale = group.draft.extremes, group.subject.scale
     floor, ceiling = scale.kind.support
     low, high = max(low, high / 10 if scale.falling and low <= 0 else floor), min(high, ceiling)
     if low >= high:
@@ -30,19 +32,29 @@ def natural_range(scenario: Scenario) -> tuple[float, float] | None:
     return low, high
 
 
-def own_scale(scenario: Scenario) -> tuple[float, float]:
-    """Return a typical value and SD in the user's own units, from her extremes or else from her data."""
-    group = scenario.group
-    if ends := natural_range(scenario):
+def preset_prior(group: Group, name: str) -> Distribution:
+    """One that has units takes a typical value and SD from the user's extremes, or else from her data."""
+    preset = group.family.priors.presets[name]
+    if isinstance(preset, Preset):
+        return preset.prior
+    if ends := natural_range(group):
         centre, sd = sum(ends) / 2, (ends[1] - ends[0]) / 4
     elif group.observed and (likelihood := group.analysis.likelihood()).proper:
-        centre, sd = scenario.model.centre(likelihood), group.data.known_sd or group.data.sample_sd
+        centre, sd = group.family.model.centre(likelihood), group.data.known_sd or group.data.sample_sd
     else:
         raise InputError(
             "What is weakly informative depends on your units. Give your data first, or the plausible extremes in "
             "Elicit."
         )
-    return rounded(centre, 2, spread=10 * sd), sd
+    return preset.build(rounded(centre, 2, spread=10 * sd), sd)
+
+
+def weak_prior(group: Group) -> Distribution | None:
+    """Return the weakly informative prior on the group's own scale, if the app needs a scale and there is one."""
+    with suppress(InputError):
+        if not isinstance(group.family.priors.presets["weak"], Preset):
+            return preset_prior(group, "weak")
+    return None
 
 
 def starting_broadly(scenario: Scenario) -> Scenario:
@@ -72,7 +84,7 @@ def reach(scenario: Scenario, key: Number) -> tuple[float, float] | None:
     """Enough for a broad belief, or a narrow one anywhere between the extremes. None where the usual range serves."""
     if key is scenario.family.data.result and key.low >= 0:
         return _of_total(scenario, key)
-    if not (ends := natural_range(scenario)):
+    if not (ends := natural_range(scenario.group)):
         return _around(scenario, key) if key.name in _PLACES and key.low < 0 else None
     if key.name in _PLACES:
         return ends

@@ -1,12 +1,13 @@
 """Gibbs: the sampler's path over the joint posterior, its traces, and its marginals against the exact ones."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, number
-from explorer.base.keys import Number
+from explorer.base.keys import Key, Number
 from explorer.charts.axis import Axis
 from explorer.charts.chart import Bars, Chart, Dot, Line, Mark
 from explorer.charts.steady import Steady
@@ -158,6 +159,13 @@ def _totals(scenario: Scenario) -> Sequence[Number]:
     return scenario.family.data.size, scenario.family.data.result, SAMPLE_SD
 
 
+def _prior_on_own_scale(scenario: Scenario, _: bool) -> Sequence[Key[Any]]:
+    """With a free SD, a prior that is far from the data would not only pull the mean but also inflate the SD."""
+    group = scenario.group
+    is_wanted = scenario.family.precision_model and group.lacks_prior and scenario.family.data.result in group
+    return group.form.keys if is_wanted else ()
+
+
 def _controls(controls: Controls) -> list[Widget | None]:
     of_precision = map(controls.slider, k.PRECISION_PRIOR)
     return [
@@ -176,7 +184,7 @@ def _controls(controls: Controls) -> list[Widget | None]:
             "precision",
             "Prior on the precision",
             *of_precision,
-            Hint("With both left empty, it is the reference prior, which suits any units."),
+            Hint("With both left empty, the precision has the reference prior, which suits any units."),
         )
         if controls.scenario.family.precision_model
         else None,
@@ -184,4 +192,6 @@ def _controls(controls: Controls) -> list[Widget | None]:
     ]
 
 
-GIBBS = View(tab="gibbs", controls=_controls, sheet=show, needs=_totals, rests_on_data=False)
+GIBBS = View(
+    tab="gibbs", controls=_controls, sheet=show, needs=_totals, may_use=_prior_on_own_scale, rests_on_data=False
+)

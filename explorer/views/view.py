@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import listed, number
+from explorer.base.formatting import listed, number, uncapitalised
 from explorer.base.keys import Choice, Flag, Key, Number
 from explorer.charts.chart import Chart
 from explorer.charts.steady import Steady
@@ -110,7 +110,7 @@ class View:
         """Say what must be given before the view can be exported, if anything."""
         wanted = [f"“{labelled(scenario, name)}”" for name in self.unanswered(scenario)]
         if self.has_own_numbers and any(group.lacks_prior for group in self.with_example_prior(scenario)):
-            wanted.append("prior")
+            wanted.append("prior for each group" if scenario.has_two_groups else "prior")
         return f"your own {listed(wanted)}" if wanted else ""
 
     def examples(self, scenario: Scenario, *, requested: bool = False) -> dict[str, Any]:
@@ -123,7 +123,7 @@ class View:
         """Ask for whatever the data still need."""
         for each in self._for_each_group(scenario) if self.rests_on_data else ():
             keys = (key for key in each.group.lacking_data if name_in_link(each.group.place, key.name) not in stand_ins)
-            if wanted := [f"the {key.label[0].lower()}{key.label[1:]}" for key in keys]:
+            if wanted := [f"the {uncapitalised(key.label)}" for key in keys]:
                 return f"Now give {listed(wanted)}{for_group(each)}. Until then the data are not used."
         return ""
 

@@ -172,6 +172,8 @@ def conflict(scenario: Scenario, analysis: Analysis) -> str:
     """Return a sentence if the data conflict strongly with the prior. In a lesson it would give a prediction away."""
     if scenario[k.LESSON] or not (surprise := analysis.surprise):
         return ""
+    if scenario.family.words.result_is_amount:  # A large sum of squares or total time points to a small parameter.
+        surprise = surprise.replace("result", scenario.family.words.results)
     return (
         f"The data{for_group(scenario)} conflict strongly with the prior, which gave {surprise} a chance of less "
         f"than {stated_percent(STRONG_CONFLICT)}."

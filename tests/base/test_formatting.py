@@ -41,3 +41,7 @@ def test_plurals():
 def test_numbers_read_back(value):
     assert float(exact(value)) == value
     assert float(number(value).replace(",", "")) == pytest.approx(value, rel=5.1e-4, abs=0)
+
+
+def test_an_everyday_number_with_few_digits_has_no_exponent():
+    assert [number(368.4, 2), number(99.7, 2), number(-9.7, 1)] == ["368", "100", "−10"]

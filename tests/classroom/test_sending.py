@@ -30,7 +30,7 @@ def sent_from(query, *orders):
 def screen(page):
     """A student who is given no data is not told that they are left out, nor told of a draft that stays hers."""
     shown = page.html("chart") + " " + page.text("sentence", "more-charts", "blocks", "examples", "tabs")
-    return re.sub("Not in use .*?Adopt as the prior ", "", shown).replace(
+    return re.sub("Draft .*?Adopt the draft ", "", shown).replace(
         " That is for a new study, leaving out your data.", ""
     )
 

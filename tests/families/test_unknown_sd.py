@@ -135,7 +135,7 @@ def test_gibbs_samples_the_posterior_that_explore_shows(prior):
 def test_a_sample_sd_that_was_not_given_is_asked_for():
     page = Page(f"{PRIOR}&n=5&sample_mean=4&posterior=1")
     assert "Now give the sample SD" in page.text("alerts") and page.text("sentence").startswith("Before any data")
-    assert "Give that first" in page.do("posterior_as_prior").text("alerts")
+    assert "The data need “Sample SD”" in page.do("posterior_as_prior").text("alerts")
     for format in ("json", "html", "scipy", "png"):
         with pytest.raises(InputError, match="sample_sd"):
             exports.export(page.scenario, format)

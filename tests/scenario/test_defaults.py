@@ -11,7 +11,7 @@ from pytest import approx
 from scipy import stats
 
 import explorer
-from explorer import InputError, exports
+from explorer import InputError, exports, views
 from explorer.exports import report
 from explorer.scenario import link
 from tests.pages import Page
@@ -150,10 +150,10 @@ def test_a_weakly_informative_prior_can_come_from_the_extremes():
 @pytest.mark.parametrize(
     ("query", "what"),
     [
-        ("app=normal&mean=0&sd=5&n=25&sample_mean=175&sigma=7", "a result this high"),
+        ("app=normal&mean=0&sd=5&n=25&sample_mean=175&sigma=7", "a sample mean this high"),
         ("alpha=45&beta=15&successes=2&trials=20", "a result this low"),
         ("app=normal-gamma&n=9&sample_mean=0.2&sample_sd=0.13", "an SD this small"),
-        ("app=normal&groups=2&mean=100&sd=15&sigma=15&b_n=25&b_sample_mean=98", "a result this high"),
+        ("app=normal&groups=2&mean=100&sd=15&sigma=15&b_n=25&b_sample_mean=98", "a sample mean this high"),
     ],
 )
 def test_explore_says_when_the_data_conflict_strongly_with_the_prior(query, what):
@@ -170,7 +170,7 @@ def test_a_conflict_is_a_tail_of_less_than_one_in_a_thousand(successes, shapes):
 
 def test_outside_explore_the_opening_prior_is_an_example():
     page = Page("view=elicit").type(judged="0.25:0.5,0.75:0.7").do("view:whatif").type(suppose=0.8, threshold=0.5)
-    assert "Example Prior Beta(1.6, 3.4)" in page.text("examples") and "Not in use" in page.text("examples")
+    assert "Example Prior Beta(1.6, 3.4)" in page.text("examples") and "Adopt the draft" in page.text("examples")
     assert "your prior" not in page.text("sentence").lower()
     with pytest.raises(InputError, match="your own prior"):
         exports.export(link.parse(page.link), "csv")
@@ -210,3 +210,29 @@ def test_conventions_are_shown_to_be_confirmed_and_until_then_are_called_convent
     assert "certainty of" not in reported(page.type(certainty=0.975).link)
     assert "convention" not in reported(page.press("Confirm these values").link)
     assert (page.given()["certainty"], page.given()["power"]) == ("0.975", "0.8")
+
+
+@pytest.mark.parametrize(("mean", "sd"), [(172, 8), (1.72, 0.07)])
+def test_until_a_prior_is_chosen_gibbs_shows_one_on_the_scale_of_the_data(mean, sd):
+    page = Page("app=normal").type(n=30, sample_mean=mean).do("view:gibbs").type(sample_sd=sd)
+    assert "Prior mean" in page.text("examples") and "Normal(0" not in page.text("examples")
+    answers = views.answered(page.press("Use as mine").scenario).answers
+    # Under reference priors, the variance is a scaled inverse chi-square.
+    assert answers["exact_sd_median"] == approx(sd * (29 / stats.chi2(29).median()) ** 0.5, rel=1e-3)
+    assert answers["exact_mean_median"] == approx(mean, abs=sd / 100)
+
+
+def test_leaving_the_reference_prior_starts_on_the_scale_of_the_data():
+    page = Page("app=normal").do("twin:normal-gamma").type(n=30, sample_mean=172, sample_sd=8)
+    page.do(f"form:{page.scenario.family.priors.offered_forms[0].name}")
+    assert page.scenario.group.posterior.mean == approx(172, abs=0.1) and "conflict" not in page.text("sentence")
+
+
+def test_the_report_says_when_a_prior_took_its_scale_from_the_data():
+    page = Page("app=normal").type(n=30, sample_mean=172, sigma=8).do("preset:weak")
+    assert "scale taken from the data themselves" in reported(page.link)
+    assert "scale taken from" not in reported(page.type(sd=12).link)
+
+
+def test_the_report_says_when_a_link_left_the_sample_mean_to_its_default():
+    assert "That sample mean is the app's default" in reported("app=normal&mean=170&sd=10&n=25&sigma=3")

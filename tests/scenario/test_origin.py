@@ -37,7 +37,7 @@ def test_studies_are_listed_under_the_group_whose_prior_they_made():
     page = Page("view=elicit&source=studies").type(earlier=SIX_STUDIES).do("use_studies", "add_group")
     text = reported(page.type(group_name="Treatment", b_group_name="Control").do("preset:uniform"))
     assert "The earlier studies, for Control" in text and "The earlier studies, for Treatment" not in text
-    assert "Not in use" not in page.text("examples")
+    assert "Adopt the draft" not in page.text("examples")
 
 
 def test_judgements_are_listed_under_the_group_whose_prior_they_made():
@@ -73,20 +73,20 @@ def test_a_change_of_scale_keeps_the_judgements_and_the_name():
 @pytest.mark.parametrize("view", ["elicit", "explore", "whatif", "plan", "derivation"])
 def test_a_changed_draft_is_pointed_out_wherever_the_prior_is_used_and_one_action_adopts_it(view):
     page = pooled().do("view:elicit")
-    assert "Not in use" not in page.text("examples")
+    assert "Adopt the draft" not in page.text("examples")
     page.type(**{"experts.1.0": 3}).do(f"view:{view}")
     assert page.scenario.group.prior.mean == approx(0.35) and "experts in Elicit" in page.text("examples")
     assert "Expert 2 50%" in reported(page)
 
-    page.press("Adopt as the prior")
-    assert page.scenario.group.prior.mean == approx(0.425) and "Not in use" not in page.text("examples")
+    page.press("Adopt the draft")
+    assert page.scenario.group.prior.mean == approx(0.425) and "Adopt the draft" not in page.text("examples")
     assert "Expert 2 75%" in reported(page)
     assert page.back().scenario.group.prior.mean == approx(0.35)
 
 
 def test_the_second_groups_draft_is_adopted_for_the_second_group():
     page = Page("groups=2&alpha=2&beta=2&b_alpha=1&b_beta=1&b_method=moments&b_judged_mean=0.3&b_judged_sd=0.1")
-    first, second = page.press("Adopt as the prior").scenario.groups
+    first, second = page.press("Adopt the draft").scenario.groups
     assert (first.prior.mean, second.prior.mean) == approx((0.5, 0.3))
 
 
@@ -111,5 +111,11 @@ def test_a_link_from_before_records_were_kept_gets_the_one_that_gives_its_prior(
 
 def test_a_record_that_does_not_give_the_prior_is_not_reported_as_its_origin():
     page = Page("alpha=2&beta=2&method=moments&judged_mean=0.3&judged_sd=0.1&origin=judgements")
-    assert "elicited by" not in reported(page) and "Not in use" in page.text("examples")
+    assert "elicited by" not in reported(page) and "Adopt the draft" in page.text("examples")
     assert "must be judgements, chips" in Page("origin=guess").text("alerts")
+
+
+def test_the_report_holds_the_record_and_not_a_later_draft():
+    page = Page("view=elicit").type(lowest=0.05, highest=0.8, judged=QUARTILES).do("use_fit", "view:elicit")
+    text = reported(page.type(highest=0.5, method="moments", judged_mean=0.6, judged_sd=0.1))
+    assert "stating plausible extremes and then quantiles" in text and "contradict" not in text

@@ -151,7 +151,7 @@ def test_the_report_says_whether_the_prior_is_the_consensus_or_the_pool():
     assert "linear pool of 2 experts" in text and "For 1 of them it is on record" in text
     assert "A consensus was also recorded, but is not the prior" in text
     page.do("use_consensus", "edit_expert:consensus").type(judged_mean=0.5).do("save_expert")
-    assert "fit to the group's consensus judgements" in reported(page) and "Not in use" in page.text("examples")
+    assert "fit to the group's consensus judgements" in reported(page) and "Adopt the draft" in page.text("examples")
     assert "The consensus gives" in page.do("view:elicit", "drop_expert:0", "drop_expert:0").text()
 
 

@@ -107,9 +107,9 @@ def test_using_them_keeps_their_origin():
 def test_once_used_they_are_a_draft_again_when_edited_and_outlast_the_prior():
     page = Page(f"{ELICIT}&earlier={THREE}").do("use_studies:robust").type(heterogeneity=0.25).do("see_studies")
     assert page.box("earlier_heterogeneity") == "0.25" and "earlier" not in page.given() and not page.text("examples")
-    assert page.type(earlier="1/9").given()["studies"] == THREE and "Not in use" in page.text("examples")
+    assert page.type(earlier="1/9").given()["studies"] == THREE and "Adopt the draft" in page.text("examples")
     assert "23 successes in 107 trials" in exports.export(page.scenario, "html").decode()
-    given = page.press("Adopt as the prior").given()
+    given = page.press("Adopt the draft").given()
     assert (given["studies"], given["heterogeneity"], given["robust"], page.text("examples")) == (
         "1:9",
         "0.25",

@@ -1,7 +1,6 @@
 """Actions that replace the prior, or keep it beside another."""
 
 from explorer.base.errors import InputError
-from explorer.families.priors import Preset
 from explorer.scenario import changes, drafts, ranges
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import option, scenario_action, without
@@ -14,8 +13,8 @@ from explorer.scenario.scenario import Scenario
 
 @scenario_action("preset", changes=PRIOR, replaces=True)
 def use_preset(scenario: Scenario, name: str) -> Scenario:
-    preset = option(scenario.family.priors.presets, name)
-    prior = preset.prior if isinstance(preset, Preset) else preset.build(*ranges.own_scale(scenario))
+    option(scenario.family.priors.presets, name)
+    prior = ranges.preset_prior(scenario.group, name)
     return changes.with_prior(scenario, prior, also={} if prior.proper else {k.ROBUST: None})
 
 

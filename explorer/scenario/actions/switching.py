@@ -9,7 +9,7 @@ from typing import Any
 
 from explorer.base.errors import InputError
 from explorer.families.form import Form
-from explorer.scenario import changes, drafts, link
+from explorer.scenario import changes, drafts, link, ranges
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import EVERYTHING, EXPERTS, action
 from explorer.scenario.examples import typical
@@ -63,6 +63,9 @@ def switch_form(state: State, name: str) -> None:
     kept = state.aside(state.own(form.name))
     earlier = link.read(kept["link"]).scenario.group if kept else Group(scenario.subject, form)
     values = {key: earlier[key] for key in form.keys if key in earlier}
+    if not values and scenario.group.form.is_fixed and (weak := ranges.weak_prior(scenario.group)) and not form.start:
+        # The reference prior suited any units, where the form's own defaults would not.
+        values = dict(zip(form.keys, form.express(weak) or (), strict=False))
     if form is not own_forms[0]:  # Only its keys can say, in a link, that it was chosen.
         values = dict(zip(form.keys, _first_values(scenario, form), strict=True)) | values
     left = scenario.group

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from explorer.base.errors import InputError
+from explorer.base.formatting import uncapitalised
 from explorer.base.keys import Key
 from explorer.charts.steady import Steady
 from explorer.scenario import drafts, fitting, records
@@ -37,12 +38,13 @@ def _holding(scenario: Scenario, record: Judgements | Panel) -> Scenario:
 
 
 def _judgements_listed(scenario: Scenario) -> list[tuple[Judgements, str]]:
-    """Return those that made the prior, and those in the boxes that made neither group's, each with a remark."""
-    origin, found = true_origin(scenario.group), []
+    """Return the prior's record if it has one of judgements, and otherwise the draft, by each method with a remark."""
+    origin, listed, found = true_origin(scenario.group), scenario.group.draft, []
     if origin and isinstance(origin.record, Judgements):
+        listed = origin.record
         remark = "The chips themselves are the prior. The fit below was not used." if origin.kind == "chips" else ""
-        found.append((origin.record, remark))
-    for said in fitting.by_each_method(scenario.group.draft):
+        found.append((listed, remark))
+    for said in fitting.by_each_method(listed):
         if not drafts.is_in_use(scenario, said):
             found.append((said, _whose(scenario) or _why_unused(scenario, said)))
     return found
@@ -51,7 +53,7 @@ def _judgements_listed(scenario: Scenario) -> list[tuple[Judgements, str]]:
 def _judgement_passages(scenario: Scenario) -> Iterator[Passage]:
     listed, heading = _judgements_listed(scenario), k.REPORT["judgements"].label
     for said, remark in listed:
-        title = f"{heading}: {method_of(said).label.lower()}" if len(listed) > 1 else heading
+        title = f"{heading}: {uncapitalised(method_of(said).label)}" if len(listed) > 1 else heading
         try:
             found = ELICIT.answered(_holding(scenario, said))
         except InputError as error:

@@ -33,7 +33,7 @@ def _sections(scenario: Scenario) -> Iterator[Widget]:
     groups, included = scenario.groups, included_sections(scenario)
     held = ["your rationale"] if any(k.RATIONALE in group for group in groups) else []
     held += ["the prior", *(["your data and the posterior"] if any(group.observed for group in groups) else [])]
-    yield Hint(f"It holds {', '.join(held)}, and the sections ticked here. Examples are never part of it.", "item")
+    yield Hint(f"It holds {', '.join(held)}, and the sections ticked here.", "item")
     for section in offered_sections(scenario):
         yield Checkbox(section.key.name, section.key.label, section in included, section.lacks(scenario))
     if sigma := max(group.sigma if group.has_no_sigma else 0 for group in groups):
@@ -45,7 +45,7 @@ def _conventions(controls: Controls) -> Iterator[Widget]:
     yield Hint("The report will state these values.", "item")
     yield from (controls.box(key)._replace(is_second_copy=True) for key in keys)
     if not all(key in controls.scenario for key in keys):
-        yield Hint("Until you confirm them, it will call those that you have not set conventions.")
+        yield Hint("Until you confirm them, the report says that they are the app's conventions and not your choice.")
         yield Button("Confirm these values", _confirm.order())
 
 

@@ -17,6 +17,7 @@ from explorer.scenario.actions.eliciting import adopt
 from explorer.scenario.actions.groups import choosing
 from explorer.scenario.actions.page import open_view, show_posterior, zoom
 from explorer.scenario.family_keys import own_views
+from explorer.scenario.link_names import name_in_link
 from explorer.scenario.origin import KINDS
 from explorer.scenario.scenario import Scenario
 from explorer.views import wording
@@ -101,7 +102,11 @@ def _example_notice(scenario: Scenario, examples: Mapping[str, Any]) -> str:
     if examples and ELICIT.is_open(scenario):
         return macro("page", "examples")("These judgements are not yours", True)
     said = [f"{labelled(scenario, name)} {number(value, 6)}" for name, value in examples.items()]
-    said += {f"Prior {group.prior}" for group in views.view_of(scenario).with_example_prior(scenario)}
+    groups = views.view_of(scenario).with_example_prior(scenario)
+    for group in groups[:1]:  # There is only one opening prior.
+        if name_in_link(group.place, group.form.keys[0].name) not in examples:
+            whose = wording.for_group(scenario.choosing(group)) if len(groups) == 1 else ""
+            said.append(f"Prior{whose} {group.prior}")
     return macro("page", "examples")(", ".join(said), False) if said else ""
 
 
@@ -111,7 +116,7 @@ def _draft_notice(scenario: Scenario) -> str:
     if is_being_made or CLASS.is_open(scenario) or scenario[k.LESSON] or not (kind := drafts.unused(scenario)):
         return ""
     source = KINDS.get(kind, "earlier studies")
-    text = f"The prior{wording.for_group(scenario)} is not the one that the {source} in Elicit give."
+    text = f"The {source} in Elicit give another prior{wording.for_group(scenario)} than the one in use."
     order = adopt.order(kind)
     return macro("page", "unused_draft")(text, f"{choosing(group)} {order}" if scenario.has_two_groups else order)
 

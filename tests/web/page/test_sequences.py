@@ -185,7 +185,7 @@ def check_the_origin(page, before, action):
     """Only making a prior in Elicit attaches a record, which then changes only with the prior or its acceptance."""
     was, now = link.parse(before).group, page.scenario.group
     if action in ("adopt", "use_fit", "use_pool", "use_chips", "use_consensus") and not page.text("alerts"):
-        assert now.origin and "Not in use" not in page.text("examples")
+        assert now.origin and "Adopt the draft" not in page.text("examples")
     elif str(was.stated_prior) == str(now.stated_prior) and action not in MAY_RESTATE:
         assert now.origin == was.origin
     assert not now.origin or now.origin.gives(now.stated_prior)
