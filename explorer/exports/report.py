@@ -54,7 +54,7 @@ def report(scenario: Scenario, address: str) -> str:
         date=datetime.date.today().isoformat(),
         version=VERSION,
         address=address if address.startswith(("http://", "https://")) else "",
-        link=link.write(scenario, leave_out=(k.LESSON.name, k.STEP.name, k.ANSWER.name)),
+        link=link.write(scenario, leave_out=names(k.LESSON, k.STEP, k.ANSWER)),
     )
 
 

@@ -6,12 +6,14 @@ from dataclasses import replace
 from explorer.base.errors import InputError
 from explorer.scenario import changes, fitting, records, studies
 from explorer.scenario import link_keys as k
+from explorer.scenario.given import names
 from explorer.scenario.group import Group
 from explorer.scenario.judgements import Judgements
 from explorer.scenario.origin import Origin
 from explorer.scenario.panel import CONSENSUS, Panel
 from explorer.scenario.scenario import Scenario
 
+KEYS = names(*k.OF_JUDGEMENTS, *k.OF_A_PANEL, *k.EARLIER_KEYS)
 STUDIES = "studies"  # beside the kinds of `Origin`
 
 
@@ -30,6 +32,8 @@ def with_origin(scenario: Scenario, origin: Origin | None) -> Scenario:
 def unused(scenario: Scenario) -> str:
     """Return the kind of prior that the chosen group's draft would give, unless that is in use or there is none."""
     group = scenario.group
+    if KEYS.isdisjoint(group.values):
+        return ""
     of_studies = STUDIES if k.EARLIER in group and not studies.are_in_use(scenario) else ""
     if scenario[k.SOURCE] == STUDIES:
         return of_studies or ("" if group.rests_on_studies else _unused_judgements(scenario))

@@ -1,7 +1,7 @@
 """A scenario as a query string, and back."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -209,8 +209,9 @@ def _has_lost_its_prior(group: Group, error: InputError) -> bool:
     return True
 
 
-def write(scenario: Scenario, leave_out: Iterable[str] = ()) -> str:
-    return query(apart_from(texts_of(scenario), {*leave_out}))
+@lru_cache(maxsize=8)  # An edit is checked for its length, and then sent to the page.
+def write(scenario: Scenario, leave_out: frozenset[str] = frozenset()) -> str:
+    return query(apart_from(texts_of(scenario), leave_out))
 
 
 def texts_of(scenario: Scenario) -> dict[str, str]:

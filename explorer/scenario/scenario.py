@@ -42,6 +42,8 @@ class Scenario(Given):
     groups: tuple[Group, ...]
     settings: Values  # of the question and the display
 
+    __hash__ = object.__hash__  # This lets a cache know the same scenario again, though not an equal one.
+
     @classmethod
     def of(cls, subject: Subject, groups: Iterable[Group], settings: Values) -> "Scenario":
         """Put the parts together, so that each group has this subject and the second knows the first."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from explorer.charts.chart import Chart
@@ -65,6 +66,7 @@ VIEWS = (
 _EXAMPLES = PRIOR | DATA | RANGE | names(*ON_ASKED_SCALE, k.FUTURE, *k.UNKNOWN_SD)
 
 
+@lru_cache(maxsize=8)
 def view_of(scenario: Scenario) -> View:
     return next(view for view in VIEWS if view.groups == len(scenario.groups) and view.is_open(scenario))
 

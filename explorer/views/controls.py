@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from propcache.api import cached_property
+
 from explorer.base.formatting import listed, round_up, rounded
 from explorer.base.keys import NOT_GIVEN, Choice, Flag, Key, Number, Text
 from explorer.base.row_keys import Limits, Rows
@@ -41,7 +43,7 @@ class Controls:
     awaited: Number | None = None  # the total for which the other is waiting
     whose: str = ""  # for screen readers, where both groups have boxes of the same label
 
-    @property
+    @cached_property
     def scenario(self) -> Scenario:
         return self.state.scenario
 
@@ -81,7 +83,8 @@ class Controls:
         example = self.example(key)
         is_empty = self._is_blank(key) or not math.isnan(example)
         box = self.number_box(key.name, label or key.label, key, NOT_GIVEN if is_empty else value, example)
-        at = key.read_or(box.text, value if math.isnan(example) else example)
+        at = value if math.isnan(example) else example
+        at = key.read_or(box.text, at) if box.refused else at
         name = key, limit
         if not span and name not in self.spans:
             # Limits that were raised are wanted however coarse the steps, and a default sets no scale.
@@ -111,26 +114,15 @@ class Controls:
 
     def number_box(self, name: str, label: str, key: Number, value: float, example: float = NOT_GIVEN) -> Box:
         text = key.write(value) if not math.isinf(value) else "∞" if value > 0 else "−∞"
-        return self._box(
-            Box(
-                name,
-                label,
-                text,
-                hint=key.write(example),
-                signed=key.low < 0 and not self._is_positive(key),
-                whole=key.whole,
-            )
-        )
+        signed = key.low < 0 and not self._is_positive(key)
+        return self.text_box(name, label, text, "number", key.write(example), signed=signed, whole=key.whole)
 
-    def text_box(self, name: str, label: str, text: str, kind: str = "text", hint: str = "") -> Box:
-        return self._box(Box(name, label, text, kind, hint=hint))
-
-    def _box(self, box: Box) -> Box:
-        box = box._replace(name=self.name_of(own_name := box.name), whose=self.whose)
+    def text_box(self, name: str, label: str, text: str, kind: str = "text", hint: str = "", **traits: Any) -> Box:
+        box = Box(self.name_of(name), label, text, kind, hint=hint, whose=self.whose, **traits)
         if (typed := self.state.memory.refused.get(box.name)) is None:
             return box
         keys = self.scenario.family.data
-        is_waiting = self.awaited and own_name in names(keys.result, keys.size)
+        is_waiting = self.awaited and name in names(keys.result, keys.size)
         return box._replace(text=typed, refused="waiting" if is_waiting else "invalid")
 
     def _is_positive(self, key: Number) -> bool:

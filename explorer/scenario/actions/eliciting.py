@@ -13,7 +13,6 @@ from explorer.scenario.state import State
 
 _QUANTILE_SHORTCUTS = {"quartiles": (0.25, 0.5, 0.75), "tertiles": (0.3333, 0.5, 0.6667), "tails": (0.05, 0.95)}
 _JUDGED = names(k.JUDGED)
-_DRAFTED = names(*k.OF_JUDGEMENTS, *k.OF_A_PANEL, *k.EARLIER_KEYS)
 _USED = PRIOR | RANGE | names(k.VIEW, k.SCALE, k.NULL)
 
 
@@ -86,7 +85,7 @@ def use_pool(scenario: Scenario, how: str) -> Scenario:
     return _using(scenario, "reduced_pool" if how == "single" else "pool")
 
 
-@scenario_action("adopt", reads=_DRAFTED | RANGE, changes=_USED | names(*k.EARLIER_KEYS), replaces=True)
+@scenario_action("adopt", reads=drafts.KEYS | RANGE, changes=_USED | names(*k.EARLIER_KEYS), replaces=True)
 def adopt(scenario: Scenario, kind: str) -> Scenario:
     """For the notice that the draft is not the prior in use. A prior from studies stays as robust as it was."""
     if kind != drafts.STUDIES:
