@@ -50,6 +50,7 @@ def from_studies(
 def elir(prior: Distribution, sigma: float | None = None) -> float | None:
     """A mixture's sample size by the expected local-information ratio, or None where it has none."""
     scenario = scenario_of(prior, {}, **({} if sigma is None else {"sigma": finite("sigma", sigma)}))
-    if scenario.group.has_no_sigma:
+    group = scenario.group
+    if group.has_no_sigma:
         raise InputError("A normal prior's sample size needs sigma, the SD of one observation.", "sigma")
-    return elir_of(scenario.group.prior, scenario.model, scenario.group.data.known_sd)
+    return elir_of(group.prior, scenario.model, group.data.known_sd)

@@ -28,9 +28,10 @@ def log_marginal_likelihood(prior: Distribution, **data: float) -> float:
 def bayes_factor(prior: Distribution, null: float, **data: float) -> float:
     """For the single value `null`, against the prior: above 1, the data favour that value."""
     scenario = scenario_of(prior, data, null=null)
-    factor = questions.of_value(scenario, scenario.group.analysis).bayes_factor
-    if math.isnan(factor) or not scenario.group.posterior.proper:
-        raise _lacking("Bayes factor", scenario.group.analysis)
+    group = scenario.group
+    factor = questions.of_value(scenario, group.analysis).bayes_factor
+    if math.isnan(factor) or not group.posterior.proper:
+        raise _lacking("Bayes factor", group.analysis)
     return factor
 
 

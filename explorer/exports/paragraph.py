@@ -60,8 +60,9 @@ def _of_contrast(scenario: Scenario, side: str, opening: str) -> Iterator[str]:
 
 
 def _of_prior(scenario: Scenario) -> Iterator[str]:
-    known = wording.has_sample_sizes(scenario.group)
-    prior, stated, family = scenario.group.prior, scenario.group.stated_prior, scenario.family
+    group = scenario.group
+    known = wording.has_sample_sizes(group)
+    prior, stated, family = group.prior, group.stated_prior, scenario.family
     is_spelt_out = has_closed_form(stated, family.model) and len(stated.components) <= _MOST_SPELT_OUT
     has_order = is_spelt_out and "(" in str(stated.components[0][1])  # A flat prior has no parameters.
     order = f" (parameters: {listed(family.model.kind.parameter_names)})" if has_order else ""
@@ -71,20 +72,20 @@ def _of_prior(scenario: Scenario) -> Iterator[str]:
     named = f"the points tabled above, {stated}," if stated.tag in ("drawn", "points") else named + order
     role = "informative part of the prior" if scenario[k.ROBUST] else "prior"
     purpose = f"{role} for the {scenario.subject.parameter}{wording.for_group(scenario)}"
-    if scenario.group.has_opening_prior:
+    if group.has_opening_prior:
         yield f"No {purpose} has been chosen, so these figures are for the app's example, {named}."
     else:
         yield f"We used {named} as the {purpose}."
     if not scale.is_natural:
         yield f"The {scenario.subject.name_on(scale)} is {scale.formula.format(scenario.subject.parameter)}."
-    if origin := provenance(scenario.group):
+    if origin := provenance(group):
         yield origin
     if scenario[k.ROBUST]:
-        vague = scenario.group.statement.vague
+        vague = group.statement.vague
         yield f"For robustness it was mixed with a vague component, {vague}, of weight {number(scenario[k.ROBUST])}."
     if not prior.proper:
         yield "This prior is improper."
-    elif known and (size := scenario.group.analysis.sample_size(prior)) is not None:
+    elif known and (size := group.analysis.sample_size(prior)) is not None:
         yield (
             f"The prior gives {_figures(scenario, prior)}, and has an equivalent sample size of "
             f"{number(size, 3)} ({wording.sample_size_definition(scenario, prior)}){wording.by_elir(scenario, prior)}."
@@ -94,36 +95,37 @@ def _of_prior(scenario: Scenario) -> Iterator[str]:
     if family.model.has_nuisance and prior.proper:
         yield _of_sd(scenario, prior)
     if known:
-        default = " (the app's default, since none was given)" if scenario.group.has_no_sigma else ""
-        yield f"The likelihood is {family.words.likelihood.format(known=number(scenario.group.sigma, 6))}{default}."
+        default = " (the app's default, since none was given)" if group.has_no_sigma else ""
+        yield f"The likelihood is {family.words.likelihood.format(known=number(group.sigma, 6))}{default}."
 
 
 def _of_posterior(scenario: Scenario) -> Iterator[str]:
-    prior, family = scenario.group.prior, scenario.family
-    if scenario.group.observed and scenario.group.posterior.proper:
+    group = scenario.group
+    prior, family = group.prior, scenario.family
+    if group.observed and group.posterior.proper:
         yield (
-            f"With the data{wording.for_group(scenario)}, {scenario.group.described}, the posterior "
-            f"is {str(scenario.group.posterior).replace('Mixture of', 'a mixture of')}, which gives "
-            f"{_figures(scenario, scenario.group.posterior)}."
+            f"With the data{wording.for_group(scenario)}, {group.described}, the posterior "
+            f"is {str(group.posterior).replace('Mixture of', 'a mixture of')}, which gives "
+            f"{_figures(scenario, group.posterior)}."
         )
         if family.data.result in family.data.with_units and family.data.result not in scenario:
             yield f"That {family.words.results} is the app's default, since none was given."
         if family.model.has_nuisance:
-            yield _of_sd(scenario, scenario.group.posterior)
+            yield _of_sd(scenario, group.posterior)
         if not has_closed_form(prior, family.model) and prior.continuous:
             yield "Its figures were found by numerical integration."
         if scenario.has_two_groups:
             return
-        if k.NULL in scenario and math.isfinite(log_factor := scenario.group.analysis.log_factor(scenario.tested)):
+        if k.NULL in scenario and math.isfinite(log_factor := group.analysis.log_factor(scenario.tested)):
             yield (
                 f"The Bayes factor for the {scenario.subject.name_on(scenario.spoken_scale)} being exactly "
                 f"{number(scenario[k.NULL], 6)}, against the prior, is {from_log(log_factor, 3)}."
             )
         if k.THRESHOLD in scenario:
-            verdict = "reaches" if scenario.conclusion.holds(scenario.group.posterior) else "falls short of"
+            verdict = "reaches" if scenario.conclusion.holds(group.posterior) else "falls short of"
             yield (
                 f"The posterior probability that {wording.claim(scenario)} is "
-                f"{chance(float(scenario.conclusion.probability(scenario.group.posterior)), 4)}, which {verdict} the "
+                f"{chance(float(scenario.conclusion.probability(group.posterior)), 4)}, which {verdict} the "
                 f"{wording.stated_percent(scenario[k.CERTAINTY])} required."
             )
 

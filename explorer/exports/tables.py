@@ -253,16 +253,14 @@ def _two_groups(scenario: Scenario) -> dict[str, Any]:
 
 def _other_sides(scenario: Scenario) -> dict[str, Any]:
     """Where the SD is unknown. The next observation is the posterior's, which with no data is the prior."""
+    group = scenario.group
 
     def side(belief: Distribution, name: str) -> dict[str, Any]:
         return _figures(scenario, getattr(Joint(belief), name) if belief.proper else belief)
 
-    beliefs = {
-        "prior": scenario.group.prior,
-        **({"posterior": scenario.group.posterior} if scenario.group.observed else {}),
-    }
+    beliefs = {"prior": group.prior, **({"posterior": group.posterior} if group.observed else {})}
     sigma = {name: side(belief, "sd") for name, belief in beliefs.items()}
-    return {"sigma": sigma, "next": side(scenario.group.posterior, "next_observation")}
+    return {"sigma": sigma, "next": side(group.posterior, "next_observation")}
 
 
 def _answers(scenario: Scenario, analysis: Analysis) -> dict[str, Any]:

@@ -196,10 +196,11 @@ def _command(loading: Loading, scenario: Scenario, name: str) -> str:
 
 
 def _fit_chart(scenario: Scenario, draws: np.ndarray) -> Chart:
+    group = scenario.group
     steady = Steady()
-    x = value_axis(wording.axis_title(scenario), [scenario.group.prior], scenario.model.support, steady, zoomed=True)
+    x = value_axis(wording.axis_title(scenario), [group.prior], scenario.model.support, steady, zoomed=True)
     edges = np.linspace(x.low, x.high, int(np.clip(2 * len(draws) ** 0.4, 8, 60)))
     heights = np.histogram(draws, edges)[0] / len(draws) / (edges[1] - edges[0])
-    lines, y = density_lines([Curve(scenario.group.prior, "prior", label="Fit")], x, steady, heights.max())
+    lines, y = density_lines([Curve(group.prior, "prior", label="Fit")], x, steady, heights.max())
     marks: list[Mark] = [Bars(edges, heights, "likelihood"), *lines]
-    return Chart(f"Histogram of the values, with the fit {scenario.group.prior}", x, y, marks)
+    return Chart(f"Histogram of the values, with the fit {group.prior}", x, y, marks)

@@ -63,11 +63,12 @@ def _vague_after(scenario: Scenario) -> float:
 
 
 def _likelihood_at(scenario: Scenario, value: float) -> float:
+    group = scenario.group
     low, high = scenario.model.support
-    if not (scenario.group.observed and scenario.group.prior.proper and low <= value <= high):
+    if not (group.observed and group.prior.proper and low <= value <= high):
         return math.nan
     with np.errstate(all="ignore"):
-        return float(np.exp(scenario.model.log_evidence_at(value, scenario.group.prior, scenario.group.data)))
+        return float(np.exp(scenario.model.log_evidence_at(value, group.prior, group.data)))
 
 
 # Each with the most that it can be. None is below 0.

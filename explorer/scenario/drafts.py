@@ -43,19 +43,20 @@ def unused(scenario: Scenario) -> str:
 def _unused_judgements(scenario: Scenario) -> str:
     """The way in which the prior was made comes first. Then come the others, in the order in which Elicit has them."""
     group, panel = scenario.group, scenario.group.panel
-    is_begun = fitting.is_begun(group.draft) and not group.being_edited
+    draft = group.draft
+    is_begun = fitting.is_begun(draft) and not group.being_edited
     offered = {
         CONSENSUS: k.CONSENSUS in panel,
         "pool": len(panel.experts) > 1 or (k.EXPERTS in panel and not is_begun),
         "judgements": is_begun,
         "reduced_pool": k.EXPERTS in panel,
-        "chips": is_begun and any(group.draft.chips),
+        "chips": is_begun and any(draft.chips),
     }
     chosen = group.origin.kind if group.origin else ""
     kind = chosen if offered.get(chosen) else next(filter(offered.get, offered), "")
     if not kind:
         return ""
-    drafted = Origin.of(kind, group.draft, panel)
+    drafted = Origin.of(kind, draft, panel)
     if isinstance(drafted.record, Panel):
         return "" if is_in_use(scenario, panel) else kind
     with suppress(InputError):  # Judgements that give no prior yet are not offered.
@@ -77,10 +78,11 @@ def is_in_use(scenario: Scenario, draft: Judgements | Panel) -> bool:
 
 def to_edit(group: Group, whose: str) -> Judgements:
     """Return a member's judgements as far as they can be read. Feedback on some other fit is not accepted."""
-    entry = group.panel.consensus if whose == CONSENSUS else group.panel.entries[int(whose) - 1]
+    panel = group.panel
+    entry = panel.consensus if whose == CONSENSUS else panel.entries[int(whose) - 1]
     if entry and entry.record:
         return entry.record.said
-    return records.read_or_blank(group.panel.text_of(whose), group.draft).showing(agreed=None)
+    return records.read_or_blank(panel.text_of(whose), group.draft).showing(agreed=None)
 
 
 def has_unsaved_changes(group: Group) -> bool:

@@ -84,17 +84,14 @@ def _of_weak_prior(scenario: Scenario, key: Key[Any]) -> float:
 
 def _planned_size(scenario: Scenario) -> float:
     """Larger for rare events, of which the usual size would see none."""
+    group = scenario.group
     if not scenario.model.discrete:
         return _USUAL_SIZE
-    belief, ceiling = typical(scenario.group), scenario.model.support[1]
+    belief, ceiling = typical(group), scenario.model.support[1]
     middle = float(belief.quantile(0.5))
     if not 0 < (rate := min(middle, ceiling - middle)) < 0.5 / _USUAL_SIZE:
         return _USUAL_SIZE
-    most = (
-        MOST_EACH
-        if scenario.has_two_groups
-        else largest_study(scenario.model, scenario.group.prior, scenario.group.design_prior)
-    )
+    most = MOST_EACH if scenario.has_two_groups else largest_study(scenario.model, group.prior, group.design_prior)
     return min(rounded(5 / rate, 1), most)
 
 

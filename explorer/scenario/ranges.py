@@ -82,24 +82,21 @@ def in_round_numbers(form: Form, values: Values, digits: int, spread: float) -> 
 
 def reach(scenario: Scenario, key: Number) -> tuple[float, float] | None:
     """Enough for a broad belief, or a narrow one anywhere between the extremes. None where the usual range serves."""
+    group = scenario.group
     if key is scenario.family.data.result and key.low >= 0:
         return _of_total(scenario, key)
-    if not (ends := natural_range(scenario.group)):
+    if not (ends := natural_range(group)):
         return _around(scenario, key) if key.name in _PLACES and key.low < 0 else None
     if key.name in _PLACES:
         return ends
-    if key not in scenario.group.form.keys:
+    if key not in group.form.keys:
         return None
-    low, high = scenario.group.draft.extremes
+    low, high = group.draft.extremes
     quarter, values = (high - low) / 4, []
     for start, end, spare in ((0, 4, 2), (0, 1, 1), (1.5, 2.5, 1), (3, 4, 1)):
         with suppress(InputError):
             prior = _across(scenario, low + start * quarter, low + end * quarter)
-            values += (
-                [spare * stated[scenario.group.form.keys.index(key)]]
-                if (stated := scenario.group.form.express(prior))
-                else []
-            )
+            values += [spare * stated[group.form.keys.index(key)]] if (stated := group.form.express(prior)) else []
     return (0, float(max(values))) if values else None
 
 

@@ -57,8 +57,9 @@ class Stops:
 
 def stops_of(scenario: Scenario, key: Number, values: Iterable[float]) -> Stops:
     """Without those that would be refused, or leave no data."""
+    group = scenario.group
     values = filter(key.permits, values)
-    if key in scenario.group.form.keys:
+    if key in group.form.keys:
         return Stops(scenario, key, list(_with_priors(scenario, key, values)))
     if key in scenario.family.data.sufficient:
         return Stops(scenario, key, list(_with_data(scenario, key, values)))
@@ -67,18 +68,20 @@ def stops_of(scenario: Scenario, key: Number, values: Iterable[float]) -> Stops:
     return Stops(
         scenario,
         key,
-        [Stop(value, scenario.group.prior, scenario.group.data) for value in values if low < value < high],
+        [Stop(value, group.prior, group.data) for value in values if low < value < high],
     )
 
 
 def _with_priors(scenario: Scenario, key: Number, values: Iterable[float]) -> Iterator[Stop]:
-    given, place = [scenario[each] for each in scenario.group.form.keys], scenario.group.form.keys.index(key)
+    group = scenario.group
+    given, place = [scenario[each] for each in group.form.keys], group.form.keys.index(key)
     for given[place] in values:
         with suppress(InputError):
-            yield Stop(given[place], scenario.group.form.build(*given), scenario.group.data)
+            yield Stop(given[place], group.form.build(*given), group.data)
 
 
 def _with_data(scenario: Scenario, key: Number, values: Iterable[float]) -> Iterator[Stop]:
+    group = scenario.group
     keys, model = scenario.family.data, scenario.model
     given: dict[Any, float] = {each: scenario[each] for each in (*keys.totals, *keys.sufficient)}
     for value in values:
@@ -86,11 +89,9 @@ def _with_data(scenario: Scenario, key: Number, values: Iterable[float]) -> Iter
         if keys.nested:  # one handle pushes the other
             other, push = (keys.size, max) if key is keys.result else (keys.result, min)
             given[other] = push(scenario[other], value)
-        data = keys.data(
-            [given[each] for each in keys.totals], given.get(keys.known_sd, scenario.group.data.known_mean)
-        )
-        is_whole = all(each is key or not scenario.group.lacks(each) for each in keys.needed(data.size))
+        data = keys.data([given[each] for each in keys.totals], given.get(keys.known_sd, group.data.known_mean))
+        is_whole = all(each is key or not group.lacks(each) for each in keys.needed(data.size))
         with suppress(InputError):
             model.check(data)
             if model.observed(data) and is_whole:
-                yield Stop(value, scenario.group.prior, data)
+                yield Stop(value, group.prior, data)

@@ -181,12 +181,6 @@ class Model(ABC, Generic[P]):
         """A single distribution of the model's own kind."""
         return type(prior) is self.kind
 
-    def conjugate_components(self, prior: Distribution, needed_by: str) -> list[tuple[float, P]]:
-        found = [(weight, part) for weight, part in prior.components if self.is_conjugate(part)]
-        if len(found) < len(prior.components):
-            raise InputError(f"{needed_by} needs a {self.kind.name.lower()} prior or a mixture of them, not {prior}.")
-        return found
-
     def nearest_conjugate(self, prior: Distribution) -> P:
         """The one with the same mean and SD; where those do not exist, the same quartiles."""
         if not prior.active.is_mixture and self.is_conjugate(only := prior.active.components[0][1]):

@@ -38,28 +38,29 @@ _QUANTILES = np.array([0.025, 0.5, 0.975])
 
 
 def problem(scenario: Scenario) -> UnknownBoth:
-    if scenario.group.entered.size < 2:
+    group = scenario.group
+    if group.entered.size < 2:
         raise InputError(
             "With both the mean and the SD unknown, the data need at least 2 observations (n). Set them under Data."
         )
     if scenario[SAMPLE_SD] < _LEAST_SD:
         raise InputError(f"The measurements must differ, with a sample SD of at least {number(_LEAST_SD)}.")
-    data, precision_model = scenario.group.entered, scenario.family.precision_model
+    data, precision_model = group.entered, scenario.family.precision_model
     sample = data.size, data.result, scenario[SAMPLE_SD]
     if not precision_model:
-        if scenario.group.prior.active.is_mixture:
+        if group.prior.active.is_mixture:
             raise InputError("The sampler takes a single normal-gamma prior. Reduce the mixture to one distribution.")
-        return JointPrior(*sample, Joint(scenario.group.posterior).parts[0][1])
-    if not has_closed_form(scenario.group.prior, scenario.model):
+        return JointPrior(*sample, Joint(group.posterior).parts[0][1])
+    if not has_closed_form(group.prior, scenario.model):
         raise InputError(
             "Gibbs sampling draws from conjugate updates, so it needs a normal prior or a mixture of them."
         )
-    if len(scenario.group.prior.components) > _MOST_COMPONENTS:
+    if len(group.prior.components) > _MOST_COMPONENTS:
         raise InputError(f"The sampler takes a mixture of up to {_MOST_COMPONENTS}. Reduce it to one distribution.")
     # Any other prior would presume the user's units, so an empty box is the reference prior's 0.
     shape, rate = (0 if scenario.lacks(key) else scenario[key] for key in k.PRECISION_PRIOR)
     prior = Gamma(shape=shape, rate=rate)
-    return IndependentPriors(*sample, scenario.model, precision_model, scenario.group.prior, prior)
+    return IndependentPriors(*sample, scenario.model, precision_model, group.prior, prior)
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:

@@ -32,8 +32,9 @@ _SPREADS = ("scale", "sd")
 
 def prior_section(controls: Controls, *, robust: bool = False) -> Section:
     scenario = controls.scenario
-    family, form, stated = scenario.family, scenario.group.form, scenario.group.stated_prior
-    is_other, robust = _is_other(family, form), robust or scenario.group.rests_on_studies
+    group = scenario.group
+    family, form, stated = scenario.family, group.form, group.stated_prior
+    is_other, robust = _is_other(family, form), robust or group.rests_on_studies
     fixed = {each.prior: name for name, each in family.priors.presets.items() if isinstance(each, Preset)}
     current = fixed.get(stated, "") if scenario.model.is_conjugate(stated) else ""
     return section(
@@ -95,18 +96,19 @@ def _presets(family: Family, chosen: str) -> Pick:
 
 def _editor(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
-    priors, form, key = scenario.family.priors, scenario.group.form, scenario.group.form.keys[0]
+    group = scenario.group
+    priors, form, key = scenario.family.priors, group.form, group.form.keys[0]
     if isinstance(key, Tagged):
         yield from _named(controls, key)
     elif form is priors.mixture_form:
         yield from _components(controls, key)
     elif priors.other_forms and form in (priors.drawn_form, priors.discrete_form):
         yield from _points(controls, key, is_drawn=form is priors.drawn_form)
-    elif scenario.group.rests_on_studies:
+    elif group.rests_on_studies:
         yield from heterogeneity(controls, form.keys[1])
         yield Button("See or change the studies", see_studies.order())
     elif table_of(key):
-        if scenario.group.statement.whole.tag == Updated.tag:
+        if group.statement.whole.tag == Updated.tag:
             yield Hint("An earlier prior, with the totals of the data that have updated it. It is kept exactly.")
         yield from row_boxes(controls, key)
     else:
@@ -188,17 +190,18 @@ def _simpler(controls: Controls) -> Iterator[Widget]:
 
 def _carry(controls: Controls) -> Widget | None:
     scenario, carried = controls.scenario, controls.state.memory.carried
+    group = scenario.group
     if not carried or (earlier := link.read(carried).scenario).family is not scenario.family:
         return None
     prior: Distribution = earlier.group.statement.whole
-    if scenario.group.form is scenario.family.priors.mixture_form:
-        is_in = any(str(part) == str(prior) for _, part in scenario.group.statement.whole.components)
+    if group.form is scenario.family.priors.mixture_form:
+        is_in = any(str(part) == str(prior) for _, part in group.statement.whole.components)
         return None if is_in or not prior.proper else Button(f"Add {prior}", add_component.order("carried"), "quiet")
-    is_offered = scenario.group.form in scenario.family.priors.offered_forms
-    if not is_offered or not scenario.model.is_conjugate(prior) or prior == scenario.group.statement.whole:
+    is_offered = group.form in scenario.family.priors.offered_forms
+    if not is_offered or not scenario.model.is_conjugate(prior) or prior == group.statement.whole:
         return None
-    if scenario.group.form.is_fixed:
+    if group.form.is_fixed:
         return Button(f"Use {prior} instead", carry.order(), "quiet")
-    if scenario.group.form.express(prior) is None:
-        return Hint(f"{prior} cannot be stated as {scenario.group.form.label}.")
+    if group.form.express(prior) is None:
+        return Hint(f"{prior} cannot be stated as {group.form.label}.")
     return Button(f"Carry over {prior}", carry.order())

@@ -72,13 +72,14 @@ def _entry(controls: Controls) -> Iterator[Widget]:
 
 def heterogeneity(controls: Controls, key: Key[Any]) -> Iterator[Widget]:
     scenario = controls.scenario
+    group = scenario.group
     assert isinstance(key, Number)
-    if scenario.group.has_no_sigma and not (key in scenario or scenario.group.rests_on_studies):
+    if group.has_no_sigma and not (key in scenario or group.rests_on_studies):
         yield Hint("Give the known SD first, which sets the scale for this.")
         return
     key, usual = (
         scenario.number_key(key),
-        studies.offered(scenario.family).usual_heterogeneity(scenario.group.data.known_sd),
+        studies.offered(scenario.family).usual_heterogeneity(group.data.known_sd),
     )
     value = scenario.values.get(key.name, usual)
     box = controls.number_box(key.name, key.label, key, value)

@@ -18,9 +18,10 @@ from explorer.stats.distributions.mixture import Mixture
 
 def write(scenario: Scenario, tool: str, *, summarised: bool = True) -> str:
     """Unless it is `summarised`, it stops at the probabilities `p` of the cells `x` and then the `values`."""
+    group = scenario.group
     pieces, posterior, mass = (
-        Pieces.of(scenario.group.prior, scenario.model),
-        scenario.group.posterior,
+        Pieces.of(group.prior, scenario.model),
+        group.posterior,
         scenario[k.MASS],
     )
     if len(pieces.values) and not posterior.proper:
@@ -43,7 +44,7 @@ def write(scenario: Scenario, tool: str, *, summarised: bool = True) -> str:
         f"numerical_{tool}",
         scenario,
         tool,
-        data=data_literals(scenario, scenario.group.data, tool),
+        data=data_literals(scenario, group.data, tool),
         names=[key.name for key in scenario.family.data.sufficient],
         likelihood=log_likelihood(scenario.family.code, "x", tool),
         has_earlier=alone and bool(pieces.densities[0].earlier),

@@ -19,15 +19,16 @@ def write(scenario: Scenario, tool: str) -> str:
 
 
 def _check_can_be_sampled(scenario: Scenario, tool: str) -> None:
-    if not scenario.group.posterior.proper:
+    group = scenario.group
+    if not group.posterior.proper:
         raise InputError(
-            f"{scenario.group.posterior} is improper, so no sampler can draw from it. Add data or change the prior."
+            f"{group.posterior} is improper, so no sampler can draw from it. Add data or change the prior."
         )
-    if tool == "jags" and not scenario.group.prior.proper:
+    if tool == "jags" and not group.prior.proper:
         raise InputError(
             "JAGS cannot express an improper prior, and a nearly improper one is not the same. Use Stan or PyMC."
         )
     # One measurement says nothing of an unknown SD, but is an ordinary observation to a sampler.
-    is_lone = scenario.model.has_nuisance and scenario.group.data.size == 1
-    if scenario.group.observed and not is_lone and not scenario.group.analysis.likelihood().proper:
+    is_lone = scenario.model.has_nuisance and group.data.size == 1
+    if group.observed and not is_lone and not group.analysis.likelihood().proper:
         raise InputError("These data have a likelihood with no finite area, which samplers refuse. Use SciPy or R.")

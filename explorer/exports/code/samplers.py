@@ -18,12 +18,13 @@ from explorer.stats.model import Data
 
 
 def write(scenario: Scenario, tool: str) -> str:
-    stated = Pieces.of(scenario.group.prior, scenario.model)
+    group = scenario.group
+    stated = Pieces.of(group.prior, scenario.model)
     # A sampler that started at a value which the data rule out would stop there.
     possible = np.isfinite(stated.logs)
-    if scenario.group.observed and len(stated.values):
+    if group.observed and len(stated.values):
         with np.errstate(all="ignore"):
-            possible &= scenario.model.log_likelihood(stated.values, scenario.group.data) > -math.inf
+            possible &= scenario.model.log_likelihood(stated.values, group.data) > -math.inf
     pieces = replace(stated, values=stated.values[possible], logs=stated.logs[possible])
     if pieces.underflows and tool != "stan":
         raise InputError("Some of these probabilities are too small to write without logarithms. Use Stan, SciPy or R.")
@@ -33,7 +34,7 @@ def write(scenario: Scenario, tool: str) -> str:
         f"any_{tool}",
         scenario,
         tool,
-        data=data_literals(scenario, scenario.group.data, tool),
+        data=data_literals(scenario, group.data, tool),
         writer=writer,
         prior=prior,
         values=literals(pieces.values, tool),

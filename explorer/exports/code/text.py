@@ -25,14 +25,15 @@ _TEMPLATES = Environment(
 
 
 def render(template: str, scenario: Scenario, tool: str, **values: object) -> str:
+    group = scenario.group
     family, mass = scenario.family, scenario[k.MASS]
     return _TEMPLATES.get_template(f"{template}.txt").render(
-        title=comment(f"Prior for the {scenario.subject.parameter}: {scenario.group.prior.active}"),
+        title=comment(f"Prior for the {scenario.subject.parameter}: {group.prior.active}"),
         code=family.code,
         x=family.code.variable,
         whole={key.name for key in family.data.sufficient if key.whole},
-        proper=scenario.group.prior.active.proper,
-        final_proper=scenario.group.posterior.proper,
+        proper=group.prior.active.proper,
+        final_proper=group.posterior.proper,
         scale=scenario.scale,
         mass=exact(mass),
         tails=[literal(round((1 + side * mass) / 2, 15), tool) for side in (-1, 1)],

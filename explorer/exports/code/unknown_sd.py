@@ -10,10 +10,11 @@ from explorer.stats.distributions.normal_gamma import REFERENCE
 
 
 def write(scenario: Scenario, tool: str, parts: Parts) -> str:
-    names, posterior = scenario.model.kind.parameter_names, scenario.group.posterior
+    group = scenario.group
+    names, posterior = scenario.model.kind.parameter_names, group.posterior
     rows = [[literal(float(value), tool) for value in part.parameters.values()] for _, part in parts]
-    data = data_literals(scenario, scenario.group.data, tool)
-    if scenario.group.data.size == 1:
+    data = data_literals(scenario, group.data, tool)
+    if group.data.size == 1:
         del data["sample_sd"]
     code = render(
         f"unknown_sd_{tool}",

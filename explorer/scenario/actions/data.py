@@ -32,14 +32,15 @@ def observe(scenario: Scenario, text: str) -> Scenario:
 @scenario_action("simulate", reads=DATA | names(k.TRUTH, k.SEED, k.SUPPOSE_SD), changes=_OBSERVED)
 def simulate(scenario: Scenario, _: str) -> Scenario:
     """The draw depends only on the seed and the number of observations so far, so undo and redo agree."""
+    group = scenario.group
     if k.TRUTH not in scenario:
         raise InputError("Set the true value to simulate from.")
     if scenario.family.data.sample_sd and k.SUPPOSE_SD not in scenario:
         raise InputError("Set the true SD to simulate from.")
-    _check_given(scenario.group, scenario.family.data.known)
+    _check_given(group, scenario.family.data.known)
     rng = np.random.default_rng([int(scenario[k.SEED]), simulated_so_far(scenario)])
-    like = replace(scenario.group.entered, known_sd=supposed_sd(scenario.group)[0])
-    value = scenario.model.draw(scenario.group.natural(k.TRUTH), like, rng)
+    like = replace(group.entered, known_sd=supposed_sd(group)[0])
+    value = scenario.model.draw(group.natural(k.TRUTH), like, rng)
     return _with_observation(scenario, value if scenario.model.discrete else rounded(value, 9))
 
 
@@ -105,11 +106,12 @@ def _check_given(group: Group, *keys: Number | None) -> None:
 
 
 def _with_observation(scenario: Scenario, value: float) -> Scenario:
-    family, model, data = scenario.family, scenario.model, scenario.group.entered
-    totals = (key for key in scenario.group.lacking_data if key in family.data.totals)
-    _check_given(scenario.group, *totals, family.data.known_mean)
+    group = scenario.group
+    family, model, data = scenario.family, scenario.model, group.entered
+    totals = (key for key in group.lacking_data if key in family.data.totals)
+    _check_given(group, *totals, family.data.known_mean)
     one = model.data_of(np.array([value]), np.ones(1), data)
     if not family.data.result.permits(one.result) or one.result > model.result_range(1.0)[1]:
         raise k.OBSERVATION.refusal(f"a possible {family.words.observation.lower()}", k.OBSERVATION.write(value))
-    history = (*scenario.group.history, data)[-k.MOST_HISTORY :]
+    history = (*group.history, data)[-k.MOST_HISTORY :]
     return changes.with_data(scenario, model.combine(data, one), history).changed({k.POSTERIOR: True})

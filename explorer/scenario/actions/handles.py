@@ -12,9 +12,10 @@ _STOPS = 200  # across the chart, so that a dragged peak is a round number
 
 
 def can_be_dragged(scenario: Scenario) -> bool:
-    is_shown_as_stated = scenario.scale.is_natural and scenario.model.is_conjugate(scenario.group.prior)
-    has_sliders = all(isinstance(key, Number) for key in scenario.group.form.keys)
-    return is_shown_as_stated and has_sliders and scenario.group.prior.peak_and_width is not None
+    group = scenario.group
+    is_shown_as_stated = scenario.scale.is_natural and scenario.model.is_conjugate(group.prior)
+    has_sliders = all(isinstance(key, Number) for key in group.form.keys)
+    return is_shown_as_stated and has_sliders and group.prior.peak_and_width is not None
 
 
 def grip(low: float, high: float, peak: float, width: float) -> str:
@@ -53,10 +54,11 @@ def _read(scenario: Scenario, text: str) -> tuple[float, float, float, float]:
 
 def _with_prior(scenario: Scenario, peak: float, width: float) -> Scenario:
     """In the form that it is stated in, to three digits; or more, where rounding would cost it its peak."""
-    if not (values := scenario.group.form.express(scenario.group.prior.with_peak(peak, width))):
+    group = scenario.group
+    if not (values := group.form.express(group.prior.with_peak(peak, width))):
         raise InputError("This prior cannot be dragged.")
     for digits in (3, 6, 9):
-        stated = ranges.in_round_numbers(scenario.group.form, values, digits, 10 * width)
+        stated = ranges.in_round_numbers(group.form, values, digits, 10 * width)
         if mode := scenario.keys.get("mode"):
             stated[mode] = scenario[mode]
         if (moved := scenario.changed(stated)).group.prior.peak_and_width:

@@ -32,14 +32,13 @@ def reduce_prior(scenario: Scenario, _: str) -> Scenario:
 @scenario_action("posterior_as_prior", reads=PRIOR | DATA, changes=PRIOR | TOTALS | names(k.SKIP), replaces=True)
 def posterior_as_prior(scenario: Scenario, _: str) -> Scenario:
     """The data are cleared, so that they do not count twice."""
-    scenario.group.check_data_are_whole()
-    if scenario.group.prior.has_atoms and not scenario.group.posterior.proper:
+    group = scenario.group
+    group.check_data_are_whole()
+    if group.prior.has_atoms and not group.posterior.proper:
         raise InputError("This prior gives the data no chance, so there is no posterior to use.")
     # A simulation carries on where it was, and does not repeat the observations that are now in the prior.
     skip = simulated_so_far(scenario) if k.TRUTH in scenario else scenario.get(k.SKIP)
-    return changes.with_prior(
-        changes.without_data(scenario), scenario.group.posterior, also={k.ROBUST: None, k.SKIP: skip}
-    )
+    return changes.with_prior(changes.without_data(scenario), group.posterior, also={k.ROBUST: None, k.SKIP: skip})
 
 
 @scenario_action("pin", reads=PRIOR | KNOWN | names(k.PINS), changes=names(k.PINS))

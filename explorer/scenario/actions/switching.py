@@ -67,7 +67,7 @@ def switch_form(state: State, name: str) -> None:
         # The reference prior suited any units, where the form's own defaults would not.
         values = dict(zip(form.keys, form.express(weak) or (), strict=False))
     if form is not own_forms[0]:  # Only its keys can say, in a link, that it was chosen.
-        values = dict(zip(form.keys, _first_values(scenario, form), strict=True)) | values
+        values = dict(zip(form.keys, _first_values(scenario.group, form), strict=True)) | values
     left = scenario.group
     state.scenario = (
         scenario if form is left.form else drafts.with_origin(_in_form(scenario, form, values), earlier.origin)
@@ -100,12 +100,12 @@ def _before_browsing(state: State) -> Scenario:
     return scenario
 
 
-def _first_values(scenario: Scenario, form: Form) -> Sequence[Any]:
+def _first_values(group: Group, form: Form) -> Sequence[Any]:
     if not form.start:
         return [key.default for key in form.keys]
-    whole = scenario.group.statement.whole
-    is_kept = form is scenario.family.priors.mixture_form or form.express(whole)
-    return form.start(whole if is_kept and whole.proper else typical(scenario.group))
+    whole = group.statement.whole
+    is_kept = form is group.family.priors.mixture_form or form.express(whole)
+    return form.start(whole if is_kept and whole.proper else typical(group))
 
 
 def _in_form(scenario: Scenario, form: Form, values: changes.Changes) -> Scenario:

@@ -25,9 +25,10 @@ _FORMULAS = {
 
 
 def show(scenario: Scenario) -> Sheet:
-    family, analysis, seen = scenario.family, scenario.group.analysis, scenario.group.observed
+    group = scenario.group
+    family, analysis, seen = scenario.family, group.analysis, group.observed
     prior, x = analysis.prior, family.words.symbol
-    numbers = {name: term(value) for name, value in family.data.values(scenario.group.data).items()}
+    numbers = {name: term(value) for name, value in family.data.values(group.data).items()}
     given, likelihood = rf"p({x}\mid\text{{data}})", rf"p(\text{{data}}\mid {x})"
     low, high = map(alone, prior.support)
 
@@ -84,7 +85,7 @@ def show(scenario: Scenario) -> Sheet:
         blocks.insert(3, bayes_tables.values_table(analysis, x))
     sentence = "Add some data, and each step is repeated with your numbers."
     if seen:
-        sentence = f"From {prior} and {scenario.group.described} to the posterior. Your numbers are in blue."
+        sentence = f"From {prior} and {group.described} to the posterior. Your numbers are in blue."
     return Sheet(sentence=sentence, blocks=blocks)
 
 

@@ -3,6 +3,7 @@
 import math
 
 from explorer.base.formatting import number
+from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Floats
@@ -12,9 +13,10 @@ from explorer.views.sheet import Block, Formula, Row, Sheet, Step, Table
 
 
 def show(scenario: Scenario) -> Sheet:
-    family, data, formulas = scenario.family, scenario.group.data, scenario.family.formulas
-    prior = max(scenario.group.prior.components, key=lambda part: part[0])[1]
-    analysis = scenario.group.analysis.with_prior(prior)
+    group = scenario.group
+    family, data, formulas = scenario.family, group.data, scenario.family.formulas
+    prior = max(group.prior.components, key=lambda part: part[0])[1]
+    analysis = group.analysis.with_prior(prior)
     posterior = analysis.posterior
     x = family.words.symbol
 
@@ -28,7 +30,7 @@ def show(scenario: Scenario) -> Sheet:
         in_numbers = f"= {filled(right, numbers)}{result}" if known else ""
         return Formula(f"{left} = {filled(right, symbols)}", in_numbers)
 
-    seen, whole = scenario.group.observed, scenario.group.observed and prior.proper
+    seen, whole = group.observed, group.observed and prior.proper
     log_marginal = analysis.log_marginal
     improper = "" if prior.proper else " This prior is improper: it has the shape but no such constant."
     undefined = "" if prior.proper else " Under an improper prior it is undefined."
@@ -92,13 +94,13 @@ def show(scenario: Scenario) -> Sheet:
                 Formula(rf"p({x}) \propto \sqrt{{I({x})}} \propto {formulas.jeffreys}"),
             ],
         ),
-        *_mixture_weights(scenario),
+        *_mixture_weights(group),
     ]
     if seen:
         sentence = f"How {prior} and {scenario.subject.describe(data)} give {posterior}. Your numbers are in blue."
     else:
         sentence = "Add some data, and each step is repeated with your numbers."
-    if scenario.group.prior.is_mixture:
+    if group.prior.is_mixture:
         sentence += " This is the mixture's heaviest component; each of the others updates in the same way."
     return Sheet(sentence=sentence, blocks=blocks)
 
@@ -118,8 +120,8 @@ def _hyperparameters(scenario: Scenario, prior: Distribution, posterior: Distrib
     return Table("Hyperparameters", ["Hyperparameter", "Prior", "Posterior", "Meaning"], rows)
 
 
-def _mixture_weights(scenario: Scenario) -> list[Block]:
-    if not scenario.group.prior.is_mixture:
+def _mixture_weights(group: Group) -> list[Block]:
+    if not group.prior.is_mixture:
         return []
     return [
         Step(
@@ -127,5 +129,5 @@ def _mixture_weights(scenario: Scenario) -> list[Block]:
             "Each weight is multiplied by its component's marginal likelihood.",
             [Formula(r"w_k^{*} = \frac{w_k\,p_k(\text{data})}{\sum_j w_j\,p_j(\text{data})}")],
         ),
-        components_table(scenario.group.analysis),
+        components_table(group.analysis),
     ]

@@ -39,14 +39,15 @@ def _holding(scenario: Scenario, record: Judgements | Panel) -> Scenario:
 
 def _judgements_listed(scenario: Scenario) -> list[tuple[Judgements, str]]:
     """Return the prior's record if it has one of judgements, and otherwise the draft, by each method with a remark."""
-    origin, listed, found = true_origin(scenario.group), scenario.group.draft, []
+    group = scenario.group
+    origin, listed, found = true_origin(group), group.draft, []
     if origin and isinstance(origin.record, Judgements):
         listed = origin.record
         remark = "The chips themselves are the prior. The fit below was not used." if origin.kind == "chips" else ""
         found.append((listed, remark))
     for said in fitting.by_each_method(listed):
         if not drafts.is_in_use(scenario, said):
-            found.append((said, _whose(scenario) or _why_unused(scenario, said)))
+            found.append((said, _whose(group) or _why_unused(scenario, said)))
     return found
 
 
@@ -57,7 +58,7 @@ def _judgement_passages(scenario: Scenario) -> Iterator[Passage]:
         try:
             found = ELICIT.answered(_holding(scenario, said))
         except InputError as error:
-            yield Passage(title, f"{_whose(scenario)} {fitting.as_stated(said)} {error}".lstrip())
+            yield Passage(title, f"{_whose(scenario.group)} {fitting.as_stated(said)} {error}".lstrip())
             continue
         yield Passage(title, remark, found)
         if records.is_accepted(said):
@@ -65,11 +66,11 @@ def _judgement_passages(scenario: Scenario) -> Iterator[Passage]:
             yield Passage("The feedback that was accepted", " ".join(statements))
 
 
-def _whose(scenario: Scenario) -> str:
-    if not (whose := scenario.group.being_edited):
+def _whose(group: Group) -> str:
+    if not (whose := group.being_edited):
         return ""
-    name = scenario.group.panel.name_of(whose)
-    if drafts.has_unsaved_changes(scenario.group):
+    name = group.panel.name_of(whose)
+    if drafts.has_unsaved_changes(group):
         return f"These are changes to the judgements of {name}, which have not been saved."
     return f"These are the judgements of {name}."
 
@@ -86,10 +87,11 @@ def _why_unused(scenario: Scenario, said: Judgements) -> str:
 
 def _panel_listed(scenario: Scenario) -> Panel | None:
     """Return the panel that made the prior, or else the one in Elicit, unless that made the other group's."""
-    origin, panel = true_origin(scenario.group), scenario.group.panel
+    group = scenario.group
+    origin, panel = true_origin(group), group.panel
     if origin and isinstance(origin.record, Panel):
         return origin.record
-    return None if panel.is_empty or (drafts.is_in_use(scenario, panel) and not scenario.group.origin) else panel
+    return None if panel.is_empty or (drafts.is_in_use(scenario, panel) and not group.origin) else panel
 
 
 def _expert_passages(scenario: Scenario) -> Iterator[Passage]:

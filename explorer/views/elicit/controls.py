@@ -113,31 +113,33 @@ def _agreement(scenario: Scenario, *, own: bool) -> Iterator[Widget]:
 
 def _uses(controls: Controls, *, begun: bool) -> list[Widget]:
     scenario, own = controls.scenario, not controls.examples
+    panel = scenario.group.panel
     if scenario.group.being_edited:
         return [panel_controls.save_or_cancel(controls)]
-    only_this, group = Button("Only this fit", use_fit.order(), enabled=own and begun), scenario.group.panel.consensus
+    only_this = Button("Only this fit", use_fit.order(), enabled=own and begun)
     uses: list[Widget] = []
-    if group and group.belief:
+    if (consensus := panel.consensus) and consensus.belief:
         uses.append(Button("Use the consensus as the prior", use_consensus.order(), "primary"))
     look = "" if uses else "primary"
-    if len(scenario.group.panel.experts) > 1:
+    if len(panel.experts) > 1:
         as_one = Button("As one distribution", use_pool.order("single"))
         return [*uses, Button("Use the pool as the prior", use_pool.order("mixture"), look), row(as_one, only_this)]
-    if scenario.group.panel.experts and not begun:
+    if panel.experts and not begun:
         return [*uses, Button("Use the expert's fit as the prior", use_pool.order("mixture"), look)]
     return [*uses, only_this] if uses else [Button("Use as the prior", use_fit.order(), look, enabled=own)]
 
 
 def _judgements(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
-    method, support = method_of(scenario.group.draft), scenario.model.support
+    draft = scenario.group.draft
+    method, support = method_of(draft), scenario.model.support
     low, high = plausible_range(scenario)
-    if math.isfinite(support[1]) and not scenario.group.draft.has_extremes:
+    if math.isfinite(support[1]) and not draft.has_extremes:
         low, high = support
     span = round_span(low, high)
     if method.hint:
         yield Hint(method.hint)
-    if principle := method.principles[not fitting.is_exact(scenario.group.draft)]:
+    if principle := method.principles[not fitting.is_exact(draft)]:
         yield Hint(f"Many distributions agree with that. The fit is chosen {principle}.")
     for key in method.asks:
         if key is k.JUDGED:
@@ -154,18 +156,19 @@ def _judgements(controls: Controls) -> Iterator[Widget]:
 
 def _chips(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
-    if not (bins_span := scenario.group.draft.bin_range):
+    draft = scenario.group.draft
+    if not (bins_span := draft.bin_range):
         yield Hint("The chips go in bins between your extremes, so give those first.")
         return
     low, high = bins_span
     yield Hint("Stack chips in proportion to how likely each range is, here or on the chart.")
-    edges = [number(edge, 3, spread=(high - low) / 10) for edge in scenario.group.draft.bin_edges]
-    bins = zip(pairwise(edges), scenario.group.draft.chips, strict=True)
+    edges = [number(edge, 3, spread=(high - low) / 10) for edge in draft.bin_edges]
+    bins = zip(pairwise(edges), draft.chips, strict=True)
     ends = (edges[0], number((low + high) / 2, 3, spread=high - low), edges[-1])
     yield Chips(controls.name_of(k.CHIPS.name), tuple((f"{a} to {b}", int(count)) for (a, b), count in bins), ends)
-    if bins_span != scenario.group.draft.extremes:
+    if bins_span != draft.extremes:
         yield Hint("The chips stay where you put them. Clear them for bins between your new extremes.")
-    yield Button("Clear the chips", clear_chips.order(), "quiet", enabled=any(scenario.group.draft.chips))
+    yield Button("Clear the chips", clear_chips.order(), "quiet", enabled=any(draft.chips))
 
 
 def _quantiles(controls: Controls, span: Span) -> Iterator[Widget]:

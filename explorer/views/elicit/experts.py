@@ -11,6 +11,7 @@ from explorer.charts.chart import SERIES, Mark
 from explorer.charts.density import Curve, bundle
 from explorer.scenario import fitting
 from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
 from explorer.scenario.judgements import Judgements
 from explorer.scenario.methods import method_of
 from explorer.scenario.panel import Entry
@@ -32,12 +33,15 @@ def status(entry: Entry) -> str:
 
 
 def sentence(scenario: Scenario) -> str:
+    panel = scenario.group.panel
     said = []
-    if count := len(scenario.group.panel.experts):
-        whose = f"The pool of {count} experts" if count > 1 else scenario.group.panel.experts[0].name
-        said.append(_gives(scenario, whose, scenario.group.panel.pool))
-    if group := scenario.group.panel.consensus:
-        said.append(_gives(scenario, "The consensus", group.belief) if group.belief else "The consensus has no fit.")
+    if count := len(panel.experts):
+        whose = f"The pool of {count} experts" if count > 1 else panel.experts[0].name
+        said.append(_gives(scenario, whose, panel.pool))
+    if consensus := panel.consensus:
+        said.append(
+            _gives(scenario, "The consensus", consensus.belief) if consensus.belief else "The consensus has no fit."
+        )
     return " ".join(said)
 
 
@@ -49,63 +53,63 @@ def _gives(scenario: Scenario, whose: str, belief: Distribution) -> str:
     return f"{whose} gives the {scenario.subject.quantity} a mean of {mean} and an SD of {number(sd, 3)}."
 
 
-def in_sight(scenario: Scenario) -> list[Distribution]:
+def in_sight(group: Group) -> list[Distribution]:
     """What the chart must cover."""
-    group = scenario.group.panel.consensus
-    beliefs = (scenario.group.panel.pool if scenario.group.panel.experts else None, group.belief if group else None)
-    return [scenario.subject.scale.view(belief) for belief in beliefs if belief]
+    panel = group.panel
+    consensus = panel.consensus
+    beliefs = (panel.pool if panel.experts else None, consensus.belief if consensus else None)
+    return [group.subject.scale.view(belief) for belief in beliefs if belief]
 
 
-def curves(scenario: Scenario) -> list[Curve]:
-    view, named = (
-        scenario.subject.scale.view,
-        scenario.group.panel.experts if len(scenario.group.panel.experts) <= _NAMED_EXPERTS else [],
-    )
+def curves(group: Group) -> list[Curve]:
+    panel, view = group.panel, group.subject.scale.view
+    named = panel.experts if len(panel.experts) <= _NAMED_EXPERTS else []
     found = [Curve(view(belief), SERIES[place % 5], "thin", name) for place, (name, _, belief, _) in enumerate(named)]
-    if len(scenario.group.panel.experts) > 1:
-        found.append(Curve(view(scenario.group.panel.pool), "ink", "dashed", "Pool"))
-    if (group := scenario.group.panel.consensus) and group.belief:
-        found.append(Curve(view(group.belief), "ink", "solid", group.name))
+    if len(panel.experts) > 1:
+        found.append(Curve(view(panel.pool), "ink", "dashed", "Pool"))
+    if (consensus := panel.consensus) and consensus.belief:
+        found.append(Curve(view(consensus.belief), "ink", "solid", consensus.name))
     return found
 
 
-def crowd(scenario: Scenario, x: Axis, y: Axis) -> list[Mark]:
+def crowd(group: Group, x: Axis, y: Axis) -> list[Mark]:
     """Experts too many to name."""
-    if len(scenario.group.panel.experts) <= _NAMED_EXPERTS:
+    if len(group.panel.experts) <= _NAMED_EXPERTS:
         return []
-    beliefs = stacked([scenario.subject.scale.view(expert.belief) for expert in scenario.group.panel.experts])
+    beliefs = stacked([group.subject.scale.view(expert.belief) for expert in group.panel.experts])
     faint = bundle(beliefs, x, "likelihood", 0.5)
     return [replace(faint, y=faint.y * y.per)]
 
 
-def shares(scenario: Scenario) -> list[float]:
-    return scenario.group.panel.pool.weights.tolist() if scenario.group.panel.experts else []
+def shares(group: Group) -> list[float]:
+    return group.panel.pool.weights.tolist() if group.panel.experts else []
 
 
 def tables(scenario: Scenario) -> list[Block]:
-    if scenario.group.panel.is_empty:
+    panel = scenario.group.panel
+    if panel.is_empty:
         return []
-    entries, group = scenario.group.panel.entries, scenario.group.panel.consensus
-    everyone = [*entries, *([group] if group else [])]
+    entries, consensus = panel.entries, panel.consensus
+    everyone = [*entries, *([consensus] if consensus else [])]
     kept = (_record_table(scenario, entry) for entry in everyone if entry.record or entry.fault)
-    return [_summary(scenario, entries, group), *kept]
+    return [_summary(scenario, entries, consensus), *kept]
 
 
-def _summary(scenario: Scenario, entries: list[Entry], group: Entry | None) -> Table:
+def _summary(scenario: Scenario, entries: list[Entry], consensus: Entry | None) -> Table:
     def moments(belief: Distribution) -> list[str]:
         asked = scenario.subject.scale.view(belief)
         return [wording.moment(float(x)) for x in (asked.mean, asked.sd)]
 
     rows = [
         Row([entry.name, percent(share), str(entry.belief), *moments(entry.belief), status(entry)], SERIES[place % 5])
-        for place, (entry, share) in enumerate(zip(entries, shares(scenario), strict=True))
+        for place, (entry, share) in enumerate(zip(entries, shares(scenario.group), strict=True))
         if entry.belief
     ]
     if entries:
         rows.append(Row(["Pool", percent(1), _pool_as_one(scenario), *moments(scenario.group.panel.pool), ""], "ink"))
-    if group:
-        figures = [str(group.belief), *moments(group.belief)] if group.belief else []
-        rows.append(Row([group.name, "not pooled", *figures, status(group)], "ink"))
+    if consensus:
+        figures = [str(consensus.belief), *moments(consensus.belief)] if consensus.belief else []
+        rows.append(Row([consensus.name, "not pooled", *figures, status(consensus)], "ink"))
     headings = ["Expert", "Weight", "Distribution", "Mean", "SD", "On record"]
     if len(scenario.family.judged_scales) > 1:
         name = scenario.subject.quantity

@@ -24,14 +24,15 @@ def of_boxes(scenario: Scenario, fit: Fit) -> list[Cells]:
 
 
 def of_panel(scenario: Scenario) -> list[Cells]:
+    panel = scenario.group.panel
     rows: list[Cells] = []
-    for entry, share in zip(scenario.group.panel.entries, experts.shares(scenario), strict=True):
+    for entry, share in zip(panel.entries, experts.shares(scenario.group), strict=True):
         rows += _of_entry(scenario, entry, "expert", share)
-    if scenario.group.panel.experts:
-        figures = _figures(scenario, scenario.group.panel.pool, scenario.group.panel.reduced_pool)
+    if panel.experts:
+        figures = _figures(scenario, panel.pool, panel.reduced_pool)
         rows.append({"expert": "Pool", "weight": 1.0, **figures, "row": "pool"})
-    if group := scenario.group.panel.consensus:
-        rows += _of_entry(scenario, group, "consensus", None)
+    if consensus := panel.consensus:
+        rows += _of_entry(scenario, consensus, "consensus", None)
     return rows
 
 

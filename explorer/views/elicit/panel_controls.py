@@ -26,16 +26,17 @@ _LISTED_EXPERTS = 12  # and any others whose judgements are kept
 
 
 def edit_notice(scenario: Scenario) -> Iterator[Widget]:
-    if not (whose := scenario.group.being_edited):
+    group = scenario.group
+    if not (whose := group.being_edited):
         return
-    draft = records.read_or_blank(scenario[k.DRAFT], scenario.group.draft)
+    draft = records.read_or_blank(scenario[k.DRAFT], group.draft)
     is_waiting = fitting.by_each_method(draft) or any(
         key in draft for key in (k.LOWEST, k.HIGHEST, k.SD_LOW, k.SD_HIGH)
     )
     yield section(
         "editing",
-        f"Editing the judgements of {scenario.group.panel.name_of(whose)}",
-        None if scenario.group.panel.text_of(whose) else Hint("Only a fit was kept. Saving judgements replaces it."),
+        f"Editing the judgements of {group.panel.name_of(whose)}",
+        None if group.panel.text_of(whose) else Hint("Only a fit was kept. Saving judgements replaces it."),
         Hint("What was in the boxes is kept, and comes back when you save or cancel.") if is_waiting else None,
     )
 
@@ -50,17 +51,18 @@ def save_or_cancel(controls: Controls) -> Widget:
 
 def experts(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
+    panel = scenario.group.panel
     key, edited = scenario.keys[k.EXPERTS.name], scenario.group.being_edited
     assert isinstance(key, Rows)
     can_add, ask = not (controls.examples or edited), _losing(controls)
     yield Button("Add this fit as an expert", add_expert.order(), enabled=can_add, confirm=ask)
     yield Hint("That keeps their judgements, and empties the boxes for the next expert.")
-    if not scenario.group.panel.is_empty:
+    if not panel.is_empty:
         yield controls.check(k.HIDE_EXPERTS)
-    said = [expert.said for expert in scenario.group.panel.experts]
+    said = [expert.said for expert in panel.experts]
     listed = [place for place, text in enumerate(said) if text or place < _LISTED_EXPERTS]
     for place in listed:
-        name, whose = scenario.group.panel.experts[place].name, str(place + 1)
+        name, whose = panel.experts[place].name, str(place + 1)
         yield row(controls.text_box(f"expert_names.{place}", f"Name {whose}", name), controls.cell(key, place, 0))
         yield row(
             _edit(whose, edited, f"expert {whose}"),
@@ -75,7 +77,7 @@ def experts(controls: Controls) -> Iterator[Widget]:
             _edit(CONSENSUS, edited, "the consensus"),
             panels.remove(drop_consensus.order(), "Remove the consensus")._replace(enabled=edited != CONSENSUS),
         )
-    elif scenario.group.panel.experts:
+    elif panel.experts:
         yield Button("Record this fit as the consensus", add_consensus.order(), enabled=can_add, confirm=ask)
         yield Hint("For one set of judgements that the group agrees on, once they have seen each other's.")
 

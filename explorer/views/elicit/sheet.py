@@ -16,6 +16,7 @@ from explorer.scenario import fitting, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.strokes import pad, place_chips
 from explorer.scenario.fitting import Fit
+from explorer.scenario.group import Group
 from explorer.scenario.judgements import Unfinished
 from explorer.scenario.methods import method_of
 from explorer.scenario.scenario import Scenario
@@ -41,23 +42,19 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
 
 def _show(scenario: Scenario, steady: Steady) -> Sheet:
     """Whatever is lacking or wrong in the judgements, the experts stay in sight."""
+    group = scenario.group
+    draft = group.draft
     try:
-        fit = fitting.fit(scenario.group.draft)
+        fit = fitting.fit(draft)
     except InputError as error:
-        unfinished, has_panel = isinstance(error, Unfinished), not scenario.group.panel.is_empty
-        sheet = panel(scenario, steady, _chip_board(scenario)) if has_panel else _unfitted(scenario, steady)
+        unfinished, has_panel = isinstance(error, Unfinished), not group.panel.is_empty
+        sheet = panel(scenario, steady, _chip_board(group)) if has_panel else _unfitted(scenario, steady)
         if unfinished and not has_panel:
-            return replace(sheet, sentence=_prompt(scenario, str(error)), unfinished=True)
+            return replace(sheet, sentence=_prompt(group, str(error)), unfinished=True)
         return sheet if unfinished else replace(sheet, problem=str(error))
-    prior, outside, rivals = (
-        fit.prior,
-        feedback.outside(scenario.group.draft, fit),
-        fitting.rivals(scenario.group.draft, fit),
-    )
+    prior, outside, rivals = fit.prior, feedback.outside(draft, fit), fitting.rivals(draft, fit)
     headings = ["Judgement", "You said", "The fit gives"]
-    achieved = Table(
-        f"What the fit achieves{_for_asked(scenario)}", headings, feedback.rows(scenario.group.draft, fit, "your")
-    )
+    achieved = Table(f"What the fit achieves{_for_asked(scenario)}", headings, feedback.rows(draft, fit, "your"))
     return Sheet(
         charts=[_chart(scenario, prior, fit, steady)],
         sentence=_sentence(scenario, prior, fit, outside or 0) + _better(scenario, fit, rivals),
@@ -97,10 +94,10 @@ def _better(scenario: Scenario, fit: Fit, rivals: dict[str, Fit]) -> str:
     return f" {scenario.options(k.FIT)[name]} would fit better." if _worst(fit) - _worst(best) > _MUCH_BETTER else ""
 
 
-def _prompt(scenario: Scenario, lacking: str) -> str:
-    if scenario.group.draft.has_extremes or fitting.is_begun(scenario.group.draft):
+def _prompt(group: Group, lacking: str) -> str:
+    if group.draft.has_extremes or fitting.is_begun(group.draft):
         return lacking
-    return f"What do you believe about the {scenario.subject.quantity}? Start with the extremes. {lacking}"
+    return f"What do you believe about the {group.subject.quantity}? Start with the extremes. {lacking}"
 
 
 def _unfitted(scenario: Scenario, steady: Steady) -> Sheet:
@@ -110,7 +107,7 @@ def _unfitted(scenario: Scenario, steady: Steady) -> Sheet:
     marks: list[Mark] = []
     if scenario.group.draft.has_extremes:
         x = _axis(scenario, steady, [])
-        if board := _chip_board(scenario):
+        if board := _chip_board(scenario.group):
             marks, y = [board[0]], board[1]
     if not x.named_ticks:
         marks += _extreme_rules(scenario)
@@ -119,31 +116,33 @@ def _unfitted(scenario: Scenario, steady: Steady) -> Sheet:
 
 def panel(scenario: Scenario, steady: Steady, board: tuple[Bars, Axis] | None = None) -> Sheet:
     """The experts alone, or with the chips that the next one is placing."""
+    group = scenario.group
     sentence, tables, columns = experts.sentence(scenario), experts.tables(scenario), numbers.of_panel(scenario)
-    if not (beliefs := experts.in_sight(scenario)):
+    if not (beliefs := experts.in_sight(group)):
         return Sheet(_unfitted(scenario, steady).charts, sentence, tables, _columns(columns))
     title = wording.axis_title(scenario, scenario.subject.scale)
     x = _axis(scenario, steady, beliefs) if board else value_axis(title, beliefs, scenario.model.support, steady)
-    lines, y = density_lines(experts.curves(scenario), x, steady, on=board[1] if board else None)
-    marks = [*(board[:1] if board else ()), *experts.crowd(scenario, x, y), *lines]
-    whose = [counted(len(scenario.group.panel.experts), "experts")] if scenario.group.panel.experts else []
+    lines, y = density_lines(experts.curves(group), x, steady, on=board[1] if board else None)
+    marks = [*(board[:1] if board else ()), *experts.crowd(group, x, y), *lines]
+    whose = [counted(len(group.panel.experts), "experts")] if group.panel.experts else []
     whose += ["the consensus"] if k.CONSENSUS in scenario else []
     chart = Chart(f"Density chart: {' and '.join(whose)}", x, y, marks, _pad(scenario, x, y))
     return Sheet([chart], sentence, tables, _columns(columns))
 
 
 def _sentence(scenario: Scenario, prior: Distribution, fit: Fit, outside: float) -> str:
+    group = scenario.group
     whose = "" if scenario.subject.scale.is_natural else f" for the {scenario.subject.parameter}"
-    if edited := scenario.group.being_edited:
-        text = f"As they now stand, the judgements of {scenario.group.panel.name_of(edited)}"
-    elif len(scenario.group.panel.experts) > 1:
+    if edited := group.being_edited:
+        text = f"As they now stand, the judgements of {group.panel.name_of(edited)}"
+    elif len(group.panel.experts) > 1:
         text = f"{experts.sentence(scenario)} The judgements entered last"
     else:
         text = "These judgements"
     text += f" give {prior}{whose}"
     text += (
         "."
-        if scenario.group.has_no_sigma or not scenario.model.is_conjugate(prior)
+        if group.has_no_sigma or not scenario.model.is_conjugate(prior)
         else f", which is worth about {wording.worth(scenario, prior)}."
     )
     worst, width = _worst(fit), fit.targets.around[1] - fit.targets.around[0]
@@ -185,16 +184,16 @@ def _axis(scenario: Scenario, steady: Steady, beliefs: list[Distribution]) -> Ax
     return Axis(title, *support) if math.isfinite(support[1]) and x.high - x.low > 0.6 else x
 
 
-def _chip_board(scenario: Scenario) -> tuple[Bars, Axis] | None:
+def _chip_board(group: Group) -> tuple[Bars, Axis] | None:
     """The chips, and an axis that counts them, on which a density is the chips that it would put in a bin."""
-    if k.CHIPS not in method_of(scenario.group.draft).answers or not scenario.group.draft.bin_range:
+    draft = group.draft
+    if k.CHIPS not in method_of(draft).answers or not draft.bin_range:
         return None
-    edges, chips = np.array(scenario.group.draft.bin_edges), np.array(scenario.group.draft.chips)
+    edges, chips = np.array(draft.bin_edges), np.array(draft.chips)
     top = 12 if chips.max() <= 10 else 22
     per = (float(chips.sum()) if np.count_nonzero(chips) > 2 else _USUAL_CHIPS) * max(edges[1] - edges[0], 1e-100)
-    return Bars(edges, chips, "likelihood", "Your chips" if chips.any() else ""), Axis(
-        k.CHIPS.label, 0, top, whole=True, per=per
-    )
+    bars = Bars(edges, chips, "likelihood", "Your chips" if chips.any() else "")
+    return bars, Axis(k.CHIPS.label, 0, top, whole=True, per=per)
 
 
 def _pad(scenario: Scenario, x: Axis, y: Axis) -> str:
@@ -207,16 +206,17 @@ def _extreme_rules(scenario: Scenario) -> list[Mark]:
 
 
 def _chart(scenario: Scenario, prior: Distribution, fit: Fit, steady: Steady) -> Chart:
-    curves = [*experts.curves(scenario), Curve(fit.distribution, "prior", "solid", "Fit")]
-    x, board = _axis(scenario, steady, [*experts.in_sight(scenario), fit.distribution]), _chip_board(scenario)
+    group = scenario.group
+    curves = [*experts.curves(group), Curve(fit.distribution, "prior", "solid", "Fit")]
+    x, board = _axis(scenario, steady, [*experts.in_sight(group), fit.distribution]), _chip_board(group)
     marks: list[Mark] = [board[0]] if board else []
     lines, y = density_lines(curves, x, steady, on=board[1] if board else None)
     if fit.targets.shaded:
         marks.append(shaded(lines[-1], *fit.targets.shaded, x))
     marks += [Rule(at, "prior", number(at), y.per * float(fit.distribution.pdf(at))) for at in fit.targets.marked]
-    marks += [*experts.crowd(scenario, x, y), *lines, *_extreme_rules(scenario)]
+    marks += [*experts.crowd(group, x, y), *lines, *_extreme_rules(scenario)]
     description = f"Density chart: the fit, {prior}"
-    if scenario.group.draft.has_extremes:
-        inside = probability_between(fit.distribution, *scenario.group.draft.extremes)
+    if group.draft.has_extremes:
+        inside = probability_between(fit.distribution, *group.draft.extremes)
         description += f", with {percent(inside)} between the extremes"
     return Chart(description, x, y, marks, _pad(scenario, x, y))

@@ -23,6 +23,7 @@ _MOST_LIFTED = 15  # more stems than this are too close to take hold of, and are
 
 
 def draw(scenario: Scenario, curves: Curves, steady: Steady) -> Chart:
+    group = scenario.group
     components, analysis = curves.shown(scenario), curves.own.analysis
     main, behind = _in_order(components), background(scenario, curves)
     every = [*behind, *foreground(components)]
@@ -45,14 +46,14 @@ def draw(scenario: Scenario, curves: Curves, steady: Steady) -> Chart:
             pieces = pieces or ((component.summary.interval or []) if scenario[k.SHADE] else [])
             fills += [shaded(line, *piece, x) for piece in pieces]
     if (
-        scenario.group.history
+        group.history
         and k.TRUTH in scenario
-        and x.low <= (truth := scenario.scale.point(scenario.group.natural(k.TRUTH))) <= x.high
+        and x.low <= (truth := scenario.scale.point(group.natural(k.TRUTH))) <= x.high
     ):
         marks.append(Rule(truth, "ink", "True value"))
     marks += questions.marks(scenario, analysis, x, y)
     shown = [
-        f"likelihood of {scenario.group.described}" if name == "likelihood" else f"{name} {component.natural}"
+        f"likelihood of {group.described}" if name == "likelihood" else f"{name} {component.natural}"
         for name, component in components.items()
     ]
     description = f"Density chart: {'; '.join(shown)}"

@@ -64,11 +64,12 @@ def _questions(controls: Controls) -> Iterator[Widget]:
 
 def _compare(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
+    group = scenario.group
     yield row(
-        Button("Pin this prior", pin.order(), enabled=len(scenario.group.pins) < k.MOST_PINS),
-        Button("Use posterior as prior", posterior_as_prior.order(), enabled=scenario.group.observed),
+        Button("Pin this prior", pin.order(), enabled=len(group.pins) < k.MOST_PINS),
+        Button("Use posterior as prior", posterior_as_prior.order(), enabled=group.observed),
     )
-    for place, pinned in enumerate(scenario.group.pins):
+    for place, pinned in enumerate(group.pins):
         given = scenario[k.PIN_NAMES][place : place + 1]
         name = controls.text_box(
             f"{k.PIN_NAMES.name}.{place}", f"Pin {place + 1}: {pinned}", "".join(given), hint="Name it"

@@ -88,17 +88,18 @@ def _factor(analysis: Analysis, odds: Odds) -> str:
 
 
 def _range(scenario: Scenario, contenders: list[Contender], answers: Answers) -> None:
+    group = scenario.group
     assert scenario.asked_range
     found = [questions.of_range(scenario, each.analysis) for each in contenders]
     low, high = (wording.value(end, 6) for end in scenario.asked_range)
-    inclusive = " inclusive" if scenario.group.prior.has_atoms else ""
+    inclusive = " inclusive" if group.prior.has_atoms else ""
     asked = f"from {low} to {high}{inclusive}{wording.on_scale(scenario)}"
     text = f"The probability {asked} is {_probability(found[0].log_before, found[0].before)} before the data"
-    if scenario.group.observed:
+    if group.observed:
         text += f" and {_probability(found[0].log_after, found[0].after)} after"
     answers.sentences.append(text + ".")
     headings = ["Prior", "Probability before", "Odds before"]
-    headings += ["Probability after", "Odds after", "Bayes factor"] if scenario.group.observed else []
+    headings += ["Probability after", "Odds after", "Bayes factor"] if group.observed else []
     rows = []
     for each, odds in zip(contenders, found, strict=True):
         cells = [each.name, _probability(odds.log_before, odds.before), _odds(odds.log_before)]

@@ -24,7 +24,8 @@ _LEADING_ROWS = 8  # a table of values this short is the lesson itself, and come
 
 def show(scenario: Scenario, steady: Steady, analysis: Analysis | None = None) -> Sheet:
     """A page passes the analysis that it keeps, whose curves are then not worked out again."""
-    analysis = analysis or scenario.group.analysis
+    group = scenario.group
+    analysis = analysis or group.analysis
     curves = Curves.of(scenario, analysis, steady)
     components = curves.shown(scenario)
     answers = questions.answer(scenario, [curves.own, *curves.pins], steady)
@@ -37,11 +38,9 @@ def show(scenario: Scenario, steady: Steady, analysis: Analysis | None = None) -
         charts += unknown_sd.charts(beliefs, charts[0].x, steady)
         tables += unknown_sd.table(scenario, beliefs)
         notes += [unknown_sd.NOTE] if beliefs else []
-    if scenario.group.stated_prior.is_mixture or (
-        scenario[k.ROBUST] and not has_closed_form(analysis.prior, analysis.model)
-    ):
+    if group.stated_prior.is_mixture or (scenario[k.ROBUST] and not has_closed_form(analysis.prior, analysis.model)):
         tables.append(bayes_tables.components_table(analysis))
-    elif not scenario.group.prior.continuous:
+    elif not group.prior.continuous:
         by_value = bayes_tables.values_table(analysis, scenario.family.words.symbol)
         tables.insert(0 if len(by_value.rows) <= _LEADING_ROWS else len(tables), by_value)
     tables += comparing.tables(scenario, curves)
@@ -62,22 +61,23 @@ def show(scenario: Scenario, steady: Steady, analysis: Analysis | None = None) -
 
 
 def _table(scenario: Scenario, components: dict[str, Component]) -> Table:
-    with_sample_size = wording.has_sample_sizes(scenario.group)
+    group = scenario.group
+    with_sample_size = wording.has_sample_sizes(group)
     headings = ["Component", "Parameters", "Mean", "SD", "Mode", "Median", wording.interval_heading(scenario)]
     rows = []
     for name, component in components.items():
         if name == "likelihood":
-            cells = ["Data (likelihood)", _estimate(scenario, component) + scenario.group.described]
-            size: float | None = scenario.group.data.size
+            cells = ["Data (likelihood)", _estimate(scenario, component) + group.described]
+            size: float | None = group.data.size
         else:
             cells = [component.curve.label, str(component.natural)]
-            size = scenario.group.analysis.sample_size(component.natural)
+            size = group.analysis.sample_size(component.natural)
         cells += component.cells
         worth = "none" if size is None else number(size)
-        if name == "prior" and (other := elir(scenario.group.prior, scenario.model, scenario.group.data.known_sd)):
+        if name == "prior" and (other := elir(group.prior, scenario.model, group.data.known_sd)):
             worth += f" (ELIR {number(other, 3)})"
         rows.append(Row([*cells[:2], worth, *cells[2:]] if with_sample_size else cells, name))
-    if not scenario.group.observed:
+    if not group.observed:
         rows.insert(1, Row(["Data", "None yet"], "likelihood"))
     if with_sample_size:
         headings.insert(2, "Sample size")
@@ -97,15 +97,16 @@ def _estimate(scenario: Scenario, likelihood: Component) -> str:
 
 
 def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
-    updated = scenario.group.observed and "posterior" in components
+    group = scenario.group
+    updated = group.observed and "posterior" in components
     current = components["posterior" if updated else "prior"]
-    estimate = scenario.group.analysis.estimate
+    estimate = group.analysis.estimate
     if not current.summary.proper:
         if updated and current.natural.has_atoms:
-            return f"This prior gives {scenario.group.described} no chance at all, so there is no posterior."
+            return f"This prior gives {group.described} no chance at all, so there is no posterior."
         if updated:
             return (
-                f"With {scenario.group.described} the posterior, {current.natural}, is still improper: "
+                f"With {group.described} the posterior, {current.natural}, is still improper: "
                 "its area is infinite, so it gives no estimate. It needs other data or a proper prior."
             )
         return "This prior is improper: its area is infinite, so only its shape is drawn. Data can still update it."
@@ -124,23 +125,23 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
         sure = f"at least {sure}"
     belief = f"the {scenario.subject.name_on(scale)} {typical} ({sure})"
     if not updated:
-        if scenario.group.observed and estimate is not None and np.isfinite(point := scale.point(estimate)):
+        if group.observed and estimate is not None and np.isfinite(point := scale.point(estimate)):
             return f"Before any data, {belief}; the data alone point to {number(point, spread=summary.sd)}."
         return f"Before any data, {belief}."
-    after = f"After {scenario.group.described}, {belief}"
+    after = f"After {group.described}, {belief}"
     if scenario[k.ROBUST]:
         return f"{after}, and {wording.vague_weight(scenario, current.natural)}."
-    if scenario.group.prior.is_mixture:
+    if group.prior.is_mixture:
         return f"{after}; the components that predicted the data best have gained weight."
     if current.natural.has_atoms:
         return f"{after}{_most_probable(scale.view(current.natural))}."
-    share = scenario.group.analysis.data_share
+    share = group.analysis.data_share
     mean = "that mean" if scale.is_natural else f"the mean {scenario.subject.parameter}"
     if share is not None:
         return f"{after}, and {percent(share)} of the weight in {mean} comes from the data."
     if (
-        not scenario.group.prior.proper
-        and scenario.model.is_conjugate(scenario.group.prior)
+        not group.prior.proper
+        and scenario.model.is_conjugate(group.prior)
         and not scenario.model.has_nuisance
         and estimate is not None
         and np.isfinite(point := scale.point(estimate))
@@ -167,14 +168,11 @@ def _ruled_out(scenario: Scenario, analysis: Analysis) -> str:
 
 
 def _beside_nearest(scenario: Scenario, curves: Curves) -> str:
-    if (
-        not scenario[k.NEAREST]
-        or scenario.model.is_conjugate(scenario.group.stated_prior)
-        or not scenario.group.prior.proper
-    ):
+    group = scenario.group
+    if not scenario[k.NEAREST] or scenario.model.is_conjugate(group.stated_prior) or not group.prior.proper:
         return ""
     kind = scenario.model.kind.name.lower()
-    if len(curves.pins) == len(scenario.group.pins):
+    if len(curves.pins) == len(group.pins):
         return f"No {kind} distribution has this prior's mean and SD."
     gap = comparing.gap(curves.own.analysis.posterior, curves.pins[-1].analysis.posterior)
     return f"Under the nearest {kind} prior, probabilities differ by {gap}." * (gap != "none")

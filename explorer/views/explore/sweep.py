@@ -45,14 +45,15 @@ def over(scenario: Scenario, name: str, values: Sequence[float], present: Chart,
 
 
 def _can_sweep(scenario: Scenario, key: Number) -> bool:
+    group = scenario.group
     is_datum = key in scenario.family.data.sufficient
     return (
-        (is_datum or key in scenario.group.form.keys or key.name in _OF_MARKS)
-        and all(map(scenario.model.is_conjugate, (scenario.group.prior, *(scenario.group.pins if is_datum else ()))))
-        and not any(pin.has_atoms for pin in scenario.group.pins)
+        (is_datum or key in group.form.keys or key.name in _OF_MARKS)
+        and all(map(scenario.model.is_conjugate, (group.prior, *(group.pins if is_datum else ()))))
+        and not any(pin.has_atoms for pin in group.pins)
         and not (scenario[k.SHADE] and scenario[k.INTERVAL] != k.INTERVAL.default and not scenario.asked_range)
-        and not (scenario.group.form.takes_sigma or k.TRUNCATE in scenario)
-        and not (scenario.group.history and key is scenario.family.data.known)
+        and not (group.form.takes_sigma or k.TRUNCATE in scenario)
+        and not (group.history and key is scenario.family.data.known)
     )
 
 

@@ -9,15 +9,7 @@ from explorer.scenario.examples import typical
 from explorer.views import panels
 from explorer.views.controls import Controls, Span, round_span, section
 from explorer.views.prior_panel import prior_section
-from explorer.views.widgets import (
-    Button,
-    Hint,
-    Pick,
-    Section,
-    Slider,
-    Widget,
-    row,
-)
+from explorer.views.widgets import Button, Hint, Pick, Section, Slider, Widget, row
 
 
 def of_each(controls: Controls, build: Callable[[Controls], Iterable[Widget]]) -> Iterator[Widget]:

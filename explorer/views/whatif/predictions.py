@@ -29,20 +29,19 @@ _CONFLICT = 0.025
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
+    group = scenario.group
     beliefs = {
-        "prior": scenario.group.prior,
-        **({"posterior": scenario.group.posterior} if scenario.group.observed else {}),
+        "prior": group.prior,
+        **({"posterior": group.posterior} if group.observed else {}),
     }
-    size = checked_size(scenario.model, scenario.group.planned_size, *beliefs.values())
+    size = checked_size(scenario.model, group.planned_size, *beliefs.values())
     predictives = {
-        name: Predictive(scenario.model, belief, size, scenario.group.data.known_sd)
+        name: Predictive(scenario.model, belief, size, group.data.known_sd)
         for name, belief in beliefs.items()
         if belief.proper
     }
     if not predictives:
-        raise InputError(
-            f"{scenario.group.prior} is improper, so it predicts nothing. Choose a proper prior, or add data."
-        )
+        raise InputError(f"{group.prior} is improper, so it predicts nothing. Choose a proper prior, or add data.")
 
     mass, family = scenario[k.MASS], scenario.family
     rows, phrases, ends = [], [], []
@@ -74,15 +73,15 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         asked = _asked(*Limits.ends(scenario[k.RESULT_RANGE]))
         headings.append(f"Chance of {asked}")
         whens = {
-            "prior": " before your data" * scenario.group.observed,
+            "prior": " before your data" * group.observed,
             "posterior": " after" if "prior" in predictives else "",
         }
         figures = " and ".join(percent(answers[f"{name}_range"]) + whens[name] for name in predictives)
         sentence += f" The chance of {family.words.result(asked, scenario[k.RESULTS])} is {figures}."
     blocks: list[Block] = [Table("Predictions", headings, rows)]
-    if scenario.group.prior.proper and (scenario.group.observed or k.SUPPOSE in scenario):
-        data = hypothetical_data(scenario.group)
-        at_least, at_most = scenario.group.analysis.with_data(data).conflict_tails
+    if group.prior.proper and (group.observed or k.SUPPOSE in scenario):
+        data = hypothetical_data(group)
+        at_least, at_most = group.analysis.with_data(data).conflict_tails
         answers |= {"conflict_at_least": at_least, "conflict_at_most": at_most}
         verdict, table = _conflict(scenario, data, at_least, at_most)
         sentence, blocks = f"{sentence} {verdict}", [*blocks, table]

@@ -65,7 +65,8 @@ class Strengths:
 
 
 def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
-    data, conclusion = hypothetical_data(scenario.group), scenario.conclusion
+    group = scenario.group
+    data, conclusion = hypothetical_data(group), scenario.conclusion
     strengths = Strengths(scenario, data)
     centre, own, at, is_own = strengths.centre, strengths.own, strengths.posteriors, _is_among_them(scenario)
     least, most = strength_range(own, data)
@@ -94,8 +95,8 @@ def show_strength(scenario: Scenario, steady: Steady) -> Sheet:
     x = Axis(f"Prior strength, in {scenario.subject.sizes}", least, most, log=True)
     middle_name = f"Posterior {wording.centre_name(scenario)}"
     yours: list[Mark] = (
-        [Rule(own, "prior", capitalised(wording.your_prior(scenario.group)) if is_own else "Nearest to yours")]
-        if scenario.group.prior.proper
+        [Rule(own, "prior", capitalised(wording.your_prior(group)) if is_own else "Nearest to yours")]
+        if group.prior.proper
         else []
     )
     y = height_axis(scenario, steady, [low.min(), high.max(), scenario[k.THRESHOLD]])
@@ -216,14 +217,15 @@ def _beside_own(scenario: Scenario, data: Data) -> str:
 
 def _centre_and_strength(scenario: Scenario, data: Data) -> tuple[float, float]:
     """Of the stated prior, or else its nearest conjugate; an improper one has neither, so borrows from the data."""
+    group = scenario.group
     model = scenario.model
-    if model.has_nuisance and not scenario.group.analysis.with_data(data).posterior.proper:
+    if model.has_nuisance and not group.analysis.with_data(data).posterior.proper:
         raise InputError("With the SD unknown and no prior for it, the data need at least two different measurements.")
-    if (stated := scenario.group.stated_prior).proper:
+    if (stated := group.stated_prior).proper:
         stated = stated if _is_among_them(scenario) else model.nearest_conjugate(stated)
-        sizes = (weight * (scenario.group.analysis.sample_size(part) or 0) for weight, part in stated.components)
+        sizes = (weight * (group.analysis.sample_size(part) or 0) for weight, part in stated.components)
         return model.centre(stated), sum(sizes)
-    return model.centre(typical(scenario.group)), max(data.size, 1.0)
+    return model.centre(typical(group)), max(data.size, 1.0)
 
 
 def strength_range(own: float, data: Data) -> tuple[float, float]:

@@ -10,6 +10,7 @@ from explorer.charts.axis import Axis
 from explorer.charts.chart import Band, Chart, Line, Mark, Rule
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import supposed_sd
 from explorer.stats.tipping import MOST_SIZE, Tipping
@@ -23,12 +24,11 @@ from explorer.views.widgets import Widget
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
+    group = scenario.group
     conclusion, units = scenario.conclusion, scenario.subject.sizes
-    tipping = Tipping(
-        scenario.model, scenario.group.prior, scenario.group.natural(k.SUPPOSE), supposed_sd(scenario.group)[0]
-    )
+    tipping = Tipping(scenario.model, group.prior, group.natural(k.SUPPOSE), supposed_sd(group)[0])
     if not tipping.posterior([2, MOST_SIZE]).proper:
-        raise InputError(f"{scenario.group.prior} gives such data no chance, so they would leave no posterior.")
+        raise InputError(f"{group.prior} gives such data no chance, so they would leave no posterior.")
     equal, changes = tipping.equal_weight(), tipping.changes(conclusion)
     marked = [equal or 0, *(size for size, _ in changes)]
     farthest = steady.limits("tipping size", 0, min(max(2 * max(marked), 10), 10 * MOST_SIZE))[1]
@@ -45,17 +45,17 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
 
     centre = wording.centre_name(scenario)
     rules = [Rule(scenario[k.SUPPOSE], "likelihood", "Data", horizontal=True)]
-    if scenario.group.prior.proper:
+    if group.prior.proper:
         rules.append(
             Rule(
-                float(centre_of(scenario, scenario.group.prior, 0.5)),
+                float(centre_of(scenario, group.prior, 0.5)),
                 "prior",
-                f"Prior {centre if np.isfinite(scenario.group.prior.mean) else 'median'}",
+                f"Prior {centre if np.isfinite(group.prior.mean) else 'median'}",
                 horizontal=True,
             )
         )
     rules.append(Rule(scenario[k.THRESHOLD], "ink", "Threshold", horizontal=True))
-    starts_endless = not scenario.group.prior.proper or not np.isfinite(scenario.group.prior.sd)
+    starts_endless = not group.prior.proper or not np.isfinite(group.prior.sd)
     shown = slice(min(25 * starts_endless, len(sizes) // 2), None)
     y = height_axis(scenario, steady, [low[shown].min(), high[shown].max(), *(rule.at for rule in rules)])
     if equal:
@@ -73,7 +73,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     points = [(equal or 0, "Equal weight"), *((size, "Conclusion changes") for size, _ in changes)]
     points = sorted(
         point
-        for point in (*points, (scenario.group.planned_size, "Planned size"))
+        for point in (*points, (group.planned_size, "Planned size"))
         if point[0] > 0 and point[0] >= tipping.least_size
     )
     blocks: list[Block] = [_table(scenario, tipping, points)] if points else []
@@ -105,18 +105,19 @@ def _band(scenario: Scenario) -> str:
 
 
 def _sentence(scenario: Scenario, equal: float | None, changes: list[tuple[int, bool]]) -> str:
+    group = scenario.group
     units, sure = scenario.subject.sizes, wording.stated_percent(scenario[k.CERTAINTY])
     text = f"If your data put the {scenario.subject.quantity} at {number(scenario[k.SUPPOSE], 6)}, "
     if equal is None:
-        text += f"{_no_halfway(scenario)}. "
+        text += f"{_no_halfway(group)}. "
     elif equal > 0:
         size_text = counted(rounded(equal, 3), units)
-        text += f"they would weigh as much as {wording.your_prior(scenario.group)} after {size_text}. "
+        text += f"they would weigh as much as {wording.your_prior(group)} after {size_text}. "
     else:
         text += "they would outweigh this prior from the start. "
     convinced = f"{sure} sure that {wording.claim(scenario)}"
     if not changes:
-        held = scenario.group.prior.proper and scenario.conclusion.holds(scenario.group.prior)
+        held = group.prior.proper and scenario.conclusion.holds(group.prior)
         if held:
             return f"{text}You are already {convinced}, and these data would not change that."
         return f"{text}No study of up to a billion {units} with this result would make you {convinced}."
@@ -125,11 +126,11 @@ def _sentence(scenario: Scenario, equal: float | None, changes: list[tuple[int, 
     return text + "".join(f"; after {size:,}, {'sure again' if holds else 'no longer'}" for size, holds in later) + "."
 
 
-def _no_halfway(scenario: Scenario) -> str:
-    if not np.isfinite(mean := scenario.group.prior.mean):
+def _no_halfway(group: Group) -> str:
+    if not np.isfinite(mean := group.prior.mean):
         return "there would be no point of equal weight, since this prior has no mean to move from"
-    if np.isclose(mean, scenario.group.natural(k.SUPPOSE), rtol=1e-6, atol=0):
-        return f"they would agree with {wording.your_prior(scenario.group)}'s mean"
+    if np.isclose(mean, group.natural(k.SUPPOSE), rtol=1e-6, atol=0):
+        return f"they would agree with {wording.your_prior(group)}'s mean"
     return "this prior would never let the mean get even halfway there"
 
 
