@@ -77,10 +77,8 @@ def heterogeneity(controls: Controls, key: Key[Any]) -> Iterator[Widget]:
     if group.has_no_sigma and not (key in scenario or group.rests_on_studies):
         yield Hint("Give the known SD first, which sets the scale for this.")
         return
-    key, usual = (
-        scenario.number_key(key),
-        studies.offered(scenario.family).usual_heterogeneity(group.data.known_sd),
-    )
+    key = scenario.number_key(key)
+    usual = studies.offered(scenario.family).usual_heterogeneity(group.data.known_sd)
     value = scenario.values.get(key.name, usual)
     box = controls.number_box(key.name, key.label, key, value)
     yield controls.placed(box, (key, usual), lambda: round_span(0, 2 * usual), key.read_or(box.text, value))

@@ -41,7 +41,6 @@ def launch(app: str, host: str, port: int, open_browser: bool, lessons: Path | N
     if open_browser:  # the socket is already listening, so the browser waits for the server
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     gc.freeze()  # or each full collection would walk every imported module, and drop a frame
-    gc.set_threshold(20_000)  # A frame makes several hundred objects, which is Python's usual threshold.
     config = uvicorn.Config(
         server,
         log_level="warning",
