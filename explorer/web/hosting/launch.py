@@ -41,6 +41,9 @@ def launch(app: str, host: str, port: int, open_browser: bool, lessons: Path | N
     if open_browser:  # the socket is already listening, so the browser waits for the server
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     gc.freeze()  # or each full collection would walk every imported module, and drop a frame
+    # With the usual thresholds a crowd's frames outlive the young collections, and so bring on many full ones.
+    # With much higher ones, closed pages would linger in memory.
+    gc.set_threshold(10_000, 4, 4)
     config = uvicorn.Config(
         server,
         log_level="warning",
