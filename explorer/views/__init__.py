@@ -23,43 +23,25 @@ from explorer.views.explore import CLASS, EXPLORE
 from explorer.views.gibbs import GIBBS
 from explorer.views.groups.explore import EXPLORE_TWO
 from explorer.views.groups.focus import for_chosen_group
-from explorer.views.groups.plan import ASSURANCE_TWO, POWER_TWO, RISK
-from explorer.views.groups.whatif import BORROWING, MAP_TWO, TIPPING_TWO
-from explorer.views.plan.rule import ASSURANCE, CRITICAL, POWER
-from explorer.views.plan.width import WIDTH
+from explorer.views.plan.curves import PLAN
 from explorer.views.sheet import Sheet
 from explorer.views.studies import STUDIES
 from explorer.views.view import View
-from explorer.views.whatif.predictions import PREDICTIONS
-from explorer.views.whatif.sensitivity import MAP, STRENGTH
-from explorer.views.whatif.tipping import TIPPING
+from explorer.views.whatif.questions import WHAT_IF
 
 _JUDGING = replace(ELICIT, topic=(k.SOURCE, k.SOURCE.default))
 # In the order of the report.
 VIEWS = (
     EXPLORE,
+    EXPLORE_TWO,
     _JUDGING,
     STUDIES,
-    PREDICTIONS,
-    TIPPING,
-    STRENGTH,
-    MAP,
-    ASSURANCE,
-    CRITICAL,
-    POWER,
-    WIDTH,
+    *map(for_chosen_group, (_JUDGING, STUDIES)),
+    *WHAT_IF,
+    *PLAN,
     DERIVATION,
     GIBBS,
     CLASS,
-    EXPLORE_TWO,
-    *map(for_chosen_group, (_JUDGING, STUDIES)),
-    replace(for_chosen_group(PREDICTIONS), topic=(k.QUESTION_OF_TWO, "predict"), report=()),
-    TIPPING_TWO,
-    BORROWING,
-    MAP_TWO,
-    ASSURANCE_TWO,
-    POWER_TWO,
-    RISK,
     *map(for_chosen_group, (DERIVATION, GIBBS)),
     replace(EXPLORE_TWO, tab=CLASS.tab),
 )
