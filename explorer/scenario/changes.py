@@ -153,6 +153,15 @@ def with_shares(scenario: Scenario, shares: Sequence[Share]) -> Scenario:
     return scenario.with_each_group(filled)
 
 
+def with_sizes(scenario: Scenario, sizes: Sequence[float]) -> Scenario:
+    """Plan these sizes for the first group and the second. A size that already follows is left to follow."""
+    planned = scenario
+    for place, size in enumerate(sizes):
+        if planned.groups[place].planned_size != size:
+            planned = planned.with_values({k.FUTURE.name: size}, place=place)
+    return planned.checked()
+
+
 def with_experts(scenario: Scenario, experts: Sequence[Expert]) -> Scenario:
     if len(experts) > MOST_COMPONENTS:
         raise InputError(f"A pool can have at most {MOST_COMPONENTS} experts.")

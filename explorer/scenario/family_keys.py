@@ -39,7 +39,8 @@ def keys_of(family: Family, form: Form | None = None, has_two_groups: bool = Fal
         return keys
     contrast = replace(k.CONTRAST, options={each.name: each.label for each in family.contrasts})
     # The threshold is then of the contrast, whose range the scenario checks.
-    return keys | {key.name: key for key in (contrast, k.GROUP, k.THRESHOLD, k.CURVE_OF_TWO, k.QUESTION_OF_TWO)}
+    of_two = (*k.OF_TWO_GROUPS, contrast, k.THRESHOLD, k.CURVE_OF_TWO, k.QUESTION_OF_TWO)
+    return keys | {key.name: key for key in of_two}
 
 
 @cache

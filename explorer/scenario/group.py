@@ -1,5 +1,6 @@
 """One group: its name, its prior with the origin of that, its data, its draft in Elicit, and its planned size."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 from propcache.api import cached_property
 
 from explorer.base.errors import InputError, blaming
-from explorer.base.formatting import listed
+from explorer.base.formatting import listed, rounded
 from explorer.base.keys import Key, Number
 from explorer.base.row_keys import Limits, NumberRows
 from explorer.families.family import Family
@@ -48,9 +49,10 @@ class Group(Given):
     origin: Origin | None = None
     # The defaults with a unit that its link relied on. Any other such value is asked for until it is given.
     assumed: frozenset[str] = frozenset()
-    # These two are only the second group's.
+    # These three are only the second group's.
     first: "Group | None" = field(default=None, compare=False)
     follows: bool = False  # Its prior is the first's, until it is given its own.
+    allocation: float | None = field(default=None, compare=False)  # as in `Scenario`, if the ratio was typed
 
     def __getitem__(self, key: Key[T]) -> T:
         assert key.name in OF_A_GROUP, f"{key.name} belongs to the scenario"
@@ -68,14 +70,15 @@ class Group(Given):
 
         origin = None if self.origin and is_changed(own_names | names(k.TRUNCATE)) else self.origin
         follows = self.follows and not is_changed(PRIOR)
-        return Group(
-            self.subject, form or self.form, values, origin, self.assumed - changes.keys(), self.first, follows
-        )
+        assumed = self.assumed - changes.keys()
+        return Group(self.subject, form or self.form, values, origin, assumed, self.first, follows, self.allocation)
 
-    def beside(self, first: "Group") -> "Group":
+    def beside(self, first: "Group", allocation: float | None) -> "Group":
         """Return this group as the second, with whatever it takes from the first."""
+        if self.first is first and self.allocation == allocation:
+            return self
         # A link that gives the first group's known SD cannot leave the second's to the default.
-        second = replace(self, first=first, assumed=self.assumed - (first.values.keys() & KNOWN))
+        second = replace(self, first=first, allocation=allocation, assumed=self.assumed - (first.values.keys() & KNOWN))
         if not self.follows:
             return second
         values = apart_from(self.values, PRIOR) | among(first.values, PRIOR)
@@ -242,8 +245,17 @@ class Group(Given):
 
     @property
     def planned_size(self) -> float:
-        """The second group's is the first's until it is given its own. It is NaN if there is none."""
-        return self.first.planned_size if self.first and k.FUTURE not in self else self[k.FUTURE]
+        """The second group's follows the first's until it is given its own. It is NaN if there is none."""
+        if not self.first or k.FUTURE in self:
+            return self[k.FUTURE]
+        return self.size_at(self.first.planned_size * (self.allocation or 1))
+
+    def size_at(self, share: float) -> float:
+        """Return the possible size nearest to the group's share of a study. Halves are rounded up."""
+        share = rounded(share, 12)  # A half must not be rounded down because 1/6 has no exact binary form.
+        if math.isnan(share) or not self.family.data.size.whole:
+            return share
+        return float(max(math.floor(share + 0.5), 1))
 
     @cached_property
     def design_prior(self) -> Distribution:

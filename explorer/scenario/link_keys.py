@@ -1,11 +1,13 @@
 """The link keys that every family shares. `family_keys` fills in the options and limits that are left empty here."""
 
 import math
+import re
 from dataclasses import replace
 from typing import Any
 
 from explorer.base.errors import InputError
-from explorer.base.keys import NOT_GIVEN, Choice, Flag, Key, Number, Several, Text
+from explorer.base.formatting import exact
+from explorer.base.keys import NOT_GIVEN, Choice, Flag, Key, Number, Several, Text, decimal
 from explorer.base.row_keys import Limits, Rows, RowsOrText
 from explorer.families.any_shape import MOST_DISCRETE
 
@@ -57,6 +59,28 @@ class Answers(Several[float]):
         return super().read(text) or tuple(0.0 for item in text.split(";") if item.strip())
 
 
+class Ratio(Key[tuple[float, ...]]):
+    """Two shares, which are kept as they were typed so that 2:3 stays exact. A single number is that many to 1."""
+
+    _BETWEEN = re.compile(":|/|to", re.IGNORECASE)
+    _MOST = 1000  # times as many in one group as in the other
+
+    def read(self, text: str) -> tuple[float, ...]:
+        if not text.strip():
+            return ()
+        shares = [decimal(share) for share in self._BETWEEN.split(text)]
+        if len(shares) == 1:
+            shares.append(1.0)
+        if len(shares) != 2 or not all(0 < share < math.inf for share in shares):
+            raise self.refusal("two positive numbers, such as 2:1", text)
+        if max(shares) > self._MOST * min(shares):
+            raise self.refusal(f"from 1:{self._MOST} to {self._MOST}:1", text)
+        return tuple(shares)
+
+    def write(self, value: tuple[float, ...]) -> str:
+        return ":".join(map(exact, value))
+
+
 def _record(name: str, label: str) -> Text:
     """One person's judgements, as `records.written` gives them."""
     return Text(name, label, "", 2000)
@@ -95,6 +119,8 @@ GROUPS = Choice("groups", "Groups", "1", {"1": "One", "2": "Two"})
 GROUP = Choice("group", "Group", "a", {"a": "First", "b": "Second"})
 GROUP_NAME = Text("group_name", "Group's name", "", 24)
 CONTRAST = Choice("contrast", "Contrast", "difference", {})
+CONTROL = Choice("control", "The control group is", "b", GROUP.options)
+ALLOCATION = Ratio("allocation", "Allocation ratio", ())  # of the first group's size to the second's
 POSTERIOR = Flag("posterior", "Show posterior", False)
 LIMIT = Number("limit", "Upper limits of the sliders", 10, 10, 1e9, whole=True, slider=(10, 500, 10))
 ROBUST = Number("robust", "Vague weight", 0, 0, 1)
@@ -188,9 +214,18 @@ CURVE = Choice(
     "curve",
     "Curve",
     "assurance",
-    {"assurance": "Assurance", "critical": "Convincing result", "power": "Power", "width": "Interval width"},
+    {
+        "assurance": "Assurance",
+        "critical": "Convincing result",
+        "power": "Power",
+        "effect": "Detectable effect",
+        "width": "Interval width",
+    },
 )
-CURVE_OF_TWO = replace(CURVE, options={"assurance": "Assurance", "power": "Power", "risk": "False positives"})
+CURVE_OF_TWO = replace(
+    CURVE,
+    options={"assurance": "Assurance", "power": "Power", "effect": "Detectable effect", "risk": "False positives"},
+)
 START = Choice("start", "Your data", "new", {"new": "A new study", "carry": "Carry on from the data"})
 POWER = _probability("power", "Wanted power", 0.8)
 WIDTH_AT = Choice("width_at", "Averaged over", "prior", {"prior": "Over the prior", "truth": "At a true value"})
@@ -216,6 +251,7 @@ REPORT = {
         "plan": "The study plan",
         "critical": "The study plan: convincing result",
         "power": "The study plan: power",
+        "effect": "The study plan: detectable effect",
         "width": "The study plan: interval width",
         "risk": "The study plan: false positives",
         "methods": "Methods paragraph",
@@ -250,6 +286,7 @@ ONES_OWN: tuple[Key[Any], ...] = (HARD, *JUDGEMENTS, SURE, MODE_SURE, INTERVAL_S
 
 # The part of a scenario that each key belongs to. The rest are of its question and its display.
 OF_THE_SUBJECT: tuple[Key[Any], ...] = (ASK, NAME, NAME_OF, RESULTS, SIZES)
+OF_TWO_GROUPS: tuple[Key[Any], ...] = (CONTRAST, GROUP, CONTROL, ALLOCATION)  # which one group does not have
 OF_JUDGEMENTS: tuple[Key[Any], ...] = (ASK, METHOD, FIT, *ONES_OWN)
 OF_A_PANEL: tuple[Key[Any], ...] = (EXPERTS, EXPERT_NAMES, EXPERT_JUDGEMENTS, CONSENSUS)
 OF_A_GROUP: tuple[Key[Any], ...] = (  # beside its prior and data

@@ -74,7 +74,7 @@ def why_misplaced(name: str, scenario: Scenario, place: int = 0) -> str:
     is_seconds = own_name != name and own_name in OF_A_GROUP
     if scenario.has_two_groups and is_seconds:
         return f"Group B: {why_misplaced(own_name, scenario, 1)}"
-    if family.contrasts and (is_seconds or name in names(k.CONTRAST, k.GROUP)):
+    if family.contrasts and (is_seconds or name in names(*k.OF_TWO_GROUPS)):
         return f"{name} is for two groups. Add groups=2."
     ways = dict.fromkeys(" with ".join(key.name for key in other.keys) for other in family.priors.forms.values())
     if name in family.priors.key_names:

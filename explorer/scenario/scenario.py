@@ -48,9 +48,9 @@ class Scenario(Given):
     def of(cls, subject: Subject, groups: Iterable[Group], settings: Values) -> "Scenario":
         """Put the parts together, so that each group has this subject and the second knows the first."""
         first, *second = (group if group.subject is subject else replace(group, subject=subject) for group in groups)
-        return cls(
-            subject, (first, *(group if group.first is first else group.beside(first) for group in second)), settings
-        )
+        shares = settings.get(k.ALLOCATION.name)
+        allocation = shares[1] / shares[0] if shares else None
+        return cls(subject, (first, *(group.beside(first, allocation) for group in second)), settings)
 
     @classmethod
     def blank(cls, family: Family, *forms: Form) -> "Scenario":
@@ -105,6 +105,22 @@ class Scenario(Given):
     @property
     def contrast(self) -> Contrast:
         return next(each for each in self.family.contrasts if each.name == self[k.CONTRAST])
+
+    @property
+    def control(self) -> Group:
+        """The group that the other is compared with."""
+        return self.groups[0 if self[k.CONTROL] == "a" else -1]
+
+    @property
+    def allocation(self) -> float:
+        """The second group's size for each one of the first's: as typed, or else as planned, or else 1."""
+        first, last = self.groups[0], self.groups[-1]
+        ratio = last.allocation or last.planned_size / first.planned_size
+        return 1.0 if math.isnan(ratio) else ratio
+
+    def sizes_at(self, size: float) -> tuple[float, ...]:
+        """Return each group's size in a study that has this size in the first group, at the planned allocation."""
+        return size, *(second.size_at(size * self.allocation) for second in self.groups[1:])
 
     @property
     def conclusion(self) -> Conclusion:
@@ -179,7 +195,13 @@ class Scenario(Given):
             subject = subject.with_values(about)
         if (own := among(changes, OF_A_GROUP)) or form:
             groups[place] = groups[place].with_values(own, form)
-        return Scenario.of(subject, groups, merged(self.settings, apart_from(changes, {*about, *own})))
+        settings = merged(self.settings, apart_from(changes, {*about, *own}))
+        # The second group's own size and an allocation ratio each take the other's place.
+        if place == 1 and changes.get(k.FUTURE.name):
+            settings.pop(k.ALLOCATION.name, None)
+        elif changes.get(k.ALLOCATION.name):
+            groups[1] = groups[1].with_values({k.FUTURE.name: None})
+        return Scenario.of(subject, groups, settings)
 
     def with_group(self, group: Group) -> "Scenario":
         groups = (group if each.place == group.place else each for each in self.groups)
@@ -220,6 +242,10 @@ class Scenario(Given):
             second.check()
         except InputError as error:
             raise SecondGroupError(f"Group {second.name}: {error}", *error.keys) from None
+        sizes = self.number_key(k.FUTURE)
+        if not (math.isnan(second.planned_size) or sizes.permits(second.planned_size)):
+            message = f"At that allocation the planned size for {second.name} would be {number(second.planned_size)}"
+            raise InputError(f"{message}, but it must be {sizes.allowed}.", k.ALLOCATION.name, k.FUTURE.name)
         low, high = self.contrast.support
         if k.THRESHOLD in self and not low < self[k.THRESHOLD] < high:
             allowed = f"above {number(low)}" if high == math.inf else f"between {number(low)} and {number(high)}"

@@ -105,12 +105,16 @@ def conclusion_section(controls: Controls) -> Section:
 
 
 def size_slider(controls: Controls) -> Slider:
-    scenario = controls.scenario
-    slider = controls.slider(k.FUTURE, f"Planned {scenario.subject.sizes}")
-    if not scenario.group.first or slider.box.text:
+    """Return the slider for the planned size. Until the second group has its own, it shows the one that follows."""
+    scenario, group = controls.scenario, controls.scenario.group
+    is_carrying_on = scenario[k.START] == "carry" and group.observed
+    label = f"More {scenario.subject.sizes} planned" if is_carrying_on else f"Planned {scenario.subject.sizes}"
+    slider = controls.slider(k.FUTURE, label)
+    if not group.first or slider.box.text:
         return slider
-    at = controls.examples.get(k.FUTURE.name, scenario.group.planned_size)  # The first group's may be an example.
-    return controls.placed(slider.box._replace(hint="same"), k.FUTURE, lambda: slider.span, at)
+    _, size = scenario.sizes_at(controls.examples.get(k.FUTURE.name, group.first.planned_size))
+    hint = "same" if scenario.allocation == 1 else k.FUTURE.write(size)
+    return controls.placed(slider.box._replace(hint=hint), k.FUTURE, lambda: slider.span, size)
 
 
 def known_section(controls: Controls) -> Section | None:

@@ -27,6 +27,7 @@ from explorer.stats.historical import Historical
 from explorer.stats.model import Data, Studies
 from explorer.stats.numerics.arrays import Array
 from explorer.views import panels, wording
+from explorer.views.compare_panel import groups_section
 from explorer.views.controls import Controls, round_span, section
 from explorer.views.sheet import Notes, Row, Sheet, Table
 from explorer.views.view import Passage, ReportSection, View
@@ -37,11 +38,12 @@ _TYPICAL_GAP = 0.954  # the median distance between two normal values, in SDs
 _HALF_NORMAL = 0.674, 1.96  # its median and 95th percentile, in scales
 
 
-def sections(controls: Controls) -> Iterator[Widget]:
+def sections(controls: Controls) -> Iterator[Widget | None]:
     yield section("earlier", "1. The studies", *_entry(controls))
     yield section("differences", "2. How much studies differ", *heterogeneity(controls, k.EARLIER_HETEROGENEITY))
     yield section("use", "3. Check it, then use it", *_uses(controls))
     yield controls.folded("overall", "The overall mean's prior", lambda: _overall(controls))
+    yield groups_section(controls)
     yield panels.names_section(controls)
 
 

@@ -21,7 +21,7 @@ Reads = Names | Callable[[State], Container[str]]
 
 RANGE = names(k.RANGE_FROM, k.RANGE_TO)
 EXPERTS = names(k.EXPERTS, k.EXPERT_NAMES, k.EXPERT_JUDGEMENTS, k.EDITING)
-EVERYTHING = OF_A_GROUP | names(*k.SHARED, *k.SAMPLER, k.CONTRAST, k.GROUP)
+EVERYTHING = OF_A_GROUP | names(*k.SHARED, *k.SAMPLER, *k.OF_TWO_GROUPS)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
-"""Adding and removing the second group, and choosing how the two are compared."""
+"""Adding and removing the second group, and choosing how the two are compared and how large they are."""
 
+import math
 from dataclasses import replace
 
 from explorer.base.errors import InputError
@@ -9,14 +10,14 @@ from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import EVERYTHING, action, scenario_action
 from explorer.scenario.family_keys import KNOWN, PRIOR
-from explorer.scenario.given import among, apart_from, names
+from explorer.scenario.given import among, apart_from, merged, names
 from explorer.scenario.group import Group
 from explorer.scenario.restating import answers_on, converted
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.stats.contrast import Contrast
 
-_ABOUT_THE_CONTRAST = names(k.THRESHOLD, k.DIRECTION, k.CURVE, k.CONTRAST, k.GROUP)
+_ABOUT_THE_CONTRAST = names(k.THRESHOLD, k.DIRECTION, k.CURVE, *k.OF_TWO_GROUPS)
 
 
 @action("add_group", reads=PRIOR, changes=EVERYTHING, replaces=True)
@@ -32,6 +33,8 @@ def add_group(state: State, _: str) -> None:
         earlier = _on_the_scales_of(before, link.parse(removed["link"]))
         second = earlier.groups[1]
         settings |= among(earlier.settings, _ABOUT_THE_CONTRAST)
+    if before[k.CURVE] in k.CURVE_OF_TWO.options:
+        settings = merged(settings, {k.CURVE.name: before.get(k.CURVE)})
     state.set_aside(state.own("alone"), among(link.texts_of(before), _ABOUT_THE_CONTRAST))
     state.scenario = Scenario.of(before.subject, (before.group, second), settings).checked()
 
@@ -57,6 +60,8 @@ def remove_group(state: State, _: str) -> None:
             before.subject, before.groups[:1], apart_from(before.settings, _ABOUT_THE_CONTRAST)
         )
         state.scenario = link.edit(state.scenario, state.aside(state.own("alone"))).scenario
+        if before.get(k.CURVE) in k.CURVE.options:
+            state.scenario = state.scenario.changed({k.CURVE: before[k.CURVE]})
         state.set_aside("two groups", {"link": link.write(before)})
 
 
@@ -65,13 +70,17 @@ def exchange_groups(state: State, _: str) -> None:
     """Each takes along all that is its own. A − B above 0.05 becomes B − A below −0.05, which is the same claim."""
     before = _of_two_groups(state.scenario)
     first, second = before.groups
-    size = {k.FUTURE.name: second.get(k.FUTURE) or first.get(k.FUTURE)}
+    size = {k.FUTURE.name: None if math.isnan(second.planned_size) else second.planned_size}
     exchanged = (
         replace(second.with_values(size), first=None, follows=False),
         replace(first, follows=first.has_opening_prior and second.has_opening_prior),
     )
     threshold = _opposite(before.contrast, before[k.THRESHOLD]) if k.THRESHOLD in before else None
-    after = Scenario.of(before.subject, exchanged, before.settings).changed({k.THRESHOLD: threshold})
+    after = Scenario.of(before.subject, exchanged, before.settings)
+    after = after.changed({k.THRESHOLD: threshold, k.ALLOCATION: before[k.ALLOCATION][::-1]})
+    if k.FUTURE in first:  # Where the second's size was rounded, the inverse ratio may not give the first's back.
+        after = changes.with_sizes(after, (second.planned_size, first.planned_size))
+    after = changes.with_choice(after, k.CONTROL, "a" if before[k.CONTROL] == "b" else "b")
     state.scenario = changes.with_choice(after, k.DIRECTION, "below" if before[k.DIRECTION] == "above" else "above")
     state.exchange_aside()
     for contrast in before.family.contrasts:
@@ -101,6 +110,13 @@ def switch_contrast(state: State, name: str) -> None:
 def choose_group(scenario: Scenario, name: str) -> Scenario:
     """The controls of one group, and the buttons among them, are for the chosen one."""
     return changes.with_choice(_of_two_groups(scenario), k.GROUP, name)
+
+
+@scenario_action("adopt_sizes", changes=names(k.FUTURE, k.ALLOCATION), replaces=True, is_for_both=True)
+def adopt_sizes(scenario: Scenario, sizes: str) -> Scenario:
+    """Plan the first group's size, as in `156`, or both groups' sizes, as in `156:78`."""
+    texts = sizes.split(":", maxsplit=len(scenario.groups) - 1)
+    return changes.with_sizes(scenario, [scenario.number_key(k.FUTURE).read(text) for text in texts])
 
 
 def choosing(group: Group) -> str:

@@ -27,15 +27,16 @@ from explorer.scenario.judgements import Unfinished
 from explorer.scenario.methods import method_of
 from explorer.scenario.scenario import Scenario
 from explorer.views import panels
+from explorer.views.compare_panel import groups_section
 from explorer.views.controls import Controls, Span, round_span, section
 from explorer.views.elicit import panel_controls
 from explorer.views.widgets import Button, Chips, Hint, Pick, Widget, row
 
 
-def sections(controls: Controls) -> list[Widget]:
+def sections(controls: Controls) -> list[Widget | None]:
     scenario = controls.scenario
     is_wanted, begun = controls.state.is_prior_wanted, fitting.is_begun(scenario.group.draft)
-    steps: list[Widget] = [
+    steps: list[Widget | None] = [
         section(
             "extremes",
             "1. The extremes",
@@ -63,6 +64,7 @@ def sections(controls: Controls) -> list[Widget]:
             _use_chips(scenario),
         ),
         controls.folded("experts", "Pool several experts", lambda: panel_controls.experts(controls)),
+        groups_section(controls),
         panels.names_section(controls),
     ]
     if is_wanted:  # Whoever wants the fit offers the way to use it.

@@ -4,34 +4,28 @@ from collections.abc import Iterator
 
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.data import clear_data, go_to_row, observe, simulate, undo
-from explorer.scenario.actions.groups import add_group
-from explorer.scenario.actions.page import change_scale, forget_question, open_question, open_view, show_section
-from explorer.scenario.actions.prior import pin, posterior_as_prior, unpin
+from explorer.scenario.actions.page import change_scale, forget_question, open_question, open_view
+from explorer.scenario.actions.prior import posterior_as_prior
 from explorer.scenario.file_rows import RowByRow
 from explorer.stats.model import Data
+from explorer.views.compare_panel import compare_section
 from explorer.views.controls import Controls
-from explorer.views.panels import data_section, names_section, play_button, remove
+from explorer.views.panels import data_section, names_section, play_button
 from explorer.views.prior_panel import prior_section
 from explorer.views.widgets import Button, Hint, Widget, row
 
 
 def sections(controls: Controls) -> list[Widget]:
-    has_two = _can_add_group(controls)
+    carry_on = Button("Use posterior as prior", posterior_as_prior.order(), enabled=controls.scenario.group.observed)
     return [
         prior_section(controls),
         data_section(controls),
         controls.folded("ask", "Questions: a range, a test", lambda: _questions(controls)),
         controls.folded("display", "Interval, scale and zoom", lambda: _display(controls)),
-        controls.folded(
-            "compare", "Compare priors or groups" if has_two else "Compare priors", lambda: _compare(controls)
-        ),
+        compare_section(controls, beside_pin=carry_on),
         controls.folded("sequence", "One observation at a time", lambda: _sequence(controls)),
         names_section(controls),
     ]
-
-
-def _can_add_group(controls: Controls) -> bool:
-    return bool(controls.scenario.family.contrasts) and not controls.state.is_prior_wanted
 
 
 def _display(controls: Controls) -> Iterator[Widget]:
@@ -60,23 +54,6 @@ def _questions(controls: Controls) -> Iterator[Widget]:
         yield row(*buttons)
     if scenario.group.observed:
         yield Button("Predict the next results", f"{open_view.order('whatif')} {open_question.order('predict')}")
-
-
-def _compare(controls: Controls) -> Iterator[Widget]:
-    scenario = controls.scenario
-    group = scenario.group
-    yield row(
-        Button("Pin this prior", pin.order(), enabled=len(group.pins) < k.MOST_PINS),
-        Button("Use posterior as prior", posterior_as_prior.order(), enabled=group.observed),
-    )
-    for place, pinned in enumerate(group.pins):
-        given = scenario[k.PIN_NAMES][place : place + 1]
-        name = controls.text_box(
-            f"{k.PIN_NAMES.name}.{place}", f"Pin {place + 1}: {pinned}", "".join(given), hint="Name it"
-        )
-        yield row(name, remove(unpin.order(place), f"Unpin {place + 1}"))
-    if _can_add_group(controls):
-        yield Button("Add a second group", f"{add_group.order()} {show_section.order('groups')}")
 
 
 def _sequence(controls: Controls) -> Iterator[Widget]:

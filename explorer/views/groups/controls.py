@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from explorer.base.formatting import number
 from explorer.base.keys import Number
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.groups import choosing, exchange_groups, remove_group, switch_contrast
+from explorer.scenario.actions.groups import choosing, switch_contrast
 from explorer.scenario.examples import typical
 from explorer.views import panels
 from explorer.views.controls import Controls, Span, round_span, section
 from explorer.views.prior_panel import prior_section
-from explorer.views.widgets import Button, Hint, Pick, Section, Slider, Widget, row
+from explorer.views.widgets import Box, Button, Hint, Pick, Section, Slider, Widget, row
 
 
 def of_each(controls: Controls, build: Callable[[Controls], Iterable[Widget]]) -> Iterator[Widget]:
@@ -50,17 +51,19 @@ def rule_section(controls: Controls, *, with_certainty: bool = True) -> Section:
     )
 
 
-def groups_section(controls: Controls) -> Section:
-    def children() -> Iterator[Widget]:
-        first, second = (controls.for_group(group) for group in controls.scenario.groups)
-        yield row(
-            first.box(k.GROUP_NAME, "A")._replace(label="First group"),
-            second.box(k.GROUP_NAME, "B")._replace(label="Second group"),
-        )
-        yield Button("Exchange the groups", exchange_groups.order())
-        yield Button("Remove the second group", remove_group.order())
+def control_pick(controls: Controls) -> Pick:
+    group_names = (group.name for group in controls.scenario.groups)
+    return controls.pick(k.CONTROL)._replace(options=tuple(zip(k.CONTROL.options, group_names, strict=True)))
 
-    return controls.folded("groups", "Name or remove a group", children)
+
+def allocation_box(controls: Controls) -> Box:
+    """Return the box for the ratio of the sizes. While it is empty, it shows the ratio of those that are planned."""
+    scenario = controls.scenario
+    first, second = scenario.groups
+    ratio = scenario.allocation
+    present = f"1:{number(ratio, 3)}" if ratio > 1 else f"{number(1 / ratio, 3)}:1"
+    label = f"{k.ALLOCATION.label} ({first.name} to {second.name})"
+    return controls.text_box(k.ALLOCATION.name, label, k.ALLOCATION.write(scenario[k.ALLOCATION]), hint=present)
 
 
 def _margin(controls: Controls) -> Slider:

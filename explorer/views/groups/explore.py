@@ -19,6 +19,7 @@ from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.summary import Summary, summarise
 from explorer.views import panels
 from explorer.views import wording as words
+from explorer.views.compare_panel import groups_section
 from explorer.views.controls import Controls
 from explorer.views.curves import Component, Display
 from explorer.views.explore.chart import is_editable, pad_for
@@ -190,13 +191,13 @@ def _notes(scenario: Scenario) -> Notes:
     return Notes("Notes", tuple(notes))
 
 
-def _controls(each: Controls) -> list[Widget]:
+def _controls(each: Controls) -> list[Widget | None]:
     return [
         controls.priors_section(each),
         controls.data_section(each),
         controls.rule_section(each, with_certainty=False),
         each.folded("display", "Interval", lambda: (each.pick(k.INTERVAL, quiet=True), each.slider(k.MASS))),
-        controls.groups_section(each),
+        groups_section(each),
         panels.names_section(each),
     ]
 

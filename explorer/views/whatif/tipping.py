@@ -15,6 +15,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import supposed_sd
 from explorer.stats.tipping import MOST_SIZE, Tipping
 from explorer.views import panels, wording
+from explorer.views.compare_panel import compare_section
 from explorer.views.controls import Controls
 from explorer.views.prior_panel import prior_section
 from explorer.views.sheet import Block, Notes, Row, Sheet, Table
@@ -169,6 +170,7 @@ def _controls(controls: Controls) -> Iterator[Widget | None]:
     yield panels.conclusion_section(controls)
     yield prior_section(controls, robust=True)
     yield None if controls.scenario.family.data.sample_sd else panels.known_section(controls)
+    yield compare_section(controls)
     yield panels.names_section(controls)
 
 
