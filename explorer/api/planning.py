@@ -10,14 +10,14 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import listed, quoted
 from explorer.families import notation
 from explorer.families.normal import NORMAL
-from explorer.scenario import comparison, link
+from explorer.scenario import comparison, link, planning
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 
 _DESIGNS = ("design", "b_design")
 _OF_THE_RULE = ("threshold", "direction", "certainty")
 _OF_THE_GROUPS = ("future", "truth", "sigma", "b_future", "b_truth", "b_sigma")
-_OPTIONS = ("app", "contrast", *_OF_THE_RULE, *_OF_THE_GROUPS, *_DESIGNS)
+_OPTIONS = ("app", "contrast", "control", "allocation", *_OF_THE_RULE, *_OF_THE_GROUPS, *_DESIGNS)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ class Plan:
         threshold = comparison.rule(self._scenario).threshold
         asked = edited(self._scenario, {"view": "plan", "curve": name, name: wanted, "threshold": threshold})
         answers = views.answered(asked).answers
-        first, second = answers["smallest_size"], answers["b_smallest_size"]
+        # Priors that convince by themselves cannot fail in a tiny study, so the answer is then the size past the dip.
+        size = "steady_size" if planning.Plan(asked).design.sure_already else "smallest_size"
+        first, second = answers[size], answers[f"b_{size}"]
         return None if first is None or second is None else (float(first), float(second))
 
 
@@ -57,9 +59,8 @@ def plan(first: Distribution | str, second: Distribution | None = None, **study:
         raise InputError("Power needs both groups' true values, so give b_truth too.", "b_truth")
     if one.has_no_sigma or other.has_no_sigma:
         raise InputError("A plan for means needs sigma, the SD of one observation.", "sigma")
-    found = comparison.planned_trial(scenario)
-    sizes = float(found.trial.sizes[0]), float(found.trial.sizes[1])
-    return Plan(scenario.family.name, sizes, found.assurance, found.power, found.false_positive, scenario)
+    found, sizes = planning.Plan(scenario), (float(one.planned_size), float(other.planned_size))
+    return Plan(scenario.family.name, sizes, found.assurance, found.power, found.false_positive_rate, scenario)
 
 
 def _scenario_of(first: Distribution, second: Distribution | None, study: dict[str, Any]) -> Scenario:

@@ -1,13 +1,12 @@
 """What one page keeps from frame to frame, to hold its picture still and to save work."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from explorer.base.formatting import round_up
 from explorer.charts.axis import Axis
-from explorer.charts.work import Work, shared_work
 from explorer.stats.numerics.arrays import Floats
 
 T = TypeVar("T")
@@ -48,27 +47,15 @@ def _round_ends(low: float, high: float) -> Ends:
     return math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
 
 
-@dataclass(frozen=True)
-class Filling(Generic[T]):
-    """How far a slow result had got at one page's latest frame. `progress` is None once it is whole."""
-
-    key: Hashable
-    work: Work[T]
-    result: T
-    progress: float | None
-    previous: T | None  # the last whole one, of an earlier question
-
-
 @dataclass
 class Steady:
     """The limits that one page has been showing. They move only when `stays` says that they must."""
 
     dragging: bool = False
     frozen: bool = False  # while someone draws on the chart, they do not move at all
-    patience: float = math.inf  # seconds of slow work in one frame
     held: dict[str, tuple[float, float]] = field(default_factory=dict)
+    last_made: dict[str, Any] = field(default_factory=dict)
     _kept: dict[str, tuple[object, Any]] = field(default_factory=dict)
-    _filling: dict[str, Filling[Any]] = field(default_factory=dict)
 
     def limits(self, name: str, low: float, high: float) -> tuple[float, float]:
         low, high = max(min(low, _FARTHEST / 2), -_FARTHEST), min(max(high, -_FARTHEST / 2), _FARTHEST)
@@ -94,23 +81,8 @@ class Steady:
             self._kept[name] = key, make()
         return self._kept[name][1]
 
-    def work(
-        self, name: str, key: Hashable, empty: Callable[[], T], fill: Callable[[T], Iterator[float]]
-    ) -> Filling[T]:
-        """Take a slow result a slice further, along with every other page that has the same name and key.
-
-        The first frame for a new key waits for none of it. With no patience, it is not even begun.
-        """
-        last, previous = self._filling.get(name), None
-        if last and last.key == key:
-            work, previous = last.work, last.previous
-            work.advance(self.patience)
-        else:
-            if last:
-                previous = last.result if last.progress is None else last.previous
-            work = shared_work((name, key), empty, fill) if self.patience else Work(empty, fill)
-            if self.patience == math.inf:
-                work.advance(self.patience)
-        progress = work.progress  # This is read first, since another page may be filling the result in.
-        self._filling[name] = Filling(key, work, work.result, progress, previous)
-        return self._filling[name]
+    def latest(self, name: str, make: Callable[[], T], *, is_waiting: bool) -> T | None:
+        """Make a slow result afresh, or while it `is_waiting` for a drag to end, return the last one if there is one."""
+        if not is_waiting:
+            self.last_made = {name: make()}
+        return self.last_made.get(name)

@@ -16,9 +16,10 @@ from explorer.families.notation import written
 from explorer.scenario import comparison, link, questions
 from explorer.scenario import link_keys as k
 from explorer.scenario.analysis import Analysis
+from explorer.scenario.planning import Plan
 from explorer.scenario.questions import range_ends
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.supposing import planned, planning_priors, supposed_sd
+from explorer.scenario.supposing import supposed_sd
 from explorer.stats.distributions.distribution import Distribution, probability_between
 from explorer.stats.distributions.normal import Normal
 from explorer.stats.distributions.normal_gamma import Joint
@@ -243,8 +244,8 @@ def _two_groups(scenario: Scenario) -> dict[str, Any]:
     if k.FUTURE in scenario:
         try:
             _check_are_given(scenario)
-            plan = comparison.planned_trial(scenario)
-            entry["plan"] = {"assurance": plan.assurance, "false_positive_rate": plan.false_positive}
+            plan = Plan(scenario)
+            entry["plan"] = {"assurance": plan.assurance, "false_positive_rate": plan.false_positive_rate}
             entry["plan"] |= {} if plan.power is None else {"power": plan.power}
         except InputError as error:
             entry["plan"] = {"assurance": None, "reason": str(error)}
@@ -303,13 +304,9 @@ def _plan(scenario: Scenario) -> dict[str, Any]:
         _check_are_given(scenario)
         if math.isnan(supposed_sd(scenario.group)[0]):
             raise InputError(f"With no proper prior for the SD, a plan needs {k.SUPPOSE_SD.name}.")
-        if planning_priors(scenario)[1].proper:
-            plan = planned(scenario)
-            return {"critical": plan.critical, "assurance": plan.assurance}
-        # What would convince does not depend on the prior that generates the data.
-        design = scenario.family.priors.packed(scenario.family.priors.example)
-        stand_in = scenario.showing(design=design, suppose_sd=supposed_sd(scenario.group)[0])
-        return {"critical": planned(stand_in).critical, "assurance": None, "reason": "The prior is improper."}
+        plan = Plan(scenario)
+        found = {"critical": plan.critical, "assurance": plan.assurance}
+        return found | ({"reason": "The prior is improper."} if plan.assurance is None else {})
     except InputError as error:
         return {"critical": None, "assurance": None, "reason": str(error)}
 

@@ -12,7 +12,7 @@ from explorer.families.data_keys import DataKeys
 from explorer.families.priors import Priors
 from explorer.stats.contrast import Contrast
 from explorer.stats.model import AnyModel, Data
-from explorer.stats.planning import Study
+from explorer.stats.plans.design import Design
 from explorer.stats.scales import Scale
 
 
@@ -107,7 +107,7 @@ class Family:
     code: Code
     precision_model: AnyModel | None = None  # with one, the known SD can be sampled too
     contrasts: tuple[Contrast, ...] = ()  # with none, it has no second group
-    study: type[Study] = Study
+    design: type[Design] = Design
     twin: str = ""  # the app for the same data with the SD known, or unknown
 
     @property

@@ -20,8 +20,8 @@ from explorer.stats.distributions.normal_gamma import REFERENCE, Joint, NormalGa
 from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.model import Data, Model, Size, Studies
 from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.plans.unknown_sd import UnknownSdDesign
 from explorer.stats.scales import natural
-from explorer.stats.unknown_sd import UnknownSdStudy
 from explorer.stats.updating import log_evidence, posterior
 
 _KNOWN_SD = NORMAL.model
@@ -96,9 +96,6 @@ class UnknownSd(Model[NormalGamma]):
 
     def predictive_quantile(self, prior: NormalGamma, p: Array, size: float, sigma: float) -> Array:
         return prior.of_sample_mean(size).quantile(p)
-
-    def certain(self, value: float, sigma: float) -> Distribution:
-        return NormalGamma(value, 1e18, 1e9, 1e9 * sigma**2)
 
     def counterpart(self, other: Distribution, data: Data) -> NormalGamma:
         """The SD that was known becomes a weak guess."""
@@ -221,6 +218,6 @@ NORMAL_GAMMA = Family(
         stan="sample_mean ~ normal(mu, inv_sqrt(n * tau));",
         jags="sample_mean ~ dnorm(mu, n * tau)",
     ),
-    study=UnknownSdStudy,
+    design=UnknownSdDesign,
     twin=NORMAL.name,
 )

@@ -14,10 +14,9 @@ from explorer.families.data_keys import SAMPLE_SD
 from explorer.scenario import link_keys as k
 from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.supposing import supposed_sd
+from explorer.scenario.supposing import largest_predicted, supposed_sd
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.planning import largest_study
-from explorer.stats.two_groups import MOST_EACH
+from explorer.stats.plans.design import MOST_EACH
 
 _SHARES = {k.THRESHOLD: 0.6, k.SUPPOSE: 0.9, k.TRUTH: 0.4}
 _SECOND_SHARES = {k.SUPPOSE: 0.45, k.TRUTH: 0.4}
@@ -91,7 +90,7 @@ def _planned_size(scenario: Scenario) -> float:
     middle = float(belief.quantile(0.5))
     if not 0 < (rate := min(middle, ceiling - middle)) < 0.5 / _USUAL_SIZE:
         return _USUAL_SIZE
-    most = MOST_EACH if scenario.has_two_groups else largest_study(scenario.model, group.prior, group.design_prior)
+    most = MOST_EACH if scenario.has_two_groups else largest_predicted(group.prior)
     return min(rounded(5 / rate, 1), most)
 
 

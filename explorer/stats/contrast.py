@@ -50,10 +50,14 @@ class Contrast:
         gap = self.scale.point(first) - self.scale.point(second)
         return math.exp(min(gap, 700)) if self.is_ratio else gap
 
+    def opposite(self, value: float) -> float:
+        """Return the contrast of the second group to the first, where that of the first to the second is `value`."""
+        return 1 / value if self.is_ratio else -value
+
     def first_at(self, value: float, second: Floats) -> Array:
         """The first group's parameter, where the contrast has this value. It may be impossible."""
         with np.errstate(all="ignore"):
-            return self.scale.inverse(self.scale.transform(np.asarray(second)) + self._gap(value))
+            return self.scale.inverse(self.scale.transform(np.asarray(second)) + self.gap(value))
 
     def of(self, first: Distribution, second: Distribution) -> Distribution:
         """Both must be proper."""
@@ -62,7 +66,7 @@ class Contrast:
 
     def probability(self, conclusion: Conclusion, first: Distribution, second: Distribution) -> Array:
         """Of the contrast being beyond the threshold. Either may be a stack."""
-        gap = self._gap(conclusion.threshold)
+        gap = self.gap(conclusion.threshold)
         scale = self.scale if gap else self.at_zero
         total: Array = np.zeros(())
         for p, a in _parts(first):
@@ -84,7 +88,8 @@ class Contrast:
             return Mixture.nested((weight, self.in_logs(part)) for weight, part in ratio.components)
         return ratio.log if isinstance(ratio, Exponentiated) else LOG.view(ratio)
 
-    def _gap(self, value: float) -> float:
+    def gap(self, value: float) -> float:
+        """Return the difference on `scale` at which the contrast has this value."""
         return math.log(value) if self.is_ratio else value
 
     def _of_parts(self, first: Distribution, second: Distribution) -> Distribution:

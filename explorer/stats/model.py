@@ -8,7 +8,6 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeGuard, TypeVar
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.parametric import Elicitable, Parametric
 from explorer.stats.elicit import fit_quantiles
@@ -189,10 +188,6 @@ class Model(ABC, Generic[P]):
             lack = "all its weight on one value" if prior.proper else "no finite area"
             raise InputError(f"{prior} has {lack}, so no {self.kind.name.lower()} distribution matches it.")
         return self.matched(prior)
-
-    def certain(self, value: float, sigma: float) -> Distribution:
-        """A prior with no doubt that the parameter is `value`."""
-        return Discrete.of([value], [1])
 
     def counterpart(self, other: Distribution, data: Data) -> P:
         """In round numbers, a prior like one that a twin model had beside those data."""

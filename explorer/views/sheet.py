@@ -47,6 +47,14 @@ class Step:
     formulas: Sequence[Formula]
 
 
+@dataclass(frozen=True)
+class Offer:
+    """The obvious next step, and the action that takes it."""
+
+    label: str
+    order: str
+
+
 Block: TypeAlias = Table | Notes | Step
 
 
@@ -59,7 +67,7 @@ class Sheet:
     answers: Mapping[str, float | None] = field(default_factory=dict)  # the single figures, for export
     problem: str = ""
     unfinished: bool = False  # the sentence asks for more, and nothing is answered yet
-    progress: float | None = None  # of slower work, while there is more to come
+    is_provisional: bool = False  # its slow curves wait for the end of a drag
     leads_with_last: bool = False  # on a phone, where only one chart stays in sight
     zoom: str = ""  # a zoom worth offering on the chart itself
-    offers_posterior: bool = False  # there are data, and it is hidden
+    offer: Offer | None = None  # a button after the sentence

@@ -63,7 +63,6 @@ class View:
     rests_on_data: bool = True
     rests_on_known: bool = False  # even with no data
     with_sd: str = ""  # how the sentence says what rests on the supposed SD, where the SD is unknown
-    is_progressive: bool = False  # its sheet is filled in over several frames, with `Steady.work`
     has_own_numbers: bool = True  # for the JSON
     report: tuple[ReportSection, ...] = ()
 

@@ -105,10 +105,10 @@ def _picture(scenario: Scenario, examples: Mapping[str, Any] | None = None) -> o
     """Return something that is equal for two scenarios whose results look alike."""
     if examples is None:
         examples = views.view_of(scenario).examples(scenario)
-    sheet = views.sheet_on_page(scenario, Steady(patience=0), examples)
+    sheet = views.sheet_on_page(scenario, Steady(dragging=True), examples)
     charts = [svg.draw(chart, *_CHART_SIZE) for chart in sheet.charts]
     # Where a slow curve is still to come, the figures in all their digits stand in for it.
-    figures = None if sheet.progress is None else sheet.answers
+    figures = sheet.answers if sheet.is_provisional else None
     return examples, charts, sheet.sentence, sheet.blocks, sheet.problem, figures
 
 

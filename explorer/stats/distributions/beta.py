@@ -149,11 +149,14 @@ class LogitBeta(TwoShapes):
         return (math.log(self.alpha / self.beta),)
 
     def logpdf(self, x: Floats) -> Array:
-        tails = self.alpha * np.minimum(x, 0) - self.beta * np.maximum(x, 0)  # SciPy's log_expit is five times slower
-        plain = tails - (self.alpha + self.beta) * np.log1p(np.exp(-np.abs(x))) + self.log_constant
+        plain = self.log_kernel(np.asarray(x)) + self.log_constant
         if not self.large:
             return plain
         return np.where(np.abs(x) < 600, self.log_term(special.expit(x), special.expit(-x)), plain)
+
+    def log_kernel(self, x: Array) -> Array:
+        tails = self.alpha * np.minimum(x, 0) - self.beta * np.maximum(x, 0)  # SciPy's log_expit is five times slower
+        return tails - (self.alpha + self.beta) * np.log1p(np.exp(-np.abs(x)))
 
     def cdf(self, x: Floats) -> Array:
         left = x <= 7  # beyond, 1 - expit(x) would lose digits

@@ -121,6 +121,12 @@ class LogGamma(ShapeAndRate):
         plain = self.shape * x - scaled + self.log_constant
         return np.where(np.abs(x) < 600, log_gamma_term(self.shape, scaled), plain) if self.large else plain
 
+    def log_kernel(self, x: Array) -> Array:
+        """It is measured from near the peak, so that nothing cancels at a large shape."""
+        at_peak = np.maximum(self.shape, 1)
+        distance = x - np.log(at_peak / self.rate)
+        return self.shape * distance - at_peak * np.expm1(np.minimum(distance, 600))
+
     def cdf(self, x: Floats) -> Array:
         return self._tail(x, upper=False)
 

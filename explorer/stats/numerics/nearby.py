@@ -3,25 +3,23 @@
 The function is given values and the places of the members that they are for.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 from scipy import special
 
-from explorer.stats.numerics.arrays import Array, Flags, Floats, Integers
-from explorer.stats.numerics.search import first_whole, invert
+from explorer.base.pacing import checkpoint
+from explorer.stats.numerics.arrays import Array, Flags, Floats, Integers, clipped
 
-_PROBE = 3e-5  # of the spread; the error of the last step is about its square
+_FARTHEST_PROBIT = 8.0  # Beyond this, a probability near 1 has no digits left.
+_TRUSTED_STEPS = 7  # After so many secants, every other step halves the bracket, so that any search ends.
+_MOST_STEPS = 400
 
 
-def whole_near(holds: Callable[[Array, Integers], Flags], guess: Array, low: Floats, high: Floats) -> Array:
-    """The least whole number from `low` to `high` that `holds`; `high` is taken to hold."""
-    guess, low, high = np.broadcast_arrays(np.ceil(guess), low, high)
-    stop = guess.clip(low, high)
-    start, stop = _bracket(holds, stop - 1, stop, np.ones(len(stop)), low - 1, high, closed=True)
-    if len(wide := np.flatnonzero(stop - start > 1)):
-        stop[wide] = first_whole(lambda x: holds(x.astype(float), wide), start[wide] + 1, stop[wide])
-    return stop
+def probit(probability: Floats) -> Array:
+    """Return the normal score, on whose scale most cumulative probabilities are nearly straight lines."""
+    return clipped(special.ndtri(clipped(probability, 0, 1)), -_FARTHEST_PROBIT, _FARTHEST_PROBIT)
 
 
 @np.errstate(all="ignore")
@@ -33,63 +31,50 @@ def invert_near(
     limits: tuple[Floats, Floats],
     *,
     rising: bool = True,
-    stride: float = 5,
+    tolerance: float = 1e-8,
 ) -> Array:
-    """Where a monotone probability equals `p`; the nearer limit if it never does.
+    """Return where a monotone probability equals `p`, or the nearer limit if it never does.
 
-    Newton's steps on the probit scale settle nearly every member, and the rest are bracketed. A step is at
-    most a `stride` of spreads, and the last is under 1e-4 of one.
+    The `spread` is about the distance over which the probit changes by 1. The search takes secant steps on the probit
+    scale. Where they fail, it strides outwards ever faster until the answer is bracketed, and then halves the bracket.
+    It ends with a step below `tolerance` spreads.
     """
     p, guess, spread, low, high = np.broadcast_arrays(p, guess, spread, *limits)
-    x, open_, target = guess.clip(low, high), np.arange(len(guess)), special.ndtri(p)
-    for _ in range(4):
-        at, reach = x[open_], spread[open_]
-        ends = (at + _PROBE * reach * np.array([[-1], [1]])).clip(low[open_], high[open_])
-        left, right = special.ndtri(probability(ends.ravel(), np.tile(open_, 2))).reshape(2, -1) - target[open_]
-        step = ends[0] - left * (ends[1] - ends[0]) / (right - left) - at
-        step = np.where((right != left) & np.isfinite(right - left) & ((right > left) == rising), step, np.nan)
-        x[open_] = (at + np.nan_to_num(step).clip(-stride * reach, stride * reach)).clip(low[open_], high[open_])
-        beyond = np.where((left > 0) == rising, at == low[open_], at == high[open_]) & (left * right > 0)
-        # Far out in a tail the slope can be so steep that the step is small although the answer is not near.
-        settled = (abs(step) < 3 * _PROBE * reach) & ((left * right <= 0) | (abs(left) < 0.01))
-        if not len(open_ := open_[~(settled | beyond)]):
-            return x
+    found, places = clipped(guess, low, high).astype(float), np.arange(len(guess))
+    sign, target = (1 if rising else -1), special.ndtri(p)
+    below, above = np.full(len(found), -math.inf), np.full(len(found), math.inf)
+    last, last_excess = np.zeros((2, len(found)))
+    for step in range(_MOST_STEPS):
+        checkpoint()
+        x, unit = found[places], spread[places]
+        # Clipping about the target keeps the sign right, however far into a tail that lies.
+        scores = special.ndtri(clipped(probability(x, places), 0, 1)) - target[places]
+        excess = sign * clipped(scores, -_FARTHEST_PROBIT, _FARTHEST_PROBIT)
+        below, above = np.where(excess < 0, x, below), np.where(excess < 0, above, x)
+        secant = x - excess * ((x - last) / (excess - last_excess) if step else unit)
+        stride, is_bracketed = 3 * unit * 2.0 ** min(step * (step + 1) / 2, 600), np.isfinite(above - below)
+        is_usable = (below <= secant) & (secant <= above) & (abs(secant - x) <= stride)
+        is_usable &= step < _TRUSTED_STEPS or step % 2 == 0
+        instead = np.where(is_bracketed, (below + above) / 2, x + np.where(excess < 0, stride, -stride))
+        found[places] = clipped(np.where(is_usable, secant, instead), low[places], high[places])
+        is_open = abs(found[places] - x) > tolerance * unit + 1e-15 * abs(x)
+        if not is_open.any():
+            break
+        places, below, above, last, last_excess = (each[is_open] for each in (places, below, above, x, excess))
+    return found
 
-    def past(values: Array, places: Integers) -> Flags:
-        return (probability(values, open_[places]) >= p[open_[places]]) == rising
 
-    x_open, reach, low, high = (each[open_] for each in (x, spread, low, high))
-    start, stop = _bracket(past, np.maximum(x_open - reach, low), np.minimum(x_open + reach, high), reach, low, high)
-    x[open_] = invert(lambda values: probability(values, open_), p[open_], start, stop, rising=rising)
-    return x
-
-
-def _bracket(
-    holds: Callable[[Array, Integers], Flags],
-    start: Array,
-    stop: Array,
-    step: Array,
-    low: Array,
-    high: Array,
-    *,
-    closed: bool = False,
-) -> tuple[Array, Array]:
-    """Moves the two apart until only the second holds, or one is at its limit. A `closed` limit is never tried.
-
-    None turns back, or rounding could make it swing for ever round a value that only just holds.
-    """
-    start, stop, step, open_ = start.copy(), stop.copy(), step.copy(), np.arange(len(start))
-    growth, way = 4.0, np.zeros(len(start))
-    while len(open_):
-        was_start, was_stop, floor, ceiling = start[open_], stop[open_], low[open_], high[open_]
-        tried = np.array((was_start, was_stop)).clip(floor + closed, np.maximum(ceiling - closed, floor + closed))
-        at_start, at_stop = holds(tried.ravel(), np.tile(open_, 2)).reshape(2, -1)
-        down = at_start & (was_start > floor) & (way[open_] <= 0)
-        up = ~at_stop & (was_stop < ceiling) & ~down & (way[open_] >= 0)
-        way[open_] = 1.0 * up - down
-        start[open_] = np.select([down, up], [np.maximum(was_start - step[open_], floor), was_stop], was_start)
-        stop[open_] = np.select([down, up], [was_start, np.minimum(was_stop + step[open_], ceiling)], was_stop)
-        open_ = open_[down | up]
-        step[open_] *= growth
-        growth *= 2
-    return start, stop
+def whole_near(holds: Callable[[Array, Integers], Flags], guess: Array, low: Floats, high: Floats) -> Array:
+    """Return the least whole number from `low` to `high` that `holds`. `high` is taken to hold, and is never tried."""
+    guess, low, high = np.broadcast_arrays(np.ceil(guess), low, high)
+    fails, found = low - 1.0, high + 0.0
+    tried, stride = clipped(guess, low, high - 1), 1.0
+    while len(places := np.flatnonzero(found - fails > 1)):
+        checkpoint()
+        x = tried[places]
+        is_held = holds(x, places)
+        found[places], fails[places] = np.where(is_held, x, found[places]), np.where(is_held, fails[places], x)
+        # The strides double away from the guess, until halving the bracket is the shorter step.
+        step = np.minimum(stride, np.maximum(np.floor((found - fails)[places] / 2), 1))
+        tried[places], stride = np.where(is_held, x - step, x + step), 2 * stride
+    return found

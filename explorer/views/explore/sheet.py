@@ -8,6 +8,7 @@ from explorer.base.formatting import chance, number, percent
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.handles import can_be_dragged
+from explorer.scenario.actions.page import show_posterior
 from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
@@ -17,9 +18,11 @@ from explorer.stats.updating import has_closed_form
 from explorer.views import bayes_tables, wording
 from explorer.views.curves import Component, Curves
 from explorer.views.explore import chart, comparing, questions, unknown_sd
-from explorer.views.sheet import Notes, Row, Sheet, Table
+from explorer.views.sheet import Notes, Offer, Row, Sheet, Table
 
 _LEADING_ROWS = 8  # a table of values this short is the lesson itself, and comes first
+
+_SHOW_POSTERIOR = Offer("Show the posterior", show_posterior.order())
 
 
 def show(scenario: Scenario, steady: Steady, analysis: Analysis | None = None) -> Sheet:
@@ -51,11 +54,12 @@ def show(scenario: Scenario, steady: Steady, analysis: Analysis | None = None) -
         _beside_nearest(scenario, curves),
         *answers.sentences,
     )
+    is_hidden = analysis.observed and "posterior" not in components
     return Sheet(
         charts=[*charts, *answers.charts],
         zoom=chart.zoom_offer(scenario, components, charts[0]),
         sentence=" ".join(filter(None, sentences)),
-        offers_posterior=analysis.observed and "posterior" not in components and not scenario[k.LESSON],
+        offer=_SHOW_POSTERIOR if is_hidden and not scenario[k.LESSON] else None,
         blocks=[*tables, Notes("Notes", tuple(notes))],
     )
 

@@ -1,104 +1,159 @@
-"""What Plan's curves share: their controls, and the sizes at which they are drawn."""
+"""What Plan's curves share: the table of the planned study, the axis of sizes, and the other priors."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer.base.formatting import capitalised, counted
-from explorer.base.keys import Number
+from explorer.base.errors import InputError
+from explorer.base.formatting import capitalised, exact, number
 from explorer.charts.axis import Axis
+from explorer.charts.chart import SERIES, Chart, Line, Mark
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.prior import design_from_prior
-from explorer.scenario.scenario import Scenario
+from explorer.scenario.actions.groups import adopt_sizes
+from explorer.scenario.alternatives import alternatives
+from explorer.scenario.link_names import PREFIXES
+from explorer.scenario.planning import Plan
 from explorer.stats.numerics.arrays import Array
-from explorer.stats.planning import Study
-from explorer.views import panels
-from explorer.views.controls import Controls, section
-from explorer.views.prior_panel import prior_section, row_boxes
-from explorer.views.sheet import Sheet
-from explorer.views.view import ReportSection, View
-from explorer.views.widgets import Button, Hint, Widget
+from explorer.views.plan import wording
+from explorer.views.sheet import Block, Notes, Offer, Row, Sheet, Table
+from explorer.views.wording import your_prior
 
-OFFER = "A more hopeful belief could reach it (“Design with another prior”)."
-_POINTS = 50
-_EVERY_SIZE_UP_TO = 1500  # so that the teeth are the true ones
+CHANCE_AXIS = Axis("Chance of being convinced", 0, 1.02, percent=True)
+Answers = dict[str, float | None]
+_COLOURS = (*SERIES, "ink")
 
 
-def curve(
-    name: str,
-    controls: Callable[[Controls], Iterable[Widget | None]],
-    show: Callable[[Scenario, Steady], Sheet],
-    needs: Sequence[Number],
-    report: ReportSection,
-    with_sd: str = "The convincing result, power and false-positive rate are for an SD of",
-) -> View:
-    return View(
-        "plan",
-        controls,
-        show,
-        (k.CURVE, name),
-        needs=lambda _: needs,
-        example_shares={k.THRESHOLD: 0.2},  # low enough that a study has a fair chance
-        rests_on_known=True,
-        with_sd=with_sd,
-        report=(report,),
+def planned_sheet(
+    plan: Plan, chart: Chart, sentence: str, numbers: Mapping[str, Array], *, with_power: bool = False
+) -> Sheet:
+    """Return a sheet with the table of the planned study and its notes. A NaN among the `numbers` is exported as none."""
+    scenario = plan.scenario
+    sizes = [group.planned_size for group in scenario.groups]
+    answers = of_each_group("planned_size", sizes)
+    if scenario.has_two_groups:
+        cells = [(group.name, number(group.planned_size)) for group in scenario.groups]
+    else:
+        cells = [(wording.size_label(plan), number(plan.size)), ("Convincing result", wording.convincing_result(plan))]
+        answers["planned_critical"] = plan.critical
+    chances = {"assurance": ("Assurance", plan.assurance)}
+    if with_power or scenario.has_two_groups:
+        is_power = not plan.truths or plan.design.is_true(plan.truths)
+        chances["power"] = "Power" if is_power else "Chance at the true value", plan.power
+    chances["false_positive_rate"] = "False-positive rate", plan.false_positive_rate
+    for name, (heading, probability) in chances.items():
+        answers[f"planned_{name}"] = probability
+        if probability is not None:
+            cells.append((heading, wording.odds(plan, probability)))
+    headings, figures = zip(*cells, strict=True)
+    blocks: list[Block] = [Table("The planned study", headings, [Row(figures)]), Notes("Notes", tuple(_notes(plan)))]
+    columns = {name: [None if np.isnan(each) else each for each in column.tolist()] for name, column in numbers.items()}
+    return Sheet([chart], sentence, blocks, columns, answers)
+
+
+def _notes(plan: Plan) -> Iterator[str]:
+    scenario = plan.scenario
+    if plan.assurance is not None:
+        yield f"Assurance is the chance that the study convinces, averaged over {wording.design_name(scenario)}."
+    if not scenario.has_two_groups:
+        yield "The false-positive rate is the chance of being convinced when the truth is exactly at the threshold."
+    elif plan.null_truths:
+        control = f"{scenario.control.name}'s {scenario.subject.parameter} is {number(plan.null_truths[-1])}"
+        yield (
+            f"{scenario.control.name} is the control. The table's false-positive rate is for when {control}, and the "
+            "contrast is exactly at the threshold. A strong prior keeps that rate low only while the truth is near it."
+        )
+    if scenario.model.has_nuisance:
+        yield "Assurance and power allow for the luck of the sample's SD as well as of its mean."
+    if scenario.model.discrete:
+        yield "Results are whole numbers, so the curves are saw-toothed: a larger study can do a little worse."
+
+
+def of_each_group(name: str, figures: Sequence[float | None]) -> Answers:
+    return {prefix + name: figure for prefix, figure in zip(PREFIXES, figures, strict=False)}
+
+
+def size_axis(plan: Plan, steady: Steady, size: float, smallest: int | None = None) -> Axis:
+    """Return an axis that shows this size, and the smallest study unless that is far off."""
+    reach = max(2 * size, min(1.25 * (smallest or 0), 20 * size), 10)
+    most = min(steady.limits("plan size", 0, reach)[1], max(plan.design.limit, size))
+    return Axis(wording.size_label(plan), 0, most, whole=True)
+
+
+def spaced_sizes(x: Axis, count: int, *also: float | None) -> Array:
+    """Return whole sizes along the axis, closer together where the curves are steep, and any others that are on it."""
+    spaced = np.arange(1, x.high + 1) if x.high <= count else np.ceil(x.high * np.linspace(0.01, 1, count) ** 1.5)
+    return np.union1d(spaced[spaced <= x.high], [size for size in also if size and size <= x.high])
+
+
+def adoption(plan: Plan, size: int | None) -> Offer | None:
+    """Offer to make a size that was found the planned one."""
+    if not size or size == plan.groups[0].planned_size:
+        return None
+    sizes = plan.sizes_at(size)
+    return Offer(
+        f"Plan {' and '.join(dict.fromkeys(map(number, sizes)))}", adopt_sizes.order(":".join(map(exact, sizes)))
     )
 
 
-def sections(controls: Controls, *aims: Widget | None, has_rule: bool = True) -> Iterator[Widget | None]:
-    yield section("study", "The study", start(controls), *controls.asked_scale(), panels.size_slider(controls), *aims)
-    yield panels.conclusion_section(controls) if has_rule else None
-    yield prior_section(controls, robust=True)
-    yield panels.known_section(controls)
-    yield controls.folded("design", "Design with another prior", partial(design, controls))
-    yield panels.names_section(controls)
+@dataclass
+class Beside:
+    """What one prior gives: the cells of its row by their headings, its answers for export, and its curve."""
+
+    cells: dict[str, str]
+    answers: Answers
+    x: Array = field(default_factory=lambda: np.empty(0))
+    y: Array = field(default_factory=lambda: np.empty(0))
 
 
-def start(controls: Controls) -> Widget | None:
-    scenario = controls.scenario
-    has_data = any(group.observed for group in scenario.groups)
-    return controls.pick(k.START, quiet=True) if has_data else None
+Compared = list[tuple[str, Beside | str]]  # each other prior's name, with what it gives or the reason why it cannot
 
 
-def in_study(scenario: Scenario, size: float) -> str:
-    """With data there are two kinds of study, and this says which."""
-    if not scenario.group.observed:
-        return counted(size, scenario.subject.sizes)
-    if scenario[k.START] == "carry":
-        so_far = scenario.group.described.removeprefix("a ")
-        return f"{counted(size, scenario.subject.sizes)} on top of your {so_far}"
-    return f"a new study of {counted(size, scenario.subject.sizes)}, leaving out your data"
+def other_priors(plan: Plan, work_out: Callable[[Plan], Beside]) -> Compared:
+    """Put the same question to each pinned prior, and to each other way of borrowing."""
+    found: Compared = []
+    for other in alternatives(plan.scenario):
+        try:
+            found.append((other.name, work_out(Plan(other.scenario)) if other.scenario else other.problem))
+        except InputError as error:
+            found.append((other.name, str(error)))
+    return found
 
 
-def design(controls: Controls) -> Iterator[Widget]:
-    scenario = controls.scenario
-    if scenario[k.DESIGN]:
-        yield Hint(f"The data come from {scenario.group.design_prior}; the prior above analyses them.")
-        yield from row_boxes(controls, scenario.keys[k.DESIGN.name])
-        yield Button("Use one prior for both", design_from_prior.order())
-    else:
-        yield Hint("Let what you believe generate the data, then set the prior that a sceptic would analyse them with.")
-        yield Button("Keep this prior as the design prior", design_from_prior.order(1))
+def add_others(sheet: Sheet, plan: Plan, own: Beside, others: Compared, opacity: float = 1.0) -> None:
+    """Add a table of the priors side by side, and their curves and answers."""
+    if not others:
+        return
+    scenario, chart = plan.scenario, sheet.charts[0]
+    rows = [
+        Row(
+            [
+                "The priors in use" if scenario.has_two_groups else capitalised(your_prior(scenario.group)),
+                *own.cells.values(),
+            ],
+            "posterior",
+        )
+    ]
+    lines: list[Mark] = []
+    for place, (name, found) in enumerate(others):
+        colour = _COLOURS[place % len(_COLOURS)]
+        if isinstance(found, str):
+            rows.append(Row([name, found], colour))
+            continue
+        rows.append(Row([name, *found.cells.values()], colour))
+        lines.append(Line(found.x, found.y, colour, "thin", name, opacity))
+        sheet.answers = {**sheet.answers, **{f"other_{place + 1}_{key}": value for key, value in found.answers.items()}}
+    chart.marks = [*lines, *chart.marks]
+    *tables, notes = sheet.blocks
+    assert isinstance(notes, Notes)
+    side_by_side = Table("The priors side by side", ["Prior", *own.cells], rows)
+    sheet.blocks = [*tables, side_by_side, Notes(notes.title, (*notes.items, *_about_others(plan)))]
 
 
-def design_name(scenario: Scenario) -> str:
-    is_updated = scenario.group.observed and scenario[k.START] == "carry"
-    if scenario[k.DESIGN]:
-        return f"the design prior {scenario.group.design_prior}" + ", updated by the data" * is_updated
-    return "the posterior so far" if is_updated else "the prior"
-
-
-def sizes_shown(
-    scenario: Scenario, study: Study, size: float, steady: Steady, *, also: float = 0, points: int = _POINTS
-) -> tuple[Axis, Array]:
-    """They include `size`; and `also`, unless it is far off."""
-    reach = max(2 * size, min(1.25 * also, 20 * size), 10)
-    most = min(steady.limits("plan size", 0, reach)[1], study.limit)
-    axis = Axis(capitalised(scenario.subject.sizes), 0, most, whole=True)
-    if most <= (_EVERY_SIZE_UP_TO if scenario.model.discrete and points == _POINTS else points):
-        return axis, np.union1d(np.arange(1, most + 1), [size])
-    spaced = np.ceil(most * np.linspace(0.01, 1, points) ** 1.5)
-    corners = study.corners(most) if points == _POINTS else ()
-    return axis, np.unique([*spaced, *corners, size, also if 0 < also <= most else size])
+def _about_others(plan: Plan) -> Iterator[str]:
+    groups = plan.scenario.groups
+    if any(group.compared and k.DESIGN not in group for group in groups):
+        yield "Each pinned prior also generates its own data. Set a design prior to give them all the same data."
+    if any(group.rests_on_studies for group in groups):
+        yield "The other ways of borrowing change only the analysis: the data are generated as for the prior in use."

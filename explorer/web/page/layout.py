@@ -15,7 +15,7 @@ from explorer.scenario import drafts
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.eliciting import adopt
 from explorer.scenario.actions.groups import choosing
-from explorer.scenario.actions.page import open_view, show_posterior, zoom
+from explorer.scenario.actions.page import open_view, zoom
 from explorer.scenario.family_keys import own_views
 from explorer.scenario.link_names import name_in_link
 from explorer.scenario.origin import KINDS
@@ -23,7 +23,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.views import wording
 from explorer.views.elicit import ELICIT
 from explorer.views.explore import CLASS
-from explorer.views.sheet import Block, Notes, Sheet, Table
+from explorer.views.sheet import Block, Notes, Offer, Sheet, Table
 from explorer.views.table_html import table_html
 from explorer.views.view import View, labelled
 from explorer.views.widgets import Button
@@ -33,7 +33,6 @@ from explorer.web.page.widget_html import Fragments, emit
 Size = tuple[int, int]
 _WIDE = 640  # from here, explorer.css puts two charts in a row
 _IN_HEADER = 3
-_SHOW_POSTERIOR = Button("Show the posterior", show_posterior.order(), "quiet")
 
 
 def navigation(scenario: Scenario) -> Fragments:
@@ -72,8 +71,8 @@ def sheet_fragments(sheet: Sheet, size: Size, *, swept: bool) -> Fragments:
     slots = {"more-charts": charts[on_stage:], **({} if swept and on_stage == 1 else {"chart": charts[:on_stage]})}
     fragments = {
         **{slot: "".join(svg.draw(chart, *each) for chart, each in drawn) for slot, drawn in slots.items()},
-        "offer": emit(_zoom_button(sheet.zoom), {}) if sheet.zoom else _progress(sheet.progress),
-        "sentence": escape(sheet.sentence) + (f" {emit(_SHOW_POSTERIOR, {})}" if sheet.offers_posterior else ""),
+        "offer": emit(_zoom_button(sheet.zoom), {}) if sheet.zoom else "",
+        "sentence": escape(sheet.sentence) + (f" {emit(_offer_button(sheet.offer), {})}" if sheet.offer else ""),
         "blocks": "".join(f'<div id="block-{place}" data-slot></div>' for place in range(len(sheet.blocks))),
     }
     return fragments | {f"block-{place}": _block(block) for place, block in enumerate(sheet.blocks)}
@@ -116,13 +115,13 @@ def _draft_notice(scenario: Scenario) -> str:
     if is_being_made or CLASS.is_open(scenario) or scenario[k.LESSON] or not (kind := drafts.unused(scenario)):
         return ""
     source = KINDS.get(kind, "earlier studies")
-    text = f"The {source} in Elicit give another prior{wording.for_group(scenario)} than the one in use."
+    text = f"The {source} in Elicit give a different prior{wording.for_group(scenario)} from the one in use."
     order = adopt.order(kind)
     return macro("page", "unused_draft")(text, f"{choosing(group)} {order}" if scenario.has_two_groups else order)
 
 
-def _progress(share: float | None) -> str:
-    return "" if share is None else f'<progress value="{share:.2f}" aria-label="Working out the curve"></progress>'
+def _offer_button(offer: Offer) -> Button:
+    return Button(offer.label, offer.order, "quiet")
 
 
 def _zoom_button(curve: str) -> Button:

@@ -24,7 +24,6 @@ from explorer.web.page.widget_html import Fragments, emit
 Reply = dict[str, Any]
 _FAILED = "Something went wrong while working that out. Your scenario is unchanged."
 _QUICK_STOPS = 300
-_SLICE = 0.06  # seconds of a slow curve in one reply, after which others have their turn
 _log = logging.getLogger(__name__)
 
 
@@ -34,7 +33,7 @@ class Painter:
     def __init__(self, companions: Sequence[Companion]) -> None:
         self._companions = companions
         self._sheet = Sheet()
-        self._steady = Steady(patience=_SLICE)
+        self._steady = Steady()
         self._spans: Spans = {}
         self._sent: Fragments = {}
         self._drawn: Scenario | None = None  # with its examples
@@ -57,7 +56,7 @@ class Painter:
                 fragments = self._fragments(frame, state, analysis) if state else {}
                 fragments["read-out"] = layout.read_out(self._sheet, request.size, request.pointer)
                 extras: Reply = {"replaced": frame.replaced, "download": state and state.download}
-                extras["more"] = state and (state.move_waits or self._sheet.progress is not None)
+                extras["more"] = state and state.move_waits
                 extras["moved"] = frame.was_moved
                 extras |= self._for_dragging(frame)
                 return reply | frame.snapshot | {name: v for name, v in extras.items() if v} | {"fragments": fragments}
@@ -121,7 +120,7 @@ class Painter:
                 return screen
         view, steady = views.view_of(controls.scenario), self._steady
         # Nobody else wants a frame of this page's drag, and plain curves may be on the event loop, which cannot wait.
-        is_own = steady.dragging or steady.frozen or view.is_progressive or _has_plain_curves(controls.scenario)
+        is_own = steady.dragging or steady.frozen or _has_plain_curves(controls.scenario)
         work_out = views.sheet_on_page if is_own else shared_sheet
         sheet = work_out(with_file_history(controls.state), steady, controls.examples, analysis)
         return Screen(view.controls(controls), sheet, prompt=view.prompt(controls.scenario, controls.examples))

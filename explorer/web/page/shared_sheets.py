@@ -14,8 +14,8 @@ from explorer.views.sheet import Sheet
 
 def shared_sheet(scenario: Scenario, steady: Steady, examples: Mapping[str, Any], analysis: Analysis | None) -> Sheet:
     """Return the sheet, and leave the page's axes as working it out would have left them."""
-    sheet, axes = _sheet_and_axes(scenario, steady, examples, analysis)
-    steady.held = dict(axes)
+    sheet, axes, last_made = _sheet_and_axes(scenario, steady, examples, analysis)
+    steady.held, steady.last_made = dict(axes), last_made
     return sheet
 
 
@@ -26,6 +26,6 @@ def _what_it_rests_on(scenario: Scenario, steady: Steady, examples: Mapping[str,
 @shared(most=32, key=_what_it_rests_on)
 def _sheet_and_axes(
     scenario: Scenario, steady: Steady, examples: Mapping[str, Any], analysis: Analysis | None
-) -> tuple[Sheet, Mapping[str, tuple[float, float]]]:
+) -> tuple[Sheet, Mapping[str, tuple[float, float]], dict[str, Any]]:
     sheet = views.sheet_on_page(scenario, steady, examples, analysis)
-    return sheet, dict(steady.held)
+    return sheet, dict(steady.held), steady.last_made

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,7 +19,7 @@ from explorer.stats.distributions.normal_gamma import Joint, NormalGamma
 from explorer.stats.distributions.stack import as_column
 from explorer.stats.distributions.student import StudentT
 from explorer.stats.numerics.arrays import Array, Floats
-from explorer.stats.planning import Study
+from explorer.stats.plans.design import Chances, Design
 from explorer.stats.scales import Scale
 
 _MOST_NODES, _FEWEST_NODES, _NODES_IN_ALL = 41, 5, 1400  # for each of a design prior's components, and over them
@@ -47,26 +48,24 @@ class _Rule(NamedTuple):
         return (self.weights * values).sum(0)
 
 
-class UnknownSdStudy(Study):
-    """`sigma` is the SD that is supposed, for the convincing mean and for power. Assurance needs none.
+class UnknownSdDesign(Design):
+    """The arm's `sigma` is the SD that is supposed, for the convincing mean and for power. Assurance needs none.
 
-    Given the sum of squares, the convincing means have a closed form; what is left is one integral over that sum.
+    A very surprising mean widens the posterior so much that it may convince no longer, so there is no single boundary
+    to solve for. But given the sum of squares, the convincing means have a closed form, and what is left is one
+    integral over that sum.
     """
-
-    scanned = 60
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.analysis.active.is_mixture:
-            raise InputError("With an unknown SD, a plan needs a single prior. Reduce the mixture to one distribution.")
 
     @property
     def _prior(self) -> NormalGamma:
-        return Joint(self.analysis).parts[0][1]
+        if self.arm.analysis.active.is_mixture:
+            raise InputError("With an unknown SD, a plan needs a single prior. Reduce the mixture to one distribution.")
+        return Joint(self.arm.analysis).parts[0][1]
 
     def _designs(self) -> Iterator[tuple[Array, NormalGamma, _Rule]]:
         """The design prior's components, some at a time, as a column with their weights."""
-        weights, parts = zip(*Joint(self.design).parts, strict=True)
+        self.arm.check_design()
+        weights, parts = zip(*Joint(self.arm.design).parts, strict=True)
         count = min(max(_NODES_IN_ALL // len(parts), _FEWEST_NODES), _MOST_NODES)
         for places in np.array_split(np.arange(len(parts)), math.ceil(len(parts) / _AT_ONCE)):
             checkpoint()
@@ -74,11 +73,15 @@ class UnknownSdStudy(Study):
 
     def critical(self, sizes: ArrayLike) -> Array:
         sizes = np.asarray(sizes, float)
-        wrapped, low, high = self._convincing(sizes, (sizes - 1) * self.sigma**2)
-        return self._sign * np.where((low < high) | (wrapped > -math.inf), low, math.inf).clip(-1e100, 1e100)
+        wrapped, low, high = self._convincing(sizes, (sizes - 1) * self.arm.sigma**2)
+        return self._sign * np.where((low < high) | (wrapped > -math.inf), low, np.nan)
 
-    def assurance(self, sizes: ArrayLike, critical: Array | None = None) -> Array:
-        sizes, total = np.asarray(sizes, float), np.zeros(np.shape(sizes))
+    def chances(self, sizes: ArrayLike, truths: tuple[Floats, ...] | None = None) -> Chances:
+        sizes, *values = np.broadcast_arrays(np.atleast_1d(np.asarray(sizes, float)), *(truths or ()))
+        return Chances.smooth(self._power(values[0], sizes) if values else self._assurance(sizes))
+
+    def _assurance(self, sizes: Array) -> Array:
+        total = np.zeros(len(sizes))
         for weights, design, rule in self._designs():
             law, twice_rate = LogitBeta(_half_freedom(sizes), design.shape), 2 * design.rate
             with np.errstate(divide="ignore"):
@@ -87,14 +90,20 @@ class UnknownSdStudy(Study):
             total += weights @ self._chance(sizes, rule, squares, share, _means_given(design, sizes, squares))
         return total
 
-    def power(self, value: float, sizes: ArrayLike, critical: Array) -> Array:
-        sizes, rule = np.asarray(sizes, float), _Rule.of(_MOST_NODES)
-        law = Gamma(shape=_half_freedom(sizes), rate=0.5 / self.sigma**2)
+    def _power(self, value: Array, sizes: Array) -> Array:
+        rule = _Rule.of(_MOST_NODES)
+        law = Gamma(shape=_half_freedom(sizes), rate=0.5 / self.arm.sigma**2)
         share = law.cdf(np.minimum(self._most_squares(sizes), 1e200))
-        means = Normal(value, self.sigma / np.sqrt(sizes))
+        means = Normal(value, self.arm.sigma / np.sqrt(sizes))
         return self._chance(sizes, rule, _rough(law, rule.nodes * share), share, means)[0]
 
-    def expected_widths(self, sizes: ArrayLike, mass: float, scale: Scale | None = None) -> Array:
+    def expected_widths(
+        self, sizes: ArrayLike, mass: float, scale: Scale | None = None, truth: float | None = None
+    ) -> Array:
+        if truth is not None:
+            # A prior this strong leaves no doubt about the mean or the SD.
+            certain = replace(self.arm, design=NormalGamma(truth, 1e18, 1e9, 1e9 * self.arm.sigma**2))
+            return replace(self, arm=certain).expected_widths(sizes, mass)
         sizes, prior, total = np.asarray(sizes, float), self._prior, np.zeros(np.shape(sizes))
         shape, mean_size = prior.shape + sizes / 2, prior.mean_size + sizes
         for weights, design, rule in self._designs():

@@ -1,0 +1,144 @@
+"""The study that a scenario plans, for one group or two."""
+
+import math
+from dataclasses import dataclass, replace
+
+from propcache.api import cached_property
+
+from explorer.base.errors import InputError
+from explorer.base.formatting import number
+from explorer.scenario import comparison
+from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
+from explorer.scenario.scenario import Scenario
+from explorer.scenario.supposing import check_countable, planning_priors, supposed_sd
+from explorer.stats.conclusion import Conclusion
+from explorer.stats.plans.arm import Arm
+from explorer.stats.plans.design import MOST_EACH, Design
+
+Truths = tuple[float, ...]  # true values of the family's own parameter, in the order of `Plan.groups`
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A figure is None where the scenario does not give enough for it.
+
+    A design always compares a group with its control, so the figures are the same whichever group comes first.
+    """
+
+    scenario: Scenario
+
+    @cached_property
+    def groups(self) -> tuple[Group, ...]:
+        """The groups, with the control last."""
+        groups = self.scenario.groups
+        return groups if self.scenario.control is groups[-1] else groups[::-1]
+
+    @property
+    def _is_reversed(self) -> bool:
+        return self.groups[0].place == 1
+
+    @cached_property
+    def design(self) -> Design:
+        scenario = self.scenario
+        arm, *control = (self._arm(group) for group in self.groups)
+        if not control:
+            return scenario.family.design(arm, scenario.conclusion)
+        rule, allocation = comparison.rule(scenario), scenario.allocation
+        if self._is_reversed:
+            rule = Conclusion(scenario.contrast.opposite(rule.threshold), not rule.above, rule.certainty)
+            allocation = 1 / allocation
+        return Design(arm, rule, control[0], scenario.contrast, allocation, scenario.family.data.size.whole)
+
+    def _arm(self, group: Group) -> Arm:
+        analysis, design = planning_priors(self.scenario.choosing(group))
+        return Arm(self.scenario.model, analysis, design, supposed_sd(group)[0])
+
+    def in_order(self, figures: tuple[float, ...]) -> tuple[float, ...]:
+        """Put figures for `groups` in the scenario's own order, or the other way round."""
+        return figures[::-1] if self._is_reversed else figures
+
+    def sizes_at(self, size: float) -> tuple[float, ...]:
+        """Return the size of each of the scenario's groups, in a study of this size at the planned allocation."""
+        return self.in_order((size, float(self.design.control_sizes(size)))[: len(self.groups)])
+
+    # The planned study.
+
+    @cached_property
+    def size(self) -> float:
+        """The planned size of the group that is not the control, once all are known to be within the limits."""
+        scenario, sizes = self.scenario, [group.planned_size for group in self.groups]
+        if scenario.has_two_groups and max(sizes) > MOST_EACH:
+            raise InputError(f"With two groups the planned size (future) can be at most {number(MOST_EACH)} in each.")
+        for group, size in zip(self.groups, sizes, strict=True):
+            for prior in (group.prior, group.design_prior):
+                if prior.proper and scenario.model.is_conjugate(prior):
+                    check_countable(scenario.model, float(prior.quantile(1e-9, upper=True)), size)
+        if k.THRESHOLD in scenario and not scenario.has_two_groups:
+            worth = scenario.group.analysis.sample_size(scenario.group.prior) or 0
+            check_countable(scenario.model, scenario.conclusion.threshold, sizes[0] + worth)
+        return sizes[0]
+
+    @cached_property
+    def as_planned(self) -> Design:
+        """The design at exactly the planned sizes, which a rounded ratio may miss."""
+        if len(self.groups) == 1:
+            return self.design
+        return replace(self.design, allocation=self.groups[-1].planned_size / self.size)
+
+    def chance(self, truths: Truths | None) -> float:
+        """Return the planned study's chance of convincing, at true values or under the design priors."""
+        return float(self.as_planned.chances(self.size, truths).exact[0])
+
+    @cached_property
+    def assurance(self) -> float | None:
+        return self.chance(None) if all(arm.design.proper for arm in self.design.arms) else None
+
+    @cached_property
+    def power(self) -> float | None:
+        return self.chance(self.truths) if self.truths else None
+
+    @cached_property
+    def false_positive_rate(self) -> float | None:
+        return self.chance(self.null_truths) if self.null_truths else None
+
+    @cached_property
+    def critical(self) -> float | None:
+        """The least extreme result that convinces, for one group. It is None where no result would."""
+        critical = float(self.design.critical([self.size])[0])
+        return None if math.isnan(critical) else critical
+
+    @property
+    def always_convinces(self) -> bool:
+        low, high = self.scenario.model.result_range(self.size)
+        return self.critical == (low if self.design.upwards else high)
+
+    # True values.
+
+    @cached_property
+    def truths(self) -> Truths | None:
+        truths = tuple(group.natural(k.TRUTH) for group in self.groups)
+        return None if math.isnan(sum(truths)) else truths
+
+    @cached_property
+    def control_truth(self) -> float | None:
+        """The control's true value if it is given, or else the centre of its design prior."""
+        if not self.design.control:
+            return None
+        if k.TRUTH in self.groups[-1]:
+            return self.groups[-1].natural(k.TRUTH)
+        prior = self.design.control.design
+        return self.scenario.model.centre(prior) if prior.proper else None
+
+    @cached_property
+    def null_truths(self) -> Truths | None:
+        """The true values at which the false-positive rate is given."""
+        if not self.design.control:
+            return (self.design.conclusion.threshold,)
+        return None if self.control_truth is None else self.at_threshold(self.control_truth)
+
+    def at_threshold(self, control_truth: float) -> Truths | None:
+        """Return true values at which the contrast is exactly the threshold, if there are any with this control."""
+        value = float(self.scenario.contrast.first_at(self.design.conclusion.threshold, control_truth))
+        low, high = self.scenario.model.support
+        return (value, control_truth) if low < value < high else None

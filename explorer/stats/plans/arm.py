@@ -1,0 +1,255 @@
+"""One group of a planned study: its posterior after any result, and the chances of its results."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from propcache.api import cached_property
+from scipy import special
+
+from explorer.base.errors import InputError
+from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.normal import Normal
+from explorer.stats.distributions.parametric import Parametric
+from explorer.stats.model import AnyModel, Data, Studies
+from explorer.stats.numerics.arrays import Array, Floats, Integers, clipped
+from explorer.stats.numerics.averages import averages
+from explorer.stats.numerics.following import followed
+from explorer.stats.numerics.nearby import invert_near
+from explorer.stats.plans.grid import Figure, Grid, LinePrior
+from explorer.stats.predictive import MOST_RESULT, predictive_tail
+from explorer.stats.scales import LOG, LOGIT, Scale, natural
+from explorer.stats.updating import has_closed_form, posterior
+
+_FEW_COMPONENTS = 6  # Beyond this, one grid costs less than a formula for each component.
+_AT_ONCE = 1000  # studies on one grid, which then takes a few megabytes
+_SCORES = np.linspace(-6, 6, 61)  # Results are followed to 6 SDs, beyond which lies 1e-9 of the probability.
+_TAIL_ERROR = 1e-7
+_FARTHEST = 1e100
+_FLAT = Normal(mean=0, sd=math.inf)
+_STRAIGHT = natural("", _FLAT)
+_LINES = {(0.0, 1.0): LOGIT, (0.0, math.inf): LOG, (-math.inf, math.inf): _STRAIGHT}
+_FLAT_ON_LINE = LinePrior(_FLAT, _STRAIGHT)
+
+
+def in_parts(work: Callable[..., Array], *columns: Array) -> Array:
+    """Apply `work` to columns of equal length a part at a time, so that memory does not grow with their length."""
+    starts = range(0, len(columns[0]), _AT_ONCE)
+    return np.concatenate([work(*(each[at : at + _AT_ONCE] for each in columns)) for at in starts], -1)
+
+
+@dataclass(frozen=True)
+class Arm:
+    """`analysis` is the prior that will be updated, and `design` is the one that generates the data."""
+
+    model: AnyModel
+    analysis: Distribution
+    design: Distribution
+    sigma: float = 0.0
+
+    def check(self) -> None:
+        """Raise InputError if a study could leave no posterior to conclude from."""
+        if self.analysis.proper or not self.model.discrete:
+            return
+        for extreme in self.model.result_range(1.0):
+            if not posterior(self.analysis, self.model, Data(min(extreme, 1.0), 1.0, self.sigma)).proper:
+                raise InputError(
+                    f"Under {self.analysis} some results leave the posterior improper, and so support no "
+                    "conclusion. Plan with another prior, such as Jeffreys'."
+                )
+
+    def check_design(self) -> None:
+        if not self.design.proper:
+            raise InputError(
+                f"{self.design} is improper, so it predicts nothing. Choose a proper prior, or a design prior."
+            )
+
+    def has_formulas(self, prior: Distribution) -> bool:
+        return has_closed_form(prior, self.model) and len(prior.components) <= _FEW_COMPONENTS
+
+    def studies(self, results: Floats, sizes: Floats) -> Studies:
+        return Studies(*np.broadcast_arrays(results, sizes), known_sd=self.sigma, sample_sd=self.sigma)
+
+    # Its posteriors.
+
+    @cached_property
+    def line(self) -> Scale:
+        return _LINES[self.model.support]
+
+    @cached_property
+    def on_line(self) -> LinePrior:
+        return LinePrior(self.analysis, self.line)
+
+    def likelihoods(self, results: Array, sizes: Array) -> Parametric:
+        return self._seen_on_line(self.model.scaled_likelihood(self.studies(results, sizes), self.line.flat))
+
+    def posteriors(
+        self, results: Array, sizes: Array, figure: Figure | None = None, corners: Floats = math.nan
+    ) -> Grid:
+        """Return the posterior after each result, which need not be whole."""
+        return Grid(self.on_line, self.likelihoods(results, sizes), self.peaks(results, sizes), figure, corners)
+
+    def peaks(self, results: Array, sizes: Array) -> Parametric:
+        """Return the posteriors of the model's own flat prior, which have a peak even where there are no events."""
+        return self._seen_on_line(self.model.scaled_likelihood(self.studies(results, sizes)))
+
+    def _seen_on_line(self, conjugate: Parametric) -> Parametric:
+        return self.line.kind.of(*conjugate.parameters.values())
+
+    # Its results. Searches and sums run over `place`s: a total's logarithm, or any other result itself.
+
+    @cached_property
+    def has_amounts(self) -> bool:
+        return not self.model.discrete and self.model.result_range(1.0)[0] == 0
+
+    def place(self, results: Floats) -> Array:
+        return np.log(clipped(results, 1 / _FARTHEST, _FARTHEST)) if self.has_amounts else np.asarray(results)
+
+    def result(self, places: Array) -> Array:
+        return np.exp(places) if self.has_amounts else places
+
+    def limits(self, sizes: Array) -> tuple[Array, Array]:
+        """Return the places of the least and the greatest result that floating point can follow."""
+        most = MOST_RESULT if self.model.discrete else _FARTHEST
+        low, high = (clipped(end, -most, most) + 0 * sizes for end in self.model.result_range(sizes))
+        return self.place(low), self.place(high)
+
+    @np.errstate(all="ignore")
+    def expected(self, values: Floats, sizes: Array) -> tuple[Array, Array]:
+        """Return the place of the result whose estimate is each value, and roughly the SD of that place."""
+        results = self.model.result_at(values, sizes)
+        if self.has_amounts:
+            return self.place(results), self.model.result_sd(1.0, sizes, self.sigma) / sizes + np.zeros_like(results)
+        sds = self.model.result_sd(values, sizes, self.sigma) + 0 * results
+        return clipped(results, *self.limits(sizes)), np.minimum(sds, _FARTHEST)
+
+    def tails(self, results: Array, sizes: Array, truths: Array | None, *, upper: bool) -> Array:
+        """Return the chance of at least each result if `upper`, and otherwise of at most that result.
+
+        The data come from the true values, or with none from the design prior.
+        """
+        if truths is not None:
+            return self.model.sampling_tail(truths, self.studies(results, sizes), upper=upper)
+        distinct_sizes, curves = np.unique(sizes, return_inverse=True)
+        if len(distinct_sizes) == len(sizes):
+            return self._predicted(results, sizes, upper=upper)
+        pairs, places = np.unique(curves + 1j * results, return_inverse=True)
+        curves, results = pairs.real.astype(int), pairs.imag
+        sizes = distinct_sizes[curves]
+        if self.has_formulas(self.design):
+            each_size = zip(
+                np.split(results, curves.searchsorted(np.arange(1, len(distinct_sizes)))), distinct_sizes, strict=True
+            )
+            found = [
+                predictive_tail(self.design, self.model, Studies(*each, self.sigma), upper=upper) for each in each_size
+            ]
+            return np.concatenate(found)[places]
+        return followed(
+            lambda at, _: self._predicted(results[at], sizes[at], upper=upper),
+            self.place(results),
+            curves,
+            lambda _values, errors, _at: errors < _TAIL_ERROR,
+        )[places]
+
+    def _predicted(self, results: Array, sizes: Array, *, upper: bool) -> Array:
+        if self.has_formulas(self.design) or not self.design.continuous:
+            return predictive_tail(self.design, self.model, self.studies(results, sizes), upper=upper)
+
+        def by_parts(results: Array, sizes: Array) -> Array:
+            # A result is reached when the parameter is beyond a pivot, whose distribution is known.
+            pivots, fixed = self.model.pivot(self.studies(results, sizes), upper=upper)
+            pivots = self._seen_on_line(pivots)
+            grid = Grid(_FLAT_ON_LINE, pivots, pivots, self._design_below, self._design_on_line.corners)
+            below = grid.mean(grid.figures)
+            return np.where(np.isnan(fixed), 1 - below if upper == self.model.rising else below, fixed)
+
+        return clipped(in_parts(by_parts, results, sizes), 0, 1)
+
+    @cached_property
+    def _design_on_line(self) -> LinePrior:
+        return self.on_line if self.design is self.analysis else LinePrior(self.design, self.line)
+
+    @cached_property
+    def _design_grid(self) -> Grid:
+        """The design prior alone, as the posterior of a study that says nothing."""
+        edges = self._design_on_line.edges
+        middle = np.median(edges) if len(edges) else 0.0
+        return Grid(self._design_on_line, Normal(np.zeros(1), math.inf), Normal(np.array([middle]), 1.0))
+
+    def _design_below(self, points: Array, studies: Integers) -> Array:
+        return self._design_grid.below(points, 0 * studies)
+
+    @cached_property
+    @np.errstate(over="ignore")
+    def _design_values(self) -> Array:
+        """Roughly the design prior's quantiles at `_SCORES`."""
+        if self.model.is_conjugate(self.design):
+            return self.design.rough_quantile(special.ndtr(_SCORES), False)
+        grid = self._design_grid
+        order = grid.points.argsort()
+        weights = grid.weights[order]
+        return self.line.inverse(np.interp(special.ndtr(_SCORES), weights.cumsum() - weights / 2, grid.points[order]))
+
+    def average(
+        self,
+        figures: Callable[[Array, Integers, Array], Array],
+        sizes: Array,
+        truths: Array | None,
+        tolerance: float,
+        *,
+        most_listed: Floats = 0,
+        relative: bool = False,
+    ) -> Array:
+        """Average figures over the results of a study of each size, as `averages` does, with results as the points.
+
+        Where no more than `most_listed` whole results are likely, every one of them is summed.
+        """
+        values = self._design_values[:, None] if truths is None else truths
+        centres, sds = self.expected(values, sizes)
+        scores = _SCORES[:, None] * (1 if self.model.rising else -1)
+        # Few events have a long upper tail, and a total of few terms has a long lower one.
+        skew = (
+            1
+            + (scores * (1 if self.model.discrete else -1)).clip(0)
+            * (1 / sds if self.model.discrete else sds * self.has_amounts)
+            / 2
+        )
+        places = clipped(centres + scores * sds * skew, *self.limits(sizes))
+        edges = [self._edges(*each) for each in zip(places.T, most_listed + 0 * sizes, strict=True)]
+
+        def cdf(at: Array, owners: Integers) -> Array:
+            return self.tails(self.result(at), sizes[owners], None if truths is None else truths[owners], upper=False)
+
+        def at_results(at: Array, owners: Integers, chances: Array) -> Array:
+            return figures(self.result(at), owners, chances)
+
+        return averages(at_results, cdf, edges, tolerance, whole=self.model.discrete, relative=relative)
+
+    def _edges(self, places: Array, most_listed: float) -> Array:
+        if not self.model.discrete:
+            return np.sort(places)
+        low, high = np.floor(places.min()), np.ceil(places.max())
+        if high - low <= most_listed:
+            return np.append(np.arange(low, max(high, low + 1), 2), high)
+        return np.sort(places.round())
+
+    def interval_ends(self, results: Array, sizes: Array, mass: float) -> Array:
+        """Return the two ends of each posterior's equal-tailed interval, as two rows."""
+        tails = np.array([[1 - mass], [1 + mass]]) / 2
+        if self.model.is_conjugate(self.analysis) or not self.analysis.continuous:
+            return in_parts(
+                lambda *some: posterior(self.analysis, self.model, self.studies(*some)).quantile(tails), results, sizes
+            )
+
+        def on_grid(results: Array, sizes: Array) -> Array:
+            grid, studies = self.posteriors(results, sizes), np.tile(np.arange(len(results)), 2)
+            means, sds = (each[studies] for each in grid.moments)
+            wanted = np.repeat(tails, len(results))
+            guess = means + sds * special.ndtri(wanted)
+            ends = invert_near(
+                lambda at, places: grid.below(at, studies[places]), wanted, guess, sds, (-_FARTHEST, _FARTHEST)
+            )
+            return self.line.inverse(ends).reshape(2, -1)
+
+        return in_parts(on_grid, results, sizes)

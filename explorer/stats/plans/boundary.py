@@ -1,0 +1,233 @@
+"""The result of an arm at which the posterior probability of the conclusion equals the certainty.
+
+That probability rises or falls steadily with the result under any prior, because the likelihood ratio does. It is
+also smooth between whole results, so the boundary is found as a real number and rounded afterwards.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from propcache.api import cached_property
+from scipy import special
+
+from explorer.stats.conclusion import Conclusion
+from explorer.stats.contrast import Contrast
+from explorer.stats.numerics.arrays import Array, Flags, Floats, Integers, clipped
+from explorer.stats.numerics.nearby import invert_near, probit, whole_near
+from explorer.stats.plans.arm import Arm
+from explorer.stats.plans.grid import Grid, members
+from explorer.stats.updating import posterior
+
+_FARTHEST = 1e5  # SDs of the result; beside a likelihood farther out, a grid would lose the prior in rounding
+_TIE = 1e-7  # On a grid, a probability that is this near to the certainty, relatively, has reached it.
+_NEAR_WHOLE = 1e-6  # SDs; a boundary this near to a whole result is settled by trying that result itself
+_GRIDS, _NEWTON_STEPS = 3, 6
+_LONGEST_STEP = 2.5  # posterior SDs, within which Newton's steps do not overshoot
+# A grid leaves out what is below 1e-11. It still serves while no node has gained more than e^9 (1e4) in weight.
+_MOST_GAIN, _FAINTEST = 9.0, -27.0
+
+
+class Control(NamedTuple):
+    """The control's posterior in each study, the points at which those may jump, and how it is compared."""
+
+    posteriors: Grid
+    corners: Array
+    contrast: Contrast
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """Many studies, each with a size and, if there is a `control`, with a posterior of that."""
+
+    arm: Arm
+    conclusion: Conclusion
+    sizes: Array
+    control: Control | None = None
+
+    @property
+    def _upwards(self) -> bool:
+        return self.conclusion.above == self.arm.model.rising
+
+    @cached_property
+    def _by_formula(self) -> bool:
+        return not self.control and self.arm.has_formulas(self.arm.analysis)
+
+    def probability(self, results: Array, studies: Integers) -> Array:
+        """Return the posterior probability of the conclusion, after a result in each of these studies."""
+        arm = self.arm
+        if self._by_formula:
+            return self.conclusion.probability(
+                posterior(arm.analysis, arm.model, arm.studies(results, self.sizes[studies]))
+            )
+        grid = self._grid(results, studies)
+        return clipped(grid.mean(grid.figures), 0, 1)
+
+    def solved(self, guess: Array) -> Array:
+        """Return the boundary of each study, as a place among the arm's results. A `guess` may be NaN.
+
+        Where all results convince or none does, it lies at the limit of continuous results, or up to 1 beyond the
+        limit of whole ones.
+        """
+        arm, certainty = self.arm, self.conclusion.certainty
+        usual, spread, low, high = self._frame()
+        found = clipped(np.where(np.isnan(guess), usual, guess), low, high)
+        unsolved = np.arange(len(found))
+        for _ in range(0 if self._by_formula else _GRIDS):
+            if len(unsolved):
+                found[unsolved], is_solved = self._on_one_grid(found[unsolved], unsolved, low[unsolved], high[unsolved])
+                unsolved = unsolved[~is_solved]
+        if len(unsolved):
+            found[unsolved] = invert_near(
+                lambda places, at: self.probability(arm.result(places), unsolved[at]),
+                certainty,
+                found[unsolved],
+                spread[unsolved],
+                (low[unsolved], high[unsolved]),
+                rising=self._upwards,
+                tolerance=1e-9 if self._by_formula else _NEAR_WHOLE / 10,
+            )
+        floor, ceiling = arm.limits(self.sizes)
+        found = np.select([found <= low, found >= high], [floor, ceiling], found)
+        return self._beside_whole_results(found, spread, low, high) if arm.model.discrete else found
+
+    @np.errstate(all="ignore")
+    def _frame(self) -> tuple[Array, Array, Array, Array]:
+        """Return the boundary that a flat prior would give, roughly; its spread; and the limits of the search."""
+        arm = self.arm
+        if self.control:
+            means, sds = self.control.posteriors.moments
+            points = self._matching(means + sds * np.array([[-1], [0], [1]]))
+            (less, centre, more), (_, own_spread, _) = arm.expected(arm.line.inverse(points), self.sizes)
+            spread = np.hypot(own_spread, np.minimum(abs(more - centre), abs(centre - less)))
+        else:
+            centre, spread = arm.expected(self.conclusion.threshold, self.sizes)
+        low, high = arm.limits(self.sizes)
+        if not self._by_formula:
+            low, high = (
+                np.maximum(low, np.floor(centre - _FARTHEST * spread)),
+                np.minimum(high, np.ceil(centre + _FARTHEST * spread)),
+            )
+        return (
+            centre + spread * special.ndtri(self.conclusion.certainty) * (1 if self._upwards else -1),
+            spread,
+            low,
+            high,
+        )
+
+    # On a grid.
+
+    def _matching(self, points: Array, sign: int = 1) -> Array:
+        """Return the arm's values whose contrast with these of the control is the threshold, all on the line.
+
+        With a `sign` of -1, it goes from the arm's values to the control's.
+        """
+        assert self.control
+        line, contrast = self.arm.line, self.control.contrast
+        gap = sign * contrast.gap(self.conclusion.threshold)
+        if not gap or contrast.scale.kind is line.kind:
+            return points + gap
+        with np.errstate(all="ignore"):
+            moved = contrast.scale.inverse(contrast.scale.transform(line.inverse(points)) + gap)
+            return line.transform(clipped(moved, *self.arm.model.support))
+
+    @cached_property
+    def _corners(self) -> Floats:
+        """The points at which `_holds` jumps or has a corner, including those that match the ends of the range."""
+        if not self.control:
+            return self.arm.line.point(self.conclusion.threshold)
+        return self._matching(np.append(self.control.corners, [-math.inf, math.inf]))
+
+    def _grid(self, results: Array, studies: Integers) -> Grid:
+        def holds(points: Array, places: Integers) -> Array:
+            """Return the probability that the conclusion holds, if the arm's parameter is at each point."""
+            above = self.conclusion.above
+            if not self.control:
+                distance = (points - self._corners) * (1 if above else -1)
+                return 1.0 * (distance > 1e-14 * abs(self._corners))
+            below = self.control.posteriors.below(self._matching(points, -1), studies[places], inclusive=not above)
+            return below if above else 1 - below
+
+        return self.arm.posteriors(results, self.sizes[studies], holds, self._corners)
+
+    @np.errstate(all="ignore")
+    def _on_one_grid(self, start: Array, studies: Integers, low: Array, high: Array) -> tuple[Array, Flags]:
+        """Take Newton's steps on the grid for the result at `start`. Return where they end, and which are solved.
+
+        In every model the log likelihood is linear in the result, so another result only tilts the grid's weights.
+        """
+        arm, sizes, results = self.arm, self.sizes[studies], self.arm.result(start)
+        grid = self._grid(results, studies)
+        unit = (
+            arm.result(start + arm.expected(1.0, sizes)[1].clip(None, 1e50 if not arm.model.discrete else 1)) - results
+        )
+        before, after = (members(arm.likelihoods(each, sizes), grid.studies) for each in (results, results + unit))
+        tilts = after.log_kernel(grid.points) - before.log_kernel(grid.points)
+        tilts -= grid.mean(tilts)[grid.studies]
+        longest = _LONGEST_STEP / np.sqrt(grid.mean(tilts**2))
+        least, most = (arm.result(low) - results) / unit, (arm.result(high) - results) / unit
+        least = np.maximum(least, -0.9 * results / unit) if arm.has_amounts else least
+        target, sign = special.ndtri(self.conclusion.certainty), 1 if self._upwards else -1
+        moved, weights, gains = np.zeros(len(start)), grid.weights, np.zeros(len(tilts))
+        for steps_left in range(_NEWTON_STEPS - 1, -1, -1):
+            probability, tilted = grid.total(weights * grid.figures), weights * tilts
+            slope = abs(grid.total(tilted * grid.figures) - probability * grid.total(tilted))
+            score = probit(probability)
+            wanted = sign * (target - score) * np.exp(-(score**2) / 2) / math.sqrt(2 * math.pi) / slope
+            step = clipped(moved + clipped(np.nan_to_num(wanted), -longest, longest), least, most) - moved
+            moved = moved + np.nan_to_num(step)
+            # The error after a Newton's step is about the square of that step.
+            is_settled = (abs(step) < 1e-4 * longest) & ((abs(target - score) < 1e-3) | (step == 0) & (wanted != 0))
+            if is_settled.all() or not steps_left:
+                break
+            gains = moved[grid.studies] * tilts
+            gains -= grid.greatest(grid.logs + gains)[grid.studies]
+            weights = np.exp(grid.logs + gains)
+            weights /= grid.total(weights)[grid.studies]
+        is_served = grid.greatest(gains * (grid.logs > _FAINTEST)) + grid.greatest(grid.logs) < _MOST_GAIN
+        found = np.select(
+            [moved == least, moved == most],
+            [arm.place(results + least * unit), high],
+            arm.place(results + moved * unit),
+        )
+        found = np.where((moved == least) & ~np.bool_(arm.has_amounts), low, found)
+        return clipped(found, low, high), is_settled & is_served
+
+    # Whole results.
+
+    def _beside_whole_results(self, found: Array, spread: Array, low: Array, high: Array) -> Array:
+        """Make sure that each boundary is on the right side of the whole result beside it."""
+        floor, ceiling = self.arm.limits(self.sizes)
+        is_at_end = ((found == floor) & (low == floor)) | ((found == ceiling) & (high == ceiling))
+        is_near = (abs(found - found.round()) < _NEAR_WHOLE * spread) & (low < found) & (found < high)
+        if len(near := np.flatnonzero(is_near)):
+
+            def is_past(results: Array, at: Integers) -> Flags:
+                return self._is_reached(self.probability(results, near[at])) == self._upwards
+
+            first = whole_near(is_past, found[near], low[near], high[near] + 1)
+            found[near] = self._within_step(found[near], first)
+        if len(ends := np.flatnonzero(is_at_end)):
+            found[ends] = self._beyond_end(found[ends], ends)
+        return found
+
+    def _beyond_end(self, ends: Array, studies: Integers) -> Array:
+        """Carry the boundary on past the least or greatest result, along the probit's slope, so that it stays smooth."""
+        inwards = np.where(ends == 0, 1, -1)
+        at_end, within = self.probability(np.append(ends, ends + inwards / 2), np.tile(studies, 2)).reshape(2, -1)
+        with np.errstate(all="ignore"):
+            distance = abs((probit(at_end) - probit(self.conclusion.certainty)) / (probit(within) - probit(at_end))) / 2
+        first = np.where(self._is_reached(at_end) == self._upwards, ends, ends + 1)
+        return self._within_step(ends - inwards * np.fmin(distance, 1), first)
+
+    def _within_step(self, boundary: Array, first_past: Array) -> Array:
+        """Keep the boundary where rounding it gives the first result past it, or downwards the last one before."""
+        low, high = first_past - 1, first_past
+        return clipped(
+            boundary, *((np.nextafter(low, high), high) if self._upwards else (low, np.nextafter(high, low)))
+        )
+
+    def _is_reached(self, probability: Array) -> Flags:
+        certainty = self.conclusion.certainty
+        return self.conclusion.is_reached(probability + (not self._by_formula) * _TIE * min(certainty, 1 - certainty))
