@@ -71,6 +71,8 @@ def _beside_the_prior(family: Family) -> dict[str, Key[Any]]:
     for key in k.SHARED:
         if isinstance(key, k.ParameterValue):
             fitted[key] = replace(key, low=max(low, key.low), high=min(high, key.high))
+    if family.model.discrete:  # A count can be 0, and every trial can succeed.
+        fitted[k.SUPPOSE] = replace(k.SUPPOSE, low=low, high=min(high, k.SUPPOSE.high), exclusive=False)
     absent = k.ANY_SHAPE if family.model.has_nuisance else k.UNKNOWN_SD
     absent += () if priors.earlier else (k.SOURCE, *k.EARLIER_KEYS)
     shared = (fitted.get(key, key) for key in k.SHARED if key not in absent)

@@ -123,6 +123,15 @@ class Scenario(Given):
         return size, *(second.size_at(size * self.allocation) for second in self.groups[1:])
 
     @property
+    def groups_with_data(self) -> list[Group]:
+        return [group for group in self.groups if group.observed]
+
+    @property
+    def is_carrying_on(self) -> bool:
+        """Whether a study that is still to come adds to data that were entered."""
+        return self[k.START] == "carry" and bool(self.groups_with_data)
+
+    @property
     def conclusion(self) -> Conclusion:
         """Of one group, about the family's own parameter."""
         scale = self.subject.scale

@@ -16,65 +16,109 @@ from explorer.stats.numerics.search import first_whole, root
 from explorer.stats.updating import has_closed_form, posterior
 
 MOST_SIZE = 1e9
-_SIZES: Array = np.unique(np.append(np.arange(1.0, 100), np.geomspace(100, MOST_SIZE, 100).round()))
+# Each size is tried up to 100, and then steps of 18%, since a posterior changes slowly with the size's logarithm.
+_SIZES: Array = np.union1d(np.arange(1.0, 100), np.geomspace(100, MOST_SIZE, 100).round())
+_LARGEST_LOG = 1e11  # Doubles keep 16 digits, so a likelihood with this logarithm is still good to about 1e-5.
+_NARROWEST = 1e-10  # A posterior of this width, as a share of its position, still spans half a million doubles.
+_SAME_MEAN = 1e-7  # A prior mean that was found by quadrature cannot be told from an estimate any closer.
+_LOG_SIZE_TOLERANCE = 1e-9  # A posterior mean by quadrature is no better, so further steps would chase its noise.
 
 
 @dataclass(frozen=True)
 class Tipping:
-    """The data's estimate is exactly `value` at every size, so results may be fractional."""
+    """One group's data, whose estimate is exactly `value` at every size. Results may therefore be fractional."""
 
     model: AnyModel
     prior: Distribution
     value: float
     sigma: float = 0.0
 
-    def posterior(self, sizes: ArrayLike) -> Distribution:
+    def studies(self, sizes: ArrayLike) -> Studies:
         sizes = np.asarray(sizes, float)
-        supposed = Studies(self.model.result_at(self.value, sizes), sizes, known_sd=self.sigma, sample_sd=self.sigma)
-        return posterior(self.prior, self.model, supposed)
+        return Studies(self.model.result_at(self.value, sizes), sizes, known_sd=self.sigma, sample_sd=self.sigma)
+
+    def posterior(self, sizes: ArrayLike) -> Distribution:
+        return posterior(self.prior, self.model, self.studies(sizes))
 
     @cached_property
     def least_size(self) -> int:
-        """Below this the posterior is improper, as with one measurement and an unknown SD."""
+        """Below this size the posterior is improper, as with one measurement and an unknown SD."""
         return 0 if self.prior.proper or self.posterior([0.01]).proper else 2
 
+    @cached_property
+    def most_size(self) -> float:
+        """The largest size that is searched. Only a posterior that has no formula can make it less than a billion."""
+        return MOST_SIZE if has_closed_form(self.prior, self.model) else self.most_integrable
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def most_integrable(self) -> float:
+        """The largest power of ten, up to a billion, at which the posterior can be integrated numerically.
+
+        The posterior gathers at the value nearest to the estimate that the prior allows. As the study grows, it
+        becomes too narrow there, or the likelihood's logarithm too large. A large rate gets to that point sooner.
+        """
+        sizes = 10.0 ** np.arange(math.log10(MOST_SIZE) + 1)
+        likelihood = self.model.scaled_likelihood(self.studies(sizes))
+        nearest = np.clip(self.value, *self.prior.support)
+        log_height = abs(likelihood.log_kernel(nearest))
+        is_too_high = np.isfinite(log_height) & (log_height > _LARGEST_LOG)
+        # Pressed against a limit that is z SDs from the estimate, the posterior is z times narrower.
+        width = likelihood.sd / np.maximum(abs(self.value - nearest) / likelihood.sd, 1)
+        is_too_narrow = width < _NARROWEST * abs(nearest)
+        return float(sizes[~(is_too_high | is_too_narrow)].max(initial=1))
+
+    @property
+    def agrees_with_prior(self) -> bool:
+        return math.isclose(self.prior.mean, self.value, rel_tol=_SAME_MEAN)
+
     def equal_weight(self) -> float | None:
-        """The size at which the posterior mean is halfway from the prior mean to the estimate, if it ever is."""
+        """Return the size at which the posterior mean is halfway from the prior mean to the estimate, if it ever is.
+
+        A conjugate prior has a formula. Otherwise the first such size is bracketed on a grid, and then refined.
+        """
         model, prior = self.model, self.prior
         is_closed = has_closed_form(prior, model)
-        if model.is_conjugate(prior) or (is_closed and np.isclose(prior.mean, self.value, rtol=1e-9, atol=0)):
+        if model.is_conjugate(prior) or (is_closed and self.agrees_with_prior):
             one = Data(float(model.result_at(self.value, 1.0)), 1.0, self.sigma)
             of_prior, of_one = model.weights(model.nearest_conjugate(prior), one)
             return of_prior / of_one
         if not prior.proper:
             return 0.0
-        if not abs(self.value - (start := float(prior.mean))) > 1e-7 * abs(self.value) or math.isinf(start):
+        if self.agrees_with_prior or not math.isfinite(prior.mean):
             return None
 
-        def past_half(sizes: ArrayLike) -> Array:
-            return (np.asarray(self.posterior(sizes).mean) - start) / (self.value - start) - 0.5
+        def past_half(log_sizes: ArrayLike) -> Array:
+            moved = np.asarray(self.posterior(np.exp(log_sizes)).mean) - prior.mean
+            return moved / (self.value - prior.mean) - 0.5
 
-        sizes = np.geomspace(1e-15, 1e30, 200) if is_closed else np.geomspace(1e-6, MOST_SIZE, 46)
-        if not (past := past_half(sizes) >= 0).any():
+        # A formula is cheap, so it is tried at the worth of any prior that a link can state.
+        sizes = np.geomspace(1e-15, 1e30, 200) if is_closed else self.most_size * np.geomspace(1e-15, 1, 46)
+        is_past = past_half(np.log(sizes)) >= 0
+        if not is_past.any():
             return None
-        low, high = np.log(sizes[max(int(past.argmax()), 1) - 1 :][:2])
-        return math.exp(
-            root(lambda log_size: past_half([math.exp(log_size)])[0], low, high, 1e-13 if is_closed else 1e-9)
-        )
+        after = max(int(is_past.argmax()), 1)
+        low, high = np.log(sizes[[after - 1, after]])
+        return math.exp(root(lambda log_size: past_half([log_size])[0], low, high, _LOG_SIZE_TOLERANCE))
 
     def changes(self, conclusion: Conclusion) -> list[tuple[int, bool]]:
-        """Each whole size at which the conclusion starts (True) or stops (False) holding."""
+        """Return the `flips` of a conclusion about this group alone."""
 
         def holds(sizes: Array) -> Flags:
             return conclusion.holds(self.posterior(np.maximum(sizes, self.least_size))) & (sizes >= self.least_size)
 
-        at_start = self.prior.proper and bool(conclusion.holds(self.prior))
-        return flips(holds, at_start, _SIZES)
+        return flips(holds, self.prior.proper and bool(conclusion.holds(self.prior)), _SIZES, self.most_size)
 
 
-def flips(holds: Callable[[Array], Flags], at_start: bool, tried: Array) -> list[tuple[int, bool]]:
-    states, sizes = np.append(at_start, holds(tried)), np.append(0, tried)
-    before = np.flatnonzero(states[1:] != states[:-1])
-    after = states[before + 1]
-    found = first_whole(lambda size: holds(size.astype(float)) == after, sizes[before] + 1, sizes[before + 1])
-    return list(zip(found.tolist(), after.tolist(), strict=True))
+def flips(holds: Callable[[Array], Flags], at_start: bool, grid: Array, most_size: float) -> list[tuple[int, bool]]:
+    """Return each whole size at which a conclusion starts (True) or stops (False) holding.
+
+    It is tried on the grid as far as `most_size`, and each step across which it changes is bisected.
+    """
+    sizes = np.append(grid[grid < most_size], most_size)
+    states = np.append(at_start, holds(sizes))
+    steps = np.flatnonzero(np.diff(states))
+    becomes = states[steps + 1]
+    earliest = np.append(0, sizes)[steps] + 1
+    found = first_whole(lambda size: holds(size.astype(float)) == becomes, earliest, sizes[steps])
+    return list(zip(found.tolist(), becomes.tolist(), strict=True))

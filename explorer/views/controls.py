@@ -150,7 +150,8 @@ class Controls:
         """For a value of the parameter, over the range where the prior lives; by default on the asked scale."""
         scenario = self.scenario
         named = (not scale or key is k.NULL) and len(scenario.family.judged_scales) > 1
-        shown, closed = scale or scenario.subject.scale, key is k.NULL and scenario.spoken_scale.is_natural
+        shown = scale or scenario.subject.scale
+        closed = scenario.spoken_scale.is_natural if key is k.NULL else key is k.SUPPOSE and scenario.model.discrete
         return self.slider(
             key, f"{key.label} ({shown.label})" if named else "", lambda: self.value_span(shown, closed=closed)
         )

@@ -107,8 +107,7 @@ def conclusion_section(controls: Controls) -> Section:
 def size_slider(controls: Controls) -> Slider:
     """Return the slider for the planned size. Until the second group has its own, it shows the one that follows."""
     scenario, group = controls.scenario, controls.scenario.group
-    is_carrying_on = scenario[k.START] == "carry" and group.observed
-    label = f"More {scenario.subject.sizes} planned" if is_carrying_on else f"Planned {scenario.subject.sizes}"
+    label = f"More {scenario.subject.sizes} planned" if scenario.is_carrying_on else f"Planned {scenario.subject.sizes}"
     slider = controls.slider(k.FUTURE, label)
     if not group.first or slider.box.text:
         return slider

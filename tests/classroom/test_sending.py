@@ -43,7 +43,7 @@ def screen(page):
         ("view=elicit", DATA | {"alpha", "beta", "truth", "pins", "threshold", "future", "earlier", "b_alpha"}),
         ("view=elicit&source=studies", DATA | {"truth", "judged", "pins", "threshold", "future"}),
         ("view=derivation", {"truth", "judged", "pins", "threshold", "future", "earlier"}),
-        ("view=whatif", {"truth", "judged", "pins", "width", "earlier"}),
+        ("view=whatif", {"truth", "judged", "width", "earlier"}),
         ("view=whatif&question=predict", {"truth", "judged", "pins", "suppose", "width"}),
         ("view=whatif&question=map", {"truth", "judged", "pins", "width"}),
         ("view=plan&start=carry", {"judged", "pins", "suppose", "width", "earlier"}),

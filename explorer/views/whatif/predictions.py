@@ -21,7 +21,7 @@ from explorer.views.controls import Controls, section
 from explorer.views.prior_panel import prior_section
 from explorer.views.sheet import Block, Row, Sheet, Table
 from explorer.views.view import ReportSection
-from explorer.views.whatif.shared import describe_hypothetical, question, suppose_section
+from explorer.views.whatif.shared import data_or_supposed_study, describe_hypothetical, question
 from explorer.views.widgets import Widget, row
 
 _MOST_BARS = 80
@@ -132,7 +132,7 @@ def _inside(predictive: Predictive, low: float, high: float) -> float:
 def _conflict(scenario: Scenario, data: Data, at_least: float, at_most: float) -> tuple[str, Table]:
     tail, side = min((at_least, "high"), (at_most, "low"))
     judgement = "would conflict with the prior" if tail < _CONFLICT else "would be no surprise"
-    seen, caveat = describe_hypothetical(scenario), scenario.family.words.conflict_caveat
+    seen, caveat = describe_hypothetical([scenario]), scenario.family.words.conflict_caveat
     verdict = f"Seeing {seen} {judgement}: a result that {side} has a chance of {chance(tail)}. {caveat}".strip()
     cells = [seen, *(number(p) if p else "< 1e-300" for p in (at_least, at_most))]
     headings = ["Data", "P(at least this)", "P(at most this)"]
@@ -144,7 +144,8 @@ def _conflict(scenario: Scenario, data: Data, at_least: float, at_most: float) -
 
 
 def _controls(controls: Controls) -> Iterator[Widget]:
-    yield suppose_section(controls, supposed=not controls.scenario.group.observed, sized=True)
+    next_size = panels.size_slider(controls) if controls.scenario.group.observed else None
+    yield section("suppose", "Suppose", *controls.asked_scale(), *data_or_supposed_study(controls), next_size)
     yield section("results", "The chance of a range of results", row(*controls.ends(k.RESULT_RANGE)))
     yield prior_section(controls, robust=True)
     yield panels.data_section(controls, plain=True)

@@ -1,180 +1,293 @@
-"""The tipping point: how many observations before the data are believed rather than the prior."""
+"""The tipping point: how large a study must be before its data are believed rather than the prior."""
 
+import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import capitalised, chance, counted, number, round_up, rounded
 from explorer.charts.axis import Axis
-from explorer.charts.chart import Band, Chart, Line, Mark, Rule
+from explorer.charts.chart import SERIES, Band, Chart, Dot, Line, Mark, Rule
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
-from explorer.scenario.group import Group
+from explorer.scenario.alternatives import alternatives
+from explorer.scenario.link_names import PREFIXES
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.supposing import supposed_sd
-from explorer.stats.tipping import MOST_SIZE, Tipping
+from explorer.scenario.tipping import TippingPoint
+from explorer.stats.numerics.arrays import Array
+from explorer.stats.tipping import MOST_SIZE
 from explorer.views import panels, wording
 from explorer.views.compare_panel import compare_section
 from explorer.views.controls import Controls
-from explorer.views.prior_panel import prior_section
-from explorer.views.sheet import Block, Notes, Row, Sheet, Table
+from explorer.views.groups import wording as group_wording
+from explorer.views.sheet import Notes, Row, Sheet, Table
 from explorer.views.view import ReportSection
-from explorer.views.whatif.shared import centre_of, height_axis, question, spread_of, suppose_section
+from explorer.views.whatif import shared
 from explorer.views.widgets import Widget
+
+_POINTS = 60  # on a curve
+_WIDEST_LINEAR = 100  # With marks that are further apart than this factor, a linear axis would hide the nearest.
+_WILD_POINTS = 25  # Under a prior with no SD, the band is too wide at this many sizes to set the axis by.
+
+
+class _Other(NamedTuple):
+    """An alternative prior, with its tipping point or else the reason why it has none."""
+
+    name: str
+    point: TippingPoint | None
+    problem: str = ""
 
 
 def show(scenario: Scenario, steady: Steady) -> Sheet:
+    point, others = TippingPoint(scenario), list(_others(scenario))
+    sentence = _sentence(point)
+    chart, curves = _chart(point, others, steady, f"Tipping-point chart: {sentence}")
+    numbers: dict[str, list[float | str]] = {name: curve.tolist() for name, curve in curves.items()}
+    answers = _answers(point)
+    for place, other in enumerate(others, 1):
+        numbers[f"alternative_{place}"] = [other.name] * len(curves["size"])
+        if other.point:
+            answers |= {f"alternative_{place}_{name}": size for name, size in _answers(other.point).items()}
+    tables = [table for table in (_by_prior(point, others), _along_the_way(point)) if table]
+    return Sheet([chart], sentence, [*tables, _notes(scenario)], numbers, answers)
+
+
+def _others(scenario: Scenario) -> Iterator[_Other]:
+    for each in alternatives(scenario):
+        try:
+            yield _Other(each.name, TippingPoint(each.scenario) if each.scenario else None, each.problem)
+        except InputError as error:
+            yield _Other(each.name, None, str(error))
+
+
+def _answers(point: TippingPoint) -> dict[str, float | None]:
+    return {
+        **{f"{prefix}equal_weight_size": size for prefix, size in zip(PREFIXES, point.equal_weights, strict=False)},
+        "convinced_size": next((size for size, holds in point.changes if holds), None),
+        "no_longer_convinced_size": next((size for size, holds in point.changes if not holds), None),
+    }
+
+
+# The sentence.
+
+
+def _sentence(point: TippingPoint) -> str:
+    scenario = point.scenario
+    weighings = [_weighing(point, each) for each in scenario.for_each_group]
+    text = f"If your data put the {scenario.subject.quantity} at {_supposed(scenario)}, {', and '.join(weighings)}. "
+    text += _verdict(point)
+    if scenario.is_carrying_on:
+        so_far = (group.described + wording.for_group(scenario.choosing(group)) for group in scenario.groups_with_data)
+        return f"{text} That carries on from your data: {' and '.join(so_far)}."
+    return f"{text} That is for a new study, leaving out your data." if scenario.groups_with_data else text
+
+
+def _supposed(scenario: Scenario) -> str:
+    values = [number(group[k.SUPPOSE], 6) for group in scenario.groups]
+    if not scenario.has_two_groups:
+        return values[0]
+    text, contrast = group_wording.in_each(scenario, values), scenario.contrast
+    pair = [group.natural(k.SUPPOSE) for group in scenario.groups]
+    if math.isinf(contrast.scale.point(pair[0])) or math.isinf(contrast.scale.point(pair[1])):
+        return text  # A ratio with a count of 0 says nothing about the size of the effect.
+    return f"{text} ({group_wording.kind(scenario)}: {number(rounded(contrast.between(*pair), 12), 3)})"
+
+
+def _weighing(point: TippingPoint, scenario: Scenario) -> str:
+    """Say when the chosen group's data would weigh as much as its prior."""
     group = scenario.group
-    conclusion, units = scenario.conclusion, scenario.subject.sizes
-    tipping = Tipping(scenario.model, group.prior, group.natural(k.SUPPOSE), supposed_sd(group)[0])
-    if not tipping.posterior([2, MOST_SIZE]).proper:
-        raise InputError(f"{group.prior} gives such data no chance, so they would leave no posterior.")
-    equal, changes = tipping.equal_weight(), tipping.changes(conclusion)
-    marked = [equal or 0, *(size for size, _ in changes)]
-    farthest = steady.limits("tipping size", 0, min(max(2 * max(marked), 10), 10 * MOST_SIZE))[1]
-    nearest = min((size for size in marked if size > 0), default=farthest)
-    if farthest > 100 * max(nearest, 1):
-        x = Axis(f"{capitalised(units)} (log scale)", 1, round_up(farthest, (1, 10)), log=True)
-        sizes = np.geomspace(x.low, x.high, 60)
+    supposed, size = point.groups[group.place], point.equal_weights[group.place]
+    prior = wording.your_prior(group)
+    if scenario.is_carrying_on and group.observed:
+        prior = "the posterior so far"
+    if size:
+        after = _more(scenario, counted(rounded(size, 3), scenario.subject.sizes))
+        text = f"they would weigh as much as {prior} after {after}"
+    elif size == 0:
+        text = "they would outweigh this prior from the start"
+    elif not np.isfinite(supposed.prior.mean):
+        text = "there would be no point of equal weight, since this prior has no mean to move from"
+    elif supposed.agrees_with_prior:
+        text = f"they would agree with the mean of {prior}"
     else:
-        x = Axis(capitalised(units), 0, farthest, whole=True)
-        sizes = farthest * np.linspace(0.01, 1, 60) ** 2
-    sizes = np.unique(np.maximum(sizes, tipping.least_size))
-    posterior = tipping.posterior(sizes)
-    mean, low, high = spread_of(scenario, posterior, len(sizes), _tail(scenario))
+        text = "this prior would never let the mean get even halfway there"
+    return f"{wording.for_group(scenario)} {text}".lstrip()
 
-    centre = wording.centre_name(scenario)
+
+def _verdict(point: TippingPoint) -> str:
+    convinced = shared.convinced(point.scenario)
+    if point.changes:
+        (size, holds), *later = point.changes
+        text = f"After {_study(point, size)} you would {'be' if holds else 'no longer be'} {convinced}"
+        return text + "".join(f"; after {at:,}, {'sure again' if now else 'no longer'}" for at, now in later) + "."
+    if point.is_sure:
+        return f"You are already {convinced}, and these data would not change that."
+    largest = _study(point, point.most_size).replace(number(MOST_SIZE), "a billion")
+    return f"No study of up to {largest} with this result would make you {convinced}."
+
+
+def _study(point: TippingPoint, size: float) -> str:
+    """Describe a study with this size in the first group. The second's is rounded up, so that it is enough."""
+    scenario = point.scenario
+    if not scenario.has_two_groups:
+        return _more(scenario, counted(size, scenario.subject.sizes))
+    second = rounded(size * scenario.allocation, 12)
+    second = math.ceil(second) if scenario.family.data.size.whole else second
+    return _more(scenario, group_wording.sizes(scenario, (size, second)))
+
+
+def _more(scenario: Scenario, amount: str) -> str:
+    """Turn “12 trials” into “12 more trials” when carrying on from the data."""
+    return amount.replace(" ", " more ", 1) if scenario.is_carrying_on else amount
+
+
+def _size_title(scenario: Scenario) -> str:
+    title = capitalised(f"more {scenario.subject.sizes}" if scenario.is_carrying_on else scenario.subject.sizes)
+    if not scenario.has_two_groups:
+        return title
+    return f"{title} in {'each group' if scenario.allocation == 1 else scenario.groups[0].name}"
+
+
+# The chart.
+
+
+def _chart(point: TippingPoint, others: list[_Other], steady: Steady, title: str) -> tuple[Chart, dict[str, Array]]:
+    """Return the chart and its curves: the posterior's band for one group, and the probability for a contrast."""
+    scenario = point.scenario
+    rules = [Rule(size, "posterior", f"{_change_name(holds)}: {size:,}") for size, holds in point.changes]
+    if scenario.has_two_groups:
+        level = shared.certainty_rule(scenario)
+    else:
+        level = shared.threshold_rule(scenario)
+        rules += [Rule(size, "ink", f"Equal weight: {number(size, 3)}") for size in point.equal_weights if size]
+    dots = [
+        Dot(other.point.changes[0][0], level.at, colour, other.name)
+        for other, colour in zip(others, SERIES, strict=False)
+        if other.point and other.point.changes
+    ]
+    x, sizes = _sizes_shown(point, [*(rule.at for rule in rules), *(dot.x for dot in dots)], steady)
+    probability = point.probability(sizes)
+    curves: dict[str, Array] = {}
+    if scenario.has_two_groups:
+        y = shared.probability_axis(scenario)
+        marks: list[Mark] = [Line(sizes, probability, "posterior", "solid", "Probability")]
+    else:
+        y, marks, curves = _posterior_band(point, sizes, steady)
+    return Chart(title, x, y, [*marks, level, *rules, *dots]), {"size": sizes, **curves, "probability": probability}
+
+
+def _change_name(holds: bool) -> str:
+    return "Convinced" if holds else "No longer convinced"
+
+
+def _sizes_shown(point: TippingPoint, marked: list[float], steady: Steady) -> tuple[Axis, Array]:
+    """Return an axis that reaches well past the marked sizes, and the sizes at which to draw its curves."""
+    title = _size_title(point.scenario)
+    reach = max(2 * max(marked, default=50), 10)
+    _, farthest = steady.limits("tipping size", 0, min(reach, 2 * point.most_size))
+    if farthest > _WIDEST_LINEAR * max(min(marked, default=farthest), 1):
+        axis = Axis(f"{title} (log scale)", 1, round_up(farthest, (1, 10)), log=True)
+        sizes = np.geomspace(axis.low, axis.high, _POINTS)
+    else:
+        axis = Axis(title, 0, farthest, whole=True)
+        sizes = farthest * np.linspace(0.01, 1, _POINTS) ** 2  # A posterior moves fastest at first.
+    return axis, np.unique(sizes.clip(point.least_size, point.most_size))
+
+
+def _posterior_band(point: TippingPoint, sizes: Array, steady: Steady) -> tuple[Axis, list[Mark], dict[str, Array]]:
+    scenario, (supposed,) = point.scenario, point.groups
+    prior, centre_name = supposed.prior, wording.centre_name(scenario)
+    centre, low, high = shared.spread_of(scenario, supposed.posterior(sizes), len(sizes), _tail(scenario))
     rules = [Rule(scenario[k.SUPPOSE], "likelihood", "Data", horizontal=True)]
-    if group.prior.proper:
-        rules.append(
-            Rule(
-                float(centre_of(scenario, group.prior, 0.5)),
-                "prior",
-                f"Prior {centre if np.isfinite(group.prior.mean) else 'median'}",
-                horizontal=True,
-            )
-        )
-    rules.append(Rule(scenario[k.THRESHOLD], "ink", "Threshold", horizontal=True))
-    starts_endless = not group.prior.proper or not np.isfinite(group.prior.sd)
-    shown = slice(min(25 * starts_endless, len(sizes) // 2), None)
-    y = height_axis(scenario, steady, [low[shown].min(), high[shown].max(), *(rule.at for rule in rules)])
-    if equal:
-        rules.append(Rule(equal, "ink", f"Equal weight: {number(rounded(equal, 3))}"))
-    rules += [
-        Rule(size, "posterior", f"{'Convinced' if holds else 'No longer convinced'}: {size:,}")
-        for size, holds in changes
-    ]
-    marks: list[Mark] = [
-        Band(sizes, low, high, "posterior"),
-        Line(sizes, mean, "posterior", "dashed", f"Posterior {centre}"),
-    ]
-
-    sentence = _sentence(scenario, equal, changes)
-    points = [(equal or 0, "Equal weight"), *((size, "Conclusion changes") for size, _ in changes)]
-    points = sorted(
-        point
-        for point in (*points, (group.planned_size, "Planned size"))
-        if point[0] > 0 and point[0] >= tipping.least_size
-    )
-    blocks: list[Block] = [_table(scenario, tipping, points)] if points else []
-    return Sheet(
-        [Chart(f"Tipping-point chart: {sentence}", x, y, [*marks, *rules])],
-        sentence,
-        [*blocks, _notes(scenario)],
-        {
-            "size": sizes.tolist(),
-            centre: mean.tolist(),
-            "low": low.tolist(),
-            "high": high.tolist(),
-            "probability": conclusion.probability(posterior).tolist(),
-        },
-        {
-            "equal_weight_size": equal,
-            "convinced_size": next((size for size, holds in changes if holds), None),
-            "no_longer_convinced_size": next((size for size, holds in changes if not holds), None),
-        },
-    )
+    if prior.proper:
+        name = centre_name if np.isfinite(prior.mean) else "median"
+        label = f"{capitalised(name)} so far" if scenario.is_carrying_on else f"Prior {name}"
+        rules.append(Rule(float(shared.centre_of(scenario, prior, 0.5)), "prior", label, horizontal=True))
+    first = 0 if prior.proper and np.isfinite(prior.sd) else min(_WILD_POINTS, len(sizes) // 2)
+    heights = [low[first:].min(), high[first:].max(), scenario[k.THRESHOLD], *(rule.at for rule in rules)]
+    line = Line(sizes, centre, "posterior", "dashed", f"Posterior {centre_name}")
+    marks: list[Mark] = [Band(sizes, low, high, "posterior"), line, *rules]
+    return shared.height_axis(scenario, steady, heights), marks, {centre_name: centre, "low": low, "high": high}
 
 
 def _tail(scenario: Scenario) -> float:
     return min(scenario[k.CERTAINTY], 1 - scenario[k.CERTAINTY])
 
 
-def _band(scenario: Scenario) -> str:
-    return wording.stated_percent(round(1 - 2 * _tail(scenario), 12))
+def _interval_name(scenario: Scenario) -> str:
+    return f"{wording.stated_percent(round(1 - 2 * _tail(scenario), 12))} interval"
 
 
-def _sentence(scenario: Scenario, equal: float | None, changes: list[tuple[int, bool]]) -> str:
-    group = scenario.group
-    units, sure = scenario.subject.sizes, wording.stated_percent(scenario[k.CERTAINTY])
-    text = f"If your data put the {scenario.subject.quantity} at {number(scenario[k.SUPPOSE], 6)}, "
-    if equal is None:
-        text += f"{_no_halfway(group)}. "
-    elif equal > 0:
-        size_text = counted(rounded(equal, 3), units)
-        text += f"they would weigh as much as {wording.your_prior(group)} after {size_text}. "
-    else:
-        text += "they would outweigh this prior from the start. "
-    convinced = f"{sure} sure that {wording.claim(scenario)}"
-    if not changes:
-        held = group.prior.proper and scenario.conclusion.holds(group.prior)
-        if held:
-            return f"{text}You are already {convinced}, and these data would not change that."
-        return f"{text}No study of up to a billion {units} with this result would make you {convinced}."
-    (size, holds), *later = changes
-    text += f"After {counted(size, units)} you would {'be' if holds else 'no longer be'} {convinced}"
-    return text + "".join(f"; after {size:,}, {'sure again' if holds else 'no longer'}" for size, holds in later) + "."
+# The tables and notes.
 
 
-def _no_halfway(group: Group) -> str:
-    if not np.isfinite(mean := group.prior.mean):
-        return "there would be no point of equal weight, since this prior has no mean to move from"
-    if np.isclose(mean, group.natural(k.SUPPOSE), rtol=1e-6, atol=0):
-        return f"they would agree with {wording.your_prior(group)}'s mean"
-    return "this prior would never let the mean get even halfway there"
+def _along_the_way(point: TippingPoint) -> Table | None:
+    scenario = point.scenario
+    stops: list[tuple[float, str]] = [(size, _change_name(holds)) for size, holds in point.changes]
+    stops.append((scenario.groups[0].planned_size, "Planned size"))
+    for each, size, share in zip(scenario.for_each_group, point.equal_weights, point.shares, strict=True):
+        if size:
+            stops.append((size / share, f"Equal weight{wording.for_group(each)}"))
+    stops = sorted(stop for stop in stops if point.least_size <= stop[0] <= point.most_size)
+    if not stops:
+        return None
+    sizes = np.array([size for size, _ in stops])
+    columns = {"Point": [name for _, name in stops], _size_title(scenario): list(map(number, sizes))}
+    for each, supposed, share in zip(scenario.for_each_group, point.groups, point.shares, strict=True):
+        cells = shared.spread_cells(scenario, supposed.posterior(sizes * share), len(sizes), _tail(scenario))
+        heading = f"Posterior {wording.centre_name(scenario)}{wording.for_group(each)} ({_interval_name(scenario)})"
+        columns[heading] = [f"{centre} ({interval})" for centre, interval in cells]
+    columns[shared.short_claim(scenario)] = [chance(probability, 4) for probability in point.probability(sizes)]
+    return Table("Along the way", list(columns), list(map(Row, zip(*columns.values(), strict=True))))
 
 
-def _table(scenario: Scenario, tipping: Tipping, kept: list[tuple[float, str]]) -> Table:
-    posterior = tipping.posterior([size for size, _ in kept])
-    columns = (*spread_of(scenario, posterior, len(kept), _tail(scenario)), scenario.conclusion.probability(posterior))
-    rows = []
-    for (size, name), mean, low, high, probability in zip(kept, *columns, strict=True):
-        figures = [number(value, spread=high - low) for value in (mean, low, high)]
-        rows.append(Row([name, number(size), figures[0], " to ".join(figures[1:]), chance(probability, 4)]))
-    interval = f"{_band(scenario)} interval"
-    headings = [
-        "Point",
-        capitalised(scenario.subject.sizes),
-        f"Posterior {wording.centre_name(scenario)}",
-        interval,
-        wording.short_claim(scenario),
-    ]
-    return Table("Along the way", headings, rows)
+def _by_prior(point: TippingPoint, others: list[_Other]) -> Table | None:
+    if not others:
+        return None
+    scenario = point.scenario
+    rows = [Row(["In use", *_cells(point)], "posterior")]
+    for place, other in enumerate(others):
+        cells = _cells(other.point) if other.point else [other.problem]
+        rows.append(Row([other.name, *cells], SERIES[place] if place < len(SERIES) else ""))
+    weights = (f"Equal weight{wording.for_group(each)}" for each in scenario.for_each_group)
+    return Table(f"{_size_title(scenario)} under each prior", ["Prior", "Tipping point", *weights], rows)
+
+
+def _cells(point: TippingPoint) -> list[str]:
+    changes = [f"{_change_name(holds).lower()} after {size:,}" for size, holds in point.changes]
+    unchanged = "already convinced" if point.is_sure else f"not convinced by {number(point.most_size)}"
+    weights = ("none" if size is None else number(size, 3) for size in point.equal_weights)
+    return [capitalised("; ".join(changes) or unchanged), *weights]
 
 
 def _notes(scenario: Scenario) -> Notes:
-    return Notes(
-        "Notes",
-        (
-            f"Equal weight is where the posterior mean{wording.of_parameter(scenario)} is halfway from the prior's to "
-            f"the data's. The band is the {_band(scenario)} interval, so that its edge crosses the threshold where you "
-            "become convinced.",
-            "The data are held at exactly your value at every size. Plan allows for the luck of the sample.",
-        ),
-    )
+    mean = f"posterior mean{wording.of_parameter(scenario)}"
+    notes = [f"Equal weight is where the {mean} is halfway from its value before the study to the supposed one."]
+    if not scenario.has_two_groups:
+        band = _interval_name(scenario)
+        notes.append(f"The band is the {band}, so that its edge crosses the threshold where you become convinced.")
+    if alternatives(scenario):
+        notes.append("Each dot is where the conclusion first changes under another prior.")
+    notes.append("The data come out exactly as you suppose at every size. Plan allows for the luck of the sample.")
+    return Notes("Notes", tuple(notes))
 
 
-def _controls(controls: Controls) -> Iterator[Widget | None]:
-    yield suppose_section(controls, supposed=True, sized=True)
-    yield panels.conclusion_section(controls)
-    yield prior_section(controls, robust=True)
-    yield None if controls.scenario.family.data.sample_sd else panels.known_section(controls)
+def _of_group(controls: Controls) -> Iterator[Widget]:
+    yield from shared.supposed_study(controls)
+    if known_sd := controls.scenario.family.data.known_sd:
+        yield controls.slider(known_sd)
+
+
+def _controls(controls: Controls) -> Iterator[Widget]:
+    start = controls.pick(k.START, quiet=True) if controls.scenario.groups_with_data else None
+    yield from shared.sections(controls, _of_group, start)
     yield compare_section(controls)
     yield panels.names_section(controls)
 
 
-TIPPING = question(
+TIPPING = shared.question(
     "tipping",
     _controls,
     show,
