@@ -68,7 +68,8 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         rows[row].append(f"{chance(probability)} ✓" if is_held else chance(probability))
     chart = Chart(f"Sensitivity map: {sentence}", grid.across.axis(f" (cells: {claim}, in %)"), grid.up.axis(), cells)
     caption = f"{claim} by {uncapitalised(grid.across.title)}"
-    table = Table(caption, [grid.up.title, *grid.across.labels], [Row(row) for row in reversed(rows)])
+    corner = f"Strength{wording.for_group(scenario.for_each_group[-1])}"
+    table = Table(caption, [corner, *grid.across.labels], [Row(row) for row in reversed(rows)])
     columns = {**grid.priors, "probability": grid.probability, "holds": holds.astype(int)}
     numbers = {name: column.tolist() for name, column in columns.items()}
     return Sheet([chart], sentence, [table, sensitivity.notes(scenario, varied, on_mixtures)], numbers)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import capitalised, chance, counted, number, round_up, rounded
+from explorer.base.formatting import capitalised, chance, counted, number, round_up, rounded, uncapitalised
 from explorer.charts.axis import Axis
 from explorer.charts.chart import SERIES, Band, Chart, Dot, Line, Mark, Rule
 from explorer.charts.steady import Steady
@@ -29,6 +29,7 @@ from explorer.views.widgets import Widget
 
 _POINTS = 60  # on a curve
 _WIDEST_LINEAR = 100  # With marks that are further apart than this factor, a linear axis would hide the nearest.
+_CROWDED = 0.25  # The names of marks whose sizes differ by less than this share would run together.
 _WILD_POINTS = 25  # Under a prior with no SD, the band is too wide at this many sizes to set the axis by.
 
 
@@ -75,9 +76,11 @@ def _answers(point: TippingPoint) -> dict[str, float | None]:
 
 def _sentence(point: TippingPoint) -> str:
     scenario = point.scenario
-    weighings = [_weighing(point, each) for each in scenario.for_each_group]
-    text = f"If your data put the {scenario.subject.quantity} at {_supposed(scenario)}, {', and '.join(weighings)}. "
-    text += _verdict(point)
+    text = f"If your data put the {scenario.subject.quantity} at {_supposed(scenario)}, "
+    if scenario.has_two_groups:  # Two sizes of equal weight would bury the answer, so they are left to the table.
+        text += uncapitalised(_verdict(point))
+    else:
+        text += f"{_weighing(point)}. {_verdict(point)}"
     if scenario.is_carrying_on:
         so_far = (group.described + wording.for_group(scenario.choosing(group)) for group in scenario.groups_with_data)
         return f"{text} That carries on from your data: {' and '.join(so_far)}."
@@ -95,25 +98,19 @@ def _supposed(scenario: Scenario) -> str:
     return f"{text} ({group_wording.kind(scenario)}: {number(rounded(contrast.between(*pair), 12), 3)})"
 
 
-def _weighing(point: TippingPoint, scenario: Scenario) -> str:
-    """Say when the chosen group's data would weigh as much as its prior."""
-    group = scenario.group
-    supposed, size = point.groups[group.place], point.equal_weights[group.place]
-    prior = wording.your_prior(group)
-    if scenario.is_carrying_on and group.observed:
-        prior = "the posterior so far"
+def _weighing(point: TippingPoint) -> str:
+    """Say when one group's data would weigh as much as its prior."""
+    scenario, (supposed,), (size,) = point.scenario, point.groups, point.equal_weights
+    prior = "the posterior so far" if scenario.is_carrying_on else wording.your_prior(scenario.group)
     if size:
-        after = _more(scenario, counted(rounded(size, 3), scenario.subject.sizes))
-        text = f"they would weigh as much as {prior} after {after}"
-    elif size == 0:
-        text = "they would outweigh this prior from the start"
-    elif not np.isfinite(supposed.prior.mean):
-        text = "there would be no point of equal weight, since this prior has no mean to move from"
-    elif supposed.agrees_with_prior:
-        text = f"they would agree with the mean of {prior}"
-    else:
-        text = "this prior would never let the mean get even halfway there"
-    return f"{wording.for_group(scenario)} {text}".lstrip()
+        return f"they would weigh as much as {prior} after {_study(point, rounded(size, 3))}"
+    if size == 0:
+        return "they would outweigh this prior from the start"
+    if not np.isfinite(supposed.prior.mean):
+        return "there would be no point of equal weight, since this prior has no mean to move from"
+    if supposed.agrees_with_prior:
+        return f"they would agree with the mean of {prior}"
+    return "this prior would never let the mean get even halfway there"
 
 
 def _verdict(point: TippingPoint) -> str:
@@ -131,16 +128,11 @@ def _verdict(point: TippingPoint) -> str:
 def _study(point: TippingPoint, size: float) -> str:
     """Describe a study with this size in the first group. The second's is rounded up, so that it is enough."""
     scenario = point.scenario
-    if not scenario.has_two_groups:
-        return _more(scenario, counted(size, scenario.subject.sizes))
-    second = rounded(size * scenario.allocation, 12)
-    second = math.ceil(second) if scenario.family.data.size.whole else second
-    return _more(scenario, group_wording.sizes(scenario, (size, second)))
-
-
-def _more(scenario: Scenario, amount: str) -> str:
-    """Turn “12 trials” into “12 more trials” when carrying on from the data."""
-    return amount.replace(" ", " more ", 1) if scenario.is_carrying_on else amount
+    text = counted(size, scenario.subject.sizes)
+    if scenario.has_two_groups:
+        second = rounded(size * scenario.allocation, 12)
+        text = group_wording.sizes(scenario, (size, math.ceil(second) if scenario.family.data.size.whole else second))
+    return text.replace(" ", " more ", 1) if scenario.is_carrying_on else text
 
 
 def _size_title(scenario: Scenario) -> str:
@@ -162,11 +154,7 @@ def _chart(point: TippingPoint, others: list[_Other], steady: Steady, title: str
     else:
         level = shared.threshold_rule(scenario)
         rules += [Rule(size, "ink", f"Equal weight: {number(size, 3)}") for size in point.equal_weights if size]
-    dots = [
-        Dot(other.point.changes[0][0], level.at, colour, other.name)
-        for other, colour in zip(others, SERIES, strict=False)
-        if other.point and other.point.changes
-    ]
+    dots = _dots(point, others, level.at)
     x, sizes = _sizes_shown(point, [*(rule.at for rule in rules), *(dot.x for dot in dots)], steady)
     probability = point.probability(sizes)
     curves: dict[str, Array] = {}
@@ -176,6 +164,17 @@ def _chart(point: TippingPoint, others: list[_Other], steady: Steady, title: str
     else:
         y, marks, curves = _posterior_band(point, sizes, steady)
     return Chart(title, x, y, [*marks, level, *rules, *dots]), {"size": sizes, **curves, "probability": probability}
+
+
+def _dots(point: TippingPoint, others: list[_Other], height: float) -> list[Dot]:
+    """Mark where the conclusion first changes under each other prior, as far as there is room to name it."""
+    dots, taken = [], [size for size, _ in point.changes]
+    for other, colour in zip(others, SERIES, strict=False):
+        for size, _ in other.point.changes[:1] if other.point else ():
+            if not any(math.isclose(size, near, rel_tol=_CROWDED) for near in taken):
+                dots.append(Dot(size, height, colour, other.name))
+                taken.append(size)
+    return dots
 
 
 def _change_name(holds: bool) -> str:
@@ -237,8 +236,9 @@ def _along_the_way(point: TippingPoint) -> Table | None:
     columns = {"Point": [name for _, name in stops], _size_title(scenario): list(map(number, sizes))}
     for each, supposed, share in zip(scenario.for_each_group, point.groups, point.shares, strict=True):
         cells = shared.spread_cells(scenario, supposed.posterior(sizes * share), len(sizes), _tail(scenario))
-        heading = f"Posterior {wording.centre_name(scenario)}{wording.for_group(each)} ({_interval_name(scenario)})"
-        columns[heading] = [f"{centre} ({interval})" for centre, interval in cells]
+        centres, intervals = zip(*cells, strict=True)
+        columns[f"Posterior {wording.centre_name(scenario)}{wording.for_group(each)}"] = list(centres)
+        columns[_interval_name(scenario) + wording.for_group(each)] = list(intervals)
     columns[shared.short_claim(scenario)] = [chance(probability, 4) for probability in point.probability(sizes)]
     return Table("Along the way", list(columns), list(map(Row, zip(*columns.values(), strict=True))))
 
@@ -251,15 +251,17 @@ def _by_prior(point: TippingPoint, others: list[_Other]) -> Table | None:
     for place, other in enumerate(others):
         cells = _cells(other.point) if other.point else [other.problem]
         rows.append(Row([other.name, *cells], SERIES[place] if place < len(SERIES) else ""))
-    weights = (f"Equal weight{wording.for_group(each)}" for each in scenario.for_each_group)
-    return Table(f"{_size_title(scenario)} under each prior", ["Prior", "Tipping point", *weights], rows)
+    return Table("The tipping point under each prior", ["Prior", _size_title(scenario), "Equal weight"], rows)
 
 
 def _cells(point: TippingPoint) -> list[str]:
     changes = [f"{_change_name(holds).lower()} after {size:,}" for size, holds in point.changes]
     unchanged = "already convinced" if point.is_sure else f"not convinced by {number(point.most_size)}"
-    weights = ("none" if size is None else number(size, 3) for size in point.equal_weights)
-    return [capitalised("; ".join(changes) or unchanged), *weights]
+    weights = (
+        ("none" if size is None else number(size, 3)) + wording.for_group(each)
+        for size, each in zip(point.equal_weights, point.scenario.for_each_group, strict=True)
+    )
+    return [capitalised("; ".join(changes) or unchanged), ", ".join(weights)]
 
 
 def _notes(scenario: Scenario) -> Notes:
@@ -269,7 +271,7 @@ def _notes(scenario: Scenario) -> Notes:
         band = _interval_name(scenario)
         notes.append(f"The band is the {band}, so that its edge crosses the threshold where you become convinced.")
     if alternatives(scenario):
-        notes.append("Each dot is where the conclusion first changes under another prior.")
+        notes.append("A dot is where the conclusion first changes under another prior. Crowded dots are left out.")
     notes.append("The data come out exactly as you suppose at every size. Plan allows for the luck of the sample.")
     return Notes("Notes", tuple(notes))
 

@@ -80,7 +80,7 @@ def test_a_ratio_with_no_events_in_one_group():
     priors = "shape=1&rate=1&b_shape=1&b_rate=1"
     found = view(f"app=gamma&groups=2&{priors}&suppose=0&b_suppose=0.2&contrast=ratio&threshold=0.5&direction=below")
     assert found["answers"]["convinced_size"] == first(holds)
-    assert "at 0 for A and 0.2 for B, for A" in found["sentence"]
+    assert "at 0 for A and 0.2 for B, after" in found["sentence"]
 
 
 def test_every_question_and_the_report_take_a_supposed_zero():
@@ -126,7 +126,7 @@ def test_two_groups_carry_on_at_their_allocation():
     given = "alpha=1&beta=1&successes=6&trials=10&b_alpha=2&b_beta=2&suppose=0.5&b_suppose=0.3"
     found, size = view(f"groups=2&{given}&threshold=0&allocation=2:1&start=carry"), first(holds)
     assert [found["answers"][name] for name in ("equal_weight_size", "b_equal_weight_size")] == [12, 4]
-    assert f"After {size} more trials for A and {-(-size // 2)} for B" in found["sentence"]
+    assert f"after {size} more trials for A and {-(-size // 2)} for B" in found["sentence"]
 
 
 def test_each_pin_has_its_own_tipping_point():
