@@ -238,7 +238,8 @@ def _along_the_way(point: TippingPoint) -> Table | None:
         cells = shared.spread_cells(scenario, supposed.posterior(sizes * share), len(sizes), _tail(scenario))
         centres, intervals = zip(*cells, strict=True)
         columns[f"Posterior {wording.centre_name(scenario)}{wording.for_group(each)}"] = list(centres)
-        columns[_interval_name(scenario) + wording.for_group(each)] = list(intervals)
+        if not scenario.has_two_groups:  # A group's own interval does not decide a conclusion about the contrast.
+            columns[_interval_name(scenario)] = list(intervals)
     columns[shared.short_claim(scenario)] = [chance(probability, 4) for probability in point.probability(sizes)]
     return Table("Along the way", list(columns), list(map(Row, zip(*columns.values(), strict=True))))
 

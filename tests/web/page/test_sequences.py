@@ -225,7 +225,7 @@ def check_step(page, edit, room):
         elif action not in ("ask", "clear_chips", *MOVES_BOXES):
             assert not (changed - waiting) & (ASKED - {"judged"})
         if (changed - waiting) & before.keys() and action not in ADDS_ONLY:
-            assert link.pairs(page.reply["replaced"][0]["link"]) == before
+            assert link.pairs(page.reply["replaced"][0]["link"]) == link.pairs(earlier_link)
     if action == "publish" and room().revision != stored.revision:
         published = room().scenario.family.data.values(room().scenario.group.data)
         assert all(float(text) == published[key] for key, text in class_data.items() if text)
