@@ -3,18 +3,14 @@
 import math
 
 import numpy as np
-from propcache.api import cached_property
 
 from explorer.base.errors import InputError
-from explorer.scenario import comparison
 from explorer.scenario import link_keys as k
+from explorer.scenario.planning import Plan
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import planning_priors, supposed_sd
 from explorer.stats.numerics.arrays import Array, Flags
-from explorer.stats.tipping import MOST_SIZE, Tipping, flips
-
-# Each size costs an integral for a contrast, so these steps are of 39%, and coarser than those for one group.
-_SIZES = np.unique(np.geomspace(1, MOST_SIZE, 64).round())
+from explorer.stats.tipping import Tipping, flips
 
 
 class TippingPoint:
@@ -29,35 +25,20 @@ class TippingPoint:
         if scenario.has_two_groups:  # A contrast is integrated numerically, whatever the priors.
             first, second = (group.most_integrable for group in self.groups)
             self.most_size = min(first, math.ceil(second / scenario.allocation))
-            self.changes = flips(self._holds_of_contrast, self.is_sure, _SIZES, self.most_size)
         else:
             self.most_size = self.groups[0].most_size
-            self.changes = self.groups[0].changes(scenario.conclusion)
-
-    @cached_property
-    def is_sure(self) -> bool:
-        """Whether the conclusion holds before the study."""
-        scenario, priors = self.scenario, [group.prior for group in self.groups]
-        if not all(prior.proper for prior in priors):
-            return False
-        if not scenario.has_two_groups:
-            return bool(scenario.conclusion.holds(*priors))
-        rule = comparison.rule(scenario)
-        return bool(rule.is_reached(scenario.contrast.probability(rule, *priors)))
+        # Which group is the control has no bearing on a posterior, so the groups stay in their own order.
+        self._design = Plan(scenario.showing(control=None)).design
+        self.is_sure = self._design.sure_already is not None
+        self.changes = flips(self._holds, self.is_sure, self.most_size)
 
     def probability(self, sizes: Array) -> Array:
         """Return the posterior probability of the conclusion at each size."""
-        if self.scenario.has_two_groups:
-            return self._probability_of_contrast(sizes)
-        return self.scenario.conclusion.probability(self.groups[0].posterior(sizes))
+        return self._design.probability(tuple(group.value for group in self.groups), sizes)
 
-    def _holds_of_contrast(self, sizes: Array) -> Flags:
-        return comparison.rule(self.scenario).is_reached(self._probability_of_contrast(sizes))
-
-    def _probability_of_contrast(self, sizes: Array) -> Array:
-        first, second = self.groups[0].studies(sizes), self.groups[1].studies(sizes * self.scenario.allocation)
-        arms = comparison.arms(self.scenario, planning=self.scenario.is_carrying_on)
-        return arms.probability((np.asarray(first.result), np.asarray(second.result)), (first.size, second.size))
+    def _holds(self, sizes: Array) -> Flags:
+        probability = self.probability(np.maximum(sizes, self.least_size))
+        return self._design.conclusion.is_reached(probability) & (sizes >= self.least_size)
 
 
 def _supposed(scenario: Scenario) -> Tipping:

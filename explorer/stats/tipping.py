@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from propcache.api import cached_property
 
-from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import AnyModel, Data, Studies
 from explorer.stats.numerics.arrays import Array, Flags
-from explorer.stats.numerics.search import first_whole, root
+from explorer.stats.numerics.search import root
 from explorer.stats.updating import has_closed_form, posterior
 
 MOST_SIZE = 1e9
 # Each size is tried up to 100, and then steps of 18%, since a posterior changes slowly with the size's logarithm.
 _SIZES: Array = np.union1d(np.arange(1.0, 100), np.geomspace(100, MOST_SIZE, 100).round())
+_PARTS = 16  # Each call has a fixed cost, so a step is cut into many parts at once.
 _LARGEST_LOG = 1e11  # Doubles keep 16 digits, so a likelihood with this logarithm is still good to about 1e-5.
 _NARROWEST = 1e-10  # A posterior of this width, as a share of its position, still spans half a million doubles.
 _SAME_MEAN = 1e-7  # A prior mean that was found by quadrature cannot be told from an estimate any closer.
@@ -101,24 +101,17 @@ class Tipping:
         low, high = np.log(sizes[[after - 1, after]])
         return math.exp(root(lambda log_size: past_half([log_size])[0], low, high, _LOG_SIZE_TOLERANCE))
 
-    def changes(self, conclusion: Conclusion) -> list[tuple[int, bool]]:
-        """Return the `flips` of a conclusion about this group alone."""
 
-        def holds(sizes: Array) -> Flags:
-            return conclusion.holds(self.posterior(np.maximum(sizes, self.least_size))) & (sizes >= self.least_size)
+def flips(holds: Callable[[Array], Flags], at_start: bool, most_size: float) -> list[tuple[int, bool]]:
+    """Return each whole size up to `most_size` at which a conclusion starts (True) or stops (False) holding.
 
-        return flips(holds, self.prior.proper and bool(conclusion.holds(self.prior)), _SIZES, self.most_size)
-
-
-def flips(holds: Callable[[Array], Flags], at_start: bool, grid: Array, most_size: float) -> list[tuple[int, bool]]:
-    """Return each whole size at which a conclusion starts (True) or stops (False) holding.
-
-    It is tried on the grid as far as `most_size`, and each step across which it changes is bisected.
+    It is tried at a ladder of sizes, and each step across which it changes is cut up until it is a step of 1.
     """
-    sizes = np.append(grid[grid < most_size], most_size)
-    states = np.append(at_start, holds(sizes))
-    steps = np.flatnonzero(np.diff(states))
-    becomes = states[steps + 1]
-    earliest = np.append(0, sizes)[steps] + 1
-    found = first_whole(lambda size: holds(size.astype(float)) == becomes, earliest, sizes[steps])
-    return list(zip(found.tolist(), becomes.tolist(), strict=True))
+    sizes, states = np.zeros(1), np.array([at_start])
+    new = np.append(_SIZES[most_size > _SIZES], most_size)
+    while len(new):
+        order = np.append(sizes, new).argsort()
+        sizes, states = np.append(sizes, new)[order], np.append(states, holds(new))[order]
+        steps = np.flatnonzero(np.diff(states))
+        new = np.setdiff1d(np.linspace(sizes[steps], sizes[steps + 1], _PARTS + 1).round(), sizes)
+    return [(int(sizes[step + 1]), bool(states[step + 1])) for step in steps]

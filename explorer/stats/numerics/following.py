@@ -7,10 +7,10 @@ import numpy as np
 from explorer.stats.numerics.arrays import Array, Flags, Integers
 
 _STENCIL = 6  # neighbours that a polynomial passes through
-_FIRST = 17  # points of each curve that are evaluated before any is interpolated
-_FEW = 28  # A curve with no more points is evaluated whole, which spares a round.
+_FEW = 40  # A curve with no more points is evaluated whole, which costs less than a second round.
+_FIRST = 21  # points of a longer curve that are evaluated before any is interpolated
 _PER_GAP = 4  # Each round has a fixed cost, so it takes several points from each gap that is still unsure.
-_SPREAD = np.sin(np.linspace(0, np.pi / 2, _FIRST)) ** 2  # closer at the ends, where curves bend most
+_SPREAD = np.sin(np.linspace(0, np.pi / 2, _FIRST)) ** 2  # They are closer at the ends, where curves bend most.
 
 
 def followed(
@@ -24,33 +24,34 @@ def followed(
     `curves` says which curve each point is on, and must not fall. Within a curve `along` must rise. `evaluate` is
     given the places of some points and a guess at their values, which is NaN at first. `is_good` is given
     interpolated values, estimates of their errors and their places, and says which will do.
+
+    Each round judges all the interpolated points of a curve afresh, since a new value can reveal a bend nearby.
     """
-    starts, stops = curves.searchsorted(curves), curves.searchsorted(curves, "right")
+    counts = np.bincount(curves)
+    starts = counts.cumsum() - counts
     values, is_evaluated = np.full(len(along), np.nan), np.zeros(len(along), bool)
-    wanted, unsure = _first_points(starts, stops), np.arange(len(along))
+    wanted = _first_points(starts, counts)
     while len(wanted):
         values[wanted] = evaluate(wanted, values[wanted])
         is_evaluated[wanted] = True
-        unsure, known = unsure[~is_evaluated[unsure]], np.flatnonzero(is_evaluated)
-        if not len(unsure):
+        has_changed = np.bincount(curves[wanted], minlength=len(counts)) > 0
+        known, others = np.flatnonzero(is_evaluated), np.flatnonzero(~is_evaluated & has_changed[curves])
+        if not len(others):
             break
-        gaps = known.searchsorted(unsure)
-        firsts = np.clip(
-            gaps - _STENCIL // 2, known.searchsorted(starts[unsure]), known.searchsorted(stops[unsure]) - _STENCIL
-        )
-        values[unsure], errors = _interpolated(along[unsure], along[known], values[known], firsts)
-        is_unsure = ~is_good(values[unsure], errors, unsure)
-        unsure, gaps = unsure[is_unsure], gaps[is_unsure]
-        wanted = unsure[_some_of_each(gaps)]
+        gaps = is_evaluated.cumsum()[others]
+        lowest, highest = known.searchsorted(starts), known.searchsorted(starts + counts) - _STENCIL
+        stencils = (gaps - _STENCIL // 2).clip(lowest[curves[others]], highest[curves[others]])
+        values[others], errors = _interpolated(along[others], along[known], values[known], stencils)
+        is_unsure = ~is_good(values[others], errors, others)
+        wanted = others[is_unsure][_some_of_each(gaps[is_unsure])]
     return values
 
 
-def _first_points(starts: Integers, stops: Integers) -> Integers:
-    is_first = stops - starts <= _FEW
-    heads = np.unique(starts[~is_first])
-    for order, share in enumerate(_SPREAD):
-        # Adding `order` keeps the points distinct.
-        is_first[heads + order + np.round(share * (stops[heads] - heads - _FIRST)).astype(int)] = True
+def _first_points(starts: Integers, counts: Integers) -> Integers:
+    is_first = np.repeat(counts <= _FEW, counts)
+    is_long = counts > _FEW
+    spare = np.outer(counts[is_long] - _FIRST, _SPREAD).round().astype(int)
+    is_first[starts[is_long, None] + np.arange(_FIRST) + spare] = True
     return np.flatnonzero(is_first)
 
 
@@ -63,16 +64,16 @@ def _some_of_each(gaps: Integers) -> Flags:
 
 
 @np.errstate(all="ignore")
-def _interpolated(at: Array, x: Array, y: Array, firsts: Integers) -> tuple[Array, Array]:
-    """Evaluate Newton's polynomial through the known points from each of `firsts` on, and estimate its error.
+def _interpolated(at: Array, x: Array, y: Array, stencils: Integers) -> tuple[Array, Array]:
+    """Evaluate Newton's polynomial through the known points from each of `stencils` on, and estimate its error.
 
-    The last term is the error of a polynomial of one degree less. It can vanish by chance, so a share of the term
-    before it is added.
+    The last term is the error of a polynomial of one degree less. It can vanish by chance, so the term before it is
+    added.
     """
     differences, product = y, np.ones(len(at))
-    terms = [y[firsts]]
+    terms = [y[stencils]]
     for degree in range(1, _STENCIL):
         differences = np.diff(differences) / (x[degree:] - x[:-degree])
-        product = product * (at - x[firsts + degree - 1])
-        terms.append(differences[firsts] * product)
-    return np.sum(terms, 0), abs(terms[-1]) + abs(terms[-2]) / 16
+        product = product * (at - x[stencils + degree - 1])
+        terms.append(differences[stencils] * product)
+    return np.sum(terms, 0), abs(terms[-1]) + abs(terms[-2])

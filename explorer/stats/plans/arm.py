@@ -66,7 +66,9 @@ class Arm:
             )
 
     def has_formulas(self, prior: Distribution) -> bool:
-        return has_closed_form(prior, self.model) and len(prior.components) <= _FEW_COMPONENTS
+        """Say whether to use formulas for a prior. A grid cannot hold a second parameter."""
+        is_small = len(prior.components) <= _FEW_COMPONENTS or self.model.has_nuisance
+        return is_small and has_closed_form(prior, self.model)
 
     def studies(self, results: Floats, sizes: Floats) -> Studies:
         return Studies(*np.broadcast_arrays(results, sizes), known_sd=self.sigma, sample_sd=self.sigma)

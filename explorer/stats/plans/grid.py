@@ -241,7 +241,7 @@ class Grid:
         log_widths = np.log(np.diff(points, axis=0))
         least = np.minimum(at_lows + likelihoods[:-1], at_highs + likelihoods[1:]) + log_widths
         most = np.maximum(at_lows, at_highs) + np.maximum(likelihoods[:-1], likelihoods[1:]) + log_widths
-        rows, studies = np.nonzero(most > np.maximum(least.max(0) - _DEPTH, _NOTHING / 2))
+        rows, studies = np.nonzero(most >= np.maximum(least.max(0) - _DEPTH, _NOTHING / 2))
         return studies, points[rows, studies], points[rows + 1, studies]
 
     def _refined(self, first_cells: tuple[Integers, Array, Array], atom_logs: Array) -> _Cells:
@@ -269,7 +269,7 @@ class Grid:
             spare -= is_split.sum()
             is_split &= bool(halvings_left and spare > 0)
             areas += np.bincount(studies, masses * ~is_split, self._count)
-            kept.append(cells.taken(~is_split & (tops > peaks[studies] - _DEPTH)))
+            kept.append(cells.taken(~is_split & (tops >= peaks[studies] - _DEPTH)))
             if not is_split.any():
                 break
             studies = np.tile(studies[is_split], 2)

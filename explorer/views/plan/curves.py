@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from explorer.scenario import link_keys as k
-from explorer.views.groups.risk import RISK
 from explorer.views.plan.by_size import ASSURANCE, POWER
 from explorer.views.plan.critical import CRITICAL
 from explorer.views.plan.effect import EFFECT
+from explorer.views.plan.risk import RISK
 from explorer.views.plan.width import WIDTH
 from explorer.views.view import View
 
