@@ -54,7 +54,7 @@ class Steady:
     dragging: bool = False
     frozen: bool = False  # while someone draws on the chart, they do not move at all
     held: dict[str, tuple[float, float]] = field(default_factory=dict)
-    last_made: dict[str, Any] = field(default_factory=dict)
+    last_made: dict[str, Any] = field(default_factory=dict)  # slow results, which stand in during a drag
     _kept: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
     def limits(self, name: str, low: float, high: float) -> tuple[float, float]:
@@ -80,9 +80,3 @@ class Steady:
         if name not in self._kept or self._kept[name][0] != key:
             self._kept[name] = key, make()
         return self._kept[name][1]
-
-    def latest(self, name: str, make: Callable[[], T], *, is_waiting: bool) -> T | None:
-        """Make a slow result afresh, or while it `is_waiting` for a drag to end, return the last one if there is one."""
-        if not is_waiting:
-            self.last_made = {name: make()}
-        return self.last_made.get(name)

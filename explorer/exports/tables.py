@@ -241,7 +241,7 @@ def _two_groups(scenario: Scenario) -> dict[str, Any]:
     contrast["prior_probability"] = comparison.probability(scenario, "prior")
     contrast["probability"] = comparison.probability(scenario, sides[-1])
     entry = {"b": own, "contrast": contrast}
-    if k.FUTURE in scenario:
+    if k.FUTURE in scenario.groups[0]:
         try:
             _check_are_given(scenario)
             plan = Plan(scenario)

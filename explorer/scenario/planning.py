@@ -88,7 +88,7 @@ class Plan:
 
     def chance(self, truths: Truths | None) -> float:
         """Return the planned study's chance of convincing, at true values or under the design priors."""
-        return float(self.as_planned.chances(self.size, truths).exact[0])
+        return float(self.as_planned.chances(self.size, truths)[0])
 
     @cached_property
     def assurance(self) -> float | None:

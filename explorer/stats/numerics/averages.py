@@ -8,16 +8,25 @@ from explorer.stats.numerics.arrays import Array, Integers
 
 _PARTS = 4  # into which a panel is cut
 _MOST_ROUNDS = 12  # By then a panel is 1e-7 of its first width, so even a jump within it is of no account.
+_ROUGH = 5e-4  # This tolerance leaves an error of under a pixel on a chart.
+_FAR = 50  # tolerances; even many panels' errors together do not reach so far
+
+Figures = Callable[[Array, Integers, Array], Array]
+
+
+def tolerance_near(figures: Array, target: float | None, tolerance: float) -> Array:
+    """Return the tolerance for each figure, which is looser for one that is far from a target."""
+    distances = np.zeros(len(figures)) if target is None else abs(figures - target)
+    return (distances / _FAR).clip(tolerance, _ROUGH)
 
 
 def averages(
-    figures: Callable[[Array, Integers, Array], Array],
+    figures: Figures,
     cdf: Callable[[Array, Integers], Array],
     edges: Sequence[Array],
-    tolerance: float,
+    tolerances: Callable[[Array], Array],
     *,
     whole: bool,
-    relative: bool = False,
 ) -> Array:
     """Return a row for each figure, with its average over each distribution.
 
@@ -26,8 +35,8 @@ def averages(
 
     Each panel between two edges is integrated by the trapezium rule, whole and in halves. Richardson's correction
     from the two gives a rule of the fourth order. A panel is cut up while the first figure's correction exceeds the
-    `tolerance`, which bounds the error at a jump and far overstates it elsewhere. For `whole` numbers, a panel no
-    wider than 2 is summed exactly.
+    tolerance, which `tolerances` gives from the averages so far. The error is at most three times that at a jump, and
+    far less elsewhere. For `whole` numbers, a panel no wider than 2 is summed exactly.
     """
     count = len(edges)
     owners = np.repeat(np.arange(count), [len(each) - 1 for each in edges])
@@ -45,8 +54,8 @@ def averages(
         share = np.maximum(1 - 4 / np.maximum(highs - lows, 1) ** 2, 0) / 3 if whole else 1 / 3
         corrections = (left + right - coarse) * share
         found = left + right + corrections
-        scale = abs(totals[0] + np.bincount(owners, found[0], count))[owners] if relative else 1
-        is_cut = (abs(corrections[0]) > tolerance * scale) & bool(rounds_left)
+        allowed = tolerances(totals[0] + np.bincount(owners, found[0], count))
+        is_cut = (abs(corrections[0]) > allowed[owners]) & bool(rounds_left)
         totals += [np.bincount(owners, each * ~is_cut, count) for each in found]
         if not is_cut.any():
             break
@@ -58,7 +67,7 @@ def averages(
 
 
 def _evaluated(
-    figures: Callable[[Array, Integers, Array], Array],
+    figures: Figures,
     cdf: Callable[[Array, Integers], Array],
     points: Array,
     owners: Integers,
@@ -68,7 +77,7 @@ def _evaluated(
     is_new = np.append(True, (np.diff(in_order) != 0) | (np.diff(their_owners) != 0))
     places = (is_new.cumsum() - 1).reshape(-1, 3).T
     below = cdf(in_order[is_new], their_owners[is_new])[places]
-    near = np.bincount(places.ravel(), np.tile(abs(below[2] - below[0]) / 2, 3))
+    near = np.bincount(places.ravel(), np.tile(abs(below[2] - below[0]) / 2, 3)).astype(float)
     firsts = np.flatnonzero(np.diff(owners, prepend=-1))
     near[places[0, firsts]] += below[0, firsts]
     return below, figures(in_order[is_new], their_owners[is_new], near)[:, places]

@@ -18,6 +18,8 @@ def followed(
     along: Array,
     curves: Integers,
     is_good: Callable[[Array, Array, Integers], Flags],
+    *,
+    monotone: bool = False,
 ) -> Array:
     """Return a value for each point, either evaluated or interpolated well enough.
 
@@ -42,6 +44,10 @@ def followed(
         lowest, highest = known.searchsorted(starts), known.searchsorted(starts + counts) - _STENCIL
         stencils = (gaps - _STENCIL // 2).clip(lowest[curves[others]], highest[curves[others]])
         values[others], errors = _interpolated(along[others], along[known], values[known], stencils)
+        if monotone:  # A point then lies between its neighbours, however the curve jumps nearby.
+            neighbours = np.sort(values[known[[gaps - 1, gaps]]], axis=0)
+            values[others] = values[others].clip(*neighbours)
+            errors = np.fmin(errors, neighbours[1] - neighbours[0])
         is_unsure = ~is_good(values[others], errors, others)
         wanted = others[is_unsure][_some_of_each(gaps[is_unsure])]
     return values

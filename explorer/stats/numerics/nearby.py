@@ -13,7 +13,6 @@ from explorer.base.pacing import checkpoint
 from explorer.stats.numerics.arrays import Array, Flags, Floats, Integers, clipped
 
 _FARTHEST_PROBIT = 8.0  # Beyond this, a probability near 1 has no digits left.
-_TRUSTED_STEPS = 7  # After so many secants, every other step halves the bracket, so that any search ends.
 _MOST_STEPS = 400
 
 
@@ -54,7 +53,8 @@ def invert_near(
         secant = x - excess * ((x - last) / (excess - last_excess) if step else unit)
         stride, is_bracketed = 3 * unit * 2.0 ** min(step * (step + 1) / 2, 600), np.isfinite(above - below)
         is_usable = (below <= secant) & (secant <= above) & (abs(secant - x) <= stride)
-        is_usable &= step < _TRUSTED_STEPS or step % 2 == 0
+        if step > 1:  # A secant that gained little is followed by the safer step, so that any search ends.
+            is_usable &= abs(excess) < abs(last_excess) / 2
         instead = np.where(is_bracketed, (below + above) / 2, x + np.where(excess < 0, stride, -stride))
         found[places] = clipped(np.where(is_usable, secant, instead), low[places], high[places])
         is_open = abs(found[places] - x) > tolerance * unit + 1e-15 * abs(x)

@@ -14,18 +14,18 @@ from explorer.stats.distributions.normal import Normal
 from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.model import AnyModel, Data, Studies
 from explorer.stats.numerics.arrays import Array, Floats, Integers, clipped
-from explorer.stats.numerics.averages import averages
+from explorer.stats.numerics.averages import Figures, averages
 from explorer.stats.numerics.following import followed
-from explorer.stats.numerics.nearby import invert_near
 from explorer.stats.plans.grid import Figure, Grid, LinePrior
 from explorer.stats.predictive import MOST_RESULT, predictive_tail
 from explorer.stats.scales import LOG, LOGIT, Scale, natural
 from explorer.stats.updating import has_closed_form, posterior
 
 _FEW_COMPONENTS = 6  # Beyond this, one grid costs less than a formula for each component.
-_AT_ONCE = 1000  # studies on one grid, which then takes a few megabytes
+_AT_ONCE = 1500  # studies on one grid, which then takes about 15 MB
 _SCORES = np.linspace(-6, 6, 61)  # Results are followed to 6 SDs, beyond which lies 1e-9 of the probability.
-_TAIL_ERROR = 1e-7
+_BULK = np.flatnonzero(abs(_SCORES) <= 1.5)
+_TAIL_ERROR = 3e-6  # as estimated for an interpolated tail, which is some thirty times too large
 _FARTHEST = 1e100
 _FLAT = Normal(mean=0, sd=math.inf)
 _STRAIGHT = natural("", _FLAT)
@@ -71,7 +71,8 @@ class Arm:
         return is_small and has_closed_form(prior, self.model)
 
     def studies(self, results: Floats, sizes: Floats) -> Studies:
-        return Studies(*np.broadcast_arrays(results, sizes), known_sd=self.sigma, sample_sd=self.sigma)
+        results, sizes = np.broadcast_arrays(results, sizes)
+        return Studies(results, sizes, known_sd=self.sigma, sample_sd=self.sigma)
 
     # Its posteriors.
 
@@ -104,6 +105,11 @@ class Arm:
     @cached_property
     def has_amounts(self) -> bool:
         return not self.model.discrete and self.model.result_range(1.0)[0] == 0
+
+    @cached_property
+    def has_most(self) -> bool:
+        """Whether there is a greatest result, as there is of successes."""
+        return math.isfinite(self.model.result_range(1.0)[1])
 
     def place(self, results: Floats) -> Array:
         return np.log(clipped(results, 1 / _FARTHEST, _FARTHEST)) if self.has_amounts else np.asarray(results)
@@ -139,19 +145,18 @@ class Arm:
         pairs, places = np.unique(curves + 1j * results, return_inverse=True)
         curves, results = pairs.real.astype(int), pairs.imag
         sizes = distinct_sizes[curves]
-        if self.has_formulas(self.design):
-            each_size = zip(
-                np.split(results, curves.searchsorted(np.arange(1, len(distinct_sizes)))), distinct_sizes, strict=True
-            )
-            found = [
-                predictive_tail(self.design, self.model, Studies(*each, self.sigma), upper=upper) for each in each_size
-            ]
+        if self.has_formulas(self.design) and self.has_most:
+            # A beta-binomial is summed once for each size, which serves all its results.
+            each_size = zip(np.split(results, np.flatnonzero(np.diff(curves)) + 1), distinct_sizes, strict=True)
+            studies = (Studies(some, size, self.sigma) for some, size in each_size)
+            found = [predictive_tail(self.design, self.model, each, upper=upper) for each in studies]
             return np.concatenate(found)[places]
         return followed(
             lambda at, _: self._predicted(results[at], sizes[at], upper=upper),
             self.place(results),
             curves,
             lambda _values, errors, _at: errors < _TAIL_ERROR,
+            monotone=True,
         )[places]
 
     def _predicted(self, results: Array, sizes: Array, *, upper: bool) -> Array:
@@ -193,32 +198,44 @@ class Arm:
         weights = grid.weights[order]
         return self.line.inverse(np.interp(special.ndtr(_SCORES), weights.cumsum() - weights / 2, grid.points[order]))
 
-    def average(
-        self,
-        figures: Callable[[Array, Integers, Array], Array],
-        sizes: Array,
-        truths: Array | None,
-        tolerance: float,
-        *,
-        most_listed: Floats = 0,
-        relative: bool = False,
-    ) -> Array:
-        """Average figures over the results of a study of each size, as `averages` does, with results as the points.
-
-        Where no more than `most_listed` whole results are likely, every one of them is summed.
-        """
-        values = self._design_values[:, None] if truths is None else truths
-        centres, sds = self.expected(values, sizes)
+    def _likely(self, sizes: Array, truths: Array | None) -> Array:
+        """Return a column for each size, of places that lie across its results roughly at `_SCORES`."""
+        centres, sds = self.expected(self._design_values[:, None] if truths is None else truths, sizes)
         scores = _SCORES[:, None] * (1 if self.model.rising else -1)
         # Few events have a long upper tail, and a total of few terms has a long lower one.
-        skew = (
-            1
-            + (scores * (1 if self.model.discrete else -1)).clip(0)
-            * (1 / sds if self.model.discrete else sds * self.has_amounts)
-            / 2
-        )
-        places = clipped(centres + scores * sds * skew, *self.limits(sizes))
-        edges = [self._edges(*each) for each in zip(places.T, most_listed + 0 * sizes, strict=True)]
+        skew: Floats = 0.0
+        if self.model.discrete:
+            skew = scores.clip(min=0) ** 2 / 4
+        elif self.has_amounts:
+            skew = -((scores.clip(max=0) * sds) ** 2) / 2
+        return clipped(centres + scores * sds + skew, *self.limits(sizes))
+
+    def reach(self, sizes: Array, truths: Array | None) -> tuple[Array, Array]:
+        """Return the ends of a range of places that is twice as wide as that of the likely results."""
+        likely, (floor, ceiling) = self._likely(sizes, truths), self.limits(sizes)
+        margin = np.ptp(likely, axis=0) / 2
+        low, high = likely.min(0) - margin, likely.max(0) + margin
+        if self.model.discrete:
+            low, high = np.floor(low), np.ceil(high)
+        return np.maximum(low, floor), np.minimum(high, ceiling)
+
+    def average(
+        self,
+        figures: Figures,
+        sizes: Array,
+        truths: Array | None,
+        tolerances: Callable[[Array], Array],
+        most_listed: Floats,
+    ) -> Array:
+        """Average figures over the results of a study of each size, as `averages` does.
+
+        Up to `most_listed` of the likeliest whole results are summed one by one.
+        """
+        likely = np.sort(self._likely(sizes, truths), axis=0).T
+        if self.model.discrete:
+            edges = list(map(_whole_edges, likely, np.broadcast_to(most_listed, sizes.shape)))
+        else:
+            edges = list(likely)
 
         def cdf(at: Array, owners: Integers) -> Array:
             return self.tails(self.result(at), sizes[owners], None if truths is None else truths[owners], upper=False)
@@ -226,32 +243,14 @@ class Arm:
         def at_results(at: Array, owners: Integers, chances: Array) -> Array:
             return figures(self.result(at), owners, chances)
 
-        return averages(at_results, cdf, edges, tolerance, whole=self.model.discrete, relative=relative)
+        return averages(at_results, cdf, edges, tolerances, whole=self.model.discrete)
 
-    def _edges(self, places: Array, most_listed: float) -> Array:
-        if not self.model.discrete:
-            return np.sort(places)
-        low, high = np.floor(places.min()), np.ceil(places.max())
-        if high - low <= most_listed:
-            return np.append(np.arange(low, max(high, low + 1), 2), high)
-        return np.sort(places.round())
 
-    def interval_ends(self, results: Array, sizes: Array, mass: float) -> Array:
-        """Return the two ends of each posterior's equal-tailed interval, as two rows."""
-        tails = np.array([[1 - mass], [1 + mass]]) / 2
-        if self.model.is_conjugate(self.analysis) or not self.analysis.continuous:
-            return in_parts(
-                lambda *some: posterior(self.analysis, self.model, self.studies(*some)).quantile(tails), results, sizes
-            )
-
-        def on_grid(results: Array, sizes: Array) -> Array:
-            grid, studies = self.posteriors(results, sizes), np.tile(np.arange(len(results)), 2)
-            means, sds = (each[studies] for each in grid.moments)
-            wanted = np.repeat(tails, len(results))
-            guess = means + sds * special.ndtri(wanted)
-            ends = invert_near(
-                lambda at, places: grid.below(at, studies[places]), wanted, guess, sds, (-_FARTHEST, _FARTHEST)
-            )
-            return self.line.inverse(ends).reshape(2, -1)
-
-        return in_parts(on_grid, results, sizes)
+def _whole_edges(likely: Array, most_listed: float) -> Array:
+    """Return edges that are 2 apart across the likeliest results, if most of the probability can be listed so."""
+    edges = likely.round()
+    is_listed = (abs(edges - edges[::-1]) <= most_listed) & (edges[_BULK[-1]] - edges[_BULK[0]] <= most_listed)
+    if is_listed.any():
+        low, high = edges[is_listed][[0, -1]]
+        edges = np.union1d(edges[~is_listed], np.append(np.arange(low, high, 2), high))
+    return np.append(edges, edges[-1:]) if len(edges) == 1 else edges

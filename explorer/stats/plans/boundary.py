@@ -18,15 +18,16 @@ from explorer.stats.numerics.arrays import Array, Flags, Floats, Integers, clipp
 from explorer.stats.numerics.nearby import invert_near, probit, whole_near
 from explorer.stats.plans.arm import Arm
 from explorer.stats.plans.grid import Grid, members
+from explorer.stats.plans.tilting import moves_to
 from explorer.stats.updating import posterior
 
-_FARTHEST = 1e5  # SDs of the result; beside a likelihood farther out, a grid would lose the prior in rounding
 _TIE = 1e-7  # On a grid, a probability that is this near to the certainty, relatively, has reached it.
+_SAME_VALUE = 1e-14  # An atom this near to the threshold, relatively, is on it, and so is not beyond it.
 _NEAR_WHOLE = 1e-6  # SDs; a boundary this near to a whole result is settled by trying that result itself
-_GRIDS, _NEWTON_STEPS = 3, 6
-_LONGEST_STEP = 2.5  # posterior SDs, within which Newton's steps do not overshoot
-# A grid leaves out what is below 1e-11. It still serves while no node has gained more than e^9 (1e4) in weight.
-_MOST_GAIN, _FAINTEST = 9.0, -27.0
+# In SDs. A secant ends far nearer than its last step; only under a discrete prior is the step itself the error.
+_BY_FORMULA_TOLERANCE, _ON_GRIDS_TOLERANCE = 1e-9, 1e-5
+_GRIDS = 3  # These settle nearly every study, and the rest are left to a slower search.
+_MOST_SHRINKING = 0.9
 
 
 class Control(NamedTuple):
@@ -64,37 +65,37 @@ class Boundary:
         grid = self._grid(results, studies)
         return clipped(grid.mean(grid.figures), 0, 1)
 
-    def solved(self, guess: Array) -> Array:
+    def solved(self, guess: Array, low: Array, high: Array) -> Array:
         """Return the boundary of each study, as a place among the arm's results. A `guess` may be NaN.
 
-        Where all results convince or none does, it lies at the limit of continuous results, or up to 1 beyond the
-        limit of whole ones.
+        If it is not between `low` and `high`, the nearer of those is given. Beyond the least or greatest whole result,
+        it is carried on for up to 1.
         """
-        arm, certainty = self.arm, self.conclusion.certainty
-        usual, spread, low, high = self._frame()
+        usual, spread = self._for_a_flat_prior()
         found = clipped(np.where(np.isnan(guess), usual, guess), low, high)
         unsolved = np.arange(len(found))
         for _ in range(0 if self._by_formula else _GRIDS):
             if len(unsolved):
                 found[unsolved], is_solved = self._on_one_grid(found[unsolved], unsolved, low[unsolved], high[unsolved])
                 unsolved = unsolved[~is_solved]
+        margins = _NEAR_WHOLE * spread
         if len(unsolved):
+            tolerance = _BY_FORMULA_TOLERANCE if self._by_formula else _ON_GRIDS_TOLERANCE
             found[unsolved] = invert_near(
-                lambda places, at: self.probability(arm.result(places), unsolved[at]),
-                certainty,
+                lambda places, at: self.probability(self.arm.result(places), unsolved[at]),
+                self.conclusion.certainty,
                 found[unsolved],
                 spread[unsolved],
                 (low[unsolved], high[unsolved]),
                 rising=self._upwards,
-                tolerance=1e-9 if self._by_formula else _NEAR_WHOLE / 10,
+                tolerance=tolerance,
             )
-        floor, ceiling = arm.limits(self.sizes)
-        found = np.select([found <= low, found >= high], [floor, ceiling], found)
-        return self._beside_whole_results(found, spread, low, high) if arm.model.discrete else found
+            margins[unsolved] += 2 * tolerance * spread[unsolved]
+        return self._beside_whole_results(found, margins, low, high) if self.arm.model.discrete else found
 
     @np.errstate(all="ignore")
-    def _frame(self) -> tuple[Array, Array, Array, Array]:
-        """Return the boundary that a flat prior would give, roughly; its spread; and the limits of the search."""
+    def _for_a_flat_prior(self) -> tuple[Array, Array]:
+        """Return roughly the boundary that a flat prior would give, and the SD that sets its scale."""
         arm = self.arm
         if self.control:
             means, sds = self.control.posteriors.moments
@@ -103,18 +104,8 @@ class Boundary:
             spread = np.hypot(own_spread, np.minimum(abs(more - centre), abs(centre - less)))
         else:
             centre, spread = arm.expected(self.conclusion.threshold, self.sizes)
-        low, high = arm.limits(self.sizes)
-        if not self._by_formula:
-            low, high = (
-                np.maximum(low, np.floor(centre - _FARTHEST * spread)),
-                np.minimum(high, np.ceil(centre + _FARTHEST * spread)),
-            )
-        return (
-            centre + spread * special.ndtri(self.conclusion.certainty) * (1 if self._upwards else -1),
-            spread,
-            low,
-            high,
-        )
+        score = special.ndtri(self.conclusion.certainty)
+        return centre + spread * (score if self._upwards else -score), spread
 
     # On a grid.
 
@@ -145,7 +136,7 @@ class Boundary:
             above = self.conclusion.above
             if not self.control:
                 distance = (points - self._corners) * (1 if above else -1)
-                return 1.0 * (distance > 1e-14 * abs(self._corners))
+                return np.where(distance > _SAME_VALUE * np.abs(self._corners), 1.0, 0.0)
             below = self.control.posteriors.below(self._matching(points, -1), studies[places], inclusive=not above)
             return below if above else 1 - below
 
@@ -153,54 +144,29 @@ class Boundary:
 
     @np.errstate(all="ignore")
     def _on_one_grid(self, start: Array, studies: Integers, low: Array, high: Array) -> tuple[Array, Flags]:
-        """Take Newton's steps on the grid for the result at `start`. Return where they end, and which are solved.
-
-        In every model the log likelihood is linear in the result, so another result only tilts the grid's weights.
-        """
+        """Search on the grid for the results at `start`. Return where the search ends, and which are solved."""
         arm, sizes, results = self.arm, self.sizes[studies], self.arm.result(start)
         grid = self._grid(results, studies)
-        unit = (
-            arm.result(start + arm.expected(1.0, sizes)[1].clip(None, 1e50 if not arm.model.discrete else 1)) - results
-        )
+        unit = 1.0 if arm.model.discrete else arm.result(start + arm.expected(1.0, sizes)[1]) - results
         before, after = (members(arm.likelihoods(each, sizes), grid.studies) for each in (results, results + unit))
         tilts = after.log_kernel(grid.points) - before.log_kernel(grid.points)
-        tilts -= grid.mean(tilts)[grid.studies]
-        longest = _LONGEST_STEP / np.sqrt(grid.mean(tilts**2))
         least, most = (arm.result(low) - results) / unit, (arm.result(high) - results) / unit
-        least = np.maximum(least, -0.9 * results / unit) if arm.has_amounts else least
-        target, sign = special.ndtri(self.conclusion.certainty), 1 if self._upwards else -1
-        moved, weights, gains = np.zeros(len(start)), grid.weights, np.zeros(len(tilts))
-        for steps_left in range(_NEWTON_STEPS - 1, -1, -1):
-            probability, tilted = grid.total(weights * grid.figures), weights * tilts
-            slope = abs(grid.total(tilted * grid.figures) - probability * grid.total(tilted))
-            score = probit(probability)
-            wanted = sign * (target - score) * np.exp(-(score**2) / 2) / math.sqrt(2 * math.pi) / slope
-            step = clipped(moved + clipped(np.nan_to_num(wanted), -longest, longest), least, most) - moved
-            moved = moved + np.nan_to_num(step)
-            # The error after a Newton's step is about the square of that step.
-            is_settled = (abs(step) < 1e-4 * longest) & ((abs(target - score) < 1e-3) | (step == 0) & (wanted != 0))
-            if is_settled.all() or not steps_left:
-                break
-            gains = moved[grid.studies] * tilts
-            gains -= grid.greatest(grid.logs + gains)[grid.studies]
-            weights = np.exp(grid.logs + gains)
-            weights /= grid.total(weights)[grid.studies]
-        is_served = grid.greatest(gains * (grid.logs > _FAINTEST)) + grid.greatest(grid.logs) < _MOST_GAIN
-        found = np.select(
-            [moved == least, moved == most],
-            [arm.place(results + least * unit), high],
-            arm.place(results + moved * unit),
+        moves, is_solved = moves_to(self.conclusion.certainty, grid, tilts, (least, most), rising=self._upwards)
+        # A total that shrinks by orders of magnitude has lost its digits in the subtraction.
+        is_solved &= ~(arm.has_amounts & (moves * unit < -_MOST_SHRINKING * results))
+        moved = arm.place(
+            results + np.maximum(moves * unit, -_MOST_SHRINKING * results if arm.has_amounts else -math.inf)
         )
-        found = np.where((moved == least) & ~np.bool_(arm.has_amounts), low, found)
-        return clipped(found, low, high), is_settled & is_served
+        is_at_limit = [is_solved & (moves == least), moves == most]
+        return np.select(is_at_limit, [low, high], clipped(moved, low, high)), is_solved
 
     # Whole results.
 
-    def _beside_whole_results(self, found: Array, spread: Array, low: Array, high: Array) -> Array:
+    def _beside_whole_results(self, found: Array, margins: Array, low: Array, high: Array) -> Array:
         """Make sure that each boundary is on the right side of the whole result beside it."""
         floor, ceiling = self.arm.limits(self.sizes)
-        is_at_end = ((found == floor) & (low == floor)) | ((found == ceiling) & (high == ceiling))
-        is_near = (abs(found - found.round()) < _NEAR_WHOLE * spread) & (low < found) & (found < high)
+        is_at_end = (found == floor) | (found == ceiling)
+        is_near = (abs(found - found.round()) < margins) & (low < found) & (found < high)
         if len(near := np.flatnonzero(is_near)):
 
             def is_past(results: Array, at: Integers) -> Flags:
@@ -213,7 +179,7 @@ class Boundary:
         return found
 
     def _beyond_end(self, ends: Array, studies: Integers) -> Array:
-        """Carry the boundary on past the least or greatest result, along the probit's slope, so that it stays smooth."""
+        """Carry the boundary past the least or greatest result, along the probit's slope, to keep it smooth."""
         inwards = np.where(ends == 0, 1, -1)
         at_end, within = self.probability(np.append(ends, ends + inwards / 2), np.tile(studies, 2)).reshape(2, -1)
         with np.errstate(all="ignore"):

@@ -13,23 +13,28 @@ from explorer.stats.contrast import Contrast
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import AnyModel
 from explorer.stats.numerics.arrays import Array, Flags, Floats, Integers, clipped
+from explorer.stats.numerics.averages import tolerance_near
 from explorer.stats.numerics.following import followed
 from explorer.stats.plans.arm import Arm, in_parts
 from explorer.stats.plans.boundary import Boundary, Control
+from explorer.stats.plans.widths import expected_widths
 from explorer.stats.scales import Scale
 
 MOST_STUDY = 1_000_000
 MOST_EACH = 100_000  # of two groups
-EXACT_UP_TO = (
-    2000  # For two groups, beyond this size one tooth is worth under 0.5% of the size for all but rare events.
-)
-# Every likely result of the control is summed if there are no more than this. The first covers any binomial study up
-# to `EXACT_UP_TO`. Beyond the second, no one result has a chance of 2%, so a sample of them gives the sum to 1e-4.
+_EXACT_UP_TO = 2000  # in each of two groups; a larger smallest study is found to 0.5%
+_MANY_EVENTS = 1000  # With more than these in a group, one event is worth under 1% of the size, and teeth far less.
+_SURELY_EXACT = 200  # Below this, 0.5% of the size is less than 1.
+# How many of the control's results are summed one by one. The first covers any binomial study up to 2,000.
+# Beyond the second no one result has a chance of 1%, so a sample of them gives the sum to 1e-4.
 _LISTED_IF_EXACT, _LISTED = 2500, 600
-_CHANCE_TOLERANCE = 2e-5  # of one panel, which gives a chance to about 1e-6
-_WIDTH_TOLERANCE = 5e-6  # of one panel, relatively; an end of the interval may leap between peaks in several panels
-_WIDTHS_LISTED = 120
-_UNSEEN = 1e-8  # An error in the boundary or a width is accepted if it moves the average by less than this.
+_CHANCE_TOLERANCE = 2e-5  # for each panel of an average, which gives a smooth chance to about 1e-6
+# An interpolated boundary is accepted if its estimated error moves the chance by less than this. The estimate is
+# some thirty times too large. Rounding a whole result the wrong way is no estimate, so there the limit is lower.
+_UNSEEN, _UNSEEN_IF_WHOLE = 1e-6, 1e-8
+_FARTHEST = 1e5  # SDs of the result; beside a likelihood farther out, a grid would lose the prior in rounding
+
+Truths = tuple[Floats, ...] | None
 
 
 class Chances(NamedTuple):
@@ -47,6 +52,16 @@ class Chances(NamedTuple):
     @classmethod
     def smooth(cls, figures: Array) -> "Chances":
         return cls(figures, figures, figures, np.empty((0, len(figures))))
+
+
+class _Cases(NamedTuple):
+    """The studies whose boundary is wanted: the arm's size and the limits of its search, and any control's data."""
+
+    sizes: Array
+    lows: Array
+    highs: Array
+    control_results: Array
+    control_sizes: Array
 
 
 @dataclass(frozen=True)
@@ -116,10 +131,10 @@ class Design:
         """Return the posterior probability of the conclusion, if the data of each size gave exactly these estimates."""
 
         def after(sizes: Array) -> Array:
-            results = np.asarray(self.model.result_at(estimates[0], sizes))
             control_sizes = sizes * self.allocation
-            boundary = self._boundary(sizes, self.model.result_at(estimates[-1], control_sizes), control_sizes)
-            return boundary.probability(results, np.arange(len(sizes)))
+            control_results = np.asarray(self.model.result_at(estimates[-1], control_sizes))
+            results = np.asarray(self.model.result_at(estimates[0], sizes))
+            return self._boundary(sizes, control_results, control_sizes).probability(results, np.arange(len(sizes)))
 
         return in_parts(after, sizes)
 
@@ -127,120 +142,159 @@ class Design:
         """Return the least extreme convincing result of one group, or NaN where no result convinces."""
         self.arm.check()
         sizes = np.asarray(sizes, float)
-        critical = self._rounded(self._of_one_group(sizes))
-        low, high = self.arm.limits(sizes)
+        critical, (low, high) = self._rounded(self._of_one_group(sizes)), self.arm.limits(sizes)
         if self.model.discrete:
             return np.where(critical <= high if self.upwards else critical >= low, critical, np.nan)
-        is_any = critical < high if self.upwards else critical > low
-        floor, ceiling = self.model.result_range(1.0)
-        results = np.select([critical <= low, critical >= high], [floor, ceiling], self.arm.result(critical))
-        return np.where(is_any, results, np.nan)
+        results = np.select(
+            [critical <= low, critical >= high], self.model.result_range(1.0), self.arm.result(critical)
+        )
+        return np.where(critical < high if self.upwards else critical > low, results, np.nan)
 
-    def chances(self, sizes: ArrayLike, truths: tuple[Floats, ...] | None = None) -> Chances:
+    def chances(self, sizes: ArrayLike, truths: Truths = None, *, to_draw: bool = False) -> Array:
         """Return the chance of being convinced: the power at `truths`, or without them the assurance."""
+        return self._chances(sizes, truths, math.inf if to_draw else None, bounded=False)[0][0]
+
+    def bounded_chances(self, sizes: ArrayLike, truths: Truths, target: float) -> Chances:
+        """Return the same with its bounds, for a search. A chance that is far from the `target` may be rough."""
+        if not self.model.discrete:
+            return Chances.smooth(self._chances(sizes, truths, target, bounded=False)[0][0])
+        (exact, lower, upper), teeth = self._chances(sizes, truths, target, bounded=True)
+        return Chances(exact, lower, upper, teeth)
+
+    def exact_up_to(self, truths: Truths) -> float:
+        """Return the size up to which a search tries every size that could matter."""
+        if not self.control:
+            return math.inf
+        if self.arm.has_most or not self.model.discrete:
+            return _EXACT_UP_TO
+        rate = truths[-1] if truths else self.model.centre(self.control.design)
+        return float(
+            np.clip(_MANY_EVENTS / np.max([*np.ravel(rate * self.allocation), 1e-9]), _SURELY_EXACT, _EXACT_UP_TO)
+        )
+
+    def expected_widths(
+        self,
+        sizes: ArrayLike,
+        mass: float,
+        scale: Scale | None = None,
+        truth: float | None = None,
+        target: float | None = None,
+    ) -> Array:
+        return expected_widths(self.arm, np.asarray(sizes, float), mass, scale, truth, target)
+
+    def _chances(self, sizes: ArrayLike, truths: Truths, target: float | None, bounded: bool) -> tuple[Array, Array]:
+        """Return the rows of `_beyond` for each size, and the tooth that each size is on.
+
+        With a control, they are averaged over the control's results.
+        """
         for arm in self.arms:
             arm.check()
             if truths is None:
                 arm.check_design()
         sizes, *values = np.broadcast_arrays(np.atleast_1d(np.asarray(sizes, float)), *(truths or ()))
-        own, controls = (values[0], values[-1]) if values else (None, None)
+        own_truths, control_truths = (values[0], values[-1]) if values else (None, None)
         if not self.control:
             boundary = self._of_one_group(sizes)
-            critical = self._rounded(boundary)
             # Along a tooth the convincing count stays the same, or else the count that it leaves does.
-            teeth = np.array((critical, self.model.result_range(sizes)[1] - critical))[: 2 * self.model.discrete]
-            return Chances(*self._beyond(boundary, sizes, own), teeth)
-        control_sizes = self.control_sizes(sizes)
+            critical = self._rounded(boundary)
+            teeth = np.array((critical, self.model.result_range(sizes)[1] - critical))
+            return self._beyond(boundary, sizes, own_truths, bounded), teeth
+        control, control_sizes = self.control, self.control_sizes(sizes)
+        # Beyond the arm's likely results, where exactly the boundary lies makes no difference.
+        lows, highs = self.arm.reach(sizes, own_truths)
 
         def given_control(results: Array, studies: Integers, chances: Array) -> Array:
-            boundary = self._followed(sizes[studies], results, control_sizes[studies], studies, chances)
-            return self._beyond(boundary, sizes[studies], None if own is None else own[studies])
+            cases = _Cases(sizes[studies], lows[studies], highs[studies], results, control_sizes[studies])
+            is_summed = np.diff(results, append=math.inf) == 1
+            boundary = self._followed(cases, control.place(results), studies, chances, is_summed)
+            found = self._beyond(boundary, cases.sizes, None if own_truths is None else own_truths[studies], bounded)
+            if bounded:
+                found[1:] += np.outer((-1, 1), _teeth_of_control(found[1], is_summed))
+            return found
 
-        listed = np.where(np.minimum(sizes, control_sizes) <= EXACT_UP_TO, _LISTED_IF_EXACT, _LISTED)
-        found = self.control.average(given_control, control_sizes, controls, _CHANCE_TOLERANCE, most_listed=listed)
-        return Chances(*clipped(found, 0, 1), np.empty((0, len(sizes))))
+        def tolerances(so_far: Array) -> Array:
+            return tolerance_near(so_far, target, _CHANCE_TOLERANCE)
 
-    def expected_widths(
-        self, sizes: ArrayLike, mass: float, scale: Scale | None = None, truth: float | None = None
-    ) -> Array:
-        """Return the width of the arm's equal-tailed posterior interval, averaged over its results, to 1e-4."""
-        self.arm.check()
-        if truth is None:
-            self.arm.check_design()
-        arm, sizes = self.arm, np.asarray(sizes, float)
+        is_exact = np.minimum(sizes, control_sizes) <= (_EXACT_UP_TO if target is None else self.exact_up_to(truths))
+        listed = np.where(is_exact, _LISTED_IF_EXACT, _LISTED)
+        found = control.average(given_control, control_sizes, control_truths, tolerances, listed)
+        return clipped(found, 0, 1), np.empty((0, len(sizes)))
 
-        def log_widths(results: Array, studies: Integers) -> Array:
-            ends = arm.interval_ends(results, sizes[studies], mass)
-            low, high = scale.points(ends) if scale else ends
-            return np.log(clipped(abs(high - low), 1e-300, 1e150))
-
-        def widths(results: Array, studies: Integers, chances: Array) -> Array:
-            logs = followed(
-                lambda at, _: log_widths(results[at], studies[at]),
-                arm.place(results),
-                studies,
-                lambda _, errors, at: (errors * chances[at] < 10 * _UNSEEN) & (errors < 0.01),
-            )
-            return np.exp(logs)[None]
-
-        truths = None if truth is None else np.full(len(sizes), truth)
-        return arm.average(widths, sizes, truths, _WIDTH_TOLERANCE, most_listed=_WIDTHS_LISTED, relative=True)[0]
-
-    def _boundary(self, sizes: Array, control_results: Floats, control_sizes: Array) -> Boundary:
+    def _boundary(self, sizes: Array, control_results: Array, control_sizes: Array) -> Boundary:
         if not (self.control and self.contrast):
             return Boundary(self.arm, self.conclusion, sizes)
-        posteriors = self.control.posteriors(np.asarray(control_results), control_sizes)
-        return Boundary(
-            self.arm, self.conclusion, sizes, Control(posteriors, self.control.on_line.corners, self.contrast)
-        )
+        posteriors = self.control.posteriors(control_results, control_sizes)
+        control = Control(posteriors, self.control.on_line.corners, self.contrast)
+        return Boundary(self.arm, self.conclusion, sizes, control)
 
     def _of_one_group(self, sizes: Array) -> Array:
-        distinct, places = np.unique(sizes, return_inverse=True)
-        return self._followed(distinct, distinct, distinct, np.zeros(len(distinct), int), np.ones(len(distinct)))[
-            places
-        ]
+        """Return the boundary at each size. Where the search finds none, it is at a limit of the results."""
+        sizes, places = np.unique(sizes, return_inverse=True)
+        floor, ceiling = lows, highs = self.arm.limits(sizes)
+        if not self.arm.has_formulas(self.arm.analysis):
+            centres, sds = self.arm.expected(self.conclusion.threshold, sizes)
+            lows = np.maximum(floor, np.floor(centres - _FARTHEST * sds))
+            highs = np.minimum(ceiling, np.ceil(centres + _FARTHEST * sds))
+        ones = np.ones(len(sizes))
+        found = self._followed(_Cases(sizes, lows, highs, ones, ones), sizes, np.zeros(len(sizes), int), ones, ones > 0)
+        found = np.where((found <= lows) & (lows > floor), floor - self.model.discrete, found)
+        found = np.where((found >= highs) & (highs < ceiling), ceiling + 2 * self.model.discrete, found)
+        return found[places]
 
-    def _followed(self, sizes: Array, results: Array, control_sizes: Array, studies: Integers, chances: Array) -> Array:
-        """Return the boundary for each of the control's results, or for one group at each size.
+    def _followed(self, cases: _Cases, along: Array, curves: Integers, chances: Array, is_summed: Flags) -> Array:
+        """Return the boundary of each case, which has that chance.
 
-        It is smooth in either, so it is solved at some and interpolated between them. A whole result is solved by
-        itself where the interpolation leaves any doubt about the side on which it lies.
+        It is smooth `along` the control's results or the sizes, so it is solved at some and interpolated between
+        them. A case that `is_summed` by itself is solved if there is any doubt about how its boundary rounds.
         """
-        along = self.control.place(results) if self.control else sizes
 
-        def solved(sizes: Array, results: Array, control_sizes: Array, guess: Array) -> Array:
-            return self._boundary(sizes, results, control_sizes).solved(guess)
+        def solved(guess: Array, *columns: Array) -> Array:
+            some = _Cases(*columns)
+            boundary = self._boundary(some.sizes, some.control_results, some.control_sizes)
+            return boundary.solved(guess, some.lows, some.highs)
 
         def is_good(boundary: Array, errors: Array, at: Integers) -> Flags:
             if not self.model.discrete:
-                return errors * chances[at] < 10 * _UNSEEN * self.arm.expected(1.0, sizes[at])[1]
-            is_sure = (abs(boundary - boundary.round()) > 2 * errors + 1e-5) & (errors < 0.05)
-            return is_sure | (chances[at] * (1 + errors) < _UNSEEN * np.sqrt(1 + abs(boundary)))
+                return errors * chances[at] < _UNSEEN * self.arm.expected(1.0, cases.sizes[at])[1]
+            # A count's SD is about its root, and one result has about the reciprocal of that as its chance.
+            weights = chances[at] / np.sqrt(1 + abs(boundary))
+            rounds_surely = abs(boundary - boundary.round()) > 2 * errors + 1e-5
+            is_unseen = np.where(is_summed[at], (1 + errors) * weights < _UNSEEN_IF_WHOLE, errors * weights < _UNSEEN)
+            return (rounds_surely & (errors < 0.05)) | is_unseen
 
-        return followed(
-            lambda at, guess: in_parts(solved, sizes[at], results[at], control_sizes[at], guess),
-            along,
-            studies,
-            is_good,
-        )
+        def evaluate(at: Integers, guess: Array) -> Array:
+            return in_parts(solved, guess, *(column[at] for column in cases))
+
+        return followed(evaluate, along, curves, is_good, monotone=self.control is not None)
 
     def _rounded(self, boundary: Array) -> Array:
         if not self.model.discrete:
             return boundary
         return np.ceil(boundary) if self.upwards else np.floor(boundary)
 
-    def _beyond(self, boundary: Array, sizes: Array, truths: Array | None) -> Array:
-        """Return three rows: the chance of a result at or beyond the boundary, and the smooth bounds on that.
-
-        The bounds count a share of one result more or less, in proportion to how far the boundary was rounded.
-        """
+    def _beyond(self, boundary: Array, sizes: Array, truths: Array | None, bounded: bool) -> Array:
+        """Return a row of the chance of a result at or beyond the boundary, and if `bounded` one for each bound."""
         critical = self._rounded(boundary)
         if not self.model.discrete:
             critical = self.arm.result(clipped(critical, *self.arm.limits(sizes)))
-            return np.tile(self.arm.tails(critical, sizes, truths, upper=self.upwards), (3, 1))
+        if not bounded:
+            return self.arm.tails(critical, sizes, truths, upper=self.upwards)[None]
         stricter = 1 if self.upwards else -1
         results = np.concatenate((critical, critical + stricter, critical - stricter))
         each_truth = None if truths is None else np.tile(truths, 3)
         exact, fewer, more = self.arm.tails(results, np.tile(sizes, 3), each_truth, upper=self.upwards).reshape(3, -1)
+        # The bounds count a share of one result less or more, as far as the boundary was rounded. With few events a
+        # straight line between two tails falls short of a smooth curve, so twice a parabola's sag is added.
         share = abs(critical - boundary)
-        return np.array((exact, fewer + share * (exact - fewer), exact + share * (more - exact)))
+        sag = share * (1 - share) * abs(more - 2 * exact + fewer)
+        return np.array((exact, fewer + share * (exact - fewer) - sag, exact + share * (more - exact) + sag))
+
+
+def _teeth_of_control(chances: Array, is_summed: Flags) -> Array:
+    """Return how much to widen the bounds at each of the control's results, for the teeth that those results make.
+
+    Where the arm's chance changes smoothly from one result of the control to the next, they make none. Where it jumps,
+    as it does if the arm has a strong prior, the second differences on the two sides add up to twice the jump.
+    """
+    steps = np.where(is_summed, np.diff(chances, append=0), 0)
+    return abs(np.diff(steps, prepend=0)) / 2

@@ -16,7 +16,7 @@ _MISS = 1e-4  # of the power, which tells a true crossing from the end of the ra
 
 def power_curve(design: Design, size: float, control: float | None) -> Callable[[Array], Array]:
     """Return the power as a function of the arm's true value, with any control at its own."""
-    return lambda values: design.chances(size, (values,) if control is None else (values, control)).exact
+    return lambda values: design.chances(size, (values,) if control is None else (values, control))
 
 
 def true_values_at(design: Design, size: float, control: float | None, powers: Array) -> Array:

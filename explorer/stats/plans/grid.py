@@ -121,7 +121,7 @@ class _Cells(NamedTuple):
     figures: Array
 
     def taken(self, chosen: np.ndarray) -> "_Cells":
-        return _Cells(*(field[..., chosen] for field in self))
+        return _Cells._make(field[..., chosen] for field in self)
 
 
 class Grid:
@@ -147,7 +147,7 @@ class Grid:
         atoms = np.repeat(prior.atoms[:, None], self._count, 1)
         atom_logs = prior.prior.log_atoms[:, None] + likelihoods.log_kernel(atoms)
         cells = self._refined(self._first_cells(marks, corners), atom_logs)
-        self._cells = cells.taken(np.lexsort((cells.lows, cells.studies)))
+        self._cells = self._weighty(cells, atom_logs)
         widths = self._cells.highs - self._cells.lows
         # From here on, nodes and atoms are alike: points with weights, one study after another.
         nodes = self._cells.lows + widths * _SHARES
@@ -208,7 +208,7 @@ class Grid:
         places = (cells.studies + 1j * cells.lows).searchsorted(studies + 1j * points) - 1
         places = np.minimum(np.maximum(places, first), last)
         within = clipped(2 * (points - cells.lows[places]) / (cells.highs - cells.lows)[places] - 1, -1, 1)
-        return chebyshev.chebval(within, series.take(places, axis=1), tensor=False) * (first <= last)
+        return np.where(first <= last, chebyshev.chebval(within, series.take(places, axis=1), tensor=False), 0.0)
 
     @cached_property
     def _mass_so_far(self) -> Array:
@@ -245,7 +245,7 @@ class Grid:
         return studies, points[rows, studies], points[rows + 1, studies]
 
     def _refined(self, first_cells: tuple[Integers, Array, Array], atom_logs: Array) -> _Cells:
-        """Halve each cell until a polynomial follows it, and leave out those that turn out to have no weight."""
+        """Halve each cell until a polynomial follows it."""
         studies, lows, highs = first_cells
         peaks = atom_logs.max(0, initial=_NOTHING)
         areas = np.exp(atom_logs - peaks).sum(0)
@@ -254,8 +254,8 @@ class Grid:
             checkpoint()
             cells = self._evaluated(studies, lows, highs)
             logs = cells.logs + np.log(highs - lows)
-            tops, earlier_peaks = logs.max(0), peaks.copy()
-            np.maximum.at(peaks, studies, tops)
+            earlier_peaks = peaks.copy()
+            np.maximum.at(peaks, studies, logs.max(0))
             heights = np.exp(np.maximum(logs - peaks[studies], -2 * _DEPTH))
             masses = _WEIGHTS @ heights
             areas *= np.exp(earlier_peaks - peaks)
@@ -269,12 +269,20 @@ class Grid:
             spare -= is_split.sum()
             is_split &= bool(halvings_left and spare > 0)
             areas += np.bincount(studies, masses * ~is_split, self._count)
-            kept.append(cells.taken(~is_split & (tops >= peaks[studies] - _DEPTH)))
+            kept.append(cells.taken(~is_split))
             if not is_split.any():
                 break
             studies = np.tile(studies[is_split], 2)
             lows, highs = np.append(lows[is_split], middles[is_split]), np.append(middles[is_split], highs[is_split])
         return _Cells(*(np.concatenate(fields, -1) for fields in zip(*kept, strict=True)))
+
+    def _weighty(self, cells: _Cells, atom_logs: Array) -> _Cells:
+        """Return the cells that turned out to have any weight, in order."""
+        tops = cells.logs.max(0, initial=_NOTHING) + np.log(cells.highs - cells.lows)
+        peaks = atom_logs.max(0, initial=_NOTHING)
+        np.maximum.at(peaks, cells.studies, tops)
+        order = np.lexsort((cells.lows, cells.studies))
+        return cells.taken(order[(tops >= peaks[cells.studies] - _DEPTH)[order]])
 
     def _evaluated(self, studies: Integers, lows: Array, highs: Array) -> _Cells:
         nodes = lows + (highs - lows) * _SHARES

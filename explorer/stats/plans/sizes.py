@@ -13,6 +13,9 @@ _PARTS = 4  # Each round has a fixed cost, so it cuts a stretch into several par
 _ROUGHLY = 0.0025  # of the size: half of the 0.5% that "about" promises
 _MOST_TRIED = 20_000  # Only a curve that runs level with its target needs more, and then the size is found roughly.
 _SAG = 2.0  # times the sag of a parabola, which is allowed for where a bound turns between two sizes
+_SMALL = 2048
+# Past the small sizes no prior has a feature that is narrow beside the size, so longer steps will do.
+_LADDER = 2.0 ** np.array([*range(12), *range(13, 20, 2)])
 _MOST_TEETH = 60  # More than these cannot be told apart on a chart.
 
 
@@ -66,12 +69,15 @@ class Curve:
     def smallest(self, target: float, limit: int, *, exact_up_to: float = math.inf, can_stay: bool = True) -> Smallest:
         """Find the first whole size that reaches the target and, if it `can_stay`, the size from which all do.
 
-        Sizes that double up to the `limit` are tried first. The stretch between two tried sizes is settled if the
+        A ladder of sizes up to the `limit` is tried first. The stretch between two tried sizes is settled if the
         smooth bounds show that it lies all on one side of the target, or if it is one tooth with both ends on one
         side. Any other stretch is cut up if it could hold the first hit or the last miss. So the answer does not
         depend on where the search starts, and no tooth is passed over.
         """
-        tried = np.unique(np.append(2.0 ** np.arange(math.log2(limit)), limit))
+        ladder = np.append(_LADDER[limit > _LADDER], limit)
+        # Large sizes are dear, and if only the first hit is wanted, they are needed only when no small one reaches it.
+        small = ladder[ladder <= _SMALL]
+        tried = small if not can_stay and (self.at(small) >= target).any() else ladder
         while True:
             self.at(tried)
             known = Chances(*(each[..., self.sizes.searchsorted(tried)] for each in self.known))

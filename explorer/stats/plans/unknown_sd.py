@@ -19,7 +19,7 @@ from explorer.stats.distributions.normal_gamma import Joint, NormalGamma
 from explorer.stats.distributions.stack import as_column
 from explorer.stats.distributions.student import StudentT
 from explorer.stats.numerics.arrays import Array, Floats
-from explorer.stats.plans.design import Chances, Design
+from explorer.stats.plans.design import Design, Truths
 from explorer.stats.scales import Scale
 
 _MOST_NODES, _FEWEST_NODES, _NODES_IN_ALL = 41, 5, 1400  # for each of a design prior's components, and over them
@@ -76,9 +76,10 @@ class UnknownSdDesign(Design):
         wrapped, low, high = self._convincing(sizes, (sizes - 1) * self.arm.sigma**2)
         return self._sign * np.where((low < high) | (wrapped > -math.inf), low, np.nan)
 
-    def chances(self, sizes: ArrayLike, truths: tuple[Floats, ...] | None = None) -> Chances:
+    def _chances(self, sizes: ArrayLike, truths: Truths, target: float | None, bounded: bool) -> tuple[Array, Array]:
         sizes, *values = np.broadcast_arrays(np.atleast_1d(np.asarray(sizes, float)), *(truths or ()))
-        return Chances.smooth(self._power(values[0], sizes) if values else self._assurance(sizes))
+        chances = self._power(values[0], sizes) if values else self._assurance(sizes)
+        return chances[None], np.empty((0, len(sizes)))
 
     def _assurance(self, sizes: Array) -> Array:
         total = np.zeros(len(sizes))
@@ -98,7 +99,12 @@ class UnknownSdDesign(Design):
         return self._chance(sizes, rule, _rough(law, rule.nodes * share), share, means)[0]
 
     def expected_widths(
-        self, sizes: ArrayLike, mass: float, scale: Scale | None = None, truth: float | None = None
+        self,
+        sizes: ArrayLike,
+        mass: float,
+        scale: Scale | None = None,
+        truth: float | None = None,
+        target: float | None = None,
     ) -> Array:
         if truth is not None:
             # A prior this strong leaves no doubt about the mean or the SD.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from explorer.base.formatting import counted, in_its_place, number
+from explorer.base.formatting import in_its_place, number
 from explorer.scenario import comparison
 from explorer.scenario.scenario import Scenario
 from explorer.stats.model import Data
@@ -43,16 +43,6 @@ def short_claim(scenario: Scenario) -> str:
 
 def in_each(scenario: Scenario, phrases: Iterable[str]) -> str:
     return " and ".join(f"{phrase} for {group.name}" for phrase, group in zip(phrases, scenario.groups, strict=True))
-
-
-def sizes(scenario: Scenario, amounts: Iterable[float]) -> str:
-    first, second = amounts
-    units = scenario.subject.sizes
-    return (
-        f"{counted(first, units)} in each group"
-        if first == second
-        else in_each(scenario, (counted(first, units), number(second)))
-    )
 
 
 def data(scenario: Scenario, each: Iterable[Data]) -> str:

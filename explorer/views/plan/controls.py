@@ -53,8 +53,7 @@ def sections(
         if scenario.has_two_groups and (known_sd := scenario.family.data.known_sd):
             yield each.slider(known_sd)
 
-    has_data = any(group.observed for group in scenario.groups)
-    start = controls.pick(k.START, quiet=True) if has_data else None
+    start = controls.pick(k.START, quiet=True) if scenario.groups_with_data else None
     if scenario.has_two_groups:
         both = of_two.allocation_box(controls), of_two.control_pick(controls)
         yield section(

@@ -17,6 +17,7 @@ from explorer.scenario.planning import Plan
 from explorer.scenario.scenario import Scenario
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.plans.effect import power_curve, true_values_at
+from explorer.views import study_wording
 from explorer.views.controls import Controls
 from explorer.views.groups.wording import contrast_name
 from explorer.views.plan import shared, wording
@@ -135,21 +136,20 @@ def _axis(effects: _Effects, steady: Steady) -> Axis:
 def _sentence(effects: _Effects) -> str:
     plan, scenario = effects.plan, effects.plan.scenario
     wanted, study = stated_percent(scenario[k.POWER]), wording.study(scenario)
-    condition = f"In {study}"
+    condition, convinced = f"In {study}", study_wording.convinced(scenario)
     if effects.control is not None:
         value = number(scenario.subject.scale.point(effects.control), 4)
         source = "" if k.TRUTH in scenario.control else " (the centre of its prior)"
         condition += f", with {scenario.control.name}'s {scenario.subject.quantity} at {value}{source}"
     if effects.detectable is None:
-        null = plan.false_positive_rate
-        always = null is not None and null > scenario[k.POWER]
-        return f"{condition}, {'every' if always else 'no'} true value gives a chance of at least {wanted} of making you {wording.convinced(scenario)}."
+        which = "every" if (plan.false_positive_rate or 0) > scenario[k.POWER] else "no"
+        return f"{condition}, {which} true value gives a chance of at least {wanted} of making you {convinced}."
     beyond = "or more" if scenario[k.DIRECTION] == "above" else "or less"
     effect = f"{effects.described(effects.detectable)} {beyond}"
     if effects.control is not None:
         effect += f" ({plan.groups[0].name} at {number(scenario.subject.scale.point(effects.landmarks[0]), 4)})"
     return (
-        f"{condition}, you become {wording.convinced(scenario)} at least {wanted} of the time if it is really {effect}. "
+        f"{condition}, you become {convinced} at least {wanted} of the time if it is really {effect}. "
         "That is the smallest effect that this study can detect."
     )
 

@@ -38,7 +38,7 @@ def _axis(plan: Plan, steady: Steady) -> Axis:
 
 
 def _rates(plan: Plan, values: Array, controls: Array) -> Beside:
-    rates = plan.as_planned.chances(plan.size, (values, controls)).exact
+    rates = plan.as_planned.chances(plan.size, (values, controls))
     cells = {"Highest false-positive rate on the chart": chance(float(rates.max()))}
     return Beside(cells, {"highest_false_positive_rate": float(rates.max())}, controls, rates)
 
@@ -67,7 +67,8 @@ def _show(scenario: Scenario, steady: Steady) -> Sheet:
     if np.ptp(own.y) < 1e-3 * highest:
         sentence += f"Across the chart it stays at {chance(highest)}."
     else:
-        sentence += f"Across the chart it is highest with {name} at {number(float(own.x[own.y.argmax()]), 3)}: {chance(highest)}."
+        worst = number(float(own.x[own.y.argmax()]), 3)
+        sentence += f"Across the chart it is highest with {name} at {worst}: {chance(highest)}."
 
     top = max(highest, nominal, *(found.y.max() for _, found in others if isinstance(found, Beside)))
     y = Axis("False-positive rate", 0, min(steady.limits("risk", 0, 1.15 * top)[1], 1.02), percent=True)

@@ -16,6 +16,7 @@ from explorer.scenario.alternatives import alternatives
 from explorer.scenario.link_names import PREFIXES
 from explorer.scenario.planning import Plan
 from explorer.stats.numerics.arrays import Array
+from explorer.views import study_wording
 from explorer.views.plan import wording
 from explorer.views.sheet import Block, Notes, Offer, Row, Sheet, Table
 from explorer.views.wording import your_prior
@@ -28,14 +29,17 @@ _COLOURS = (*SERIES, "ink")
 def planned_sheet(
     plan: Plan, chart: Chart, sentence: str, numbers: Mapping[str, Array], *, with_power: bool = False
 ) -> Sheet:
-    """Return a sheet with the table of the planned study and its notes. A NaN among the `numbers` is exported as none."""
+    """Return a sheet with the planned study's table and notes. A NaN among the `numbers` is exported as none."""
     scenario = plan.scenario
     sizes = [group.planned_size for group in scenario.groups]
     answers = of_each_group("planned_size", sizes)
     if scenario.has_two_groups:
         cells = [(group.name, number(group.planned_size)) for group in scenario.groups]
     else:
-        cells = [(wording.size_label(plan), number(plan.size)), ("Convincing result", wording.convincing_result(plan))]
+        cells = [
+            (study_wording.size_title(plan.scenario, plan.groups[0]), number(plan.size)),
+            ("Convincing result", wording.convincing_result(plan)),
+        ]
         answers["planned_critical"] = plan.critical
     chances = {"assurance": ("Assurance", plan.assurance)}
     if with_power or scenario.has_two_groups:
@@ -78,7 +82,7 @@ def size_axis(plan: Plan, steady: Steady, size: float, smallest: int | None = No
     """Return an axis that shows this size, and the smallest study unless that is far off."""
     reach = max(2 * size, min(1.25 * (smallest or 0), 20 * size), 10)
     most = min(steady.limits("plan size", 0, reach)[1], max(plan.design.limit, size))
-    return Axis(wording.size_label(plan), 0, most, whole=True)
+    return Axis(study_wording.size_title(plan.scenario, plan.groups[0]), 0, most, whole=True)
 
 
 def spaced_sizes(x: Axis, count: int, *also: float | None) -> Array:
@@ -143,7 +147,10 @@ def add_others(sheet: Sheet, plan: Plan, own: Beside, others: Compared, opacity:
             continue
         rows.append(Row([name, *found.cells.values()], colour))
         lines.append(Line(found.x, found.y, colour, "thin", name, opacity))
-        sheet.answers = {**sheet.answers, **{f"other_{place + 1}_{key}": value for key, value in found.answers.items()}}
+        sheet.answers = {
+            **sheet.answers,
+            **{f"alternative_{place + 1}_{key}": value for key, value in found.answers.items()},
+        }
     chart.marks = [*lines, *chart.marks]
     *tables, notes = sheet.blocks
     assert isinstance(notes, Notes)

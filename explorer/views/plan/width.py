@@ -19,11 +19,12 @@ from explorer.scenario.scenario import Scenario
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.plans.design import Chances, Design
 from explorer.stats.plans.sizes import Curve
+from explorer.views import study_wording
 from explorer.views.controls import Controls, Span
 from explorer.views.plan import shared, wording
 from explorer.views.plan.controls import curve, sections
 from explorer.views.plan.shared import Beside
-from explorer.views.sheet import Notes, Row, Sheet, Table
+from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 from explorer.views.view import ReportSection
 from explorer.views.widgets import Widget
 from explorer.views.wording import stated_percent
@@ -50,7 +51,7 @@ class _Widths:
 
     @cached_property
     def leaves_out_vague(self) -> bool:
-        """A vague component can give a lifetime or an SD an infinite mean, and then the average width is infinite too."""
+        """A vague component can give a lifetime or an SD an infinite mean, which makes the average width infinite."""
         scenario = self.plan.scenario
         return bool(scenario[k.ROBUST]) and k.DESIGN not in scenario and not self._has_finite_width(self.plan.design)
 
@@ -66,16 +67,15 @@ class _Widths:
             )
         return design
 
+    def _widths(self, sizes: Array, target: float | None = None) -> Array:
+        scenario = self.plan.scenario
+        return self._design.expected_widths(sizes, scenario[k.MASS], scenario.subject.scale, self.truth, target)
+
     @cached_property
     def _curve(self) -> Curve:
-        """The search wants a figure that rises. The width's negative logarithm is also nearly straight in the size's."""
-        scenario = self.plan.scenario
-
-        def sharpness(sizes: Array) -> Chances:
-            widths = self._design.expected_widths(sizes, scenario[k.MASS], scenario.subject.scale, self.truth)
-            return Chances.smooth(-np.log(np.maximum(widths, 1e-300)))
-
-        return Curve(sharpness)
+        """A search wants a figure that rises. This one is also nearly a straight line in the size's logarithm."""
+        wanted = self.plan.scenario[k.WIDTH]
+        return Curve(lambda sizes: Chances.smooth(-np.log(np.maximum(self._widths(sizes, wanted), 1e-300))))
 
     def at(self, sizes: Array) -> Array:
         return np.exp(-self._curve.at(sizes))
@@ -86,11 +86,11 @@ class _Widths:
 
     @cached_property
     def planned(self) -> float | None:
-        return float(self.at(np.array([self.plan.size]))[0]) if k.FUTURE in self.plan.scenario else None
+        return float(self._widths(np.array([self.plan.size]))[0]) if k.FUTURE in self.plan.scenario else None
 
     @property
     def takes(self) -> str:
-        sizes = wording.sizes(self.plan.scenario, [self.smallest or self._design.limit])
+        sizes = study_wording.sizes(self.plan.scenario, [self.smallest or self._design.limit])
         return sizes if self.smallest else f"more than {sizes}"
 
     def beside(self, sizes: Array) -> Beside:
@@ -106,7 +106,7 @@ def _needed(widths: _Widths) -> str:
         f"For the equal-tailed {stated_percent(scenario[k.MASS])} interval of the {scenario.subject.quantity}, "
         f"an expected width of {number(scenario[k.WIDTH], 6)} takes {widths.takes}"
     )
-    if scenario.group.observed and not wording.is_carried_on(scenario):
+    if scenario.group.observed and not scenario.is_carrying_on:
         sentence += " in a new study, leaving out your data"
     if widths.truth is not None:
         sentence += f", if it is really {number(scenario[k.TRUTH], 6)}"
@@ -143,7 +143,7 @@ def _show(scenario: Scenario, steady: Steady) -> Sheet:
     if planned and widths.planned is not None:
         marks.append(Dot(planned, widths.planned, "posterior", "Planned"))
         rows.append(Row(["Planned", number(planned), number(widths.planned)]))
-        sentence += f" After {wording.sizes(scenario, [planned])} you expect {number(widths.planned, 3)}."
+        sentence += f" After {study_wording.sizes(scenario, [planned])} you expect {number(widths.planned, 3)}."
     if smallest:
         marks.append(Rule(smallest, "ink", f"Smallest: {smallest:,}"))
         rows.append(Row(["Smallest", number(smallest), number(widths.at(np.array([smallest]))[0])]))
@@ -151,7 +151,7 @@ def _show(scenario: Scenario, steady: Steady) -> Sheet:
     chart = Chart(f"Planning chart: {sentence}", x, steady.axis("Interval width", 0, top), marks)
     tables = [Table("Studies", ["Study", x.label, "Expected width"], rows)] if rows else []
     numbers = {"size": own.x.tolist(), "expected_width": own.y.tolist()}
-    blocks = [*tables, Notes("Notes", tuple(_notes(widths)))]
+    blocks: list[Block] = [*tables, Notes("Notes", tuple(_notes(widths)))]
     sheet = Sheet(
         [chart],
         sentence,

@@ -1,61 +1,22 @@
 """Phrases about a planned study."""
 
-from collections.abc import Sequence
-
-from explorer.base.formatting import capitalised, chance, counted, number
+from explorer.base.formatting import capitalised, chance, number
 from explorer.scenario import link_keys as k
 from explorer.scenario.planning import Plan
 from explorer.scenario.scenario import Scenario
 from explorer.stats.plans.sizes import Smallest
-from explorer.views import wording
-from explorer.views.groups import wording as of_two
-
-
-def is_carried_on(scenario: Scenario) -> bool:
-    return scenario[k.START] == "carry" and any(group.observed for group in scenario.groups)
-
-
-def sizes(scenario: Scenario, amounts: Sequence[float]) -> str:
-    """Return words such as "30 trials", "30 more trials in each group" or "40 trials for A and 20 for B"."""
-    count, units = counted(amounts[0], scenario.subject.sizes).split(" ", 1)
-    first = f"{count} more {units}" if is_carried_on(scenario) else f"{count} {units}"
-    if len(amounts) == 1:
-        return first
-    if amounts[0] == amounts[1]:
-        return f"{first} in each group"
-    return of_two.in_each(scenario, (first, number(amounts[1])))
-
-
-def size_label(plan: Plan) -> str:
-    scenario = plan.scenario
-    label = capitalised("more " * is_carried_on(scenario) + scenario.subject.sizes)
-    if not scenario.has_two_groups:
-        return label
-    return f"{label} in {'each group' if scenario.allocation == 1 else plan.groups[0].name}"
+from explorer.views.study_wording import convinced, sizes
 
 
 def study(scenario: Scenario, data: str = "your data") -> str:
     """Name the planned study. With data there are two kinds, and this says which."""
     planned = sizes(scenario, [group.planned_size for group in scenario.groups])
-    if is_carried_on(scenario):
+    if scenario.is_carrying_on:
         so_far = data if scenario.has_two_groups else f"your {scenario.group.described.removeprefix('a ')}"
         return f"{planned} on top of {so_far}"
-    if any(group.observed for group in scenario.groups):
+    if scenario.groups_with_data:
         return f"a new study of {planned} (leaving out {data})"
     return f"a study of {planned}" if scenario.has_two_groups else planned
-
-
-def claim(scenario: Scenario) -> str:
-    return of_two.claim(scenario) if scenario.has_two_groups else wording.claim(scenario)
-
-
-def convinced(scenario: Scenario) -> str:
-    return f"{wording.stated_percent(scenario[k.CERTAINTY])} sure that {claim(scenario)}"
-
-
-def truths(scenario: Scenario) -> str:
-    values = [number(group[k.TRUTH], 6) for group in scenario.groups]
-    return of_two.in_each(scenario, values) if scenario.has_two_groups else values[0]
 
 
 def convincing_result(plan: Plan) -> str:
@@ -103,7 +64,7 @@ def design_name(scenario: Scenario) -> str:
     """Name whatever generates the data."""
     if scenario.has_two_groups:
         kind = "design priors" if any(k.DESIGN in group for group in scenario.groups) else "priors"
-        return f"both groups' {kind}" + ", updated by the data" * is_carried_on(scenario)
+        return f"both groups' {kind}" + ", updated by the data" * scenario.is_carrying_on
     if scenario[k.DESIGN]:
-        return f"the design prior {scenario.group.design_prior}" + ", updated by the data" * is_carried_on(scenario)
-    return "the posterior so far" if is_carried_on(scenario) else "the prior"
+        return f"the design prior {scenario.group.design_prior}" + ", updated by the data" * scenario.is_carrying_on
+    return "the posterior so far" if scenario.is_carrying_on else "the prior"

@@ -18,6 +18,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.numerics.search import root
+from explorer.views import study_wording
 from explorer.views.groups.explore import COLOURS
 from explorer.views.sheet import Row, Sheet, Table
 from explorer.views.whatif import sensitivity, shared
@@ -135,7 +136,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
 def _sentence(scenario: Scenario, sides: list[_Side], now: float) -> str:
     verb = "be" if comparison.rule(scenario).is_reached(np.array(now)) else "not be"
     data = shared.describe_hypothetical(scenario.for_each_group)
-    text = f"With {data}, you would {verb} {shared.convinced(scenario)} ({chance(now)})."
+    text = f"With {data}, you would {verb} {study_wording.convinced(scenario)} ({chance(now)})."
     if turns := [turn for side in sides for turn in side.turns()]:
         return f"{text} That would change if {', or if '.join(turns)}."
     return f"{text} That does not hang on how much either prior lends."
@@ -150,7 +151,7 @@ def _charts(scenario: Scenario, steady: Steady, sides: list[_Side], now: float, 
     lines = [mark.y for mark in by_strength + by_weight if isinstance(mark, Line)]
     heights = np.concatenate([[scenario[k.CERTAINTY]], *lines])
     low, high = steady.limits("borrowed", max(np.nanmin(heights) - 0.05, 0), min(np.nanmax(heights) + 0.05, 1))
-    y = Axis(shared.short_claim(scenario), max(low, 0), min(high, 1) + (high - low) / 12, percent=True)
+    y = Axis(study_wording.short_claim(scenario), max(low, 0), min(high, 1) + (high - low) / 12, percent=True)
     strengths = sides[0].by_strength.x
     of_strength = Axis(f"Prior strength, in {scenario.subject.sizes}", strengths[0], strengths[-1], log=True)
     of_weight = Axis("Vague weight", 0, 1, percent=True)

@@ -19,7 +19,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.sensitivity import posteriors
 from explorer.stats.updating import has_closed_form
-from explorer.views import wording
+from explorer.views import study_wording, wording
 from explorer.views.sheet import Row, Sheet, Table
 from explorer.views.whatif import sensitivity, shared
 from explorer.views.whatif.sensitivity import Strengths
@@ -54,10 +54,10 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         grid, rule = _by_centre_and_strength(scenario, varied[0], steady), scenario.conclusion
         tried, stand_ins = "priors", varied[0].stand_ins()
         on_mixtures = "These priors are single distributions, so your mixture is not among them."
-    holds, claim = rule.is_reached(grid.probability), shared.short_claim(scenario)
+    holds, claim = rule.is_reached(grid.probability), study_wording.short_claim(scenario)
     sentence = (
         f"With {shared.describe_hypothetical(scenario.for_each_group)}, {holds.sum()} of these {holds.size} {tried} "
-        f"(filled) would leave you {shared.convinced(scenario)}. "
+        f"(filled) would leave you {study_wording.convinced(scenario)}. "
         f"Each cell gives that probability in per cent, rounded down.{stand_ins}"
     )
 

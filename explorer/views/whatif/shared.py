@@ -15,7 +15,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import hypothetical_data
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Array, Floats
-from explorer.views import panels, wording
+from explorer.views import panels, study_wording, wording
 from explorer.views.controls import Controls, section
 from explorer.views.groups import controls as group_controls
 from explorer.views.groups import wording as group_wording
@@ -84,15 +84,6 @@ def data_or_supposed_study(controls: Controls) -> Iterable[Widget]:
 # Phrases.
 
 
-def convinced(scenario: Scenario) -> str:
-    claim = group_wording.claim if scenario.has_two_groups else wording.claim
-    return f"{wording.stated_percent(scenario[k.CERTAINTY])} sure that {claim(scenario)}"
-
-
-def short_claim(scenario: Scenario) -> str:
-    return group_wording.short_claim(scenario) if scenario.has_two_groups else wording.short_claim(scenario)
-
-
 def describe_hypothetical(scenarios: Sequence[Scenario]) -> str:
     """Describe the data of the group that is chosen in each scenario, or those that are supposed in their place."""
     phrases = [each.subject.describe(hypothetical_data(each.group)) for each in scenarios]
@@ -134,7 +125,7 @@ def height_axis(scenario: Scenario, steady: Steady, values: list[float]) -> Axis
 
 
 def probability_axis(scenario: Scenario) -> Axis:
-    return Axis(short_claim(scenario), 0, 1.02, percent=True)
+    return Axis(study_wording.short_claim(scenario), 0, 1.02, percent=True)
 
 
 def certainty_rule(scenario: Scenario) -> Rule:

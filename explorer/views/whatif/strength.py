@@ -10,7 +10,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.numerics.arrays import Array, Flags
 from explorer.stats.numerics.search import first_real
-from explorer.views import wording
+from explorer.views import study_wording, wording
 from explorer.views.sheet import Row, Sheet, Table
 from explorer.views.whatif import sensitivity, shared
 from explorer.views.whatif.sensitivity import Strengths
@@ -65,7 +65,7 @@ def _tail(scenario: Scenario) -> float:
 
 
 def _sentence(scenario: Scenario, varied: Strengths, holds_if_weak: bool, turns: Array, becomes: Flags) -> str:
-    subject, convinced = scenario.subject, shared.convinced(scenario)
+    subject, convinced = scenario.subject, study_wording.convinced(scenario)
     if subject.scale.is_natural:
         centred = f"a prior mean{wording.of_parameter(scenario)} of"
     else:

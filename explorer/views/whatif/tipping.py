@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import capitalised, chance, counted, number, round_up, rounded, uncapitalised
+from explorer.base.formatting import capitalised, chance, number, round_up, rounded, uncapitalised
 from explorer.charts.axis import Axis
 from explorer.charts.chart import SERIES, Band, Chart, Dot, Line, Mark, Rule
 from explorer.charts.steady import Steady
@@ -18,7 +18,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.scenario.tipping import TippingPoint
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.tipping import MOST_SIZE
-from explorer.views import panels, wording
+from explorer.views import panels, study_wording, wording
 from explorer.views.compare_panel import compare_section
 from explorer.views.controls import Controls
 from explorer.views.groups import wording as group_wording
@@ -88,10 +88,10 @@ def _sentence(point: TippingPoint) -> str:
 
 
 def _supposed(scenario: Scenario) -> str:
-    values = [number(group[k.SUPPOSE], 6) for group in scenario.groups]
+    text = study_wording.of_each(scenario, k.SUPPOSE)
     if not scenario.has_two_groups:
-        return values[0]
-    text, contrast = group_wording.in_each(scenario, values), scenario.contrast
+        return text
+    contrast = scenario.contrast
     pair = [group.natural(k.SUPPOSE) for group in scenario.groups]
     if math.isinf(contrast.scale.point(pair[0])) or math.isinf(contrast.scale.point(pair[1])):
         return text  # A ratio with a count of 0 says nothing about the size of the effect.
@@ -114,7 +114,7 @@ def _weighing(point: TippingPoint) -> str:
 
 
 def _verdict(point: TippingPoint) -> str:
-    convinced = shared.convinced(point.scenario)
+    convinced = study_wording.convinced(point.scenario)
     if point.changes:
         (size, holds), *later = point.changes
         text = f"After {_study(point, size)} you would {'be' if holds else 'no longer be'} {convinced}"
@@ -128,18 +128,13 @@ def _verdict(point: TippingPoint) -> str:
 def _study(point: TippingPoint, size: float) -> str:
     """Describe a study with this size in the first group. The second's is rounded up, so that it is enough."""
     scenario = point.scenario
-    text = counted(size, scenario.subject.sizes)
-    if scenario.has_two_groups:
-        second = rounded(size * scenario.allocation, 12)
-        text = group_wording.sizes(scenario, (size, math.ceil(second) if scenario.family.data.size.whole else second))
-    return text.replace(" ", " more ", 1) if scenario.is_carrying_on else text
+    second = rounded(size * scenario.allocation, 12)
+    amounts = size, math.ceil(second) if scenario.family.data.size.whole else second
+    return study_wording.sizes(scenario, amounts[: len(scenario.groups)])
 
 
 def _size_title(scenario: Scenario) -> str:
-    title = capitalised(f"more {scenario.subject.sizes}" if scenario.is_carrying_on else scenario.subject.sizes)
-    if not scenario.has_two_groups:
-        return title
-    return f"{title} in {'each group' if scenario.allocation == 1 else scenario.groups[0].name}"
+    return study_wording.size_title(scenario, scenario.groups[0])
 
 
 # The chart.
@@ -240,7 +235,7 @@ def _along_the_way(point: TippingPoint) -> Table | None:
         columns[f"Posterior {wording.centre_name(scenario)}{wording.for_group(each)}"] = list(centres)
         if not scenario.has_two_groups:  # A group's own interval does not decide a conclusion about the contrast.
             columns[_interval_name(scenario)] = list(intervals)
-    columns[shared.short_claim(scenario)] = [chance(probability, 4) for probability in point.probability(sizes)]
+    columns[study_wording.short_claim(scenario)] = [chance(probability, 4) for probability in point.probability(sizes)]
     return Table("Along the way", list(columns), list(map(Row, zip(*columns.values(), strict=True))))
 
 
