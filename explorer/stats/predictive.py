@@ -1,7 +1,7 @@
 """What a distribution of the parameter says about the result of a study."""
 
 from dataclasses import dataclass
-from functools import lru_cache, singledispatch
+from functools import singledispatch
 
 import numpy as np
 from scipy import special
@@ -22,9 +22,6 @@ MOST_RESULT = 2**53  # beyond it, doubles skip whole numbers
 _FARTHEST = 1e200
 _TABLED = special.ndtr(np.linspace(-3.6, 3.6, 13))
 _SDS = np.array([-4, -1.8, 0, 1.8, 4])[:, None]
-_PROBITS = np.array([-32, -20, -12, -8, -6.5, -5.5, *np.linspace(-4.5, 4.5, 27), 5.5, 6.5, 8, 12, 20, 32])
-_PASSES, _CHORD, _BEND = 8, 3e-4, 0.7
-_LAST_DIGITS = 5  # past this probit, rounding in the cdf would show
 
 
 @singledispatch
@@ -108,42 +105,6 @@ class Predictive:
         found = np.interp(special.ndtri(p), probits, np.log(results) if is_positive else results)
         return np.exp(found) if is_positive else np.ceil(found) if model.discrete else found
 
-    @np.errstate(all="ignore")
-    def smooth_quantile(self, p: Array) -> Array:
-        """From a table of the cdf that is filled in near each quantile, for a prior with no corners or atoms."""
-        model, wanted = self.model, special.ndtri(p)
-        is_positive = self._range[0] >= 0 and not model.discrete
-        to_line, from_line = (np.log, np.exp) if is_positive else (np.asarray, np.asarray)
-        new = self._around(_values_across(self.prior), _PROBITS * (1 if model.rising else -1))
-        results = probits = np.empty(0)
-        for _ in range(_PASSES):
-            order = (results := np.append(results, new)).argsort()
-            results, probits = results[order], np.append(probits, self._probits(new, wanted.max()))[order]
-            rising = np.maximum.accumulate(probits)
-            after = rising.searchsorted(wanted).clip(0, len(results) - 1)
-            before = np.maximum(after - 1, 0)
-            left, right = to_line(results[before]), to_line(results[after])
-            share = np.nan_to_num((wanted - rising[before]) / (rising[after] - rising[before])).clip(0, 1)
-            found = from_line(left + share * (right - left))
-            found = np.where(right > left, np.ceil(found).clip(left + 1), right) if model.discrete else found
-            # A chord's error is about the product of the distances to its ends, unless the cdf has a shelf there.
-            is_long = abs((wanted - rising[before]) * (rising[after] - wanted)) > _CHORD
-            slopes = np.pad(np.log(np.diff(rising) / np.diff(to_line(results))), 2)
-            is_bent = ~(abs(slopes[after + np.array([[0], [2]])] - slopes[after + 1]).max(0) < _BEND)
-            has_room = right - left > model.discrete
-            tried, middles = found[has_room & is_long], from_line((left + right)[has_room & is_bent] / 2)
-            new = np.concatenate((tried, tried - model.discrete, middles))
-            if not len(new := np.setdiff1d(np.floor(new) if model.discrete else new, results)):
-                break
-        return found
-
-    def _probits(self, results: Array, most: float) -> Array:
-        """Of the cdf, with their digits kept up to `most`."""
-        probits = special.ndtri(self.at_most(results))
-        if most > _LAST_DIGITS and (far := probits > _LAST_DIGITS).any():
-            probits[far] = -special.ndtri(self.at_least(results[far] + self.model.discrete))
-        return probits.clip(-8, 8)
-
     def _around(self, values: Array, sds: Array) -> Array:
         """The possible results that lie so many of their SDs from those that these values of the parameter point to."""
         model, (low, high) = self.model, self._range
@@ -183,8 +144,3 @@ class Predictive:
             return np.zeros(np.shape(p)), np.full(np.shape(p), np.minimum(most, model.result_range(self.size)[1]))
         exact = model.predictive_quantile(part, p, self.size, self.sigma)
         return exact, exact
-
-
-@lru_cache(maxsize=4)
-def _values_across(prior: Distribution) -> Array:
-    return prior.quantile(special.ndtr(_PROBITS.clip(-6.5, 6.5)))

@@ -63,15 +63,6 @@ def in_slices(work: Callable[[Studies], Array], prior: Distribution, data: Studi
     return np.concatenate([work(data.with_totals(result, size)) for result, size in slices], -1)
 
 
-def of_posteriors(
-    figure: Callable[[Distribution], Array], prior: Distribution, model: AnyModel, data: Studies
-) -> Array:
-    """A figure of the posterior of each of any number of studies."""
-    if has_closed_form(prior, model):
-        return in_slices(lambda some: figure(posterior(prior, model, some)), prior, data)
-    return in_batches(lambda batch: figure(posterior(prior, model, batch)), model, data)
-
-
 @singledispatch
 def _updated(prior: Distribution, model: AnyModel, data: Studies) -> Distribution:
     return Reweighted(prior, model, data)

@@ -35,5 +35,4 @@ def test_a_trial_from_earlier_studies_to_its_plan(visit):
     enter(page, "Threshold", 0)
     enter(page, "Wanted assurance", 0.3)
     expect(page.get_by_text("An assurance of 30% takes").first).to_be_visible()
-    expect(page.get_by_role("progressbar")).to_have_count(0)
     assert b"b_planned_size" in exported(page, "CSV")

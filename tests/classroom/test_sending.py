@@ -46,8 +46,8 @@ def screen(page):
         ("view=whatif", {"truth", "judged", "width", "earlier"}),
         ("view=whatif&question=predict", {"truth", "judged", "pins", "suppose", "width"}),
         ("view=whatif&question=map", {"truth", "judged", "pins", "width"}),
-        ("view=plan&start=carry", {"judged", "pins", "suppose", "width", "earlier"}),
-        ("view=plan&curve=power&start=carry", {"judged", "pins", "suppose", "width"}),
+        ("view=plan&start=carry", {"judged", "suppose", "width", "earlier"}),
+        ("view=plan&curve=power&start=carry", {"judged", "suppose", "width"}),
     ],
 )
 def test_they_see_her_screen_and_get_nothing_that_is_not_on_it(work, view, hidden):

@@ -11,7 +11,7 @@ from scipy import stats
 from explorer import cli, exports, results
 from explorer.base.errors import InputError
 from explorer.scenario import link
-from explorer.scenario.supposing import study_of
+from explorer.scenario.planning import Plan
 from tests.pages import Page
 from tests.test_shake import VIEWS, assert_sound
 
@@ -68,12 +68,12 @@ def test_one_at_a_time_a_file_and_totals_agree(prior, tmp_path):
 
 def test_power_under_the_reference_prior_is_the_t_tests():
     scenario = link.parse("app=normal-gamma&flat=1&design=1:1:2:3:4&threshold=0.2&certainty=0.95&suppose_sd=1.7")
-    study, sizes = study_of(scenario), np.array([2, 3, 12, 90, 5000.0])
+    study, sizes = Plan(scenario).design, np.array([2, 3, 12, 90, 5000.0])
     needed = stats.t.ppf(0.95, sizes - 1)
     assert study.critical(sizes) == approx(0.2 + needed * 1.7 / sizes**0.5)
     expected = stats.nct.sf(needed, sizes - 1, 0.3 / 1.7 * sizes**0.5)
-    assert study.power(0.5, sizes, None) == approx(expected, abs=1e-7)
-    assert study.power(0.2, np.append(1, sizes), None) == approx([0] + [0.05] * 5, abs=1e-7)
+    assert study.chances(sizes, (0.5,)) == approx(expected, abs=1e-7)
+    assert study.chances(np.append(1, sizes), (0.2,)) == approx([0] + [0.05] * 5, abs=1e-7)
 
 
 @pytest.mark.random
@@ -92,8 +92,8 @@ def test_plans_agree_with_simulation(size, shape, rule, n):
     rate = 4 + ((values**2).sum(1) + size * 9 - (size + n) * centre**2) / 2
     scale, df = np.sqrt(rate / (shape + n / 2) / (size + n)), 2 * shape + n
     statistic = (centre - conclusion.threshold) / scale * (1 if conclusion.above else -1)
-    study = study_of(scenario)
-    assert study.assurance([n])[0] == approx(np.mean(statistic >= stats.t.ppf(conclusion.certainty, df)), abs=0.008)
+    study = Plan(scenario).design
+    assert study.chances([n])[0] == approx(np.mean(statistic >= stats.t.ppf(conclusion.certainty, df)), abs=0.008)
     assert study.expected_widths([n], 0.9)[0] == approx(2 * stats.t.ppf(0.95, df) * scale.mean(), rel=0.01)
 
 
@@ -170,10 +170,10 @@ def test_a_large_design_pool_gives_the_mean_of_its_members_plans(count, kinds):
 
     def plan(designs):
         design = ",".join(f"1:{each}" for each in designs)
-        study = study_of(
+        study = Plan(
             link.parse(f"app=normal-gamma&mean=3&mean_size=9&shape=2&rate=4&threshold=2.8&design={design}")
-        )
-        return study.assurance(sizes), study.expected_widths(sizes[1:], 0.95)
+        ).design
+        return study.chances(sizes), study.expected_widths(sizes[1:], 0.95)
 
     assurance, widths = plan(members * (count // kinds))
     each_assurance, each_widths = zip(*(plan([member]) for member in members), strict=True)

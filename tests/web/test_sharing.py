@@ -10,9 +10,7 @@ import pytest
 from explorer import views
 from explorer.base.pacing import checkpoint
 from explorer.base.sharing import shared
-from explorer.charts.work import Work
 from explorer.classroom import chart, scores
-from explorer.scenario import comparison
 from explorer.web import turns
 from explorer.web.turns import Dropped, Turn
 from tests.pages import Page
@@ -82,23 +80,6 @@ def test_only_the_latest_results_are_kept():
     assert [call.args[0] for call in square.call_args_list] == [1, 2, 3, 2]
 
 
-def test_work_that_fails_begins_again():
-    faults = [Dropped]
-
-    def fill(result):
-        for step in range(3):
-            result.append(step)
-            if step == 1 and faults:
-                raise faults.pop()
-            yield step / 3
-
-    work = Work(list, fill)
-    with pytest.raises(Dropped):
-        work.advance(9)
-    work.advance(9)
-    assert (work.result, work.progress) == ([0, 1, 2], None)
-
-
 def test_a_class_of_drawn_priors_is_updated_and_charted_once(count_calls):
     host, students = hall(f"drawn=0:0,{(place + 1) / 10}:1,1:0" for place in range(STUDENTS))
     updates, charts = count_calls(scores, "updated_mixture"), count_calls(chart, "class_chart")
@@ -110,27 +91,20 @@ def test_a_class_of_drawn_priors_is_updated_and_charted_once(count_calls):
     assert len({page.text("sentence").partition("You are")[2] for page in students}) == STUDENTS
 
 
-def test_a_slow_view_that_is_sent_to_everyone_is_worked_out_once(count_calls):
+@pytest.mark.parametrize(
+    "query",
+    [
+        "view=plan&prior=logitnormal:0:1&future=60&threshold=0.4",
+        "groups=2&view=plan&alpha=6&beta=4&b_alpha=4&b_beta=6&threshold=0&future=40",
+    ],
+)
+def test_a_slow_view_that_is_sent_to_everyone_is_worked_out_once(count_calls, query):
     host, students = hall([""] * STUDENTS)
-    query = "view=plan&prior=logitnormal:0:1&future=60&threshold=0.4"
     host.seat.store.send(host.seat.code, HOST, query, "")
     sheets = count_calls(views, "sheet_on_page")
     catch_up_at_once(students)
     assert sheets.call_count == 1
     assert {page.html("chart") for page in students} == {Page(query).html("chart")}
-
-
-@pytest.mark.slow
-def test_a_slow_curve_is_filled_in_once_for_everyone(count_calls):
-    query = "groups=2&view=plan&alpha=6&beta=4&b_alpha=4&b_beta=6&threshold=0&future=40"
-    trials = count_calls(comparison, "trial")
-    alone, for_one = Page(query), trials.call_count
-    host, students = hall([""] * STUDENTS)
-    host.seat.store.send(host.seat.code, HOST, query, "")
-    trials.reset_mock()
-    catch_up_at_once(students)
-    assert {page.html("chart") for page in students} == {alone.html("chart")}
-    assert trials.call_count < 2 * for_one + 4 * STUDENTS  # Each page names the smallest study's sizes for itself.
 
 
 def test_pages_with_other_axes_do_not_share_a_sheet():

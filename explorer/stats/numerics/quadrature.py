@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from numpy.polynomial import chebyshev, legendre
+from numpy.polynomial import legendre
 from propcache.api import cached_property
 from scipy import special
 
@@ -26,9 +26,6 @@ _AT_PROBES = legendre.legvander(2 * _PROBES - 1, _ORDER - 1) @ np.linalg.inv(
 )
 # A cell's mean height, and by how much the polynomial through its nodes misses each probe.
 _RULES = np.block([[_WEIGHTS, np.zeros(2)], [_AT_PROBES, -np.eye(2)]])
-# From a cell's heights to Chebyshev series on -1 to 1, of its density and of the mass so far.
-_TO_DENSITY = np.linalg.inv(chebyshev.chebvander(2 * _GAUSS - 1, _ORDER - 1)).T / 2
-_TO_BELOW = chebyshev.chebint(_TO_DENSITY, lbnd=-1, axis=1)
 _TOLERANCE = 1e-5  # of that miss; the integral's own error is about its square
 _OUTWARDS = np.array([1, 3, 8, 20, 50, 150, 400])
 _MOST_CELLS, _MOST_WORK = 3000, 200_000  # that are split; and those times the densities
@@ -103,30 +100,6 @@ class Quadrature:
         # Far out it is the cell's outer end, so that nothing is left beyond it where the density starts abruptly.
         share = np.where(abs(wanted) > 6, wanted > 0, share)
         return self._out(self._line.x(self._edges[after - 1] + share * np.diff(self._edges)[after - 1]))
-
-    @np.errstate(all="ignore")
-    def quantile(self, p: Floats) -> Array:
-        """From the polynomial through each cell's nodes, so no new height is needed. Good to 1e-6 of a cell's mass."""
-        self._check_resolved()
-        wanted = self._in(p) * self._area
-        cell = (self._below[1:-1] < wanted[..., None, :]).sum(-2)
-        lows, widths, logs = map(np.concatenate, zip(*self._cells, strict=True))
-        at, before = lows.argsort()[cell], self._below[cell, self._members]
-        heights = np.exp(logs[at, :_ORDER, self._members] - self._peak[:, None])
-        heights /= (heights @ _WEIGHTS)[..., None]
-        share = ((wanted - before) / (self._below[cell + 1, self._members] - before)).clip(0, 1)
-        density, below = heights @ _TO_DENSITY, heights @ _TO_BELOW
-        low, high, place = -np.ones_like(share), np.ones_like(share), 2 * share - 1
-        for _ in range(60):
-            checkpoint()
-            basis = np.cos(np.arccos(place)[..., None] * np.arange(_ORDER + 1))
-            excess = (basis * below).sum(-1) - share
-            if not (open_ := abs(excess) > 1e-10).any():
-                break
-            low, high = np.where(excess < 0, place, low), np.where(excess < 0, high, place)
-            newton = place - excess / (basis[..., :-1] * density).sum(-1)
-            place = np.where(open_, np.where((low < newton) & (newton < high), newton, (low + high) / 2), place)
-        return self._out(self._line.x(lows[at] + widths[at] * (place + 1) / 2))
 
     @np.errstate(all="ignore")
     def mean(self, of: Callable[[Array], Array] = np.asarray, power: int = 1) -> Array:

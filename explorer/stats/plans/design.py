@@ -197,7 +197,7 @@ class Design:
             boundary = self._of_one_group(sizes)
             # Along a tooth the convincing count stays the same, or else the count that it leaves does.
             critical = self._rounded(boundary)
-            teeth = np.array((critical, self.model.result_range(sizes)[1] - critical))
+            teeth = np.array((critical, sizes - critical) if self.arm.has_most else (critical,))
             return self._beyond(boundary, sizes, own_truths, bounded), teeth
         control, control_sizes = self.control, self.control_sizes(sizes)
         # Beyond the arm's likely results, where exactly the boundary lies makes no difference.

@@ -29,12 +29,15 @@ def true_values_at(design: Design, size: float, control: float | None, powers: A
     is_mean = line.is_natural
     farthest = _FARTHEST_MEAN if is_mean else _FARTHEST_LOG + 40 * (design.model.support[1] == math.inf)
     start = np.clip(line.points(np.clip(null, *design.model.support)), -farthest, farthest)
-    results = np.atleast_1d(design.model.result_at(line.inverse(start), size))
+    # The likelihood's width there sets the scale of the search. For a mean, that is its standard error.
+    sizes = np.array([size])
+    results = np.asarray(design.model.result_at(line.inverse(start), sizes))
+    spread = design.arm.sigma / np.sqrt(size) if is_mean else design.arm.peaks(results, sizes).sd
     found = invert_near(
         lambda points, _: power(line.inverse(points)),
         powers,
         np.full(len(powers), start),
-        design.arm.peaks(results, np.array([size])).sd,
+        spread,
         (-farthest, farthest),
         rising=design.conclusion.above,
         tolerance=1e-6,

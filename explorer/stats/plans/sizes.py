@@ -13,6 +13,7 @@ _PARTS = 4  # Each round has a fixed cost, so it cuts a stretch into several par
 _ROUGHLY = 0.0025  # of the size: half of the 0.5% that "about" promises
 _MOST_TRIED = 20_000  # Only a curve that runs level with its target needs more, and then the size is found roughly.
 _SAG = 2.0  # times the sag of a parabola, which is allowed for where a bound turns between two sizes
+_DEEPER = 2.0  # times the depth of the teeth, for each doubling of the size
 _SMALL = 2048
 # Past the small sizes no prior has a feature that is narrow beside the size, so longer steps will do.
 _LADDER = 2.0 ** np.array([*range(12), *range(13, 20, 2)])
@@ -99,15 +100,17 @@ class Curve:
 
 
 def _is_one_tooth(known: Chances) -> Flags:
-    with np.errstate(invalid="ignore"):
-        return np.asarray((np.diff(known.teeth) == 0).any(0))
+    return np.asarray((np.diff(known.teeth) == 0).any(0))
 
 
 def _is_settled(sizes: Array, known: Chances, target: float) -> Flags:
     """Say of each stretch between two sizes whether it lies all on one side of the target."""
     is_hit = known.exact >= target
-    all_miss = _highest(sizes, known.upper) < target
-    all_hit = -_highest(sizes, -known.lower) >= target
+    # The first teeth are the deepest, and the bounds at the ends of a long stretch can understate one within it.
+    depths = known.upper - known.lower
+    margins = _DEEPER * np.maximum(depths[:-1], depths[1:]) * np.diff(np.log2(sizes))
+    all_miss = _highest(sizes, known.upper) + margins < target
+    all_hit = -_highest(sizes, -known.lower) - margins >= target
     return (is_hit[1:] == is_hit[:-1]) & (all_miss | all_hit | _is_one_tooth(known))
 
 

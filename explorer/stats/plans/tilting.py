@@ -15,6 +15,7 @@ from explorer.stats.plans.grid import Grid
 
 _STEPS = 6
 _LONGEST_STEP = 2.5  # posterior SDs, within which a step seldom overshoots
+_LONGEST_MOVE = 1e6  # Tilts that need a longer move to do anything may be only rounding noise.
 _LAST_STEP = 1e-4  # of the longest; the error after a step is about its square
 _LAST_MISS = 1e-3  # probits, which tells a true end from a short step on a cliff
 # A grid leaves out what is below 1e-11. It still serves while no point above that has gained a factor of e^9 (1e4).
@@ -40,7 +41,7 @@ def moves_to(
         miss = special.ndtri(level) - score
         wanted = clipped(np.nan_to_num((miss if rising else -miss) / slope), -longest, longest)
         before, moves = moves, clipped(moves + np.nan_to_num(wanted), *limits)
-        is_stopped = (moves == before) & (wanted != 0)
+        is_stopped = ((before == limits[0]) & (wanted < 0)) | ((before == limits[1]) & (wanted > 0))
         is_settled = is_stopped | ((abs(moves - before) < _LAST_STEP * longest) & (abs(miss) < _LAST_MISS))
         if is_settled.all() or not steps_left:
             break
@@ -49,4 +50,4 @@ def moves_to(
         weights = np.exp(grid.logs + gains)
         weights /= grid.total(weights)[grid.studies]
     most_gained = grid.greatest(np.where(grid.logs > _FAINTEST, gains, -math.inf)) + grid.greatest(grid.logs)
-    return moves, is_settled & (most_gained < _MOST_GAIN)
+    return moves, is_settled & (most_gained < _MOST_GAIN) & (longest < _LONGEST_MOVE)

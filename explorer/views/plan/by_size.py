@@ -31,6 +31,7 @@ from explorer.views.wording import stated_percent
 _POINTS = {1: 50, 2: 16}
 _EVERY_SIZE_UP_TO = {1: 1500, 2: 80}
 _POINTS_OF_OTHERS = 9
+_SMALLEST = "Smallest study"
 _FADED = 0.25
 
 
@@ -45,16 +46,21 @@ class _Curves:
 
 
 def _beside(target: Target, sizes: Array) -> Beside:
-    plan, found = target.plan, target.smallest
-    rate = plan.false_positive_rate
+    plan, found, row = target.plan, target.smallest, _planned_alone(target)
     is_searched = found.first or target.can_stay
+    smallest = wording.takes(plan, found).removeprefix("takes ") if is_searched else "none"
+    chances = plan.design.chances(sizes, target.truths, to_draw=True)
+    return Beside(row.cells | {_SMALLEST: smallest}, row.answers | _sizes_found(target), sizes, chances)
+
+
+def _planned_alone(target: Target) -> Beside:
+    plan, rate = target.plan, target.plan.false_positive_rate
     cells = {
         capitalised(target.name): wording.odds(plan, target.planned),
-        "Smallest study": wording.takes(plan, found).removeprefix("takes ") if is_searched else "none",
         "False-positive rate": "none" if rate is None else wording.odds(plan, rate),
+        _SMALLEST: "…",
     }
-    answers = {target.name: target.planned, "false_positive_rate": rate, **_sizes_found(target)}
-    return Beside(cells, answers, sizes, plan.design.chances(sizes, target.truths, to_draw=True))
+    return Beside(cells, {target.name: target.planned, "false_positive_rate": rate})
 
 
 def _sizes_found(target: Target) -> shared.Answers:
@@ -81,17 +87,30 @@ def _curves(target: Target, steady: Steady) -> _Curves:
     return _Curves(x, _beside(target, sizes), false_positives, others)
 
 
+def _in_a_drag(target: Target, steady: Steady) -> _Curves:
+    """Return the planned study's figures as they are now, with the curves from before the drag."""
+    plan, last = target.plan, steady.last_made.get(target.name)
+    own = _planned_alone(target)
+    others = shared.other_priors(plan, lambda other: _planned_alone(Target(other, target.key)))
+    x = last.x if last and plan.size <= last.x.high else shared.size_axis(plan, steady, plan.size)
+    if not last:
+        return _Curves(x, own, None, others)
+    for (_, now), (_, before) in zip([("", own), *others], [("", last.own), *last.others], strict=False):
+        if isinstance(now, Beside) and isinstance(before, Beside):
+            now.x, now.y = before.x, before.y
+    return _Curves(x, own, last.false_positives, others)
+
+
 def _show(key: Number, scenario: Scenario, steady: Steady) -> Sheet:
     target = Target(Plan(scenario), key)
     sentence = about_planned(target)
-    # Two groups or several priors take too long to follow a slider, so their last curves stand in during a drag.
+    # The curves of two groups or of several priors take too long to follow a slider.
     if steady.dragging and (scenario.has_two_groups or alternatives(scenario)):
-        last = steady.last_made.get(target.name)
-        sheet = _sheet(target, last, steady, f"{sentence} Let go to see the smallest study.", _FADED)
+        sheet = _sheet(target, _in_a_drag(target, steady), f"{sentence} Let go to see the smallest study.", _FADED)
         return replace(sheet, is_provisional=True)
     curves = _curves(target, steady)
     steady.last_made = {target.name: curves}
-    sheet = _sheet(target, curves, steady, f"{sentence} {about_smallest(target)}".strip(), 1.0)
+    sheet = _sheet(target, curves, f"{sentence} {about_smallest(target)}".strip(), 1.0)
     if size := target.useful_size or target.smallest.first:
         sheet.charts[0].marks = [*sheet.charts[0].marks, Rule(size, "ink", f"Smallest: {size:,}")]
     answers = {**sheet.answers, **_sizes_found(target)}
@@ -100,17 +119,14 @@ def _show(key: Number, scenario: Scenario, steady: Steady) -> Sheet:
     return replace(sheet, answers=answers, offer=shared.adoption(target.plan, target.useful_size))
 
 
-def _sheet(target: Target, curves: _Curves | None, steady: Steady, sentence: str, opacity: float) -> Sheet:
-    plan = target.plan
-    x = curves.x if curves and plan.size <= curves.x.high else shared.size_axis(plan, steady, plan.size)
-    lines = _lines(target, curves, opacity) if curves else ()
-    chart = Chart(f"Planning chart: {sentence}", x, shared.CHANCE_AXIS, [*lines, *_marks(target)])
-    numbers = {"size": curves.own.x, target.name: curves.own.y} if curves else {}
-    if curves and curves.false_positives is not None:
+def _sheet(target: Target, curves: _Curves, sentence: str, opacity: float) -> Sheet:
+    marks = [*_lines(target, curves, opacity), *_marks(target)]
+    chart = Chart(f"Planning chart: {sentence}", curves.x, shared.CHANCE_AXIS, marks)
+    numbers = {"size": curves.own.x, target.name: curves.own.y}
+    if curves.false_positives is not None:
         numbers["false_positive_rate"] = curves.false_positives
-    sheet = shared.planned_sheet(plan, chart, sentence, numbers, with_power=bool(target.truths))
-    if curves:
-        shared.add_others(sheet, plan, curves.own, curves.others, opacity)
+    sheet = shared.planned_sheet(target.plan, chart, sentence, numbers, with_power=bool(target.truths))
+    shared.add_others(sheet, target.plan, curves.own, curves.others, opacity)
     return sheet
 
 

@@ -58,7 +58,7 @@ def _show(scenario: Scenario, steady: Steady) -> Sheet:
     ]
     sentence = (
         f"If the {contrast_name(scenario)} is really {number(scenario[k.THRESHOLD], 6)}, "
-        f"{wording.study(scenario)} may wrongly convince you. "
+        f"{wording.study(scenario, as_subject=True)} may wrongly convince you. "
     )
     if plan.null_truths and (rate := plan.false_positive_rate) is not None:
         marks.append(Dot(plan.null_truths[-1], rate, "posterior", chance(rate)))

@@ -74,7 +74,7 @@ def about_planned(target: Target) -> str:
     if target.truths:
         return _about_power(target)
     if scenario.has_two_groups:
-        study = capitalised(wording.study(scenario))
+        study = capitalised(wording.study(scenario, as_subject=True))
         return f"{study} has {a_chance(target.planned)} of making you {study_wording.convinced(scenario)}."
     if plan.critical is None or plan.always_convinces:
         return f"{wording.what_convinces(plan)}."

@@ -8,14 +8,14 @@ from explorer.stats.plans.sizes import Smallest
 from explorer.views.study_wording import convinced, sizes
 
 
-def study(scenario: Scenario, data: str = "your data") -> str:
+def study(scenario: Scenario, *, as_subject: bool = False) -> str:
     """Name the planned study. With data there are two kinds, and this says which."""
     planned = sizes(scenario, [group.planned_size for group in scenario.groups])
     if scenario.is_carrying_on:
-        so_far = data if scenario.has_two_groups else f"your {scenario.group.described.removeprefix('a ')}"
+        so_far = "your data" if scenario.has_two_groups else f"your {scenario.group.described.removeprefix('a ')}"
         return f"{planned} on top of {so_far}"
     if scenario.groups_with_data:
-        return f"a new study of {planned} (leaving out {data})"
+        return f"a new study of {planned}, leaving out your data" + "," * as_subject
     return f"a study of {planned}" if scenario.has_two_groups else planned
 
 

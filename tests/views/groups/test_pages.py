@@ -123,13 +123,15 @@ def test_the_tipping_point_agrees_with_the_closed_form():
     assert explorer.results(query)["view"]["answers"]["convinced_size"] == 30
 
 
-def test_a_slow_curve_follows_the_answer_and_is_dropped_with_the_question():
-    page = Page("app=normal&groups=2&flat=1&b_flat=1&sigma=10&certainty=0.975&threshold=0&truth=5&b_truth=0&future=40")
-    page.send(("do", "view:plan"), ("curve", "power"), follow=False)
-    assert "60.9%" in page.text("sentence") and "Looking for" in page.text("sentence")
-    assert "<progress" in page.html("offer")
-    assert "takes 252 observations in each group" in page.type(truth=2.5).text("sentence")  # 2 × (2.8016 × 4)² = 251.2
-    assert "<progress" not in page.html("offer")
+def test_the_answer_follows_a_drag_and_the_smallest_study_follows_its_end():
+    page = Page(
+        "app=normal&groups=2&flat=1&b_flat=1&sigma=10&certainty=0.975&threshold=0&truth=2.5&b_truth=0&future=40"
+    )
+    page.send(("do", "view:plan"), ("curve", "power"))
+    assert "takes 252 observations in each group" in page.text("sentence")  # 2 × (2.8016 × 4)² = 251.2
+    page.send(("truth", "5"), dragging=True)
+    assert "60.9%" in page.text("sentence") and "takes" not in page.text("sentence")
+    assert "takes 63 observations in each group" in page.send().text("sentence")
 
 
 def some_edit(rng, page):
@@ -168,14 +170,15 @@ def test_one_groups_controls_never_touch_the_other(app, seed):
         after = page.send(edit, follow=False).given()
         assert "Something went wrong" not in page.text("alerts")
         changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)} - waiting
-        if text.startswith(("accept", "exchange", *MOVES_SCALE)):
+        if text.startswith(("accept", "exchange", "adopt_sizes", *MOVES_SCALE)):
             pass
         elif name.startswith("b_") or (name == "do" and before.get("group") == "b"):
             assert not changed & FIRSTS
         else:  # The second group's prior may have been following the first's all along, and the link now says so.
             assert not any(key.startswith("b_") for key in changed if after.get(key, before.get(key)) != "same")
         if name == "do" and changed & before.keys() & (PRIOR | DATA) and not text.startswith(("add_", "observe")):
-            assert link.pairs(page.reply["replaced"][0]["link"]) == before
+            replaced = link.pairs(page.reply["replaced"][0]["link"])
+            assert {key: text for key, text in replaced.items() if text} == before
         if step % 10 == 9:
             # A plan's whole curve can take seconds, so a brief hunt waits for each kind only once in a sequence.
             curve = after.get("curve", "assurance") if after.get("view") == "plan" else None
@@ -223,9 +226,10 @@ def test_the_smallest_study_is_past_the_dip_when_sure_already():
         return stats.binom.pmf(counts, size, 0.45) @ (above @ control.T >= 0.9) @ stats.binom.pmf(counts, size, 0.25)
 
     sentence = Page(query).text("sentence")
-    found = int(re.search(r"Past the dip, a power of 80% takes (\d+) trials", sentence)[1])
+    found = int(re.search(r"takes 1 more trial in each group, and holds for every size from (\d+)", sentence)[1])
     assert power(found) >= 0.8 > power(found - 1) and found > 1
-    assert "at least 50% at each size drawn" in Page(query.replace("0.8", "0.5")).text("sentence")
+    assert f"Plan {found}" in sentence and "that sure already" in sentence
+    assert "50% takes 1 more trial in each group. But" in Page(query.replace("0.8", "0.5")).text("sentence")
 
 
 def test_a_mixtures_strength_says_what_it_is():

@@ -9,18 +9,19 @@ from explorer import views
 from explorer.base.errors import InputError
 from explorer.families import FAMILIES
 from explorer.scenario.link import parse
-from explorer.scenario.supposing import planned
+from explorer.scenario.planning import Plan
+from explorer.scenario.tipping import TippingPoint
 from explorer.stats import beta_binomial
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.beta import Beta
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.model import Data, Studies
-from explorer.stats.planning import Study
 from explorer.stats.predictive import Predictive
 from explorer.stats.sensitivity import posteriors
 from explorer.stats.tipping import Tipping
 from explorer.stats.updating import posterior
 from tests import oracle, priors
+from tests.designs import one_group, smallest
 
 BETA, GAMMA = FAMILIES["beta"].model, FAMILIES["gamma"].model
 
@@ -71,7 +72,7 @@ def test_a_billion_trials_under_a_flat_prior():
     ],
 )
 def test_known_plans(link, critical, assurance):
-    plan = planned(parse(link))
+    plan = Plan(parse(link))
     assert (plan.critical, plan.assurance) == (critical, approx(assurance, abs=1e-6))
 
 
@@ -93,7 +94,7 @@ def test_plans_agree_with_simulation(name, above, robust):
     design = family.priors.example
     analysis = priors.robust(family.model, design, robust, 2)
     conclusion = Conclusion(float(design.quantile(0.45)), above, 0.85)
-    study = Study(family.model, analysis, design, conclusion, 2)
+    study = one_group(family.model, analysis, design, conclusion, 2)
 
     def simulated(values):
         return posterior(
@@ -101,9 +102,9 @@ def test_plans_agree_with_simulation(name, above, robust):
         )
 
     values = design.quantile(rng.random(runs))
-    assert study.assurance([n])[0] == approx(conclusion.holds(simulated(values)).mean(), abs=0.012)
+    assert study.chances([n])[0] == approx(conclusion.holds(simulated(values)).mean(), abs=0.012)
     truth = float(design.quantile(0.75 if above else 0.2))
-    power = study.power(truth, [n], study.critical([n]))[0]
+    power = study.chances([n], (truth,))[0]
     assert power == approx(conclusion.holds(simulated(np.full(runs, truth))).mean(), abs=0.012)
     some = simulated(values[:3000])
     widths = some.quantile(np.full(3000, 0.95)) - some.quantile(np.full(3000, 0.05))
@@ -122,21 +123,21 @@ def brute_force_assurance(a, b, threshold, certainty, above, n):
 @pytest.mark.slow
 @pytest.mark.parametrize(("above", "threshold", "target"), [(True, 0.3, 0.5), (True, 0.3, 0.665), (False, 0.5, 0.68)])
 def test_the_smallest_study_on_the_saw_tooth(above, threshold, target):
-    study = Study(BETA, Beta(4, 6), Beta(4, 6), Conclusion(threshold, above, 0.95))
+    study = one_group(BETA, Beta(4, 6), Beta(4, 6), Conclusion(threshold, above, 0.95))
     reached = np.array([brute_force_assurance(4, 6, threshold, 0.95, above, n) >= target for n in range(1, 1300)])
-    smallest = study.smallest(target)
-    assert (smallest.first, smallest.steady) == (reached.argmax() + 1, np.flatnonzero(~reached)[-1] + 2)
-    assert smallest.first < smallest.steady < 1100
+    found = smallest(study, target)
+    assert (found.first, found.steady) == (reached.argmax() + 1, np.flatnonzero(~reached)[-1] + 2)
+    assert found.first < found.steady < 1100
 
 
 def test_the_smallest_study_for_rare_counts():
     prior = Gamma(6, 2000)
-    study = Study(GAMMA, prior, prior, Conclusion(0.002, True, 0.9))
+    study = one_group(GAMMA, prior, prior, Conclusion(0.002, True, 0.9))
     n = np.arange(1, 8000)[:, None]
     k = np.arange(120)
     convinced = stats.gamma.sf(0.002, 6 + k, scale=1 / (2000 + n)) >= 0.9
     assurance = (stats.nbinom.pmf(k, 6, 2000 / (2000 + n)) * convinced).sum(1)
-    assert study.smallest(0.55).first == (assurance >= 0.55).argmax() + 1
+    assert smallest(study, 0.55).first == (assurance >= 0.55).argmax() + 1
 
 
 @pytest.mark.random
@@ -146,7 +147,7 @@ def test_the_smallest_study_where_a_million_units_see_only_a_few_teeth(seed, abo
     rng = np.random.default_rng(seed)
     shape, rate, certainty = rng.uniform(1, 5), 10 ** rng.uniform(4.3, 5.3), rng.choice([0.8, 0.9, 0.95])
     threshold = stats.gamma.ppf(0.25 if above else 0.75, shape, scale=1 / rate)
-    study = Study(GAMMA, Gamma(shape, rate), Gamma(shape, rate), Conclusion(threshold, above, certainty))
+    study = one_group(GAMMA, Gamma(shape, rate), Gamma(shape, rate), Conclusion(threshold, above, certainty))
     # Each count has a size at which its posterior is exactly that sure.
     edges = stats.gamma.ppf(1 - certainty if above else certainty, shape + np.arange(600)) / threshold - rate
 
@@ -160,40 +161,41 @@ def test_the_smallest_study_where_a_million_units_see_only_a_few_teeth(seed, abo
     for target in at_ends.max() * np.array([0.8, 0.97, 0.9999]):
         reaching = (at_ends >= target).argmax()
         tooth = np.arange(ends[max(reaching - 1, 0)], ends[reaching] + 1)
-        assert study.smallest(target).first == tooth[(assurance(tooth) >= target).argmax()]
-    assert study.smallest(at_ends.max() * 1.0001) is None
+        assert smallest(study, target).first == tooth[(assurance(tooth) >= target).argmax()]
+    assert smallest(study, at_ends.max() * 1.0001).first is None
 
 
 def test_assurance_has_a_ceiling():
-    study = Study(BETA, Beta(4, 6), Beta(4, 6), Conclusion(0.3, True, 0.95))
+    study = one_group(BETA, Beta(4, 6), Beta(4, 6), Conclusion(0.3, True, 0.95))
     assert study.ceiling == approx(stats.beta.sf(0.3, 4, 6))
-    assert study.smallest(0.8) is None
+    assert smallest(study, 0.8).first is None
 
 
 def test_the_smallest_study_for_a_width():
-    prior = FAMILIES["normal"].priors.example
-    study = Study(FAMILIES["normal"].model, prior, prior, Conclusion(0, True, 0.9), 2)
-    needed = 4 * ((2 * stats.norm.ppf(0.975) / 0.1) ** 2 - 1 / prior.sd**2)
-    assert study.smallest_for_width(0.1, 0.95) == np.ceil(needed)
-    assert study.smallest_for_width(1e-5, 0.95) is None
+    query = "app=normal&mean=0&sd=1.5&sigma=2&view=plan&curve=width&width="
+    needed = 4 * ((2 * stats.norm.ppf(0.975) / 0.1) ** 2 - 1 / 1.5**2)
+    assert views.answered(parse(f"{query}0.1")).answers["smallest_size"] == np.ceil(needed)
+    assert views.answered(parse(f"{query}1e-5")).answers["smallest_size"] is None
 
 
 def test_improper_priors_are_explained():
     with pytest.raises(InputError, match="predicts nothing"):
-        planned(parse("app=gamma&shape=1&rate=0&view=plan"))
+        views.answered(parse("app=gamma&shape=1&rate=0&view=plan&future=9&threshold=1"))
     with pytest.raises(InputError, match="leave the posterior improper"):
-        planned(parse("alpha=0&beta=0&design=1:2:2&view=plan"))
+        views.answered(parse("alpha=0&beta=0&design=1:2:2&view=plan&future=9&threshold=0.5"))
 
 
 def test_the_tipping_point():
-    tipping = Tipping(BETA, Beta(15, 45), 0.6)
+    def changes(rule):
+        return TippingPoint(parse(f"alpha=15&beta=45&suppose=0.6&{rule}")).changes
+
     n = np.arange(1, 500)
     convinced = stats.beta.sf(0.4, 15 + 0.6 * n, 45 + 0.4 * n) >= 0.9
-    assert tipping.equal_weight() == 60
-    assert tipping.changes(Conclusion(0.4, True, 0.9)) == [(n[convinced.argmax()], True)]
+    assert Tipping(BETA, Beta(15, 45), 0.6).equal_weight() == 60
+    assert changes("threshold=0.4") == [(n[convinced.argmax()], True)]
     doubted = stats.beta.cdf(0.4, 15 + 0.6 * n, 45 + 0.4 * n) < 0.9
-    assert tipping.changes(Conclusion(0.4, False, 0.9)) == [(n[doubted.argmax()], False)]
-    assert tipping.changes(Conclusion(0.7, True, 0.9)) == []
+    assert changes("threshold=0.4&direction=below") == [(n[doubted.argmax()], False)]
+    assert changes("threshold=0.7") == []
 
 
 @pytest.mark.parametrize("robust", [0, 0.2])
@@ -259,5 +261,5 @@ def test_the_expected_width_under_a_mixture_design_prior_matches_simulation():
     rng, count = np.random.default_rng(0), 100_000
     rates = np.where(rng.random(count) < 0.7, rng.gamma(8, 1 / 4, count), rng.gamma(3, 1 / 6, count))
     low, high = stats.gamma.interval(0.95, 2 + 12, scale=1 / (1 + rng.gamma(12, 1 / rates)))
-    study = planned(parse("app=exponential&shape=2&rate=1&design=0.7:8:4,0.3:3:6&view=plan")).study
+    study = Plan(parse("app=exponential&shape=2&rate=1&design=0.7:8:4,0.3:3:6&view=plan")).design
     assert study.expected_widths([12], 0.95) == approx([np.mean(high - low)], rel=0.01)

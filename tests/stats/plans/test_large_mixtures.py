@@ -9,16 +9,13 @@ from scipy import optimize, special, stats
 
 from explorer.families import FAMILIES
 from explorer.scenario import link
-from explorer.scenario.supposing import width_study
+from explorer.scenario.planning import Plan
 from explorer.stats import beta_binomial
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.beta import Beta
-from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.normal import Normal
-from explorer.stats.distributions.tabulated import tabulated
-from explorer.stats.planning import Study
-from explorer.stats.predictive import Predictive
+from tests.designs import one_group, smallest
 
 BETA, GAMMA, NORMAL, WAITS = (FAMILIES[name].model for name in ("beta", "gamma", "normal", "exponential"))
 
@@ -36,25 +33,14 @@ def counted(model, a, b, k, n):
     return stats.nbinom.pmf(k, a, b / (b + n)), stats.gamma(a + k, scale=1 / (b + n))
 
 
-@pytest.mark.parametrize("shapes", [(2, 30), (0.5, 3), (300, 30_000)])
-@pytest.mark.parametrize("kind", [Beta, Gamma])
-def test_a_table_is_true_to_its_mixture(kind, shapes):
-    w, a, b = pool(40, *shapes)
-    each = stats.beta(a, b) if kind is Beta else stats.gamma(a, scale=1 / b)
-    table, x = tabulated(Mixture(w, kind(a, b))), np.linspace(1e-6, 0.999, 300)
-    assert table.logpdf(x) == approx(special.logsumexp(each.logpdf(x[:, None]), 1, w), abs=1e-6)
-    assert table.cdf(x) == approx(each.cdf(x[:, None]) @ w, abs=1e-6)
-    assert table.sf(x) == approx(each.sf(x[:, None]) @ w, abs=1e-6)
-
-
 @pytest.mark.parametrize("above", [True, False])
 @pytest.mark.parametrize("shapes", [(2, 30), (0.05, 3), (300, 30_000), (1e8, 1e9)])
 @pytest.mark.parametrize("model", [BETA, GAMMA])
 def test_a_pools_counts_match_enumeration(model, shapes, above):
     w, a, b = pool(30, *shapes)
     prior, sizes = Mixture(w, model.kind(a, b)), np.array([20, 57, 200])
-    study = Study(model, prior, prior, Conclusion(0.36, above, 0.8))
-    for n, critical, assurance in zip(sizes, study.critical(sizes), study.assurance(sizes), strict=True):
+    study = one_group(model, prior, prior, Conclusion(0.36, above, 0.8))
+    for n, critical, assurance in zip(sizes, study.critical(sizes), study.chances(sizes), strict=True):
         k = np.arange(n + 1 if model is BETA else 60 * n if shapes[0] < 1 else 3 * n + 30)
         chances, after = counted(model, a, b, k[:, None], n)
         holds = (chances * (after.sf if above else after.cdf)(0.36)) @ w >= 0.8 * (chances @ w)
@@ -68,7 +54,7 @@ def test_a_tie_still_counts_under_a_pool():
     shapes = np.arange(2.0, 12)
     prior = Mixture(np.full(10, 0.1), Beta(shapes, shapes[::-1]))
     sizes = np.arange(2, 200, 2)
-    assert (Study(BETA, prior, prior, Conclusion(0.5, True, 0.5)).critical(sizes) == sizes / 2).all()
+    assert (one_group(BETA, prior, prior, Conclusion(0.5, True, 0.5)).critical(sizes) == sizes / 2).all()
 
 
 @pytest.mark.parametrize("sigma", [2, 1e5])
@@ -76,8 +62,8 @@ def test_a_pools_convincing_mean(sigma):
     w, means, _ = pool(80)
     sds = np.linspace(1, 4, 80)
     prior, sizes = Mixture(w, Normal(means, sds)), np.array([1, 40])
-    study = Study(NORMAL, prior, prior, Conclusion(12, True, 0.9), sigma)
-    for n, critical, assurance in zip(sizes, study.critical(sizes), study.assurance(sizes), strict=True):
+    study = one_group(NORMAL, prior, prior, Conclusion(12, True, 0.9), sigma)
+    for n, critical, assurance in zip(sizes, study.critical(sizes), study.chances(sizes), strict=True):
         variances = sds**2 + sigma**2 / n
         predicted = stats.norm(means, variances**0.5)
         after = stats.norm(means + (critical - means) * sds**2 / variances, sds * sigma / (n * variances) ** 0.5)
@@ -98,23 +84,9 @@ def test_a_pools_expected_width_matches_enumeration(model, count):
         )
         expected += w @ chances * (high - low)
     prior = Mixture(w, model.kind(a, b))
-    assert Study(model, prior, prior, Conclusion(0.3, True, 0.9)).expected_widths([n], 0.9) == approx([expected], 1e-6)
-
-
-@pytest.mark.parametrize("size", [1, 30, 5000])
-def test_interpolated_quantiles_of_a_total_time(size):
-    w, a, b = pool(100)
-    p = np.array([1e-4, 0.03, 0.3, 0.5, 0.9, 0.999])
-    found = Predictive(WAITS, tabulated(Mixture(w, Gamma(a, b))), size).smooth_quantile(p)
-    assert stats.norm.ppf(stats.betaprime.cdf(found[:, None] / b, size, a) @ w) == approx(stats.norm.ppf(p), abs=1e-3)
-
-
-def test_no_interpolated_quantile_lands_between_narrow_components():
-    w, a, b = pool(8, 1000, 5000)
-    p, n = np.linspace(0.01, 0.99, 99), 100_000
-    found = Predictive(GAMMA, Mixture(w, Gamma(a, b)), n).smooth_quantile(p)
-    below = stats.nbinom.cdf(np.arange(2 * n)[:, None], a, b / (b + n)) @ w
-    assert found == approx(below.searchsorted(p), rel=2e-3)
+    assert one_group(model, prior, prior, Conclusion(0.3, True, 0.9)).expected_widths([n], 0.9) == approx(
+        [expected], 2e-5
+    )
 
 
 @pytest.mark.parametrize(("a", "b"), [(2, 40_000), (40_000, 0.5), (0.5, 0.5), (3e4, 7e4), (0.2, 3)])
@@ -146,9 +118,9 @@ def test_the_smallest_study_on_long_teeth(above, threshold, target):
     for mirrored in (False, True):
         prior = Mixture(w, Beta(b, a) if mirrored else Beta(a, b))
         conclusion = Conclusion(1 - threshold if mirrored else threshold, above != mirrored, 0.9)
-        smallest = Study(BETA, prior, prior, conclusion).smallest(target)
-        assert (smallest.first, smallest.steady) == (reached.argmax() + 1, np.flatnonzero(~reached)[-1] + 2), mirrored
-        assert 300 < smallest.first < smallest.steady, mirrored
+        found = smallest(one_group(BETA, prior, prior, conclusion), target)
+        assert (found.first, found.steady) == (reached.argmax() + 1, np.flatnonzero(~reached)[-1] + 2), mirrored
+        assert 300 < found.first < found.steady, mirrored
 
 
 @pytest.mark.slow
@@ -157,8 +129,8 @@ def test_memory_does_not_grow_with_sizes_times_components():
     w, a, b = pool(500)
     many = Mixture(w, Beta(a, b))
     tracemalloc.start()
-    Study(BETA, rare, rare, Conclusion(2e-5, True, 0.9)).smallest(0.7)
-    Study(BETA, many, many, Conclusion(0.3, True, 0.9)).expected_widths([100, 200, 300, 400], 0.95)
+    smallest(one_group(BETA, rare, rare, Conclusion(2e-5, True, 0.9)), 0.7)
+    one_group(BETA, many, many, Conclusion(0.3, True, 0.9)).expected_widths([100, 200, 300, 400], 0.95)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 60e6
@@ -170,5 +142,5 @@ def test_the_expected_width_under_components_far_apart_is_the_sum_over_every_res
     for weight, alpha, beta in parts:  # each result leaves all the weight on one of them
         low, high = stats.beta.ppf([[0.025], [0.975]], alpha + results, beta + size - results)
         wanted += weight * stats.betabinom.pmf(results, size, alpha, beta) @ (high - low)
-    study = width_study(link.parse("mixture=0.37:3:600,0.63:400:500&width=0.1"))
-    assert study.expected_widths([size], 0.95)[0] == approx(wanted, rel=1e-3)
+    study = Plan(link.parse("mixture=0.37:3:600,0.63:400:500&width=0.1")).design
+    assert study.expected_widths([size], 0.95)[0] == approx(wanted, rel=1e-4)

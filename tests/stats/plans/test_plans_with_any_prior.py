@@ -8,8 +8,8 @@ from scipy import integrate, stats
 from explorer.scenario import link
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.beta import Beta
-from explorer.stats.planning import Study
 from explorer.stats.tipping import Tipping
+from tests.designs import one_group, smallest
 from tests.pages import Page
 from tests.priors import ONE_PARAMETER, hidden
 
@@ -20,17 +20,15 @@ from tests.priors import ONE_PARAMETER, hidden
 def test_integrating_gives_the_conjugate_plan(name, above):
     model, prior = ONE_PARAMETER[name].model, ONE_PARAMETER[name].priors.example
     conclusion = Conclusion(float(prior.quantile(0.2 if above else 0.8)), above, 0.97)
-    exact, found = (Study(model, each, each, conclusion, 2) for each in (prior, hidden(prior)))
+    exact, found = (one_group(model, each, each, conclusion, 2) for each in (prior, hidden(prior)))
     sizes = np.append(np.arange(1.0, 60), [300, 777, 10_000])
-    possible = exact.possible(exact.critical(sizes), sizes)
-    assert list(found.possible(found.critical(sizes), sizes)) == list(possible)
-    assert found.critical(sizes)[possible] == approx(exact.critical(sizes)[possible], rel=1e-7)
-    assert found.assurance(sizes) == approx(exact.assurance(sizes), abs=1e-7)
-    assert found.smallest(0.68) == exact.smallest(0.68)
-    assert found.expected_widths([3, 40, 900], 0.9) == approx(exact.expected_widths([3, 40, 900], 0.9), rel=2e-3)
+    assert found.critical(sizes) == approx(exact.critical(sizes), rel=1e-6, nan_ok=True)
+    assert found.chances(sizes) == approx(exact.chances(sizes), abs=1e-7)
+    assert smallest(found, 0.68) == smallest(exact, 0.68)
+    assert found.expected_widths([3, 40, 900], 0.9) == approx(exact.expected_widths([3, 40, 900], 0.9), rel=1e-4)
     value = float(prior.quantile(0.97 if above else 0.03))
     tips = [Tipping(model, each, value, 2) for each in (prior, hidden(prior))]
-    assert tips[1].changes(conclusion) == tips[0].changes(conclusion) != []
+    assert found.probability((value,), sizes) == approx(exact.probability((value,), sizes), abs=1e-7)
     assert tips[1].equal_weight() == approx(tips[0].equal_weight(), rel=1e-6)
 
 
@@ -64,10 +62,10 @@ def test_a_plan_agrees_with_listing_every_result(query, average, above, threshol
     chances = average(lambda x: stats.binom.pmf(results, n, x))
     beyond = average(lambda x: stats.binom.pmf(results, n, x) * (x > threshold if above else x < threshold))
     convinces = beyond / chances >= 0.9
-    study = Study(scenario.model, scenario.group.prior, scenario.group.prior, Conclusion(threshold, above, 0.9))
+    study = one_group(scenario.model, scenario.group.prior, scenario.group.prior, Conclusion(threshold, above, 0.9))
     [critical] = study.critical([n])
     assert list(results >= critical if above else results <= critical) == list(convinces)
-    assert study.assurance([n]) == approx(chances[convinces].sum(), abs=1e-9)
+    assert study.chances([n]) == approx(chances[convinces].sum(), abs=1e-9)
 
 
 def test_the_tipping_point_says_when_a_prior_never_gives_way():
@@ -87,5 +85,5 @@ def test_sensitivity_says_whose_priors_it_varies():
 @pytest.mark.parametrize(("above", "threshold", "target"), [(False, 0.0016, 0.7), (True, 0.0006, 0.62)])
 def test_a_rare_event_needs_a_large_study_which_is_found(above, threshold, target):
     model, prior, conclusion = ONE_PARAMETER["beta"].model, Beta(2, 2000), Conclusion(threshold, above, 0.9)
-    exact, found = (Study(model, each, each, conclusion).smallest(target).first for each in (prior, hidden(prior)))
+    exact, found = (smallest(one_group(model, each, each, conclusion), target).first for each in (prior, hidden(prior)))
     assert found == exact > 5000

@@ -9,13 +9,18 @@ from explorer.families import FAMILIES
 from explorer.scenario import link
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.numerics.nearby import whole_near
-from explorer.stats.two_groups import Arm, Trial, TwoArms
+from explorer.stats.plans.arm import Arm
+from explorer.stats.plans.design import Design
 
 
 def trial(app, priors, sizes, conclusion, contrast=0, known=(0, 0)):
     family, beliefs = FAMILIES[app], [link.parse(f"app={app}&{prior}").group.prior for prior in priors]
-    arms = (Arm(family.model, belief, belief, each) for belief, each in zip(beliefs, known, strict=True))
-    return Trial(TwoArms(*arms, family.contrasts[contrast], conclusion), sizes)
+    arm, control = (Arm(family.model, belief, belief, each) for belief, each in zip(beliefs, known, strict=True))
+    return Design(arm, conclusion, control, family.contrasts[contrast], sizes[1] / sizes[0])
+
+
+def chances_of(study, size, *truths):
+    return [study.chances(size, each)[0] for each in truths]
 
 
 @pytest.mark.slow
@@ -41,7 +46,7 @@ def trial(app, priors, sizes, conclusion, contrast=0, known=(0, 0)):
 def test_small_studies_agree_with_listing_every_pair(priors, contrast, conclusion, sizes):
     study, x = trial("beta", priors, sizes, Conclusion(*conclusion), contrast), (np.arange(20_000) + 0.5) / 20_000
     joints = []
-    for arm, size in zip((study.arms.first, study.arms.second), sizes, strict=True):
+    for arm, size in zip(study.arms, sizes, strict=True):
         values, weights = arm.design.atoms if arm.design.has_atoms else (x, arm.design.pdf(x) / len(x))
         joints.append((values, weights * stats.binom.pmf(np.arange(size + 1)[:, None], size, values)))
     (_, first), (b, second) = joints
@@ -56,7 +61,7 @@ def test_small_studies_agree_with_listing_every_pair(priors, contrast, conclusio
         @ convinces
         @ stats.binom.pmf(np.arange(sizes[1] + 1), sizes[1], 0.3)
     )
-    assert study.chances([(None, None), (0.45, 0.3)]) == approx([chances[convinces].sum(), power], abs=1e-6)
+    assert chances_of(study, sizes[0], None, (0.45, 0.3)) == approx([chances[convinces].sum(), power], abs=1e-6)
 
 
 MAP = "mixture=0.6167463:19.1916387:57.7779318,0.3832537:3.5278745:9.373598"
@@ -74,7 +79,7 @@ MAP = "mixture=0.6167463:19.1916387:57.7779318,0.3832537:3.5278745:9.373598"
 def test_the_effect_that_has_80_per_cent_power(priors, sizes, published):
     """RBesT's introductory vignette gives 0.298, 0.368, 0.529 and 0.341."""
     study, control = trial("beta", priors, sizes, Conclusion(0, True, 0.95)), 0.25857963031791886
-    assert study.chances([(control + published, control)]) == approx([0.8], abs=1e-7)
+    assert chances_of(study, sizes[0], (control + published, control)) == approx([0.8], abs=1e-7)
 
 
 @pytest.mark.parametrize("sizes", [(5, 12), (3000, 1000)])
@@ -85,7 +90,7 @@ def test_normal_means_agree_with_the_closed_form(sizes):
     needed = 1 + stats.norm.ppf(0.9) * np.sqrt(shares @ errors)
     assurance = stats.norm.sf(needed, 3, np.sqrt(shares @ sds**2))
     power = stats.norm.sf(needed, sign @ (means + shares * ([102, 99.5] - means)), np.sqrt(shares**2 @ errors))
-    assert study.chances([(None, None), (102, 99.5)]) == approx([assurance, power], abs=2e-5)
+    assert chances_of(study, sizes[0], None, (102, 99.5)) == approx([assurance, power], abs=2e-5)
 
 
 @pytest.mark.random
@@ -99,7 +104,7 @@ def test_rate_ratios_agree_with_simulation(app, sizes):
         gains = (rng.poisson(values * size), size) if app == "gamma" else (size, rng.gamma(size, 1 / values))
         after.append((shape + gains[0], rate + gains[1]))
     (a, b), (c, d) = after
-    assert study.assurance() == approx(np.mean(stats.betaprime.sf(1.1 * b / d, a, c) >= 0.9), abs=0.006)
+    assert study.chances(sizes[0])[0] == approx(np.mean(stats.betaprime.sf(1.1 * b / d, a, c) >= 0.9), abs=0.006)
 
 
 @pytest.mark.random
@@ -111,7 +116,7 @@ def test_a_large_trial_agrees_with_simulation():
         for a, b, n in ((30, 70, 40_000), (28, 72, 20_000))
     )
     z = (first.mean() - second.mean()) / np.hypot(first.std(), second.std())
-    assert study.assurance() == approx(np.mean(z >= 1.96), abs=0.004)
+    assert study.chances(40_000)[0] == approx(np.mean(z >= 1.96), abs=0.004)
 
 
 @pytest.mark.parametrize(
@@ -123,13 +128,12 @@ def test_a_large_trial_agrees_with_simulation():
     ],
 )
 def test_data_that_press_against_a_priors_edge(drawn, counts, sizes):
-    arms = trial("gamma", (f"drawn={drawn}", "shape=3&rate=1"), sizes, Conclusion(0, True, 0.9)).arms
+    study = trial("gamma", (f"drawn={drawn}", "shape=3&rate=1"), sizes, Conclusion(0, True, 0.9))
     x, points = np.linspace(1, 12, 1_100_001), np.array([each.split(":") for each in drawn.split(",")], float)
     posterior = np.interp(x, *points.T) * stats.poisson.pmf(counts[0], sizes[0] * x)
     expected = posterior @ stats.gamma.cdf(x, 3 + counts[1], scale=1 / (1 + sizes[1])) / posterior.sum()
-    for beside in (0, 600, counts[0]):  # a batch's members share their cells, which must not matter
-        results = np.array([counts[0], beside], float), np.full(2, float(counts[1]))
-        assert arms.probability(results, sizes)[0] == approx(expected, abs=1e-6)
+    estimates = counts[0] / sizes[0], counts[1] / sizes[1]
+    assert study.probability(estimates, np.array([sizes[0], 1.0]))[0] == approx(expected, abs=1e-6)
 
 
 def test_a_search_ends_although_rounding_makes_its_answers_disagree():
