@@ -54,6 +54,11 @@ class Curve:
             self.sizes = np.append(self.sizes, new)[order]
         return self.known.exact[self.sizes.searchsorted(sizes)]
 
+    def deepest_tooth(self, low: float, high: float) -> float:
+        """Return the widest gap between the bounds, among the sizes in this range that have been tried."""
+        is_inside = (low <= self.sizes) & (self.sizes <= high)
+        return float((self.known.upper - self.known.lower)[is_inside].max()) if is_inside.any() else 0.0
+
     def corners(self, most: float) -> Array:
         """Return the sizes up to `most` at which the saw-tooth turns, if its teeth are few enough to be seen."""
         self.at(ends := np.array([1, most]))

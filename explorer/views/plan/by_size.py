@@ -30,6 +30,7 @@ from explorer.views.wording import stated_percent
 # By the number of groups: how many sizes are drawn, and up to what size every one is, so that the teeth are true.
 _POINTS = {1: 50, 2: 16}
 _EVERY_SIZE_UP_TO = {1: 1500, 2: 80}
+_DEEP_TOOTH, _POINTS_FOR_TEETH = 0.15, 90  # Teeth this deep come of so few events that each size is cheap.
 _POINTS_OF_OTHERS = 9
 _SMALLEST = "Smallest study"
 _FADED = 0.25
@@ -71,14 +72,22 @@ def _sizes_found(target: Target) -> shared.Answers:
     return answers
 
 
+def _sizes_drawn(target: Target, x: Axis) -> Array:
+    """Return enough sizes to show any teeth as they are, as far as that can be afforded."""
+    plan, count, most = target.plan, len(target.plan.groups), math.floor(x.high)
+    marked = plan.size, target.smallest.first, target.smallest.steady
+    if plan.scenario.model.discrete and most <= _EVERY_SIZE_UP_TO[count]:
+        return shared.spaced_sizes(x, most + 1, *marked)
+    if count == 1:
+        return np.union1d(shared.spaced_sizes(x, _POINTS[1], *marked), target.curve.corners(most))
+    has_deep_teeth = target.curve.deepest_tooth(most / 2, most) > _DEEP_TOOTH
+    return shared.spaced_sizes(x, _POINTS_FOR_TEETH if has_deep_teeth else _POINTS[2], *marked)
+
+
 def _curves(target: Target, steady: Steady) -> _Curves:
     plan, found, count = target.plan, target.smallest, len(target.plan.groups)
     x = shared.size_axis(plan, steady, plan.size, target.useful_size or found.first)
-    if plan.scenario.model.discrete and x.high <= _EVERY_SIZE_UP_TO[count]:
-        sizes = shared.spaced_sizes(x, math.ceil(x.high), plan.size)
-    else:
-        sizes = shared.spaced_sizes(x, _POINTS[count], plan.size, found.first, found.steady)
-        sizes = np.union1d(sizes, target.curve.corners(math.floor(x.high)) if count == 1 else [])
+    sizes = _sizes_drawn(target, x)
     false_positives = None
     if target.truths and plan.null_truths:
         false_positives = plan.design.chances(sizes, plan.null_truths, to_draw=True)
@@ -112,7 +121,8 @@ def _show(key: Number, scenario: Scenario, steady: Steady) -> Sheet:
     steady.last_made = {target.name: curves}
     sheet = _sheet(target, curves, f"{sentence} {about_smallest(target)}".strip(), 1.0)
     if size := target.useful_size or target.smallest.first:
-        sheet.charts[0].marks = [*sheet.charts[0].marks, Rule(size, "ink", f"Smallest: {size:,}")]
+        label = f"Smallest: {size:,}" if size == target.smallest.first else f"Holds from {size:,}"
+        sheet.charts[0].marks = [*sheet.charts[0].marks, Rule(size, "ink", label)]
     answers = {**sheet.answers, **_sizes_found(target)}
     if not target.truths:
         answers["ceiling"] = target.plan.design.ceiling

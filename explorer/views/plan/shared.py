@@ -23,6 +23,7 @@ from explorer.views.wording import your_prior
 
 CHANCE_AXIS = Axis("Chance of being convinced", 0, 1.02, percent=True)
 Answers = dict[str, float | None]
+_APART = 0.02  # of the axis, on average; a nearer curve has no room for its name
 _COLOURS = (*SERIES, "ink")
 
 
@@ -96,9 +97,9 @@ def adoption(plan: Plan, size: int | None) -> Offer | None:
     if not size or size == plan.groups[0].planned_size:
         return None
     sizes = plan.sizes_at(size)
-    return Offer(
-        f"Plan {' and '.join(dict.fromkeys(map(number, sizes)))}", adopt_sizes.order(":".join(map(exact, sizes)))
-    )
+    distinct = list(dict.fromkeys(map(number, sizes)))
+    label = f"Use {' and '.join(distinct)} as the planned size" + "s" * (len(distinct) > 1)
+    return Offer(label, adopt_sizes.order(":".join(map(exact, sizes))))
 
 
 @dataclass
@@ -146,7 +147,8 @@ def add_others(sheet: Sheet, plan: Plan, own: Beside, others: Compared, opacity:
             rows.append(Row([name, found], colour))
             continue
         rows.append(Row([name, *found.cells.values()], colour))
-        lines.append(Line(found.x, found.y, colour, "thin", name, opacity))
+        if _stands_apart(found, own, chart.y):
+            lines.append(Line(found.x, found.y, colour, "thin", name, opacity))
         sheet.answers = {
             **sheet.answers,
             **{f"alternative_{place + 1}_{key}": value for key, value in found.answers.items()},
@@ -158,7 +160,14 @@ def add_others(sheet: Sheet, plan: Plan, own: Beside, others: Compared, opacity:
     sheet.blocks = [*tables, side_by_side, Notes(notes.title, (*notes.items, *_about_others(plan)))]
 
 
+def _stands_apart(other: Beside, own: Beside, y: Axis) -> bool:
+    if not (len(other.x) and len(own.x)):
+        return len(other.x) > 0
+    return bool(abs(other.y - np.interp(other.x, own.x, own.y)).mean() > _APART * (y.high - y.low))
+
+
 def _about_others(plan: Plan) -> Iterator[str]:
+    yield "Another prior's curve is left off the chart where it would lie almost on top of the main one."
     groups = plan.scenario.groups
     if any(group.compared and k.DESIGN not in group for group in groups):
         yield "Each pinned prior also generates its own data. Set a design prior to give them all the same data."

@@ -228,7 +228,7 @@ def test_the_smallest_study_is_past_the_dip_when_sure_already():
     sentence = Page(query).text("sentence")
     found = int(re.search(r"takes 1 more trial in each group, and holds for every size from (\d+)", sentence)[1])
     assert power(found) >= 0.8 > power(found - 1) and found > 1
-    assert f"Plan {found}" in sentence and "that sure already" in sentence
+    assert f"Use {found} as the planned size" in sentence and "that sure already" in sentence
     assert "50% takes 1 more trial in each group. But" in Page(query.replace("0.8", "0.5")).text("sentence")
 
 
