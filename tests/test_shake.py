@@ -27,12 +27,12 @@ VIEWS = [
     "view=derivation",
     *(f"view=elicit&method={m}" for m in ("quantiles", "mode", "interval", "moments", "roulette")),
     *(f"view=whatif&question={q}" for q in ("tipping", "predict", "strength", "map")),
-    *(f"view=plan&curve={c}" for c in ("assurance", "critical", "power", "width")),
+    *(f"view=plan&curve={c}" for c in ("assurance", "critical", "power", "effect", "width")),
 ]
 VIEWS_OF_TWO = [
     "view=explore",
     *(f"view=whatif&question={q}&group=b" for q in ("tipping", "predict", "strength", "map")),
-    *(f"view=plan&curve={c}" for c in ("assurance", "power", "risk")),
+    *(f"view=plan&curve={c}" for c in ("assurance", "power", "effect", "risk")),
 ]
 FORM_NAMES = sorted({name for family in FAMILIES.values() for name in family.priors.forms})
 JUNK = ["", "nan", "inf", "-1", "1e999", "0x10", "<b>", "1,5", "١", "1:2", ";", "%", "\0", "1e-320"]
@@ -143,7 +143,7 @@ def test_any_link_of_two_groups(app, view):
         query = random_link_of_two(FAMILIES[app], view, random.Random(f"{app} {view} {seed}"))
         page = Page()
         page.link = query
-        assert_sound(page.send(pointer=0.4, follow=False), query)  # the answer, and the first of any slow curve
+        assert_sound(page.send(pointer=0.4), query)
         assert link.write(page.scenario) == page.link, query
 
 
@@ -172,6 +172,9 @@ def test_any_earlier_studies(app):
         "mixture=1:0.0001:1e10,1:1e10:0.0001",
         "app=precision&mixture=13:0.8:0.2,1:0.0001:0.2&ask=variance&view=plan",
         "app=gamma&shape=1e10&rate=0.5&view=plan&curve=power",
+        "prior=logitnormal:25:1&view=plan&curve=width",
+        "app=gamma&prior=lognormal:35:1&view=plan&curve=width",
+        "app=normal&groups=2&sigma=1&points=-1e15:50,0.04:1&robust=1e-320&b_mean=0&b_sd=1&view=plan",
         "app=precision&view=plan&curve=critical&threshold=1e-320",
         "app=precision&view=plan&curve=critical&threshold=1e-40",
         "app=exponential&view=whatif&question=predict&robust=0.9&suppose=1e-40",

@@ -105,7 +105,7 @@ class Plan:
     @cached_property
     def critical(self) -> float | None:
         """The least extreme result that convinces, for one group. It is None where no result would."""
-        critical = float(self.design.critical([self.size])[0])
+        critical = float(self.design.critical([self.size])[0]) + 0.0  # which turns -0 into 0
         return None if math.isnan(critical) else critical
 
     @property

@@ -16,7 +16,8 @@ from explorer.stats.model import AnyModel, Data, Studies
 from explorer.stats.numerics.arrays import Array, Floats, Integers, clipped
 from explorer.stats.numerics.averages import Figures, averages
 from explorer.stats.numerics.following import followed
-from explorer.stats.plans.grid import Figure, Grid, LinePrior
+from explorer.stats.plans.grid import Figure, Grid
+from explorer.stats.plans.line_prior import LinePrior
 from explorer.stats.predictive import MOST_RESULT, predictive_tail
 from explorer.stats.scales import LOG, LOGIT, Scale, natural
 from explorer.stats.updating import has_closed_form, posterior

@@ -152,13 +152,12 @@ class Boundary:
         tilts = after.log_kernel(grid.points) - before.log_kernel(grid.points)
         least, most = (arm.result(low) - results) / unit, (arm.result(high) - results) / unit
         moves, is_solved = moves_to(self.conclusion.certainty, grid, tilts, (least, most), rising=self._upwards)
-        # A total that shrinks by orders of magnitude has lost its digits in the subtraction.
-        is_solved &= ~(arm.has_amounts & (moves * unit < -_MOST_SHRINKING * results))
-        moved = arm.place(
-            results + np.maximum(moves * unit, -_MOST_SHRINKING * results if arm.has_amounts else -math.inf)
-        )
-        is_at_limit = [is_solved & (moves == least), moves == most]
-        return np.select(is_at_limit, [low, high], clipped(moved, low, high)), is_solved
+        changes = np.nan_to_num(moves * unit)  # Very far out, a unit is lost in rounding, and the search stays put.
+        if arm.has_amounts:  # A total that shrinks by orders of magnitude would lose its digits in the subtraction.
+            is_solved &= changes > -_MOST_SHRINKING * results
+            changes = np.maximum(changes, -_MOST_SHRINKING * results)
+        moved = clipped(arm.place(results + changes), low, high)
+        return np.select([is_solved & (moves == least), moves == most], [low, high], moved), is_solved
 
     # Whole results.
 

@@ -258,7 +258,7 @@ class Design:
                 return errors * chances[at] < _UNSEEN * self.arm.expected(1.0, cases.sizes[at])[1]
             # A count's SD is about its root, and one result has about the reciprocal of that as its chance.
             weights = chances[at] / np.sqrt(1 + abs(boundary))
-            rounds_surely = abs(boundary - boundary.round()) > 2 * errors + 1e-5
+            rounds_surely = (abs(boundary - boundary.round()) > 2 * errors + 1e-5) | (errors == 0)
             is_unseen = np.where(is_summed[at], (1 + errors) * weights < _UNSEEN_IF_WHOLE, errors * weights < _UNSEEN)
             return (rounds_surely & (errors < 0.05)) | is_unseen
 

@@ -1,6 +1,5 @@
 """The smallest effect that a study of a given size can detect."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -9,8 +8,7 @@ from explorer.stats.numerics.arrays import Array
 from explorer.stats.numerics.nearby import invert_near
 from explorer.stats.plans.design import Design
 
-_FARTHEST_LOG = 30.0  # On the logit scale, a probability farther out is 1 but for rounding.
-_FARTHEST_MEAN = 1e16
+_FARTHEST_LOG, _FARTHEST_MEAN = 12.0, 1e7  # from no effect: a factor of 160,000, or so many standard errors
 _MISS = 1e-4  # of the power, which tells a true crossing from the end of the range
 
 
@@ -26,19 +24,21 @@ def true_values_at(design: Design, size: float, control: float | None, powers: A
     """
     line, threshold, power = design.arm.line, design.conclusion.threshold, power_curve(design, size, control)
     null = threshold if control is None or not design.contrast else design.contrast.first_at(threshold, control)
-    is_mean = line.is_natural
-    farthest = _FARTHEST_MEAN if is_mean else _FARTHEST_LOG + 40 * (design.model.support[1] == math.inf)
-    start = np.clip(line.points(np.clip(null, *design.model.support)), -farthest, farthest)
-    # The likelihood's width there sets the scale of the search. For a mean, that is its standard error.
-    sizes = np.array([size])
-    results = np.asarray(design.model.result_at(line.inverse(start), sizes))
-    spread = design.arm.sigma / np.sqrt(size) if is_mean else design.arm.peaks(results, sizes).sd
+    start, sizes = line.points(np.clip(null, *design.model.support)), np.array([size])
+    # The likelihood's width at no effect sets the scale of the search.
+    if line.is_natural:
+        spread = design.arm.sigma / np.sqrt(sizes)
+        limits = start - _FARTHEST_MEAN * spread, start + _FARTHEST_MEAN * spread
+    else:
+        start = start if np.isfinite(start) else np.sign(start) * _FARTHEST_LOG
+        spread = np.asarray(design.arm.peaks(np.asarray(design.model.result_at(line.inverse(start), sizes)), sizes).sd)
+        limits = start - _FARTHEST_LOG, start + _FARTHEST_LOG
     found = invert_near(
         lambda points, _: power(line.inverse(points)),
         powers,
         np.full(len(powers), start),
         spread,
-        (-farthest, farthest),
+        limits,
         rising=design.conclusion.above,
         tolerance=1e-6,
     )

@@ -1,29 +1,24 @@
 """The posteriors of thousands of studies at once, under a prior of any shape.
 
 Each study has a few cells of its own, which follow its posterior, so the cost depends neither on the study's size nor
-on the kind of prior. The cells lie on the *line*: the logit of a probability, the logarithm of a rate, or a mean
-itself, where no density has an end or a pole. Probabilities are good to about 1e-8, absolutely. `Quadrature` keeps
-the digits of far tails too, but takes a hundred times as long for each study.
+on the kind of prior. The cells lie on the line that `line_prior.py` describes. Probabilities are good to about 1e-8,
+absolutely. `Quadrature` keeps the digits of far tails too, but there every study is evaluated on every other's cells.
 """
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import chebyshev, legendre
 from propcache.api import cached_property
-from scipy import special
 
 from explorer.base.errors import InputError
 from explorer.base.pacing import checkpoint
-from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.numerics.arrays import Array, Floats, Integers, clipped
 from explorer.stats.numerics.quadrature import BEYOND_REACH
-from explorer.stats.scales import Scale
+from explorer.stats.plans.line_prior import NOTHING, LinePrior, marks_about
 
 # Sixteen Gauss-Lobatto nodes follow a normal curve across 4.4 SDs to within `_TOLERANCE`. They include the cell's
 # ends, so no peak can hide between two cells. The ends are moved a hair inwards, to be on the right side of a jump.
@@ -39,76 +34,9 @@ _TOLERANCE = 5e-6
 _DEPTH = 25.0  # A cell is left out if its mass is this far below the greatest, in logarithms: 7 SDs, or 1e-11.
 _MOST_HALVINGS = 60  # After so many, a cell is as narrow as doubles allow.
 _MOST_CELLS = 3000  # for each study; only rounding noise asks for more
-_LEAST_STEP = 2.2  # SDs; rounding that up to a power of 2 gives at most the 4.4 above
-_STEPS = np.array([-64, -16, -6, -3, -2, -1, 0, 1, 2, 3, 6, 16, 64.0])[:, None]
-# On the logit or log scale, a shape of 1e-4 still has weight at a distance of 1e5.
-_OUTWARDS = 4.0 ** np.arange(13)
-_END_OF_LINE = 700.0  # An atom at 0 or 1 stands here, where its likelihood is still a double.
 _TIE = 1e-12  # Two values that differ by less, relatively, are the same but for rounding.
-_NOTHING = -1e300  # This stands for the logarithm of 0, and can be subtracted from itself.
 
 Figure = Callable[[Array, Integers], Array]  # of points on the line, and of the study that each column belongs to
-
-
-def marks_about(centres: Floats, sds: Floats) -> Array:
-    """Return a column of cell edges for each peak. They lie on lattices of powers of 2, so like peaks share them."""
-    step = np.exp2(np.ceil(np.log2(_LEAST_STEP * np.asarray(sds))))
-    return (np.round(centres / step) + _STEPS) * step
-
-
-@dataclass(frozen=True, eq=False)
-class LinePrior:
-    """A prior as a grid needs it: its atoms, its log density, and edges that bracket each of its peaks and corners."""
-
-    prior: Distribution
-    line: Scale
-
-    @cached_property
-    def atoms(self) -> Array:
-        values = self.line.points(self.prior.atoms.values)
-        return values if self.line.is_natural else values.clip(-_END_OF_LINE, _END_OF_LINE)
-
-    @cached_property
-    def _density(self) -> Distribution | None:
-        continuous = self.prior.continuous
-        return continuous and self.line.view(continuous.active)
-
-    @np.errstate(all="ignore")
-    def log_density(self, points: Array) -> Array:
-        assert self._density
-        share = 1 - self.prior.atoms.probabilities.sum()
-        # A mixture has an axis for its components, so the points go in slices to keep memory in bounds.
-        slices = np.array_split(points.ravel(), 1 + points.size * len(self._density.components) // 200_000)
-        logs = np.concatenate([self._density.logpdf(each) for each in slices]).reshape(points.shape) + np.log(share)
-        return np.where(abs(logs) < math.inf, logs, _NOTHING)
-
-    @cached_property
-    @np.errstate(all="ignore")
-    def corners(self) -> Array:
-        """The points at which its cumulative probability jumps or is not smooth."""
-        breaks = [*self._density.breaks, *self._density.support] if self._density else []
-        return np.append(self.atoms, [at for at in breaks if abs(at) < 1e150])
-
-    @cached_property
-    @np.errstate(all="ignore")
-    def edges(self) -> Array:
-        if not self._density:
-            return np.empty(0)
-        marks = np.append(self.corners, self._across_peaks(self._density))
-        marks = marks[abs(marks) < 1e100]
-        if self.line.is_natural:
-            reach = np.ptp(marks) * _OUTWARDS if len(marks) else marks
-        else:
-            marks, reach = np.append(marks, 0), _OUTWARDS
-        return np.unique(np.concatenate((marks, marks.min(initial=1e100) - reach, marks.max(initial=-1e100) + reach)))
-
-    @staticmethod
-    def _across_peaks(density: Distribution) -> Array:
-        if not density.proper:
-            return np.empty(0)
-        parts = density.stack if isinstance(density, Mixture) else density
-        low, middle, high = parts.rough_quantile(special.ndtr(np.array([[-1.0], [0], [1]])), False)
-        return marks_about(middle, (high - low) / 2)[2:-2]
 
 
 class _Cells(NamedTuple):
@@ -145,7 +73,7 @@ class Grid:
         self._count = marks.shape[1]
         every_study = np.arange(self._count)
         atoms = np.repeat(prior.atoms[:, None], self._count, 1)
-        atom_logs = prior.prior.log_atoms[:, None] + likelihoods.log_kernel(atoms)
+        atom_logs = prior.log_atoms[:, None] + likelihoods.log_kernel(atoms)
         cells = self._refined(self._first_cells(marks, corners), atom_logs)
         self._cells = self._weighty(cells, atom_logs)
         widths = self._cells.highs - self._cells.lows
@@ -226,7 +154,7 @@ class Grid:
         Between two edges neither the prior nor the likelihood has much of a peak, so their values at the edges bound
         a cell's mass.
         """
-        if not self._prior.prior.continuous:
+        if not self._prior.density:
             return np.empty(0, int), np.empty(0), np.empty(0)
         shared = np.append(self._prior.edges, corners)
         shared = shared[np.isfinite(shared)]
@@ -236,18 +164,18 @@ class Grid:
         hair = 1e-9 * np.minimum(np.diff(edges, prepend=-math.inf), np.diff(edges, append=math.inf))
         just_below, just_above = self._prior.log_density(np.array((edges - hair, edges + hair)))
         points = edges[places]
-        likelihoods = np.fmax(self._likelihoods.log_kernel(points), _NOTHING)
+        likelihoods = np.fmax(self._likelihoods.log_kernel(points), NOTHING)
         at_lows, at_highs = just_above[places[:-1]], just_below[places[1:]]
         log_widths = np.log(np.diff(points, axis=0))
         least = np.minimum(at_lows + likelihoods[:-1], at_highs + likelihoods[1:]) + log_widths
         most = np.maximum(at_lows, at_highs) + np.maximum(likelihoods[:-1], likelihoods[1:]) + log_widths
-        rows, studies = np.nonzero(most >= np.maximum(least.max(0) - _DEPTH, _NOTHING / 2))
+        rows, studies = np.nonzero(most >= np.maximum(least.max(0) - _DEPTH, NOTHING / 2))
         return studies, points[rows, studies], points[rows + 1, studies]
 
     def _refined(self, first_cells: tuple[Integers, Array, Array], atom_logs: Array) -> _Cells:
         """Halve each cell until a polynomial follows it."""
         studies, lows, highs = first_cells
-        peaks = atom_logs.max(0, initial=_NOTHING)
+        peaks = atom_logs.max(0, initial=NOTHING)
         areas = np.exp(atom_logs - peaks).sum(0)
         kept, spare = [], _MOST_CELLS * self._count
         for halvings_left in range(_MOST_HALVINGS, -1, -1):
@@ -278,8 +206,8 @@ class Grid:
 
     def _weighty(self, cells: _Cells, atom_logs: Array) -> _Cells:
         """Return the cells that turned out to have any weight, in order."""
-        tops = cells.logs.max(0, initial=_NOTHING) + np.log(cells.highs - cells.lows)
-        peaks = atom_logs.max(0, initial=_NOTHING)
+        tops = cells.logs.max(0, initial=NOTHING) + np.log(cells.highs - cells.lows)
+        peaks = atom_logs.max(0, initial=NOTHING)
         np.maximum.at(peaks, cells.studies, tops)
         order = np.lexsort((cells.lows, cells.studies))
         return cells.taken(order[(tops >= peaks[cells.studies] - _DEPTH)[order]])
@@ -294,7 +222,7 @@ class Grid:
             nodes
         )
         figures = self._figure(nodes, studies) if self._figure else nodes
-        return _Cells(studies, lows, highs, np.fmax(logs, _NOTHING), figures)
+        return _Cells(studies, lows, highs, np.fmax(logs, NOTHING), figures)
 
 
 def members(stack: Parametric, places: Integers) -> Parametric:

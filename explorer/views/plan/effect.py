@@ -72,6 +72,8 @@ class _Effects:
     def beside(self, effects: Array) -> Beside:
         values, effect, scenario = self.true_values(effects), self.detectable, self.plan.scenario
         is_possible = ~np.isnan(values)
+        if not is_possible.any():
+            raise InputError("With the control at that value, no true value puts the contrast near the threshold.")
         powers = power_curve(self.plan.as_planned, self.plan.size, self.control)(values[is_possible])
         truth = None if effect is None else scenario.subject.scale.point(self.landmarks[0])
         answers: shared.Answers = {"detectable_truth": truth}

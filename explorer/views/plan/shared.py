@@ -30,7 +30,7 @@ _COLOURS = (*SERIES, "ink")
 def planned_sheet(
     plan: Plan, chart: Chart, sentence: str, numbers: Mapping[str, Array], *, with_power: bool = False
 ) -> Sheet:
-    """Return a sheet with the planned study's table and notes. A NaN among the `numbers` is exported as none."""
+    """Return a sheet with the planned study's table and notes. Only finite `numbers` are exported."""
     scenario = plan.scenario
     sizes = [group.planned_size for group in scenario.groups]
     answers = of_each_group("planned_size", sizes)
@@ -41,7 +41,7 @@ def planned_sheet(
             (study_wording.size_title(plan.scenario, plan.groups[0]), number(plan.size)),
             ("Convincing result", wording.convincing_result(plan)),
         ]
-        answers["planned_critical"] = plan.critical
+        answers["planned_critical"] = _if_finite(plan.critical)
     chances = {"assurance": ("Assurance", plan.assurance)}
     if with_power or scenario.has_two_groups:
         is_power = not plan.truths or plan.design.is_true(plan.truths)
@@ -53,8 +53,12 @@ def planned_sheet(
             cells.append((heading, wording.odds(plan, probability)))
     headings, figures = zip(*cells, strict=True)
     blocks: list[Block] = [Table("The planned study", headings, [Row(figures)]), Notes("Notes", tuple(_notes(plan)))]
-    columns = {name: [None if np.isnan(each) else each for each in column.tolist()] for name, column in numbers.items()}
+    columns = {name: list(map(_if_finite, column.tolist())) for name, column in numbers.items()}
     return Sheet([chart], sentence, blocks, columns, answers)
+
+
+def _if_finite(figure: float | None) -> float | None:
+    return figure if figure is not None and np.isfinite(figure) else None
 
 
 def _notes(plan: Plan) -> Iterator[str]:
