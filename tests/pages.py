@@ -71,7 +71,7 @@ class Page:
 
     def press(self, label):
         screen = self.html("controls") + self.html("card") + self.html("board") + self.html("examples")
-        screen += self.html("report-choices")
+        screen += self.html("report-choices") + self.html("sentence")
         (order,) = re.findall(rf'data-do="([^"]*)"(?:[^>]*>|[^>]*aria-label="){re.escape(label)}[<"]', screen)
         return self.do(*html.unescape(order).split(" "))
 

@@ -36,3 +36,22 @@ def test_a_trial_from_earlier_studies_to_its_plan(visit):
     enter(page, "Wanted assurance", 0.3)
     expect(page.get_by_text("An assurance of 30% takes").first).to_be_visible()
     assert b"b_planned_size" in exported(page, "CSV")
+
+
+def test_a_plan_gains_a_second_group_an_allocation_and_its_smallest_study(visit):
+    page = visit("alpha=1&beta=1&view=plan&curve=power&future=40&truth=0.5")
+    page.get_by_text("Compare priors or groups").click()
+    press(page, "Add a second group")
+    enter(page, "True value, B", 0.25)
+    enter(page, "Threshold", 0)
+    page.get_by_label("Allocation ratio").fill("2:1")
+    expect(page.get_by_text("40 trials for A and 20 for B").first).to_be_visible()
+
+    drag(page, "Planned trials", 0.2, 0.15, release=False)
+    expect(page.get_by_text("Let go to see the smallest study").first).to_be_visible()
+    page.mouse.up()
+    adopt = page.get_by_role("button", name="as the planned sizes")
+    _, first, _, second, *_ = adopt.inner_text().split()
+    adopt.click()
+    expect_link(page, f"future={first}")
+    expect(page.get_by_text(f"in a study of {first} trials for A and {second} for B").first).to_be_visible()

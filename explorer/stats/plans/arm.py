@@ -23,6 +23,7 @@ from explorer.stats.scales import LOG, LOGIT, Scale, natural
 from explorer.stats.updating import has_closed_form, posterior
 
 _FEW_COMPONENTS = 6  # Beyond this, one grid costs less than a formula for each component.
+_FEW_RESULTS = 3  # as at a boundary, with one result on either side
 _AT_ONCE = 1500  # studies on one grid, which then takes about 15 MB
 _SCORES = np.linspace(-6, 6, 61)  # Results are followed to 6 SDs, beyond which lies 1e-9 of the probability.
 _BULK = np.flatnonzero(abs(_SCORES) <= 1.5)
@@ -147,11 +148,7 @@ class Arm:
         curves, results = pairs.real.astype(int), pairs.imag
         sizes = distinct_sizes[curves]
         if self.has_formulas(self.design) and self.has_most:
-            # A beta-binomial is summed once for each size, which serves all its results.
-            each_size = zip(np.split(results, np.flatnonzero(np.diff(curves)) + 1), distinct_sizes, strict=True)
-            studies = (Studies(some, size, self.sigma) for some, size in each_size)
-            found = [predictive_tail(self.design, self.model, each, upper=upper) for each in studies]
-            return np.concatenate(found)[places]
+            return self._beta_binomial(results, sizes, upper=upper)[places]
         return followed(
             lambda at, _: self._predicted(results[at], sizes[at], upper=upper),
             self.place(results),
@@ -160,19 +157,30 @@ class Arm:
             monotone=True,
         )[places]
 
+    def _beta_binomial(self, results: Array, sizes: Array, *, upper: bool) -> Array:
+        """One sum for each size gives the tails of all its results, but that pays only where many are wanted."""
+        distinct_sizes, starts = np.unique(sizes, return_index=True)
+        if len(results) <= _FEW_RESULTS * len(distinct_sizes):
+            return self._by_parts(results, sizes, upper=upper)
+        studies = map(Studies, np.split(results, starts[1:]), distinct_sizes)
+        return np.concatenate([predictive_tail(self.design, self.model, each, upper=upper) for each in studies])
+
     def _predicted(self, results: Array, sizes: Array, *, upper: bool) -> Array:
         if self.has_formulas(self.design) or not self.design.continuous:
             return predictive_tail(self.design, self.model, self.studies(results, sizes), upper=upper)
+        return self._by_parts(results, sizes, upper=upper)
 
-        def by_parts(results: Array, sizes: Array) -> Array:
-            # A result is reached when the parameter is beyond a pivot, whose distribution is known.
+    def _by_parts(self, results: Array, sizes: Array, *, upper: bool) -> Array:
+        """A result is reached when the parameter is beyond a pivot, so the prior's tail is averaged over that."""
+
+        def on_grid(results: Array, sizes: Array) -> Array:
             pivots, fixed = self.model.pivot(self.studies(results, sizes), upper=upper)
             pivots = self._seen_on_line(pivots)
             grid = Grid(_FLAT_ON_LINE, pivots, pivots, self._design_below, self._design_on_line.corners)
             below = grid.mean(grid.figures)
             return np.where(np.isnan(fixed), 1 - below if upper == self.model.rising else below, fixed)
 
-        return clipped(in_parts(by_parts, results, sizes), 0, 1)
+        return clipped(in_parts(on_grid, results, sizes), 0, 1)
 
     @cached_property
     def _design_on_line(self) -> LinePrior:
