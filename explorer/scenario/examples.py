@@ -71,7 +71,13 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
     p = {
         share_key.name: share for share_key, share in {**_SHARES, **(_SECOND_SHARES if group.first else shares)}.items()
     }[key.name]
-    return _round_quantile(belief, p if above else 1 - p)
+    p = p if above else 1 - p
+    if key.name == k.TRUTH.name and k.THRESHOLD in scenario and not scenario.has_two_groups:
+        # Power is wanted where the conclusion is true.
+        at_threshold = float(belief.cdf(scenario[k.THRESHOLD]))
+        if (p > at_threshold) != above and 0 < at_threshold < 1:
+            p = (1 + at_threshold) / 2 if above else at_threshold / 2
+    return _round_quantile(belief, p)
 
 
 def _of_weak_prior(scenario: Scenario, key: Key[Any]) -> float:

@@ -94,6 +94,14 @@ class Plan:
     def assurance(self) -> float | None:
         return self.chance(None) if all(arm.design.proper for arm in self.design.arms) else None
 
+    def assurance_with_data_of(self, other: "Plan") -> float:
+        """Return the assurance if the data came from the design priors of another plan of the same study."""
+        arm, *control = (
+            replace(own, design=theirs.design) for own, theirs in zip(self.design.arms, other.design.arms, strict=True)
+        )
+        design = replace(self.as_planned, arm=arm, control=control[0] if control else None)
+        return float(design.chances(self.size)[0])
+
     @cached_property
     def power(self) -> float | None:
         return self.chance(self.truths) if self.truths else None

@@ -205,12 +205,18 @@ class Scenario(Given):
         if (own := among(changes, OF_A_GROUP)) or form:
             groups[place] = groups[place].with_values(own, form)
         settings = merged(self.settings, apart_from(changes, {*about, *own}))
-        # The second group's own size and an allocation ratio each take the other's place.
-        if place == 1 and changes.get(k.FUTURE.name):
-            settings.pop(k.ALLOCATION.name, None)
-        elif changes.get(k.ALLOCATION.name):
-            groups[1] = groups[1].with_values({k.FUTURE.name: None})
-        return Scenario.of(subject, groups, settings)
+        if changes.get(k.ALLOCATION.name) or (self[k.ALLOCATION] and place == 0 and changes.get(k.FUTURE.name)):
+            groups[1] = groups[1].with_values({k.FUTURE.name: None})  # It follows the ratio from now on.
+        changed = Scenario.of(subject, groups, settings)
+        if place == 1 and changes.get(k.FUTURE.name) and not changed._sizes_fit_the_ratio:
+            return Scenario.of(subject, groups, apart_from(settings, names(k.ALLOCATION)))
+        return changed
+
+    @property
+    def _sizes_fit_the_ratio(self) -> bool:
+        """Whether the first group's size follows from the second's by the ratio, as it does after an exchange."""
+        first, second = self.groups
+        return first.size_at(second.planned_size / self.allocation) == first.planned_size
 
     def with_group(self, group: Group) -> "Scenario":
         groups = (group if each.place == group.place else each for each in self.groups)

@@ -90,7 +90,9 @@ def test_the_widgets_show_what_follows():
 def test_an_exchange_inverts_the_ratio_and_keeps_both_sizes():
     page = Page("groups=2&future=156&allocation=2:1").do("exchange_groups")
     assert (sizes(page), page.given()["allocation"]) == ([78, 156], "1:2")
-    assert sizes(Page("groups=2&future=155&allocation=2:1").do("exchange_groups")) == [78, 155]
+    odd = Page(Page("groups=2&future=155&allocation=2:1").do("exchange_groups").link)
+    assert (sizes(odd), odd.given()["allocation"]) == ([78, 155], "1:2")
+    assert sizes(odd.do("exchange_groups").type(future=200)) == [200, 100]
     assert Page("groups=2&allocation=3:2").do("exchange_groups").given()["allocation"] == "2:3"
 
 

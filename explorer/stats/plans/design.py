@@ -23,7 +23,7 @@ from explorer.stats.scales import Scale
 MOST_STUDY = 1_000_000
 MOST_EACH = 100_000  # of two groups
 _EXACT_UP_TO = 2000  # in each of two groups; a larger smallest study is found to 0.5%
-_MANY_EVENTS = 1000  # With more than these in a group, one event is worth under 1% of the size, and teeth far less.
+_MANY_EVENTS = 500  # With more than these in each group, the teeth are worth less than 0.5% of the size.
 _SURELY_EXACT = 200  # Below this, 0.5% of the size is less than 1.
 # How many of the control's results are summed one by one. The first covers any binomial study up to 2,000.
 # Beyond the second no one result has a chance of 1%, so a sample of them gives the sum to 1e-4.
@@ -32,6 +32,7 @@ _CHANCE_TOLERANCE = 2e-5  # for each panel of an average, which gives a smooth c
 # An interpolated boundary is accepted if its estimated error moves the chance by less than this. The estimate is
 # some thirty times too large. Rounding a whole result the wrong way is no estimate, so there the limit is lower.
 _UNSEEN, _UNSEEN_IF_WHOLE = 1e-6, 1e-8
+_BLURRING = 2.0  # whole results, by which the boundary moves from one sampled result to the next
 _FARTHEST = 1e5  # SDs of the result; beside a likelihood farther out, a grid would lose the prior in rounding
 
 Truths = tuple[Floats, ...] | None
@@ -40,18 +41,20 @@ Truths = tuple[Floats, ...] | None
 class Chances(NamedTuple):
     """The chance of being convinced at each size.
 
-    With whole results it is a saw-tooth, which lies between two smooth curves: `lower` and `upper`. `teeth` has a
-    column for each size. Two sizes that agree in any row are on the same tooth, along which the chance moves one way.
+    With whole results it is a saw-tooth. The teeth that the arm's results make lie between `lower` and `upper`, and
+    those of the control's results add up to `jitter` on either side. `teeth` has a column for each size. Two sizes
+    that agree in any row are on the same tooth, along which the chance moves one way.
     """
 
     exact: Array
     lower: Array
     upper: Array
+    jitter: Array
     teeth: Array
 
     @classmethod
     def smooth(cls, figures: Array) -> "Chances":
-        return cls(figures, figures, figures, np.empty((0, len(figures))))
+        return cls(figures, figures, figures, np.zeros(len(figures)), np.empty((0, len(figures))))
 
 
 class _Cases(NamedTuple):
@@ -158,8 +161,8 @@ class Design:
         """Return the same with its bounds, for a search. A chance that is far from the `target` may be rough."""
         if not self.model.discrete:
             return Chances.smooth(self._chances(sizes, truths, target, bounded=False)[0][0])
-        (exact, lower, upper), teeth = self._chances(sizes, truths, target, bounded=True)
-        return Chances(exact, lower, upper, teeth)
+        (exact, lower, upper, *jitter), teeth = self._chances(sizes, truths, target, bounded=True)
+        return Chances(exact, lower, upper, jitter[0] if jitter else np.zeros(len(exact)), teeth)
 
     def exact_up_to(self, truths: Truths) -> float:
         """Return the size up to which a search tries every size that could matter."""
@@ -185,7 +188,7 @@ class Design:
     def _chances(self, sizes: ArrayLike, truths: Truths, target: float | None, bounded: bool) -> tuple[Array, Array]:
         """Return the rows of `_beyond` for each size, and the tooth that each size is on.
 
-        With a control, they are averaged over the control's results.
+        With a control, they are averaged over its results, and if `bounded` there is a row for the jitter too.
         """
         for arm in self.arms:
             arm.check()
@@ -205,12 +208,14 @@ class Design:
 
         def given_control(results: Array, studies: Integers, chances: Array) -> Array:
             cases = _Cases(sizes[studies], lows[studies], highs[studies], results, control_sizes[studies])
-            is_summed = np.diff(results, append=math.inf) == 1
+            is_summed = (np.diff(results, append=math.inf) == 1) | (np.diff(results, prepend=math.inf) == 1)
             boundary = self._followed(cases, control.place(results), studies, chances, is_summed)
-            found = self._beyond(boundary, cases.sizes, None if own_truths is None else own_truths[studies], bounded)
-            if bounded:
-                found[1:] += np.outer((-1, 1), _teeth_of_control(found[1], is_summed))
-            return found
+            # Where a sampled result stands for several whose boundaries round differently, the teeth average out.
+            is_blurred = self.model.discrete & ~is_summed & (abs(np.diff(boundary, append=math.inf)) > _BLURRING)
+            each_truth = None if own_truths is None else own_truths[studies]
+            found = self._beyond(boundary, cases.sizes, each_truth, bounded or bool(is_blurred.any()))
+            found[0, is_blurred] = found[1:, is_blurred].sum(0) / 2
+            return np.vstack((found, _jitter(found[1], studies, is_summed))) if bounded else found[:1]
 
         def tolerances(so_far: Array) -> Array:
             return tolerance_near(so_far, target, _CHANCE_TOLERANCE)
@@ -290,11 +295,11 @@ class Design:
         return np.array((exact, fewer + share * (exact - fewer) - sag, exact + share * (more - exact) + sag))
 
 
-def _teeth_of_control(chances: Array, is_summed: Flags) -> Array:
+def _jitter(chances: Array, studies: Integers, is_summed: Flags) -> Array:
     """Return how much to widen the bounds at each of the control's results, for the teeth that those results make.
 
     Where the arm's chance changes smoothly from one result of the control to the next, they make none. Where it jumps,
     as it does if the arm has a strong prior, the second differences on the two sides add up to twice the jump.
     """
-    steps = np.where(is_summed, np.diff(chances, append=0), 0)
+    steps = np.append(np.diff(chances) * (is_summed[1:] & is_summed[:-1] & (np.diff(studies) == 0)), 0)
     return abs(np.diff(steps, prepend=0)) / 2

@@ -14,6 +14,9 @@ _ROUGHLY = 0.0025  # of the size: half of the 0.5% that "about" promises
 _MOST_TRIED = 20_000  # Only a curve that runs level with its target needs more, and then the size is found roughly.
 _SAG = 2.0  # times the sag of a parabola, which is allowed for where a bound turns between two sizes
 _DEEPER = 2.0  # times the depth of the teeth, for each doubling of the size
+# Teeth that filled the gap would stay within a third of it at ten sizes only once in 60,000 times. Deep bounds come
+# of few events, whose teeth are too long for a few sizes to be a fair sample.
+_UNSEEN_TEETH, _ENOUGH_SEEN, _SHALLOW = 3.0, 10, 0.01
 _SMALL = 2048
 # Past the small sizes no prior has a feature that is narrow beside the size, so longer steps will do.
 _LADDER = 2.0 ** np.array([*range(12), *range(13, 20, 2)])
@@ -30,6 +33,13 @@ class Smallest:
     first: int | None
     steady: int | None
     exact_up_to: float = math.inf
+
+    @property
+    def has_dips(self) -> bool:
+        """Whether the two sizes differ by more than the accuracy with which they were found."""
+        if not (self.first and self.steady):
+            return False
+        return self.steady > self.first * (1 + 2 * _ROUGHLY * (self.steady > self.exact_up_to))
 
 
 class Curve:
@@ -53,11 +63,6 @@ class Curve:
             self._known = Chances(*(np.concatenate(each, -1)[..., order] for each in parts))
             self.sizes = np.append(self.sizes, new)[order]
         return self.known.exact[self.sizes.searchsorted(sizes)]
-
-    def deepest_tooth(self, low: float, high: float) -> float:
-        """Return the widest gap between the bounds, among the sizes in this range that have been tried."""
-        is_inside = (low <= self.sizes) & (self.sizes <= high)
-        return float((self.known.upper - self.known.lower)[is_inside].max()) if is_inside.any() else 0.0
 
     def corners(self, most: float) -> Array:
         """Return the sizes up to `most` at which the saw-tooth turns, if its teeth are few enough to be seen."""
@@ -86,7 +91,9 @@ class Curve:
         tried = small if not can_stay and (self.at(small) >= target).any() else ladder
         while True:
             self.at(tried)
-            known = Chances(*(each[..., self.sizes.searchsorted(tried)] for each in self.known))
+            known = _with_full_bounds(
+                tried, Chances(*(each[..., self.sizes.searchsorted(tried)] for each in self.known))
+            )
             is_hit = known.exact >= target
             first = tried[is_hit].min(initial=math.inf)
             last_miss = tried[~is_hit].max(initial=0)
@@ -102,6 +109,22 @@ class Curve:
                     int(first) if is_hit.any() else None, int(last_miss) + 1 if is_steady else None, exact_up_to
                 )
             tried = np.union1d(tried, _next_sizes(tried, known, target, is_open))
+
+
+@np.errstate(all="ignore")
+def _with_full_bounds(sizes: Array, known: Chances) -> Chances:
+    """Return the bounds with the jitter added, but drawn in where the teeth are seen to fill little of the gap.
+
+    That happens under a wide design prior, where the teeth at the control's many results cancel each other.
+    """
+    middles, halves = (known.upper + known.lower) / 2, (known.upper - known.lower) / 2
+    filled = np.nan_to_num(abs(known.exact - middles) / halves, posinf=0)
+    # Each size is judged by all that have been tried from a quarter of it upwards.
+    firsts = sizes.searchsorted(sizes / 4)
+    most_filled = np.maximum.accumulate(filled[::-1])[::-1][firsts]
+    is_judged = (len(sizes) - firsts >= _ENOUGH_SEEN) & (halves < _SHALLOW) & (not len(known.teeth))
+    halves = halves * np.where(is_judged, np.minimum(_UNSEEN_TEETH * most_filled, 1), 1) + known.jitter
+    return known._replace(lower=middles - halves, upper=middles + halves)
 
 
 def _is_one_tooth(known: Chances) -> Flags:

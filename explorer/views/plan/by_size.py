@@ -46,22 +46,28 @@ class _Curves:
     others: Compared
 
 
-def _beside(target: Target, sizes: Array) -> Beside:
-    plan, found, row = target.plan, target.smallest, _planned_alone(target)
-    is_searched = found.first or target.can_stay
-    smallest = wording.takes(plan, found).removeprefix("takes ") if is_searched else "none"
+def _beside(target: Target, main: Plan, sizes: Array) -> Beside:
+    plan, found, row = target.plan, target.smallest, _planned_alone(target, main)
+    if plan.design.sure_already and found.first == 1:
+        smallest = "sure already" + f" (holds from {number(found.steady or 0)})" * found.has_dips
+    elif found.first or target.can_stay:
+        smallest = wording.in_a_cell(plan, found)
+    else:
+        smallest = "none" if target.truths else f"none (ceiling {ceiling(plan)})"
     chances = plan.design.chances(sizes, target.truths, to_draw=True)
     return Beside(row.cells | {_SMALLEST: smallest}, row.answers | _sizes_found(target), sizes, chances)
 
 
-def _planned_alone(target: Target) -> Beside:
+def _planned_alone(target: Target, main: Plan) -> Beside:
+    """Return the figures of the planned study under one prior. `main` is the plan with the priors in use."""
     plan, rate = target.plan, target.plan.false_positive_rate
-    cells = {
-        capitalised(target.name): wording.odds(plan, target.planned),
-        "False-positive rate": "none" if rate is None else wording.odds(plan, rate),
-        _SMALLEST: "…",
-    }
-    return Beside(cells, {target.name: target.planned, "false_positive_rate": rate})
+    cells = {capitalised(target.name): wording.odds(plan, target.planned)}
+    answers = {target.name: target.planned, "false_positive_rate": rate}
+    if not target.truths and shared.has_pins_with_own_data(main):
+        answers["assurance_on_same_data"] = same = plan.assurance_with_data_of(main)
+        cells = {"Its own assurance": cells["Assurance"], "Assurance if the prior in use is right": chance(same)}
+    cells |= {"False-positive rate": "none" if rate is None else wording.odds(plan, rate), _SMALLEST: "…"}
+    return Beside(cells, answers)
 
 
 def _sizes_found(target: Target) -> shared.Answers:
@@ -80,7 +86,8 @@ def _sizes_drawn(target: Target, x: Axis) -> Array:
         return shared.spaced_sizes(x, most + 1, *marked)
     if count == 1:
         return np.union1d(shared.spaced_sizes(x, _POINTS[1], *marked), target.curve.corners(most))
-    has_deep_teeth = target.curve.deepest_tooth(most / 2, most) > _DEEP_TOOTH
+    tried = plan.design.bounded_chances([most // 2 + 1, most], target.truths, target.wanted)
+    has_deep_teeth = (tried.upper - tried.lower + 2 * tried.jitter).max() > _DEEP_TOOTH
     return shared.spaced_sizes(x, _POINTS_FOR_TEETH if has_deep_teeth else _POINTS[2], *marked)
 
 
@@ -92,15 +99,15 @@ def _curves(target: Target, steady: Steady) -> _Curves:
     if target.truths and plan.null_truths:
         false_positives = plan.design.chances(sizes, plan.null_truths, to_draw=True)
     few_sizes = sizes if count == 1 else shared.spaced_sizes(x, _POINTS_OF_OTHERS, plan.size)
-    others = shared.other_priors(plan, lambda other: _beside(Target(other, target.key), few_sizes))
-    return _Curves(x, _beside(target, sizes), false_positives, others)
+    others = shared.other_priors(plan, lambda other: _beside(Target(other, target.key), plan, few_sizes))
+    return _Curves(x, _beside(target, plan, sizes), false_positives, others)
 
 
 def _in_a_drag(target: Target, steady: Steady) -> _Curves:
     """Return the planned study's figures as they are now, with the curves from before the drag."""
     plan, last = target.plan, steady.last_made.get(target.name)
-    own = _planned_alone(target)
-    others = shared.other_priors(plan, lambda other: _planned_alone(Target(other, target.key)))
+    own = _planned_alone(target, plan)
+    others = shared.other_priors(plan, lambda other: _planned_alone(Target(other, target.key), plan))
     x = last.x if last and plan.size <= last.x.high else shared.size_axis(plan, steady, plan.size)
     if not last:
         return _Curves(x, own, None, others)
@@ -121,7 +128,7 @@ def _show(key: Number, scenario: Scenario, steady: Steady) -> Sheet:
     steady.last_made = {target.name: curves}
     sheet = _sheet(target, curves, f"{sentence} {about_smallest(target)}".strip(), 1.0)
     if size := target.useful_size or target.smallest.first:
-        label = f"Smallest: {size:,}" if size == target.smallest.first else f"Holds from {size:,}"
+        label = f"Smallest: {number(size)}" if size == target.smallest.first else f"Holds from {number(size)}"
         sheet.charts[0].marks = [*sheet.charts[0].marks, Rule(size, "ink", label)]
     answers = {**sheet.answers, **_sizes_found(target)}
     if not target.truths:
@@ -136,7 +143,7 @@ def _sheet(target: Target, curves: _Curves, sentence: str, opacity: float) -> Sh
     if curves.false_positives is not None:
         numbers["false_positive_rate"] = curves.false_positives
     sheet = shared.planned_sheet(target.plan, chart, sentence, numbers, with_power=bool(target.truths))
-    shared.add_others(sheet, target.plan, curves.own, curves.others, opacity)
+    shared.add_others(sheet, target.plan, curves.own, curves.others, opacity, rests_on_design=not target.truths)
     return sheet
 
 
@@ -146,7 +153,7 @@ def _lines(target: Target, curves: _Curves, opacity: float) -> Iterator[Mark]:
     if target.truths:
         label = "Power" if target.can_stay else "Chance at the true value"
         if not scenario.has_two_groups:
-            label = f"{'Power' if target.can_stay else null_label} at {study_wording.of_each(scenario, k.TRUTH)}"
+            label = f"{'Power' if target.can_stay else 'Chance'} at {study_wording.of_each(scenario, k.TRUTH)}"
             null_label += f" at {number(scenario[k.THRESHOLD], 6)}"
     yield Line(own.x, own.y, "posterior", "solid", label, opacity)
     if curves.false_positives is not None:

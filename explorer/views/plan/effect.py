@@ -19,7 +19,7 @@ from explorer.stats.numerics.arrays import Array
 from explorer.stats.plans.effect import power_curve, true_values_at
 from explorer.views import study_wording
 from explorer.views.controls import Controls
-from explorer.views.groups.wording import contrast_name
+from explorer.views.groups.wording import contrast_name, kind
 from explorer.views.plan import shared, wording
 from explorer.views.plan.controls import curve, sections
 from explorer.views.plan.shared import Beside
@@ -79,7 +79,7 @@ class _Effects:
         answers: shared.Answers = {"detectable_truth": truth}
         if scenario.has_two_groups:
             answers["detectable_effect"] = effect
-        cells = {f"Detected with {stated_percent(scenario[k.POWER])} power": self.described(effect)}
+        cells = {f"True value that gives {stated_percent(scenario[k.POWER])} power": self.described(effect)}
         return Beside(cells, answers, effects[is_possible], powers)
 
     def described(self, effect: float | None) -> str:
@@ -141,7 +141,7 @@ def _sentence(effects: _Effects) -> str:
     condition, convinced = f"In {study}", study_wording.convinced(scenario)
     if effects.control is not None:
         value = number(scenario.subject.scale.point(effects.control), 4)
-        source = "" if k.TRUTH in scenario.control else " (the centre of its prior)"
+        source = wording.source_of_control(scenario)
         condition += f", with {scenario.control.name}'s {scenario.subject.quantity} at {value}{source}"
     if effects.detectable is None:
         which = "every" if (plan.false_positive_rate or 0) > scenario[k.POWER] else "no"
@@ -150,9 +150,10 @@ def _sentence(effects: _Effects) -> str:
     effect = f"{effects.described(effects.detectable)} {beyond}"
     if effects.control is not None:
         effect += f" ({plan.groups[0].name} at {number(scenario.subject.scale.point(effects.landmarks[0]), 4)})"
+    name = kind(scenario) if scenario.has_two_groups else scenario.subject.quantity
     return (
-        f"{condition}, you become {convinced} at least {wanted} of the time if it is really {effect}. "
-        "That is the smallest effect that this study can detect."
+        f"{condition}, you become {convinced} at least {wanted} of the time if the true {name} is {effect}. "
+        "That is the smallest effect that this study can be relied on to detect."
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import capitalised, exact, number
+from explorer.base.formatting import exact, number
 from explorer.charts.axis import Axis
 from explorer.charts.chart import SERIES, Chart, Line, Mark
 from explorer.charts.steady import Steady
@@ -19,7 +19,6 @@ from explorer.stats.numerics.arrays import Array
 from explorer.views import study_wording
 from explorer.views.plan import wording
 from explorer.views.sheet import Block, Notes, Offer, Row, Sheet, Table
-from explorer.views.wording import your_prior
 
 CHANCE_AXIS = Axis("Chance of being convinced", 0, 1.02, percent=True)
 Answers = dict[str, float | None]
@@ -35,7 +34,8 @@ def planned_sheet(
     sizes = [group.planned_size for group in scenario.groups]
     answers = of_each_group("planned_size", sizes)
     if scenario.has_two_groups:
-        cells = [(group.name, number(group.planned_size)) for group in scenario.groups]
+        more = f" (more {scenario.subject.sizes})" * scenario.is_carrying_on
+        cells = [(group.name + more, number(group.planned_size)) for group in scenario.groups]
     else:
         cells = [
             (study_wording.size_title(plan.scenario, plan.groups[0]), number(plan.size)),
@@ -49,7 +49,7 @@ def planned_sheet(
     chances["false_positive_rate"] = "False-positive rate", plan.false_positive_rate
     for name, (heading, probability) in chances.items():
         answers[f"planned_{name}"] = probability
-        if probability is not None:
+        if probability is not None and (with_power or name != "power"):
             cells.append((heading, wording.odds(plan, probability)))
     headings, figures = zip(*cells, strict=True)
     blocks: list[Block] = [Table("The planned study", headings, [Row(figures)]), Notes("Notes", tuple(_notes(plan)))]
@@ -68,11 +68,14 @@ def _notes(plan: Plan) -> Iterator[str]:
     if not scenario.has_two_groups:
         yield "The false-positive rate is the chance of being convinced when the truth is exactly at the threshold."
     elif plan.null_truths:
-        control = f"{scenario.control.name}'s {scenario.subject.parameter} is {number(plan.null_truths[-1])}"
+        value = number(scenario.subject.scale.point(plan.null_truths[-1]))
+        control = f"{scenario.control.name}'s {scenario.subject.quantity} is {value}"
         yield (
             f"{scenario.control.name} is the control. The table's false-positive rate is for when {control}, and the "
             "contrast is exactly at the threshold. A strong prior keeps that rate low only while the truth is near it."
         )
+    else:
+        yield f"The table's false-positive rate needs a possible true value for {scenario.control.name}."
     if scenario.model.has_nuisance:
         yield "Assurance and power allow for the luck of the sample's SD as well as of its mean."
     if scenario.model.discrete:
@@ -102,7 +105,9 @@ def adoption(plan: Plan, size: int | None) -> Offer | None:
         return None
     sizes = plan.sizes_at(size)
     distinct = list(dict.fromkeys(map(number, sizes)))
-    label = f"Use {' and '.join(distinct)} as the planned size" + "s" * (len(distinct) > 1)
+    label = f"Use {' and '.join(distinct)}{' more' * plan.scenario.is_carrying_on} as the planned size" + "s" * (
+        len(distinct) > 1
+    )
     return Offer(label, adopt_sizes.order(":".join(map(exact, sizes))))
 
 
@@ -130,23 +135,18 @@ def other_priors(plan: Plan, work_out: Callable[[Plan], Beside]) -> Compared:
     return found
 
 
-def add_others(sheet: Sheet, plan: Plan, own: Beside, others: Compared, opacity: float = 1.0) -> None:
+def add_others(
+    sheet: Sheet, plan: Plan, own: Beside, others: Compared, opacity: float = 1.0, *, rests_on_design: bool = False
+) -> None:
     """Add a table of the priors side by side, and their curves and answers."""
     if not others:
         return
-    scenario, chart = plan.scenario, sheet.charts[0]
-    rows = [
-        Row(
-            [
-                "The priors in use" if scenario.has_two_groups else capitalised(your_prior(scenario.group)),
-                *own.cells.values(),
-            ],
-            "posterior",
-        )
-    ]
+    chart = sheet.charts[0]
+    rows = [Row(["In use", *own.cells.values()], "posterior")]
     lines: list[Mark] = []
     for place, (name, found) in enumerate(others):
         colour = _COLOURS[place % len(_COLOURS)]
+        sheet.numbers = {**sheet.numbers, f"alternative_{place + 1}": [name] * len(next(iter(sheet.numbers.values())))}
         if isinstance(found, str):
             rows.append(Row([name, found], colour))
             continue
@@ -161,7 +161,7 @@ def add_others(sheet: Sheet, plan: Plan, own: Beside, others: Compared, opacity:
     *tables, notes = sheet.blocks
     assert isinstance(notes, Notes)
     side_by_side = Table("The priors side by side", ["Prior", *own.cells], rows)
-    sheet.blocks = [*tables, side_by_side, Notes(notes.title, (*notes.items, *_about_others(plan)))]
+    sheet.blocks = [*tables, side_by_side, Notes(notes.title, (*notes.items, *_about_others(plan, rests_on_design)))]
 
 
 def _stands_apart(other: Beside, own: Beside, y: Axis) -> bool:
@@ -170,10 +170,16 @@ def _stands_apart(other: Beside, own: Beside, y: Axis) -> bool:
     return bool(abs(other.y - np.interp(other.x, own.x, own.y)).mean() > _APART * (y.high - y.low))
 
 
-def _about_others(plan: Plan) -> Iterator[str]:
+def has_pins_with_own_data(plan: Plan) -> bool:
+    return any(group.compared and k.DESIGN not in group for group in plan.groups)
+
+
+def _about_others(plan: Plan, rests_on_design: bool) -> Iterator[str]:
     yield "Another prior's curve is left off the chart where it would lie almost on top of the main one."
-    groups = plan.scenario.groups
-    if any(group.compared and k.DESIGN not in group for group in groups):
-        yield "Each pinned prior also generates its own data. Set a design prior to give them all the same data."
-    if any(group.rests_on_studies for group in groups):
+    if rests_on_design and has_pins_with_own_data(plan):
+        yield (
+            "A pin's curve and smallest study are for data that the pin itself predicts. Set a design prior to give "
+            "all the priors the same data."
+        )
+    if rests_on_design and any(group.rests_on_studies for group in plan.groups):
         yield "The other ways of borrowing change only the analysis: the data are generated as for the prior in use."

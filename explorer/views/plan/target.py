@@ -1,5 +1,6 @@
 """The assurance or the power that is wanted of a plan, and the sentences that say how the plan meets it."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
 
@@ -7,6 +8,8 @@ from propcache.api import cached_property
 
 from explorer.base.formatting import a_chance, capitalised, chance, number, percent
 from explorer.base.keys import Number
+from explorer.base.sharing import shared
+from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.planning import Plan, Truths
 from explorer.stats.plans.sizes import Curve, Smallest
@@ -56,17 +59,29 @@ class Target:
 
     @cached_property
     def smallest(self) -> Smallest:
-        design = self.plan.design
         if self.truths and not self.can_stay:  # The chance is then a false-positive rate, which nobody wants.
             return Smallest(None, None)
-        exact_up_to = design.exact_up_to(self.truths)
-        return self.curve.smallest(self.wanted, design.limit, exact_up_to=exact_up_to, can_stay=self.can_stay)
+        return _search(self)
 
     @property
     def useful_size(self) -> int | None:
         """If the priors convince by themselves then a tiny study cannot fail, so the size to plan is past the dip."""
         size = self.smallest.steady if self.plan.design.sure_already else self.smallest.first
         return None if self.plan.design.sure_already and size == 1 else size
+
+
+def _what_the_search_rests_on(target: Target) -> Hashable:
+    """The planned sizes matter only through their ratio, so moving them does not start the search again."""
+    scenario = target.plan.scenario
+    unsized = scenario.with_each_group(lambda each: each.showing(future=None, allocation=None, worked_on=None))
+    return target.name, scenario.allocation, link.write(unsized)
+
+
+@shared(most=64, key=_what_the_search_rests_on)
+def _search(target: Target) -> Smallest:
+    design = target.plan.design
+    exact_up_to = design.exact_up_to(target.truths)
+    return target.curve.smallest(target.wanted, design.limit, exact_up_to=exact_up_to, can_stay=target.can_stay)
 
 
 def about_planned(target: Target) -> str:
@@ -83,29 +98,35 @@ def about_planned(target: Target) -> str:
 
 def _about_power(target: Target) -> str:
     plan, scenario = target.plan, target.plan.scenario
-    name = "power" if target.can_stay else "false-positive rate"
+    name = " (the power)" if target.can_stay else ""
     sentence = (
         f"If the {scenario.subject.quantity} is really {study_wording.of_each(scenario, k.TRUTH)}, you are convinced "
-        f"{wording.odds(plan, target.planned)} of the time (the {name}) in {wording.study(scenario)}"
+        f"{wording.odds(plan, target.planned)} of the time{name} in {wording.study(scenario)}"
     )
+    if not target.can_stay:
+        claim = study_wording.claim(scenario)
+        return f"{sentence}. But it is then not true that {claim}, so that is a false-positive rate."
     if plan.false_positive_rate is None:
         return f"{sentence}."
     subject = f"the {contrast_name(scenario)}" if scenario.has_two_groups else "it"
+    control = (
+        f", with {scenario.control.name} still at {number(scenario.control[k.TRUTH], 6)}" * scenario.has_two_groups
+    )
     wrongly = wording.odds(plan, plan.false_positive_rate)
     return (
-        f"{sentence}; if {subject} is really {number(scenario[k.THRESHOLD], 6)}, you wrongly are {wrongly} of the time."
+        f"{sentence}. If {subject} is really {number(scenario[k.THRESHOLD], 6)}{control}, you are wrongly convinced "
+        f"{wrongly} of the time."
     )
 
 
 def about_smallest(target: Target) -> str:
-    """Return the sentences on the size that the target takes. There are none for a false-positive rate."""
+    """Return the sentences on the size that the target takes."""
     plan, found = target.plan, target.smallest
     if target.truths and not target.can_stay:
-        return ""
+        return "To plan for power, give a true value on the other side of the threshold, or change the direction."
     aim = f"{'A' if target.truths else 'An'} {target.name} of {stated_percent(target.wanted)}"
     if target.can_stay:
-        relapse = ", but larger studies fall short again" if found.first and not found.steady else ""
-        return f"{aim} {wording.takes(plan, found)}{relapse}.{_about_being_sure(plan)}"
+        return f"{aim} {wording.takes(plan, found)}{wording.whether_it_holds(plan, found)}.{_about_being_sure(plan)}"
     limit = f"{ceiling(plan)}, your chance that the conclusion is true"
     if found.first:
         return f"{aim} {wording.takes(plan, found)}, but larger studies fall back to {limit}.{_about_being_sure(plan)}"

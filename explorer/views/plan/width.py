@@ -145,7 +145,7 @@ def _show(scenario: Scenario, steady: Steady) -> Sheet:
         rows.append(Row(["Planned", number(planned), number(widths.planned)]))
         sentence += f" After {study_wording.sizes(scenario, [planned])} you expect {number(widths.planned, 3)}."
     if smallest:
-        marks.append(Rule(smallest, "ink", f"Smallest: {smallest:,}"))
+        marks.append(Rule(smallest, "ink", f"Smallest: {number(smallest)}"))
         rows.append(Row(["Smallest", number(smallest), number(widths.at(np.array([smallest]))[0])]))
     top = 1.1 * max(min(own.y.max(), 4 * widths.at(np.array([focus]))[0]), wanted)
     chart = Chart(f"Planning chart: {sentence}", x, steady.axis("Interval width", 0, top), marks)
@@ -160,7 +160,13 @@ def _show(scenario: Scenario, steady: Steady) -> Sheet:
         {**own.answers, "planned_size": planned},
         offer=shared.adoption(plan, smallest),
     )
-    shared.add_others(sheet, plan, own, shared.other_priors(plan, lambda other: _Widths(other).beside(own.x)))
+    shared.add_others(
+        sheet,
+        plan,
+        own,
+        shared.other_priors(plan, lambda other: _Widths(other).beside(own.x)),
+        rests_on_design=widths.truth is None,
+    )
     return sheet
 
 

@@ -13,7 +13,7 @@ def study(scenario: Scenario, *, as_subject: bool = False) -> str:
     planned = sizes(scenario, [group.planned_size for group in scenario.groups])
     if scenario.is_carrying_on:
         so_far = "your data" if scenario.has_two_groups else f"your {scenario.group.described.removeprefix('a ')}"
-        return f"{planned} on top of {so_far}"
+        return f"{'a study of ' * as_subject}{planned} on top of {so_far}"
     if scenario.groups_with_data:
         return f"a new study of {planned}, leaving out your data" + "," * as_subject
     return f"a study of {planned}" if scenario.has_two_groups else planned
@@ -44,20 +44,39 @@ def odds(plan: Plan, probability: float) -> str:
     return "100%" if plan.always_convinces else chance(probability)
 
 
-def found_size(plan: Plan, found: Smallest, size: int) -> str:
-    return "about " * (size > found.exact_up_to) + sizes(plan.scenario, plan.sizes_at(size))
+def _about(found: Smallest, size: int) -> str:
+    return "about " * (size > found.exact_up_to)
 
 
 def takes(plan: Plan, found: Smallest) -> str:
     """Return the words that follow "A power of 80%"."""
     if found.first is None:
         return f"takes more than {sizes(plan.scenario, plan.sizes_at(plan.design.limit))}"
-    text = f"takes {found_size(plan, found, found.first)}"
-    if not found.steady or found.steady <= found.first:
-        return text
-    steady = "about " * (found.steady > found.exact_up_to) + f"{found.steady:,}"
+    return f"takes {_about(found, found.first)}{sizes(plan.scenario, plan.sizes_at(found.first))}"
+
+
+def whether_it_holds(plan: Plan, found: Smallest) -> str:
+    """Return the words that say where larger studies fall short of a target that a smaller one reached."""
+    if found.first and not found.steady:
+        return ", but larger studies fall short again"
+    if not (found.steady and found.has_dips):
+        return ""
     is_uneven = plan.scenario.has_two_groups and plan.scenario.allocation != 1
-    return f"{text}, and holds for every size from {steady}" + f" for {plan.groups[0].name}" * is_uneven
+    steady = _about(found, found.steady) + number(found.steady) + f" for {plan.groups[0].name}" * is_uneven
+    return f"; it dips again after that, and holds for every size from {steady}"
+
+
+def in_a_cell(plan: Plan, found: Smallest) -> str:
+    """Return the smallest study in few words. The sizes are in the order of the groups."""
+    if found.first is None:
+        return f"over {number(plan.design.limit)}"
+    text = _about(found, found.first) + " and ".join(dict.fromkeys(map(number, plan.sizes_at(found.first))))
+    return f"{text} (holds from {number(found.steady)})" if found.steady and found.has_dips else text
+
+
+def source_of_control(scenario: Scenario) -> str:
+    """Say where the control's true value comes from, unless it was given."""
+    return "" if k.TRUTH in scenario.control else " (the centre of its prior)"
 
 
 def design_name(scenario: Scenario) -> str:

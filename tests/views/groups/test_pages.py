@@ -226,7 +226,11 @@ def test_the_smallest_study_is_past_the_dip_when_sure_already():
         return stats.binom.pmf(counts, size, 0.45) @ (above @ control.T >= 0.9) @ stats.binom.pmf(counts, size, 0.25)
 
     sentence = Page(query).text("sentence")
-    found = int(re.search(r"takes 1 more trial in each group, and holds for every size from (\d+)", sentence)[1])
+    found = int(
+        re.search(
+            r"takes 1 more trial in each group; it dips again after that, and holds for every size from (\d+)", sentence
+        )[1]
+    )
     assert power(found) >= 0.8 > power(found - 1) and found > 1
     assert f"Use {found} as the planned size" in sentence and "that sure already" in sentence
     assert "50% takes 1 more trial in each group. But" in Page(query.replace("0.8", "0.5")).text("sentence")
