@@ -29,7 +29,7 @@ from explorer.views.view import ReportSection
 from explorer.views.widgets import Widget
 from explorer.views.wording import stated_percent
 
-_POINTS = 14
+_POINTS = 11
 
 
 @dataclass(frozen=True)

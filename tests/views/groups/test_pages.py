@@ -232,7 +232,7 @@ def test_the_smallest_study_is_past_the_dip_when_sure_already():
         )[1]
     )
     assert power(found) >= 0.8 > power(found - 1) and found > 1
-    assert f"Use {found} as the planned size" in sentence and "that sure already" in sentence
+    assert f"Use {found} more as the planned size" in sentence and "that sure already" in sentence
     assert "50% takes 1 more trial in each group. But" in Page(query.replace("0.8", "0.5")).text("sentence")
 
 
