@@ -170,10 +170,9 @@ class Design:
             return math.inf
         if self.arm.has_most or not self.model.discrete:
             return _EXACT_UP_TO
-        rate = truths[-1] if truths else self.model.centre(self.control.design)
-        return float(
-            np.clip(_MANY_EVENTS / np.max([*np.ravel(rate * self.allocation), 1e-9]), _SURELY_EXACT, _EXACT_UP_TO)
-        )
+        rate = float(np.max(truths[-1])) if truths else self.model.centre(self.control.design)
+        with_many_events = _MANY_EVENTS / (rate * self.allocation) if rate else math.inf
+        return min(max(with_many_events, _SURELY_EXACT), _EXACT_UP_TO)
 
     def expected_widths(
         self,
@@ -183,26 +182,32 @@ class Design:
         truth: float | None = None,
         target: float | None = None,
     ) -> Array:
+        """Return the expected width of the arm's interval at each size, as `widths.py` describes."""
         return expected_widths(self.arm, np.asarray(sizes, float), mass, scale, truth, target)
 
     def _chances(self, sizes: ArrayLike, truths: Truths, target: float | None, bounded: bool) -> tuple[Array, Array]:
-        """Return the rows of `_beyond` for each size, and the tooth that each size is on.
-
-        With a control, they are averaged over its results, and if `bounded` there is a row for the jitter too.
-        """
+        """Return the rows of `_beyond` for each size, and the tooth that each size is on."""
         for arm in self.arms:
             arm.check()
             if truths is None:
                 arm.check_design()
         sizes, *values = np.broadcast_arrays(np.atleast_1d(np.asarray(sizes, float)), *(truths or ()))
-        own_truths, control_truths = (values[0], values[-1]) if values else (None, None)
-        if not self.control:
-            boundary = self._of_one_group(sizes)
-            # Along a tooth the convincing count stays the same, or else the count that it leaves does.
-            critical = self._rounded(boundary)
-            teeth = np.array((critical, sizes - critical) if self.arm.has_most else (critical,))
-            return self._beyond(boundary, sizes, own_truths, bounded), teeth
+        if self.control:
+            exact_up_to = _EXACT_UP_TO if target is None else self.exact_up_to(truths)
+            return self._over_control(sizes, values, target, exact_up_to, bounded), np.empty((0, len(sizes)))
+        boundary = self._of_one_group(sizes)
+        # Along a tooth the convincing count stays the same, or else the count that it leaves does.
+        critical = self._rounded(boundary)
+        teeth = np.array((critical, sizes - critical) if self.arm.has_most else (critical,))
+        return self._beyond(boundary, sizes, values[0] if values else None, bounded), teeth
+
+    def _over_control(
+        self, sizes: Array, truths: list[Array], target: float | None, exact_up_to: float, bounded: bool
+    ) -> Array:
+        """Average the rows of `_beyond` over the control's results. If `bounded`, a row for the jitter is added."""
+        assert self.control
         control, control_sizes = self.control, self.control_sizes(sizes)
+        own_truths, control_truths = truths or (None, None)
         # Beyond the arm's likely results, where exactly the boundary lies makes no difference.
         lows, highs = self.arm.reach(sizes, own_truths)
 
@@ -220,10 +225,8 @@ class Design:
         def tolerances(so_far: Array) -> Array:
             return tolerance_near(so_far, target, _CHANCE_TOLERANCE)
 
-        is_exact = np.minimum(sizes, control_sizes) <= (_EXACT_UP_TO if target is None else self.exact_up_to(truths))
-        listed = np.where(is_exact, _LISTED_IF_EXACT, _LISTED)
-        found = control.average(given_control, control_sizes, control_truths, tolerances, listed)
-        return clipped(found, 0, 1), np.empty((0, len(sizes)))
+        listed = np.where(np.minimum(sizes, control_sizes) <= exact_up_to, _LISTED_IF_EXACT, _LISTED)
+        return clipped(control.average(given_control, control_sizes, control_truths, tolerances, listed), 0, 1)
 
     def _boundary(self, sizes: Array, control_results: Array, control_sizes: Array) -> Boundary:
         if not (self.control and self.contrast):

@@ -74,31 +74,29 @@ class Grid:
         every_study = np.arange(self._count)
         atoms = np.repeat(prior.atoms[:, None], self._count, 1)
         atom_logs = prior.log_atoms[:, None] + likelihoods.log_kernel(atoms)
-        cells = self._refined(self._first_cells(marks, corners), atom_logs)
-        self._cells = self._weighty(cells, atom_logs)
-        widths = self._cells.highs - self._cells.lows
-        # From here on, nodes and atoms are alike: points with weights, one study after another.
-        nodes = self._cells.lows + widths * _SHARES
-        owners = self._joined(
-            np.broadcast_to(self._cells.studies, nodes.shape), np.broadcast_to(every_study, atoms.shape)
-        )
-        self._order = owners.argsort(kind="stable") if len(atoms) and len(widths) else slice(None)
-        self.studies: Integers = owners[self._order]
-        self.points = self._joined(nodes, atoms)[self._order]
-        self.figures = self._joined(self._cells.figures, figure(atoms, every_study) if figure else atoms)[self._order]
-        self._starts = self.studies.searchsorted(every_study)
-        if len(self.studies) == 0 or (self.studies.take(self._starts, mode="clip") != every_study).any():
-            raise InputError(BEYOND_REACH)
-        self._node_logs, self._atom_logs = self._cells.logs + np.log(widths), atom_logs
-        self.logs = self._joined(self._node_logs + np.log(_WEIGHTS)[:, None], atom_logs)[self._order]
-        peak = self.greatest(self.logs)
-        self._log_areas = peak + np.log(self.total(np.exp(self.logs - peak[self.studies])))
-        self.logs -= self._log_areas[self.studies]
-        self.weights = np.exp(self.logs)
+        self._cells = self._weighty(self._refined(self._first_cells(marks, corners), atom_logs), atom_logs)
+        cells, widths = self._cells, self._cells.highs - self._cells.lows
+        self._node_logs, self._atom_logs = cells.logs + np.log(widths), atom_logs
 
-    @staticmethod
-    def _joined(of_nodes: np.ndarray, of_atoms: np.ndarray) -> np.ndarray:
-        return np.concatenate((of_nodes.T.ravel(), of_atoms.T.ravel()))
+        # From here on, nodes and atoms are alike: points with weights, one study after another.
+        owners = np.append(np.repeat(cells.studies, _ORDER), np.repeat(every_study, len(atoms)))
+        order = owners.argsort(kind="stable") if len(atoms) and len(widths) else slice(None)
+
+        def in_order(of_nodes: Array, of_atoms: Array) -> Array:
+            return np.concatenate((of_nodes.T.ravel(), of_atoms.T.ravel()))[order]
+
+        self.studies: Integers = owners[order]
+        self.points = in_order(cells.lows + widths * _SHARES, atoms)
+        self.figures = in_order(cells.figures, figure(atoms, every_study) if figure else atoms)
+        if not np.bincount(self.studies, minlength=self._count).all():
+            raise InputError(BEYOND_REACH)
+        self._starts = self.studies.searchsorted(every_study)
+
+        logs = in_order(self._node_logs + np.log(_WEIGHTS)[:, None], atom_logs)
+        peaks_of_logs = self.greatest(logs)
+        self._log_areas = peaks_of_logs + np.log(self.total(np.exp(logs - peaks_of_logs[self.studies])))
+        self.logs = logs - self._log_areas[self.studies]
+        self.weights = np.exp(self.logs)
 
     def total(self, values: Array) -> Array:
         """Sum values that are given at `points`, for each study."""
