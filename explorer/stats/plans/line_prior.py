@@ -62,7 +62,9 @@ class LinePrior:
         if all(isinstance(part, Parametric) and np.isinf(part.support).all() for _, part in self.density.components):
             return ends, np.zeros(2)
         low, high = np.clip(smooth.support, -1e200, 1e200)
-        hairs = _HAIR * np.abs([low, high]) + (_HAIR * min(high - low, 1) if self.line.is_natural else 1e-250)
+        # A logarithm follows a value almost all the way to 0, but halving a cell does not.
+        beside_zero = _HAIR * abs(smooth.landmarks).max(initial=0) if self.line.is_natural else 1e-250
+        hairs = np.where([low, high], _HAIR * np.abs([low, high]), beside_zero)
         inside = np.array([low, high]) + np.minimum(hairs, _HAIR**0.5 * (high - low)) * [1, -1]
         piles = np.array([smooth.cdf(inside[0]), smooth.sf(inside[1])])
         return np.where(piles > _LEAST_PILE, self.line.points(inside), ends), piles * (piles > _LEAST_PILE)

@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 
 from explorer.scenario import link
 from explorer.scenario.planning import Plan
 from explorer.stats.plans.design import Chances
 from explorer.stats.plans.sizes import Curve
+from tests.designs import smallest
 from tests.enumeration import Beta, Binomial, Gamma, Group, Lognormal, Poisson, Study, first_and_steady
 
 STRONG_CONTROL = Study(
@@ -57,3 +59,13 @@ def test_a_large_size_is_found_to_half_a_per_cent_with_few_tries():
     curve = Curve(lambda sizes: Chances.smooth(sizes / (sizes + 12_345)))
     assert curve.smallest(0.5, 100_000, exact_up_to=2000).first == approx(12_345, rel=0.005)
     assert len(curve.sizes) < 50
+
+
+def test_a_chance_that_equals_the_target_reaches_it():
+    """Under a uniform prior every count is equally likely, so the assurance is a simple fraction."""
+    design = Plan(link.parse("alpha=1&beta=1&threshold=0.17")).design
+    sizes = np.arange(1, 80)
+    convincing = [np.sum(stats.beta.sf(0.17, 1 + np.arange(n + 1), 1 + n - np.arange(n + 1)) >= 0.9) for n in sizes]
+    for count, size in list(zip(convincing, sizes, strict=True))[::4]:
+        reaches = np.multiply(convincing, size + 1) >= count * (sizes + 1)
+        assert smallest(design, count / (size + 1)).first == sizes[reaches.argmax()]

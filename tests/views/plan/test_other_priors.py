@@ -76,6 +76,11 @@ def test_a_prior_that_piles_up_at_an_end_keeps_that_weight():
     assert found["planned_assurance"] == approx(expected, abs=1e-5)
 
 
+def test_a_prior_on_a_tiny_scale_is_not_taken_for_a_pile():
+    found = answers("app=normal&prior=logitnormal:-25:0.8&sigma=1e-15&view=plan&future=30&threshold=7e-12")
+    assert found["planned_assurance"] == approx(stats.norm.sf(np.log(7e-12), -25, 0.8), abs=1e-4)
+
+
 def test_the_detectable_mean_with_an_unknown_sd_is_the_t_tests():
     query = "app=normal-gamma&flat=1&view=plan&curve=effect&future=12&threshold=10&certainty=0.95&suppose_sd=2"
     shift = (answers(query)["detectable_truth"] - 10) / 2 * 12**0.5
