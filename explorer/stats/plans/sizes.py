@@ -17,7 +17,7 @@ _DEEPER = 2.0  # times the depth of the teeth, for each doubling of the size
 # Teeth that filled the gap would stay within a third of it at ten sizes only once in 60,000 times. Deep bounds come
 # of few events, whose teeth are too long for a few sizes to be a fair sample.
 _UNSEEN_TEETH, _ENOUGH_SEEN, _SHALLOW = 3.0, 10, 0.01
-_TIE = 1e-8  # Under a uniform prior a chance can be exactly the target, which counts however a grid rounds it.
+_TIE = 1e-10  # Under a uniform prior a chance can be exactly the target, which counts however a grid rounds it.
 _SMALL = 2048
 # Past the small sizes no prior has a feature that is narrow beside the size, so longer steps will do.
 _LADDER = 2.0 ** np.array([*range(12), *range(13, 20, 2)])

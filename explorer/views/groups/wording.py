@@ -6,7 +6,6 @@ from explorer.base.formatting import in_its_place, number
 from explorer.scenario import comparison
 from explorer.scenario.scenario import Scenario
 from explorer.stats.model import Data
-from explorer.views.wording import stated_percent
 
 
 def formula(scenario: Scenario) -> str:
@@ -30,10 +29,6 @@ def beyond(scenario: Scenario) -> str:
 
 def claim(scenario: Scenario) -> str:
     return f"the {contrast_name(scenario)} is {beyond(scenario)}"
-
-
-def convinced(scenario: Scenario) -> str:
-    return f"{stated_percent(comparison.rule(scenario).certainty)} sure that {claim(scenario)}"
 
 
 def short_claim(scenario: Scenario) -> str:

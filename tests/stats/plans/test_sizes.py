@@ -61,11 +61,12 @@ def test_a_large_size_is_found_to_half_a_per_cent_with_few_tries():
     assert len(curve.sizes) < 50
 
 
-def test_a_chance_that_equals_the_target_reaches_it():
+@pytest.mark.parametrize("prior", ["alpha=1&beta=1", "alpha=1&beta=1&robust=0.127", "drawn=0:1,1:1"])
+@pytest.mark.parametrize("threshold", [0.17, 0.2, 0.3])
+def test_a_chance_that_equals_the_target_reaches_it(prior, threshold):
     """Under a uniform prior every count is equally likely, so the assurance is a simple fraction."""
-    design = Plan(link.parse("alpha=1&beta=1&threshold=0.17")).design
-    sizes = np.arange(1, 80)
-    convincing = [np.sum(stats.beta.sf(0.17, 1 + np.arange(n + 1), 1 + n - np.arange(n + 1)) >= 0.9) for n in sizes]
-    for count, size in list(zip(convincing, sizes, strict=True))[::4]:
-        reaches = np.multiply(convincing, size + 1) >= count * (sizes + 1)
-        assert smallest(design, count / (size + 1)).first == sizes[reaches.argmax()]
+    design, sizes = Plan(link.parse(f"{prior}&threshold={threshold}")).design, np.arange(1, 60)
+    convincing = np.array([np.sum(stats.binom.cdf(np.arange(n + 1), n + 1, threshold) >= 0.9) for n in sizes])
+    for tenths in (5, 6, 7):
+        if (reaches := 10 * convincing >= tenths * (sizes + 1)).any():
+            assert smallest(design, tenths / 10).first == sizes[reaches.argmax()]
