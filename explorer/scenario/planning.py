@@ -11,7 +11,7 @@ from explorer.scenario import comparison
 from explorer.scenario import link_keys as k
 from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.supposing import check_countable, planning_priors, supposed_sd
+from explorer.scenario.supposing import check_countable, check_predicted_counts, planning_priors, supposed_sd
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.plans.arm import Arm
 from explorer.stats.plans.design import MOST_EACH, Design
@@ -46,7 +46,7 @@ class Plan:
             return scenario.family.design(arm, scenario.conclusion)
         rule, allocation = comparison.rule(scenario), scenario.allocation
         if self._is_reversed:
-            rule = Conclusion(scenario.contrast.opposite(rule.threshold), not rule.above, rule.certainty)
+            rule = Conclusion(self.to_control(rule.threshold), not rule.above, rule.certainty)
             allocation = 1 / allocation
         return Design(arm, rule, control[0], scenario.contrast, allocation, scenario.family.data.size.whole)
 
@@ -57,6 +57,10 @@ class Plan:
     def in_order(self, figures: tuple[float, ...]) -> tuple[float, ...]:
         """Put figures for `groups` in the scenario's own order, or the other way round."""
         return figures[::-1] if self._is_reversed else figures
+
+    def to_control(self, contrast: float) -> float:
+        """Restate a contrast of the first group to the second as that of the other group to the control."""
+        return self.scenario.contrast.opposite(contrast) if self._is_reversed else contrast
 
     def sizes_at(self, size: float) -> tuple[float, ...]:
         """Return the size of each of the scenario's groups, in a study of this size at the planned allocation."""
@@ -71,9 +75,7 @@ class Plan:
         if scenario.has_two_groups and max(sizes) > MOST_EACH:
             raise InputError(f"With two groups the planned size (future) can be at most {number(MOST_EACH)} in each.")
         for group, size in zip(self.groups, sizes, strict=True):
-            for prior in (group.prior, group.design_prior):
-                if prior.proper and scenario.model.is_conjugate(prior):
-                    check_countable(scenario.model, float(prior.quantile(1e-9, upper=True)), size)
+            check_predicted_counts(scenario.model, size, group.prior, group.design_prior)
         if k.THRESHOLD in scenario and not scenario.has_two_groups:
             worth = scenario.group.analysis.sample_size(scenario.group.prior) or 0
             check_countable(scenario.model, scenario.conclusion.threshold, sizes[0] + worth)

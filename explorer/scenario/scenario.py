@@ -118,10 +118,6 @@ class Scenario(Given):
         ratio = last.allocation or last.planned_size / first.planned_size
         return 1.0 if math.isnan(ratio) else ratio
 
-    def sizes_at(self, size: float) -> tuple[float, ...]:
-        """Return each group's size in a study that has this size in the first group, at the planned allocation."""
-        return size, *(second.size_at(size * self.allocation) for second in self.groups[1:])
-
     @property
     def groups_with_data(self) -> list[Group]:
         return [group for group in self.groups if group.observed]

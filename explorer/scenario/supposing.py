@@ -51,10 +51,14 @@ def checked_size(model: AnyModel, size: float, *priors: Distribution) -> float:
             f"With this many components the planned size (future) can be at most {number(limit)}. "
             "Reduce the mixture to one distribution to predict a larger study."
         )
+    check_predicted_counts(model, size, *priors)
+    return size
+
+
+def check_predicted_counts(model: AnyModel, size: float, *priors: Distribution) -> None:
     for prior in priors:
         if prior.proper and has_closed_form(prior, model):
             check_countable(model, float(prior.quantile(1e-9, upper=True)), size)
-    return size
 
 
 def hypothetical_data(group: Group) -> Data:

@@ -29,7 +29,7 @@ class TippingPoint:
             self.most_size = self.groups[0].most_size
         # Which group is the control has no bearing on a posterior, so the groups stay in their own order.
         self._design = Plan(scenario.showing(control=None)).design
-        self.is_sure = self._design.sure_already is not None
+        self.is_sure = self._design.sure_already
         self.changes = flips(self._holds, self.is_sure, self.most_size)
 
     def probability(self, sizes: Array) -> Array:

@@ -111,7 +111,7 @@ def size_slider(controls: Controls) -> Slider:
     slider = controls.slider(k.FUTURE, label)
     if not group.first or slider.box.text:
         return slider
-    _, size = scenario.sizes_at(controls.examples.get(k.FUTURE.name, group.first.planned_size))
+    size = group.size_at(controls.examples.get(k.FUTURE.name, group.first.planned_size) * scenario.allocation)
     hint = "same" if scenario.allocation == 1 else k.FUTURE.write(size)
     return controls.placed(slider.box._replace(hint=hint), k.FUTURE, lambda: slider.span, size)
 

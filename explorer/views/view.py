@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from explorer.base.errors import InputError
@@ -68,6 +68,11 @@ class View:
 
     def is_open(self, scenario: Scenario) -> bool:
         return scenario[k.VIEW] == self.tab and (not self.topic or scenario[self.topic[0]] == self.topic[1])
+
+    def for_two_groups(self, topic_key: Choice, example_shares: Mapping[Number, float]) -> "View":
+        """Return the same view for two groups, where this key chooses among the views of its tab."""
+        assert self.topic
+        return replace(self, groups=2, topic=(topic_key, self.topic[1]), example_shares=example_shares)
 
     def opened(self, scenario: Scenario) -> Scenario:
         return changes.with_choice(scenario, k.VIEW, self.tab)

@@ -110,13 +110,12 @@ class Design:
         return self._probability_under([arm.design for arm in self.arms])
 
     @cached_property
-    def sure_already(self) -> float | None:
-        """The probability of the conclusion before the study, if that is already enough."""
+    def sure_already(self) -> bool:
+        """Whether the priors convince by themselves, before the study."""
         priors = [arm.analysis for arm in self.arms]
         if not all(prior.proper for prior in priors):
-            return None
-        before = self._probability_under(priors)
-        return before if self.conclusion.is_reached(np.array(before)) else None
+            return False
+        return bool(self.conclusion.is_reached(np.array(self._probability_under(priors))))
 
     def _probability_under(self, beliefs: list[Distribution]) -> float:
         if self.contrast:

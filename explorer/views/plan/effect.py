@@ -52,10 +52,7 @@ class _Effects:
         if self.control is None:
             values = np.array([scenario.subject.scale.natural_point(effect) for effect in effects])
         else:
-            is_reversed, contrast = plan.groups[0].place == 1, scenario.contrast
-            values = np.array(
-                [contrast.first_at(contrast.opposite(each) if is_reversed else each, self.control) for each in effects]
-            )
+            values = np.array([scenario.contrast.first_at(plan.to_control(each), self.control) for each in effects])
         low, high = scenario.model.support
         return np.where((low < values) & (values < high), values, np.nan)
 

@@ -105,9 +105,8 @@ def adoption(plan: Plan, size: int | None) -> Offer | None:
         return None
     sizes = plan.sizes_at(size)
     distinct = list(dict.fromkeys(map(number, sizes)))
-    label = f"Use {' and '.join(distinct)}{' more' * plan.scenario.is_carrying_on} as the planned size" + "s" * (
-        len(distinct) > 1
-    )
+    more = " more" if plan.scenario.is_carrying_on else ""
+    label = f"Use {' and '.join(distinct)}{more} as the planned {'sizes' if len(distinct) > 1 else 'size'}"
     return Offer(label, adopt_sizes.order(":".join(map(exact, sizes))))
 
 
