@@ -93,6 +93,18 @@ def test_known_forms():
     assert of_means.of(*cauchy).cdf(points) == approx(stats.cauchy(2, 1.01).cdf(points), abs=1e-6)
 
 
+@pytest.mark.parametrize("prior", [Beta(3, 7), Beta(2.8, 2.2), Beta(30, 70), Gamma(4, 0.02), Gamma(2.5, 300)])
+def test_the_difference_of_equal_priors_has_its_mode_at_exactly_zero(prior):
+    difference = FAMILIES["beta" if isinstance(prior, Beta) else "gamma"].contrasts[0]
+    assert summarise(difference.of(prior, prior)).modes == (0,)
+
+
+def test_a_small_difference_keeps_its_mode():
+    """The difference is nearly symmetric, so its mode is near the difference of the means."""
+    found = summarise(DIFFERENCE.of(Beta(30, 70), Beta(30.01, 70)))
+    assert found.modes == approx([30 / 100 - 30.01 / 100.01], rel=0.02)
+
+
 def test_a_ratio_with_no_finite_mean_has_none():
     assert summarise(RATIO.of(Beta(2, 2), Beta(1, 1))).mean is None
     assert (summarise(ODDS.of(Beta(2, 3), Beta(1.5, 1))).mean, ODDS.of(Beta(2, 3), Beta(1.5, 1)).sd) == (

@@ -20,6 +20,7 @@ _PROBITS = np.array([-6.3, -5, -4, -3.2, -2.5, -1.8, -1.2, -0.6])
 _PROBITS = np.concatenate((_PROBITS, [0], -_PROBITS[::-1]))
 _TOWARDS_END = 4.0 ** -np.arange(1.0, 27)[:, None]
 _FEW = 6  # components that get edges of their own
+_NEAR_ZERO, _SAME_HEIGHT = 1e-7, 1e-9  # in SDs, and in the log density; the integral resolves neither
 
 
 @dataclass(frozen=True, eq=False)
@@ -214,7 +215,14 @@ class Difference(Distribution):
 
     @cached_property
     def turns(self) -> list[Turn]:
-        return _turns(self)
+        """Two equal priors have their peak at 0, where the search's rounding noise would show as a figure."""
+        return [turn._replace(at=0.0) if self._is_as_high_at_zero(turn.at) else turn for turn in _turns(self)]
+
+    def _is_as_high_at_zero(self, at: float) -> bool:
+        if not 0 < abs(at) < _NEAR_ZERO * self.sd:
+            return False
+        at_zero, there = self.logpdf(np.array([0, at]))
+        return math.isclose(at_zero, there, abs_tol=_SAME_HEIGHT)
 
 
 @dataclass(frozen=True, eq=False)
