@@ -6,6 +6,7 @@ from scipy import stats
 
 import explorer
 from explorer import exports
+from explorer.scenario import link
 from tests.pages import Page
 
 STUDIES = "-51:74,-49:166,-36:328"
@@ -44,8 +45,8 @@ def test_the_second_group_follows_the_firsts_prior_until_it_has_its_own():
 
 def test_a_released_link_keeps_the_second_groups_opening_prior():
     query = "app=normal&groups=2&mean=100&sd=15"
-    for link in (query, Page(query).type(future=20).link):
-        assert explorer.results(link)["b"]["prior"]["parameters"] == {"mean": 0, "sd": 1}
+    for address in (query, Page(query).type(future=20).link):
+        assert explorer.results(address)["b"]["prior"]["parameters"] == {"mean": 0, "sd": 1}
 
 
 def test_pins_a_test_and_a_rationale_go_with_their_group():
@@ -61,6 +62,18 @@ def test_the_report_gives_each_group_its_own_rationale():
     page = Page("groups=2&group_name=Drug").type(rationale="Pilot", b_rationale="Registry").do("exchange_groups")
     report = exports.export(page.scenario, "html").decode()
     assert "Rationale for Drug</h2><blockquote>Pilot" in report and "Rationale for A</h2><blockquote>Registry" in report
+
+
+def test_a_prior_that_followed_keeps_the_record_of_its_making_after_an_exchange():
+    page = Page("groups=2&view=elicit&judged=0.25:0.3,0.5:0.4,0.75:0.5").do("use_fit", "exchange_groups")
+    first, second = link.parse(page.link).groups
+    assert first.origin and first.origin == second.origin
+
+
+def test_the_chosen_group_stays_chosen_through_an_exchange():
+    page = Page("groups=2&alpha=4&beta=7&group_name=Drug&b_group_name=Placebo").do("group:b", "exchange_groups")
+    assert page.scenario.group.name == "Placebo"
+    assert page.do("exchange_groups").scenario.group.name == "Placebo"
 
 
 def test_exchanging_mirrors_the_claim_where_there_is_no_threshold():

@@ -71,8 +71,9 @@ def exchange_groups(state: State, _: str) -> None:
     before = _of_two_groups(state.scenario)
     first, second = before.groups
     size = {k.FUTURE.name: None if math.isnan(second.planned_size) else second.planned_size}
+    origin = first.origin if second.follows else second.origin
     exchanged = (
-        replace(second.with_values(size), first=None, follows=False),
+        replace(second.with_values(size), first=None, follows=False, origin=origin),
         replace(first, follows=first.has_opening_prior and second.has_opening_prior),
     )
     threshold = _opposite(before.contrast, before[k.THRESHOLD]) if k.THRESHOLD in before else None
@@ -80,7 +81,8 @@ def exchange_groups(state: State, _: str) -> None:
     after = after.changed({k.THRESHOLD: threshold, k.ALLOCATION: before[k.ALLOCATION][::-1]})
     if k.FUTURE in first:  # Where the second's size was rounded, the inverse ratio may not give the first's back.
         after = changes.with_sizes(after, (second.planned_size, first.planned_size))
-    after = changes.with_choice(after, k.CONTROL, "a" if before[k.CONTROL] == "b" else "b")
+    for key in (k.CONTROL, k.GROUP):
+        after = changes.with_choice(after, key, "a" if before[key] == "b" else "b")
     state.scenario = changes.with_choice(after, k.DIRECTION, "below" if before[k.DIRECTION] == "above" else "above")
     state.exchange_aside()
     for contrast in before.family.contrasts:

@@ -69,7 +69,7 @@ def test_exchanging_the_groups_takes_everything_along():
     page = Page("app=normal&groups=2&flat=1&b_mean=1&b_sd=2&sigma=3&n=4&sample_mean=5&group_name=Control")
     assert page.do("exchange_groups").given() == link.pairs(
         "app=normal&groups=2&b_flat=1&mean=1&sd=2&sigma=3&b_sigma=3&b_n=4&b_sample_mean=5&b_group_name=Control"
-        "&direction=below&control=a"
+        "&direction=below&control=a&group=b"
     )
 
 
