@@ -72,7 +72,7 @@ def _of_prior(scenario: Scenario) -> Iterator[str]:
     named = f"the points tabled above, {stated}," if stated.tag in ("drawn", "points") else named + order
     role = "informative part of the prior" if scenario[k.ROBUST] else "prior"
     purpose = f"{role} for the {scenario.subject.parameter}{wording.for_group(scenario)}"
-    if group.has_opening_prior:
+    if group.has_example_prior:
         yield f"No {purpose} has been chosen, so these figures are for the app's example, {named}."
     else:
         yield f"We used {named} as the {purpose}."

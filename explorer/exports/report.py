@@ -61,7 +61,7 @@ def report(scenario: Scenario, address: str) -> str:
 def _prior(scenario: Scenario) -> Passage:
     group = scenario.group
     lead = f"The prior for the {group.subject.parameter} is {group.prior}."
-    if group.has_opening_prior:
+    if group.has_example_prior:
         lead = f"No prior for the {group.subject.parameter} has been chosen. The app's example is {group.prior}."
     if group.analysis.sample_size(group.prior) is None:
         lead += f" {wording.no_sample_size(scenario)}"

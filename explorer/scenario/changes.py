@@ -58,10 +58,10 @@ def with_prior_written_out(scenario: Scenario) -> Scenario:
 
 
 def with_studies_as_prior(scenario: Scenario, others: Changes) -> Scenario:
-    """The heterogeneity is written out, so that the link says what the prior rests on."""
-    earlier, (rows, _, overall) = studies.offered(scenario.family), studies.drafted(scenario)
-    values = rows, studies.analysis(scenario).heterogeneity, overall
-    stated = zip(earlier.form.keys, values, strict=True)
+    """Make Elicit's studies the prior. A heterogeneity that was not given stays out, to be reported as a convention."""
+    earlier = studies.offered(scenario.family)
+    studies.analysis(scenario)  # This refuses a draft that is not whole.
+    stated = zip(earlier.form.keys, map(scenario.get, k.EARLIER_KEYS), strict=True)
     return scenario.changed({**dict.fromkeys(k.EARLIER_KEYS), **dict(stated), **others}, earlier.form)
 
 
@@ -91,7 +91,7 @@ def follow_up(before: Scenario, after: Scenario) -> Scenario:
 
     def for_one_group(scenario: Scenario) -> Scenario:
         was = before.groups[scenario.group.place]
-        for step in (_keeping_bins, _restating_data, _stating_whole_prior):
+        for step in (_keeping_bins, _restating_data):
             scenario = step(was, scenario)
         return scenario
 
@@ -126,14 +126,6 @@ def _restating_data(was: Group, scenario: Scenario) -> Scenario:
             keys.known_mean.name,
         )
     return scenario
-
-
-def _stating_whole_prior(was: Group, scenario: Scenario) -> Scenario:
-    """Once one value of a prior with units is given, the link must not leave the others to their defaults."""
-    keys = scenario.group.form.keys
-    is_moved = not scenario.group.follows and any(was.get(key) != scenario.get(key) for key in keys)
-    is_partial = not all(key in scenario for key in keys) and scenario.model.support != (0, 1)
-    return with_prior_written_out(scenario) if is_moved and is_partial else scenario
 
 
 def with_loaded(scenario: Scenario, found: Data | Distribution) -> Scenario:

@@ -49,7 +49,7 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
     if plain := {data.size.name: 8.0, k.SUPPOSE_SD.name: 1.5, k.SD_LOW.name: 0.5, k.SD_HIGH.name: 2.0}.get(key.name):
         return plain
     if key is data.known_sd:
-        return _round_spread(typical(scenario.groups[0]))
+        return scenario.groups[0].get(key) or _round_spread(typical(scenario.groups[0]))
     if key is SAMPLE_SD:
         return rounded(sd, 2) if not group.has_no_sigma and (sd := supposed_sd(group)[0]) > 0 else 1.5
     if key is data.result:  # A link that gives only the size may have relied on the default.

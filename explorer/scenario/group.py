@@ -70,7 +70,7 @@ class Group(Given):
 
         origin = None if self.origin and is_changed(own_names | names(k.TRUNCATE)) else self.origin
         follows = self.follows and not is_changed(PRIOR)
-        assumed = self.assumed - changes.keys()
+        assumed = self.assumed.difference(changes, own_names if form else ())
         return Group(self.subject, form or self.form, values, origin, assumed, self.first, follows, self.allocation)
 
     def beside(self, first: "Group", allocation: float | None) -> "Group":
@@ -82,7 +82,8 @@ class Group(Given):
         if not self.follows:
             return second
         values = apart_from(self.values, PRIOR) | among(first.values, PRIOR)
-        return replace(second, form=first.form, values=values, origin=None)
+        assumed = (second.assumed - PRIOR) | (first.assumed & PRIOR)
+        return replace(second, form=first.form, values=values, origin=None, assumed=assumed)
 
     @cached_property
     def family(self) -> Family:
@@ -132,11 +133,30 @@ class Group(Given):
         """Whether its prior is still the one that the app opens with, which nobody has chosen."""
         return self.form is self.family.priors.offered_forms[0] and PRIOR.isdisjoint(self.values)
 
+    @cached_property
+    def prior_defaults(self) -> frozenset[str]:
+        """The names of the defaults in its prior that must not pass for the user's own values.
+
+        A probability's prior has no unit, so it is the user's as soon as one of its values is.
+        """
+        if self.has_opening_prior:
+            return frozenset({OPENING_PRIOR})
+        if self.form not in self.family.priors.offered_forms:
+            return frozenset()
+        is_begun = any(key in self for key in self.form.keys)
+        if is_begun and self.family.model.support == (0, 1):
+            return frozenset()
+        return names(*self.form.keys).difference(self.values)
+
     @property
     def lacks_prior(self) -> bool:
-        """Whether the opening prior is only an example, because no link has relied on it."""
-        owner = self.first if self.first and self.follows else self
-        return self.has_opening_prior and OPENING_PRIOR not in owner.assumed
+        """Whether its prior has a default on which no link has relied, so that results with it are not exported."""
+        return not self.prior_defaults <= self.assumed
+
+    @property
+    def has_example_prior(self) -> bool:
+        """Whether nobody has chosen its prior, or only a part of it has been given."""
+        return self.has_opening_prior or self.lacks_prior
 
     @cached_property
     def rests_on_studies(self) -> bool:

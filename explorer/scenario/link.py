@@ -87,12 +87,15 @@ def _read_texts(family: Family, count: int, texts: dict[str, str]) -> Reading:
         texts[name_in_link(1, OPENING_PRIOR)] = ""
 
     # A key with a unit that is left out has its default, and one that is empty is still to be given.
-    defaults = names(*family.data.with_units, *k.PRECISION_PRIOR) | {OPENING_PRIOR}
+    of_priors = (key for form in family.priors.offered_forms if not form.is_fixed for key in form.keys)
+    defaults = names(*family.data.with_units, *k.PRECISION_PRIOR, *of_priors) | {OPENING_PRIOR}
     in_link = [{name_in_link(place, name): name for name in defaults} for place in range(count)]
     blanks = {name for each in in_link for name in each if name in texts and not texts[name].strip()}
     origins = tuple(prefix + _ORIGIN.name for prefix in PREFIXES[:count])
     values = {name: text for name, text in apart_from(texts, blanks).items() if not name.startswith(origins)}
-    blank = Scenario.blank(family, *(_form_of(family, own_texts(values, place)) for place in range(count)))
+    # An empty value can still say in which form the prior is stated, but an empty `prior` names none.
+    naming = apart_from(texts, blanks & {name_in_link(place, OPENING_PRIOR) for place in range(count)})
+    blank = Scenario.blank(family, *(_form_of(family, own_texts(naming, place)) for place in range(count)))
     for group, own in zip(blank.groups, in_link, strict=True):
         blank = blank.with_group(replace(group, assumed=frozenset(apart_from(own, blanks).values())))
 
@@ -226,14 +229,14 @@ def texts_of(scenario: Scenario) -> dict[str, str]:
 
 def _group_texts(scenario: Scenario, group: Group) -> dict[str, str]:
     keys, own = keys_of(group.family, group.form), set(group.values)
-    if group.form.start or _form_named_by(group.family, frozenset(own)) is not group.form:
+    blanks = scenario.defaults_needed(group) - group.assumed
+    if group.form.start or _form_named_by(group.family, frozenset(own | (blanks - {OPENING_PRIOR}))) is not group.form:
         own |= names(*group.form.keys)  # Only its keys can say which form the prior is in.
     texts = {name: keys[name].write(group[keys[name]]) for name in own if not (group.follows and name in PRIOR)}
-    blanks = scenario.defaults_needed(group) - group.assumed
     if group.first and group.has_no_sigma and not group.first.has_no_sigma:
         blanks |= names(group.family.data.known_sd)  # If it were left out, it would be the first group's.
     if group.follows:
-        blanks.discard(OPENING_PRIOR)
+        blanks -= PRIOR
         texts |= {} if group.has_opening_prior else {OPENING_PRIOR: _SAME}
     texts |= dict.fromkeys(sorted(blanks), "")
     found = {name_in_link(group.place, name): text for name, text in texts.items()}

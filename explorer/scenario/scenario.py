@@ -15,7 +15,7 @@ from explorer.families.form import Form
 from explorer.scenario import link_keys as k
 from explorer.scenario.family_keys import OF_A_GROUP, keys_of
 from explorer.scenario.given import Given, Values, among, apart_from, merged, names
-from explorer.scenario.group import OPENING_PRIOR, Group
+from explorer.scenario.group import Group
 from explorer.scenario.subject import Subject
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.contrast import Contrast
@@ -167,8 +167,8 @@ class Scenario(Given):
         if is_sampled and group.entered.size and self.family.precision_model:
             needed += k.PRECISION_PRIOR
         found = set(names(*needed) - names(keys.sample_sd) - group.values.keys() - self.settings.keys())
-        if group.has_opening_prior and (has_study or is_sampled or k.THRESHOLD in self):
-            found.add(OPENING_PRIOR)
+        if not group.has_opening_prior or has_study or is_sampled or k.THRESHOLD in self:
+            found |= group.prior_defaults
         return found
 
     # Changing it.

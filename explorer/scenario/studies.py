@@ -3,7 +3,7 @@
 from typing import Any
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import number
+from explorer.base.formatting import listed, number
 from explorer.families.earlier import EarlierStudies
 from explorer.families.family import Family
 from explorer.scenario import link_keys as k
@@ -52,8 +52,16 @@ def provenance(group: Group) -> str:
         f"It is the meta-analytic prediction for a new study from {counted(len(found.studies))}{known}: on the "
         f"{found.link.name} scale the studies' true values are normal about an overall mean, whose prior is {overall}, "
         f"and the SD between them is {between}. The prediction was found by numerical integration, and fitted with "
-        f"{fit}."
+        f"{fit}.{_conventions(group)}"
     )
+
+
+def _conventions(group: Group) -> str:
+    """Return a sentence that names the parts of the model which the user did not choose, if there are any."""
+    _, heterogeneity, overall = group.form.keys
+    parts = {overall: "the overall mean's prior", heterogeneity: "the prior for the SD between studies"}
+    left = [part for key, part in parts.items() if key not in group]
+    return f" We left {listed(left)} at the app's convention." if left else ""
 
 
 def counted(count: int) -> str:

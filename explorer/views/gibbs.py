@@ -163,7 +163,8 @@ def _totals(scenario: Scenario) -> Sequence[Number]:
 def _prior_on_own_scale(scenario: Scenario, _: bool) -> Sequence[Key[Any]]:
     """With a free SD, a prior that is far from the data would not only pull the mean but also inflate the SD."""
     group = scenario.group
-    is_wanted = scenario.family.precision_model and group.lacks_prior and scenario.family.data.result in group
+    has_no_prior = group.has_opening_prior and group.lacks_prior
+    is_wanted = scenario.family.precision_model and has_no_prior and scenario.family.data.result in group
     return group.form.keys if is_wanted else ()
 
 

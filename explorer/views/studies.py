@@ -88,7 +88,8 @@ def heterogeneity(controls: Controls, key: Key[Any]) -> Iterator[Widget]:
         yield Hint("At 0 every study has the same true value, so they are simply pooled.")
         return
     typical, most = (_gap(scenario, value * share) for share in _HALF_NORMAL)
-    yield Hint(f"Before seeing them, you expect {_between(scenario)} to differ by about {typical}, and perhaps {most}.")
+    opening = "Before seeing them, you expect" if key in scenario else "The app's convention expects"
+    yield Hint(f"{opening} {_between(scenario)} to differ by about {typical}, and perhaps {most}.")
 
 
 def _between(scenario: Scenario) -> str:

@@ -92,7 +92,7 @@ class View:
         """Return the groups whose prior nobody has chosen. Explore is where the opening prior is tried out."""
         if self.tab in ("explore", "elicit", "class"):
             return []
-        return [group for group in self.groups_shown(scenario) if group.has_opening_prior]
+        return [group for group in self.groups_shown(scenario) if group.has_example_prior]
 
     def unanswered(self, scenario: Scenario) -> list[str]:
         """Return the names in the link of what the view needs and has not been given."""

@@ -37,7 +37,7 @@ def for_group(scenario: Scenario) -> str:
 
 
 def your_prior(group: Group) -> str:
-    return "the example prior" if group.has_opening_prior else "your prior"
+    return "the example prior" if group.has_example_prior else "your prior"
 
 
 def names_in_use(scenario: Scenario) -> str:

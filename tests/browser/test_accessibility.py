@@ -130,7 +130,7 @@ def test_by_keyboard_alone(visit):
     keys("Space")
     tab_to("Compare priors or groups")
     keys("Enter", "Tab", "Enter")
-    expect_link(page, "alpha=1&beta=0.8&posterior=1&pins=1:1:0.8")
+    expect_link(page, "alpha=1&posterior=1&pins=1:1:0.8")
     tab_to("Unpin 1")
     keys("Enter")
     assert page.evaluate("document.activeElement.closest('#controls') !== null")  # focus is not lost with the button

@@ -13,6 +13,7 @@ from scipy import stats
 import explorer
 from explorer import InputError, exports, views
 from explorer.exports import report
+from explorer.families import FAMILIES
 from explorer.scenario import link
 from tests.pages import Page
 
@@ -74,8 +75,48 @@ def test_a_plan_for_a_mean_has_only_an_example_until_the_known_sd_is_given():
     assert explorer.results(page.link)["plan"]["assurance"] is None
 
 
-def test_a_prior_with_units_is_written_whole_once_it_is_touched():
-    assert Page("app=normal").type(mean=100).given() == {"app": "normal", "mean": "100", "sd": "1"}
+@pytest.mark.parametrize(
+    ("app", "typed", "left", "shown"),
+    [
+        ("normal&sigma=15", "mean", "sd", "Prior SD 1"),
+        ("normal&sigma=15", "sd", "mean", "Prior mean 0"),
+        ("gamma", "mode", "rate", "Prior rate"),
+    ],
+)
+def test_the_rest_of_a_prior_with_units_is_an_example_until_it_is_given(app, typed, left, shown):
+    page = Page(f"app={app}").type(**{typed: 12}).do("view:plan").type(threshold=10, future=30)
+    assert link.pairs(page.link)[left] == ""
+    for each in (page, Page(page.link)):
+        assert shown in each.text("examples")
+    assert "We used" not in reported(page.link)
+    with pytest.raises(InputError, match="your own prior"):
+        exports.export(link.parse(page.link), "csv")
+    assert "We used" in reported(page.do("accept").link) and page.given()[typed] == "12"
+
+
+def test_a_released_link_with_half_a_prior_keeps_the_default_for_the_rest():
+    query = "app=normal&mean=120&sigma=15&view=plan&threshold=120&future=30"
+    for address in (query, Page(query).type(mean=121).type(mean=120).link, Page(query).do("add_group").link):
+        assert "We used Normal(120, SD 1)" in reported(address)
+
+
+@pytest.mark.parametrize("app", FAMILIES)
+def test_choosing_how_to_state_a_prior_is_not_choosing_one(app):
+    forms = FAMILIES[app].priors.offered_forms
+    for form in (each for each in forms[1:] if not each.is_fixed):
+        page = Page(f"app={app}").do(f"form:{form.name}")
+        assert link.parse(page.link).group.form is form
+        assert "We used" not in reported(page.link)
+        assert "Prior" in page.do("view:derivation").text("examples")
+
+
+def test_the_report_names_the_conventions_behind_a_prior_from_studies():
+    draft = "app=normal&view=elicit&source=studies&earlier=131:40,127:55,135:30&sigma=14"
+    usual = reported(Page(draft).do("use_studies").link)
+    assert "half-normal with scale 7" in usual
+    assert "We left the overall mean's prior and the prior for the SD between studies at the app's convention" in usual
+    own = reported(Page(draft).type(earlier_heterogeneity=7).do("use_studies").link)
+    assert "We left the overall mean's prior at the app's convention" in own
 
 
 @pytest.mark.parametrize("known", ["", "&sigma=1", "&n=3&sample_mean=9"])

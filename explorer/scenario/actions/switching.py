@@ -66,7 +66,7 @@ def switch_form(state: State, name: str) -> None:
     if not values and scenario.group.form.is_fixed and (weak := ranges.weak_prior(scenario.group)) and not form.start:
         # The reference prior suited any units, where the form's own defaults would not.
         values = dict(zip(form.keys, form.express(weak) or (), strict=False))
-    if form is not own_forms[0]:  # Only its keys can say, in a link, that it was chosen.
+    if form.start or form.is_fixed:  # Any other form shows its defaults, which are only an example.
         values = dict(zip(form.keys, _first_values(scenario.group, form), strict=True)) | values
     left = scenario.group
     state.scenario = (

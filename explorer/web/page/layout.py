@@ -102,9 +102,13 @@ def _example_notice(scenario: Scenario, examples: Mapping[str, Any]) -> str:
         return macro("page", "examples")("These judgements are not yours", True)
     said = [f"{labelled(scenario, name)} {number(value, 6)}" for name, value in examples.items()]
     groups = views.view_of(scenario).with_example_prior(scenario)
-    for group in groups[:1]:  # There is only one opening prior.
-        if name_in_link(group.place, group.form.keys[0].name) not in examples:
-            whose = wording.for_group(scenario.choosing(group)) if len(groups) == 1 else ""
+    is_shared = len(groups) == 2 and groups[1].follows
+    for group in groups[:1] if is_shared else groups:
+        whose = "" if is_shared else wording.for_group(scenario.choosing(group))
+        defaults = [key for key in group.form.keys if key not in group]
+        if len(defaults) < len(group.form.keys):
+            said += [f"{key.label}{whose} {number(group[key], 6)}" for key in defaults]
+        elif name_in_link(group.place, defaults[0].name) not in examples:
             said.append(f"Prior{whose} {group.prior}")
     return macro("page", "examples")(", ".join(said), False) if said else ""
 

@@ -167,7 +167,7 @@ def check_exports(page):
 
 
 def check_no_default_has_a_unit(page):
-    """Data with units are asked for, a prior with units is given whole, and an opening prior is an example."""
+    """Data with units are asked for, and a prior is an example until those of its values that have units are given."""
     given, app = page.given(), page.given()["app"]
     uses_data = "n" in given and given["n"] != "0" and given.get("view") not in ("elicit", "class")
     for key in UNITS.get(app, ()):
@@ -178,7 +178,10 @@ def check_no_default_has_a_unit(page):
     if is_outside_explore and not given.keys() & PRIOR:
         assert "Prior" in page.text("examples") and "your prior" not in page.text("sentence")
     if app != "beta" and not page.scenario.group.has_opening_prior and given.keys() & PRIOR - {"robust", "truncate"}:
-        assert all(key.name in given for key in page.scenario.group.form.keys)
+        left = [key.name for key in page.scenario.group.form.keys if key.name not in given]
+        assert all(link.pairs(page.link).get(name) == "" for name in left)
+        assert not (left and is_outside_explore) or "Example" in page.text("examples")
+        assert not (left and is_outside_explore and "your prior" in page.text("sentence"))
 
 
 def check_the_origin(page, before, action):
@@ -207,8 +210,6 @@ def check_step(page, edit, room):
     if not action:
         typed = waiting | {name.partition(".")[0]}
         follow = DATA - TOTALS if typed & TOTALS else {"history", "sum_squares"} if "known_mean" in typed else set()
-        if typed & PRIOR:  # The prior's other values are written out with it, as they stood.
-            follow |= PRIOR - before.keys()
         assert changed <= typed | follow | (
             {"bins"} if typed & words("lowest highest chips") or "bins" in before else set()
         )
