@@ -173,7 +173,8 @@ def check_no_default_has_a_unit(page):
     for key in UNITS.get(app, ()):
         if uses_data and key not in given:
             assert link.pairs(page.link).get(key) == "" and not page.scenario.group.observed
-            assert "Now give" in page.text("alerts") or "Example" in page.text("examples")
+            is_estimated = key == "sigma" and given.get("view") == "gibbs"
+            assert is_estimated or "Now give" in page.text("alerts") or "Example" in page.text("examples")
     is_outside_explore = given.get("view") in ("whatif", "plan", "derivation")
     if is_outside_explore and not given.keys() & PRIOR:
         assert "Prior" in page.text("examples") and "your prior" not in page.text("sentence")
