@@ -1,6 +1,5 @@
 """One group: its name, its prior with the origin of that, its data, its draft in Elicit, and its planned size."""
 
-import math
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -25,6 +24,7 @@ from explorer.scenario.statement import PriorStatement
 from explorer.scenario.subject import Subject
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import Data
+from explorer.stats.plans.design import whole_sizes
 
 OPENING_PRIOR = "prior"  # its name among the defaults that a link can rely on
 _JUDGEMENTS = names(*k.OF_JUDGEMENTS)
@@ -271,11 +271,8 @@ class Group(Given):
         return self.size_at(self.first.planned_size * (self.allocation or 1))
 
     def size_at(self, share: float) -> float:
-        """Return the possible size nearest to the group's share of a study. Halves are rounded up."""
-        share = rounded(share, 12)  # A half must not be rounded down because 1/6 has no exact binary form.
-        if math.isnan(share) or not self.family.data.size.whole:
-            return share
-        return float(max(math.floor(share + 0.5), 1))
+        """Return the possible size nearest to the group's share of a study."""
+        return float(whole_sizes(share)) if self.family.data.size.whole else rounded(share, 12)
 
     @cached_property
     def design_prior(self) -> Distribution:

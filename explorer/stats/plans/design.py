@@ -38,6 +38,12 @@ _FARTHEST = 1e5  # SDs of the result; beside a likelihood farther out, a grid wo
 Truths = tuple[Floats, ...] | None
 
 
+def whole_sizes(shares: Floats) -> Array:
+    """Return the nearest whole size to each share of a study, which is at least 1. Halves are rounded up."""
+    # A half must not be rounded down because 1/6 has no exact binary form.
+    return np.maximum(np.floor(np.add(shares, 0.5 + 1e-9)), 1)
+
+
 class Chances(NamedTuple):
     """The chance of being convinced at each size.
 
@@ -102,7 +108,7 @@ class Design:
 
     def control_sizes(self, sizes: Floats) -> Array:
         exact = np.multiply(sizes, self.allocation)
-        return np.maximum(np.floor(exact + 0.5 + 1e-9), 1) if self.has_whole_sizes else exact
+        return whole_sizes(exact) if self.has_whole_sizes else exact
 
     @cached_property
     def ceiling(self) -> float:
