@@ -48,9 +48,7 @@ class _Curves:
 
 def _beside(target: Target, main: Plan, sizes: Array) -> Beside:
     plan, found, row = target.plan, target.smallest, _planned_alone(target, main)
-    if plan.design.sure_already and found.first == 1:
-        smallest = "sure already" + f" (holds from {number(found.steady or 0)})" * found.has_dips
-    elif found.first or target.can_stay:
+    if found.first or target.can_stay:
         smallest = wording.in_a_cell(plan, found)
     else:
         smallest = "none" if target.truths else f"none (ceiling {ceiling(plan)})"

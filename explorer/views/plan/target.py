@@ -108,10 +108,10 @@ def _about_power(target: Target) -> str:
         return f"{sentence}. But it is then not true that {claim}, so that is a false-positive rate."
     if plan.false_positive_rate is None:
         return f"{sentence}."
-    subject = f"the {contrast_name(scenario)}" if scenario.has_two_groups else "it"
-    control = (
-        f", with {scenario.control.name} still at {number(scenario.control[k.TRUTH], 6)}" * scenario.has_two_groups
-    )
+    subject, control = "it", ""
+    if scenario.has_two_groups:
+        subject = f"the {contrast_name(scenario)}"
+        control = f", with {scenario.control.name} still at {number(scenario.control[k.TRUTH], 6)}"
     wrongly = wording.odds(plan, plan.false_positive_rate)
     return (
         f"{sentence}. If {subject} is really {number(scenario[k.THRESHOLD], 6)}{control}, you are wrongly convinced "

@@ -70,7 +70,10 @@ def in_a_cell(plan: Plan, found: Smallest) -> str:
     """Return the smallest study in few words. The sizes are in the order of the groups."""
     if found.first is None:
         return f"over {number(plan.design.limit)}"
-    text = _about(found, found.first) + " and ".join(dict.fromkeys(map(number, plan.sizes_at(found.first))))
+    if plan.design.sure_already and found.first == 1:
+        text = "sure already"
+    else:
+        text = _about(found, found.first) + " and ".join(dict.fromkeys(map(number, plan.sizes_at(found.first))))
     return f"{text} (holds from {number(found.steady)})" if found.steady and found.has_dips else text
 
 
