@@ -32,7 +32,7 @@ def plain_pass(path: Path, separator: str, columns: list[int], convert: Callable
 
 
 def load(path: Path, app: str) -> None:
-    Loading().run(path.read_bytes(), link.start(app), Choices())
+    Loading(link.start(app), Choices()).run(path.read_bytes())
 
 
 def peak_megabytes(path: Path, app: str) -> float:

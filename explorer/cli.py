@@ -2,9 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
@@ -37,6 +36,13 @@ class _ServeByDefault(click.Group):
 
 def _one_of(choice: str) -> click.Choice[str]:
     return click.Choice(get_args(get_type_hints(Choices)[choice])[1:])
+
+
+def _growing_list(name: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Declare a list that can be given more than once, so that each answer to a question can simply be added."""
+    return click.option(
+        name, type=split, multiple=True, metavar="LIST", help=help, callback=lambda *given: sum(given[-1], ())
+    )
 
 
 @click.group(cls=_ServeByDefault)
@@ -76,26 +82,37 @@ def serve(app: str, port: int, host: str | None, share: bool, no_browser: bool, 
 @click.option("--sheet", help="The workbook's sheet.")
 @click.option("--separator", type=_one_of("separator"), help="What stands between the cells.")
 @click.option("--header", help="The header's row; or yes, or no.")
-@click.option("--rows", help="The rows of data, numbered as in the file: 3-42.")
-@click.option("--totals", type=_one_of("totals"), help="What to do with rows that may not be data.")
+@click.option("--draws", is_flag=True, help="The file holds MCMC draws of the parameter: fit the prior to them.")
+@click.option("--studies", is_flag=True, help="Each row is an earlier study: their prediction becomes the prior.")
+@click.option("--rows", help="The rows to read, numbered as in the file: 3-42.")
+@click.option("--where", multiple=True, metavar="COLUMN=VALUE", help="Read only the rows with this value; or all.")
+@_growing_list("--skip", "The rows to leave out.")
+@_growing_list("--keep", "The rows that are data, whatever they look like.")
+@click.option("--hidden", type=_one_of("hidden"), help="What to do with a workbook's hidden rows and columns.")
+@click.option("--ragged", type=_one_of("ragged"), help="What to do with rows that have the wrong number of cells.")
+@click.option("--totals", type=_one_of("totals"), help="What to do with rows that may be totals or other summaries.")
+@click.option("--extremes", type=_one_of("extremes"), help="Values that are far from the rest are real.")
 @click.option("--columns", type=split, metavar="LIST", help="The columns of data: names, numbers or ranges.")
-@click.option("--exposure", help="The column of units or of trials; or none.")
-@click.option("--failures", help="The column of failures, in place of trials.")
+@click.option("--exposure", help="The column of exposures, of trials or of sample sizes; or none.")
+@click.option("--failures", help="The column of failures in place of trials, or of the number of events in a time.")
 @click.option("--event", help="The column that says which waits ended in an event; or none.")
 @click.option("--censored", help="The column that is 1 where a wait was censored.")
+@click.option("--sd", help="The column of sample SDs, beside means and sample sizes; or none.")
 @click.option("--frequency", type=split, metavar="LIST", help="The columns that say how often each row occurred.")
+@click.option("--names", help="With --studies: the column of their names; or none.")
 @click.option("--group", help="With groups=2: the column that says which group each row is in; or none.")
-@click.option("--labels", type=split, metavar="A,B", help="Its label for the first group, and for the second.")
+@click.option("--labels", type=split, metavar="A,B", help="That column's label for the first group and the second.")
 @click.option("--unlabelled", type=_one_of("unlabelled"), help="Leave out rows with no label, or use the one above.")
 @click.option("--into", type=_one_of("into"), help="The group that a file of only one is for.")
-@click.option("--yes", type=split, metavar="LIST", help="The values that are a success or an event.")
-@click.option("--no", type=split, metavar="LIST", help="Those that are not.  [default with --yes: all others]")
-@click.option("--missing", type=split, metavar="LIST", help="Further values that mean missing.")
+@_growing_list("--yes", "The values that are a success or an event.")
+@_growing_list("--no", "The values that are not.")
+@click.option("--others", type=_one_of("others"), help="Whether every other value is a success or an event.")
+@_growing_list("--missing", "The values that mean missing, beside empty cells and NA.")
 @click.option("--decimal", type=_one_of("decimal"), help="The decimal mark.")
 @click.option("--unit", type=_one_of("unit"), help="What durations such as 1:30 are counted in.")
-@click.option("--draws", is_flag=True, help="The file holds values of the parameter: fit the prior to them.")
-@click.option("--studies", is_flag=True, help="Each row is an earlier study: their prediction becomes the prior.")
-@click.option("--names", help="With --studies: the column of their names; or none.")
+@click.option("--running", type=_one_of("running"), help="Whether values that only rise are running totals.")
+@click.option("--occupied", type=_one_of("occupied"), help="With repeat visits: whether every site is occupied.")
+@click.option("--histories", type=_one_of("histories"), help="What to count in histories that could be known fates.")
 def export(link: str, format_: str, output: Path | None, data: Path | None, **choices: Any) -> None:
     """Write a link's figure, table, code or prior justification. LINK is a whole URL or just its query."""
     format_ = Choice("format", "format", "", dict.fromkeys(exports.FORMATS, "")).read(format_)
@@ -140,16 +157,16 @@ def _trying_to(task: str) -> Iterator[None]:
 def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenario:
     if path.stat().st_size > limits.MOST_BYTES:
         raise InputError(limits.TOO_LARGE)
-    loading = Loading()
+    loading = Loading(scenario, Choices(**{name: value for name, value in given.items() if value}))
     try:
-        found = loading.run(path.read_bytes(), scenario, Choices(**{name: v for name, v in given.items() if v}))
+        found = loading.run(path.read_bytes())
     except Question as question:
-        ways = [as_options(answer) for answer in islice(question.answers.values(), 7)]
+        ways = [as_options(answer) for answer in question.answers.values()]
         raise InputError(f"{question} Add {listed(ways, 'or')}." if ways else str(question)) from None
     if isinstance(found, list):
         loaded = changes.with_shares(scenario, found)
     else:
-        loaded = scenario.choosing(scenario.groups[loading.is_for_second])
+        loaded = scenario.choosing(scenario.groups[loading.place])
         if isinstance(found, tuple):
             if loaded.group.has_no_sigma:
                 raise InputError("Studies of a mean need the known SD of one measurement. Add sigma to the link.")
@@ -158,7 +175,7 @@ def _with_file(scenario: Scenario, path: Path, given: dict[str, Any]) -> Scenari
             loaded = changes.with_loaded(loaded, found)
         loaded = loaded.choosing(scenario.group)
     left_out = f" Left out: {'; '.join(loading.left_out)}." if loading.left_out else ""
-    click.echo(f"Read {loading.origin}: {loading.said}.{left_out}", err=True)
+    click.echo(f"Read {loading.used}: {loading.summary}.{left_out}", err=True)
     return loaded
 
 

@@ -45,7 +45,7 @@ def test_a_data_file_replaces_the_links_data(run, tmp_path):
     chosen = ("--data", path, "--columns", "TICKS", "--exposure", "hours")
     _, out, error = run("export", "app=gamma&count=99&units=9", "--format", "json", *chosen)
     assert json.loads(out)["data"] == {"count": 10, "units": 2}
-    assert "10 events in 2 units. Left out: 1 missing cell." in error
+    assert "10 events in 2 units. Left out: 1 missing cell; row 3 (nothing to count)." in error
     assert run("export", "app=gamma", "--format", "csv", *chosen, "--output", path)[0] == 2
     assert path.read_text().startswith("ticks")
 

@@ -256,6 +256,6 @@ def test_mangled_data_files(app):
         choices = rng.choice(
             [Choices(), Choices(), Choices(columns=("2",)), Choices(draws=True), Choices(header="yes")]
         )
-        Loading().run(text.encode(rng.choice(["utf-8", "utf-16"])), link.start(app), choices)
+        Loading(link.start(app), choices).run(text.encode(rng.choice(["utf-8", "utf-16"])))
 
     assert all(outcomes(load, (mutated(rng.choice(files), rng) for _ in range(ROUNDS * 50))))

@@ -1,7 +1,8 @@
-// Bringing files in. A data file stays in the browser and is sent afresh whenever a choice about
-// it changes, so the server keeps nothing.
+// Bringing files in. A data file is sent once, and the server holds it under a key while the dialog is open.
+// Each request has the choices that the server last confirmed, and the answers that were given since then.
 
 import { explained, PATIENCE_MS, TOO_SLOW, UNREACHABLE } from "./failures.js";
+import { followHeadings } from "./headings.js";
 import { hold } from "./held.js";
 import { act, currentLink, toast } from "./page.js";
 import { fill } from "./patch.js";
@@ -10,11 +11,13 @@ const LONGEST_LESSON = 100_000;
 const LONGEST_LINK = 4000; // of what goes in a request's address
 const TYPING_PAUSE_MS = 500;
 const UNREADABLE = "The file could not be read. Has it changed or moved? Choose it again.";
-const ONE_COLUMN_ROLES = ["exposure", "failures", "event", "censored"];
+const GONE = 410;
 const byId = (id) => document.getElementById(id);
-const [dialog, preview, progress] = ["data-dialog", "data-preview", "data-progress"].map(byId);
-let source, request, typingTimer;
+const [dialog, preview, progress, undo] = ["data-dialog", "data-preview", "data-progress", "data-undo"].map(byId);
+let source, key, request, typingTimer;
 let choices = {};
+let answers = [];
+let earlier = []; // the choices and answers as they stood before each change
 let purpose = {}; // the choices that the button which opened the dialog makes
 let destination = null; // for boxes other than the scenario's: their link, and the action that takes the totals
 let typed = {}; // the texts of the dialog's boxes, which the server reads
@@ -40,7 +43,8 @@ function read() {
   if (source.size > most) return showProblem(`The file is larger than the limit of ${most / 1e6} MB.`);
   const whole = destination?.link ?? currentLink();
   const link = whole.length > LONGEST_LINK ? whole.replace(/&[^&]{200,}/g, "") : whole;
-  const query = new URLSearchParams({ link, name: source.name ?? "FILE", choices: JSON.stringify(choices), ...typed });
+  const given = { choices: JSON.stringify(choices), answers: JSON.stringify(answers), ...typed };
+  const query = new URLSearchParams({ link, name: source.name ?? "FILE", key, ...given });
   const sent = (request = new XMLHttpRequest()); // fetch cannot report an upload's progress
   sent.open("POST", `data?${query}`);
   sent.responseType = "json";
@@ -53,38 +57,26 @@ function read() {
     if (sent === request && source) showProblem(problem);
   };
   sent.onload = () => {
+    if (sent.status === GONE) return (key = ""), read();
     if (!sent.response?.html) return showProblem(explained(sent.status));
-    choices = sent.response.choices ?? choices;
+    [choices, key, answers] = [sent.response.choices ?? choices, sent.response.key ?? key, []];
     typed = typed.known === undefined ? {} : { known: typed.known };
     show(sent.response.html);
   };
-  latest = new Promise((resolve) => (sent.onloadend = () => ((dialog.ariaBusy = sent !== request), resolve(sent.response))));
+  latest = new Promise((resolve) => (sent.onloadend = () => ((dialog.ariaBusy = sent !== request), resolve(sent === request ? sent.response : latest))));
   dialog.ariaBusy = true;
-  sent.send(source);
+  undo.hidden = !earlier.length;
+  sent.send(key ? null : source);
 }
 
 function choose(blob) {
   request?.abort();
-  [source, choices, typed] = [blob, purpose, {}];
+  if (key) fetch(`data?key=${key}`, { method: "DELETE", keepalive: true }).catch(() => {}); // It expires anyway.
+  [source, key, choices, answers, earlier, typed] = [blob, "", purpose, [], [], {}];
+  undo.hidden = true;
   byId("data-name").textContent = blob?.name ?? "";
   preview.replaceChildren();
   if (blob) read();
-}
-
-// A column has one role, and most roles have one column. Taking a role away says that there is no such column.
-function rolesAfter(changed) {
-  const menus = [...preview.querySelectorAll("[name=role]")];
-  const having = (role) => menus.filter((menu) => menu.value === role).map((menu) => menu.dataset.column);
-  const roles = { columns: having("columns"), frequency: having("frequency") };
-  const lost = changed.dataset.role;
-  for (const role of ["columns", "frequency"]) if (!roles[role].length) roles[role] = lost === role ? ["none"] : (choices[role] ?? []).filter((name) => name === "none");
-  for (const role of ONE_COLUMN_ROLES) {
-    if (ONE_COLUMN_ROLES.includes(changed.value)) roles[role] = changed.value === role ? changed.dataset.column : "";
-    else roles[role] = having(role)[0] ?? (lost === role ? "none" : (choices[role] ?? ""));
-  }
-  for (const role of ["group", "names"]) roles[role] = changed.value === role ? changed.dataset.column : lost === role ? "none" : (having(role)[0] ?? choices[role] ?? "");
-  if ([lost, changed.value].includes("group")) Object.assign(roles, { labels: [], unlabelled: "" });
-  return [lost, changed.value].some((role) => role && !["frequency", "group", "names"].includes(role)) ? { ...roles, yes: [], no: [] } : roles;
 }
 
 // Taking the other group's label gives it this one's.
@@ -93,22 +85,21 @@ function labelsAfter(changed) {
   return { labels: menus.map((menu) => (menu !== changed && menu.value === changed.value ? changed.dataset.label : menu.value)) };
 }
 
-function meanings() {
-  const radios = [...preview.querySelectorAll("[data-value]")];
-  const meaning = (means) => radios.filter((radio) => radio.checked && radio.value === means).map((radio) => radio.dataset.value);
-  const elsewhere = (choices.missing ?? []).filter((text) => !radios.some((radio) => radio.dataset.value === text));
-  return { yes: meaning("yes"), no: meaning("no"), missing: [...elsewhere, ...meaning("missing")] };
+function answerOf(control) {
+  const { name, value, checked, dataset } = control;
+  if (dataset.answer) return JSON.parse(dataset.answer);
+  if (name === "role") return { role: value, picked: [dataset.column] };
+  if (name === "labels") return labelsAfter(control);
+  if (name === "use") return { [checked ? "keep" : "skip"]: [value] };
+  if (name === "headless") return { header: "no" };
+  if (name === "filter") return { where: [value] };
+  if (name === "holds") return { draws: value === "draws", studies: value === "studies" };
+  return { [name]: value };
 }
 
-function change(control) {
-  const { name, value, dataset } = control;
-  const { sheet, draws, studies, separator, header, rows, totals, decimal, into } = choices;
-  const after = { role: rolesAfter, labels: labelsAfter }[name];
-  const said = dataset.choices ? JSON.parse(dataset.choices) : after ? after(control) : "value" in dataset ? meanings() : { [name]: value };
-  // Another sheet or separator has other rows and columns, and another purpose other roles for them.
-  if ("sheet" in said || "separator" in said) choices = { sheet, draws, studies, into, ...said };
-  else if ("holds" in said) choices = { sheet, separator, header, rows, totals, decimal, into, draws: value === "draws", studies: value === "studies" };
-  else choices = { ...choices, ...said };
+function give(answer) {
+  earlier.push([choices, answers]);
+  answers = [...answers, answer];
   read();
 }
 
@@ -120,13 +111,19 @@ byId("data-file").addEventListener("change", ({ target }) => {
 });
 byId("data-paste").addEventListener("input", ({ target }) => choose(target.value.trim() ? new Blob([target.value]) : null));
 preview.addEventListener("input", ({ target }) => {
-  if (target.type !== "text") return change(target);
+  if (target.type !== "text") return give(answerOf(target));
   request?.abort();
+  if (target.name !== "known" && !(target.name in typed)) earlier.push([choices, answers]);
   typed[target.name] = target.value;
   clearTimeout(typingTimer);
   typingTimer = setTimeout(read, TYPING_PAUSE_MS);
 });
-preview.addEventListener("click", ({ target }) => target.matches("button[data-choices]") && change(target));
+preview.addEventListener("click", ({ target }) => target.matches("button[data-answer]") && give(answerOf(target)));
+followHeadings(preview, (picked, isUsed) => give({ role: isUsed ? "columns" : "", picked }));
+undo.addEventListener("click", () => {
+  [choices, answers] = earlier.pop();
+  read();
+});
 preview.addEventListener("keydown", (event) => event.key === "Enter" && event.target.type === "text" && (event.preventDefault(), read()));
 preview.addEventListener("submit", async (event) => {
   event.preventDefault();
@@ -137,12 +134,12 @@ preview.addEventListener("submit", async (event) => {
   dialog.close();
   if (destination) {
     act(destination.order + result.link);
-    return toast(result.said, 6000);
+    return toast(result.summary, 6000);
   }
   if (!choices.draws && !choices.studies) hold("file_steps", { steps: byRows ? result.steps : [], app: new URLSearchParams(result.link).get("app") });
   result.orders.forEach((order) => act(order));
   if (byRows) ["show:sequence", "view:explore", "row:first"].forEach(act);
-  else toast(result.said, 6000);
+  else toast(result.summary, 6000);
 });
 dialog.addEventListener("close", () => {
   byId("data-paste").value = "";

@@ -1,6 +1,10 @@
-"""From a file as someone saved it to a family's totals. Every cell is used, or left out for a stated reason.
+"""Turn a file, as someone saved it, into totals. The user points at the data, and the reader adds them up.
 
-bytes → `text` or `workbook` → a `grid` of cells → `head` (what is above the data) → a `table` of `column`s
-→ `summaries` (rows that may not be data) → `roles` → `values` → `load`. Any stage can raise a `Question`.
-For two groups, `grouping` finds the column of `labels`, which share out the rows.
+`load` runs the stages in this order, and any of them can raise a `Question`:
+
+1. `text`, `programs` or `workbook` turns bytes into a `grid` of cells.
+2. `header` finds where the data begin, which gives a `table` of `column`s.
+3. `labels` keeps the rows that have a chosen value, and `picking` gives columns their `roles`.
+4. `summaries` asks about rows that describe other rows, and `groups` shares the rest between two groups.
+5. `observations` reads the cells as `numbers` or `visits`, and `extremes` asks about values far from the rest.
 """

@@ -1,92 +1,133 @@
-"""What someone can say about a file, and how the reader asks when it needs to know."""
+"""What the user can say about a file, and how the reader asks when it needs to know."""
 
 import csv
 import io
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import quoted
+from explorer.base.formatting import listed, quoted
 
 NO_COLUMN = "none"
+ALL_ROWS = "all"
+MOST_LISTED = 20  # values, labels or runs of rows in one message
 _RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:([-–])\s*([0-9]{1,9})?)?\s*")
+
+Verdict = Literal["", "skip", "keep"]  # on rows that are in doubt
+Answer = Mapping[str, Any]
+Places = Sequence[int] | np.ndarray  # of rows or columns, counted from 0
 
 
 @dataclass(frozen=True)
 class Choices:
-    """Each is the command's option of the same name. What is left empty is worked out, or asked."""
+    """Each field is the command's option of the same name, which docs/data.md explains."""
 
     sheet: str = ""
-    separator: Literal["", "comma", "semicolon", "tab", "space", "none"] = ""
-    header: str = ""  # "yes", "no", or its row
-    rows: str = ""  # ranges; one with a minus sign in front is taken out again
-    totals: Literal["", "skip", "keep"] = ""  # the rows that may be summaries
-    columns: tuple[str, ...] = ()  # names, numbers or ranges
-    exposure: str = ""  # the units, or the trials, behind each row
+    separator: Literal["", "comma", "semicolon", "tab", "space", "aligned", "none"] = ""
+    header: str = ""
+    draws: bool = False
+    studies: bool = False
+
+    rows: str = ""
+    where: tuple[str, ...] = ()
+    skip: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    hidden: Verdict = ""
+    ragged: Literal["", "skip", "keep", "names"] = ""
+    totals: Verdict = ""
+    extremes: Literal["", "keep"] = ""
+
+    columns: tuple[str, ...] = ()
+    exposure: str = ""
     failures: str = ""
     event: str = ""
     censored: str = ""
-    frequency: tuple[str, ...] = ()  # how many times each row occurred
-    group: str = ""  # the column of labels
-    names: str = ""  # the column of earlier studies' names
-    labels: tuple[str, ...] = ()  # the first group's and the second's; an empty one leaves its group alone
-    unlabelled: Literal["", "skip", "above"] = ""  # the rows with no label
-    into: Literal["", "a", "b"] = ""  # the group that a file of only one is for
+    sd: str = ""
+    frequency: tuple[str, ...] = ()
+    names: str = ""
+    group: str = ""
+
+    labels: tuple[str, ...] = ()
+    unlabelled: Literal["", "skip", "above"] = ""
+    into: Literal["", "a", "b"] = ""
+
     yes: tuple[str, ...] = ()
     no: tuple[str, ...] = ()
+    others: Literal["", "yes", "no"] = ""
     missing: tuple[str, ...] = ()
     decimal: Literal["", "point", "comma"] = ""
-    unit: Literal["", "days", "hours", "minutes", "seconds"] = ""  # of durations
-    draws: bool = False  # the values are of the parameter itself, to fit a prior to
-    studies: bool = False  # each row is an earlier study
+    unit: Literal["", "days", "hours", "minutes", "seconds"] = ""
+    running: Literal["", "yes", "no"] = ""
+    occupied: Literal["", "yes", "unknown"] = ""
+    histories: Literal["", "visits", "deaths", "survivals"] = ""
 
 
 class Question(InputError):
-    """Each of `answers`, by its label, holds the choices that would settle it. `rows` count from 0."""
+    """The reader would have to guess. Each of `answers` has a label, and the choices that would settle it."""
 
-    def __init__(self, message: str, answers: Mapping[str, Mapping[str, Any]], rows: Iterable[int] = ()) -> None:
+    def __init__(self, message: str, answers: Mapping[str, Answer], rows: Places = ()) -> None:
         super().__init__(message)
-        self.answers, self.rows = answers, list(rows)
+        self.answers = answers
+        self.rows = rows
 
 
-def as_options(choices: Mapping[str, Any]) -> str:
-    """As they are typed in a shell."""
+def as_options(choices: Answer) -> str:
+    """Write choices as they are typed in a shell."""
     words = []
     for name, value in choices.items():
-        if value:
-            words += (
-                [f"--{name}"] if value is True else [f"--{name}", value if isinstance(value, str) else joined(value)]
-            )
+        if value is True:
+            words.append(f"--{name}")
+        elif name == "where":
+            words += [word for condition in value for word in ("--where", condition)]
+        elif value:
+            words += [f"--{name}", value if isinstance(value, str) else joined(value)]
     return shlex.join(words)
 
 
 def joined(items: Sequence[str]) -> str:
-    csv.writer(text := io.StringIO(), lineterminator="").writerow(items)
+    text = io.StringIO()
+    csv.writer(text, lineterminator="").writerow(items)
     return text.getvalue()
 
 
 def split(text: str) -> tuple[str, ...]:
-    """A list with commas between, and quotes round any item that has one."""
+    """Read a list with commas between its items, and quotes round any item that has one."""
     return tuple(next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])) or ("",)
 
 
 def in_range(text: str, last: int) -> range | None:
-    """The places, from 0, that "3", "3-42" or "3-" stands for."""
+    """Return the places that "3", "3-42" or "3-" stands for, or None for any other text."""
     if not (found := _RANGE.fullmatch(text)):
         return None
-    start, end = int(found[1]), int(found[3] or last) if found[2] else int(found[1])
-    if not 1 <= start <= min(end, last):
+    start = int(found[1])
+    end = min(int(found[3] or last), last) if found[2] else start
+    if not 1 <= start <= end <= last:
         raise InputError(f"{quoted(text)} is outside the file, which has 1 to {last:,}.")
-    return range(start - 1, min(end, last))
+    return range(start - 1, end)
 
 
-def as_ranges(places: Iterable[int] | np.ndarray) -> list[str]:
-    """The reverse, for places in rising order."""
-    numbers = np.array(places) + 1
-    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1) if len(numbers) else []
-    return [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+def as_ranges(places: Places) -> list[str]:
+    """Write places, which must be in rising order, as the likes of "3" and "5-42"."""
+    numbers = np.array(places, int) + 1
+    starts = numbers[np.diff(numbers, prepend=-1) > 1].tolist()
+    ends = numbers[np.diff(numbers, append=-1) != 1].tolist()
+    return [f"{start}-{end}" if end > start else str(start) for start, end in zip(starts, ends, strict=True)]
+
+
+def some_of(names: Sequence[str], most: int = MOST_LISTED) -> str:
+    """List the first few names, and count the rest."""
+    if len(names) > most + 1:
+        return listed([*names[:most], f"{len(names) - most:,} more"])
+    return listed(names)
+
+
+def named_rows(rows: Places) -> str:
+    spans = as_ranges(rows)
+    if len(spans) > MOST_LISTED:
+        return f"{len(rows):,} rows between row {rows[0] + 1} and row {rows[-1] + 1}"
+    return f"{'rows' if len(rows) > 1 else 'row'} {listed(spans)}"

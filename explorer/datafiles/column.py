@@ -1,38 +1,37 @@
-"""One column of the rows that are data: what it looks like, and its values."""
+"""One column, in the rows that are kept: its cells, and what they look like."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import compress, count, pairwise
 from typing import Any
 
 import numpy as np
 from propcache.api import cached_property
 
-from explorer.base.formatting import listed, quoted
+from explorer.base.formatting import quoted
 from explorer.datafiles import cells
 from explorer.datafiles.cells import NUMERIC, bit, kind_of, tidy
+from explorer.datafiles.choices import MOST_LISTED, some_of
 from explorer.datafiles.grid import Grid
 
-_ID_NAME = r"#|unnamed: 0|(.*[ _.])?id|(no|nr)\.?|index|(row|site|subject|patient|sample|obs)([ _.]?(id|no\.?|name))?"
-_SAMPLER_NAME = r"\.?(iteration|chain|draw)|\w+__"
-_DATE = re.compile(r"[0-9]{1,4}([-/.])\w{1,3}\1[0-9]{2,4}\b.*")
 _HISTORY = re.compile(r"[01.-]{2,}")
-_AS_NAN = dict.fromkeys(("", "NA", "N/A", "."), "nan")
-_SAMPLE_CELLS = 20_000
+_WHOLE = re.compile(r"[0-9]+([,. ][0-9]{3})*([.,]0+)?")
+_ID = r"(.*[ _.])?id|\.?(iteration|chain|draw)|\w+__"
+_SERIAL = r"|#|unnamed: 0|(no|nr)\.?|index|(row|site|plot|subject|patient|sample|obs)([ _.]?(id|no\.?))?"
+_SAMPLE_SIZE = 200
 
 
 @dataclass(eq=False)
 class Column:
-    """Its looks are judged from a sample; whatever is used is then checked in every row."""
+    """Its looks are judged from a sample, and only ever suggest. A column in use is checked in every row."""
 
     grid: Grid
     index: int
     name: str
-    kept: np.ndarray  # which of the grid's rows
-    missing: frozenset[str]  # further texts that mean it
+    kept: np.ndarray  # for each of the grid's rows, whether it is kept
+    role: str = ""  # the name of the choice that gives it
 
     @property
     def title(self) -> str:
@@ -44,157 +43,136 @@ class Column:
         return bool(re.fullmatch(pattern, tidy(self.name)))
 
     def texts(self) -> Iterator[str]:
-        """Runs of cells, one to a line."""
+        """Yield runs of cells, with one cell to a line."""
         for places, text in self.grid.runs(self.index):
-            if 0 not in (kept := self.kept[places.start : places.stop].tobytes()):
+            kept = self.kept[places.start : places.stop].tobytes()
+            if 0 not in kept:
                 yield text
             elif 1 in kept:
                 yield "\n".join(compress(text.split("\n"), kept))
 
     @cached_property
-    def sample(self) -> list[str]:
-        """Its first cells that are not missing."""
-        found: list[str] = []
-        most = min(max(_SAMPLE_CELLS // self.grid.width, 20), 200)
-        for text in self.texts():
-            run = text.split("\n")
-            gaps = {cell for cell in set(run) if tidy(cell) in cells.MISSING or tidy(cell) in self.missing}
-            if len(found := found + [cell.strip() for cell in run if cell not in gaps]) >= most:
-                break
-        return found[:most]
-
-    def has_few_values(self, most: int) -> bool:
-        """In all its rows, with the ways of being missing as one."""
-        found: set[str] = set()
-        for text in self.texts():
-            found |= {"" if kind_of(cell) == "missing" else tidy(cell) for cell in set(text.split("\n"))}
-            if len(found) > most:
-                return False
-        return True
-
-    @cached_property
-    def kind(self) -> cells.Kind:
-        return Counter(map(kind_of, self.sample)).most_common(1)[0][0] if self.sample else "missing"
-
-    @cached_property
-    def is_numeric(self) -> bool:
-        """Even if only partly."""
-        kinds = Counter(map(kind_of, self.sample))
-        return bool(kinds["number"]) or 4 * sum(map(kinds.__getitem__, NUMERIC)) > len(self.sample)
-
-    @cached_property
-    def is_binary(self) -> bool:
-        """A few strays are allowed, so that they are reported and do not hide the column."""
-        return 3 * sum(bit(cell) is None for cell in self.sample) <= len(self.sample) > 0
-
-    @cached_property
-    def is_bits(self) -> bool:
-        return all(bit(cell) is not None for cell in self.sample)
-
-    @property
-    def is_dates(self) -> bool:
-        return all(map(_DATE.fullmatch, self.sample))
-
-    @cached_property
-    def is_history(self) -> bool:
-        lengths = Counter(len(cell) if _HISTORY.fullmatch(cell) and bit(cell) is None else 0 for cell in self.sample)
-        return any(length and 3 * found > 2 * len(self.sample) for length, found in lengths.items())
-
-    @cached_property
-    def steps(self) -> list[int]:
-        """From each whole number to the next; empty if they do not always rise."""
-        numbers = [int(cell) for cell in self.sample if cell.isdecimal() and len(cell) < 20]
-        steps = [second - first for first, second in pairwise(numbers)]
-        return steps if steps and min(steps) > 0 and 2 * len(numbers) > len(self.sample) else []
-
-    @property
-    def is_named_id(self) -> bool:
-        if self.is_named(_ID_NAME) or re.fullmatch(".*[a-z]ID", self.name):
-            return not self.mark and not self.is_bits
-        return self.is_named(_SAMPLER_NAME)
-
-    @property
-    def counts_rows(self) -> bool:
-        return set(self.steps) == {1} and (len(self.steps) > 1 or self.sample[0] == "1")
-
-    @property
-    def is_whole(self) -> bool:
-        """With more than 0s and 1s, as trials and frequencies are."""
-        return 3 * sum(map(str.isdecimal, self.sample)) > 2 * len(self.sample) and not (self.is_bits or self.is_history)
-
-    @cached_property
-    def has_gaps(self) -> bool:
-        return any(tidy(cell) in cells.MISSING for text in self.texts() for cell in set(text.split("\n")))
-
-    @cached_property
-    def unit(self) -> str:
-        return Counter(map(cells.unit_of, self.sample)).most_common(1)[0][0] if self.kind == "measure" else ""
-
-    @property
-    def colons(self) -> int:
-        return max(cell.count(":") for cell in self.sample)
-
-    @cached_property
-    def mark(self) -> str:
-        """Its decimal mark, if its own numbers tell."""
-        return cells.decimal_mark(self.marked_texts())
-
-    def marked_texts(self) -> Iterator[str]:
-        """The runs that have a point or a comma, if it is a column of numbers."""
-        if self.kind in ("number", "measure"):
-            yield from (text for text in self.texts() if "." in text or "," in text)
-
-    @cached_property
     def coded(self) -> tuple[list[str], np.ndarray]:
-        """Its different texts, and each row's place among them."""
+        """The column's different texts, and each row's place among them."""
         places: dict[str, int] = defaultdict(count().__next__)
         runs = [np.fromiter(map(places.__getitem__, text.split("\n")), np.int32) for text in self.texts()]
         return list(places), np.concatenate(runs).astype(np.min_scalar_type(len(places)))
 
     def mapped(self, function: Callable[[str], Any]) -> np.ndarray:
-        """Its value for each row, worked out once for each different text."""
+        """Return the function's value for each row, worked out once for each different text."""
         texts, codes = self.coded
         return np.array(list(map(function, texts)))[codes]
 
-    def numbers(self, mark: str) -> np.ndarray:
-        """Durations are in the unit of their last part. NaN is missing, and infinity unreadable."""
-        read = partial(cells.number, mark=mark, unit=self.unit)
-        if self.kind == "duration":
-            read = partial(cells.sixtieths, colons=self.colons)
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first cells that are not gaps."""
+        found: list[str] = []
+        for text in self.texts():
+            run = text.split("\n")
+            gaps = {cell for cell in set(run) if kind_of(cell) == "gap"}
+            found += [cell.strip() for cell in run if cell not in gaps]
+            if len(found) >= _SAMPLE_SIZE:
+                break
+        return found[:_SAMPLE_SIZE]
 
-        def one(text: str) -> float:
-            return np.nan if tidy(text) in self.missing else read(text)
+    @cached_property
+    def values(self) -> dict[str, str]:
+        """The different values by their tidy texts, with gaps as one. It stops once there are too many to list."""
+        found: dict[str, str] = {}
+        for text in self.texts():
+            filled = ("" if kind_of(cell) == "gap" else cell.strip() for cell in set(text.split("\n")))
+            found |= {tidy(cell): cell for cell in filled}
+            if len(found) > MOST_LISTED:
+                break
+        return found
 
-        def run(text: str) -> np.ndarray:
-            plain = self._plain_numbers(text, mark)
-            return np.array(list(map(one, text.split("\n")))) if plain is None else plain
+    @property
+    def variety(self) -> int:
+        return len(self.values)
 
-        if len(set(self.sample)) <= 30 or self.kind == "duration":
-            values = self.mapped(one)
-        else:
-            values = np.concatenate(list(map(run, self.texts())))
-        if codes_for_missing := [code for text in self.missing if np.isfinite(code := cells.number(text, mark))]:
-            values[np.isin(values, codes_for_missing)] = np.nan
-        return values
+    @cached_property
+    def kinds(self) -> Counter[cells.Kind]:
+        return Counter(map(kind_of, self.sample))
 
-    def _plain_numbers(self, text: str, mark: str) -> np.ndarray | None:
-        """The quick way, for a run in which every cell is an ordinary number or plainly missing."""
-        if "_" in text or (mark == "comma" and "." in text):
-            return None
-        if self.unit:
-            text, before = f"{text}\n".replace(f"{self.unit}\n", "\n")[:-1], text
-            if len(before) - len(text) != len(self.unit) * (text.count("\n") + 1):
-                return None
-        run = (text.replace(",", ".") if mark == "comma" else text).split("\n")
-        for texts in (run, map(_AS_NAN.get, run, run)):
-            try:
-                return np.fromiter(map(float, texts), float, len(run))
-            except ValueError:
-                continue
-        return None
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether it holds numbers, even if only partly."""
+        return bool(self.kinds["number"]) or 4 * sum(self.kinds[kind] for kind in NUMERIC) > len(self.sample)
+
+    @cached_property
+    def is_bits(self) -> bool:
+        return all(bit(cell) is not None for cell in set(self.sample))
+
+    @cached_property
+    def is_history(self) -> bool:
+        """Whether most cells are like 00101, and of one length."""
+        lengths = Counter(len(cell) for cell in self.sample if _HISTORY.fullmatch(cell) and bit(cell) is None)
+        return 3 * max(lengths.values(), default=0) > 2 * len(self.sample)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether most cells are whole numbers, and not only 0 and 1."""
+        whole = sum(bool(_WHOLE.fullmatch(cell)) for cell in self.sample)
+        return 3 * whole > 2 * len(self.sample) and not self.is_bits
+
+    @cached_property
+    def is_unique(self) -> bool:
+        """Whether hardly a value recurs, as in a column that names the rows."""
+        return 5 * len(set(self.sample)) > 4 * len(self.sample)
+
+    @property
+    def is_category(self) -> bool:
+        """Whether it has a few values that recur. In a very short table they need not, unless it is the first."""
+        rows = int(self.kept.sum())
+        if self.is_bits or set(map(tidy, self.sample)) <= cells.OUTCOMES.keys() | cells.FATES.keys():
+            return True
+        if self.kinds["date"] or not 1 < self.variety <= MOST_LISTED:
+            return False
+        if self.is_numeric:
+            return 2 * self.variety <= min(rows, MOST_LISTED)
+        return self.variety < rows or (rows < 7 and self.index > 0)
+
+    @property
+    def has_gaps(self) -> bool:
+        return len(self.sample) < min(int(self.kept.sum()), _SAMPLE_SIZE)
+
+    @cached_property
+    def rises(self) -> bool:
+        numbers = [float(cell) for cell in self.sample if re.fullmatch(r"[0-9]{1,18}(\.[0-9]+)?", cell)]
+        return len(numbers) > 1 and all(first < second for first, second in pairwise(numbers))
+
+    @property
+    def is_id(self) -> bool:
+        """Whether it only names the rows. With no heading, that is a first column from 0 or 1 below a header."""
+        if self.is_named(_ID) or re.fullmatch(".*[a-z]I[Dd]", self.name):
+            return not self.is_bits or self.name.endswith("__")
+        is_headed = self.name or not (self.index or self.kept[0] or self.sample[0] not in ("0", "1"))
+        return bool(is_headed) and self.is_named(_SERIAL) and self.is_whole and self.rises
+
+    @cached_property
+    def unit(self) -> str:
+        """The unit that most of its numbers carry, if any."""
+        if self.kinds["measure"] <= self.kinds["number"]:
+            return ""
+        return Counter(filter(None, map(cells.unit_of, self.sample))).most_common(1)[0][0]
+
+    @cached_property
+    def colons(self) -> int:
+        """How many colons its durations have, or 0 if it holds something else."""
+        if self.kinds["duration"] <= self.kinds["number"]:
+            return 0
+        return max(cell.count(":") for cell in self.sample if kind_of(cell) == "duration")
+
+    def marked_texts(self) -> Iterator[str]:
+        """Yield the runs that have a point or a comma, if this is a column of numbers."""
+        if self.is_numeric and not self.is_history:
+            yield from (text for text in self.texts() if "." in text or "," in text)
+
+    @cached_property
+    def mark(self) -> str:
+        """The decimal mark, if the column's own numbers tell."""
+        return cells.decimal_mark(self.marked_texts())
 
 
-def titles(columns: Sequence[Column]) -> str:
-    named = [column.title for column in columns]
-    named = named if len(named) < 8 else [*named[:6], f"{len(named) - 6} more"]
-    return f"column{'s' if len(columns) > 1 else ''} {listed(named)}"
+def titles(columns: Sequence[Column], most: int = 6) -> str:
+    return f"{'columns' if len(columns) > 1 else 'column'} {some_of([column.title for column in columns], most)}"

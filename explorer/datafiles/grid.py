@@ -37,6 +37,8 @@ class Grid:
     def __init__(self, runs: Iterable[Run], separator: str = "", names: Sequence[str] = (), beyond: str = "") -> None:
         self.separator, self.names, self.beyond = separator, names, beyond
         self.height = self.width = 0
+        self.hidden_rows: list[int] = []
+        self.hidden_columns: set[int] = set()
         self._starts: list[int] = []
         self._runs: list[list[str]] = []
         self._opened: tuple[int, list[list[str]]] = (-1, [])

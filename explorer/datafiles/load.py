@@ -1,236 +1,212 @@
-"""A file reduced to totals, or to a fitted prior, with an account of what was left out."""
-
-from dataclasses import dataclass, field
+"""A file reduced to totals, studies or a fitted prior, with an account of what was used and what was left out."""
 
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import counted, number, quoted
-from explorer.datafiles import grouping, limits, rows, study_columns, summaries
-from explorer.datafiles.choices import NO_COLUMN, Choices
-from explorer.datafiles.column import Column, titles
+from explorer.base.formatting import counted, number, quoted, uncapitalised
+from explorer.datafiles import limits
+from explorer.datafiles.choices import NO_COLUMN, Choices, named_rows
+from explorer.datafiles.column import titles
 from explorer.datafiles.grid import Grid
-from explorer.datafiles.head import table_of
-from explorer.datafiles.labels import UNLABELLED, Label, Labels, have_own_priors
-from explorer.datafiles.roles import SIZES, Casting, Roles, having
-from explorer.datafiles.table import NO_LABEL, OTHER_LABEL, DataTable
+from explorer.datafiles.groups import Sharing, have_own_priors
+from explorer.datafiles.header import check_first_row, table_of
+from explorer.datafiles.labels import check_one_kind, keep_chosen_rows
+from explorer.datafiles.numbers import AMOUNT, ANY_NUMBER, LARGEST, WHOLE, Allowed
+from explorer.datafiles.observations import CellReader, Observations, are_answers
+from explorer.datafiles.picking import Picker
+from explorer.datafiles.programs import keep_only_draws
+from explorer.datafiles.roles import HIDDEN, SIZES, records_of, roles_for
+from explorer.datafiles.rows import keep_numbered_rows, settle_hidden_cells, settle_ragged_rows
+from explorer.datafiles.summaries import settle_summaries
+from explorer.datafiles.table import Table
 from explorer.datafiles.text import read_text
-from explorer.datafiles.values import LARGEST, RULES, Observations, Rule
 from explorer.datafiles.workbook import SIGNATURES, Workbook
 from explorer.families.study_list import MOST_STUDIES, Studies, Study, as_name
-from explorer.scenario import link_keys as k
 from explorer.scenario import studies
 from explorer.scenario.group import Group, Share
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.elicit import fit_draws
 from explorer.stats.model import Data
-from explorer.stats.numerics.arrays import Array, Integers
 
 Loaded = Data | Distribution | list[Share] | Studies  # totals, a fit to draws, each group's share, or studies
 
-
-def records_of(scenario: Scenario, choices: Choices) -> str:
-    """What a row of the file holds."""
-    own = scenario.family.data.records
-    return "draws" if choices.draws else "means" if choices.studies and own == "measurements" else own
+NO_VALUE = "nothing to count"  # as a reason for leaving out a row
+_ALLOWED = {"outcomes": WHOLE, "counts": WHOLE, "waits": AMOUNT, "measurements": ANY_NUMBER}
+_MOST_NAMED_COLUMNS = 60
 
 
-@dataclass
 class Loading:
-    """Filled in stage by stage, so that a page can show how far a file got."""
+    """The reading of one file. It is filled in stage by stage, so that the dialog can show how far a file got."""
 
-    sheets: list[str] = field(default_factory=list)
-    sheet: str = ""
-    table: DataTable | None = None
-    roles: Roles = field(default_factory=dict)
-    observations: Observations | None = None
-    values: Array = field(default_factory=lambda: np.empty(0))
-    sizes: Array = field(default_factory=lambda: np.empty(0))
-    places: Integers = field(default_factory=lambda: np.empty(0, np.int64))
-    labels: Labels | None = None
-    sides: list[Label | None] = field(default_factory=lambda: [None, None])  # each group's label
-    is_for_second: bool = False  # where it fills only one group
-    said: str = ""
+    table: Table
+    observations: Observations
+    groups: np.ndarray  # for each of the table's rows, 0 or 1
 
-    def run(self, raw: bytes, scenario: Scenario, choices: Choices) -> Loaded:
-        """The scenario says what the file is for, and what things are called."""
-        _check_group_choices(scenario, choices)
-        self.is_for_second = choices.into == "b" if choices.into else scenario.group.place == 1
-        records = records_of(scenario, choices)
-        self.table = table_of(self._grid(raw, choices, records), choices)
-        table = self._without_notes(self.table)
-        group, is_sure = None, True
-        if scenario.has_two_groups and not (choices.draws or choices.studies):
-            names = [each.name for each in scenario.groups if k.GROUP_NAME in each]
-            group, is_sure = grouping.group_column(table, records, names)
-        table = self._settle_rows(table, group)
-        codes: Integers = np.zeros(len(table.rows), np.int64)
-        if group:
-            table, codes = self._share_out(table, table.columns[group.index], scenario)
-            self.roles = {(group := table.columns[group.index]): "group"}
-        elif any(choices.labels):
-            raise InputError("Labels apply to a column of groups, and none is in use.")
-        if choices.studies:
-            study_columns.assign(table, records, studies.offered(scenario.family).keys[0], self.roles)
+    def __init__(self, scenario: Scenario, choices: Choices) -> None:
+        self.scenario = scenario
+        self.choices = choices
+        self.records = records_of(scenario, choices)
+        self.roles = roles_for(self.records, choices, has_two_groups=scenario.has_two_groups)
+        self.sheets: list[str] = []
+        self.sheet = ""
+        self.sharing: Sharing | None = None
+        self.cells: CellReader | None = None
+        self.place = "ab".index(choices.into) if choices.into else scenario.group.place  # of a lone group to fill
+        self.summary = ""
+
+    def run(self, raw: bytes) -> Loaded:
+        _check_choices(self.scenario, self.choices)
+        self.table = table = table_of(self._grid(raw), self.choices)
+        keep_numbered_rows(table)
+        settle_hidden_cells(table)
+        keep_only_draws(table)
+        check_first_row(table)
+        settle_ragged_rows(table)
+        keep_chosen_rows(table)
+        Picker(table, self.records, self.roles).assign()
+        if self.choices.studies and not (len(table.having("columns")) == len(table.having(*SIZES)) == 1):
+            result, size = (uncapitalised(self.roles[role].label) for role in ("columns", "exposure"))
+            raise InputError(f"Each study needs two columns of numbers: one for its {result} and one for its {size}.")
+        if self.records != "draws":
+            settle_summaries(table, are_numbers=not are_answers(table, self.records))
+        check_one_kind(table, self.records)
+        self._share_out()
+        self.cells = CellReader(table, self.records)
+        self.observations = self.cells.read(_ALLOWED.get(self.records) or self._possible_draws(), self.groups)
+
+        loaded: Loaded
+        if self.choices.draws:
+            loaded = self._fit()
+        elif self.choices.studies:
+            loaded = self._studies()
+        elif self.sharing and all(self.sharing.chosen):
+            loaded = self._shares(self.sharing)
         else:
-            Casting(table, records, self.roles).assign()
-        if not is_sure:
-            grouping.check_no_rival(table, self.roles, group)
-        if choices.draws and not choices.rows:
-            rows.check_one_parameter(table)
-        self.observations = found = Observations(table, self.roles)
-        self.values, self.sizes, self.places = found.read(records, RULES.get(records) or _draws_rule(scenario))
-        if (choices.yes or choices.no) and not found.meanings:
-            raise InputError("Yes and no apply to a column of outcomes or events, and none is in use.")
-        if not len(self.values):
-            raise InputError("Every cell in the chosen columns is missing.")
-
-        if choices.draws:
-            if scenario.model.has_nuisance:
-                raise InputError(
-                    "Values of the mean alone do not give a prior for the SD. Use the app with a known SD."
-                )
-            self.values = scenario.subject.scale.inverse(self.values)
-            loaded: Loaded = fit_draws(scenario.model.kind, self.values)
-            self.said = f"{loaded}, with the mean and SD of {counted(len(self.values), 'values')}"
-            self.said += "" if scenario.subject.scale.is_natural else f", each as a {scenario.subject.parameter}"
-        elif choices.studies:
-            loaded = self._studies(scenario, table)
-        elif all(self.sides):
-            loaded = self._shares(scenario, codes[self.places])
-        else:
-            target = scenario.groups[self.is_for_second]
-            loaded = scenario.model.data_of(self.values, self.sizes, target.entered)
-            self.said = self._described(target, loaded)
-        if scenario.has_two_groups and not all(self.sides):
-            filled, other = scenario.groups[:: -1 if self.is_for_second else 1]
-            self.said = f"for group {filled.name} only: {self.said}; group {other.name} stays as it is"
-        self.said = "; ".join([self.said, *found.notes[:3]])
+            loaded, self.summary = self._totals(self.scenario.groups[self.place], slice(None))
+        if self.scenario.has_two_groups and not isinstance(loaded, list):
+            filled, other = self.scenario.groups[self.place], self.scenario.groups[1 - self.place]
+            self.summary = f"for group {filled.name} only: {self.summary}; group {other.name} stays as it is"
+        self.summary = "; ".join([self.summary, *self.cells.notes[:3]])
         return loaded
 
-    def steps(self, scenario: Scenario) -> list[tuple[int, Data]]:
-        """How many rows are in, and their totals, after each row; in a long file, after each few."""
-        ends = np.append(np.flatnonzero(np.diff(self.places)) + 1, len(self.places))
-        counts = np.unique(np.ceil(np.linspace(0, len(ends), limits.MOST_STEPS + 1)[1:]).astype(int))
-        found: list[tuple[int, Data]] = []
-        for count, start, end in zip(counts.tolist(), [0, *ends[counts - 1]], ends[counts - 1], strict=False):
-            more = scenario.model.data_of(self.values[start:end], self.sizes[start:end], scenario.group.entered)
-            found.append((count, scenario.model.combine(found[-1][1], more) if found else more))
-        return [*found[:-1], (len(ends), scenario.group.entered)]
+    @property
+    def used_rows(self) -> np.ndarray:
+        return self.table.rows[np.unique(self.observations.places)]
 
     @property
-    def origin(self) -> str:
-        used = titles(having(self.roles, *self.roles.values()))
-        return f"{used} of sheet {quoted(self.sheet)}" if len(self.sheets) > 1 else used
+    def used(self) -> str:
+        """Every column and row that went into the result."""
+        parts = [
+            f"{titles(columns, _MOST_NAMED_COLUMNS)} as the {uncapitalised(role.label)}"
+            for name, role in self.roles.items()
+            if (columns := self.table.having(name))
+        ]
+        sheet = f" of sheet {quoted(self.sheet)}" if len(self.sheets) > 1 else ""
+        conditions = " and ".join(quoted(condition) for condition in self.choices.where if "=" in condition)
+        return f"{', '.join(parts)}, in {named_rows(self.used_rows)}{sheet}" + (conditions and f", where {conditions}")
 
     @property
     def left_out(self) -> list[str]:
-        assert self.table and self.observations
-        found = [counted(count, what) for what, count in self.observations.skipped.items() if count]
-        found += [f"{rows.named_rows(out)} ({reason})" for reason, out in self.table.left_out.items()]
-        if unused := [each for each in self.table.columns if each not in self.roles and (each.name or each.sample)]:
+        assert self.cells
+        table = self.table
+        found = [counted(count, what) for what, count in self.cells.skipped.items() if count]
+        reasons = table.left_out | {NO_VALUE: np.setdiff1d(table.rows, self.used_rows, assume_unique=True)}
+        found += [f"{named_rows(rows)} ({reason})" for reason, rows in reasons.items() if len(rows)]
+        if unused := [column for column in table.having("", HIDDEN) if column.name or column.sample]:
             found.append(titles(unused))
         if others := [quoted(name) for name in self.sheets if name != self.sheet]:
             found.append(f"sheet {others[0]}" if len(others) == 1 else counted(len(others), "other sheets"))
-        return [*found, *filter(None, [self.table.grid.beyond])]
+        return [*found, *filter(None, [table.grid.beyond])]
 
-    def _grid(self, raw: bytes, choices: Choices, records: str) -> Grid:
+    def _grid(self, raw: bytes) -> Grid:
         if len(raw) > limits.MOST_BYTES:
             raise InputError(limits.TOO_LARGE)
         if raw.startswith(SIGNATURES):
-            workbook = Workbook(raw)
+            workbook = Workbook(raw, self.choices)
             self.sheets = workbook.names
-            self.sheet = workbook.chosen(choices)
-            return workbook.grid(self.sheet, choices)
-        if choices.sheet:
+            self.sheet = workbook.chosen_sheet()
+            return workbook.grid(self.sheet)
+        if self.choices.sheet:
             raise InputError("Only a workbook has sheets; this file is text.")
-        return read_text(raw, choices, fractions=records not in ("outcomes", "counts"))
+        return read_text(raw, self.choices, fractions=self.records not in ("outcomes", "counts"))
 
-    def _without_notes(self, table: DataTable) -> DataTable:
-        if not len(table.rows):
-            raise InputError("There are no rows of data.")
-        rows.check_worded_header(table)
-        self.table = table if _are_rows_given(table) else table.without(summaries.footnotes(table), "notes")
-        return self.table
+    def _share_out(self) -> None:
+        self.groups = np.zeros(len(self.table.rows), np.int8)
+        if columns := self.table.having("group"):
+            self.sharing = Sharing(self.table, columns[0], self.scenario)
+            self.groups = self.sharing.share_out(self.place)
+            self.place = 0 if self.sharing.chosen[0] else 1
+        elif any(self.choices.labels):
+            raise InputError("Labels apply to a column of groups, and none is in use.")
 
-    def _settle_rows(self, table: DataTable, group: Column | None) -> DataTable:
-        choices = table.choices
-        if not _are_rows_given(table) and choices.totals != "keep" and (doubts := summaries.suspects(table, group)):
-            if not choices.totals or len(doubts) == len(table.rows):
-                raise rows.row_question(table, doubts)
-            self.table = table = table.without(doubts, "not data")
-        rows.check_row_lengths(table)
-        return table
+    def _totals(self, group: Group, chosen: slice | np.ndarray) -> tuple[Data, str]:
+        """Return the totals of the chosen observations, and say them in words."""
+        keys = group.family.data
+        if self.records == "measurements" and not keys.known_sd:
+            found = self.observations
+            if np.isnan(found.sds[chosen][found.sizes[chosen] > 1]).any():
+                raise InputError("With an unknown SD, each mean needs its sample SD. Choose the column of SDs.")
+        data = self.observations.totals(group, chosen)
+        words = group.subject.describe(data)
+        if keys.known and not group.lacks(keys.known):
+            words += f" ({uncapitalised(keys.known.label)} {number(group[keys.known])})"
+        if self.records == "counts" and not self.table.having(*SIZES):
+            words += ", one for each count"
+        if self.records == "waits" and self.observations.sizes[chosen].all():
+            words += ", with none censored"
+        return data, words
 
-    def _share_out(self, table: DataTable, column: Column, scenario: Scenario) -> tuple[DataTable, Integers]:
-        """Only the rows of the groups, and the code of each one's label."""
-        self.roles, self.labels = {column: "group"}, (labels := Labels(column, table.choices))
-        labels.check_gaps()
-        self.sides = labels.for_groups(scenario, self.is_for_second)
-        self.is_for_second = not self.sides[0]
-        are_used = np.isin(labels.codes, [label.code for label in self.sides if label])
-        unlabelled, others = table.rows[labels.codes == UNLABELLED], table.rows[~are_used]
-        self.table = table.without(unlabelled, NO_LABEL).without(others, OTHER_LABEL)
-        return self.table, labels.codes[are_used]
-
-    def _shares(self, scenario: Scenario, codes: Integers) -> list[Share]:
-        assert self.labels
+    def _shares(self, sharing: Sharing) -> list[Share]:
         shares, parts = [], []
-        for letter, each, label in zip("AB", scenario.groups, filter(None, self.sides), strict=True):
-            if not (own := codes == label.code).any():
-                raise InputError(f"Every value labelled {quoted(label.text)} is missing.")
-            data = scenario.model.data_of(self.values[own], self.sizes[own], each.entered)
-            name = self.labels.new_name(label, each.name, is_given=k.GROUP_NAME in each)
+        for group, label in zip(self.scenario.groups, sharing.chosen, strict=True):
+            own = self.groups[self.observations.places] == group.place
+            if not own.any():
+                raise InputError(f"Every value labelled {quoted(label)} is missing.")
+            data, words = self._totals(group, own)
+            name = sharing.new_name(group)
             shares.append(Share(name, data))
-            prior = f", whose prior is {each.prior}" * have_own_priors(scenario)
-            parts.append(f"{quoted(label.text)} to group {letter if name else each.name}{prior}: ")
-            parts[-1] += self._described(each, data)
-        self.said = "; ".join(parts)
+            prior = f", whose prior is {group.prior}" if have_own_priors(self.scenario) else ""
+            parts.append(f"{quoted(label)} to group {'AB'[group.place] if name else group.name}{prior}: {words}")
+        self.summary = "; ".join(parts)
         return shares
 
-    def _studies(self, scenario: Scenario, table: DataTable) -> Studies:
-        """Within the limits that they have in a link."""
-        if len(self.values) > MOST_STUDIES:
-            raise InputError(f"The limit is {MOST_STUDIES} studies, and there are {len(self.values):,} rows.")
-        key, named = studies.offered(scenario.family).keys[0], having(self.roles, "names")
-        names = [as_name(table.text(place, named[0])) if named else "" for place in self.places.tolist()]
-        found = key.read(key.write(tuple(map(Study, self.values.tolist(), self.sizes.tolist(), names))))
-        each = [scenario.subject.describe(Data(result, size)) for result, size, _ in found]
-        shown = each if len(each) < 4 else [*each[:2], f"and {len(each) - 2} more"]
-        self.said = f"{studies.counted(len(found))}: {'; '.join(shown)}"
-        return found
+    def _studies(self) -> Studies:
+        """Return a study for each row, within the limits that studies have in a link."""
+        found, table = self.observations, self.table
+        if len(found.values) > MOST_STUDIES:
+            raise InputError(f"The limit is {MOST_STUDIES} studies, and there are {len(found.values):,} rows.")
+        key = studies.offered(self.scenario.family).keys[0]
+        names = ["".join(as_name(table.text(place, each)) for each in table.having("names")) for place in found.places]
+        read = key.read(key.write(tuple(map(Study, found.values.tolist(), found.sizes.tolist(), names))))
+        described = [self.scenario.subject.describe(Data(result, size)) for result, size, _ in read]
+        if len(described) > 3:
+            described[2:] = [f"and {len(described) - 2} more"]
+        self.summary = f"{studies.counted(len(read))}: {'; '.join(described)}"
+        return read
 
-    def _described(self, group: Group, data: Data) -> str:
-        said, keys = group.subject.describe(data), group.family.data
-        if keys.known and not group.lacks(keys.known):
-            said += f" ({keys.known.label[0].lower()}{keys.known.label[1:]} {number(group[keys.known])})"
-        if not having(self.roles, *SIZES):
-            said += {"waits": ", with none censored", "counts": ", one for each count"}.get(keys.records, "")
-        return said
+    def _possible_draws(self) -> Allowed:
+        low, high = self.scenario.model.support
+        least = 1 / LARGEST if self.scenario.subject.scale.falling else -LARGEST
+        return Allowed(f"a possible {self.scenario.subject.quantity}", max(low, least), min(high, LARGEST))
+
+    def _fit(self) -> Distribution:
+        subject = self.scenario.subject
+        fit = fit_draws(self.scenario.model.kind, subject.scale.inverse(self.observations.values))
+        self.summary = f"{fit}, with the mean and SD of {counted(len(self.observations.values), 'values')}"
+        if not subject.scale.is_natural:
+            self.summary += f", each as a {subject.parameter}"
+        return fit
 
 
-def _are_rows_given(table: DataTable) -> bool:
-    return bool(table.choices.rows) or (table.choices.draws and table.is_coda)
-
-
-def _check_group_choices(scenario: Scenario, choices: Choices) -> None:
+def _check_choices(scenario: Scenario, choices: Choices) -> None:
     splits = choices.group not in ("", NO_COLUMN) or any(choices.labels)
     if not scenario.has_two_groups and (splits or choices.into == "b"):
         has_one = f"The {scenario.family.title} app has only one group."
         raise InputError("That is for two groups. Add groups=2 to the link." if scenario.family.contrasts else has_one)
     if choices.draws and choices.studies:
         raise InputError("A file holds draws or earlier studies, not both.")
+    if choices.draws and scenario.model.has_nuisance:
+        raise InputError("Values of the mean alone do not give a prior for the SD. Use the app with a known SD.")
     if choices.studies:
         studies.offered(scenario.family)
-    elif choices.names:
-        raise InputError("A column of names is for earlier studies.")
-    if splits and (choices.draws or choices.studies):
-        what = "Draws" if choices.draws else "Earlier studies"
-        raise InputError(f"{what} give one group's prior at a time. Choose its columns or its rows.")
-
-
-def _draws_rule(scenario: Scenario) -> Rule:
-    low, high = scenario.model.support
-    least = 1 / LARGEST if scenario.subject.scale.falling else -LARGEST
-    return Rule(f"a possible {scenario.subject.quantity}", max(low, least), min(high, LARGEST))

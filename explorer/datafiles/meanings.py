@@ -1,114 +1,91 @@
-"""Which of a column's values mean yes, no or missing."""
+"""Which of a column's values mean yes, no or missing. One answer settles one value."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from explorer.base.errors import InputError
-from explorer.base.formatting import listed, quoted
-from explorer.datafiles.cells import MISSING, MISSING_WORDS, bit, tidy
-from explorer.datafiles.choices import Choices, Question
+from explorer.base.formatting import quoted
+from explorer.datafiles.cells import FATES, MISSING, OUTCOMES, UNREADABLE, bit, tidy
+from explorer.datafiles.choices import Answer, some_of
 from explorer.datafiles.column import Column
-from explorer.datafiles.table import DataTable
+from explorer.datafiles.table import Table
 
-# Words that say themselves what they mean. One value that is not among them makes the column a question.
-OUTCOMES = {"success": 1, "present": 1, "detected": 1, "failure": 0, "absent": 0, "not detected": 0}
-FATES = dict.fromkeys(("event", "failed", "failure", "died", "dead", "death"), 1) | dict.fromkeys(
-    ("censored", "suspended", "alive", "survived"), 0
-)
-MOST_LISTED = 20
-_MEANS = {"yes": 1.0, "no": 0.0, "missing": np.nan}
+_AS_NUMBER = {"yes": 1, "no": 0, "missing": np.nan, "": UNREADABLE}
 
 
 @dataclass
 class Meaning:
     text: str
-    count: int
-    means: str  # "yes", "no", "missing", or empty while that is in question
+    count: int = 0
+    means: str = ""  # "yes", "no" or "missing", or empty while that is in question
 
 
-def is_said(column: Column, values: Iterable[str]) -> bool:
-    wanted = set(map(tidy, values))
-    return bool(wanted) and not wanted.isdisjoint(map(tidy, column.coded[0]))
+class Meanings:
+    """The values of columns of outcomes or of events. `found` has them in the order in which they are first met."""
+
+    def __init__(self, table: Table, columns: list[Column]) -> None:
+        self._table = table
+        self._role = columns[0].role
+        self.found: dict[str, Meaning] = {}
+        for column in columns:
+            texts, codes = column.coded
+            for text, count in zip(texts, np.bincount(codes).tolist(), strict=True):
+                self.found.setdefault(_key(text), Meaning(text.strip())).count += count
+        choices = table.choices
+        given = {_key(text): means for means in ("missing", "no", "yes") for text in getattr(choices, means)}
+        usual = self._usual(given)
+        # Naming a yes withdraws the usual ones, so an answer that adds one names these too.
+        self.usual_yeses = tuple(self.found[key].text for key in self.found if usual.get(key) == "yes")
+        for key, meaning in self.found.items():
+            meaning.means = given.get(key) or usual.get(key) or choices.others
+        # A tick sheet marks only one kind of result, and leaves the other empty.
+        marked = {meaning.means for meaning in self.found.values()} - {"missing"}
+        is_one_sided = marked == {"yes"} or (marked == {"no"} and self._role != "columns")
+        if is_one_sided and "" in self.found and "" not in given:
+            self.found[""].means = ""
+
+    def numbers(self, column: Column) -> np.ndarray:
+        """Return 1, 0 or NaN for each row, or ask about the first value that is still in question."""
+        numbers = column.mapped(lambda text: np.float32(_AS_NUMBER[self.found[_key(text)].means]))
+        if (is_unknown := np.isinf(numbers)).any():
+            what = "a success" if self._role == "columns" else "an event"
+            marks = [meaning for meaning in self.found.values() if meaning.means != "missing"]
+            values = some_of([quoted(meaning.text) if meaning.text else "empty" for meaning in marks], 8)
+            answers = self._answers(self._table.text(int(is_unknown.argmax()), column), marks, what)
+            self._table.refuse(column, is_unknown, f"could be {what} or not. The values are {values}", answers)
+        return numbers
+
+    def _usual(self, given: dict[str, str]) -> dict[str, str]:
+        """Return the meanings that need no question, unless the user's answers or the other values cast doubt."""
+        words = OUTCOMES if self._role == "columns" else FATES
+        flags = ("yes", "no") if self._role == "censored" else ("no", "yes")
+        usual = words | {key: flags[flag] for key in self.found if (flag := bit(key)) is not None}
+        if "2" in self.found and "0" not in self.found:  # Where the codes are 1 and 2, either can be the yes.
+            usual.pop("1", "")
+        if any({means, given.get(key)} == {"yes", "no"} for key, means in usual.items()):
+            usual = {}
+        if self._table.choices.yes:
+            usual = {key: means for key, means in usual.items() if means == "no"}
+        return usual | dict.fromkeys(MISSING, "missing")
+
+    def _answers(self, text: str, marks: list[Meaning], what: str) -> dict[str, Answer]:
+        unknown = [meaning.text for meaning in marks if not meaning.means]
+        if len(unknown) == len(marks) == 2:
+            return {
+                f"{quoted(yes)} is {what}, and {quoted(no)} is not": {"yes": (yes,), "no": (no,)}
+                for yes, no in (unknown, unknown[::-1])
+            } | {f"Both are {what}": {"yes": tuple(unknown)}}
+        name = quoted(text) if text else "An empty cell"
+        answers: dict[str, Answer] = {f"{name} is {what}": {"yes": (*self.usual_yeses, text)}}
+        answers[f"{name} is not"] = {"no": (text,)}
+        if len(unknown) > 3:
+            answers |= {f"Every other value is {what}": {"others": "yes"}, "No other value is": {"others": "no"}}
+        return answers
 
 
-def listed_meanings(columns: list[Column], role: str, choices: Choices) -> dict[str, Meaning]:
-    """By tidied text, in the order in which they are first met."""
-    said = {tidy(text): means for means in ("missing", "no", "yes") for text in getattr(choices, means)}
-    said |= {str(bit(text)): means for text, means in said.items() if text[:1].isdigit() and bit(text) is not None}
-
-    def means(text: str) -> str:
-        flag = bit(text)
-        if given := said.get(text) or (said.get(str(flag)) if text[:1].isdigit() else None):
-            return given
-        if text in MISSING:
-            return "" if text == "none" and not choices.yes else "missing"
-        if choices.yes:
-            return "" if choices.no else "no"
-        flag = (OUTCOMES if role == "columns" else FATES).get(text) if flag is None else flag ^ (role == "censored")
-        return "" if flag is None else ("no", "yes")[flag]
-
-    found: dict[str, Meaning] = {}
-    for column in columns:
-        texts, codes = column.coded
-        for text, count in zip(texts, np.bincount(codes).tolist(), strict=True):
-            found.setdefault(tidy(text), Meaning(text.strip(), 0, means(tidy(text)))).count += count
-    if choices.no and not choices.yes and all(each.means != "yes" for each in found.values()):
-        rest = [each for text, each in found.items() if not each.means and text not in MISSING]
-        if len(rest) == 1 or set(map(tidy, choices.no)) <= MISSING:  # the other of two answers, or any entry at all
-            for each in rest:
-                each.means = "yes"
-    return found
-
-
-def check_meanings(table: DataTable, columns: list[Column], meanings: dict[str, Meaning], what: str) -> None:
-    """`what` is what a yes stands for."""
-    choices, marks = table.choices, [each for each in meanings.values() if each.means != "missing"]
-    if unknown := {text for text, meaning in meanings.items() if not meaning.means}:
-        column, place = min(_first(columns, unknown), key=lambda found: found[1])
-        first = table.text(place, column)
-        yes = tuple(each.text for each in marks if each.means == "yes")
-        answers: dict[str, Any] = {f"{quoted(first)} is {what}": {"yes": (*yes, first)}}
-        if len(marks) == 2:  # in R's 1 and 2, the 1 is not what it seems
-            answers = {f"{quoted(each.text)} is {what}": {"yes": (each.text,), "no": ()} for each in marks}
-            marks[0].means = marks[1].means = ""
-        elif yes and len(unknown) == 1:
-            answers["It is not"] = {"yes": yes, "no": ()}
-        if len(marks) > MOST_LISTED and (blanks := tuple(text for text in meanings if text in MISSING)):
-            answers = {f"Any entry is {what}": {"no": blanks}}
-        elif len(marks) > 2:
-            answers["It is missing"] = {"missing": (*choices.missing, first)}
-            if meanings[tidy(first)].count == 1:
-                answers |= table.leaving_out(table.rows[place])
-        values = listed([*(quoted(each.text) for each in marks[:8]), *(["the rest"] if len(marks) > 8 else [])])
-        message = f"{table.cell(place, column)} is not 0 or 1. Say what means {what} among {values}."
-        raise Question(message, answers, [table.rows[place]])
-    kinds = {each.means for each in marks}
-    if choices.yes and "yes" not in kinds and len(marks) > 1:
-        raise InputError(f"No cell of column {columns[0].title} is {quoted(choices.yes[0])}.")
-    # A tick sheet marks only one of the two, and leaves the other empty.
-    sure = MISSING_WORDS | set(map(tidy, choices.missing))
-    gaps = [each for text, each in meanings.items() if each.means == "missing" and text not in sure]
-    if gaps and len(kinds) == 1 and (kinds == {"yes"} or what == "an event"):
-        [marked], texts = kinds, tuple(each.text for each in gaps)
-        other = {marked: tuple(each.text for each in marks), "no" if marked == "yes" else "yes": texts}
-        answers = {
-            f"It is {'not ' if marked == 'yes' else ''}{what}": other,
-            "It is missing": {"missing": (*choices.missing, *texts)},
-        }
-        for each in gaps:
-            each.means = ""
-        gap = quoted(texts[0]) if texts[0] else "an empty cell"
-        raise Question(f"Column {columns[0].title} marks only one kind of result, so {gap} may be the other.", answers)
-
-
-def flags(column: Column, meanings: dict[str, Meaning]) -> np.ndarray:
-    return column.mapped(lambda text: _MEANS[meanings[tidy(text)].means])
-
-
-def _first(columns: list[Column], wanted: set[str]) -> Iterable[tuple[Column, int]]:
-    for column in columns:
-        if (found := column.mapped(lambda text: tidy(text) in wanted)).any():
-            yield column, int(found.argmax())
+def _key(text: str) -> str:
+    """Return the same key for a value however it is written, as 2 and 2.0 are."""
+    key = tidy(text)
+    if key[:1].isdecimal():
+        return key.removesuffix(".0") if bit(key) is None else str(bit(key))
+    return key

@@ -1,183 +1,164 @@
-"""Rows among the data that may not be data: totals, statistics, notes and further headers."""
+"""Rows that may describe other rows, as totals and means do. Their labels or their numbers raise the question."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
-from propcache.api import cached_property
 
 from explorer.base.formatting import quoted
-from explorer.datafiles.cells import kind_of
-from explorer.datafiles.column import Column
-from explorer.datafiles.head import counts_up
-from explorer.datafiles.table import DataTable
-from explorer.stats.sample import Sample
+from explorer.datafiles.cells import kind_of, shape_of
+from explorer.datafiles.choices import named_rows
+from explorer.datafiles.numbers import numbers_of
+from explorer.datafiles.table import Table
+from explorer.stats.numerics.arrays import Array
 
-_FOOT, _MOST_COLUMNS, _LONGEST_LABEL = 12, 8, 30
-_STEMS = ("total", "sum", "mean", "average", "median", "overall", "gesamt", "\nall ")
-_WORDS = r"(sub)?totals?|(zwischen)?summe|sum|mean|average|median|overall|gesamt|all \w+s"  # they only raise a question
-_TELLING_WORD = re.compile(rf"\n[^\n]{{0,30}}\b({_WORDS})\b[^\n]{{0,14}}(?=\n)")
-_NO_DIGIT = re.compile(r"\n *+[^0-9\n]{1,40}+(?=\n)")
-
-
-def footnotes(table: DataTable) -> list[int]:
-    """Last rows of one phrase, which stands where the labels do, or apart from the data."""
-    found = []
-    for place in table.rows[:0:-1][:_FOOT].tolist():
-        [(index, text), *others] = [each for each in enumerate(table.grid.row(place)) if each[1]] or [(0, "")]
-        column = table.columns[index]
-        is_label = (
-            len(table.filled) > 1 and column is table.filled[0] and (column in table.ids or column.kind == "text")
-        )
-        is_apart = not table.grid.filled[place - 1] or bool(re.match(r"\W|\w+:", text))
-        if others or kind_of(text) != "text" or " " not in text or not (is_label or is_apart):
-            break
-        found.append(place)
-    return found
+_MEAN = "mean|average|avg|mittelwert|moyenne"
+_WORD = rf"\w*totals?|\w*summe|sum|{_MEAN}|median|overall|\w*gesamt|all|both"
+_SUMMARY_LABEL = re.compile(rf"\n([^\n]{{0,30}}\b({_WORD})\b[^\n]{{0,20}}|m(ax|in)(imum)?\.?|sem?|st\.? ?dev)(?=\n)")
+# Searching for these is quicker, and every match of the pattern has one of them.
+_STEMS = ("tot", "sum", "mean", "av", "median", "all", "both", "gesamt", "moy", "\nm", "\nse", "dev")
+_NO_DIGIT = re.compile(r"\n[^0-9\n]{0,40}+(?=\n)")
+_LONGEST_LABEL = 30
+_FOOT = 8  # rows, which is where statistics stand
+_LONGEST_BLOCK = 2000  # rows to a subtotal
+_UNEXPLAINED = 20  # A row that is no known statistic, such as an interval, counts so much against the rest.
+_BY_CHANCE = 0.02  # A match that is likelier than this among ordinary data raises no question.
 
 
-def suspects(table: DataTable, group: Column | None = None) -> dict[int, str]:
-    """By row, with the evidence. `group` is the column that says which group each row is in."""
-    chosen = table.named((*table.choices.columns, table.choices.exposure))
-    labels = [each for each in table.filled[:3] if each in table.ids or (each.kind == "text" and not each.is_history)]
-    labels = [column for column in labels if len(column.sample[0]) <= _LONGEST_LABEL]
-    labels = [each for each in labels if each is table.filled[0] or each in table.ids or not each.is_numeric]
-    labels = [column for column in labels if column not in chosen and len(table.filled) > 1]
-    label = _Labels(table, labels[0], are_groups=labels[0] is group) if labels else None
-    found = dict(label.odd_rows(labels[:2])) if label else {}
-    for place in table.rows[: min(2, len(table.rows) - 1)].tolist():
-        row = table.grid.row(place)
-        is_numbered = counts_up(row) and (table.header is None or not (label and label.fits(place)))
-        if is_numbered or sum(each.kind != "text" and kind_of(row[each.index]) == "text" for each in table.filled) > 1:
-            found |= dict.fromkeys(table.rows[table.rows <= place].tolist(), "could be a header")
-    if not (label and label.fits(int(table.rows[-1]))):
-        numeric = [each for each in chosen or table.filled if each.is_numeric and (chosen or each not in table.ids)]
-        found |= _statistics(table, numeric[:_MOST_COLUMNS], found, label)
-    return dict(sorted(found.items()))
+def settle_summaries(table: Table, *, are_numbers: bool) -> None:
+    """Ask about the rows that may be summaries. `are_numbers` says that the data are not outcomes of yes and no."""
+    labels = _RowLabels(table)
+    doubts = dict(labels.odd_rows())
+    if are_numbers:
+        figures = np.array([numbers_of(table, column) for column in table.having("columns", "exposure", "failures")])
+        is_figure = np.isfinite(figures)
+        # A total or a mean of several columns is that of their sum too.
+        sums = np.sum(figures, axis=0, where=is_figure)
+        for _ in range(_FOOT):  # One summary can hide another.
+            is_open = is_figure.any(axis=0) & ~np.isin(table.rows, list(doubts))
+            if not (found := dict(_by_arithmetic(table, table.rows[is_open], sums[is_open], labels, len(figures)))):
+                break
+            doubts |= found
+    # Whatever follows the only mean, such as its SD or its interval, is a statistic too.
+    means = [row for row, evidence in doubts.items() if re.search(_MEAN, evidence.lower())]
+    if len(means) == 1 and means[0] in table.rows[len(table.rows) // 3 :][-_FOOT:]:
+        later = table.rows[table.rows > means[0]].tolist()
+        doubts = {row: "follows a mean" for row in later if not labels.is_numbered(row)} | doubts
+    if rows := table.unconfirmed(sorted(doubts)).tolist():
+        message = f"Row {rows[0] + 1} {doubts[rows[0]]}, so it may not be data"
+        message += f"; nor may {named_rows(rows[1:])}." if rows[1:] else "."
+        table.settle(rows, "totals", "summary", message)
 
 
-class _Labels:
-    """The first column of names or IDs. Where they are numbered, one with no digit stands apart."""
+class _RowLabels:
+    """The columns of short labels. If the first of them names each row, a row that it names otherwise stands out."""
 
-    def __init__(self, table: DataTable, column: Column, *, are_groups: bool) -> None:
-        self._table, self._column, self._are_groups = table, column, are_groups
-        shapes = list(map(_shape, column.sample[: max(len(column.sample) // 2, 3)]))
-        [(self._shape, count)] = Counter(shapes).most_common(1)
-        self._numbered = "0" in self._shape and count > 1 and 5 * count >= 3 * len(shapes) and not are_groups
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        spare = [column for column in table.having("", "group", "names") if column.sample]
+        worded = [column for column in spare if not column.is_numeric or (column.is_unique and not column.index)]
+        self._columns = [column for column in worded if len(column.sample[0]) <= _LONGEST_LABEL][:4]
+        self._names = self._columns[0] if self._columns and self._columns[0].is_unique else None
+        shapes = Counter(map(shape_of, self._names.sample) if self._names else ())
+        self._numbered = {shape for shape in shapes if "0" in shape and 2 * shapes[shape] > max(shapes.total(), 2)}
 
-    def text(self, place: int) -> str:
-        return self._table.grid.row(place)[self._column.index]
+    def name(self, row: int) -> str:
+        return self._table.grid.row(row)[self._names.index] if self._names else ""
 
-    def fits(self, place: int) -> bool:
-        return self._numbered and _shape(self.text(place)) == self._shape
+    def is_numbered(self, row: int) -> bool:
+        return shape_of(self.name(row)) in self._numbered
 
-    def odd_rows(self, columns: list[Column]) -> Iterator[tuple[int, str]]:
+    def odd_rows(self) -> Iterator[tuple[int, str]]:
+        """Yield each row that has data and a label such as Total, or that lacks the name which the others have."""
         table, grid = self._table, self._table.grid
-        found = {place: column for column in columns[::-1] for place in grid.find(column.index, _TELLING_WORD, _STEMS)}
-        found = {place: column for place, column in found.items() if column is self._column or not self.fits(place)}
-        if self._numbered:
-            found |= dict.fromkeys(grid.find(self._column.index, _NO_DIGIT), self._column)
-        for place, column in sorted(found.items()):
-            if table.kept[place] and sum(map(bool, row := grid.row(place))) > 1:
-                yield place, f"is labelled {quoted(row[column.index])}"
-        # A label is often left out under the first row of its group, so only a full column makes a gap telling.
-        ends = table.rows[: min(len(table.rows), 100)].tolist()
-        if not self._are_groups and all(map(self.text, ends[2 : max(len(ends) // 2, 2) + 1])):
-            for edge in (table.rows[:2], table.rows[: -_FOOT - 1 : -1]):
-                for place in edge.tolist():
-                    if self.text(place):
-                        break
-                    if any(kind_of(cell) != "missing" for cell in grid.row(place)):
-                        yield place, "has no label"
+        found = {row: column for column in self._columns for row in grid.find(column.index, _SUMMARY_LABEL, _STEMS)}
+        if self._names and self._numbered:
+            found |= dict.fromkeys(grid.find(self._names.index, _NO_DIGIT), self._names)
+        elif self._names and all(map(self.name, table.rows[:2].tolist())):
+            found |= {row: self._names for row in table.rows[-_FOOT:].tolist() if not self.name(row)}
+        data = table.having("columns")
+        for row in table.unconfirmed(sorted(found)).tolist():
+            cells = grid.row(row)
+            if any(kind_of(cells[column.index]) != "gap" for column in data):
+                label = cells[found[row].index]
+                yield row, f"is labelled {quoted(label)}" if label else "has no label"
 
 
-def _shape(label: str) -> str:
-    """The same for A1 and B12, and another for "P1-P4"."""
-    return re.sub(r"[^\W\d]", "a", re.sub("[0-9]+", "0", label))
+def _by_arithmetic(
+    table: Table, rows: np.ndarray, values: Array, labels: _RowLabels, columns: int
+) -> Iterator[tuple[int, str]]:
+    """Yield the rows whose values are sums of the rows beside them, or statistics of all the rest."""
+    if len(values) < 3:
+        return
+    # A name in words, or a blank row above, makes a match in the last row more telling.
+    is_apart = len(labels.name(rows[-1])) > 2 or not table.grid.filled[rows[-1] - 1]
+    for order, side, most_chance in ((1, "above", _BY_CHANCE * (1 + 9 * is_apart)), (-1, "below", _BY_CHANCE / 10)):
+        found = dict.fromkeys(_sums(values[::order], is_apart=is_apart), "sum")
+        if not found and (order == 1 or len(values) < _LONGEST_BLOCK):
+            found = _last_statistics(values[::order], most_chance, columns)
+        for place, name in found.items():
+            row = int(rows[::order][place])
+            if not labels.is_numbered(row) and not table.confirmed[row]:
+                yield row, f"equals the {name} of rows {side} it"
+        if found:
+            return
 
 
-def _statistics(table: DataTable, columns: list[Column], odd: dict[int, str], label: _Labels | None) -> dict[int, str]:
-    """The shortest run of last rows that all describe the rows above, one of them too well for chance."""
-    foot = table.rows[max(len(table.rows) - _FOOT, 2) :].tolist()
-    figures = [_Figures(table, column, foot) for column in columns]
+def _sums(values: Array, *, is_apart: bool) -> list[int]:
+    """Return the places of values that are sums of those before them, in a way that is unlikely by chance."""
+    found = []
+    last = len(values) - 1
+    while last > 0 and (terms := _terms(values, last)):
+        found.append(last)
+        last -= terms + 1
+    are_whole_blocks = last < 0 and 3 * len(found) <= len(values)
+    if are_whole_blocks and (np.count_nonzero(values) > 3 or is_apart):
+        return found
+    largest = int(values.argmax())
+    terms = _terms(values, largest)
+    # Some run of small whole numbers adds up to nearly any value, but the run from the top seldom does.
+    is_telling = values[largest] >= _step(values) * (10 if terms == largest else 25 * terms)
+    return [largest] if terms > 2 and is_telling else []
 
-    def is_worded(at: int) -> bool:
-        return label is not None and not 0 < len(label.text(foot[at])) < 3
 
-    def statistic(at: int, start: int, *, telling: bool) -> str:
-        """The one that at least half of a row's numbers are."""
-        filled = [each for each in figures if np.isfinite(each.foot[at])]
-        for name in dict.fromkeys(name for each in filled for name in each.matches(at, start, telling, is_worded(at))):
-            if 2 * sum(name in each.matches(at, start, False, True) for each in filled) >= len(filled):
-                return name
-        return ""
+def _terms(values: Array, place: int) -> int:
+    """Return how many values just before this place add up to its value, or 0 if no run of them does."""
+    sums = np.cumsum(values[max(place - _LONGEST_BLOCK, 0) : place][::-1])
+    matches = np.flatnonzero(np.isclose(sums, values[place], rtol=1e-9, atol=0))
+    return int(matches[-1]) + 1 if len(matches) and values[place] else 0
 
-    for start in reversed(range(len(foot))):
-        names = {at: statistic(at, start, telling=True) for at in range(start, len(foot))}
-        if not (told := [at for at, name in names.items() if name]):
-            continue
-        names = {at: name or statistic(at, start, telling=False) for at, name in names.items()}
-        others = [at for at, name in names.items() if not name and any(np.isfinite(each.foot[at]) for each in figures)]
-        # Data can follow a subtotal, but not a mean.
-        is_sure = any(names[at] == "mean" and (foot[at] in odd or "SD" in names.values()) for at in told)
-        begins = start in told or (names[start] and (label is None or is_worded(start)))
-        if begins and (is_sure or all(foot[at] in odd for at in others)):
-            found = {foot[at]: f"equals the {name} of the rows above" for at, name in names.items() if name}
-            return dict.fromkeys((foot[at] for at in others), "follows a summary") | found
+
+def _last_statistics(values: Array, most_chance: float, columns: int) -> dict[int, str]:
+    """Return the shortest run of last values that are statistics of those before them, and unlikely by chance.
+
+    The values are sums of so many columns, each of which may have been rounded.
+    """
+    for start in range(len(values) - 1, max(len(values) - _FOOT, 2), -1):
+        above = values[:start]
+        mean, sd = above.mean(), above.std(ddof=1)
+        statistics = {"mean": mean, "sum": mean * start, "grand total": mean * start / 2, "SD": sd, "count": start}
+        statistics |= {"standard error": sd / start**0.5, "median": np.median(above[:_LONGEST_BLOCK])}
+        statistics |= {"least": above.min(), "greatest": above.max()}
+        spread = np.ptp(np.percentile(above[:_LONGEST_BLOCK], [10, 90]))
+        found: dict[int, str] = {}
+        chance = 1.0
+        for place, value in enumerate(values[start:], start):
+            step = columns * _step(np.append(value, above[:_FOOT]))
+            names = [name for name, each in statistics.items() if abs(each - value) <= 0.5001 * step]
+            # Several statistics lie among the data, whereas a value outside their range is rare in itself.
+            targets = 4 if statistics["least"] <= value <= statistics["greatest"] else 4 / start
+            if names:
+                found[place] = names[0]
+                chance *= min(targets * step / max(spread, abs(value - mean), step), 1)
+            else:
+                chance *= _UNEXPLAINED
+        if start in found and chance < most_chance:
+            return found
     return {}
 
 
-class _Figures:
-    """One column's last values, and the statistics of what is above any of them."""
-
-    def __init__(self, table: DataTable, column: Column, foot: list[int]) -> None:
-        self._values = table.numbers(column)
-        self._cut = len(self._values) - len(foot)
-        self.foot = self._values[self._cut :]
-        decimals = [_decimals(table.grid.row(place)[column.index]) for place in foot]
-        self._steps = [10.0**-count for count in decimals]
-        usual = max(map(_decimals, column.sample[: max(len(column.sample) // 2, 1)]))
-        self._apart = [
-            count > usual or not table.grid.filled[place - 1] for count, place in zip(decimals, foot, strict=True)
-        ]
-        is_wide = len(first := _finite(self._values[:100])) and np.ptp(first) > 100  # or a whole mean would be chance
-        self.slack = 1e-9 * abs(self.foot) + [step / 2 if step < 1 or is_wide else 0 for step in self._steps]
-
-    @cached_property
-    def _body(self) -> tuple[Sample, int]:
-        values = _finite(self._values[: self._cut])
-        return Sample.of(values) if len(values) else Sample(0, 0, 0), int(np.count_nonzero(values))
-
-    def matches(self, at: int, start: int, telling: bool, is_worded: bool) -> list[str]:
-        """The statistics of the rows above `start` that a value is; if `telling`, only those unlikely by chance."""
-        (sample, terms), more = self._body, _finite(self.foot[:start])
-        sample, terms = sample + Sample.of(more) if len(more) else sample, terms + int(np.count_nonzero(more))
-        total, spread = sample.n * sample.mean, sample.sd
-        found = {"sum": total, "mean": sample.mean, "SD": spread, "count": sample.n}
-        found["population SD"] = spread * (1 - 1 / max(sample.n, 1)) ** 0.5
-        if not telling and sample.n > 1:
-            above = _finite(self._values[: self._cut + start])
-            found |= {"least": above.min(), "greatest": above.max(), "median": np.median(above)}
-            found |= {"variance": spread**2, "standard error": spread / sample.n**0.5}
-        elif sample.n <= 2 - is_worded or not spread > 1e-9 * abs(sample.mean):
-            found = {"sum": total}
-        elif not (
-            is_worded
-            or self._apart[at]
-            or 15 * self._steps[at] < spread
-            or abs(self.foot[at] - sample.mean) > 3 * spread
-        ):
-            found = {"sum": total}  # one of a few likely values is the mean, SD or count too often by chance
-        # In 2, 3, 5 the sum is chance, unless the row has a label or all else is 0 or 1.
-        if telling and terms < (2 if is_worded or sample.n > terms == round(total, 9) else 3):
-            del found["sum"]
-        return [name for name, value in found.items() if abs(value - self.foot[at]) <= self.slack[at]]
-
-
-def _decimals(cell: str) -> int:
-    return len(found[1]) if (found := re.search(r"[.,]([0-9]{1,20})\D*$", cell)) else 0
-
-
-def _finite(values: np.ndarray) -> np.ndarray:
-    return values[abs(values) < 1e100]
+def _step(values: Array) -> float:
+    """Return the power of ten, 1 at most, to which the first of these values are rounded."""
+    first = values[:200]
+    return 10.0 ** -next((digits for digits in range(9) if np.allclose(first, first.round(digits), 1e-13, 0)), 9)

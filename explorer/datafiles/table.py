@@ -2,134 +2,148 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
-from propcache.api import cached_property
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import listed, quoted
+from explorer.base.formatting import quoted
 from explorer.datafiles.cells import tidy
-from explorer.datafiles.choices import NO_COLUMN, Choices, as_ranges, in_range
+from explorer.datafiles.choices import (
+    MOST_LISTED,
+    NO_COLUMN,
+    Answer,
+    Choices,
+    Places,
+    Question,
+    as_ranges,
+    in_range,
+    named_rows,
+    some_of,
+)
 from explorer.datafiles.column import Column
 from explorer.datafiles.grid import Grid
 
-NO_LABEL, OTHER_LABEL = "no group label", "another group"  # as reasons for leaving out a row
-_SERIAL_NAME = "|plot|day|week|month|year|trial|run|rep(licate)?|batch|lot|unit"
-_LONGEST_TALLY = 12
 
+class Table:
+    """A row is counted from the top of the grid, and a place among the `rows` that are kept. Both start at 0."""
 
-@dataclass(frozen=True, eq=False)
-class DataTable:
-    """Rows count from 0. Those of `left_out`, by reason, have no row in common."""
-
-    grid: Grid
-    choices: Choices
-    header: int | None
-    names: Sequence[str]
-    left_out: Mapping[str, np.ndarray] = field(default_factory=dict)
-
-    def without(self, rows: Iterable[int] | np.ndarray, reason: str) -> "DataTable":
-        rows = np.unique(np.array(rows if isinstance(rows, np.ndarray) else list(rows), int))
-        rows = rows[self.kept[rows]]
-        return replace(self, left_out={**self.left_out, reason: rows}) if len(rows) else self
-
-    @cached_property
-    def kept(self) -> np.ndarray:
-        kept = self.grid.filled.copy()
-        for rows in self.left_out.values():
-            kept[rows] = False
-        if self.header is not None:
-            kept[self.header] = False
-        return kept
-
-    @cached_property
-    def rows(self) -> np.ndarray:
-        return np.flatnonzero(self.kept)
+    def __init__(self, grid: Grid, choices: Choices, header: int | None) -> None:
+        self.grid = grid
+        self.choices = choices
+        self.header = header
+        self.left_out: dict[str, np.ndarray] = {}  # rows, by reason
+        self.confirmed = self.rows_among(choices.keep)  # for each row, whether the user has called it data
+        self.missing = frozenset(map(tidy, choices.missing))
+        self.kept = grid.filled.copy()
+        self.headings = 0  # how many columns the header has
+        names = list(grid.names)
+        if header is not None:
+            self.kept[header] = False
+            names = grid.row(header)[: grid.lengths[header]]
+            if _has_row_names(grid, header, choices):
+                names.insert(0, "")
+            self.headings = len(names)
+        self.rows = np.flatnonzero(self.kept)
+        if not len(self.rows):
+            raise InputError("There are no rows of data.")
+        names = [*names, *[""] * grid.width][: grid.width]
+        self.columns = [Column(grid, index, name, self.kept) for index, name in enumerate(names)]
+        self.numbers: dict[int, np.ndarray] = {}  # of the columns that have been read, by index
 
     @property
-    def ranges(self) -> str:
-        """The rows of data, as `Choices.rows` gives them. Blank ones make no break, nor do those of other groups."""
-        chosen = self.kept.copy()
-        for reason in self.left_out.keys() & {NO_LABEL, OTHER_LABEL}:
-            chosen[self.left_out[reason]] = True
-        first, last = np.flatnonzero(chosen)[[0, -1]] if chosen.any() else (0, -1)
-        return ",".join(as_ranges(first + np.flatnonzero((chosen | ~self.grid.filled)[first : last + 1])))
-
-    @cached_property
-    def columns(self) -> list[Column]:
-        missing = frozenset(map(tidy, self.choices.missing))
-        return [Column(self.grid, index, name, self.kept, missing) for index, name in enumerate(self.names)]
-
-    @cached_property
     def filled(self) -> list[Column]:
         return [column for column in self.columns if column.sample]
 
-    @cached_property
-    def ids(self) -> list[Column]:
-        """By name, or as a first column of 1, 2, 3. In a short table of whole numbers that may be a tally's values."""
-        found = [column for column in self.filled if column.is_named_id]
-        if len(self.filled) > 1 and (first := self.filled[0]).counts_rows and first not in found:
-            is_serial = first.is_named(_SERIAL_NAME) and (bool(first.name) or first.sample[0] in "01")
-            is_long = len(first.steps) >= _LONGEST_TALLY and first.sample[0] != "0"
-            could_be_tally = any(column.is_whole for column in self.filled[1:])
-            if is_serial or is_long or (not could_be_tally and (first.sample[0] in "01" or len(first.steps) > 4)):
-                return [first, *found]
-        return found
-
     @property
-    def is_coda(self) -> bool:
-        """Iterations and values, with no header."""
-        return self.header is None and len(self.filled) == 2 and self.filled[0].sample[0].isdecimal()
+    def unused(self) -> list[Column]:
+        return [column for column in self.filled if not column.role]
 
-    def mark(self, column: Column) -> str:
-        """The decimal mark, where anything tells."""
-        return self.choices.decimal or column.mark or self._file_mark
+    def having(self, *roles: str) -> list[Column]:
+        return [column for column in self.columns if column.role in roles]
 
-    @cached_property
-    def _file_mark(self) -> str:
-        return next(filter(None, (column.mark for column in self.filled if column.kind == "number")), "")
+    def leave_out(self, rows: Places, reason: str) -> None:
+        """Drop these rows. Columns are made anew, so one that was fetched before is out of date."""
+        dropped = np.intersect1d(rows, self.rows).astype(int) if len(rows) else ()
+        if not len(dropped):
+            return
+        self.left_out[reason] = np.union1d(self.left_out.get(reason, dropped), dropped)
+        self.kept[dropped] = False
+        self.numbers = {index: values[self.kept[self.rows]] for index, values in self.numbers.items()}
+        self.rows = np.flatnonzero(self.kept)
+        self.columns = list(map(replace, self.columns))
+        if not len(self.rows):
+            raise InputError(f"No row of data is left once those marked “{reason}” are left out.")
 
-    def numbers(self, column: Column) -> np.ndarray:
-        if column.index not in self._numbers:
-            self._numbers[column.index] = column.numbers(self.mark(column) or "point")
-        return self._numbers[column.index]
+    def unconfirmed(self, rows: Places) -> np.ndarray:
+        """Return those of the rows that are kept, but that the user has not called data."""
+        rows = np.array(rows, int)
+        return rows[self.kept[rows] & ~self.confirmed[rows]]
 
-    @cached_property
-    def _numbers(self) -> dict[int, np.ndarray]:
-        return {}
+    def settle(self, rows: Places, choice: str, reason: str, message: str, answers: Mapping[str, Answer] = {}) -> None:
+        """Leave out or keep rows that are in doubt, as the named choice says. If it is not made, ask."""
+        verdict = getattr(self.choices, choice)
+        if verdict == "skip":
+            self.leave_out(rows, reason)
+        elif verdict != "keep":
+            them = "these rows" if len(rows) > 1 else "this row"
+            verdicts = {f"Leave out {them}": {choice: "skip"}, f"Keep {them}": {choice: "keep"}}
+            raise Question(message, {**answers, **verdicts}, rows)
+
+    def refuse(self, column: Column, is_bad: np.ndarray, fault: str, answers: Mapping[str, Answer] = {}) -> None:
+        """Name the first bad cell, if there is one, and offer the ways to do without it after these answers."""
+        if not is_bad.any():
+            return
+        rows = self.rows[is_bad]
+        text = self.text(int(is_bad.argmax()), column)
+        ways = {**answers, f"{quoted(text) if text else 'An empty cell'} is missing": {"missing": (text,)}}
+        if len(rows) <= min(MOST_LISTED, len(self.rows) / 2 + 1):
+            ways[f"Leave out {named_rows(rows)}"] = {"skip": tuple(as_ranges(rows))}
+        raise Question(f"Row {rows[0] + 1}, column {column.title}: {quoted(text)} {fault}.", ways, rows)
 
     def text(self, place: int, column: Column) -> str:
-        """`place` counts among the rows of data."""
         return self.grid.row(int(self.rows[place]))[column.index]
 
-    def cell(self, place: int, column: Column) -> str:
-        """Where that text is, and what it says."""
-        return f"Row {self.rows[place] + 1}, column {column.title}: {quoted(self.text(place, column))}"
+    def rows_among(self, spans: Iterable[str]) -> np.ndarray:
+        """Say for each row whether it is in the likes of "3-42". A minus sign in front takes rows out again."""
+        chosen = np.zeros(self.grid.height, bool)
+        for span in filter(None, map(str.strip, spans)):
+            if not (rows := in_range(span.removeprefix("-"), self.grid.height)):
+                raise InputError(f"Rows go by number, as in 3-42, not {quoted(span)}.")
+            chosen[rows.start : rows.stop] = not span.startswith("-")
+        return chosen
 
-    def leaving_out(self, row: int) -> dict[str, dict[str, str]]:
-        """As an answer to a question."""
-        return {"Leave out the row": {"rows": self.without([row], "").ranges}}
-
-    def named(self, wanted: Iterable[str]) -> list[Column]:
-        """By name, in any case; or by number or range. "#2" is the second, even if another is called 2."""
+    def named(self, references: Iterable[str]) -> list[Column]:
+        """Find columns by name, in any case, or by number or range. "#2" is the second, even if another is "2"."""
         found: list[Column] = []
-        for name in filter(str.strip, wanted):
-            named = [column for column in self.columns if tidy(column.name) == tidy(name)]
+        for reference in filter(str.strip, references):
+            named = [column for column in self.columns if tidy(column.name) == tidy(reference)]
             if len(named) > 1:
-                raise InputError(f"Two columns are called {quoted(name)}. Give the number of the one you mean.")
-            if name != NO_COLUMN and not named:
-                if not (places := in_range(name.removeprefix("#"), len(self.columns))):
-                    titles = listed(column.title for column in self.columns[:12])
-                    raise InputError(f"There is no column {quoted(name)}. The columns are {titles}.")
-                named = [self.columns[place] for place in places]
+                raise InputError(f"Two columns are called {quoted(reference)}. Give the number of the one you mean.")
+            if not named and reference != NO_COLUMN:
+                if not (places := in_range(reference.removeprefix("#"), len(self.columns))):
+                    existing = some_of([column.title for column in self.columns])
+                    raise InputError(f"There is no column {quoted(reference)}. The columns are {existing}.")
+                named = self.columns[places.start : places.stop]
             found += named
         return list(dict.fromkeys(found))
 
+    def reference(self, column: Column) -> str:
+        """Return the column's name, if that is a sure way to find it, and otherwise its number."""
+        namesakes = sum(tidy(other.name) == tidy(column.name) for other in self.columns)
+        is_plain = namesakes == 1 and re.fullmatch(r"(?!none$)[^\W\d][^=]*", column.name)
+        return column.name if is_plain else f"#{column.index + 1}"
+
     def references(self, columns: Sequence[Column]) -> tuple[str, ...]:
-        """The reverse: names for a few columns, and ranges for many."""
+        """Refer to a few columns by name, and to many by ranges."""
         if len(columns) > 3:
-            return tuple(each if "-" in each else f"#{each}" for each in as_ranges([c.index for c in columns]))
-        names = list(map(tidy, self.names))
-        plain = [c for c in columns if names.count(tidy(c.name)) == 1 and re.match(r"(?!none$)[^\W\d]", c.name)]
-        return tuple(column.name if column in plain else f"#{column.index + 1}" for column in columns)
+            return tuple(f"#{span}" for span in as_ranges([column.index for column in columns]))
+        return tuple(map(self.reference, columns))
+
+
+def _has_row_names(grid: Grid, header: int, choices: Choices) -> bool:
+    """Say whether the first column has no heading, as where R writes its row numbers."""
+    if choices.ragged or header + 1 == grid.height:
+        return choices.ragged == "names"
+    below = grid.row(header + 1)[: grid.lengths[header + 1]]
+    return len(below) == grid.lengths[header] + 1 and below[0] == "1" and bool(below[-1])

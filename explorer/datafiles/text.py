@@ -1,10 +1,10 @@
-"""A text file as a grid: cells with a separator between, or the formats of MARK and PRESENCE."""
+"""A text file as a grid, with a separator between its cells."""
 
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from bs4 import UnicodeDammit
@@ -12,20 +12,18 @@ from bs4 import UnicodeDammit
 from explorer.base.errors import InputError
 from explorer.base.formatting import quoted
 from explorer.datafiles import limits
-from explorer.datafiles.cells import NUMERIC, kind_of, unit_of
+from explorer.datafiles.cells import kind_of, unit_of
 from explorer.datafiles.choices import Choices, Question
 from explorer.datafiles.grid import Grid, Run, in_runs
+from explorer.datafiles.programs import read_mark, read_presence
 
 ONE_COLUMN, ALIGNED = "\x1f", "  "
 COMMENT = re.compile(r"#(?! ?\w*[,;\t]\S)([ #\t].*)?\s*$")  # not a site called "# 1", or a column called "#"
-_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "none": ONE_COLUMN}
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "aligned": ALIGNED, "none": ONE_COLUMN}
 _END = "\x1e"
 _QUOTED = re.compile(r'(?<![^\s,;|])"([^"]|"")*"(?![^\s,;|])')
 _COMMA_NUMBER = re.compile(r"[-+−]?[0-9][0-9.]*,[0-9]+(e[-+]?[0-9]+)?|[0-9]{1,3}(,[0-9]{3})+\.[0-9]+", re.IGNORECASE)
-_MARK_COMMENT = re.compile(r"/\*.*?(\*/|\Z)", re.DOTALL)
-_MARK_RECORD = re.compile(r"\s*[01.]{2,}([ \t]+-?[0-9.]+)+[ \t]*;[ \t]*(\n|$)")
 _UNCLOSED = "Row {} opens a quotation mark that it does not close"
-_LONGEST_PAO = 100_000
 
 
 def read_text(raw: bytes, choices: Choices, *, fractions: bool) -> Grid:
@@ -38,7 +36,7 @@ def read_text(raw: bytes, choices: Choices, *, fractions: bool) -> Grid:
         return chain([file.readline().removeprefix("\ufeff")], file)
 
     head = list(islice(lines(), 300))
-    if not choices.separator and (known := _mark(head, lines) or _presence(head, lines)):
+    if not choices.separator and (known := read_mark(head, lines) or read_presence(head, lines)):
         return known
     sample = [line.rstrip("\n")[:5000] for line in islice(filter(_has_cells, lines()), 100)]
     declared = re.fullmatch(r'"?sep=(.)"?\s*', head[0])
@@ -47,7 +45,7 @@ def read_text(raw: bytes, choices: Choices, *, fractions: bool) -> Grid:
     )
     source: Iterable[str] = chain(["\n"], islice(lines(), 1, None)) if declared else lines()
     if separator == ALIGNED:
-        source = (re.sub(" {2,}", "\t", line.strip()) + "\n" for line in source)
+        source = (re.sub(r"\s{2,}", "\t", line.strip()) + "\n" for line in source)
     elif separator == " ":
         source = (line.strip() + "\n" for line in source)
     if b"#" in raw:  # a comment is one cell, whatever is in it
@@ -109,14 +107,15 @@ def _separator(lines: list[str], choices: Choices, fractions: bool) -> str:
     if found and (found != "," or not _commas_are_in_numbers(bare, choices, fractions)):
         return found
     spaces = best({gap: [len(re.findall(f"{gap}+", line.strip())) for line in bare] for gap in (" ", ALIGNED)})
-    kinds, is_even = set(map(kind_of, lines[lower])) - {"missing"}, len({len(line.split()) for line in bare}) == 1
+    kinds = set(map(kind_of, lines[lower])) - {"gap"}
+    is_even = len({len(line.split()) for line in bare}) == 1
     if not spaces or (kinds == {"measure"} and len(set(map(unit_of, lines[lower])) - {""}) == 1):
         return ONE_COLUMN
     if kinds == {"number"} and is_even:
         answers = {"One number": {"separator": "none"}, "Columns": {"separator": "space"}}
         raise Question(f"{quoted(lines[-1])} could be one number, or columns with spaces between.", answers)
     has_values = any(kind_of(word.strip('"')) != "text" for line in lines[lower] for word in line.split())
-    return spaces if is_even or (has_values and not kinds <= set(NUMERIC)) else ONE_COLUMN
+    return spaces if is_even or (has_values and not kinds <= {"number", "measure"}) else ONE_COLUMN
 
 
 def _commas_are_in_numbers(lines: list[str], choices: Choices, fractions: bool) -> bool:
@@ -130,35 +129,8 @@ def _commas_are_in_numbers(lines: list[str], choices: Choices, fractions: bool) 
     if not body or (above and "," in above[-1]) or sum(map(only_in_numbers, body)) < 0.8 * len(body):
         return False
     if above or any("," not in line or " " in line.strip() or re.search(",0[0-9]", line) for line in body):
-        counting = len(body) > 2 and all(line.startswith(f"{place},") for place, line in enumerate(body, 1))
-        if not counting:
-            return True
+        return not body[-1].startswith(f"{len(body)},") or len(body) < 3  # unless the first column numbers the rows
     if choices.decimal or not fractions or any("." in line for line in body):
         return choices.decimal == "comma"
     answers = {"One number": {"decimal": "comma"}, "Two columns": {"decimal": "point"}}
     raise Question(f"{quoted(body[0])} could be one number with a decimal comma, or two columns.", answers)
-
-
-def _mark(head: list[str], lines: Callable[[], Iterator[str]]) -> Grid | None:
-    """A history, its frequency in each group, any covariates, and a semicolon."""
-    if not _MARK_RECORD.match(_MARK_COMMENT.sub(" ", "".join(head))):
-        return None
-    text = _MARK_COMMENT.sub(lambda found: " " + "\n" * found[0].count("\n"), "".join(lines()))
-    rows = (re.sub(r"(?<!\S)-(?=[0-9]+\b)", "", line.partition(";")[0]).split() for line in text.split("\n"))
-    grid = Grid(in_runs(rows), " ")  # a negative frequency only says that the animals were not released
-    grid.names = ["history", "frequency"] if grid.width == 2 else ["history"]
-    return grid
-
-
-def _presence(head: list[str], lines: Callable[[], Iterator[str]]) -> Grid | None:
-    """The numbers of sites and surveys, a row for each site with perhaps its frequency, then how many covariates."""
-    sizes = re.fullmatch(r"\s*([1-9][0-9]*)\s+([1-9][0-9]*)\s*", head[0])
-    if not sizes or (sites := int(sizes[1])) > _LONGEST_PAO:
-        return None
-    surveys, (*rows, after) = int(sizes[2]), [line.split() for line in islice(chain(lines(), [""]), sites + 2)]
-    widths = {len(row) for row in rows[1:]}
-    if len(rows) <= sites or widths not in ({surveys}, {surveys + 1}) or len(after) > 1 or not (after or widths != {2}):
-        return None
-    names = [*(f"survey {place + 1}" for place in range(surveys)), "frequency"]
-    title = [f"{sites} sites, {surveys} surveys"]
-    return Grid(in_runs(iter([title, *rows[1:]])), "\t", names, f"the covariates from row {sites + 2}" if after else "")

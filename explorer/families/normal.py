@@ -95,8 +95,8 @@ class NormalMean(Model[Normal]):
         low, middle, high = other.quantile(np.array([0.16, 0.5, 0.84])).tolist()
         return Normal(mean=rounded(middle, 3, spread=high - low), sd=rounded((high - low) / 2, 2))
 
-    def data_of(self, values: Array, sizes: Array, like: Data) -> Data:
-        return _summed_up(Sample.of(values), like)
+    def data_of(self, values: Array, sizes: Array, like: Data, sds: Floats = 0.0) -> Data:
+        return _summed_up(Sample.of(values, sizes, sds), like)
 
     def combine(self, first: Data, second: Data) -> Data:
         return _summed_up(_sample(first) + _sample(second), first)

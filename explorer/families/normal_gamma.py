@@ -74,8 +74,8 @@ class UnknownSd(Model[NormalGamma]):
     def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
         return _KNOWN_SD.draw(value, like, rng)
 
-    def data_of(self, values: Array, sizes: Array, like: Data) -> Data:
-        return _with_own_sd(_KNOWN_SD.data_of(values, sizes, like))
+    def data_of(self, values: Array, sizes: Array, like: Data, sds: Floats = 0.0) -> Data:
+        return _with_own_sd(_KNOWN_SD.data_of(values, sizes, like, sds))
 
     def combine(self, first: Data, second: Data) -> Data:
         return _with_own_sd(_KNOWN_SD.combine(first, second))

@@ -39,9 +39,10 @@ class NormalPrecision(GammaTotal):
     def log_likelihood(self, value: Floats, data: Studies) -> Array:
         return special.xlogy(data.size / 2, value / (2 * math.pi)) - value * data.result / 2
 
-    def data_of(self, values: Array, sizes: Array, like: Data) -> Data:
-        squares = np.square(np.subtract(values, like.known_mean))
-        return _keeping(super().data_of(squares, sizes, like), Sample.of(values))
+    def data_of(self, values: Array, sizes: Array, like: Data, sds: Floats = 0.0) -> Data:
+        within = np.where(sizes > 1, (sizes - 1) * np.square(sds), 0)
+        squares = within + sizes * np.square(values - like.known_mean)
+        return _keeping(super().data_of(squares, sizes, like), Sample.of(values, sizes, sds))
 
     def combine(self, first: Data, second: Data) -> Data:
         return _keeping(super().combine(first, second), _sample(first) + _sample(second))

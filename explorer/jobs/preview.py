@@ -1,35 +1,37 @@
 """How far a file got, as plain data for the dialog: the sheet, what was made of it, and any question."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import capitalised
+from explorer.base.keys import Number
 from explorer.base.typed import as_meant
-from explorer.charts import svg
-from explorer.charts.chart import Bars, Chart, Mark
-from explorer.charts.density import Curve, density_lines, value_axis
-from explorer.charts.steady import Steady
-from explorer.datafiles import grouping
-from explorer.datafiles.choices import NO_COLUMN, Choices, Question, as_options
-from explorer.datafiles.load import Loading, records_of
-from explorer.datafiles.meanings import MOST_LISTED, Meaning
-from explorer.datafiles.roles import ROLES, having
-from explorer.datafiles.table import DataTable
+from explorer.datafiles.choices import MOST_LISTED, NO_COLUMN, Answer, Choices, Places, Question, as_options
+from explorer.datafiles.groups import NO_LABEL, OTHER_GROUP
+from explorer.datafiles.labels import NOT_WANTED
+from explorer.datafiles.load import Loaded, Loading
+from explorer.datafiles.meanings import Meaning
+from explorer.datafiles.roles import ALL_ROLES, GROUP, SHARED
+from explorer.datafiles.table import Table
+from explorer.jobs.file_charts import draws_chart, rows_chart
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.data import load, load_groups
 from explorer.scenario.actions.earlier import load_studies
 from explorer.scenario.actions.groups import add_group, choosing
+from explorer.scenario.file_rows import MOST_STEPS
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import Memory, State
-from explorer.views import wording
+from explorer.stats.model import Data
 from explorer.views.explore import CLASS
 
-_HEAD, _FOOT, _MOST_ROWS, _LONGEST_CELL, _MOST_OFFERS = 6, 3, 40, 40, 2
+_HEAD, _FOOT, _MOST_ROWS = 6, 3, 40  # of the rows that are shown
+_LONGEST_CELL = 40
+_MOST_OFFERS = 2
+_MOST_FILTERS = 30  # columns
 
 
 @dataclass
@@ -42,33 +44,41 @@ class SheetRow:
     is_used: bool
     follows_gap: bool
 
+    @property
+    def is_fixed(self) -> bool:
+        """Whether a tick could not bring it back, because another choice or the file's format leaves it out."""
+        return self.remark in (NOT_WANTED, NO_LABEL, OTHER_GROUP, "comments", "warm-up")
+
 
 @dataclass
 class Preview:
     """With a `link`, the file was read."""
 
+    choices: Choices  # with every role by its column's number, which is how the dialog's menus change them
     records: str
     subject: str  # what draws would be of
-    known: tuple[str, str] | None  # the label and text of the family's known value
     role_labels: Mapping[str, str]
     takes_studies: bool
+    only_totals: bool  # so neither draws nor studies are offered
+    known: tuple[str, str] | None = None  # the label and text of the family's known value
     sheets: list[str] = field(default_factory=list)
     sheet: str = ""
     columns: list[tuple[str, str]] = field(default_factory=list)  # each one's name and role
+    data_columns: tuple[str, ...] = ()
     rows: list[SheetRow] = field(default_factory=list)
-    rows_in_question: bool = False
-    ranges: str = ""  # the rows in use
+    filters: Mapping[str, list[str]] = field(default_factory=dict)  # each column's values, to keep rows by
     meanings: list[Meaning] = field(default_factory=list)
+    usual_yeses: tuple[str, ...] = ()
     unit: str = ""
-    only_totals: bool = False  # so neither draws nor studies are offered
     group_names: tuple[str, ...] = ()  # where there are two
     into: str = ""  # the one that a file with no column of groups is for
     labels: list[str] = field(default_factory=list)  # of that column
     sides: list[str] = field(default_factory=list)  # each group's label
-    offers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # like answers, where nothing is asked
+    offers: Mapping[str, Answer] = field(default_factory=dict)  # like answers, where nothing is asked
     problem: str = ""
-    answers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    said: str = ""
+    answers: Mapping[str, Answer] = field(default_factory=dict)
+    summary: str = ""
+    used: str = ""
     left_out: list[str] = field(default_factory=list)
     chart: str = ""
     command: str = ""
@@ -78,77 +88,48 @@ class Preview:
 
 
 def preview(raw: bytes, name: str, query: str, choices: Choices, known: str) -> Preview:
-    """`known` is typed in the dialog, since the totals may depend on it."""
+    """Read the file for the page whose link is `query`. `known` is the known SD or mean, if it was typed."""
     current = link.read(query).scenario
-    family, key = current.family, current.family.data.known
-    records, is_data = records_of(current, choices), not (choices.draws or choices.studies)
+    family = current.family
+    is_data = not (choices.draws or choices.studies)
     only_totals = CLASS.is_open(current)  # The file is for a question's data boxes.
     can_split = bool(family.contrasts) and is_data and not only_totals and link.ROOM not in link.pairs(query)
-    adds_group = can_split and not current.has_two_groups and choices.group not in ("", NO_COLUMN)
-    # Each of two groups has its own known value, which is set on the page.
-    key = None if adds_group or current.has_two_groups else key
-    known_box = (
-        (key.label, known or ("" if current.group.lacks(key) else key.write(current[key]))) if key and is_data else None
-    )
-    labels = ROLES[records] | ({"group": "Group"} if can_split else {})
-    if choices.studies:
-        labels = {role: label for role, label in labels.items() if role != "frequency"} | {"names": "Name"}
-    shown = Preview(records, current.subject.quantity, known_box, labels, takes_studies=bool(family.priors.earlier))
-    shown.only_totals = only_totals
-    loading, doubts, before = Loading(), [], [add_group.order()] * adds_group
+    if can_split and choices.group not in ("", NO_COLUMN):
+        current = _with_second_group(current)
+    loading = Loading(current, choices)
+    labels = {name: role.label for name, role in loading.roles.items()} | ({"group": GROUP.label} if can_split else {})
+    takes_studies = bool(family.priors.earlier)
+    shown = Preview(choices, loading.records, current.subject.quantity, labels, takes_studies, only_totals)
+    doubts: Places = ()
     try:
-        if key and known_box and known:
-            current = current.changed({key: key.read(as_meant(known, key, is_share=False))})
-        elif key and known_box and key is family.data.known_mean and not known_box[1]:
-            raise InputError("Give the known mean, about which the sum of squares is taken.")
-        blank = (
-            link.start(family.name).showing(**current.subject.values).changed({key: current.get(key)} if key else {})
-        )
-        current = _with_second_group(current) if adds_group else current
-        found = loading.run(raw, current, choices)
-        if isinstance(found, list):
-            loaded = changes.with_shares(_with_second_group(blank), found)
-            order = load_groups.order(link.write(loaded))
-        elif isinstance(found, tuple):
-            loaded = blank.changed({k.EARLIER: found})
-            order = load_studies.order(loaded.keys[k.EARLIER.name].write(found))
-        else:
-            loaded = changes.with_loaded(blank, found)
-            order = load.order(link.write(loaded))
-        if current.has_two_groups and not isinstance(found, list):
-            before.append(choosing(current.groups[loading.is_for_second]))
+        given: changes.Changes = {}
+        if is_data and (key := family.data.known):
+            shown.known = key.label, known or _known_text(current, key)
+            if known:
+                given = {key: key.read(as_meant(known, key, is_share=False))}
+                loading.scenario = current.with_each_group(lambda each: each.changed(given))
+            elif key is family.data.known_mean and not shown.known[1]:
+                raise InputError("Give the known mean, about which the sum of squares is taken.")
+        _show_result(shown, loading, loading.run(raw), given)
+        shown.command = _command(loading, name)
     except InputError as error:
         shown.problem = str(error)
         if isinstance(error, Question):
             shown.answers, doubts = error.answers, error.rows
-    else:
-        shown.said, shown.left_out, shown.link = capitalised(loading.said), loading.left_out, link.write(loaded)
-        shown.orders = [*before, order]
-        shown.command = _command(loading, current, name)
-        if choices.draws:
-            shown.chart = svg.draw(_fit_chart(loaded, loading.values), 740, 200)
-        elif is_data and not current.has_two_groups and not only_totals:
-            totals = ((rows, data.known_mean, family.data.totals_of(data)) for rows, data in loading.steps(loaded))
-            steps = ((rows, result, size, mean, *measured) for rows, mean, (result, size, *measured) in totals)
-            shown.steps = [[None if np.isnan(value) else value for value in step] for step in steps]
     shown.sheets, shown.sheet = loading.sheets, loading.sheet
-    if table := loading.table:
-        roles = {column.index: role for column, role in loading.roles.items()}
-        shown.columns = [(name[:_LONGEST_CELL], roles.get(index, "")) for index, name in enumerate(table.names)]
-        if any("totals" in answer for answer in shown.answers.values()):
-            table, shown.rows_in_question = table.without(doubts, "in doubt"), True
-        shown.rows, shown.ranges = _rows(table, doubts), table.ranges
-    if read := loading.observations:
-        shown.unit = read.unit
-        shown.meanings = list(read.meanings.values()) if len(read.meanings) <= MOST_LISTED else []
     if current.has_two_groups:
-        _show_groups(shown, loading, current)
-    elif can_split and loading.table and len(loading.table.rows):
-        shown.offers = {
-            f"Compare as two groups, by {column.title}": {"group": loading.table.references([column])[0]}
-            for column in grouping.offered(loading.table, records, loading.roles)[:_MOST_OFFERS]
-        }
+        _show_groups(shown, loading)
+    if hasattr(loading, "table"):
+        _show_table(shown, loading, doubts)
+        if can_split and not current.has_two_groups:
+            shown.offers = _comparisons(loading.table)
     return shown
+
+
+def _known_text(scenario: Scenario, key: Number) -> str:
+    """Return the known value that the page has, unless it has none or its two groups' differ."""
+    texts = {"" if group.lacks(key) else key.write(group[key]) for group in scenario.groups}
+    return texts.pop() if len(texts) == 1 else ""
 
 
 def _with_second_group(scenario: Scenario) -> Scenario:
@@ -156,51 +137,113 @@ def _with_second_group(scenario: Scenario) -> Scenario:
     return state.scenario
 
 
-def _show_groups(shown: Preview, loading: Loading, scenario: Scenario) -> None:
-    shown.group_names = tuple(group.name for group in scenario.groups)
-    if loading.labels:
-        shown.sides = [label.text if label else "" for label in loading.sides]
-        first = (label.text for label in loading.labels.found[:MOST_LISTED])
-        shown.labels = list(dict.fromkeys([*first, *filter(None, shown.sides)]))
+def _show_result(shown: Preview, loading: Loading, found: Loaded, known: changes.Changes) -> None:
+    """Say what the file came to, and how the page is to take it. `known` has the known value, if it was typed."""
+    scenario = loading.scenario
+    key = None if scenario.has_two_groups else scenario.family.data.known  # Each of two groups may have its own.
+    blank = link.start(scenario.family.name).showing(**scenario.subject.values)
+    blank = blank.changed({key: scenario.get(key)} if key else {}).changed(known)
+    if isinstance(found, list):
+        loaded = changes.with_shares(_with_second_group(blank), found)
+        shown.orders = [load_groups.order(link.write(loaded))]
+    elif isinstance(found, tuple):
+        loaded = blank.changed({k.EARLIER: found})
+        shown.orders = [load_studies.order(loaded.keys[k.EARLIER.name].write(found))]
     else:
-        shown.into = "ab"[loading.is_for_second]
+        loaded = changes.with_loaded(blank, found)
+        shown.orders = [load.order(link.write(loaded))]
+    if scenario.has_two_groups and not isinstance(found, list):
+        shown.orders[:0] = [add_group.order(), choosing(scenario.groups[loading.place])]
+    shown.link = link.write(loaded)
+    shown.summary, shown.used, shown.left_out = capitalised(loading.summary), loading.used, loading.left_out
+    if loading.choices.draws:
+        shown.chart = draws_chart(loaded, loading.observations.values)
+    elif isinstance(found, Data) and not scenario.has_two_groups and not shown.only_totals:
+        shown.steps = _steps(loading, loaded)
 
 
-def _rows(table: DataTable, doubts: list[int]) -> list[SheetRow]:
-    """The head, the foot, and the first of the rows that are in doubt or left out."""
+def _steps(loading: Loading, loaded: Scenario) -> list[list[float | None]]:
+    """Return how many rows are in, and their totals, after each row or, in a long file, after each few."""
+    places, model, keys = loading.observations.places, loaded.model, loaded.family.data
+    row_ends = np.append(np.flatnonzero(np.diff(places)) + 1, len(places))
+    counts = np.unique(np.ceil(np.linspace(0, len(row_ends), MOST_STEPS + 1)[1:]).astype(int))
+    ends = row_ends[counts - 1]
+    totals: list[Data] = []
+    for start, end in zip([0, *ends[:-2]], ends[:-1], strict=False):
+        more = loading.observations.totals(loaded.group, slice(start, end))
+        totals.append(model.combine(totals[-1], more) if totals else more)
+    steps = []
+    for count, data in zip(counts.tolist(), [*totals, loaded.group.entered], strict=True):
+        result, size, *measured = keys.totals_of(data)
+        steps.append([None if np.isnan(x) else x for x in (count, result, size, data.known_mean, *measured)])
+    return steps
+
+
+def _show_groups(shown: Preview, loading: Loading) -> None:
+    shown.group_names = tuple(group.name for group in loading.scenario.groups)
+    if loading.sharing:
+        shown.sides = loading.sharing.chosen
+        shown.labels = list(dict.fromkeys([*loading.sharing.labels.texts[:MOST_LISTED], *filter(None, shown.sides)]))
+    elif not shown.problem:
+        shown.into = "ab"[loading.place]
+
+
+def _show_table(shown: Preview, loading: Loading, doubts: Places) -> None:
+    table = loading.table
+    shown.columns = [(column.name[:_LONGEST_CELL], column.role) for column in table.columns]
+    shown.data_columns = table.references(table.having("columns"))
+    shown.rows = _rows(table, list(doubts[:10]))
+    for role in ALL_ROLES:
+        if numbers := tuple(f"#{column.index + 1}" for column in table.having(role)):
+            shown.choices = replace(shown.choices, **{role: numbers if role in SHARED else numbers[0]})  # type: ignore
+    sorting = [column for column in table.unused if 1 < column.variety <= MOST_LISTED][:_MOST_FILTERS]
+    shown.filters = {table.reference(column): sorted(filter(None, column.values.values())) for column in sorting}
+    if not loading.choices.draws or not shown.chart:
+        shown.chart = rows_chart(loading)
+    if loading.cells:
+        shown.unit = loading.cells.unit
+        if (meanings := loading.cells.meanings) and len(meanings.found) <= MOST_LISTED:
+            shown.meanings, shown.usual_yeses = list(meanings.found.values()), meanings.usual_yeses
+
+
+def _comparisons(table: Table) -> dict[str, Answer]:
+    """Offer the columns of two labels by which one group's file could be compared as two."""
+    if not table.having("columns"):
+        return {}
+    worded = (column for column in table.unused if column.is_named(GROUP.headings) or not column.is_numeric)
+    paired = [column for column in worded if len(column.values.keys() - {""}) == 2]
+    paired.sort(key=lambda column: not column.is_named(GROUP.headings))
+    return {
+        f"Compare as two groups, by {column.title}": {"group": table.reference(column)}
+        for column in paired[:_MOST_OFFERS]
+    }
+
+
+def _rows(table: Table, doubts: list[int]) -> list[SheetRow]:
+    """Return the head, the foot, and the first of the rows that are in doubt, left out or confirmed."""
     filled = np.flatnonzero(table.grid.filled)
     header = [] if table.header is None else [table.header]
-    marked = [*doubts[:10], *(place for rows in table.left_out.values() for place in rows[:4].tolist())]
-    wanted = [*header, *table.rows[:_HEAD].tolist(), *table.rows[-_FOOT:].tolist(), *filled[-_FOOT:].tolist(), *marked]
-    places = filled.tolist() if len(filled) <= _HEAD + _FOOT + 3 else sorted(list(dict.fromkeys(wanted))[:_MOST_ROWS])
+    marked = [rows[:4] for rows in (*table.left_out.values(), np.flatnonzero(table.confirmed))]
+    wanted = np.concatenate([header, doubts, table.rows[:_HEAD], table.rows[-_FOOT:], filled[-_FOOT:], *marked])
+    places = sorted(list(dict.fromkeys(wanted.astype(int).tolist()))[:_MOST_ROWS])
+    if len(filled) <= _MOST_ROWS:
+        places = filled.tolist()
     rows = []
     for place, earlier in zip(places, [-1, *places], strict=False):
         reason = next((reason for reason, out in table.left_out.items() if place in out), "")
         is_header = place in header
         in_doubt = place in doubts and not is_header
-        remark = "" if is_header else "in doubt" if in_doubt else reason
         cells = [cell[:_LONGEST_CELL] for cell in table.grid.row(place)]
         follows_gap = bool(table.grid.filled[earlier + 1 : place].any())
+        remark = "in doubt" if in_doubt else reason
         rows.append(SheetRow(place + 1, cells, remark, is_header, in_doubt, bool(table.kept[place]), follows_gap))
     return rows
 
 
-def _command(loading: Loading, scenario: Scenario, name: str) -> str:
-    assert loading.table
-    choices = asdict(loading.table.choices)
-    for role, chosen in choices.items():
-        if chosen and (columns := loading.table.references(having(loading.roles, role))):
-            choices[role] = columns if isinstance(chosen, tuple) else columns[0]
-    choices["rows"] = choices["rows"] and loading.table.ranges
-    return f'prior-explorer export "{link.write(scenario)}" {as_options({"format": "json", "data": name, **choices})}'
-
-
-def _fit_chart(scenario: Scenario, draws: np.ndarray) -> Chart:
-    group = scenario.group
-    steady = Steady()
-    x = value_axis(wording.axis_title(scenario), [group.prior], scenario.model.support, steady, zoomed=True)
-    edges = np.linspace(x.low, x.high, int(np.clip(2 * len(draws) ** 0.4, 8, 60)))
-    heights = np.histogram(draws, edges)[0] / len(draws) / (edges[1] - edges[0])
-    lines, y = density_lines([Curve(group.prior, "prior", label="Fit")], x, steady, heights.max())
-    marks: list[Mark] = [Bars(edges, heights, "likelihood"), *lines]
-    return Chart(f"Histogram of the values, with the fit {group.prior}", x, y, marks)
+def _command(loading: Loading, name: str) -> str:
+    choices = asdict(loading.choices)
+    for role in ALL_ROLES:
+        if references := loading.table.references(loading.table.having(role)):
+            choices[role] = references if role in SHARED else references[0]
+    options = as_options({"format": "json", "data": name, **choices})
+    return f'prior-explorer export "{link.write(loading.scenario)}" {options}'

@@ -8,6 +8,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.stats.model import Data
 
+MOST_STEPS = 1000  # A longer file is gone through a few rows at a time.
 MOST_FADED = 10  # earlier posteriors drawn behind the current one
 
 

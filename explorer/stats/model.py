@@ -131,8 +131,11 @@ class Model(ABC, Generic[P]):
     def result_range(self, size: Size) -> tuple[float, float | Size]:
         return 0.0, math.inf
 
-    def data_of(self, values: Array, sizes: Array, like: Data) -> Data:
-        """Return the sufficient statistics of rows of observations, with the known values of `like`."""
+    def data_of(self, values: Array, sizes: Array, like: Data, sds: Floats = 0.0) -> Data:
+        """Return the sufficient statistics of rows of observations, with the known values of `like`.
+
+        A row of measurements can be the mean of several, and `sds` then has their SD.
+        """
         return replace(like, result=float(np.sum(values)), size=float(np.sum(sizes)))
 
     def combine(self, first: Data, second: Data) -> Data:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from explorer.stats.numerics.arrays import Array
+from explorer.stats.numerics.arrays import Array, Floats
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,13 @@ class Sample:
     sd: float = math.nan
 
     @classmethod
-    def of(cls, values: Array) -> Self:
-        return cls(len(values), float(np.mean(values)), float(np.std(values, ddof=1)) if len(values) > 1 else math.nan)
+    def of(cls, means: Array, sizes: Array, sds: Floats) -> Self:
+        """Pool samples that have these means, sizes and SDs. A single measurement is a sample of one."""
+        n = float(np.sum(sizes))
+        mean = float(np.sum(means * sizes) / n)
+        within = np.sum((sizes - 1) * np.square(sds), where=sizes > 1)
+        between = np.sum(sizes * np.square(means - mean))
+        return cls(n, mean, math.sqrt((within + between) / (n - 1)) if n > 1 else math.nan)
 
     def squares_about(self, centre: float) -> float:
         within = (self.n - 1) * self.sd**2 if self.n > 1 else 0.0

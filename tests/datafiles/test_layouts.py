@@ -130,7 +130,7 @@ def questions_until_right(raw, app, totals, truth):
     given = {}
     while True:
         try:
-            data = Loading().run(raw, link.start(app), Choices(**given))
+            data = Loading(link.start(app), Choices(**given)).run(raw)
         except Question as question:
             asked = ("rows" if name == "totals" else name for answer in question.answers.values() for name in answer)
             name = next((name for name in asked if name in truth and name not in given), None)

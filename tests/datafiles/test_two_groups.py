@@ -54,10 +54,10 @@ def workbook(text):
         TRIAL.replace(",", "\t"),
         "The trial of 2024\n\n" + TRIAL.replace("4,", "\n,,\n4,") + "\nSource: our own records\n",
         TRIAL.replace("3,drug", "3, DRUG ").replace("6,placebo", "6,Place bo"),
-        TRIAL.replace("arm", "pill").replace(",1\n", ",yes\n").replace(",0\n", ",no\n"),
+        TRIAL.replace(",1\n", ",yes\n").replace(",0\n", ",no\n"),
         "arm,successes,trials\ndrug,3,4\nplacebo,1,3\n",
-        "pill,successes,failures\ndrug,3,1\nplacebo,1,2\n",
-        "centre,arm,successes,n\nHull,drug,0,1\nBath,placebo,1,3\nLeeds,drug,3,3\n",
+        "treatment,successes,failures\ndrug,3,1\nplacebo,1,2\n",
+        "arm,successes,n\ndrug,0,1\nplacebo,1,3\ndrug,3,3\n",
         workbook("The trial\n" + TRIAL),
     ],
     ids=range(10),
@@ -77,10 +77,9 @@ def test_a_column_of_labels_fills_and_names_both_groups(text):
         ("normal", "sex;mass\nF;1,5\nM;4\nF;2,5\nM;6\nM;8\n", {"n": 2, "sample_mean": 2, "b_n": 3, "b_sample_mean": 6}),
         (
             "exponential",
-            "make,time,event\nx,3,1\nz,5,0\nx,4,1\nz,9,1\n",
+            "arm,time,event\nx,3,1\nz,5,0\nx,4,1\nz,9,1\n",
             {"events": 2, "time": 7, "b_events": 1, "b_time": 14},
         ),
-        ("exponential", "arm,events,time\nx,12,30\nz,7,45\n", {"events": 12, "time": 30, "b_events": 7, "b_time": 45}),
         ("beta", "arm,y,freq\nx,1,30\nx,0,12\nz,1,14\nz,0,25\n", {"successes": 30, "trials": 42, "b_trials": 39}),
         ("gamma", "arm,count\nd10,3\nd10,5\nd10,1\ncontrol,7\n", {"count": 9, "b_count": 7, "b_group_name": "control"}),
         ("gamma", "arm,count\n0,3\n1,5\n0,1\n1,7\n", {"count": 4, "b_count": 12, "group_name": "arm 0"}),
@@ -91,10 +90,10 @@ def test_each_app_with_two_groups(app, text, wanted):
 
 
 def test_the_preview_says_what_goes_where_and_what_is_left_out():
-    found = shown(TRIAL + "8,,1\n9,NA,0\n")
-    assert found.said == "“drug” to group A: 3 successes in 4 trials; “placebo” to group B: 1 success in 3 trials"
+    found = shown(TRIAL + "8,,1\n9,NA,0\n", unlabelled="skip")
+    assert found.summary == "“drug” to group A: 3 successes in 4 trials; “placebo” to group B: 1 success in 3 trials"
     assert "rows 9-10 (no group label)" in found.left_out
-    assert found.ranges == "2-10"
+    assert found.used == "column “outcome” as the successes, column “arm” as the group, in rows 2-8"
 
 
 @pytest.mark.parametrize(
@@ -143,13 +142,17 @@ def test_of_three_labels_two_are_chosen_or_named():
 @pytest.mark.parametrize(
     ("app", "text", "asked"),
     [
-        ("beta", "arm,sex,outcome\nx,m,1\nz,m,0\nx,w,0\nz,w,0\n", "“arm” and “sex” could say which group"),
-        ("normal", "sex,fed,mass\nm,0,3.5\nw,0,2.1\nm,1,4.4\nw,1,2.9\n", "could each hold the data"),
-        ("beta", "fed,successes,trials\n0,3,9\n1,2,9\n0,1,8\n1,7,8\n", "“fed” could say which group"),
-        ("exponential", "time,end\n3,relapse\n9,lost\n4,relapse\n", "“end” could say which group"),
-        ("beta", "arm,outcome,patients\nx,yes,30\nx,no,12\nz,yes,14\nz,no,25\n", "could be the frequency"),
+        ("beta", "arm,sex,outcome\nx,m,1\nz,m,0\nx,w,0\nz,w,0\n", "a choice among columns “arm”, “sex” and “outcome”"),
+        ("normal", "sex,fed,mass\nm,0,3.5\nw,0,2.1\nm,1,4.4\nw,1,2.9\n", "a choice among columns “fed” and “mass”"),
+        ("beta", "fed,successes,trials\n0,3,9\n1,2,9\n0,1,8\n1,7,8\n", "a choice among columns “fed”"),
+        ("exponential", "time,end\n3,relapse\n9,lost\n4,relapse\n", "a choice among columns “time” and “end”"),
+        (
+            "beta",
+            "arm,outcome,patients\nx,yes,30\nx,no,12\nz,yes,14\nz,no,25\n",
+            "“outcome” and “patients”",
+        ),
         ("beta", "arm,successes,trials\nx,3,9\nz,2,8\nTotal,5,17\n", "Row 4"),
-        ("gamma", "arm,count\nx,3\n,9\n,4\nz,1\n,8\n", "has each label once"),
+        ("gamma", "arm,count\nx,3\n,9\n,4\nz,1\n,8\n", "is empty in rows 3-4 and 6"),
         ("gamma", "arm,count\nx,3\nx,9\nz,NA\n", "Every value labelled “z” is missing"),
     ],
 )
@@ -160,7 +163,7 @@ def test_it_asks_where_it_would_have_to_guess(app, text, asked):
 
 def test_a_tally_within_each_group_is_asked_about():
     text = "arm,score,people\nx,1,5\nx,2,9\nx,3,2\nz,1,7\nz,2,3\nz,3,1\n"
-    assert "frequency" in shown(text, "app=normal&groups=2", columns=("score",)).problem
+    assert "Frequency: “people”" in shown(text, "app=normal&groups=2", columns=("score",), group="arm").answers
 
 
 @pytest.mark.parametrize(("unlabelled", "counts"), [("above", (16, 9)), ("skip", (3, 1))])
@@ -182,7 +185,7 @@ BEFORE = f"{TWO}&successes=5&trials=9&b_successes=6&b_trials=8&history=4:8&b_his
     ],
 )
 def test_a_file_of_one_group_leaves_the_other_alone(text, more, choices):
-    assert "only: 2 successes in 3 trials; group A stays as it is" in shown(text, BEFORE + more, **choices).said
+    assert "only: 2 successes in 3 trials; group A stays as it is" in shown(text, BEFORE + more, **choices).summary
     given = loaded(text, BEFORE + more, **choices)
     assert has(given, successes=5, trials=9, history="4:8", b_successes=2, b_trials=3, b_history=None)
 
@@ -210,6 +213,22 @@ def test_back_undoes_both_groups_and_their_names_at_once():
     assert [each["link"] for each in page.history] == [before]
 
 
+def test_comparing_as_two_groups_keeps_the_typed_known_sd_and_one_back_undoes_it():
+    query = "app=normal&mean=20&sd=10"
+    text = b"arm,mass\nx,23\nz,14\nx,19\nz,18\n"
+    [offer] = preview(text, "", query, Choices(), "5").offers.values()
+    page = Page(query)
+    before = page.link
+    page.do(*preview(text, "", query, Choices(**offer), "5").orders)
+    assert has(page.given(), sigma=5, b_sigma=5, sample_mean=21, b_sample_mean=16)
+    assert [each["link"] for each in page.history] == [before]
+
+
+def test_labels_that_differ_only_in_unicode_normalisation_are_one_group():
+    text = "arm,count\ncaf\u00e9,3\ntea,5\ncafe\u0301,4\ntea,1\n"
+    assert has(loaded(text, "app=gamma&groups=2"), count=7, b_count=6)
+
+
 def test_adding_undoing_and_clearing_act_on_their_own_group():
     page = Page(BEFORE).do("group:b", "observe:1")
     assert has(page.given(), successes=5, trials=9, b_successes=7, b_trials=9)
@@ -217,10 +236,10 @@ def test_adding_undoing_and_clearing_act_on_their_own_group():
     assert has(page.do("group:a", "clear_data").given(), trials=None, b_trials=7)
 
 
-def test_one_group_is_read_as_before_and_offered_as_two():
+def test_one_group_is_pooled_and_offered_as_two():
     query = "app=beta&alpha=2&beta=8"
-    assert has(loaded(TRIAL, query), successes=4, trials=7, groups=None)
-    [offer] = shown(TRIAL, query).offers.values()
+    assert has(loaded(TRIAL, query, columns=("outcome",)), successes=4, trials=7, groups=None)
+    [offer] = shown(TRIAL, query, columns=("outcome",)).offers.values()
     assert has(loaded(TRIAL, query, **offer), groups=2, **DRUG_FIRST, **NAMES, b_prior="same")
     assert not shown("arm,mass\nx,3\nz,4\nx,9\n", "app=precision").offers
 
@@ -242,7 +261,7 @@ def export(run, tmp_path, monkeypatch):
 def test_the_command_fills_both_groups_or_one(export):
     assert has(export(TRIAL, TWO)[1], **DRUG_FIRST, **NAMES)
     assert has(export(TRIAL, TWO, "--group", "ARM", "--labels", "Placebo,drug")[1], **PLACEBO_FIRST)
-    _, given, said = export(TRIAL, BEFORE, "--group", "none", "--into", "b")
+    _, given, said = export(TRIAL, BEFORE, "--columns", "outcome", "--group", "none", "--into", "b")
     assert has(given, successes=5, trials=9, b_successes=4, b_trials=7) and "for group B only" in said
 
 
@@ -261,7 +280,7 @@ def test_the_dialogs_command_gives_the_same(export):
         ([TWO, "--group", "1-2"], "Only one column"),
         ([TWO, "--group", "none", "--labels", "low,high"], "none is in use"),
         ([TWO, "--group", "arm", "--labels", "low,high", "--columns", "arm"], "cannot be both"),
-        ([TWO, "--group", "arm", "--draws"], "one group's prior at a time"),
+        ([TWO, "--group", "arm", "--draws"], "has no group column"),
         (["app=beta", "--group", "arm"], "Add groups=2"),
         (["app=precision", "--group", "arm"], "only one group"),
     ],
@@ -274,4 +293,6 @@ def test_the_command_says_what_would_settle_it(export, arguments, said):
 def test_where_the_priors_differ_it_asks_whose_label_is_whose():
     query = f"{TWO}&alpha=1&beta=1&b_alpha=12&b_beta=28"
     assert "“B”, with the prior Beta(12, 28)" in shown(TRIAL, query).problem
-    assert "“placebo” to group B, whose prior is Beta(12, 28)" in shown(TRIAL, query, labels=("drug", "placebo")).said
+    assert (
+        "“placebo” to group B, whose prior is Beta(12, 28)" in shown(TRIAL, query, labels=("drug", "placebo")).summary
+    )

@@ -144,7 +144,7 @@ def test_the_json_has_both_sample_sizes():
     ("app", "text", "wanted"),
     [
         ("beta", TABLE, NAMED),
-        ("beta", "Placebo arms\n\nTrial;Year;Events;Total\n1;2011;23;107\n2;2014;12;44\n\n3;2019;19;51\n", THREE),
+        ("beta", "Placebo arms\n\nNo;Events;Total\n1;23;107\n2;12;44\n\n3;19;51\n", THREE),
         ("beta", "successes,failures\n23,84\n12,32\n19,32\n", THREE),
         ("beta", "site,r,patients\nLeeds,23,107\nYork,NA,9\nBath,12,44\nHull,19,51\n", NAMED),
         ("beta", "r,n\n0,12\n1,30\n", "0:12,1:30"),
@@ -176,10 +176,10 @@ def test_unnamed_columns_are_asked_about():
         ("study,r\nLeeds,3\nBath,7\n", "app=beta", "two columns of numbers"),
         ("r,n\n3,9\n12,10\n", "app=beta", "Row 3"),
         ("r,n\n" + "3,9\n" * 101, "app=beta", "limit is 100 studies"),
-        ("r_drug,n_drug,r_control,n_control\n9,20,3,21\n7,15,4,16\n", "app=beta", "could be the studies' successes"),
-        ("Study,Response rate,N\nA,23,160\nB,31,90\n", "app=beta", "could be the studies' successes"),
+        ("r_drug,n_drug,r_control,n_control\n9,20,3,21\n7,15,4,16\n", "app=beta", "Choose the successes"),
+        ("Study,Response rate,N\nA,23,160\nB,31,90\n", "app=beta", "Choose the successes"),
         ("Study,Mean,SD,N\nA,(4.5),3.1,40\nB,(3.2),2.9,61\n", "app=normal", "“(4.5)” is not a number"),
-        (ARMS, "app=beta", "Column “Arm” sorts the rows"),
+        (ARMS, "app=beta", "Column “Arm” has “Placebo” and “Drug”"),
         (TABLE, "app=exponential", "is for the Beta and Gamma apps"),
     ],
 )

@@ -9,7 +9,8 @@ from explorer.base.formatting import rounded
 from explorer.base.keys import Number
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import action, scenario_action
+from explorer.scenario.actions.action import EVERYTHING, action, scenario_action
+from explorer.scenario.actions.groups import add_group
 from explorer.scenario.family_keys import DATA, KNOWN, PRIOR, TOTALS
 from explorer.scenario.file_rows import RowByRow
 from explorer.scenario.given import names
@@ -61,19 +62,18 @@ def load(scenario: Scenario, query: str) -> Scenario:
     loaded = _previewed(scenario, query)
     if not loaded[k.POSTERIOR]:
         return changes.with_loaded(scenario, loaded.group.prior)
-    key = loaded.family.data.known
-    return changes.with_loaded(scenario, loaded.group.entered).changed(
-        {key: loaded[key]} if key and key in loaded else {}
-    )
+    return _with_known(changes.with_loaded(scenario, loaded.group.entered), loaded)
 
 
-@scenario_action("load_groups", changes=_OBSERVED | names(k.GROUP_NAME), replaces=True, is_for_both=True)
-def load_groups(scenario: Scenario, query: str) -> Scenario:
-    """As `load`, for a file that fills both groups."""
-    loaded = _previewed(scenario, query)
-    if not scenario.has_two_groups or not loaded.has_two_groups:
-        raise InputError("There is no second group.")
-    return changes.with_shares(scenario, [Share(group[k.GROUP_NAME], group.entered) for group in loaded.groups])
+@action("load_groups", reads=PRIOR, changes=EVERYTHING, replaces=True)
+def load_groups(state: State, query: str) -> None:
+    """As `load`, for a file that fills both groups. The second is added if need be, so that one Back undoes it all."""
+    loaded = _previewed(state.scenario, query)
+    if not loaded.has_two_groups:
+        raise InputError("That file was not read for two groups.")
+    add_group.run(state, "")
+    shares = [Share(group[k.GROUP_NAME], group.entered) for group in loaded.groups]
+    state.scenario = changes.with_shares(state.scenario, shares).with_each_group(lambda each: _with_known(each, loaded))
 
 
 @action("row", reads=DATA, changes=_OBSERVED)
@@ -97,6 +97,12 @@ def _previewed(scenario: Scenario, query: str) -> Scenario:
     if loaded.family is not scenario.family:
         raise InputError(f"That file was read for the {loaded.family.title} app.")
     return loaded
+
+
+def _with_known(scenario: Scenario, loaded: Scenario) -> Scenario:
+    """Take the known SD or mean, if the file was read with one."""
+    key = loaded.family.data.known
+    return scenario.changed({key: loaded[key]} if key and key in loaded else {})
 
 
 def _check_given(group: Group, *keys: Number | None) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import BaseModel, Field
 
-from explorer.datafiles.limits import MOST_STEPS
+from explorer.scenario.file_rows import MOST_STEPS
 from explorer.scenario.state import Memory, Name, Short
 
 Pixels = Annotated[int, Field(ge=100, le=6000)]
