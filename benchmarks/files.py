@@ -1,6 +1,7 @@
 """Loading a million rows, beside a plain csv.reader pass over the same cells: python -m benchmarks.files"""
 
 import csv
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import psutil
@@ -16,7 +18,14 @@ import psutil
 from benchmarks.common import heading, milliseconds, row
 from explorer.datafiles.choices import Choices
 from explorer.datafiles.load import Loading
+from explorer.jobs.options import as_options
 from explorer.scenario import link
+
+# The answers to what two of the files ask.
+PICKS: dict[str, dict[str, Any]] = {
+    "exponential": {"columns": ("time",), "event": "status"},
+    "beta": {"occupied": "unknown"},
+}
 
 
 def plain_pass(path: Path, separator: str, columns: list[int], convert: Callable[[str], float]) -> float:
@@ -32,11 +41,12 @@ def plain_pass(path: Path, separator: str, columns: list[int], convert: Callable
 
 
 def load(path: Path, app: str) -> None:
-    Loading(link.start(app), Choices()).run(path.read_bytes())
+    Loading(link.start(app), Choices(**PICKS.get(app, {}))).run(path.read_bytes())
 
 
 def peak_megabytes(path: Path, app: str) -> float:
     command = [sys.executable, "-m", "explorer", "export", f"app={app}", "--format", "json", "--data", str(path)]
+    command += shlex.split(as_options(PICKS.get(app, {})))
     most = 0
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
@@ -48,7 +58,7 @@ def peak_megabytes(path: Path, app: str) -> float:
 
 
 def main() -> None:
-    rng, count = np.random.default_rng(), 1_000_000
+    rng, count = np.random.default_rng(1), 1_000_000
     amounts = rng.gamma(3, 2, count).round(6).astype(str)
     gappy = np.where(rng.random(count) < 0.02, "NA", np.char.replace(amounts, ".", ","))
     visits = {f"v{n}": rng.choice(["0", "1", "NA"], count, p=[0.6, 0.35, 0.05]) for n in range(1, 6)}

@@ -19,8 +19,9 @@ from explorer.classroom.database import default_path
 from explorer.classroom.host_panels import described
 from explorer.classroom.store import Store
 from explorer.datafiles import limits
-from explorer.datafiles.choices import Choices, Question, as_options, split
+from explorer.datafiles.choices import Choices, Question
 from explorer.datafiles.load import Loading
+from explorer.jobs.options import as_options, split
 from explorer.lessons.library import load_lessons, read_link
 from explorer.scenario import changes
 from explorer.scenario import link_keys as k

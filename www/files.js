@@ -27,12 +27,19 @@ function showProblem(text) {
   preview.replaceChildren(Object.assign(document.createElement("p"), { className: "alert", role: "alert", textContent: text }));
 }
 
+// Only the sheet scrolls, so that the question stays in sight on a phone.
+function showDoubt(sheet) {
+  const row = sheet?.querySelector(".doubt");
+  if (row) sheet.scrollTop = row.offsetTop - sheet.clientHeight / 2;
+}
+
 function show(html) {
   const focused = document.activeElement;
   const text = focused.type === "text" && focused.value;
   fill(preview, html);
   preview.reset(); // every control to what the server has just said
   if (text !== false && focused.value !== text) focused.value = text;
+  showDoubt(byId("data-sheet"));
   if (!dialog.contains(document.activeElement)) preview.querySelector("#data-verdict button")?.focus();
 }
 

@@ -1,9 +1,6 @@
 """What the user can say about a file, and how the reader asks when it needs to know."""
 
-import csv
-import io
 import re
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -74,30 +71,6 @@ class Question(InputError):
         super().__init__(message)
         self.answers = answers
         self.rows = rows
-
-
-def as_options(choices: Answer) -> str:
-    """Write choices as they are typed in a shell."""
-    words = []
-    for name, value in choices.items():
-        if value is True:
-            words.append(f"--{name}")
-        elif name == "where":
-            words += [word for condition in value for word in ("--where", condition)]
-        elif value:
-            words += [f"--{name}", value if isinstance(value, str) else joined(value)]
-    return shlex.join(words)
-
-
-def joined(items: Sequence[str]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="").writerow(items)
-    return text.getvalue()
-
-
-def split(text: str) -> tuple[str, ...]:
-    """Read a list with commas between its items, and quotes round any item that has one."""
-    return tuple(next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])) or ("",)
 
 
 def in_range(text: str, last: int) -> range | None:

@@ -143,10 +143,10 @@ class Column:
 
     @property
     def is_id(self) -> bool:
-        """Whether it only names the rows. With no heading, that is a first column from 0 or 1 below a header."""
+        """Whether it only names the rows. A column with no heading does so only if it is the first, below a header."""
         if self.is_named(_ID) or re.fullmatch(".*[a-z]I[Dd]", self.name):
             return not self.is_bits or self.name.endswith("__")
-        is_headed = self.name or not (self.index or self.kept[0] or self.sample[0] not in ("0", "1"))
+        is_headed = self.name or not (self.index or self.kept[0])
         return bool(is_headed) and self.is_named(_SERIAL) and self.is_whole and self.rises
 
     @cached_property

@@ -22,11 +22,13 @@ def check_extremes(table: Table, columns: list[Column], groups: np.ndarray, *, a
         is_own = np.isfinite(values) & (groups == group)
         low, high = _bulk(np.unique(values[is_own]), are_skewed=are_skewed)
         is_far = is_own & ((values < low) | (values > high)) & ~table.confirmed[table.rows]
-        if not (far := list(map(number, np.unique(values[is_far])))):
+        if not (far := np.unique(values[is_far]).tolist()):
             continue
+        if codes := [value for value in (far[0], far[-1]) if _CODE.fullmatch(exact(value))]:
+            is_far &= values == codes[0]
         fault = f"is far from the other values, which run from {number(low)} to {number(high)}"
         if len(far) > 1:
-            fault += f". It is one of {len(far):,} such values, from {far[0]} to {far[-1]}"
+            fault += f". It is one of {len(far):,} such values, from {number(far[0])} to {number(far[-1])}"
         for column, is_bad in zip(columns, is_far, strict=True):
             table.refuse(column, is_bad, fault, {"The far values are real": {"extremes": "keep"}})
 
@@ -43,7 +45,8 @@ def _bulk(distinct: Array, *, are_skewed: bool) -> tuple[float, float]:
     spread = distinct[high - 1] - distinct[low + 1]
     if _CODE.fullmatch(exact(distinct[high])) and distinct[high] - distinct[high - 1] > spread / 3:
         high -= 1
-    if _CODE.fullmatch(exact(distinct[low])) and distinct[low] < 0 and distinct[low + 1] - distinct[low] > spread / 3:
+    is_alone = distinct[low + 1] >= 0 or distinct[low + 1] - distinct[low] > spread / 3
+    if _CODE.fullmatch(exact(distinct[low])) and distinct[low] < 0 and is_alone:
         low += 1
     return distinct[low], distinct[high]
 

@@ -89,8 +89,9 @@ def _found_header(top: Mapping[int, Row], default: int | None) -> int | None:
                 break
             if not value_kinds or any(map(_is_value, cells)):
                 widest_values = max(widest_values, width)
-        elif width > widest_values and 3 * width >= table_width:
-            is_title = width == 1 and " " in "".join(cells) and (row - 1 in top or not ranks)
+            continue
+        is_title = width == 1 and " " in "".join(cells) and (row - 1 in top or not ranks)
+        if width > widest_values and 3 * width >= table_width and not (is_title and table_width > 1):
             ranks[row] = width, not is_title
     return max(ranks, key=ranks.__getitem__, default=default)
 

@@ -11,7 +11,6 @@ from explorer.datafiles.cells import MISSING, tidy
 from explorer.datafiles.choices import ALL_ROWS, MOST_LISTED, Answer, Question, named_rows, some_of
 from explorer.datafiles.column import Column
 from explorer.datafiles.numbers import numbers_of
-from explorer.datafiles.roles import STUDY_NAME
 from explorer.datafiles.table import Table
 
 UNLABELLED = -1
@@ -90,18 +89,14 @@ def check_one_kind(table: Table, records: str) -> None:
     if ALL_ROWS in choices.where or (records == "outcomes" and not choices.studies):
         return
     are_means = records == "measurements" and bool(table.having("exposure")) and not choices.studies
-    could_be_any = choices.draws or choices.studies or are_means
     found = []
     for column in table.having("", "names"):
-        is_worded = column.sample and (not column.is_numeric or (column.is_bits and choices.studies))
-        if is_worded and (could_be_any or column.variety <= MOST_LISTED):
-            labels = Labels(table, column)
-            most = len(table.rows) // max(len(table.having("group")) + 1, 1 if are_means else 2)
-            is_study = choices.studies and column.is_named(STUDY_NAME.headings)
-            if 1 < len(labels.texts) <= most and not is_study and (could_be_any or _lie_apart(table, labels)):
-                found.append(labels)
+        if column.sample and (not column.is_numeric or (column.is_bits and choices.studies)):
+            is_telling = choices.draws or are_means or (choices.studies and not column.is_unique)
+            if column.variety > 1 and (is_telling or _lie_apart(table, column)):
+                found.append(column)
     if found:
-        labels = min(found, key=lambda each: len(each.texts))
+        labels = Labels(table, min(found, key=lambda column: (column.role, column.variety)))
         reference = table.reference(labels.column)
         answers: dict[str, Answer] = {
             f"Only {quoted(text)}": {"where": (f"{reference}={text}",)} for text in labels.texts[:MOST_LISTED]
@@ -110,9 +105,11 @@ def check_one_kind(table: Table, records: str) -> None:
         raise Question(f"{message} Which rows do you want?", {**answers, "All of these rows": {"where": (ALL_ROWS,)}})
 
 
-def _lie_apart(table: Table, labels: Labels) -> bool:
+def _lie_apart(table: Table, column: Column) -> bool:
+    if column.variety > MOST_LISTED:
+        return False
     values = numbers_of(table, table.having("columns")[0])
-    kinds = [values[(labels.codes == code) & np.isfinite(values)] for code in range(len(labels.texts))]
-    spans = [(each.min(), each.max()) for each in kinds if len(each) > 1]
-    is_by_chance = len(values) < 4 * len(spans) > 8  # Of many small kinds, two are apart as a rule.
-    return len(spans) > 1 and not is_by_chance and max(low for low, _ in spans) > min(high for _, high in spans)
+    codes = column.coded[1]
+    kinds = [values[(codes == code) & np.isfinite(values)] for code in np.unique(codes)]
+    kinds = [each for each in kinds if len(each) > 2]  # Two values are too often apart by chance.
+    return len(kinds) > 1 and max(map(np.min, kinds)) > min(map(np.max, kinds))

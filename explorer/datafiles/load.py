@@ -5,7 +5,7 @@ import numpy as np
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, number, quoted, uncapitalised
 from explorer.datafiles import limits
-from explorer.datafiles.choices import NO_COLUMN, Choices, named_rows
+from explorer.datafiles.choices import NO_COLUMN, Choices, named_rows, some_of
 from explorer.datafiles.column import titles
 from explorer.datafiles.grid import Grid
 from explorer.datafiles.groups import Sharing, have_own_priors
@@ -103,8 +103,7 @@ class Loading:
             if (columns := self.table.having(name))
         ]
         sheet = f" of sheet {quoted(self.sheet)}" if len(self.sheets) > 1 else ""
-        conditions = " and ".join(quoted(condition) for condition in self.choices.where if "=" in condition)
-        return f"{', '.join(parts)}, in {named_rows(self.used_rows)}{sheet}" + (conditions and f", where {conditions}")
+        return f"{', '.join(parts)}, in {named_rows(self.used_rows)}{sheet}"
 
     @property
     def left_out(self) -> list[str]:
@@ -115,8 +114,8 @@ class Loading:
         found += [f"{named_rows(rows)} ({reason})" for reason, rows in reasons.items() if len(rows)]
         if unused := [column for column in table.having("", HIDDEN) if column.name or column.sample]:
             found.append(titles(unused))
-        if others := [quoted(name) for name in self.sheets if name != self.sheet]:
-            found.append(f"sheet {others[0]}" if len(others) == 1 else counted(len(others), "other sheets"))
+        if len(self.sheets) > 1:
+            found.append(counted(len(self.sheets) - 1, "other sheets"))
         return [*found, *filter(None, [table.grid.beyond])]
 
     def _grid(self, raw: bytes) -> Grid:
@@ -180,9 +179,7 @@ class Loading:
         names = ["".join(as_name(table.text(place, each)) for each in table.having("names")) for place in found.places]
         read = key.read(key.write(tuple(map(Study, found.values.tolist(), found.sizes.tolist(), names))))
         described = [self.scenario.subject.describe(Data(result, size)) for result, size, _ in read]
-        if len(described) > 3:
-            described[2:] = [f"and {len(described) - 2} more"]
-        self.summary = f"{studies.counted(len(read))}: {'; '.join(described)}"
+        self.summary = f"{studies.counted(len(read))}: {some_of(described, 2)}"
         return read
 
     def _possible_draws(self) -> Allowed:

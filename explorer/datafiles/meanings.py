@@ -59,9 +59,12 @@ class Meanings:
         """Return the meanings that need no question, unless the user's answers or the other values cast doubt."""
         words = OUTCOMES if self._role == "columns" else FATES
         flags = ("yes", "no") if self._role == "censored" else ("no", "yes")
-        usual = words | {key: flags[flag] for key in self.found if (flag := bit(key)) is not None}
-        if "2" in self.found and "0" not in self.found:  # Where the codes are 1 and 2, either can be the yes.
-            usual.pop("1", "")
+        marks = self.found.keys() - MISSING - self._table.missing
+        usual = {key: words[key] for key in marks & words.keys()}
+        usual |= {key: flags[flag] for key in marks if (flag := bit(key)) is not None}
+        # Beside 2 and with no 0, 1 is only a code; and beside S and with no T, F may stand for failed.
+        if len(usual) < len(marks) and len(set(usual.values())) < 2:
+            usual = {key: means for key, means in usual.items() if len(key) > 1}
         if any({means, given.get(key)} == {"yes", "no"} for key, means in usual.items()):
             usual = {}
         if self._table.choices.yes:

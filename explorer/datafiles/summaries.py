@@ -22,7 +22,7 @@ _NO_DIGIT = re.compile(r"\n[^0-9\n]{0,40}+(?=\n)")
 _LONGEST_LABEL = 30
 _FOOT = 8  # rows, which is where statistics stand
 _LONGEST_BLOCK = 2000  # rows to a subtotal
-_UNEXPLAINED = 20  # A row that is no known statistic, such as an interval, counts so much against the rest.
+_UNEXPLAINED = 8  # A row that is no known statistic, such as an interval, counts so much against the rest.
 _BY_CHANCE = 0.02  # A match that is likelier than this among ordinary data raises no question.
 
 
@@ -31,13 +31,12 @@ def settle_summaries(table: Table, *, are_numbers: bool) -> None:
     labels = _RowLabels(table)
     doubts = dict(labels.odd_rows())
     if are_numbers:
-        figures = np.array([numbers_of(table, column) for column in table.having("columns", "exposure", "failures")])
-        is_figure = np.isfinite(figures)
-        # A total or a mean of several columns is that of their sum too.
-        sums = np.sum(figures, axis=0, where=is_figure)
+        # The column that varies most is the one in which a match is least likely by chance.
+        column = max(table.having("columns", "exposure", "failures"), key=lambda each: len(set(each.sample)))
+        values = numbers_of(table, column)
         for _ in range(_FOOT):  # One summary can hide another.
-            is_open = is_figure.any(axis=0) & ~np.isin(table.rows, list(doubts))
-            if not (found := dict(_by_arithmetic(table, table.rows[is_open], sums[is_open], labels, len(figures)))):
+            is_open = np.isfinite(values) & ~np.isin(table.rows, list(doubts))
+            if not (found := dict(_by_arithmetic(table, table.rows[is_open], values[is_open], labels))):
                 break
             doubts |= found
     # Whatever follows the only mean, such as its SD or its interval, is a statistic too.
@@ -45,10 +44,13 @@ def settle_summaries(table: Table, *, are_numbers: bool) -> None:
     if len(means) == 1 and means[0] in table.rows[len(table.rows) // 3 :][-_FOOT:]:
         later = table.rows[table.rows > means[0]].tolist()
         doubts = {row: "follows a mean" for row in later if not labels.is_numbered(row)} | doubts
-    if rows := table.unconfirmed(sorted(doubts)).tolist():
+    data = [column.index for column in table.having("columns")]
+    rows = table.unconfirmed(sorted(doubts)).tolist()
+    if rows := [row for row in rows if any(kind_of(table.grid.row(row)[index]) != "gap" for index in data)]:
         message = f"Row {rows[0] + 1} {doubts[rows[0]]}, so it may not be data"
         message += f"; nor may {named_rows(rows[1:])}." if rows[1:] else "."
-        table.settle(rows, "totals", "summary", message)
+        first_is_data = {f"Row {rows[0] + 1} is data": {"keep": (str(rows[0] + 1),)}}
+        table.settle(rows, "totals", "summary", message, first_is_data if rows[1:] else {})
 
 
 class _RowLabels:
@@ -70,33 +72,28 @@ class _RowLabels:
         return shape_of(self.name(row)) in self._numbered
 
     def odd_rows(self) -> Iterator[tuple[int, str]]:
-        """Yield each row that has data and a label such as Total, or that lacks the name which the others have."""
+        """Yield each row that has a label such as Total, or that lacks the name which the others have."""
         table, grid = self._table, self._table.grid
         found = {row: column for column in self._columns for row in grid.find(column.index, _SUMMARY_LABEL, _STEMS)}
         if self._names and self._numbered:
             found |= dict.fromkeys(grid.find(self._names.index, _NO_DIGIT), self._names)
         elif self._names and all(map(self.name, table.rows[:2].tolist())):
             found |= {row: self._names for row in table.rows[-_FOOT:].tolist() if not self.name(row)}
-        data = table.having("columns")
         for row in table.unconfirmed(sorted(found)).tolist():
-            cells = grid.row(row)
-            if any(kind_of(cells[column.index]) != "gap" for column in data):
-                label = cells[found[row].index]
-                yield row, f"is labelled {quoted(label)}" if label else "has no label"
+            label = grid.row(row)[found[row].index]
+            yield row, f"is labelled {quoted(label)}" if label else "has no label"
 
 
-def _by_arithmetic(
-    table: Table, rows: np.ndarray, values: Array, labels: _RowLabels, columns: int
-) -> Iterator[tuple[int, str]]:
+def _by_arithmetic(table: Table, rows: np.ndarray, values: Array, labels: _RowLabels) -> Iterator[tuple[int, str]]:
     """Yield the rows whose values are sums of the rows beside them, or statistics of all the rest."""
     if len(values) < 3:
         return
-    # A name in words, or a blank row above, makes a match in the last row more telling.
-    is_apart = len(labels.name(rows[-1])) > 2 or not table.grid.filled[rows[-1] - 1]
+    # A name in words, or a blank row above, makes a match at the foot more telling.
+    is_apart = len(labels.name(rows[-1])) > 2 or not table.grid.filled[rows[-3] : rows[-1]].all()
     for order, side, most_chance in ((1, "above", _BY_CHANCE * (1 + 9 * is_apart)), (-1, "below", _BY_CHANCE / 10)):
         found = dict.fromkeys(_sums(values[::order], is_apart=is_apart), "sum")
         if not found and (order == 1 or len(values) < _LONGEST_BLOCK):
-            found = _last_statistics(values[::order], most_chance, columns)
+            found = _last_statistics(values[::order], most_chance)
         for place, name in found.items():
             row = int(rows[::order][place])
             if not labels.is_numbered(row) and not table.confirmed[row]:
@@ -129,11 +126,8 @@ def _terms(values: Array, place: int) -> int:
     return int(matches[-1]) + 1 if len(matches) and values[place] else 0
 
 
-def _last_statistics(values: Array, most_chance: float, columns: int) -> dict[int, str]:
-    """Return the shortest run of last values that are statistics of those before them, and unlikely by chance.
-
-    The values are sums of so many columns, each of which may have been rounded.
-    """
+def _last_statistics(values: Array, most_chance: float) -> dict[int, str]:
+    """Return the shortest run of last values that are statistics of those before them, and unlikely by chance."""
     for start in range(len(values) - 1, max(len(values) - _FOOT, 2), -1):
         above = values[:start]
         mean, sd = above.mean(), above.std(ddof=1)
@@ -144,13 +138,13 @@ def _last_statistics(values: Array, most_chance: float, columns: int) -> dict[in
         found: dict[int, str] = {}
         chance = 1.0
         for place, value in enumerate(values[start:], start):
-            step = columns * _step(np.append(value, above[:_FOOT]))
+            step = _step(np.append(value, above[:_FOOT]))
             names = [name for name, each in statistics.items() if abs(each - value) <= 0.5001 * step]
             # Several statistics lie among the data, whereas a value outside their range is rare in itself.
             targets = 4 if statistics["least"] <= value <= statistics["greatest"] else 4 / start
             if names:
                 found[place] = names[0]
-                chance *= min(targets * step / max(spread, abs(value - mean), step), 1)
+                chance *= min(targets * step / max(spread, abs(value - mean), step) + np.mean(above == value), 1)
             else:
                 chance *= _UNEXPLAINED
         if start in found and chance < most_chance:

@@ -88,7 +88,7 @@ class Table:
         elif verdict != "keep":
             them = "these rows" if len(rows) > 1 else "this row"
             verdicts = {f"Leave out {them}": {choice: "skip"}, f"Keep {them}": {choice: "keep"}}
-            raise Question(message, {**answers, **verdicts}, rows)
+            raise Question(message, {**verdicts, **answers}, rows)
 
     def refuse(self, column: Column, is_bad: np.ndarray, fault: str, answers: Mapping[str, Answer] = {}) -> None:
         """Name the first bad cell, if there is one, and offer the ways to do without it after these answers."""

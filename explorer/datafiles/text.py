@@ -109,7 +109,8 @@ def _separator(lines: list[str], choices: Choices, fractions: bool) -> str:
     spaces = best({gap: [len(re.findall(f"{gap}+", line.strip())) for line in bare] for gap in (" ", ALIGNED)})
     kinds = set(map(kind_of, lines[lower])) - {"gap"}
     is_even = len({len(line.split()) for line in bare}) == 1
-    if not spaces or (kinds == {"measure"} and len(set(map(unit_of, lines[lower])) - {""}) == 1):
+    has_one_unit = kinds == {"measure"} and len(set(map(unit_of, lines[lower])) - {""}) == 1
+    if not spaces or (has_one_unit and len(lines[-1].split()) < 3):
         return ONE_COLUMN
     if kinds == {"number"} and is_even:
         answers = {"One number": {"separator": "none"}, "Columns": {"separator": "space"}}
@@ -129,7 +130,8 @@ def _commas_are_in_numbers(lines: list[str], choices: Choices, fractions: bool) 
     if not body or (above and "," in above[-1]) or sum(map(only_in_numbers, body)) < 0.8 * len(body):
         return False
     if above or any("," not in line or " " in line.strip() or re.search(",0[0-9]", line) for line in body):
-        return not body[-1].startswith(f"{len(body)},") or len(body) < 3  # unless the first column numbers the rows
+        are_numbered = all(line.startswith(f"{place},") for place, line in enumerate(body, 1))
+        return len(body) < 3 or not are_numbered
     if choices.decimal or not fractions or any("." in line for line in body):
         return choices.decimal == "comma"
     answers = {"One number": {"decimal": "comma"}, "Two columns": {"decimal": "point"}}

@@ -9,7 +9,7 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import capitalised
 from explorer.base.keys import Number
 from explorer.base.typed import as_meant
-from explorer.datafiles.choices import MOST_LISTED, NO_COLUMN, Answer, Choices, Places, Question, as_options
+from explorer.datafiles.choices import MOST_LISTED, NO_COLUMN, Answer, Choices, Places, Question
 from explorer.datafiles.groups import NO_LABEL, OTHER_GROUP
 from explorer.datafiles.labels import NOT_WANTED
 from explorer.datafiles.load import Loaded, Loading
@@ -17,6 +17,7 @@ from explorer.datafiles.meanings import Meaning
 from explorer.datafiles.roles import ALL_ROLES, GROUP, SHARED
 from explorer.datafiles.table import Table
 from explorer.jobs.file_charts import draws_chart, rows_chart
+from explorer.jobs.options import as_options
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.data import load, load_groups
@@ -210,9 +211,9 @@ def _comparisons(table: Table) -> dict[str, Answer]:
     """Offer the columns of two labels by which one group's file could be compared as two."""
     if not table.having("columns"):
         return {}
-    worded = (column for column in table.unused if column.is_named(GROUP.headings) or not column.is_numeric)
-    paired = [column for column in worded if len(column.values.keys() - {""}) == 2]
-    paired.sort(key=lambda column: not column.is_named(GROUP.headings))
+    named = [column for column in table.unused if column.is_named(GROUP.headings)]
+    worded = [column for column in table.unused if not column.is_numeric and "" not in column.values]
+    paired = [column for column in dict.fromkeys([*named, *worded]) if len(column.values.keys() - {""}) == 2]
     return {
         f"Compare as two groups, by {column.title}": {"group": table.reference(column)}
         for column in paired[:_MOST_OFFERS]

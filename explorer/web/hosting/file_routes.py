@@ -21,10 +21,11 @@ from starlette.routing import Route
 
 from explorer.base.errors import InputError
 from explorer.datafiles import limits
-from explorer.datafiles.choices import Choices, split
+from explorer.datafiles.choices import Choices
 from explorer.exports import FORMATS
 from explorer.jobs.answers import answered
 from explorer.jobs.exporting import exported
+from explorer.jobs.options import split
 from explorer.jobs.preview import preview
 from explorer.scenario.link import LONGEST_LINK
 from explorer.web.hosting.origins import is_same_origin

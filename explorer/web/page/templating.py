@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from explorer.base.formatting import exact
-from explorer.datafiles.choices import joined
+from explorer.jobs.options import joined
 from explorer.web.page.mathml import mathml
 
 _ENVIRONMENT = Environment(
