@@ -12,9 +12,10 @@ from explorer.base.errors import InputError
 from explorer.base.keys import Choice, Flag, Number, Several, Text
 from explorer.base.row_keys import Limits, Points, Rows, RowsOrText, Tagged
 from explorer.datafiles.choices import Choices
-from explorer.datafiles.load import Loading
 from explorer.families import FAMILIES
 from explorer.families.study_list import StudyList
+from explorer.jobs.answers import answered
+from explorer.jobs.preview import preview
 from explorer.lessons.lesson import parse_lesson
 from explorer.lessons.library import BUILT_IN
 from explorer.scenario import link
@@ -250,12 +251,22 @@ def test_mangled_data_files(app):
         "count,exposure\n3,1.5\n0,2\n7,0.25\n",
         "x\n1,5\n2,25\n3\n",
         "1\n0\n1\n",
+        "arm,time,status\nx,3,1\nz,9+,0\nx,4,1\nz,-99,1\nTotal,16,3\n",
+        "1100 2;\n1010 1; 1000 3;\n",
+        "1 0.3\n2 0.5\n3 0.4\n1 2.5\n2 2.1\n3 2.2\n",
     ]
 
     def load(text):
         choices = rng.choice(
             [Choices(), Choices(), Choices(columns=("2",)), Choices(draws=True), Choices(header="yes")]
         )
-        Loading(link.start(app), choices).run(text.encode(rng.choice(["utf-8", "utf-16"])))
+        raw = text.encode(rng.choice(["utf-8", "utf-16"]))
+        query = f"app={app}" + rng.choice(["", "&groups=2"][: 1 + bool(FAMILIES[app].contrasts)])
+        for _ in range(4):  # as someone would who presses buttons and changes menus at random
+            shown = preview(raw, "", query, choices, "2")
+            role = {"role": rng.choice(["", *shown.role_labels]), "picked": [f"#{rng.randint(1, 3)}"]}
+            choices = answered(shown.choices, rng.choice([*shown.answers.values(), *[role, {"skip": ["2"]}]]))
+        if shown.problem:
+            raise InputError(shown.problem)
 
-    assert all(outcomes(load, (mutated(rng.choice(files), rng) for _ in range(ROUNDS * 50))))
+    assert all(outcomes(load, (mutated(rng.choice(files), rng) for _ in range(ROUNDS * 25))))

@@ -18,7 +18,7 @@ _FEWEST_RISES = 4  # Fewer are too often in order by chance.
 def check_extremes(table: Table, columns: list[Column], groups: np.ndarray, *, are_skewed: bool) -> None:
     """Ask about values that lie far from the rest of their group. `are_skewed` allows for a long upper tail."""
     values = np.array([numbers_of(table, column) for column in columns])
-    for group in np.unique(groups):
+    for group in range(groups.max() + 1):
         is_own = np.isfinite(values) & (groups == group)
         low, high = _bulk(np.unique(values[is_own]), are_skewed=are_skewed)
         is_far = is_own & ((values < low) | (values > high)) & ~table.confirmed[table.rows]
@@ -72,7 +72,7 @@ def undo_running_totals(table: Table, groups: np.ndarray, series: list[Array]) -
 
     The first of `series` is the data. The trials or the exposure can follow, and are changed too if they rise.
     """
-    places = [np.flatnonzero((groups == group) & np.isfinite(series[0])) for group in np.unique(groups)]
+    places = [np.flatnonzero((groups == group) & np.isfinite(series[0])) for group in range(groups.max() + 1)]
 
     def rises(values: Array) -> bool:
         steps = np.concatenate([np.diff(values[own]) for own in places])

@@ -4,7 +4,7 @@ import re
 from array import array
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, repeat
+from itertools import chain, islice, repeat, zip_longest
 
 import numpy as np
 
@@ -46,13 +46,13 @@ class Grid:
         for run in runs:
             sizes = set(map(len, run))
             self._starts.append(self.height)
-            self.height, self.width = self.height + len(run), max(self.width, width := max(sizes))
+            self.height += len(run)
+            self.width = max(self.width, *sizes)
             self._check_size()
             lengths.extend(array("h", sizes) * len(run) if len(sizes) == 1 else map(len, run))
-            even = run if len(sizes) == 1 else ([*row, *[""] * (width - len(row))] for row in run)
-            cells = list(chain.from_iterable(even))
-            self._runs.append(["\n".join(cells[column::width]) for column in range(width)])
-            filled.extend(b"\1" * len(run) if width and all(cells[::width]) else map(any, run))
+            columns = list(zip(*run, strict=True) if len(sizes) == 1 else zip_longest(*run, fillvalue=""))
+            self._runs.append(list(map("\n".join, columns)))
+            filled.extend(b"\1" * len(run) if columns and all(columns[0]) else map(any, run))
         self.lengths, self.filled = np.array(lengths), np.array(filled, bool)  # each row's cells, and whether any is
 
     def _check_size(self) -> None:
@@ -79,6 +79,7 @@ class Grid:
         for places, text in self.runs(column):
             text = f"\n{text.lower()}\n"
             place, counted = places.start - 1, 0
-            for found in pattern.finditer(text) if any(stem in text for stem in stems) else ():
+            has_stem = any(stem[-1:] in text and stem in text for stem in stems)  # One letter is far quicker to seek.
+            for found in pattern.finditer(text) if has_stem else ():
                 place, counted = place + text.count("\n", counted, found.start() + 1), found.start() + 1
                 yield place

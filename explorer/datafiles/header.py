@@ -22,14 +22,15 @@ _NOTE = re.compile(r"\W.* .*|\w+: .*|.{40,}")
 
 def table_of(grid: Grid, choices: Choices) -> Table:
     """Find the header, and leave out comments, titles and notes."""
-    comments = [row for row in grid.find(0, _COMMENT, ["\n#"]) if grid.separator and grid.lengths[row] == 1]
+    has_comments = grid.separator and any("#" in text for _, text in grid.runs(0))
+    comments = [row for row in grid.find(0, _COMMENT, ["\n#"]) if grid.lengths[row] == 1] if has_comments else []
     has_cells = grid.filled.copy()
     has_cells[comments] = False
     top = {row: grid.row(row) for row in np.flatnonzero(has_cells)[: 2 * _LOWEST_HEADER].tolist()}
     if not top:
         raise InputError("The file is empty.")
     width = max(map(_width, top.values()))
-    first = next(row for row, cells in top.items() if _width(cells) > 1 or width == 1 or any(map(_is_value, cells)))
+    first = next(row for row, cells in top.items() if _width(cells) > 1 or width < 2 or any(map(_is_value, cells)))
     header = None
     if choices.header.isdecimal() and (rows := in_range(choices.header, grid.height)):
         header = rows.start

@@ -73,9 +73,11 @@ class CellReader:
         self.skipped["unpaired values"] += int((~np.isnan(values) & ~is_paired).sum())
         is_used = ~np.isnan(values) & is_paired & (frequencies[:, None] > 0)
         is_used &= (sizes > 0) | (self._records == "waits")
-        if not len(places := np.nonzero(is_used)[0]):
+        if not is_used.any():
             raise InputError("No trial is left to count." if self.meanings else "Every chosen cell is missing.")
-        return Observations(values[is_used], sizes[is_used], sds[places], frequencies[places], places)
+        used = slice(None) if is_used.all() else is_used.ravel()  # A slice copies nothing.
+        arrays = np.broadcast_arrays(values, sizes, sds[:, None], frequencies[:, None], np.arange(len(sds))[:, None])
+        return Observations(*(array.ravel()[used] for array in arrays))
 
     def _outcomes(self, data: list[Column]) -> tuple[Array, Array]:
         """Return each row's successes and trials, as one column of each."""

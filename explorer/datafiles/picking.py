@@ -93,7 +93,7 @@ class Picker:
         if "columns" not in pick.values() and (len(rest) == 1 or is_bare) and set(rest) <= set(candidates):
             # The only numbers beside the trials may be ages, and a first column that rises may be ring numbers.
             is_sure &= not set(pick.values()) & set(SIZES)
-            is_sure &= not (table.filled[0] in rest and table.filled[0].rises and len(table.filled) > len(rest))
+            is_sure &= not (rest == table.filled[:1] != table.filled and rest[0].rises)
             pick |= dict.fromkeys(rest, "columns")
             rest = []
         data = [column for column in pick if pick[column] == "columns"]
@@ -143,7 +143,8 @@ class Picker:
             spare.insert(0, data[-1])  # as in --columns successes,trials
         is_tally = self._is_tally()
         are_totals = self.records == "outcomes" and data[0].is_whole and not data[0].is_history
-        are_totals &= not (data[0].is_category and data[0].variety <= 3)  # These are codes, such as 1 and 2.
+        if are_totals and data[0].is_category and data[0].variety <= 3:  # These are codes, such as 1 and 2.
+            are_totals = False
         takes_any_size = are_totals or self.records == "counts" or self.table.choices.studies
         is_sized = bool(self.table.having("exposure", "failures"))
         roles = list(filter(self._is_open, (*SIZES, "sd", "frequency")))

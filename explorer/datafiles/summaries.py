@@ -130,7 +130,8 @@ def _last_statistics(values: Array, most_chance: float) -> dict[int, str]:
     """Return the shortest run of last values that are statistics of those before them, and unlikely by chance."""
     for start in range(len(values) - 1, max(len(values) - _FOOT, 2), -1):
         above = values[:start]
-        mean, sd = above.mean(), above.std(ddof=1)
+        mean = above.mean()
+        sd = np.sqrt(max(np.einsum("i,i", above, above) - start * mean**2, 0) / (start - 1))  # with no copy made
         statistics = {"mean": mean, "sum": mean * start, "grand total": mean * start / 2, "SD": sd, "count": start}
         statistics |= {"standard error": sd / start**0.5, "median": np.median(above[:_LONGEST_BLOCK])}
         statistics |= {"least": above.min(), "greatest": above.max()}

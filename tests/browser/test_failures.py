@@ -55,6 +55,7 @@ def test_a_data_file_that_has_gone(visit, tmp_path):
     role = page.locator("#data-preview [name=role]").first
     role.wait_for()
     path.unlink()
+    page.route("**/data?*", lambda route: route.fulfill(status=410), times=1)  # The server has let it go too.
     role.select_option("columns")
     expect(page.locator("#data-preview")).to_contain_text("changed or moved")
 
