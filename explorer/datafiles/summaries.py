@@ -32,7 +32,8 @@ def settle_summaries(table: Table, *, are_numbers: bool) -> None:
     doubts = dict(labels.odd_rows())
     if are_numbers:
         # The column that varies most is the one in which a match is least likely by chance.
-        column = max(table.having("columns", "exposure", "failures"), key=lambda each: len(set(each.sample)))
+        columns = table.having("columns", "exposure", "failures")
+        column = max(columns, key=lambda each: (len(set(each.sample)), each.role))
         values = numbers_of(table, column)
         for _ in range(_FOOT):  # One summary can hide another.
             is_open = np.isfinite(values) & ~np.isin(table.rows, list(doubts))
@@ -116,7 +117,7 @@ def _sums(values: Array, *, is_apart: bool) -> list[int]:
     terms = _terms(values, largest)
     # Some run of small whole numbers adds up to nearly any value, but the run from the top seldom does.
     is_telling = values[largest] >= _step(values) * (10 if terms == largest else 25 * terms)
-    return [largest] if terms > 2 and is_telling else []
+    return [largest] if is_telling and np.count_nonzero(values[largest - terms : largest]) > 2 else []
 
 
 def _terms(values: Array, place: int) -> int:
