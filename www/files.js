@@ -14,7 +14,7 @@ const UNREADABLE = "The file could not be read. Has it changed or moved? Choose 
 const GONE = 410;
 const byId = (id) => document.getElementById(id);
 const [dialog, preview, progress, undo] = ["data-dialog", "data-preview", "data-progress", "data-undo"].map(byId);
-let source, key, request, typingTimer;
+let source, key, request, typingTimer, lastUse;
 let choices = {};
 let answers = [];
 let earlier = []; // the choices and answers as they stood before each change
@@ -27,20 +27,25 @@ function showProblem(text) {
   preview.replaceChildren(Object.assign(document.createElement("p"), { className: "alert", role: "alert", textContent: text }));
 }
 
-// Only the sheet scrolls, so that the question stays in sight on a phone.
-function showDoubt(sheet) {
-  const row = sheet?.querySelector(".doubt");
+// Brings a row in doubt, and a chosen column if none shows, into sight. Only the sheet scrolls, so the question stays.
+function scrollSheet(sheet) {
+  const row = sheet.querySelector(".doubt");
   if (row) sheet.scrollTop = row.offsetTop - sheet.clientHeight / 2;
+  const chosen = [...sheet.querySelectorAll("th:has([aria-pressed=true])")];
+  const isInSight = (cell) => cell.offsetLeft >= sheet.scrollLeft && cell.offsetLeft + cell.offsetWidth / 2 < sheet.scrollLeft + sheet.clientWidth;
+  if (chosen.length && !chosen.some(isInSight)) sheet.scrollLeft = chosen[0].offsetLeft - sheet.clientWidth / 2;
 }
 
 function show(html) {
   const focused = document.activeElement;
+  const wasAnswer = focused.matches("#data-verdict [data-answer]");
   const text = focused.type === "text" && focused.value;
   fill(preview, html);
   preview.reset(); // every control to what the server has just said
   if (text !== false && focused.value !== text) focused.value = text;
-  showDoubt(byId("data-sheet"));
-  if (!dialog.contains(document.activeElement)) preview.querySelector("#data-verdict button")?.focus();
+  if (byId("data-sheet")) scrollSheet(byId("data-sheet"));
+  // A button of the next question may stand where the pressed one did, and a second Enter must not press it.
+  if (wasAnswer || !dialog.contains(document.activeElement)) byId("data-words")?.focus({ preventScroll: true });
 }
 
 function read() {
@@ -76,10 +81,16 @@ function read() {
   sent.send(key ? null : source);
 }
 
-function choose(blob) {
+function release() {
   request?.abort();
+  typingTimer = clearTimeout(typingTimer);
   if (key) fetch(`data?key=${key}`, { method: "DELETE", keepalive: true }).catch(() => {}); // It expires anyway.
-  [source, key, choices, answers, earlier, typed] = [blob, "", purpose, [], [], {}];
+  key = "";
+}
+
+function choose(blob) {
+  release();
+  [source, choices, answers, earlier, typed] = [blob, purpose, [], [], {}];
   undo.hidden = true;
   byId("data-name").textContent = blob?.name ?? "";
   preview.replaceChildren();
@@ -139,6 +150,7 @@ preview.addEventListener("submit", async (event) => {
   const result = await latest;
   if (!result?.link || !dialog.open) return;
   dialog.close();
+  lastUse = null;
   if (destination) {
     act(destination.order + result.link);
     return toast(result.summary, 6000);
@@ -148,11 +160,7 @@ preview.addEventListener("submit", async (event) => {
   if (byRows) ["show:sequence", "view:explore", "row:first"].forEach(act);
   else toast(result.summary, 6000);
 });
-dialog.addEventListener("close", () => {
-  byId("data-paste").value = "";
-  clearTimeout(typingTimer);
-  choose(null);
-});
+dialog.addEventListener("close", release);
 
 byId("lesson-file").addEventListener("change", async ({ target }) => {
   const [file] = target.files;
@@ -164,11 +172,17 @@ byId("lesson-file").addEventListener("change", async ({ target }) => {
   target.value = "";
 });
 
+// A file that was closed without being used is still there, with its answers, when it is wanted for the same again.
 function open(title, chosen, boxes = null) {
+  const use = JSON.stringify([chosen, boxes, ["app", "groups"].map((name) => new URLSearchParams(currentLink()).get(name))]);
   byId("data-title").textContent = title;
   purpose = chosen;
   destination = boxes;
   dialog.showModal();
+  if (source && use === lastUse) return read();
+  lastUse = use;
+  byId("data-paste").value = "";
+  choose(null);
 }
 
 export const fileCommands = {

@@ -6,12 +6,13 @@ import numpy as np
 
 from explorer.base.formatting import exact, number
 from explorer.datafiles.choices import Question
-from explorer.datafiles.column import Column, titles
+from explorer.datafiles.column import Column
 from explorer.datafiles.numbers import numbers_of
 from explorer.datafiles.table import Table
 from explorer.stats.numerics.arrays import Array
 
 _CODE = re.compile(r"(9{2,}[5-9]?|8{3,}|7{3,})(\.9+)?|-(1|9+(\.9+)?|8{2,}|7{2,})")  # the usual codes for missing
+_RUNNING = r".*(\bcum|cumul|running total|to date|so far).*"  # as a heading, which raises the question too
 _FEWEST_RISES = 4  # Fewer are too often in order by chance.
 
 
@@ -45,8 +46,9 @@ def _bulk(distinct: Array, *, are_skewed: bool) -> tuple[float, float]:
     spread = distinct[high - 1] - distinct[low + 1]
     if _CODE.fullmatch(exact(distinct[high])) and distinct[high] - distinct[high - 1] > spread / 3:
         high -= 1
-    is_alone = distinct[low + 1] >= 0 or distinct[low + 1] - distinct[low] > spread / 3
-    if _CODE.fullmatch(exact(distinct[low])) and distinct[low] < 0 and is_alone:
+    gap = distinct[low + 1] - distinct[low]
+    is_code = _CODE.fullmatch(exact(distinct[low])) and (distinct[low + 1] >= 0 or gap > spread / 3)
+    if (distinct[low] < 0 and is_code) or (distinct[low] == 0 and gap > 3 * spread > 0):
         low += 1
     return distinct[low], distinct[high]
 
@@ -81,10 +83,11 @@ def undo_running_totals(table: Table, groups: np.ndarray, series: list[Array]) -
     # With the latest row first, running totals fall. So does a sorted list, but seldom in two columns at once.
     if len(series) > 1 and all(rises(-values) for values in series):
         places = [own[::-1] for own in places]
-    if not table.choices.running and rises(series[0]):
+    [column] = table.having("columns")
+    if not table.choices.running and (column.is_named(_RUNNING) or rises(series[0])):
         answers = {"Each row stands alone": {"running": "no"}, "They are running totals": {"running": "yes"}}
-        message = f"The values of {titles(table.having('columns'))} only move one way."
-        raise Question(f"{message} Are they running totals, so that each row includes the earlier ones?", answers)
+        message = f"Column {column.title} could hold running totals, where each row includes the earlier ones."
+        raise Question(message, answers)
     if table.choices.running != "yes":
         return False
     for values in [series[0], *filter(rises, series[1:])]:

@@ -14,7 +14,7 @@ from explorer.datafiles.numbers import numbers_of
 from explorer.datafiles.table import Table
 
 UNLABELLED = -1
-NOT_WANTED = "another value"  # as a reason for leaving out a row
+NOT_WANTED = "not the chosen value"  # as a reason for leaving out a row
 
 
 def folded(text: str) -> str:

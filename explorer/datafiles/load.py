@@ -4,7 +4,6 @@ import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, number, quoted, uncapitalised
-from explorer.datafiles import limits
 from explorer.datafiles.choices import NO_COLUMN, Choices, named_rows, some_of
 from explorer.datafiles.column import titles
 from explorer.datafiles.grid import Grid
@@ -119,8 +118,6 @@ class Loading:
         return [*found, *filter(None, [table.grid.beyond])]
 
     def _grid(self, raw: bytes) -> Grid:
-        if len(raw) > limits.MOST_BYTES:
-            raise InputError(limits.TOO_LARGE)
         if raw.startswith(SIGNATURES):
             workbook = Workbook(raw, self.choices)
             self.sheets = workbook.names
@@ -142,11 +139,9 @@ class Loading:
     def _totals(self, group: Group, chosen: slice | np.ndarray) -> tuple[Data, str]:
         """Return the totals of the chosen observations, and say them in words."""
         keys = group.family.data
-        if self.records == "measurements" and not keys.known_sd:
-            found = self.observations
-            if np.isnan(found.sds[chosen][found.sizes[chosen] > 1]).any():
-                raise InputError("With an unknown SD, each mean needs its sample SD. Choose the column of SDs.")
         data = self.observations.totals(group, chosen)
+        if self.records == "measurements" and not keys.known_sd and data.size > 1 and np.isnan(data.measured_sd):
+            raise InputError("With an unknown SD, each mean needs its sample SD. Choose a column of SDs, not of SEs.")
         words = group.subject.describe(data)
         if keys.known and not group.lacks(keys.known):
             words += f" ({uncapitalised(keys.known.label)} {number(group[keys.known])})"

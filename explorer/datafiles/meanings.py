@@ -52,7 +52,10 @@ class Meanings:
             marks = [meaning for meaning in self.found.values() if meaning.means != "missing"]
             values = some_of([quoted(meaning.text) if meaning.text else "empty" for meaning in marks], 8)
             answers = self._answers(self._table.text(int(is_unknown.argmax()), column), marks, what)
-            self._table.refuse(column, is_unknown, f"could be {what} or not. The values are {values}", answers)
+            fault = f"could be {what} or not. The values are {values}"
+            if column.is_whole and len(marks) > 2:
+                fault += ". If they are numbers of successes or frequencies, change the columns' roles"
+            self._table.refuse(column, is_unknown, fault, answers)
         return numbers
 
     def _usual(self, given: dict[str, str]) -> dict[str, str]:
@@ -77,7 +80,7 @@ class Meanings:
             return {
                 f"{quoted(yes)} is {what}, and {quoted(no)} is not": {"yes": (yes,), "no": (no,)}
                 for yes, no in (unknown, unknown[::-1])
-            } | {f"Both are {what}": {"yes": tuple(unknown)}}
+            } | {f"{quoted(text)} is {what}; ask about the other": {"yes": (text,)}}
         name = quoted(text) if text else "An empty cell"
         answers: dict[str, Answer] = {f"{name} is {what}": {"yes": (*self.usual_yeses, text)}}
         answers[f"{name} is not"] = {"no": (text,)}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.base.errors import InputError
 from explorer.base.formatting import quoted
 from explorer.datafiles import cells
 from explorer.datafiles.cells import MISSING, tidy
@@ -17,6 +18,7 @@ LARGEST = 1e15
 _AS_NAN = dict.fromkeys(("", "NA", "N/A"), "nan")
 _MARK_OR_GROUP = re.compile(r"[0-9]+([.,])[0-9]{3}")
 _OPEN_END = re.compile(r"\+(?![0-9.,])|>")
+_PERCENTAGE = r"[^0-9]*(%|\bpercent|\bpct).*"  # as a heading; not "Responders (50% better)"
 _FEW_VALUES = 30  # in a sample; with no more, it is quicker to read each different text once
 
 
@@ -35,7 +37,7 @@ ANY_NUMBER = Allowed("a number", -LARGEST)
 def numbers_of(table: Table, column: Column) -> Array:
     """Read the column without judging it. A duration is in the unit of its last part, and "30+" is 30."""
     if column.index not in table.numbers:
-        table.numbers[column.index] = _parsed(column, _decimal_mark(table, column), table.missing)
+        table.numbers[column.index] = parsed(table, column)
     return table.numbers[column.index]
 
 
@@ -49,9 +51,11 @@ def open_ended(column: Column) -> np.ndarray:
 def checked(table: Table, column: Column, values: Array, allowed: Allowed) -> Array:
     """Return the column's values, or ask about the first that is not allowed."""
     is_bad = (values < allowed.low) | (values > allowed.high)
-    if allowed.whole:  # A spreadsheet's arithmetic leaves the likes of 7.000000000000001.
+    if allowed.whole:
+        if column.unit == "%" or column.is_named(_PERCENTAGE):
+            raise InputError(f"Column {column.title} holds percentages, but the numbers that were counted are needed.")
         with np.errstate(invalid="ignore"):
-            is_bad |= (abs(values - values.round()) > 1e-9) | (column.unit == "%")
+            is_bad |= abs(values - values.round()) > 1e-9  # A spreadsheet leaves the likes of 7.000000000000001.
         values = values.round()
     fault = f"is not {'a duration written like the others' if column.colons else allowed.words}"
     if column.unit:
@@ -82,9 +86,12 @@ def _decimal_mark(table: Table, column: Column) -> str:
     raise Question(message, {f"It is {small}": {"decimal": own}, f"It is {large}": {"decimal": other}})
 
 
-def _parsed(column: Column, mark: str, missing: frozenset[str]) -> Array:
+def parsed(table: Table, column: Column) -> Array:
+    """Read the column afresh, in whichever rows it keeps."""
+    mark = _decimal_mark(table, column)
+
     def one(cell: str) -> float:
-        if tidy(cell) in MISSING or tidy(cell) in missing:
+        if tidy(cell) in MISSING or tidy(cell) in table.missing:
             return np.nan
         bare = cell.strip().removesuffix("+").removeprefix(">").strip()
         return cells.duration(bare, column.colons) if column.colons else cells.number(bare, mark, column.unit)
@@ -97,7 +104,7 @@ def _parsed(column: Column, mark: str, missing: frozenset[str]) -> Array:
         values = column.mapped(one)
     else:
         values = np.concatenate(list(map(run, column.texts())))
-    codes = [code for text in missing if np.isfinite(code := cells.number(text, mark))]
+    codes = [code for text in table.missing if np.isfinite(code := cells.number(text, mark))]
     values[np.isin(values, codes)] = np.nan
     return values
 

@@ -81,16 +81,14 @@ class CellReader:
 
     def _outcomes(self, data: list[Column]) -> tuple[Array, Array]:
         """Return each row's successes and trials, as one column of each."""
-        if single := [column for column in data if not column.is_history]:
-            self.meanings = Meanings(self._table, single)
-        parts = [
-            self.meanings.numbers(column) if self.meanings and column in single else visits_of(self._table, column)
-            for column in data
-        ]
-        visits = np.column_stack(parts)
+        if all(column.is_history for column in data):
+            visits = np.column_stack([visits_of(self._table, column) for column in data])
+        else:
+            self.meanings = Meanings(self._table, data)
+            visits = np.column_stack(list(map(self.meanings.numbers, data)))
         is_trial = counted_visits(self._table, visits)
         missing = int(np.isnan(visits).sum())
-        self.skipped["missing cells" if single else "missing visits"] += missing
+        self.skipped["missing cells" if self.meanings else "missing visits"] += missing
         self.skipped["visits with no earlier detection"] += visits.size - missing - int(is_trial.sum())
         successes = (is_trial & (visits == 1)).sum(axis=1, keepdims=True, dtype=float)
         return successes, is_trial.sum(axis=1, keepdims=True, dtype=float)
@@ -103,8 +101,8 @@ class CellReader:
         sizes = self._sizes(partner) if partner else np.ones(len(table.rows))
         if not table.choices.extremes:
             check_extremes(table, data, groups, are_skewed=self._records != "measurements")
-            for column in table.having("exposure"):
-                check_extremes(table, [column], groups, are_skewed=True)
+            if partner and partner.role == "exposure":
+                check_extremes(table, [partner], groups, are_skewed=True)
         is_summed = self._records != "draws" and not table.choices.studies and not table.having("frequency")
         if is_summed and len(data) == 1:
             series = [values[:, 0], sizes] if partner and not self.meanings else [values[:, 0]]

@@ -16,8 +16,9 @@ from explorer.datafiles.table import Table
 Pick = dict[Column, str]  # each column's role
 
 _MOST_OFFERED = 12
-_LONGEST_TALLY = 200  # rows
+_LONGEST_TALLY = 40  # rows
 # A heading such as this only ever raises a question.
+_SE = r"(.*[\W_])?(s\.?e\.?m?|std?\.? ?err(or)?|standard error)([\W_].*)?"
 _HOW_MANY = (
     r"(.*[\W_])?(n|no|num|number|freq|frequency|count|qty|quantity|total|trials|size|inspected|tested|units"
     r"|events|deaths|failures)([\W_].*)?"
@@ -43,8 +44,8 @@ class Picker:
             raise self._question(message, [{column: "group"} for column in labels], "All rows are one group")
         if picks := list(self._partners()):
             columns = list(dict.fromkeys(column for pick in picks for column in pick))
-            message = f"{capitalised(titles(columns))} could change the totals. Is one of these right?"
-            raise self._question(message, picks, "No, use only the chosen columns")
+            message = f"{capitalised(titles(columns))} could change the totals. Which of these is true?"
+            raise self._question(message, picks, "None: use only the chosen columns")
         words = [column for column in self.table.unused if not column.is_numeric]
         if self._is_open("names") and words:  # A study's name changes no figure.
             max(words, key=lambda column: column.is_named(self.roles["names"].headings)).role = "names"
@@ -92,8 +93,8 @@ class Picker:
         is_bare = table.header is None and (len(table.rows) == 1 or all(column.is_bits for column in rest))
         if "columns" not in pick.values() and (len(rest) == 1 or is_bare) and set(rest) <= set(candidates):
             # The only numbers beside the trials may be ages, and a first column that rises may be ring numbers.
-            is_sure &= not set(pick.values()) & set(SIZES)
-            is_sure &= not (rest == table.filled[:1] != table.filled and rest[0].rises)
+            if set(pick.values()) & set(SIZES) or (rest == table.filled[:1] != table.filled and rest[0].rises):
+                raise self._data_question({}, candidates)
             pick |= dict.fromkeys(rest, "columns")
             rest = []
         data = [column for column in pick if pick[column] == "columns"]
@@ -107,7 +108,7 @@ class Picker:
     def _by_heading(self, columns: list[Column]) -> Pick:
         """Give each role that is open to the first column whose heading goes with it. Visits share one role."""
         pick: Pick = {}
-        for role, (_, headings) in self.roles.items():
+        for role, (_, headings, _) in self.roles.items():
             named = [column for column in columns if headings and column.is_named(headings) and column not in pick]
             visits = [column for column in named if column.is_named(VISIT)]
             is_taken = role in SIZES and (len(pick) > 1 or set(pick.values()) & set(SIZES))
@@ -135,7 +136,7 @@ class Picker:
     def _partners(self) -> Iterator[Pick]:
         """Yield each role that an unused column could have beside the data."""
         data = self._data
-        spare = [column for column in self.table.unused if not column.is_id]
+        spare = sorted((column for column in self.table.unused if not column.is_id), key=lambda column: column.rises)
         is_mark = bool(self.table.grid.names) and self._is_open("frequency")
         if is_mark and len(spare) > 1:  # MARK has a frequency for each group.
             yield {column: "frequency" for column in spare if all(map(str.isdecimal, column.sample))}
@@ -159,21 +160,17 @@ class Picker:
                 "failures": could_be_size,
                 "event": column.is_category or (column.has_gaps and not column.is_numeric),
                 "censored": column.is_bits,
-                "sd": is_sized and column.is_numeric and not self.table.choices.studies,
+                "sd": is_sized and column.is_numeric and not (self.table.choices.studies or column.is_named(_SE)),
                 "frequency": is_mark or (could_count and not is_sized),
             }
             yield from ({column: role} for role in roles if could_be[role])
 
     def _is_tally(self) -> bool:
-        """Say whether the rows could list each value once, in each group, with how often it occurred."""
+        """Say whether the rows could list values with how often each occurred: they are few, and have no names."""
         table, first = self.table, self._data[0]
-        words = [column for column in table.unused if column.is_bits or column.is_id or not column.is_numeric]
-        if len(table.rows) > _LONGEST_TALLY or (len(table.rows) > 2 and any(column.is_unique for column in words)):
-            return False
-        keys = [*self._data, *table.having("group", "event", "censored"), *words]
-        listed_once = {tuple(cells[key.index] for key in keys) for cells in map(table.grid.row, table.rows.tolist())}
-        is_scale = self.records == "outcomes" or first.rises or not first.is_unique or len(table.rows) <= 2
-        return is_scale and len(listed_once) == len(table.rows)
+        are_named = any(column.is_id or (column.is_unique and not column.is_numeric) for column in table.unused)
+        is_scale = self.records == "outcomes" or first.rises or not first.is_unique
+        return len(table.rows) < 3 or (len(table.rows) <= _LONGEST_TALLY and is_scale and not are_named)
 
     def _data_question(self, suggested: Pick, candidates: list[Column]) -> InputError:
         usable = [column for column in self.table.unused if column.is_numeric or self._takes_words]
@@ -209,7 +206,8 @@ class Picker:
             if len(references) < len(columns) and len(references) == 1:
                 names = f"{columns[0].title} to {columns[-1].title}"
             parts.append(f"{self.roles[role].label}: {'' if names[0] == '“' else 'column '}{names}")
-        return "; ".join(parts), choices
+        meaning = self.roles[role].meaning if len(parts) == 1 else ""
+        return "; ".join(parts) + (meaning and f" ({meaning})"), choices
 
 
 def _series(columns: list[Column]) -> list[list[Column]]:

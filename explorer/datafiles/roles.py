@@ -10,6 +10,7 @@ from explorer.scenario.scenario import Scenario
 class Role(NamedTuple):
     label: str
     headings: str = ""  # a pattern; docs/data.md lists what it matches
+    meaning: str = ""  # for someone who must choose between roles
 
 
 Roles = Mapping[str, Role]  # by the name of the choice that gives each
@@ -22,7 +23,7 @@ VISIT = r"(visit|survey|occasion|v)[ _.]?[0-9]+"
 GROUP = Role("Group", "group|arm|treatment|variant")
 STUDY_NAME = Role("Study name", "(study|trial|site|author)([ _.]?(name|id))?|name")
 
-_FREQUENCY = Role("Frequency", "freq|frequency")
+_FREQUENCY = Role("Frequency", "freq|frequency", "how many times each row's value occurred")
 ROLES: Mapping[str, Roles] = {
     "outcomes": {
         "columns": Role("Successes", f"success(es)?|outcome|responders|events|detected|r|y|ch|history|{VISIT}"),
@@ -32,20 +33,20 @@ ROLES: Mapping[str, Roles] = {
     },
     "counts": {
         "columns": Role("Counts", "counts?|events"),
-        "exposure": Role("Exposure", "exposure|units|effort|person[ _.-]?years"),
+        "exposure": Role("Exposure", "exposure|units|effort|person[ _.-]?years", "the time or area of the count"),
         "frequency": _FREQUENCY,
     },
     "measurements": {
         "columns": Role("Values", "mean"),
-        "exposure": Role("Sample size", "n"),
+        "exposure": Role("Sample size", "n", "how many measurements each value is the mean of"),
         "sd": Role("Sample SD", "sd"),
         "frequency": _FREQUENCY,
     },
     "waits": {
         "columns": Role("Times", "times?|duration|wait"),
-        "event": Role("Event indicator", "event|status"),
-        "censored": Role("Censoring indicator", "censored"),
-        "failures": Role("Number of events"),
+        "event": Role("Event indicator", "event|status", "yes where the event happened"),
+        "censored": Role("Censoring indicator", "censored", "yes where the event had not happened"),
+        "failures": Role("Number of events", "", "in the row's total time"),
         "frequency": _FREQUENCY,
     },
     "draws": {"columns": Role("Draws")},

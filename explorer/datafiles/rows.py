@@ -9,11 +9,13 @@ from explorer.datafiles.roles import HIDDEN
 from explorer.datafiles.table import Table
 from explorer.datafiles.text import ALIGNED
 
+NOT_CHOSEN = "not chosen"  # as a reason for leaving out a row
+
 
 def keep_numbered_rows(table: Table) -> None:
     """Keep the rows that `rows` has and `skip` has not."""
     is_chosen = table.rows_among((table.choices.rows or "1-").split(",")) & ~table.rows_among(table.choices.skip)
-    table.leave_out(table.unconfirmed(np.flatnonzero(~is_chosen)), "not chosen")
+    table.leave_out(table.unconfirmed(np.flatnonzero(~is_chosen)), NOT_CHOSEN)
 
 
 def settle_hidden_cells(table: Table) -> None:

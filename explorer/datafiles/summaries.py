@@ -3,25 +3,28 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from explorer.base.formatting import quoted
 from explorer.datafiles.cells import kind_of, shape_of
 from explorer.datafiles.choices import named_rows
-from explorer.datafiles.numbers import numbers_of
+from explorer.datafiles.numbers import numbers_of, parsed
+from explorer.datafiles.rows import NOT_CHOSEN
 from explorer.datafiles.table import Table
 from explorer.stats.numerics.arrays import Array
 
 _MEAN = "mean|average|avg|mittelwert|moyenne"
-_WORD = rf"\w*totals?|\w*summe|sum|{_MEAN}|median|overall|\w*gesamt|all|both"
+_WORD = rf"\w*totals?|\w*summe|sum|{_MEAN}|median|overall|pooled|combined|\w*gesamt|all|both"
 _SUMMARY_LABEL = re.compile(rf"\n([^\n]{{0,30}}\b({_WORD})\b[^\n]{{0,20}}|m(ax|in)(imum)?\.?|sem?|st\.? ?dev)(?=\n)")
 # Searching for these is quicker, and every match of the pattern has one of them.
-_STEMS = ("tot", "sum", "mean", "av", "median", "all", "both", "gesamt", "moy", "\nm", "\nse", "dev")
+_STEMS = ("tot", "sum", "mean", "av", "median", "all", "both", "pool", "comb", "gesamt", "moy", "\nm", "\nse", "dev")
 _NO_DIGIT = re.compile(r"\n[^0-9\n]{0,40}+(?=\n)")
 _LONGEST_LABEL = 30
 _FOOT = 8  # rows, which is where statistics stand
 _LONGEST_BLOCK = 2000  # rows to a subtotal
+_FEWEST_STEPS = 12  # of the last digit across the data; a value then equals their mean by chance one time in 12 at most
 _UNEXPLAINED = 8  # A row that is no known statistic, such as an interval, counts so much against the rest.
 _BY_CHANCE = 0.02  # A match that is likelier than this among ordinary data raises no question.
 
@@ -34,12 +37,11 @@ def settle_summaries(table: Table, *, are_numbers: bool) -> None:
         # The column that varies most is the one in which a match is least likely by chance.
         columns = table.having("columns", "exposure", "failures")
         column = max(columns, key=lambda each: (len(set(each.sample)), each.role))
-        values = numbers_of(table, column)
-        for _ in range(_FOOT):  # One summary can hide another.
-            is_open = np.isfinite(values) & ~np.isin(table.rows, list(doubts))
-            if not (found := dict(_by_arithmetic(table, table.rows[is_open], values[is_open], labels))):
-                break
-            doubts |= found
+        doubts |= _by_arithmetic(table, table.rows, numbers_of(table, column), labels, doubts)
+        if NOT_CHOSEN in table.left_out:  # A subtotal still adds up the rows that the user has left out.
+            whole = replace(column, kept=table.kept.copy())
+            whole.kept[table.left_out[NOT_CHOSEN]] = True
+            doubts |= _by_arithmetic(table, np.flatnonzero(whole.kept), parsed(table, whole), labels, {})
     # Whatever follows the only mean, such as its SD or its interval, is a statistic too.
     means = [row for row, evidence in doubts.items() if re.search(_MEAN, evidence.lower())]
     if len(means) == 1 and means[0] in table.rows[len(table.rows) // 3 :][-_FOOT:]:
@@ -85,7 +87,20 @@ class _RowLabels:
             yield row, f"is labelled {quoted(label)}" if label else "has no label"
 
 
-def _by_arithmetic(table: Table, rows: np.ndarray, values: Array, labels: _RowLabels) -> Iterator[tuple[int, str]]:
+def _by_arithmetic(
+    table: Table, rows: np.ndarray, values: Array, labels: _RowLabels, known: dict[int, str]
+) -> dict[int, str]:
+    """Find summaries, and look again without them and those that are `known`, since one can hide another."""
+    found: dict[int, str] = {}
+    for _ in range(_FOOT):
+        is_open = np.isfinite(values) & ~np.isin(rows, [*known, *found])
+        if not (more := dict(_matches(table, rows[is_open], values[is_open], labels))):
+            break
+        found |= more
+    return found
+
+
+def _matches(table: Table, rows: np.ndarray, values: Array, labels: _RowLabels) -> Iterator[tuple[int, str]]:
     """Yield the rows whose values are sums of the rows beside them, or statistics of all the rest."""
     if len(values) < 3:
         return
@@ -149,7 +164,9 @@ def _last_statistics(values: Array, most_chance: float) -> dict[int, str]:
                 chance *= min(targets * step / max(spread, abs(value - mean), step) + np.mean(above == value), 1)
             else:
                 chance *= _UNEXPLAINED
-        if start in found and chance < most_chance:
+        # A last row is far more often the mean than any other statistic, so a coarser match tells.
+        is_mean = found == {len(values) - 1: "mean"} and step * _FEWEST_STEPS < spread
+        if start in found and (is_mean or chance < most_chance):
             return found
     return {}
 

@@ -189,3 +189,20 @@ def test_two_groups_keep_the_known_sd_that_was_typed_and_back_undoes_them(visit)
     page.go_back()
     expect_link(page, "mean=20&sd=10")
     assert "groups" not in page.url
+
+
+def test_escape_loses_no_answer_and_a_second_enter_gives_none(visit):
+    page = visit("app=gamma")
+    paste(page, "birds,hours\n30,2\n12,1\n45,3\n")
+    page.get_by_role("button", name="Counts: “birds”").press("Enter")
+    says(page, "could change the totals")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Escape")
+    press(page, "Load a file…")
+    page.get_by_role("button", name="Exposure: “hours”").click()
+    page.get_by_label("Use row 4").uncheck()
+    says(page, "42 events in 3 units")
+    press(page, "Use these data")
+    expect_link(page, "count=42&units=3")
+    press(page, "Load a file…")
+    expect(page.locator("#data-preview")).to_be_empty()

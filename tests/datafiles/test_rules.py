@@ -313,3 +313,45 @@ def test_the_dialog_names_what_is_used_and_labels_the_extremes():
     shown = preview(b"id,mass\nA1,21.5\nA2,19\nA3,26\nA4,22\n", "", "app=normal", Choices(), "")
     assert shown.used == "column “mass” as the values, in rows 2-5"
     assert ">row 3: 19<" in shown.chart and ">row 4: 26<" in shown.chart and shown.chart.count("<circle") == 4
+
+
+LOTS = "Lot,trials,successes\nL1,200,3\nL2,150,0\nL3,200,5\nWeek 1,550,8\nL4,100,2\nL5,200,1\nWeek 2,300,3\n"
+
+
+@pytest.mark.parametrize(("row", "right"), [("2", (8, 650)), ("3", (11, 700)), ("5", (11, 850)), ("7", (10, 650))])
+def test_leaving_out_a_row_does_not_hide_the_subtotals(row, right):
+    assert clicks_to(right, LOTS, skip=(row,))
+    assert totals(LOTS, skip=(row,), totals="skip") == right
+
+
+@pytest.mark.parametrize(
+    ("text", "app", "right"),
+    [
+        ("Defects,Units\n0,40\n1,25\n2,10\n3,4\n", "gamma", (57, 79)),
+        ("Month,Failures to date\nJan,2\nFeb,5\nMar,5\nApr,9\n", "gamma", (9, 4)),
+        ("weight\n71.2\n68.4\n0\n80.1\n75.5\n66.3\n0\n", "normal", (72.3, 5)),
+    ],
+    ids=["tally", "cumulative heading", "zero for missing"],
+)
+def test_what_only_looks_like_plain_data_is_asked_about(text, app, right):
+    assert clicks_to(right, text, app)
+
+
+@pytest.mark.parametrize("text", ["N,Infected (%)\n200,10\n100,25\n", "N,Infected\n200,10%\n100,25%\n"])
+def test_percentages_are_not_taken_for_counts(text):
+    with pytest.raises(InputError, match="holds percentages"):
+        load(text, columns=("2",), exposure="N")
+    assert totals("N,Responders (50% better)\n200,10\n100,25\n", columns=("2",), exposure="N") == (35, 300)
+
+
+def test_a_standard_error_is_not_offered_as_an_sd():
+    with pytest.raises(InputError, match="not of SEs"):
+        load("n,Mean,SE\n10,5.2,0.4\n12,6.1,0.5\n", "normal-gamma", columns=("Mean",), exposure="n")
+
+
+def test_a_rounded_mean_with_no_label_is_asked_about():
+    assert question("titre\n10.39\n10.35\n10.32\n10.22\n10.48\n10.35\n", "normal").rows == [6]
+
+
+def test_a_count_under_a_column_of_ticks_can_be_left_out():
+    assert clicks_to((2, 4), "name,slip\nAl,\nBo,x\nCy,x\nDi,\nReturned,2\n")

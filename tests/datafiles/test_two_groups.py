@@ -163,7 +163,9 @@ def test_it_asks_where_it_would_have_to_guess(app, text, asked):
 
 def test_a_tally_within_each_group_is_asked_about():
     text = "arm,score,people\nx,1,5\nx,2,9\nx,3,2\nz,1,7\nz,2,3\nz,3,1\n"
-    assert "Frequency: “people”" in shown(text, "app=normal&groups=2", columns=("score",), group="arm").answers
+    assert {"frequency": ("people",)} in shown(
+        text, "app=normal&groups=2", columns=("score",), group="arm"
+    ).answers.values()
 
 
 @pytest.mark.parametrize(("unlabelled", "counts"), [("above", (16, 9)), ("skip", (3, 1))])
