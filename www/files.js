@@ -43,7 +43,8 @@ function show(html) {
   fill(preview, html);
   preview.reset(); // every control to what the server has just said
   if (text !== false && focused.value !== text) focused.value = text;
-  if (byId("data-sheet")) scrollSheet(byId("data-sheet"));
+  const sheet = byId("data-sheet");
+  if (sheet && !sheet.contains(focused)) scrollSheet(sheet);
   // A button of the next question may stand where the pressed one did, and a second Enter must not press it.
   if (wasAnswer || !dialog.contains(document.activeElement)) byId("data-words")?.focus({ preventScroll: true });
 }

@@ -4,7 +4,7 @@
 
 1. `text`, `programs` or `workbook` turns bytes into a `grid` of cells.
 2. `header` finds where the data begin, which gives a `table` of `column`s.
-3. `labels` keeps the rows that have a chosen value, and `picking` gives columns their `roles`.
+3. `rows` and `labels` keep the rows that are wanted, and `picking` gives columns their `roles`.
 4. `summaries` asks about rows that describe other rows, and `groups` shares the rest between two groups.
-5. `observations` reads the cells as `numbers` or `visits`, and `extremes` asks about values far from the rest.
+5. `observations` reads the cells as `numbers`, `meanings` or `visits`, and `extremes` asks about far values.
 """

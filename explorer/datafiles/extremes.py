@@ -36,7 +36,7 @@ def check_extremes(table: Table, columns: list[Column], groups: np.ndarray, *, a
 
 def _bulk(distinct: Array, *, are_skewed: bool) -> tuple[float, float]:
     """Return the least and the greatest of the sorted values that belong together."""
-    if len(distinct) < 3:
+    if len(distinct) < 2:
         return -np.inf, np.inf
     low, high = _joined(distinct, 4 if are_skewed else 1)
     if distinct[0] > 0:  # Grams among kilograms are far only as a ratio.
@@ -58,7 +58,7 @@ def _joined(distinct: Array, allowance: float) -> tuple[int, int]:
 
     Return the first and last places taken. The multiple is larger for few values, whose range says less.
     """
-    half = max((len(distinct) + 1) // 2, 3)
+    half = min(max((len(distinct) + 1) // 2, 3), len(distinct))
     low = int((distinct[half - 1 :] - distinct[: len(distinct) - half + 1]).argmin())
     high = low + half - 1
     while True:

@@ -37,11 +37,15 @@ def settle_summaries(table: Table, *, are_numbers: bool) -> None:
         # The column that varies most is the one in which a match is least likely by chance.
         columns = table.having("columns", "exposure", "failures")
         column = max(columns, key=lambda each: (len(set(each.sample)), each.role))
-        doubts |= _by_arithmetic(table, table.rows, numbers_of(table, column), labels, doubts)
+        findings = list(_by_arithmetic(table, table.rows, numbers_of(table, column), labels))
         if NOT_CHOSEN in table.left_out:  # A subtotal still adds up the rows that the user has left out.
             whole = replace(column, kept=table.kept.copy())
             whole.kept[table.left_out[NOT_CHOSEN]] = True
-            doubts |= _by_arithmetic(table, np.flatnonzero(whole.kept), parsed(table, whole), labels, {})
+            findings[:0] = _by_arithmetic(table, np.flatnonzero(whole.kept), parsed(table, whole), labels)
+        # One answer covers every row in doubt, so a match that may be chance joins them only if it has one of them.
+        for found in findings:
+            if not doubts or doubts.keys() & found.keys():
+                doubts = found | doubts
     # Whatever follows the only mean, such as its SD or its interval, is a statistic too.
     means = [row for row, evidence in doubts.items() if re.search(_MEAN, evidence.lower())]
     if len(means) == 1 and means[0] in table.rows[len(table.rows) // 3 :][-_FOOT:]:
@@ -87,52 +91,44 @@ class _RowLabels:
             yield row, f"is labelled {quoted(label)}" if label else "has no label"
 
 
-def _by_arithmetic(
-    table: Table, rows: np.ndarray, values: Array, labels: _RowLabels, known: dict[int, str]
-) -> dict[int, str]:
-    """Find summaries, and look again without them and those that are `known`, since one can hide another."""
-    found: dict[int, str] = {}
-    for _ in range(_FOOT):
-        is_open = np.isfinite(values) & ~np.isin(rows, [*known, *found])
-        if not (more := dict(_matches(table, rows[is_open], values[is_open], labels))):
-            break
-        found |= more
-    return found
-
-
-def _matches(table: Table, rows: np.ndarray, values: Array, labels: _RowLabels) -> Iterator[tuple[int, str]]:
-    """Yield the rows whose values are sums of the rows beside them, or statistics of all the rest."""
+def _by_arithmetic(table: Table, rows: np.ndarray, values: Array, labels: _RowLabels) -> Iterator[dict[int, str]]:
+    """Yield sets of rows whose values are sums of the rows beside them, and then statistics of all the rest."""
+    is_figure = np.isfinite(values)
+    rows, values = rows[is_figure], values[is_figure]
     if len(values) < 3:
         return
     # A name in words, or a blank row above, makes a match at the foot more telling.
     is_apart = len(labels.name(rows[-1])) > 2 or not table.grid.filled[rows[-3] : rows[-1]].all()
-    for order, side, most_chance in ((1, "above", _BY_CHANCE * (1 + 9 * is_apart)), (-1, "below", _BY_CHANCE / 10)):
-        found = dict.fromkeys(_sums(values[::order], is_apart=is_apart), "sum")
-        if not found and (order == 1 or len(values) < _LONGEST_BLOCK):
-            found = _last_statistics(values[::order], most_chance)
-        for place, name in found.items():
-            row = int(rows[::order][place])
-            if not labels.is_numbered(row) and not table.confirmed[row]:
-                yield row, f"equals the {name} of rows {side} it"
-        if found:
-            return
+    searches = (
+        (1, _sums(values, is_apart=is_apart)),
+        (-1, _sums(values[::-1], is_apart=is_apart)),
+        (1, _last_statistics(values, _BY_CHANCE * (1 + 9 * is_apart))),
+        (-1, _last_statistics(values[::-1], _BY_CHANCE / 10) if len(values) < _LONGEST_BLOCK else {}),
+    )
+    for order, names in searches:
+        found = {int(rows[::order][place]): f"equals the {name} of other rows" for place, name in names.items()}
+        yield {row: found[row] for row in found if not labels.is_numbered(row) and not table.confirmed[row]}
 
 
-def _sums(values: Array, *, is_apart: bool) -> list[int]:
+def _sums(values: Array, *, is_apart: bool) -> dict[int, str]:
     """Return the places of values that are sums of those before them, in a way that is unlikely by chance."""
+    # A grand total is half of all that is above it, since the subtotals repeat their rows.
+    has_grand_total = np.isclose(3 * values[-1], values.sum(), rtol=1e-9, atol=0)
+    for found in ([], [len(values) - 1])[: 1 + has_grand_total]:
+        last = len(values) - 1 - len(found)
+        while last > 0 and (terms := _terms(values, last)):
+            found.append(last)
+            last -= terms + 1
+        if last < 0 and 2 * len(found) < len(values) and (np.count_nonzero(values) > 3 or is_apart):
+            return dict.fromkeys(found, "sum")
     found = []
-    last = len(values) - 1
-    while last > 0 and (terms := _terms(values, last)):
-        found.append(last)
-        last -= terms + 1
-    are_whole_blocks = last < 0 and 3 * len(found) <= len(values)
-    if are_whole_blocks and (np.count_nonzero(values) > 3 or is_apart):
-        return found
-    largest = int(values.argmax())
-    terms = _terms(values, largest)
-    # Some run of small whole numbers adds up to nearly any value, but the run from the top seldom does.
-    is_telling = values[largest] >= _step(values) * (10 if terms == largest else 25 * terms)
-    return [largest] if is_telling and np.count_nonzero(values[largest - terms : largest]) > 2 else []
+    for place in np.argsort(values)[-_FOOT:].tolist() if len(values) < _LONGEST_BLOCK else [int(values.argmax())]:
+        terms = _terms(values, place)
+        # Some run of small whole numbers adds up to nearly any value, but the run from the top seldom does.
+        run = values[place - terms : place]
+        if terms > 2 and run.min() > 0 and values[place] >= _step(run) * (10 if terms == place else 50 * terms):
+            found.append(place)
+    return dict.fromkeys(found, "sum")
 
 
 def _terms(values: Array, place: int) -> int:
@@ -143,12 +139,13 @@ def _terms(values: Array, place: int) -> int:
 
 
 def _last_statistics(values: Array, most_chance: float) -> dict[int, str]:
-    """Return the shortest run of last values that are statistics of those before them, and unlikely by chance."""
+    """Return the run of last values that are statistics of those before them, and unlikely by chance."""
+    best = {}
     for start in range(len(values) - 1, max(len(values) - _FOOT, 2), -1):
         above = values[:start]
         mean = above.mean()
         sd = np.sqrt(max(np.einsum("i,i", above, above) - start * mean**2, 0) / (start - 1))  # with no copy made
-        statistics = {"mean": mean, "sum": mean * start, "grand total": mean * start / 2, "SD": sd, "count": start}
+        statistics = {"mean": mean, "sum": mean * start, "SD": sd, "count": start}
         statistics |= {"standard error": sd / start**0.5, "median": np.median(above[:_LONGEST_BLOCK])}
         statistics |= {"least": above.min(), "greatest": above.max()}
         spread = np.ptp(np.percentile(above[:_LONGEST_BLOCK], [10, 90]))
@@ -159,7 +156,7 @@ def _last_statistics(values: Array, most_chance: float) -> dict[int, str]:
             names = [name for name, each in statistics.items() if abs(each - value) <= 0.5001 * step]
             # Several statistics lie among the data, whereas a value outside their range is rare in itself.
             targets = 4 if statistics["least"] <= value <= statistics["greatest"] else 4 / start
-            if names:
+            if names and value:  # A zero changes no sum, so it could join any run.
                 found[place] = names[0]
                 chance *= min(targets * step / max(spread, abs(value - mean), step) + np.mean(above == value), 1)
             else:
@@ -167,8 +164,9 @@ def _last_statistics(values: Array, most_chance: float) -> dict[int, str]:
         # A last row is far more often the mean than any other statistic, so a coarser match tells.
         is_mean = found == {len(values) - 1: "mean"} and step * _FEWEST_STEPS < spread
         if start in found and (is_mean or chance < most_chance):
-            return found
-    return {}
+            best = found
+            most_chance = min(chance, most_chance) / 20  # A longer run has to be far less likely still.
+    return best
 
 
 def _step(values: Array) -> float:

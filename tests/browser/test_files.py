@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.gestures import box, expect_link, press, settle
@@ -206,3 +207,13 @@ def test_escape_loses_no_answer_and_a_second_enter_gives_none(visit):
     expect_link(page, "count=42&units=3")
     press(page, "Load a file…")
     expect(page.locator("#data-preview")).to_be_empty()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_in_the_dialog(visit, scheme):
+    page = visit()
+    page.emulate_media(color_scheme=scheme)
+    paste(page, VISITS)
+    heading(page, "April").click()
+    says(page, "2 successes in 4 trials")
+    assert not Axe().run(page, "#data-dialog").response["violations"]

@@ -330,8 +330,9 @@ def test_leaving_out_a_row_does_not_hide_the_subtotals(row, right):
         ("Defects,Units\n0,40\n1,25\n2,10\n3,4\n", "gamma", (57, 79)),
         ("Month,Failures to date\nJan,2\nFeb,5\nMar,5\nApr,9\n", "gamma", (9, 4)),
         ("weight\n71.2\n68.4\n0\n80.1\n75.5\n66.3\n0\n", "normal", (72.3, 5)),
+        ("count\n0\n999\n0\n0\n", "gamma", (0, 3)),
     ],
-    ids=["tally", "cumulative heading", "zero for missing"],
+    ids=["tally", "cumulative heading", "zero for missing", "a code among zeros"],
 )
 def test_what_only_looks_like_plain_data_is_asked_about(text, app, right):
     assert clicks_to(right, text, app)
@@ -355,3 +356,24 @@ def test_a_rounded_mean_with_no_label_is_asked_about():
 
 def test_a_count_under_a_column_of_ticks_can_be_left_out():
     assert clicks_to((2, 4), "name,slip\nAl,\nBo,x\nCy,x\nDi,\nReturned,2\n")
+
+
+@pytest.mark.random
+@pytest.mark.parametrize("label", ["Total", "Yhteensä"])
+@pytest.mark.parametrize("size", [5, 12, 40])
+def test_leaving_out_a_total_leaves_out_nothing_else(size, label):
+    rng = np.random.default_rng(size)
+    for counts in rng.negative_binomial(2, 0.2, (100, size)) + (np.arange(size) < 3):
+        rows = [f"{''.join(rng.choice(list('bcdfghk'), 6))},{count}" for count in counts]
+        text = "\n".join(["name,count", *rows, f"{label},{counts.sum()}"])
+        assert totals(text, "gamma", totals="skip", extremes="keep", running="no") == (counts.sum(), size)
+
+
+def test_subtotals_are_found_above_a_grand_total():
+    text = "site,count\nOak,3\nAsh,5\nElm,2\nNorth,10\nFir,9\nYew,4\nBay,7\nSouth,20\nTotal,30\n"
+    assert question(text, "gamma").rows == [4, 8, 9]
+
+
+def test_the_decimals_of_a_mean_do_not_make_a_chance_sum_telling():
+    days = [7, 16, 6, 1, 12, 3, 9, 15, 4, 40, 2, 14, 5]
+    assert question("\n".join(map(str, ["days", *days, "", 10.3])), "exponential").rows == [15]
