@@ -12,11 +12,13 @@ TRIAL = "arm\tsex\toutcome\ndrug\tm\t1\nplacebo\tm\t0\nDrug\tw\t1\nplacebo\tw\t1
 def test_a_file_fills_both_groups_and_back_undoes_it(visit):
     page = visit("app=beta&groups=2&b_successes=6&b_trials=8")
     paste(page, TRIAL + "\tm\t1\n")
-    says(page, "could say which group each row is in")
+    press(page, "Successes: “outcome”")
+    says(page, "Which column says what group each row is in?")
     give_role(page, "arm", "Group")
+    press(page, "Leave them out")
     says(page, "“drug” to group A: 2 successes in 3 trials; “placebo” to group B: 1 success in 2 trials")
     says(page, "row 7 (no group label)")
-    press(page, "Exchange")
+    press(page, "Swap the groups")
     says(page, "“placebo” to group A")
     page.get_by_label("Rows for group A").select_option("drug")
     says(page, "“placebo” to group B")
@@ -40,6 +42,7 @@ def test_a_file_fills_both_groups_and_back_undoes_it(visit):
 def test_one_groups_file_can_be_compared_as_two(visit):
     page = visit("app=beta")
     paste(page, TRIAL)
+    press(page, "Successes: “outcome”")
     says(page, "3 successes in 5 trials")
     press(page, "Compare as two groups, by “sex”")
     says(page, "“m” to group A: 1 success in 2 trials")
