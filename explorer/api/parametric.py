@@ -1,4 +1,4 @@
-"""The priors that are given by their parameters."""
+"""The conjugate priors."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,6 @@ from typing import ClassVar, Self
 from explorer.api.arguments import finite, permitted, positive
 from explorer.api.distributions import Distribution, Moments, OtherSides
 from explorer.base.errors import InputError
-from explorer.families import named
 from explorer.families.normal_gamma import NORMAL_GAMMA
 from explorer.stats.distributions import beta as beta_stats
 from explorer.stats.distributions import gamma, normal, normal_gamma
@@ -79,71 +78,6 @@ class Normal(Single, tags=[normal.Normal.tag]):
         if name == "mean":
             return finite(name, value)
         return math.inf if isinstance(value, float) and value == math.inf else positive(name, value)
-
-
-class _Named(_Parametric, Moments):
-    """With the limits that it has in a link."""
-
-    kind: ClassVar[named.Named]
-
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__([cls.kind.tag])
-
-    def __post_init__(self) -> None:
-        self._hold(self.kind.build(*map(permitted, self.kind.parameters, self._given)))
-
-
-@dataclass(frozen=True)
-class StudentT(_Named):
-    location: float
-    scale: float
-    df: float
-
-    kind = named.T
-
-
-@dataclass(frozen=True)
-class LogNormal(_Named):
-    """Its logarithm is Normal(mu, sigma)."""
-
-    mu: float
-    sigma: float
-
-    kind = named.LOGNORMAL
-
-
-@dataclass(frozen=True)
-class LogitNormal(_Named):
-    """Its logit is Normal(mu, sigma)."""
-
-    mu: float
-    sigma: float
-
-    kind = named.LOGIT_NORMAL
-
-
-@dataclass(frozen=True)
-class HalfNormal(_Named):
-    """The size of a Normal(0, sd). That argument is kept as `scale`, since `sd` is the half's own, smaller SD."""
-
-    scale: float
-
-    kind = named.HALF_NORMAL
-
-    def __init__(self, sd: float) -> None:
-        object.__setattr__(self, "scale", sd)
-        self.__post_init__()
-
-    def __repr__(self) -> str:
-        return f"HalfNormal(sd={self.scale})"
-
-
-@dataclass(frozen=True)
-class Uniform(_Named):
-    low: float
-    high: float
-
-    kind = named.UNIFORM
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from explorer.base.formatting import listed, round_up, rounded
 from explorer.base.keys import Number
 from explorer.base.row_keys import NumberRows, Points, Tagged
 from explorer.families.form import Form, Values
-from explorer.families.named import Named
+from explorer.families.named.kind import Kind
 from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.drawn import Drawn
@@ -73,7 +73,7 @@ def discrete_form(example: Distribution, within: Range) -> Form:
     return _of_points("points", "Discrete", columns, MOST_DISCRETE, Discrete.of, _grid_like, example, within)
 
 
-def named_form(kind: Named, among: Sequence[Named], example: Distribution, within: Range, label: str) -> Form:
+def named_form(kind: Kind, among: Sequence[Kind], example: Distribution, within: Range, label: str) -> Form:
     def start(prior: Distribution) -> Values:
         return ((_like(kind, prior, within) or tuple(key.default for key in kind.parameters),),)
 
@@ -106,7 +106,7 @@ def _of_points(
 
 
 @np.errstate(all="ignore")
-def _like(kind: Named, prior: Distribution, within: Range) -> tuple[float, ...] | None:
+def _like(kind: Kind, prior: Distribution, within: Range) -> tuple[float, ...] | None:
     if prior.tag == kind.tag:
         return tuple(rounded(float(value), 6) for value in prior.parameters.values())
     low, high = kind.line.z(prior.quantile(np.array([0.16, 0.84]))).tolist()

@@ -13,6 +13,7 @@ from explorer.families.family import Code, Family, Formulas
 from explorer.families.form import Form, shape_key
 from explorer.families.normal import NORMAL
 from explorer.families.priors import Preset, Priors, ScaledPreset
+from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.distributions.mixture import Mixture
@@ -115,6 +116,7 @@ class UnknownSd(Model[NormalGamma]):
 
 
 _MODEL = UnknownSd()
+_NATURAL = natural("Mean", REFERENCE)
 _PARAMETERS = (
     NORMAL.priors.parameters[0],
     Number("mean_size", "Observations it is worth", 1, 1e-12, 1e10, slider=(0.1, 10, 0.1), follows_limit=1),
@@ -161,7 +163,8 @@ NORMAL_GAMMA = Family(
         example=NormalGamma(1, 0.5, 6, 6),
     ),
     data=_DATA,
-    scales=(natural("Mean", REFERENCE),),
+    scales=(_NATURAL,),
+    contrasts=contrasts(_NATURAL),
     words=replace(
         NORMAL.words,
         sample_size="the parameter mean_size",

@@ -11,7 +11,7 @@ from explorer.base.formatting import exact, listed, number, quoted
 from explorer.base.keys import Number
 from explorer.families.data_keys import DataKeys
 from explorer.families.form import Form
-from explorer.families.named import Named
+from explorer.families.named.kind import Kind
 from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Argument, Distribution
 from explorer.stats.distributions.mixture import Mixture
@@ -61,7 +61,7 @@ class Reader:
     model: AnyModel
     data: DataKeys
     parameters: Sequence[Number]  # of the conjugate prior
-    named: Mapping[str, Named]
+    named: Mapping[str, Kind]
     forms: Mapping[str, Form]
 
     def read(self, text: str) -> Distribution:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -17,7 +17,7 @@ from explorer.families import any_shape, named, notation
 from explorer.families.data_keys import DataKeys
 from explorer.families.earlier import EarlierStudies
 from explorer.families.form import Form, Values
-from explorer.families.named import Named
+from explorer.families.named.kind import Kind
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.parametric import Elicitable, Parametric
@@ -70,11 +70,12 @@ class Priors:
         return RowsOrText(name, label, (), Rows(name, label, (), self.components_key.columns, MOST_COMPONENTS))
 
     @cached_property
-    def named(self) -> dict[str, Named]:
+    def named(self) -> dict[str, Kind]:
         """The conjugate kind first."""
         if self.model.has_nuisance:
             return {}
-        return {kind.tag: kind for kind in (named.conjugate(self.model.kind.tag, self.parameters), *named.NAMED)}
+        own = replace(named.BY_TAG[self.model.kind.tag], parameters=self.parameters)
+        return {own.tag: own} | {kind.tag: kind for kind in named.NAMED if kind.tag != own.tag}
 
     @cached_property
     def drawn_form(self) -> Form:

@@ -12,9 +12,10 @@ from propcache.api import cached_property
 from explorer.base.errors import InputError
 from explorer.base.formatting import number, rounded
 from explorer.base.keys import Key
-from explorer.families import named
 from explorer.families.family import Family
-from explorer.families.named import Named
+from explorer.families.named.kind import STRAIGHT_LINE, Kind
+from explorer.families.named.normal import LOGNORMAL
+from explorer.families.named.uniform import UNIFORM
 from explorer.scenario import link_keys as k
 from explorer.scenario.judgements import Judgements, Unfinished
 from explorer.scenario.methods import METHODS, Comparison, Targets, method_of
@@ -83,9 +84,9 @@ def suited_kinds(said: Judgements) -> dict[str, str]:
     for name, label in fitted_kinds(said.family).items():
         kind = priors.named.get(name)
         if kind and not said.scale.is_natural:
-            is_suited = kind is named.LOGNORMAL  # the only one that keeps its form on the other scales
+            is_suited = kind is LOGNORMAL  # the only one that keeps its form on the other scales
         elif kind:
-            fits_in = kind is named.UNIFORM or (floor <= kind.line.low and kind.line.high <= ceiling)
+            fits_in = kind is UNIFORM or (floor <= kind.line.low and kind.line.high <= ceiling)
             reaches = kind.line.low <= max(floor, said.extremes[0]) and ceiling <= kind.line.high
             is_suited = reaches and (fits_in or math.isfinite(high - low))
         if not kind or is_suited or name == said[k.FIT]:
@@ -141,16 +142,16 @@ def _limits(said: Judgements) -> tuple[float, float]:
     return low, high
 
 
-def _with_judged_sd(said: Judgements) -> Named:
+def _with_judged_sd(said: Judgements) -> Kind:
     """The SD's judgements give the shape and rate, and so the degrees of freedom of the mean's t."""
     of_sd = fit_quantiles(RootInverseGamma, zip(_SD_CHANCES.values(), said.needed(*_SD_CHANCES), strict=True))
     shape, rate, priors = float(of_sd.shape), float(of_sd.rate), said.family.priors
-    return Named(
+    return Kind(
         priors.model.kind.tag,
         "normal-gamma",
         priors.parameters,
         priors.model.kind.of,
-        named.T.line,
+        STRAIGHT_LINE,
         lambda centre, spread: (centre, rate / shape / spread**2, shape, rate),
     )
 

@@ -9,7 +9,7 @@ from explorer.base.keys import Key, Number
 from explorer.base.row_keys import Rows, Tagged, table_of
 from explorer.families.family import Family
 from explorer.families.form import Form
-from explorer.families.named import LOGIT_NORMAL
+from explorer.families.named.normal import LOGIT_NORMAL
 from explorer.families.priors import Preset
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
@@ -27,7 +27,7 @@ from explorer.views.widgets import Box, Button, Hint, Pick, Section, Widget, row
 
 _EDITABLE_ROWS = 12
 _PLACES = ("location", "mean", "low", "high")
-_SPREADS = ("scale", "sd")
+_SPREADS = ("scale", "sd", "rate")
 
 
 def prior_section(controls: Controls, *, robust: bool = False) -> Section:

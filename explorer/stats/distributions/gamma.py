@@ -21,7 +21,7 @@ class ShapeAndRate(Parametric):
     shape: Floats
     rate: Floats
 
-    parameter_names = ("shape", "rate")
+    parameter_names: ClassVar[tuple[str, ...]] = ("shape", "rate")
 
     @cached_property
     def proper(self) -> bool:
@@ -151,6 +151,7 @@ class NegativePower(ShapeAndRate, Elicitable):
     """x^-power for a gamma x, worked through the logarithm of x."""
 
     power: ClassVar[float]
+    parameter_names = ("shape", "scale")  # The gamma's rate is a scale here.
     support = (0.0, math.inf)
     heavy_tailed = True
 
@@ -210,6 +211,7 @@ class InverseGamma(NegativePower):
     """The variance, when the precision is gamma."""
 
     name = "Inverse-gamma"
+    tag = "invgamma"
     power = 1.0
 
     @property
@@ -222,6 +224,7 @@ class RootInverseGamma(NegativePower):
     """The standard deviation, when the precision is gamma."""
 
     name = "Root inverse-gamma"
+    tag = "rootinvgamma"
     power = 0.5
 
     @property

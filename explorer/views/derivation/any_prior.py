@@ -2,6 +2,7 @@
 
 import math
 
+from explorer.families import named
 from explorer.families.family import Family
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
@@ -98,7 +99,7 @@ def _prior_step(family: Family, prior: Distribution) -> Step:
     if family.model.is_conjugate(whole):
         density, symbols = family.formulas.prior, dict(family.formulas.symbols)
     else:
-        density = _FORMULAS.get(tag) or family.priors.named[tag].density
+        density = _FORMULAS.get(tag) or named.BY_TAG[tag].density
     in_numbers = f"= {filled(density, numbers)}" if whole.parameters and whole.proper else ""
     formulas = [Formula(f"{name}({x}) = {filled(density, symbols)}", in_numbers)]
     text = _WORDS.get(tag, f"{whole}.")
