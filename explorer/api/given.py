@@ -4,17 +4,21 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from explorer.api.arguments import finite
+from explorer.api.arguments import finite, numbers
 from explorer.api.distributions import Distribution, ingredients, integrable, is_joint
 from explorer.api.ranges import usable_over
 from explorer.base.errors import InputError
 from explorer.base.formatting import exact, listed
 from explorer.base.keys import Choice, Key
+from explorer.base.row_keys import Limits
 from explorer.families import FAMILIES, notation
+from explorer.families.effect import EFFECT
 from explorer.families.family import Family
 from explorer.families.form import Form
+from explorer.families.ratio import RATIO
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
+from explorer.scenario.given import apart_from, names
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution as Belief
 from explorer.stats.distributions.reweighted import Updated
@@ -34,10 +38,16 @@ _PRIOR = _Held("prior", "Prior", None)
 _AS_IT_IS = Form("given", "Given", (_PRIOR,), lambda prior: prior)
 
 
-def scenario_of(prior: Distribution, data: Mapping[str, float], **others: float) -> Scenario:
+def scenario_of(prior: Distribution, data: Mapping[str, Any], **others: float) -> Scenario:
     """The data's names choose the app; with none, the prior does. `others` are more of a link's keys."""
     belief = integrable(prior)
-    family = _named_by(data, belief) if data else _homes(belief)[0]
+    if "estimate" in data:
+        if is_joint(belief):
+            raise InputError("An estimate's SE is taken as known, so its prior cannot be a NormalGamma.")
+        family = effect_family(data.get(link.APP.name), belief)
+        data = apart_from(data, names(link.APP))
+    else:
+        family = _named_by(data, belief) if data else _homes(belief)[0]
     values = {_PRIOR.name: _usable(belief, family), k.POSTERIOR.name: bool(data)}
     if not (data or _is_own(family, belief)):
         values[k.NAME.name] = "Value"  # nothing says what it is a prior for
@@ -46,13 +56,24 @@ def scenario_of(prior: Distribution, data: Mapping[str, float], **others: float)
     return scenario
 
 
+def effect_family(app: object, belief: Belief | None = None) -> Family:
+    """Return the app for an estimate. Unless it is named, the prior must show whether the estimate is a ratio."""
+    if app is not None:
+        return FAMILIES[_chosen(replace(link.APP, options={name: name for name in EFFECT.siblings}), app)]
+    if belief and _is_own(RATIO, belief) and belief.support[0] >= 0:
+        return RATIO
+    if belief and belief.support[0] < 0:
+        return EFFECT
+    raise InputError('Say what was estimated, with app="effect" for a difference or app="ratio".', link.APP.name)
+
+
 def scenario_of_two(
     first: Distribution, second: Distribution | None, contrast: str, app: str | None = None
 ) -> Scenario:
     """Unless the `app` is named, it is the first that suits both priors and has that contrast."""
     beliefs = [integrable(first), integrable(second)]
-    if any(map(is_joint, beliefs)):
-        raise InputError("Two groups need a known SD, so a NormalGamma cannot be one of them.")
+    if is_joint(beliefs[0]) != is_joint(beliefs[1]):
+        raise InputError("A NormalGamma covers a mean and an SD together, so it is compared only with another.")
     able = {name: family for name, family in FAMILIES.items() if family.contrasts}
     contrasts = {each.name: each.label for family in able.values() for each in family.contrasts}
     contrast = _chosen(replace(k.CONTRAST, options=contrasts), contrast)
@@ -68,7 +89,8 @@ def scenario_of_two(
             )
         family = suited[0]
     else:
-        family = able[_chosen(replace(link.APP, options={name: name for name in able}), app)]
+        suited_names = [family.name for family in _able(beliefs[0]) if family.contrasts]
+        family = able[_chosen(replace(link.APP, options={name: name for name in suited_names}), app)]
     scenario = Scenario.blank(family, _AS_IT_IS, _AS_IT_IS)
     for place, belief in enumerate(beliefs):
         scenario = scenario.with_values({_PRIOR.name: _usable(belief, family)}, place=place)
@@ -86,6 +108,8 @@ def edited(scenario: Scenario, given: Mapping[str, Any]) -> Scenario:
 
     def written(name: str, value: Any) -> str:
         key = scenario.keys.get(name)  # No choice is the second group's.
+        if isinstance(key, Limits):
+            return ":".join(map(exact, numbers(name, value).flat))
         return _chosen(key, value) if isinstance(key, Choice) else exact(finite(name, value))
 
     return link.edit(scenario, {name: written(name, value) for name, value in given.items()}).strict()
@@ -110,7 +134,9 @@ def _named_by(data: Mapping[str, float], belief: Belief) -> Family:
 
 
 def _able(belief: Belief) -> list[Family]:
-    return [family for family in FAMILIES.values() if family.model.has_nuisance == is_joint(belief)]
+    """Return the apps of raw data that can take it. An app for an estimate is chosen only by that name."""
+    of_raw_data = (family for family in FAMILIES.values() if family.data.adding)
+    return [family for family in of_raw_data if family.model.has_nuisance == is_joint(belief)]
 
 
 def _homes(belief: Belief) -> list[Family]:

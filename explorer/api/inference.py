@@ -1,6 +1,7 @@
 """What data make of a prior. Their names are a link's, and choose the model."""
 
 import math
+from typing import Any
 
 from explorer.api.distributions import Distribution, public
 from explorer.api.given import scenario_of
@@ -9,7 +10,7 @@ from explorer.scenario import questions
 from explorer.scenario.analysis import Analysis
 
 
-def update(prior: Distribution, **data: float) -> Distribution:
+def update(prior: Distribution, **data: Any) -> Distribution:
     """The posterior: `update(prior, successes=3, trials=5)`."""
     analysis = scenario_of(prior, data).group.analysis
     if prior.proper and not analysis.posterior.proper:
@@ -17,7 +18,7 @@ def update(prior: Distribution, **data: float) -> Distribution:
     return public(analysis.posterior) if analysis.observed else prior
 
 
-def log_marginal_likelihood(prior: Distribution, **data: float) -> float:
+def log_marginal_likelihood(prior: Distribution, **data: Any) -> float:
     """The logarithm of the data's probability, or density, averaged over the prior."""
     analysis = scenario_of(prior, data).group.analysis
     if analysis.log_marginal is None:
@@ -25,7 +26,7 @@ def log_marginal_likelihood(prior: Distribution, **data: float) -> float:
     return analysis.log_marginal
 
 
-def bayes_factor(prior: Distribution, null: float, **data: float) -> float:
+def bayes_factor(prior: Distribution, null: float, **data: Any) -> float:
     """For the single value `null`, against the prior: above 1, the data favour that value."""
     scenario = scenario_of(prior, data, null=null)
     group = scenario.group

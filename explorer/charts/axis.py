@@ -2,17 +2,21 @@
 
 import math
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 
-from explorer.base.formatting import number, round_up
+from explorer.base.formatting import number, round_up, rounded
 from explorer.stats.numerics.arrays import Array
 
 Along = TypeVar("Along", float, Array)
 Ticks = tuple[tuple[float, str], ...]
+_LOG_SCALE = " (log scale)"
+# The roundest come first.
+_RATIOS = (1, 10, 0.1, 100, 0.01, 2, 0.5, 5, 0.2, 30, 0.03, 3, 0.3, 1.5, 0.7, 1.25, 0.8, 0.6, 0.4, 1.1, 0.9)
+_FEW_DECADES = 7  # in natural logarithms; a longer axis has enough powers of ten for its ticks
 CHARACTER = 7.6  # pixels, at the size of a chart's text
 
 
@@ -35,6 +39,28 @@ class Axis:
 
     def value(self, share: float) -> float:
         return self.low * (self.high / self.low) ** share if self.log else self.low + share * (self.high - self.low)
+
+    @property
+    def straight(self) -> "Axis":
+        """The same axis with even steps, which for a log axis are in the logarithms."""
+        if not self.log:
+            return self
+        return Axis(self.label.removesuffix(_LOG_SCALE), math.log(self.low), math.log(self.high))
+
+
+def ratio_axis(logs: Axis) -> Axis:
+    """Return the log axis of the ratios whose logarithms are on this axis."""
+    axis = Axis(logs.label + _LOG_SCALE, math.exp(logs.low), math.exp(logs.high), log=True)
+    length = logs.high - logs.low
+    if length > _FEW_DECADES:
+        return axis
+    kept: list[float] = []
+    for ratio in _RATIOS:
+        if axis.low <= ratio <= axis.high and all(abs(math.log(ratio / other)) > length / 9 for other in kept):
+            kept.append(ratio)
+    if len(kept) < 2:
+        kept = [rounded(axis.value(share), 2, spread=axis.high - axis.low) for share in (0.15, 0.5, 0.85)]
+    return replace(axis, named_ticks=tuple((ratio, number(ratio, 9)) for ratio in kept))
 
 
 def text_width(text: str) -> float:

@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+from propcache.api import cached_property
 
 from explorer.base.formatting import number, rounded
-from explorer.charts.axis import Axis
+from explorer.charts.axis import Axis, ratio_axis
 from explorer.charts.chart import Band, Bundle, Line, Rule, Stems, Stroke
-from explorer.charts.steady import Steady
+from explorer.charts.steady import RATIO_LOGS, Steady
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.extent import bulk, bulks, rough_ends
 from explorer.stats.numerics.arrays import Array, Floats
+from explorer.stats.scales import LOG_RATIO
 
 _ACROSS = np.linspace(0, 1, 41)
 _CORE = np.linspace(0, 1, 121)
@@ -20,6 +24,7 @@ _TOWARDS_END = np.geomspace(1e-6, 0.06, 18)
 _BEYOND = np.array([0.03, 0.07, 0.13, 0.2, 0.3, 0.45, 0.7, 1.2, 3, 1e30])  # the core, out to any axis
 _END_MARGIN = 0.02  # of the axis: an infinite end counts only beyond it
 HEADROOM = 1.1
+OF_LOG = "Density of the logarithm"
 _MOST_CORNERS = 1000  # More, as in a pool of drawn priors, would be under a pixel apart.
 _MOST_RESOLVED = 6  # components that get their own points
 
@@ -48,8 +53,15 @@ class Curve:
     opacity: float = 1.0
     _latest: tuple[Axis, Shape] | None = field(default=None, init=False, repr=False)
 
+    @cached_property
+    def in_logs(self) -> "Curve":
+        """The curve of a ratio's logarithm, which is what a log axis shows."""
+        return replace(self, distribution=LOG_RATIO.view(self.distribution))
+
     def shape(self, x: Axis) -> Shape:
-        """Worked out once for as long as the axis holds still."""
+        """Worked out once for as long as the axis holds still. On a log axis, its points are logarithms."""
+        if x.log:
+            return self.in_logs.shape(x.straight)
         if not self._latest or self._latest[0] != x:
             self._latest = x, _shape(self.distribution, x)
         return self._latest[1]
@@ -63,8 +75,13 @@ def value_axis(
     *,
     zoomed: bool = False,
     also: Iterable[float] = (),
+    log: bool = False,
 ) -> Axis:
     """Covers the bulk of each proper belief; unless `zoomed`, all of a bounded range."""
+    if log:
+        ends = [*ends_of(map(LOG_RATIO.view, beliefs)), *(math.log(value) for value in also if value > 0)]
+        low, high = np.clip((min(ends), max(ends)), *RATIO_LOGS).tolist()
+        return ratio_axis(steady.axis(label, low, high, RATIO_LOGS))
     floor, ceiling = within
     if math.isfinite(ceiling) and not zoomed:
         return Axis(label, floor, ceiling)
@@ -87,7 +104,7 @@ def value_range(ends: Sequence[float], within: tuple[float, float], *, zoomed: b
 
 def _with_margin(belief: Distribution) -> tuple[float, float]:
     """An abrupt end needs room beyond it, to be seen as one and to be drawn on."""
-    low, high = belief.bulk
+    low, high = bulk(belief)
     margin = ((high - low) or abs(low) or 1) / 7 if belief.breaks or belief.has_atoms else 0
     return low - margin, high + margin
 
@@ -101,15 +118,22 @@ def density_lines(
     headroom: float | None = None,
     name: str = "",
     on: Axis | None = None,
+    label: str = "Density",
 ) -> tuple[list[Line], Axis]:
     """The lines, and the axis that shows every finite peak whole; or else the lines `on` another axis.
 
     Beside stems the axis is of probability, and a density is shown per gap between the stems.
     """
+    if x.log:
+        in_logs = [curve.in_logs for curve in curves]
+        found, y = density_lines(
+            in_logs, x.straight, steady, at_least, headroom=headroom, name=name, on=on, label=OF_LOG
+        )
+        return list(map(exponentiated, found)), y
     with_stems = [curve for curve in curves if curve.distribution.has_atoms]
     per = on.per if on else _gap(with_stems[0].distribution, x) if with_stems else 1.0
     values = next((c.distribution.atoms.values for c in with_stems if _is_discrete_prior(c)), None)
-    lines, top, label = [], at_least * per, "Probability" if with_stems else "Density"
+    lines, top, label = [], at_least * per, "Probability" if with_stems else label
     for curve in curves:
         (points, heights, peak), belief, factor = curve.shape(x), curve.distribution, per
         if values is not None and curve.colour == "likelihood" and belief.proper:
@@ -146,6 +170,17 @@ def density_lines(
     return lines, y
 
 
+def exponentiated(line: Line) -> Line:
+    """Return a line that was worked out in logarithms, for a log axis."""
+    at_log, stems = line.value_at, line.stems
+    return replace(
+        line,
+        x=np.exp(line.x),
+        value_at=(lambda ratio: at_log(math.log(ratio))) if at_log else None,
+        stems=stems and replace(stems, x=np.exp(stems.x)),
+    )
+
+
 def _gap(belief: Distribution, x: Axis) -> float:
     values = belief.atoms.values
     gaps = np.diff(values[np.isfinite(values)])
@@ -163,7 +198,10 @@ def _scaled(density: Callable[[float], Array], factor: float) -> Callable[[float
 
 def bundle(stack: Distribution, x: Axis, colour: str, opacity: float) -> Bundle:
     """Every member by itself, each on points across its own width."""
-    low, high = stack.rough_ends(1e-4).clip(x.low, x.high)
+    if x.log:
+        found = bundle(LOG_RATIO.view(stack), x.straight, colour, opacity)
+        return replace(found, x=np.exp(found.x))
+    low, high = rough_ends(stack, 1e-4).clip(x.low, x.high)
     points = low + (high - low) * _ACROSS[:, None]
     return Bundle(points.T, np.exp(np.minimum(stack.logpdf(points), 600)).T, colour, opacity)
 
@@ -171,17 +209,19 @@ def bundle(stack: Distribution, x: Axis, colour: str, opacity: float) -> Bundle:
 def shaded(line: Line, low: float, high: float, axis: Axis) -> Band:
     if not len(line.x):  # only stems, so a strip under those in the range, which cannot pass for an area
         assert line.stems
-        hair = (axis.high - axis.low) / 100
-        ends = np.clip([low - hair, high + hair], axis.low, axis.high)
+        shares = np.clip(axis.share(np.array([low, high])) + np.array([-0.01, 0.01]), 0, 1)
+        ends = np.array([axis.value(share) for share in shares])
         return Band(ends, np.zeros(2), np.full(2, line.stems.y.max(initial=0) / 12), line.colour)
     low, high = (min(max(end, line.x[0]), line.x[-1]) for end in (low, high))
     x = np.concatenate(([low], line.x[(line.x > low) & (line.x < high)], [high]))
     return Band(x, np.zeros(len(x)), np.interp(x, line.x, line.y), line.colour)
 
 
-def mean_rule(curve: Curve, line: Line) -> Rule:
-    mean = float(curve.distribution.mean)
-    return Rule(mean, curve.colour, "mean", reach=float(line.value_at(mean)) if line.value_at else 0)
+def centre_rule(curve: Curve, line: Line, x: Axis) -> Rule:
+    """Return a rule at the mean, or on a log axis at the median."""
+    at = float(curve.distribution.quantile(0.5) if x.log else curve.distribution.mean)
+    reach = float(line.value_at(at)) if line.value_at and x.low <= at <= x.high else 0
+    return Rule(at, curve.colour, "median" if x.log else "mean", reach)
 
 
 def _shape(belief: Distribution, x: Axis) -> Shape:
@@ -204,7 +244,7 @@ def stacked_shapes(column: Distribution, widest: Axis, x: Axis) -> Shapes:
     low, high = np.where(is_out_of_sight, widest.low, low), np.where(is_out_of_sight, widest.high, high)
     pieces = [_CORE, -_BEYOND, 1 + _BEYOND]
     if column.heavy_tailed and floor >= 0:
-        least = min(max((column.bulks[:, :1] / 3 / high).min(), 1e-30), 0.01)
+        least = min(max((bulks(column)[:, :1] / 3 / high).min(), 1e-30), 0.01)
         pieces.append(np.geomspace(least, 0.3, min(round(-40 * math.log10(least)), 300)))
     pieces += [_TOWARDS_END] * bool((low == floor).any()) + [1 - _TOWARDS_END] * bool((high == ceiling).any())
     shares = np.sort(np.concatenate(pieces))
@@ -230,13 +270,14 @@ def _points(belief: Distribution, x: Axis) -> Array:
             if low < high:
                 pieces.append(low + (high - low) * _CORE)
                 if part.heavy_tailed and high > 1e-200 and part.support[0] >= 0:
-                    pieces.append(np.geomspace(max(low, part.bulk[0] / 3, high * 1e-12), high, 100))
+                    pieces.append(np.geomspace(max(low, bulk(part)[0] / 3, high * 1e-12), high, 100))
                     pieces.append(high + (high - low) * _BEYOND)
                 if not part.parameters and 1 < len(marks := np.sort(part.landmarks)) < 30:  # it may have a narrow peak
                     pieces.append(np.interp(np.arange(0, len(marks) - 1, 1 / 6), np.arange(len(marks)), marks))
         if many:
             pieces.append(x.low + span * np.linspace(0, 1, 201))
-            means, widths = belief.component_moments
+            assert isinstance(belief, Mixture)
+            means, widths = belief.means, np.asarray(belief.stack.sd)
             narrow = widths < span / 100
             pieces.append((means[narrow] + widths[narrow] * np.linspace(-4, 4, 9)[:, None]).ravel())
         elif len(parts) == 1 or any(part.is_mixture for _, part in parts):
@@ -260,7 +301,7 @@ def _points(belief: Distribution, x: Axis) -> Array:
 
 def _core(belief: Distribution) -> tuple[Floats, Floats]:
     if belief.heavy_tailed or belief.support[0] < 0:
-        low, high = np.hsplit(belief.bulks, 2) if belief.is_column else belief.bulk
+        low, high = np.hsplit(bulks(belief), 2) if belief.is_column else bulk(belief)
         return low - 0.3 * (high - low), high + 0.3 * (high - low)
     # A cheaper rule that skew can only stretch away from the nearer end.
     mean, sd, (floor, ceiling) = belief.mean, belief.sd, belief.support

@@ -70,6 +70,7 @@ def draw(chart: Chart, axes: Axes) -> str:
     box = axes.get_window_extent()
     width, height = (side / axes.figure.dpi * _PIXELS_PER_INCH for side in (box.width, box.height))
     axes.set_xscale("log" if chart.x.log else "linear")
+    axes.set_yscale("log" if chart.y.log else "linear")
     for mark in chart.marks:
         _draw_mark(mark, chart, axes)
     for axis, own, room in ((axes.xaxis, chart.x, width), (axes.yaxis, chart.y, height)):

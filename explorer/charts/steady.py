@@ -1,16 +1,19 @@
 """What one page keeps from frame to frame, to hold its picture still and to save work."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+import numpy as np
+
 from explorer.base.formatting import round_up
-from explorer.charts.axis import Axis
+from explorer.charts.axis import Axis, ratio_axis
 from explorer.stats.numerics.arrays import Floats
 
 T = TypeVar("T")
 Ends = tuple[float, float]
+RATIO_LOGS = (-230.0, 230.0)  # the farthest that a log axis reaches, which is 1e100
 _FARTHEST = 1e150
 _LEAST_AT_REST = 1 / 2  # of an axis, which its content must fill for the axis to stay
 _LEAST_IN_A_DRAG = 1 / 3  # less, since a moving axis hides the change that the drag is meant to show
@@ -74,6 +77,15 @@ class Steady:
         if low < within[1] and within[0] < high:
             low, high = max(low, within[0]), min(high, within[1])
         return Axis(label, low, high)
+
+    def axis_over(self, label: str, values: Iterable[float], within: Ends, margin: float = 0, *, log: bool) -> Axis:
+        """Return an axis that shows these values, with that share of their range to spare at each end."""
+        places = np.array([*values], float)
+        if log:
+            places, within = np.log(places.clip(*np.exp(RATIO_LOGS))), RATIO_LOGS
+        spare = margin * float(np.ptp(places))
+        axis = self.axis(label, max(places.min() - spare, within[0]), min(places.max() + spare, within[1]), within)
+        return ratio_axis(axis) if log else axis
 
     def kept(self, name: str, key: object, make: Callable[[], T]) -> T:
         """Made again only when the key changes."""

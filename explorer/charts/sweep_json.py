@@ -35,7 +35,7 @@ def packed(sweep: Sweep, width: int, height: int) -> str:
 
 def _axes(axes: Axes, width: int, height: int) -> dict[str, Any]:
     area, parts = svg.blank(axes.x, axes.y, width, height)
-    limits = axes.x.low, axes.x.high, axes.y.high
+    limits = axes.x.straight.low, axes.x.straight.high, axes.y.high
     return {"limits": limits, "width": area.width, "height": area.height, "parts": parts, "held": axes.held}
 
 

@@ -35,7 +35,9 @@ def class_chart(question: Question, before: Question | None, found: Outcome | No
     curves = [Curve(pool, "prior", "solid", "Pool")]
     if before and before.entries:
         curves.insert(0, Curve(before.pool, "ink", "thin", f"Round {before.round}"))
-    likelihood = scenario.group.analysis.with_data(found.data).likelihood() if found else None
+    likelihood = (
+        scenario.group.analysis.with_data(found.data).likelihood(scenario.family.natural_scale) if found else None
+    )
     if found and likelihood:
         curves.insert(0, Curve(likelihood, "likelihood", "broad", "Likelihood"))
         curves.append(Curve(found.posterior, "posterior", "dashed", "Pool's posterior"))
@@ -47,6 +49,7 @@ def class_chart(question: Question, before: Question | None, found: Outcome | No
         steady,
         zoomed=natural_range(scenario.group) is not None,
         also=[*_in_sight(question), *(_in_sight(before) if before and before.entries else ())],
+        log=scenario.model.is_ratio,
     )
 
     faint = max(0.6 - len(question.entries) / 400, 0.3)

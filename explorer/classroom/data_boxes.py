@@ -68,9 +68,9 @@ def type_in(own: ClassState, room: Room, typed: Mapping[str, str]) -> None:
 def lacking(scenario: Scenario) -> str:
     """Name a box that must be filled before these data can be published, if there is one."""
     keys, group = scenario.family.data, scenario.group
-    if not scenario.model.observed(group.entered):
+    if not (scenario.model.observed(group.entered) or group.lacking_data):
         return ""
-    if group.has_no_sigma:
+    if group.lacks_known_sd:
         return "the known SD of one measurement"
     return next(
         (
@@ -105,13 +105,14 @@ def widgets(controls: Controls, question: Question, page: State, load_order: str
     """Yield the boxes. A file's totals are sent as a link, which is added to `load_order`."""
     awaited = boxes.awaited(page, dragging=False)
     own_controls = Controls(page, controls.all_spans, {}, awaited)
-    for widget in (*panels.totals(own_controls), own_controls.slider(k.LIMIT)):
+    limit = None if page.scenario.family.data.interval else own_controls.slider(k.LIMIT)
+    for widget in (*panels.totals(own_controls), limit):
         if isinstance(widget, Pair):
             first = _as_box_of(question, widget.first)
             yield Pair(first.name, first, _as_box_of(question, widget.second))
         elif isinstance(widget, Slider):
             yield _as_box_of(question, widget)
-    if controls.has_files:
+    if controls.has_files and page.scenario.family.data.adding:
         setting = link.write(CLASS.opened(page.scenario))
         yield Button("Load a file…", f"#totals:{quote(load_order, '')},{quote(setting, '')}", "quiet")
     if awaited:

@@ -8,6 +8,7 @@ from explorer.classroom.room import Question, Room
 from explorer.classroom.scores import published_outcome, scored, standings
 from explorer.exports.tables import csv_text
 from explorer.families.notation import written
+from explorer.stats.conjugates import own_parameters
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.updating import HOPELESS
 
@@ -42,7 +43,7 @@ def _rows(room: Room, question: Question) -> Iterator[_Row]:
 def _figures(prefix: str, belief: Distribution, question: Question) -> _Row:
     """Empty where this distribution has no such figure."""
     model = question.scenario.model
-    own = {**(belief.parameters if model.is_conjugate(belief) else {}), "mean": belief.mean, "sd": belief.sd}
+    own = {**own_parameters(model, belief), "mean": belief.mean, "sd": belief.sd}
     return {f"{prefix}_{name}": float(own.get(name, math.nan)) for name in (*model.kind.parameter_names, "mean", "sd")}
 
 

@@ -173,7 +173,7 @@ class Loading:
         key = studies.offered(self.scenario.family).keys[0]
         names = ["".join(as_name(table.text(place, each)) for each in table.having("names")) for place in found.places]
         read = key.read(key.write(tuple(map(Study, found.values.tolist(), found.sizes.tolist(), names))))
-        described = [self.scenario.subject.describe(Data(result, size)) for result, size, _ in read]
+        described = [self.scenario.subject.describe(Data(each.result, each.size)) for each in read]
         self.summary = f"{studies.counted(len(read))}: {some_of(described, 2)}"
         return read
 

@@ -34,9 +34,10 @@ class Observations:
 
     def totals(self, group: Group, chosen: slice | np.ndarray = slice(None)) -> Data:
         values, frequencies = self.values[chosen], self.frequencies[chosen]
-        if group.family.data.records != "measurements":
+        keys = group.family.data
+        if keys.records != "measurements":
             values = values * frequencies
-        return group.family.model.data_of(values, self.sizes[chosen] * frequencies, group.entered, self.sds[chosen])
+        return keys.tally.data_of(values, self.sizes[chosen] * frequencies, group.entered, self.sds[chosen])
 
 
 class CellReader:

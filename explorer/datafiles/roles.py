@@ -55,7 +55,7 @@ ROLES: Mapping[str, Roles] = {
 
 def records_of(scenario: Scenario, choices: Choices) -> str:
     """Return what a row of the file holds, which is a key of `ROLES`."""
-    return "draws" if choices.draws else scenario.family.data.records
+    return "draws" if choices.draws else scenario.family.data.row_kind
 
 
 def roles_for(records: str, choices: Choices, *, has_two_groups: bool) -> Roles:

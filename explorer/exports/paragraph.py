@@ -65,6 +65,7 @@ def _of_prior(scenario: Scenario) -> Iterator[str]:
     prior, stated, family = group.prior, group.stated_prior, scenario.family
     is_spelt_out = has_closed_form(stated, family.model) and len(stated.components) <= _MOST_SPELT_OUT
     has_order = is_spelt_out and "(" in str(stated.components[0][1])  # A flat prior has no parameters.
+    has_order = has_order and not family.model.is_ratio  # A lognormal names its own.
     order = f" (parameters: {listed(family.model.kind.parameter_names)})" if has_order else ""
     scale, named = scenario.subject.named_scale, str(stated)
     if is_spelt_out and stated.is_mixture:
@@ -94,8 +95,8 @@ def _of_prior(scenario: Scenario) -> Iterator[str]:
         yield f"The prior gives {_figures(scenario, prior)}."
     if family.model.has_nuisance and prior.proper:
         yield _of_sd(scenario, prior)
-    if known:
-        default = " (the app's default, since none was given)" if group.has_no_sigma else ""
+    if known or not family.data.needs_known_sd:
+        default = " (the app's default, since none was given)" if group.lacks_known_sd else ""
         yield f"The likelihood is {family.words.likelihood.format(known=number(group.sigma, 6))}{default}."
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from explorer import views
 from explorer.base.errors import InputError
+from explorer.base.formatting import uncapitalised
 from explorer.families.notation import written
 from explorer.scenario import comparison, link, questions
 from explorer.scenario import link_keys as k
@@ -20,6 +21,7 @@ from explorer.scenario.planning import Plan
 from explorer.scenario.questions import range_ends
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import supposed_sd
+from explorer.stats.conjugates import own_parameters
 from explorer.stats.distributions.distribution import Distribution, probability_between
 from explorer.stats.distributions.normal import Normal
 from explorer.stats.distributions.normal_gamma import Joint
@@ -106,7 +108,7 @@ def as_csv(scenario: Scenario) -> str:
     ]
     for name, belief in beliefs.items():
         summary = summarise(shown := scenario.scale.view(belief), scenario[k.MASS], scenario[k.INTERVAL])
-        parameters = belief.parameters.values() if scenario.model.is_conjugate(belief) else [None] * len(names)
+        parameters = own_parameters(scenario.model, belief).values() or [None] * len(names)
         start = [
             name,
             str(belief),
@@ -118,7 +120,7 @@ def as_csv(scenario: Scenario) -> str:
             summary.median,
         ]
         size = scenario.group.data.size if name == "likelihood" else scenario.group.analysis.sample_size(belief)
-        end: list[float | None] = [size]
+        end: list[float | None] = [size if _has_unit_of_size(scenario) else None]
         if ends := scenario.asked_range:
             end += [*ends, probability_between(shown, *range_ends(scenario, shown)) if summary.proper else None]
         end += [cells.get(name, {}).get(column) for column in asked]
@@ -205,13 +207,22 @@ def _described(scenario: Scenario, belief: Distribution) -> dict[str, Any]:
             {"weight": weight, **_named(scenario, part), "parameters": dict(part.parameters)}
             for weight, part in belief.components
         ]
-        if size := elir(belief, scenario.model, scenario.group.data.known_sd):
+        if _has_unit_of_size(scenario) and (size := elir(belief, scenario.model, scenario.group.data.known_sd)):
             entry["elir"] = size
     else:
         entry["parameters"] = dict(belief.parameters)
     if belief.has_atoms and belief.proper:
         entry["points"] = np.column_stack(belief.atoms).tolist()
-    return entry | _figures(scenario, belief) | {"sample_size": scenario.group.analysis.sample_size(belief)}
+    return entry | _figures(scenario, belief) | {"sample_size": _sample_size(scenario, belief)}
+
+
+def _has_unit_of_size(scenario: Scenario) -> bool:
+    """A known SD that is left out has its default, but the SE from one participant has none."""
+    return scenario.family.data.needs_known_sd or has_sample_sizes(scenario.group)
+
+
+def _sample_size(scenario: Scenario, belief: Distribution) -> float | None:
+    return scenario.group.analysis.sample_size(belief) if _has_unit_of_size(scenario) else None
 
 
 def _named(scenario: Scenario, belief: Distribution) -> dict[str, Any]:
@@ -313,8 +324,10 @@ def _plan(scenario: Scenario) -> dict[str, Any]:
 
 def _check_are_given(scenario: Scenario) -> None:
     for group in scenario.groups:
-        if group.lacks_prior or not has_sample_sizes(group):
-            raise InputError(f"A plan needs your own {'prior' if group.lacks_prior else 'known SD'}.")
+        if group.lacks_prior:
+            raise InputError("A plan needs your own prior.")
+        if (known := group.family.data.known_sd) and not has_sample_sizes(group):
+            raise InputError(f"A plan needs your own {uncapitalised(known.label)}.")
 
 
 def _plain(item: Any) -> Any:

@@ -14,6 +14,7 @@ from explorer.families.named.kind import Kind
 from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.drawn import Drawn
+from explorer.stats.extent import without_tails
 
 MOST_DRAWN = 200
 MOST_DISCRETE = 1001
@@ -22,7 +23,7 @@ Range = tuple[float, float]
 
 def round_range(prior: Distribution, within: Range) -> Range:
     """Round ends about a prior; all of a bounded range, unless it is crowded into a corner of that."""
-    low, high = prior.without_tails(0.005)
+    low, high = without_tails(prior, 0.005).tolist()
     if math.isfinite(within[1]) and high - low > (within[1] - within[0]) / 8:
         return within
     step = _round_step(low, high)

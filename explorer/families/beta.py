@@ -20,6 +20,7 @@ from explorer.stats.meta_analysis import LOGIT_LINK
 from explorer.stats.model import Data, Model, Size, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.scales import LOG_PROBABILITY, LOGIT, ODDS, natural
+from explorer.stats.tally import Tally
 
 
 def _mode_and_concentration(prior: Beta) -> tuple[float, ...] | None:
@@ -32,6 +33,7 @@ class Binomial(Model[Beta]):
     kind = Beta
     flat = Beta(alpha=1, beta=1)
     discrete = True
+    rising = True
 
     def update(self, prior: Beta, data: Studies) -> Beta:
         """Successes add to alpha and failures to beta."""
@@ -48,6 +50,12 @@ class Binomial(Model[Beta]):
 
     def result_range(self, size: Size) -> tuple[float, float | Size]:
         return 0, size
+
+    def result_sd(self, value: Floats, size: Floats, sigma: float) -> Floats:
+        return np.sqrt(value * size) + 1
+
+    def weights(self, prior: Beta, data: Data) -> tuple[float, float]:
+        return float(prior.alpha + prior.beta), data.size
 
     def sample_size(self, prior: Beta, sigma: float) -> Floats:
         return prior.alpha + prior.beta
@@ -76,9 +84,6 @@ class Binomial(Model[Beta]):
             return beta_binomial.at_least(prior, data.result, data.size)
         return beta_binomial.at_least(Beta(prior.beta, prior.alpha), data.size - data.result, data.size)
 
-    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
-        return float(rng.random() < value)
-
     def check(self, data: Data) -> None:
         if data.result > data.size:
             raise InputError(
@@ -92,7 +97,8 @@ class Binomial(Model[Beta]):
 _MODEL = Binomial()
 _NATURAL = natural("Probability", _MODEL.flat)
 _PARAMETERS = (shape_key("alpha", "Prior alpha", 0.8), shape_key("beta", "Prior beta", 0.8))
-_DATA = DataKeys("outcomes", count_key("successes", "Successes"), count_key("trials", "Trials"), nested=True)
+_TALLY = Tally(lambda value, _, rng: float(rng.random() < value))
+_DATA = DataKeys("outcomes", _TALLY, count_key("successes", "Successes"), count_key("trials", "Trials"), nested=True)
 
 BETA = Family(
     name="beta",

@@ -16,6 +16,7 @@ from explorer.stats.model import Data, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.special import exceeds
 from explorer.stats.scales import LIFETIME, LOG, natural
+from explorer.stats.tally import Tally
 
 
 def _at_least_one(data: Studies) -> Studies:
@@ -43,9 +44,6 @@ class WaitingTimes(GammaTotal):
     def predictive_tail(self, prior: Gamma, data: Studies, *, upper: bool) -> Array:
         return _with_no_event(super().predictive_tail(prior, _at_least_one(data), upper=upper), data, upper)
 
-    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
-        return rng.exponential(1 / value)
-
     def check(self, data: Data) -> None:
         if data.size and not data.result:
             raise InputError("Events take time to happen: set the total time above 0.", "events", "time")
@@ -54,7 +52,8 @@ class WaitingTimes(GammaTotal):
 _MODEL = WaitingTimes()
 _NATURAL = natural("Rate", FLAT)
 _PARAMETERS = shape_and_rate(3, 6)
-_DATA = DataKeys("waits", amount_key("time", "Total time", follows_limit=5), count_key("events", "Events"))
+_TALLY = Tally(lambda value, _, rng: rng.exponential(1 / value))
+_DATA = DataKeys("waits", _TALLY, amount_key("time", "Total time", follows_limit=5), count_key("events", "Events"))
 
 EXPONENTIAL = Family(
     name="exponential",
@@ -91,6 +90,7 @@ EXPONENTIAL = Family(
         conflict_caveat="That is for a study that ends at an event; for a fixed total time, use the Gamma app.",
         result_is_amount=True,
         size_first=True,
+        within="for",
     ),
     formulas=Formulas(
         symbols={"shape": "a", "rate": "b", "events": "d", "time": "T"},

@@ -29,6 +29,7 @@ class Words:
     conflict_caveat: str = ""
     result_is_amount: bool = False  # "a total time of 3", and not "3 successes"; users then name its unit
     size_first: bool = False
+    within: str = "in"  # between a result and the size of its study
 
     @property
     def results_label(self) -> str:
@@ -39,9 +40,8 @@ class Words:
         return f"{capitalised(self.sizes)} are called"
 
     @property
-    def within(self) -> str:
-        """Between a result and the size of its study."""
-        return "for" if self.size_first else "in"
+    def a_result(self) -> str:
+        return f"{'an' if self.results[0] in 'aeiou' else 'a'} {self.results}"
 
     def results_name(self, called: str) -> str:
         """`called` is the user's own word, if any. Beside an amount it is in brackets, where any word fits."""
@@ -49,7 +49,7 @@ class Words:
 
     def result(self, amount: str, called: str) -> str:
         if self.result_is_amount:
-            return f"a {self.results} of {amount}{self._aside(called)}"
+            return f"{self.a_result} of {amount}{self._aside(called)}"
         name = self.results_name(called)
         return f"{amount} {singular(name) if amount in ('1', 'at least 1', 'at most 1') else name}"
 
@@ -109,6 +109,8 @@ class Family:
     contrasts: tuple[Contrast, ...] = ()  # with none, it has no second group
     design: type[Design] = Design
     twin: str = ""  # the app for the same data with the SD known, or unknown
+    no_effect: float | None = None  # where the parameter is itself an effect
+    siblings: tuple[str, ...] = ()  # the apps that share one entry in the header, which opens the first
 
     @property
     def natural_scale(self) -> Scale:

@@ -21,6 +21,7 @@ from explorer.stats.meta_analysis import LOG_LINK
 from explorer.stats.model import Data, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.scales import LOG, natural
+from explorer.stats.tally import Tally
 
 
 def _mode_and_rate(prior: Gamma) -> tuple[float, ...] | None:
@@ -31,6 +32,7 @@ def _mode_and_rate(prior: Gamma) -> tuple[float, ...] | None:
 
 class Poisson(GammaPrior):
     discrete = True
+    rising = True
 
     def gains(self, data: Studies) -> tuple[Floats, Floats]:
         return data.result, data.size
@@ -40,6 +42,9 @@ class Poisson(GammaPrior):
 
     def result_at(self, value: Floats, size: Floats) -> Floats:
         return value * size
+
+    def result_sd(self, value: Floats, size: Floats, sigma: float) -> Floats:
+        return np.sqrt(value * size) + 1
 
     def sample_size(self, prior: Gamma, sigma: float) -> Floats:
         return prior.rate
@@ -69,9 +74,6 @@ class Poisson(GammaPrior):
             return np.where(data.result > 0, BetaPrime(np.maximum(data.result, 1), prior.shape).cdf(end), 1.0)
         return np.where(data.result >= 0, BetaPrime(np.maximum(data.result + 1, 1), prior.shape).sf(end), 0.0)
 
-    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
-        return float(rng.poisson(value))
-
     def check(self, data: Data) -> None:
         if data.result and not data.size:
             raise InputError(
@@ -85,7 +87,8 @@ class Poisson(GammaPrior):
 _MODEL = Poisson()
 _NATURAL = natural("Rate", FLAT)
 _PARAMETERS = shape_and_rate(1, 1)
-_DATA = DataKeys("counts", count_key("count", "Total count", follows_limit=5), amount_key("units", "Units"))
+_TALLY = Tally(lambda value, _, rng: float(rng.poisson(value)))
+_DATA = DataKeys("counts", _TALLY, count_key("count", "Total count", follows_limit=5), amount_key("units", "Units"))
 
 GAMMA = Family(
     name="gamma",

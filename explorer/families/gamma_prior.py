@@ -1,5 +1,6 @@
 """What the pairs with a gamma prior share: a likelihood x^a e^(-b x) adds a to the shape and b to the rate."""
 
+import math
 from abc import abstractmethod
 
 import numpy as np
@@ -12,7 +13,7 @@ from explorer.families.priors import ScaledPreset
 from explorer.stats.distributions.beta import BetaPrime
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma
-from explorer.stats.model import Data, Model, Studies
+from explorer.stats.model import Data, Model, Size, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 
 FLAT = Gamma(shape=1, rate=0)
@@ -62,6 +63,9 @@ class GammaPrior(Model[Gamma]):
         to_shape, to_rate = self.gains(data)
         return float(to_shape / to_rate) if to_rate else None
 
+    def result_range(self, size: Size) -> tuple[float, float | Size]:
+        return 0.0, math.inf
+
     def weights(self, prior: Gamma, data: Data) -> tuple[float, float]:
         return float(prior.rate), float(self.gains(data)[1])
 
@@ -69,6 +73,7 @@ class GammaPrior(Model[Gamma]):
 class GammaTotal(GammaPrior):
     """The result is a sum of gamma terms, so a larger one points to a smaller parameter."""
 
+    discrete = False
     rising = False
     shape_per_observation: float
 

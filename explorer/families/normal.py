@@ -20,6 +20,7 @@ from explorer.stats.model import Data, Model, Size, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.sample import Sample
 from explorer.stats.scales import natural
+from explorer.stats.tally import Tally
 
 FLAT = Normal(mean=0, sd=math.inf)
 
@@ -34,13 +35,22 @@ def _sample(data: Data) -> Sample:
     return Sample(data.size, data.result, data.measured_sd)
 
 
-def _summed_up(sample: Sample, like: Data) -> Data:
-    return Data(sample.mean, float(sample.n), like.known_sd, measured_sd=sample.sd)
+class Measurements(Tally):
+    def data_of(self, values: Array, sizes: Array, like: Data, sds: Floats = 0.0) -> Data:
+        return self._summed_up(Sample.of(values, sizes, sds), like)
+
+    def combine(self, first: Data, second: Data) -> Data:
+        return self._summed_up(_sample(first) + _sample(second), first)
+
+    def _summed_up(self, sample: Sample, like: Data) -> Data:
+        return Data(sample.mean, float(sample.n), like.known_sd, measured_sd=sample.sd)
 
 
 class NormalMean(Model[Normal]):
     kind = Normal
     flat = FLAT
+    discrete = False
+    rising = True
 
     def update(self, prior: Normal, data: Studies) -> Normal:
         """Precisions add, and weight the means."""
@@ -65,6 +75,9 @@ class NormalMean(Model[Normal]):
 
     def sample_size(self, prior: Normal, sigma: float) -> Floats:
         return (sigma / prior.sd) ** 2
+
+    def weights(self, prior: Normal, data: Data) -> tuple[float, float]:
+        return float(self.sample_size(prior, data.known_sd)), data.size
 
     def information(self, value: Array, sigma: float) -> Floats:
         return sigma**-2
@@ -91,24 +104,18 @@ class NormalMean(Model[Normal]):
     def predictive_quantile(self, prior: Normal, p: Array, size: float, sigma: float) -> Array:
         return self._predictive(prior, Studies(0, size, sigma)).quantile(p)
 
-    def counterpart(self, other: Distribution, data: Data) -> Normal:
-        low, middle, high = other.quantile(np.array([0.16, 0.5, 0.84])).tolist()
-        return Normal(mean=rounded(middle, 3, spread=high - low), sd=rounded((high - low) / 2, 2))
-
-    def data_of(self, values: Array, sizes: Array, like: Data, sds: Floats = 0.0) -> Data:
-        return _summed_up(Sample.of(values, sizes, sds), like)
-
-    def combine(self, first: Data, second: Data) -> Data:
-        return _summed_up(_sample(first) + _sample(second), first)
-
     def pooled(self, first: Data, second: Data) -> Data:
-        if first.known_sd == second.known_sd:
-            return self.combine(first, second)
+        """Observations with different known SDs cannot be counted together, so they become one observation."""
         both = self.update(self.scaled_likelihood(first), second)
+        if first.known_sd == second.known_sd:
+            return Data(float(both.mean), first.size + second.size, first.known_sd)
         return Data(float(both.mean), 1.0, float(both.sd))
 
-    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
-        return rng.normal(value, like.known_sd)
+
+def normal_like(other: Distribution) -> Normal:
+    """Return a normal prior in round numbers, with about the same middle and width."""
+    low, middle, high = other.quantile(np.array([0.16, 0.5, 0.84])).tolist()
+    return Normal(mean=rounded(middle, 3, spread=high - low), sd=rounded((high - low) / 2, 2))
 
 
 _MODEL = NormalMean()
@@ -119,6 +126,7 @@ _PARAMETERS = (
 )
 _DATA = DataKeys(
     "measurements",
+    Measurements(lambda value, like, rng: rng.normal(value, like.known_sd)),
     Number("sample_mean", "Sample mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1)),
     count_key("n", "Observations"),
     known_sd=Number("sigma", "Known SD", 1, 1e-15, 1e15, slider=(0.1, 10, 0.1)),
@@ -145,6 +153,7 @@ NORMAL = Family(
             "strong": Preset("Strong", Normal(mean=0, sd=0.2)),
         },
         example=Normal(mean=1, sd=1.5),
+        counterpart=lambda other, _: normal_like(other),
         earlier=EarlierStudies(_DATA, IDENTITY_LINK, 0.5, (0, math.inf), ("(sample[ _.])?mean|average|y", PEOPLE)),
     ),
     data=_DATA,

@@ -11,30 +11,32 @@ from explorer.base.keys import Flag, Number
 from explorer.families.data_keys import SAMPLE_SD, DataKeys, amount_key
 from explorer.families.family import Code, Family, Formulas
 from explorer.families.form import Form, shape_key
-from explorer.families.normal import NORMAL
+from explorer.families.normal import NORMAL, Measurements, normal_like
 from explorer.families.priors import Preset, Priors, ScaledPreset
+from explorer.stats.conjugates import nearest_conjugate
 from explorer.stats.contrast import contrasts
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.distributions.gamma import Gamma
-from explorer.stats.distributions.mixture import Mixture
-from explorer.stats.distributions.normal_gamma import REFERENCE, Joint, NormalGamma
+from explorer.stats.distributions.normal_gamma import REFERENCE, NormalGamma
 from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.model import Data, Model, Size, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.plans.unknown_sd import UnknownSdDesign
+from explorer.stats.sample import Sample
 from explorer.stats.scales import natural
-from explorer.stats.updating import log_evidence, posterior
 
 _KNOWN_SD = NORMAL.model
 
 
-def _with_own_sd(data: Data) -> Data:
-    return replace(data, sample_sd=float(np.nan_to_num(data.measured_sd)))
+class _WithOwnSd(Measurements):
+    def _summed_up(self, sample: Sample, like: Data) -> Data:
+        return replace(super()._summed_up(sample, like), sample_sd=float(np.nan_to_num(sample.sd)))
 
 
 class UnknownSd(Model[NormalGamma]):
     kind = NormalGamma
     flat = REFERENCE
+    discrete = False
+    rising = True
     has_nuisance = True
 
     def update(self, prior: NormalGamma, data: Studies) -> NormalGamma:
@@ -50,11 +52,6 @@ class UnknownSd(Model[NormalGamma]):
         gammas = special.gammaln(data.size / 2) - special.betaln(prior.shape, data.size / 2)
         rates = -prior.shape * np.log(after.rate / prior.rate) - data.size / 2 * np.log(2 * math.pi * after.rate)
         return gammas + rates + np.log(prior.mean_size / after.mean_size) / 2
-
-    def log_evidence_at(self, value: float, prior: Distribution, data: Studies) -> Array:
-        """The SD keeps the prior that it has at that mean, which is what makes the Savage–Dickey ratio hold."""
-        evidence = log_evidence(prior, self, data)
-        return evidence + posterior(prior, self, data).logpdf(value) - prior.logpdf(value)
 
     def log_likelihood(self, value: Floats, data: Studies) -> Array:
         """With the SD integrated out under the reference prior, and so up to a constant."""
@@ -72,14 +69,11 @@ class UnknownSd(Model[NormalGamma]):
     def pivot(self, data: Studies, *, upper: bool) -> tuple[Parametric, Floats]:
         return _KNOWN_SD.pivot(data, upper=upper)
 
-    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
-        return _KNOWN_SD.draw(value, like, rng)
+    def result_sd(self, value: Floats, size: Floats, sigma: float) -> Floats:
+        return _KNOWN_SD.result_sd(value, size, sigma)
 
-    def data_of(self, values: Array, sizes: Array, like: Data, sds: Floats = 0.0) -> Data:
-        return _with_own_sd(_KNOWN_SD.data_of(values, sizes, like, sds))
-
-    def combine(self, first: Data, second: Data) -> Data:
-        return _with_own_sd(_KNOWN_SD.combine(first, second))
+    def weights(self, prior: NormalGamma, data: Data) -> tuple[float, float]:
+        return float(prior.mean_size), data.size
 
     def sample_size(self, prior: NormalGamma, sigma: float) -> Floats:
         return prior.mean_size
@@ -88,7 +82,8 @@ class UnknownSd(Model[NormalGamma]):
         self, mean: Floats, size: Floats, sigma: float, like: Distribution | None = None
     ) -> NormalGamma:
         """The precision's prior stays as it is. The reference prior's -1/2 stood for the flat mean."""
-        sides = self.nearest_conjugate(like or REFERENCE)
+        sides = nearest_conjugate(self, like or REFERENCE)
+        assert isinstance(sides, NormalGamma)
         return NormalGamma(mean, size, np.maximum(sides.shape, 0), sides.rate)
 
     def predictive_tail(self, prior: NormalGamma, data: Studies, *, upper: bool) -> Array:
@@ -98,21 +93,12 @@ class UnknownSd(Model[NormalGamma]):
     def predictive_quantile(self, prior: NormalGamma, p: Array, size: float, sigma: float) -> Array:
         return prior.of_sample_mean(size).quantile(p)
 
-    def counterpart(self, other: Distribution, data: Data) -> NormalGamma:
-        """The SD that was known becomes a weak guess."""
-        normal = _KNOWN_SD.counterpart(other, data)
-        size = rounded(float(_KNOWN_SD.sample_size(normal, data.known_sd)), 2)
-        return NormalGamma(normal.mean, size, 3, rounded(3 * data.known_sd**2, 2))
 
-    def matched(self, prior: Distribution) -> NormalGamma:
-        """By the precision's mean and SD, and the mean's first two moments weighted by the precision."""
-        weights, parts = zip(*Joint(prior).parts, strict=True)
-        centres, sizes, shapes, rates = np.array([part.arguments for part in parts]).T
-        precisions = Mixture(np.array(weights), Gamma(shapes, rates))
-        pull = precisions.weights * precisions.means
-        centre, precision = pull @ centres / pull.sum(), Gamma.from_moments(float(precisions.mean), precisions.sd)
-        spread = pull @ (centres - centre) ** 2 + precisions.weights @ (1 / sizes)
-        return NormalGamma(centre, 1 / spread, precision.shape, precision.rate)
+def _counterpart(other: Distribution, known_sd: float) -> NormalGamma:
+    """The SD that was known becomes a weak guess."""
+    normal = normal_like(other)
+    size = rounded(float(_KNOWN_SD.sample_size(normal, known_sd)), 2)
+    return NormalGamma(normal.mean, size, 3, rounded(3 * known_sd**2, 2))
 
 
 _MODEL = UnknownSd()
@@ -123,7 +109,14 @@ _PARAMETERS = (
     shape_key("shape", "Precision's shape", 3, follows_limit=1),
     replace(amount_key("rate", "Precision's rate", 3), high=1e40),
 )
-_DATA = DataKeys("measurements", NORMAL.data.result, NORMAL.data.size, sample_sd=SAMPLE_SD, measured=(SAMPLE_SD,))
+_DATA = DataKeys(
+    "measurements",
+    _WithOwnSd(NORMAL.data.tally.draw),
+    NORMAL.data.result,
+    NORMAL.data.size,
+    sample_sd=SAMPLE_SD,
+    measured=(SAMPLE_SD,),
+)
 
 _SQUARES = r"($n-1)\cdot$sample_sd^2"
 _CONSTANT = r"\frac{$rate^{$shape}\sqrt{$mean_size}}{\Gamma($shape)\sqrt{2\pi}}\,"
@@ -161,6 +154,7 @@ NORMAL_GAMMA = Family(
             "strong": Preset("Strong", NormalGamma(0, 25, 15, 15)),
         },
         example=NormalGamma(1, 0.5, 6, 6),
+        counterpart=_counterpart,
     ),
     data=_DATA,
     scales=(_NATURAL,),

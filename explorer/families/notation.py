@@ -24,7 +24,6 @@ T = TypeVar("T")
 
 WEIGHT = Number("weight", "Weight", 1, 0, 1e6, slider=(0, 5, 0.1))
 _DEEPEST = 12
-_NO_KNOWN = Number("known", "Known value", 0, 0, 0)
 
 
 def written(item: Argument) -> str:
@@ -121,8 +120,8 @@ class Reader:
 
     def _updated(self, _: str, arguments: list[Argument]) -> Distribution:
         model, keys = self.model, self.data
-        result, size, known = _permitted((keys.result, keys.size, keys.known or _NO_KNOWN), arguments[1:])
-        model.check(data := keys.data((result, size), known))
+        data = keys.written_data(*_permitted(keys.written_keys, arguments[1:]))
+        model.check(data)
         found = posterior(possible(_priors(arguments[:1])[0], model), model, data)
         if not found.proper:
             raise InputError(f"Those data leave {arguments[0]} with no proper posterior.")

@@ -18,6 +18,7 @@ from explorer.stats.model import Data, Studies
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.sample import Sample
 from explorer.stats.scales import LOG, SD, VARIANCE, natural
+from explorer.stats.tally import Tally
 
 
 def _keeping(data: Data, sample: Sample) -> Data:
@@ -33,12 +34,7 @@ def _sample(data: Data) -> Sample:
     return Sample(data.size, math.nan, math.nan)
 
 
-class NormalPrecision(GammaTotal):
-    shape_per_observation = 0.5
-
-    def log_likelihood(self, value: Floats, data: Studies) -> Array:
-        return special.xlogy(data.size / 2, value / (2 * math.pi)) - value * data.result / 2
-
+class _Squares(Tally):
     def data_of(self, values: Array, sizes: Array, like: Data, sds: Floats = 0.0) -> Data:
         within = np.where(sizes > 1, (sizes - 1) * np.square(sds), 0)
         squares = within + sizes * np.square(values - like.known_mean)
@@ -51,8 +47,12 @@ class NormalPrecision(GammaTotal):
         squares = _sample(data).squares_about(like.known_mean)
         return None if math.isnan(squares) else replace(data, result=rounded(squares, 11), known_mean=like.known_mean)
 
-    def draw(self, value: float, like: Data, rng: np.random.Generator) -> float:
-        return rng.normal(like.known_mean, value**-0.5)
+
+class NormalPrecision(GammaTotal):
+    shape_per_observation = 0.5
+
+    def log_likelihood(self, value: Floats, data: Studies) -> Array:
+        return special.xlogy(data.size / 2, value / (2 * math.pi)) - value * data.result / 2
 
     def check(self, data: Data) -> None:
         if data.result and not data.size:
@@ -63,6 +63,7 @@ _MODEL = NormalPrecision()
 _PARAMETERS = shape_and_rate(3, 3)
 _DATA = DataKeys(
     "measurements",
+    _Squares(lambda value, like, rng: rng.normal(like.known_mean, value**-0.5)),
     amount_key("sum_squares", "Sum of squares", follows_limit=5),
     count_key("n", "Observations"),
     known_mean=Number("known_mean", "Known mean", 0, -1e15, 1e15, slider=(-10, 10, 0.1)),

@@ -60,6 +60,8 @@ class Priors:
     presets: Mapping[str, Preset | ScaledPreset]
     example: Parametric  # for the questions that have no answer yet
     earlier: EarlierStudies | None = None
+    # Where the app has a twin: a prior in round numbers like one that the twin had, given the known SD.
+    counterpart: Callable[[Distribution, float], Parametric] | None = None
 
     @cached_property
     def components_key(self) -> Components:

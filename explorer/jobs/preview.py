@@ -165,14 +165,14 @@ def _show_result(shown: Preview, loading: Loading, found: Loaded, known: changes
 
 def _steps(loading: Loading, loaded: Scenario) -> list[list[float | None]]:
     """Return how many rows are in, and their totals, after each row or, in a long file, after each few."""
-    places, model, keys = loading.observations.places, loaded.model, loaded.family.data
+    places, keys = loading.observations.places, loaded.family.data
     row_ends = np.append(np.flatnonzero(np.diff(places)) + 1, len(places))
     counts = np.unique(np.ceil(np.linspace(0, len(row_ends), MOST_STEPS + 1)[1:]).astype(int))
     ends = row_ends[counts - 1]
     totals: list[Data] = []
     for start, end in zip([0, *ends[:-2]], ends[:-1], strict=False):
         more = loading.observations.totals(loaded.group, slice(start, end))
-        totals.append(model.combine(totals[-1], more) if totals else more)
+        totals.append(keys.tally.combine(totals[-1], more) if totals else more)
     steps = []
     for count, data in zip(counts.tolist(), [*totals, loaded.group.entered], strict=True):
         result, size, *measured = keys.totals_of(data)

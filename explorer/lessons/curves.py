@@ -16,7 +16,7 @@ Curve = Callable[[Scenario], Distribution | None]  # None, or an InputError, whe
 
 
 def _likelihood(scenario: Scenario) -> Distribution | None:
-    return scenario.group.analysis.likelihood() if scenario.group.observed else None
+    return scenario.group.analysis.likelihood(scenario.family.natural_scale) if scenario.group.observed else None
 
 
 def _of_second(curve: Curve) -> Curve:

@@ -21,6 +21,7 @@ from explorer.scenario.methods import method_of
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution, probability_between
 from explorer.stats.summary import summarise
+from explorer.stats.updating import log_evidence_at
 
 NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?"
 NAME = r"[\w.]+(?:\([^(){}]*\))?"
@@ -68,7 +69,7 @@ def _likelihood_at(scenario: Scenario, value: float) -> float:
     if not (group.observed and group.prior.proper and low <= value <= high):
         return math.nan
     with np.errstate(all="ignore"):
-        return float(np.exp(scenario.model.log_evidence_at(value, group.prior, group.data)))
+        return float(np.exp(log_evidence_at(value, group.prior, scenario.model, group.data)))
 
 
 # Each with the most that it can be. None is below 0.

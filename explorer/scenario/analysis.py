@@ -8,12 +8,13 @@ from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.stats import updating
+from explorer.stats.conjugates import nearest_conjugate
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.normal_gamma import Joint
 from explorer.stats.model import AnyModel, Data
 from explorer.stats.predictive import Predictive
 from explorer.stats.scales import Scale
-from explorer.stats.updating import has_closed_form
+from explorer.stats.updating import has_closed_form, log_evidence_at
 
 STRONG_CONFLICT = 0.001  # a prior-predictive tail so thin that chance alone will hardly ever raise the alarm
 # Any value beyond the estimate gives a result at least as extreme more than a quarter of the time. So a prior with this
@@ -70,7 +71,7 @@ class Analysis:
         if not has_closed_form(of, self.model):
             return None
         try:
-            return float(self.model.sample_size(self.model.nearest_conjugate(of), self.data.known_sd))
+            return float(self.model.sample_size(nearest_conjugate(self.model, of), self.data.known_sd))
         except InputError:  # with all its weight at the two ends, it is like a limit worth nothing
             return 0.0
 
@@ -91,7 +92,7 @@ class Analysis:
         if self.log_marginal is None or not self.observed:
             return math.nan if self.log_marginal is None else 0.0
         with np.errstate(all="ignore"):
-            return float(self.model.log_evidence_at(value, self.prior, self.data)) - self.log_marginal
+            return float(log_evidence_at(value, self.prior, self.model, self.data)) - self.log_marginal
 
     @property
     def data_share(self) -> float | None:

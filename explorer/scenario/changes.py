@@ -79,7 +79,8 @@ def with_data(scenario: Scenario, data: Data, history: Sequence[Data] = ()) -> S
         return tuple(rounded(value, 14) for value in keys.totals_of(of))
 
     given = zip(keys.totals, totals(data), strict=True) if data.size or data.result else ()
-    return scenario.changed({**dict.fromkeys(keys.totals), **dict(given), k.HISTORY: tuple(map(totals, history))})
+    emptied: Changes = {key: None for key in (*keys.totals, keys.interval) if key}
+    return scenario.changed({**emptied, **dict(given), k.HISTORY: tuple(map(totals, history)) or None})
 
 
 def without_data(scenario: Scenario) -> Scenario:
@@ -91,7 +92,7 @@ def follow_up(before: Scenario, after: Scenario) -> Scenario:
 
     def for_one_group(scenario: Scenario) -> Scenario:
         was = before.groups[scenario.group.place]
-        for step in (_keeping_bins, _restating_data):
+        for step in (_keeping_bins, _keeping_interval_boxes, _restating_data):
             scenario = step(was, scenario)
         return scenario
 
@@ -106,6 +107,12 @@ def _keeping_bins(was: Group, scenario: Scenario) -> Scenario:
     return scenario.changed({k.BINS: (bins,) if have_moved else None})
 
 
+def _keeping_interval_boxes(was: Group, scenario: Scenario) -> Scenario:
+    """Emptying both ends of an estimate's interval must not swap their boxes for the standard error's."""
+    key = scenario.family.data.interval
+    return scenario.changed({k.UNCERTAINTY: key.name}) if key and key in was and key not in scenario else scenario
+
+
 def _restating_data(was: Group, scenario: Scenario) -> Scenario:
     keys, before, now = scenario.family.data, was.entered, scenario.group.entered
     if (now.result, now.size) != (before.result, before.size):
@@ -115,7 +122,7 @@ def _restating_data(was: Group, scenario: Scenario) -> Scenario:
         return scenario.without(stale) if stale else scenario
     if now.known_mean == before.known_mean or not was.observed:
         return scenario
-    restated = [scenario.model.restated(data, now) for data in (*was.history, before)]
+    restated = [keys.tally.restated(data, now) for data in (*was.history, before)]
     if None not in restated:
         *history, data = filter(None, restated)
         return with_data(scenario, data, history)

@@ -16,10 +16,12 @@ from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import largest_predicted, supposed_sd
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.extent import bulk
 from explorer.stats.plans.design import MOST_EACH
 
 _SHARES = {k.THRESHOLD: 0.6, k.SUPPOSE: 0.9, k.TRUTH: 0.4}
 _SECOND_SHARES = {k.SUPPOSE: 0.45, k.TRUTH: 0.4}
+HAZARD_RATIO_UNIT_SE = 2.0  # With d events and equal groups, a log hazard ratio has an SE of about 2 / √d.
 _USUAL_SIZE = 30.0
 _CHIPS = (0, 2, 5, 6, 4, 2, 1, 0, 0, 0)
 
@@ -32,7 +34,7 @@ def typical(group: Group) -> Distribution:
             if not (belief := getattr(group, name)).proper:
                 continue
             low, middle, high = belief.quantile(np.array([0.2, 0.5, 0.9])).tolist()
-            low, high = belief.bulk if belief.has_atoms else (low, high)
+            low, high = bulk(belief) if belief.has_atoms else (low, high)
             is_inside = belief.has_atoms or min(low - floor, min(ceiling, 1e13) - high) > 1e-12
             if is_inside and high - low > 1e-12 * abs(middle) and low > -1e13:
                 return belief
@@ -44,8 +46,12 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
     group, data = scenario.group, scenario.family.data
     if key is k.THRESHOLD and scenario.has_two_groups:
         return scenario.contrast.no_effect
+    if key.name == k.THRESHOLD.name and scenario.family.no_effect is not None:
+        return scenario.family.no_effect
     if key.name == k.FUTURE.name:
         return _planned_size(scenario)
+    if key is data.known_sd and scenario.model.is_ratio:
+        return HAZARD_RATIO_UNIT_SE
     if plain := {data.size.name: 8.0, k.SUPPOSE_SD.name: 1.5, k.SD_LOW.name: 0.5, k.SD_HIGH.name: 2.0}.get(key.name):
         return plain
     if key is data.known_sd:
@@ -107,7 +113,7 @@ def _round_spread(belief: Distribution) -> float:
 
 def _round_quantile(belief: Distribution, p: float) -> float:
     if belief.has_atoms:  # between its values, and never at an end of the range
-        low, high = belief.bulk
+        low, high = bulk(belief)
         return rounded(low + (high - low) * (0.2 + 0.6 * p), 2, spread=high - low)
     value = float(belief.quantile(p))
     low, high = belief.support
@@ -139,7 +145,7 @@ def plausible_range(scenario: Scenario) -> tuple[float, float]:
         high = min(high, ceiling) if low < ceiling else high
     elif k.HIGHEST in scenario:
         high = scenario[k.HIGHEST]
-        low = min(low, high - abs(high or 1))
+        low = min(low, high / 4 if scenario.model.is_ratio else high - abs(high or 1))
     return low, high
 
 

@@ -20,7 +20,7 @@ def _in_any_app(keys: Callable[[Family], Iterable[Key[Any] | None]]) -> frozense
 
 
 PRIOR = _in_any_app(lambda family: (k.ROBUST, k.TRUNCATE, *family.priors.keys))
-TOTALS = _in_any_app(lambda family: (*family.data.totals, k.HISTORY))
+TOTALS = _in_any_app(lambda family: (*family.data.totals, family.data.interval, k.HISTORY))
 KNOWN = _in_any_app(lambda family: (family.data.known,))
 DATA = TOTALS | KNOWN
 OF_A_GROUP = PRIOR | DATA | names(*k.OF_A_GROUP)
@@ -63,7 +63,10 @@ def _beside_the_prior(family: Family) -> dict[str, Key[Any]]:
         k.RESULTS: replace(k.RESULTS, label=family.words.results_label),
         k.SIZES: replace(k.SIZES, label=family.words.sizes_label),
         k.FUTURE: replace(
-            k.FUTURE, label=f"Planned {family.words.sizes}", whole=data.size.whole, low=1 if data.size.whole else 1e-6
+            k.FUTURE,
+            label=f"Planned {family.words.sizes}",
+            whole=data.has_whole_sizes,
+            low=1 if data.has_whole_sizes else 1e-6,
         ),
     }
     for key, own in zip(k.EARLIER_KEYS, priors.earlier.form.keys if priors.earlier else (), strict=False):
@@ -75,6 +78,8 @@ def _beside_the_prior(family: Family) -> dict[str, Key[Any]]:
         fitted[k.SUPPOSE] = replace(k.SUPPOSE, low=low, high=min(high, k.SUPPOSE.high), exclusive=False)
     absent = k.ANY_SHAPE if family.model.has_nuisance else k.UNKNOWN_SD
     absent += () if priors.earlier else (k.SOURCE, *k.EARLIER_KEYS)
+    absent += k.OF_AN_EFFECT if family.no_effect is None else (k.HISTORY, k.OBSERVATION)
     shared = (fitted.get(key, key) for key in k.SHARED if key not in absent)
     sampler = k.SAMPLER if family.precision_model else (k.DRAWS,) if family.twin else ()
-    return {key.name: key for key in (*data.stated, *data.measured, *shared, *sampler)}
+    of_data = (*data.stated, data.interval, data.known, *data.measured)
+    return {key.name: key for key in (*of_data, *shared, *sampler) if key}

@@ -39,7 +39,7 @@ class RowByRow:
             return Data(0, 0)
         _, result, size, known_mean, *measured = (math.nan if x is None else x for x in self._steps[taken - 1])
         data = family.data.data((result, size, *measured), known_mean)
-        return data if data.known_mean == now.known_mean else family.model.restated(data, now) or data
+        return data if data.known_mean == now.known_mean else family.data.tally.restated(data, now) or data
 
     @property
     def taken(self) -> int | None:

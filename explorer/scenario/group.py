@@ -22,6 +22,7 @@ from explorer.scenario.origin import Origin
 from explorer.scenario.panel import Panel
 from explorer.scenario.statement import PriorStatement
 from explorer.scenario.subject import Subject
+from explorer.stats.conjugates import nearest_conjugate
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import Data
 from explorer.stats.plans.design import whole_sizes
@@ -179,7 +180,7 @@ class Group(Given):
         found, model = list(zip(self.pin_names, self.pins, strict=True)), self.family.model
         if self[k.NEAREST] and not model.is_conjugate(self.stated_prior):
             with suppress(InputError):  # Explore gives the reason.
-                found.append((f"Nearest {model.kind.name.lower()}", model.nearest_conjugate(self.prior)))
+                found.append((f"Nearest {model.kind.name.lower()}", nearest_conjugate(model, self.prior)))
         return found
 
     # The data.
@@ -187,18 +188,22 @@ class Group(Given):
     @cached_property
     def entered(self) -> Data:
         """What is in the boxes, which may not be enough for an update yet."""
-        keys = self.family.data
-        return keys.data([self[key] for key in keys.totals], self[keys.known] if keys.known else 0.0)
+        return self.family.data.entered(self.values)
 
     @cached_property
-    def lacking_data(self) -> list[Number]:
+    def lacking_data(self) -> list[Key[Any]]:
         """What must still be given before the data can update anything."""
-        return [key for key in self.family.data.needed(self.entered.size) if self.lacks(key)]
+        return self.family.data.lacking(self.values, self.assumed)
+
+    @cached_property
+    def doubt(self) -> str:
+        """A question about the data, which keeps them out of use until it is settled."""
+        return self.family.data.doubt(self.values)
 
     @cached_property
     def data(self) -> Data:
         """Until the data are whole, there are none."""
-        return self.without_totals if self.lacking_data else self.entered
+        return self.without_totals if self.lacking_data or self.doubt else self.entered
 
     @property
     def without_totals(self) -> Data:
@@ -211,13 +216,18 @@ class Group(Given):
     @cached_property
     def described(self) -> str:
         """The data in words."""
-        return self.subject.describe(self.data)
+        return self.subject.describe(self.data, self.values)
 
     @property
     def has_no_sigma(self) -> bool:
         """Whether the model has a known SD, and nobody gave it."""
         key = self.family.data.known_sd
         return key is not None and key not in self
+
+    @property
+    def lacks_known_sd(self) -> bool:
+        """Whether its data would need a known SD, and nobody gave it."""
+        return self.has_no_sigma and self.family.data.needs_known_sd
 
     @property
     def sigma(self) -> float:
@@ -272,7 +282,7 @@ class Group(Given):
 
     def size_at(self, share: float) -> float:
         """Return the possible size nearest to the group's share of a study."""
-        return float(whole_sizes(share)) if self.family.data.size.whole else rounded(share, 12)
+        return float(whole_sizes(share)) if self.family.data.has_whole_sizes else rounded(share, 12)
 
     @cached_property
     def design_prior(self) -> Distribution:
@@ -283,12 +293,15 @@ class Group(Given):
             whose = f" for {self.name}" if self.first else ""
             wanted = listed(f"“{key.label}” ({key.name})" for key in lacking)
             raise InputError(f"The data{whose} need {wanted}.")
+        if self.doubt:
+            raise InputError(self.doubt)
 
     def check(self) -> None:
         """Raise InputError, with the keys at fault, where values that are each allowed do not go together."""
         model, sigma = self.family.model, self.family.data.known_sd
+        self.family.data.check(self.values)
         model.check(self.entered)
-        if sigma and self.form.takes_sigma and not self.statement.sigma:
+        if sigma and self.family.data.needs_known_sd and self.form.takes_sigma and not self.statement.sigma:
             raise InputError("A prior from earlier studies needs the known SD of one measurement.", sigma.name)
         _ = self.prior, self.design_prior, self.panel.experts, self.pins  # Each checks its own keys.
         for data in self.history:

@@ -62,7 +62,9 @@ class Judgements(Given):
     @property
     def bin_edges(self) -> list[float]:
         low, high = self.bin_range or self.needed(k.LOWEST, k.HIGHEST)
-        return np.linspace(low, high, len(self.chips) + 1).tolist()
+        if not self.family.model.is_ratio:
+            return np.linspace(low, high, len(self.chips) + 1).tolist()
+        return np.geomspace(low, high, len(self.chips) + 1).tolist()
 
     def sureness(self, key: Number) -> float:
         return self.get(key) or self[k.SURE]
@@ -81,12 +83,19 @@ class Judgements(Given):
         edges = [rounded(edge, 13) for edge in self.bin_edges]
         if not any(self.chips):
             raise Unfinished("Place some chips first.")
-        return Drawn(tuple(np.repeat(edges, 2)[1:-1].tolist()), tuple(np.repeat(self.chips, 2).tolist()))
+        heights = self.chips
+        if self.family.model.is_ratio:  # The bins widen in proportion to where they are.
+            heights = [rounded(count * edges[0] / edge, 10) for count, edge in zip(heights, edges, strict=False)]
+        return Drawn(tuple(np.repeat(edges, 2)[1:-1].tolist()), tuple(np.repeat(heights, 2).tolist()))
 
     def check(self) -> None:
         if any(low >= high for low, high in self[k.BINS]):
             raise InputError("bins must run upwards.", k.BINS.name)
         check_order(self, k.LOWEST, k.HIGHEST)
+        ends = [self[k.LOWEST], self[k.HIGHEST], *(low for low, _ in self[k.BINS])]
+        if self.family.model.is_ratio and any(end <= 0 for end in ends):
+            keys = k.LOWEST.name, k.HIGHEST.name, k.BINS.name
+            raise InputError("A ratio is judged on a log axis, so its plausible extremes must be above 0.", *keys)
         check_order(self, k.SD_LOW, k.SD_HIGH)
 
     def check_within_extremes(self, *values: float) -> None:

@@ -145,6 +145,11 @@ PINS = Several("pins", "Pinned priors", (), _whole_prior("pins", "Pinned priors"
 NEAREST = Flag("nearest", "Compare with the nearest conjugate", False)
 PIN_NAMES = Several("pin_names", "Pins' names", (), Text("pin_names", "A pin's name", "", 30), MOST_PINS)
 
+# These two are only for a published estimate. The first holds while neither its SE nor its interval is given.
+UNCERTAINTY = Choice("uncertainty", "It is given with its", "se", {"se": "Standard error", "ci": "95% interval"})
+WORTHWHILE = _parameter_value("worthwhile", "Worthwhile effect")
+OF_AN_EFFECT: tuple[Key[Any], ...] = (UNCERTAINTY, WORTHWHILE)
+
 HISTORY = Rows("history", "Earlier data", (), (), MOST_HISTORY)
 OBSERVATION = _any_value("observation", "Observation")
 TRUTH = _parameter_value("truth", "True value")
@@ -303,6 +308,7 @@ OF_A_GROUP: tuple[Key[Any], ...] = (  # beside its prior and data
 SHARED: tuple[Key[Any], ...] = (
     *(POSTERIOR, VIEW, LIMIT, ROBUST, TRUNCATE, SPAN, GRID, MASS, INTERVAL, SHADE, ZOOM, SCALE),
     *(RANGE, RANGE_FROM, RANGE_TO, QUANTILE, NULL, NULL_WEIGHT, PINS, PIN_NAMES, NEAREST),
+    *OF_AN_EFFECT,
     *(HISTORY, OBSERVATION, TRUTH, SEED, SKIP),
     *(SOURCE, *EARLIER_KEYS),
     *(ASK, METHOD, HARD, FIT),

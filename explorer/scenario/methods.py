@@ -17,6 +17,7 @@ from explorer.stats import elicit
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.parametric import Elicitable
 from explorer.stats.numerics.arrays import Array
+from explorer.stats.scales import LOG_RATIO
 
 
 @dataclass(frozen=True)
@@ -97,13 +98,16 @@ def _read_mode(said: Judgements) -> Targets:
     is_below, reach = side == "below", abs(bound - likely)
     below = sure if is_below else 1 - sure
     said.check_within_extremes(likely, bound)
+    # The most likely value is the peak that the chart shows, which for a ratio is that of its logarithm.
+    axis = LOG_RATIO if said.family.model.is_ratio else said.family.natural_scale
 
     def misses(fitted: Distribution) -> Array:
-        left, right = fitted.logpdf(likely + reach * np.array([-1e-4, 1e-4]))
+        left, right = axis.view(fitted).logpdf(axis.points(likely + reach * np.array([-1e-4, 1e-4])))
         return np.array([(right - left) * 1e3 if math.isfinite(right - left) else 0, fitted.cdf(bound) - below])
 
     def compare(fitted: Distribution) -> list[Comparison]:
-        mode = min(fitted.modes, key=lambda each: abs(each - likely), default=math.nan)
+        modes = map(axis.natural_point, axis.view(fitted).modes)
+        mode = min(modes, key=lambda each: abs(each - likely), default=math.nan)
         chance = float((fitted.cdf if is_below else fitted.sf)(bound))
         return [
             Comparison("Most likely value", likely, mode, probability=False),

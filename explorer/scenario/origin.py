@@ -10,6 +10,7 @@ from explorer.base.errors import InputError
 from explorer.scenario import fitting, records
 from explorer.scenario.judgements import Judgements
 from explorer.scenario.panel import Panel
+from explorer.stats.conjugates import nearest_conjugate
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
 
@@ -48,7 +49,7 @@ class Origin:
             pool = Mixture.of([(1, record.pool)]).active
             return pool if pool.is_mixture else pool.components[0][1]
         if self.kind == "reduced_pool":
-            return record.family.model.nearest_conjugate(record.pool)
+            return nearest_conjugate(record.family.model, record.pool)
         consensus = record.consensus
         if not consensus or not consensus.belief:
             raise InputError(consensus.fault if consensus else "No consensus has been recorded yet.")

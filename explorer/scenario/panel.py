@@ -13,6 +13,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario import records
 from explorer.scenario.given import Given, Values
 from explorer.scenario.records import Record
+from explorer.stats.conjugates import nearest_conjugate
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
 
@@ -69,7 +70,7 @@ class Panel(Given):
     def reduced_pool(self) -> Distribution | None:
         """The conjugate distribution nearest to the pool, if there is one."""
         try:
-            return self.family.model.nearest_conjugate(self.pool)
+            return nearest_conjugate(self.family.model, self.pool)
         except InputError:
             return None
 

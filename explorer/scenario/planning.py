@@ -48,7 +48,7 @@ class Plan:
         if self._is_reversed:
             rule = Conclusion(self.to_control(rule.threshold), not rule.above, rule.certainty)
             allocation = 1 / allocation
-        return Design(arm, rule, control[0], scenario.contrast, allocation, scenario.family.data.size.whole)
+        return Design(arm, rule, control[0], scenario.contrast, allocation, scenario.family.data.has_whole_sizes)
 
     def _arm(self, group: Group) -> Arm:
         analysis, design = planning_priors(self.scenario.choosing(group))

@@ -1,5 +1,6 @@
 """The scale of a problem: a prior to start from, and how far its sliders should reach."""
 
+import math
 from contextlib import suppress
 from typing import Any
 
@@ -12,11 +13,12 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.lognormal import LogNormal
 from explorer.stats.distributions.normal import Normal
 from explorer.stats.distributions.parametric import Elicitable
-from explorer.stats.model import Data
+from explorer.stats.peaks import peak_and_width
 
-_PLACES = ("mode", "mean", "sample_mean")  # keys that are values of the parameter
+_PLACES = ("mode", "mean", "median", "sample_mean", "estimate")  # keys that are values of the parameter
 
 
 def natural_range(group: Group) -> tuple[float, float] | None:
@@ -25,7 +27,9 @@ def natural_range(group: Group) -> tuple[float, float] | None:
         return None
     (low, high), scale = group.draft.extremes, group.subject.scale
     floor, ceiling = scale.kind.support
-    low, high = max(low, high / 10 if scale.falling and low <= 0 else floor), min(high, ceiling)
+    if low <= 0 and scale.falling:
+        low = high / 10
+    low, high = max(low, floor), min(high, ceiling)
     if low >= high:
         return None
     low, high = sorted(map(scale.natural_point, (low, high)))
@@ -39,7 +43,7 @@ def preset_prior(group: Group, name: str) -> Distribution:
         return preset.prior
     if ends := natural_range(group):
         centre, sd = sum(ends) / 2, (ends[1] - ends[0]) / 4
-    elif group.observed and (likelihood := group.analysis.likelihood()).proper:
+    elif group.observed and (likelihood := group.analysis.likelihood(group.family.natural_scale)).proper:
         centre, sd = group.family.model.centre(likelihood), group.data.known_sd or group.data.sample_sd
     else:
         raise InputError(
@@ -83,7 +87,7 @@ def in_round_numbers(form: Form, values: Values, digits: int, spread: float) -> 
 def reach(scenario: Scenario, key: Number) -> tuple[float, float] | None:
     """Enough for a broad belief, or a narrow one anywhere between the extremes. None where the usual range serves."""
     group = scenario.group
-    if key is scenario.family.data.result and key.low >= 0:
+    if key is scenario.family.data.result and key.follows_limit:
         return _of_total(scenario, key)
     if not (ends := natural_range(group)):
         return _around(scenario, key) if key.name in _PLACES and key.low < 0 else None
@@ -102,7 +106,7 @@ def reach(scenario: Scenario, key: Number) -> tuple[float, float] | None:
 
 def _of_total(scenario: Scenario, key: Number) -> tuple[float, float] | None:
     """Twice what the prior expects of a study as large as the size's slider goes, where that is far from the usual."""
-    if scenario.family.data.nested or not (found := scenario.group.stated_prior.peak_and_width):
+    if scenario.family.data.nested or not (found := peak_and_width(scenario.group.stated_prior)):
         return None
     expected = float(scenario.model.result_at(found[0] or found[1], k.LIMIT.default))
     usual = key.follows_limit * k.LIMIT.default
@@ -112,7 +116,7 @@ def _of_total(scenario: Scenario, key: Number) -> tuple[float, float] | None:
 
 def _around(scenario: Scenario, key: Number) -> tuple[float, float] | None:
     """For a mean, whose 0 is nowhere special: a few SDs either side, of the prior or of one measurement."""
-    peak, width = scenario.group.stated_prior.peak_and_width or (0.0, 0.0)
+    peak, width = peak_and_width(scenario.group.stated_prior) or (0.0, 0.0)
     own_sd = scenario.values.get(scenario.family.data.sufficient[-1].name, 0.0)
     centre = scenario.values.get(key.name, peak)
     if key in scenario and key not in scenario.group.form.keys and own_sd:
@@ -123,6 +127,9 @@ def _around(scenario: Scenario, key: Number) -> tuple[float, float] | None:
 
 def _across(scenario: Scenario, low: float, high: float) -> Distribution:
     mean, sd, kind = (low + high) / 2, (high - low) / 4, scenario.subject.scale.kind
+    if scenario.model.is_ratio:
+        return LogNormal(math.log(low * high) / 2, math.log(high / low) / 4)
     if not issubclass(kind, Elicitable):  # the SD is unknown too, and is guessed to be of the same order
-        return scenario.model.counterpart(Normal(mean=mean, sd=sd), Data(0, 0, known_sd=sd))
+        assert scenario.family.priors.counterpart
+        return scenario.family.priors.counterpart(Normal(mean=mean, sd=sd), sd)
     return scenario.model.kind.of(*kind.from_moments(mean, sd).parameters.values())

@@ -20,7 +20,7 @@ from explorer.scenario.subject import Subject
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.contrast import Contrast
 from explorer.stats.model import AnyModel
-from explorer.stats.scales import Scale
+from explorer.stats.scales import LOG_RATIO, Scale
 
 _OF_THE_SUBJECT = names(*k.OF_THE_SUBJECT)
 _OF_A_STUDY = names(k.FUTURE, k.SUPPOSE)
@@ -140,6 +140,11 @@ class Scenario(Given):
         return self.family.scale_named(self[k.SCALE])
 
     @cached_property
+    def axis_scale(self) -> Scale:
+        """The scale on which distances along the chart's axis are even. A ratio is read off a log axis."""
+        return LOG_RATIO if self.model.is_ratio else self.scale
+
+    @cached_property
     def spoken_scale(self) -> Scale:
         """That of the chart, if people think in it."""
         return self.scale if self.scale.can_be_judged else self.family.natural_scale
@@ -166,7 +171,8 @@ class Scenario(Given):
             needed.append(keys.known_mean)
         if is_sampled and group.entered.size and self.family.precision_model:
             needed += k.PRECISION_PRIOR
-        found = set(names(*needed) - names(keys.sample_sd) - group.values.keys() - self.settings.keys())
+        without_default = (key for key in keys.with_units if key.optional)
+        found = set(names(*needed) - names(*without_default) - group.values.keys() - self.settings.keys())
         if not group.has_opening_prior or has_study or is_sampled or k.THRESHOLD in self:
             found |= group.prior_defaults
         return found

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from propcache.api import cached_property
@@ -81,17 +81,15 @@ def _with_priors(scenario: Scenario, key: Number, values: Iterable[float]) -> It
 
 
 def _with_data(scenario: Scenario, key: Number, values: Iterable[float]) -> Iterator[Stop]:
-    group = scenario.group
-    keys, model = scenario.family.data, scenario.model
-    given: dict[Any, float] = {each: scenario[each] for each in (*keys.totals, *keys.sufficient)}
+    group, keys, model = scenario.group, scenario.family.data, scenario.model
+    given = dict(group.values)
     for value in values:
-        given[key] = value
-        if keys.nested:  # one handle pushes the other
+        given[key.name] = value
+        if keys.nested:  # One handle pushes the other.
             other, push = (keys.size, max) if key is keys.result else (keys.result, min)
-            given[other] = push(scenario[other], value)
-        data = keys.data([given[each] for each in keys.totals], given.get(keys.known_sd, group.data.known_mean))
-        is_whole = all(each is key or not group.lacks(each) for each in keys.needed(data.size))
+            given[other.name] = push(scenario[other], value)
+        data = keys.entered(given)
         with suppress(InputError):
             model.check(data)
-            if model.observed(data) and is_whole:
+            if model.observed(data) and not keys.lacking(given, group.assumed):
                 yield Stop(value, group.prior, data)

@@ -1,5 +1,6 @@
 """Earlier studies: those that a group's prior rests on, and those in Elicit, which are a draft."""
 
+import math
 from typing import Any
 
 from explorer.base.errors import InputError
@@ -15,7 +16,9 @@ from explorer.stats.historical import Historical
 
 def offered(family: Family) -> EarlierStudies:
     if not (earlier := family.priors.earlier):
-        raise InputError("A prior from earlier studies is for the Beta and Gamma apps, and Normal with a known SD.")
+        raise InputError(
+            "A prior from earlier studies is for Beta, Gamma, Effect or ratio, and Normal with a known SD."
+        )
     return earlier
 
 
@@ -29,9 +32,12 @@ def analysis(scenario: Scenario) -> Historical:
     group, (rows, heterogeneity, overall) = scenario.group, drafted(scenario)
     if not rows:
         raise Unfinished(f"Type or load the earlier studies, to see what they say about the {group.subject.parameter}.")
-    if group.has_no_sigma and not (group.rests_on_studies and group.sigma):
+    if group.lacks_known_sd and not (group.rests_on_studies and group.sigma):
         raise Unfinished("Give the known SD of one measurement, which says how precise each study is.")
-    return offered(group.family).analysis(rows, heterogeneity, overall, group.sigma)
+    earlier = offered(group.family)
+    if math.isnan(heterogeneity) and math.isnan(earlier.usual_heterogeneity(group.sigma)):
+        raise Unfinished("Now give the heterogeneity, which says how much you expect the studies to differ.")
+    return earlier.analysis(rows, heterogeneity, overall, group.sigma)
 
 
 def are_in_use(scenario: Scenario) -> bool:
@@ -41,19 +47,40 @@ def are_in_use(scenario: Scenario) -> bool:
 
 def provenance(group: Group) -> str:
     """Return the model behind the prior in full, for a methods section."""
-    found = offered(group.family).analysis(*group.statement.values, group.statement.sigma)  # type: ignore[call-arg]
+    found = _of_prior(group)
     mean, sd = found.overall
     overall = f"Normal({number(mean, 6)}, SD {number(sd, 6)})" if sd < 1e300 else "flat"
     between = f"half-normal with scale {number(found.heterogeneity, 6)}" if found.heterogeneity else "fixed at 0"
-    known = f", with a known SD of {number(found.sigma, 6)}" if found.sigma else ""
+    known = f", with a known SD of {number(found.sigma, 6)}" if group.family.data.needs_known_sd else ""
     count, kind = len(found.prior.components), group.family.model.kind.name.lower()
     fit = f"a mixture of {count} {kind} distributions" if count > 1 else f"one {kind} distribution"
     return (
         f"It is the meta-analytic prediction for a new study from {counted(len(found.studies))}{known}: on the "
         f"{found.link.name} scale the studies' true values are normal about an overall mean, whose prior is {overall}, "
         f"and the SD between them is {between}. The prediction was found by numerical integration, and fitted with "
-        f"{fit}.{_conventions(group)}"
+        f"{fit}.{_conventions(group)} {conflict(found)}"
+    ).strip()
+
+
+def conflict(found: Historical) -> str:
+    """Return a sentence if the overall mean's prior conflicts with the studies."""
+    if not found.conflicts_with_overall:
+        return ""
+    mean, sd = found.overall
+    return (
+        f"The studies conflict with the overall mean's prior, Normal({number(mean, 6)}, SD {number(sd, 6)}) on the "
+        f"{found.link.name} scale, which pulls the prediction away from them and widens it."
     )
+
+
+def conflict_in_prior(group: Group) -> str:
+    """Return that sentence for the studies that the group's prior rests on, if it does."""
+    return conflict(_of_prior(group)) if group.rests_on_studies and not group.follows else ""
+
+
+def _of_prior(group: Group) -> Historical:
+    rows, heterogeneity, overall = group.statement.values
+    return offered(group.family).analysis(rows, heterogeneity, overall, group.statement.sigma)
 
 
 def _conventions(group: Group) -> str:

@@ -62,7 +62,14 @@ class Subject(Given):
     def sizes(self) -> str:
         return plural(self[k.SIZES] or self.family.words.sizes)
 
-    def describe(self, data: Data) -> str:
-        has_sd = self.family.data.sample_sd and data.size > 1
-        spread = f" and SD of {number(data.sample_sd, 6)}" if has_sd else ""
-        return self.family.words.data(data, self[k.RESULTS], self.sizes, spread)
+    @property
+    def is_centred_on_median(self) -> bool:
+        """The mean of a variance or an SD may be infinite, and that of a ratio is not the mean of its reciprocal."""
+        return self.family.model.is_ratio or not self.scale.is_natural
+
+    def describe(self, data: Data, given: Values | None = None) -> str:
+        """Return the data in words. Where they can be stated in two ways, `given` says which was used."""
+        words, spread = self.family.words, self.family.data.described(data, given or {})
+        if self.family.data.interval:  # An estimate's standard error stands in for its size.
+            return words.result(number(data.result, 6), self[k.RESULTS]) + spread
+        return words.data(data, self[k.RESULTS], self.sizes, spread)

@@ -58,7 +58,7 @@ def checked_size(model: AnyModel, size: float, *priors: Distribution) -> float:
 def check_predicted_counts(model: AnyModel, size: float, *priors: Distribution) -> None:
     for prior in priors:
         if prior.proper and has_closed_form(prior, model):
-            check_countable(model, float(prior.quantile(1e-9, upper=True)), size)
+            check_countable(model, float(prior.quantile(1e-9, upper=model.rising)), size)
 
 
 def hypothetical_data(group: Group) -> Data:

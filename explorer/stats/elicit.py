@@ -10,6 +10,7 @@ import scipy
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number, percent
+from explorer.stats.distributions.lognormal import LogNormal
 from explorer.stats.distributions.parametric import Elicitable
 from explorer.stats.numerics.search import peak, root
 
@@ -57,6 +58,9 @@ def fit_interval(kind: type[K], low: float, high: float, mass: float) -> K:
     floor, ceiling = kind.support
     if (low, high) == (floor, ceiling):
         raise InputError(f"Every possible value lies from {number(low)} to {number(high)}: narrow the interval.")
+
+    if kind is LogNormal and low == floor:
+        raise InputError("On a log axis, an interval must start above 0.")
 
     def candidate(position: float) -> K:
         if low == floor or high == ceiling:

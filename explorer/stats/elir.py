@@ -12,6 +12,7 @@ import numpy as np
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.model import AnyModel
+from explorer.stats.scales import LOG_RATIO
 from explorer.stats.updating import has_closed_form
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
@@ -28,10 +29,12 @@ def elir(prior: Distribution, model: AnyModel, sigma: float) -> float | None:
     own = sum(weight * model.local_size(part, sigma) for weight, part in mixture.components)
     if not math.isfinite(own) or len(mixture.weights) > _MOST_COMPONENTS:
         return None
-    (floor, ceiling), edges = model.support, np.unique(mixture.grid)
+    if model.is_ratio:  # The information is constant in the logarithm, as it is for a difference.
+        mixture = Mixture(mixture.weights, LOG_RATIO.view(mixture.stack))
+    (floor, ceiling), edges = mixture.support, np.unique(mixture.grid)
     half = np.diff(edges)[:, None] / 2
     x = (edges[:-1, None] + half * (1 + _NODES)).ravel()
-    step = np.minimum(1e-4 * np.minimum(x - floor, ceiling - x), 1e-3 * mixture.component_moments[1].min())
+    step = np.minimum(1e-4 * np.minimum(x - floor, ceiling - x), 1e-3 * np.min(mixture.stack.sd))
     with np.errstate(all="ignore"):
         below, logs, above = (mixture.stack.logpdf(at[:, None]) for at in (x - step, x, x + step))
         slopes, densities = (above - below) / ((x + step) - (x - step))[:, None], mixture.weights * np.exp(logs)

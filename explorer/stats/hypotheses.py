@@ -13,6 +13,7 @@ from explorer.stats.model import AnyModel, Data
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.quadrature import Quadrature
 from explorer.stats.numerics.whole_line import WholeLine
+from explorer.stats.updating import log_evidence_at
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def log_factors_by_width(
         sizes = model.sample_size(prior, data.known_sd) / widths**2
         wider = model.with_sample_size(model.centre(prior), sizes, data.known_sd, like=prior)
         evidence = model.log_evidence(wider, data)
-        return model.log_evidence_at(value, wider, data) - evidence
+        return log_evidence_at(value, wider, model, data) - evidence
     stretch = _Stretch.of(prior, value, limits, widths)
     values, probabilities = prior.atoms
     with np.errstate(all="ignore"):

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from propcache.api import cached_property
 from scipy import special
 
 from explorer.base.errors import InputError
@@ -82,12 +83,23 @@ IDENTITY_LINK = Link(
 
 
 @dataclass(frozen=True)
-class Prediction:
-    """For a new study: its density at rising points `z`, and the share of the probability that each stands for."""
+class Tabled:
+    """A density at rising points `z`, and the share of the probability that each point stands for."""
 
     z: Array
     density: Array
     shares: Array
+
+    @cached_property
+    def below(self) -> Array:
+        """The trapezium rule with its end correction, as the points are evenly spaced on their own scale."""
+        return np.maximum.accumulate(np.cumsum(self.shares) - self.shares / 2 - np.gradient(self.shares) / 12)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    new: Tabled  # the true value in a new study
+    overall: Tabled  # mu
     taus: Array
     tau_shares: Array
 
@@ -108,7 +120,17 @@ class MetaAnalysis:
         logs = self._log_marginals(mus, taus, z).sum(-1) + self._log_priors(mus, taus[:, None])
         weights = np.exp(logs - logs.max()) * _MU_WIDTHS * (spread * widths)[:, None]
         weights /= weights.sum()
-        return Prediction(*self._spread_out(mus, spread, taus, weights), taus, weights.sum(1))
+        new, overall = (self._spread_out(mus, spread, each, weights) for each in (taus, 0 * taus))
+        return Prediction(new, overall, taus, weights.sum(1))
+
+    @property
+    def surprise(self) -> float:
+        """How many SDs the studies' average is from what mu's prior expects, roughly. It is 0 under a flat prior."""
+        mean, sd = self.overall
+        estimates = self.link.start(self.results, self.sizes)
+        variances = 1 / self._slopes(estimates)[1] + self.heterogeneity**2
+        average = np.average(estimates, weights=1 / variances)
+        return float(abs(average - mean) / math.hypot(sd, np.sum(1 / variances) ** -0.5))
 
     def _log_priors(self, mu: Array, tau: Array) -> Array:
         mean, sd = self.overall
@@ -178,7 +200,7 @@ class MetaAnalysis:
         top = np.maximum(terms.max(0), -1e300)
         return top + np.log(np.tensordot(_WEIGHTS, np.exp(terms - top), 1) * width + 1e-300)
 
-    def _spread_out(self, mus: Array, spread: Array, taus: Array, weights: Array) -> tuple[Array, Array, Array]:
+    def _spread_out(self, mus: Array, spread: Array, taus: Array, weights: Array) -> Tabled:
         """The sum of a normal curve for each node, on points that are closest where it is sharpest."""
         by_tau = weights.sum(1) + 1e-300
         means = (weights * mus).sum(1) / by_tau
@@ -196,4 +218,4 @@ class MetaAnalysis:
         z = middle + core * np.sinh(steps)
         density = np.exp(np.square((z[:, None] - centres) / sds) / -2) @ (weights / sds) / math.sqrt(2 * math.pi)
         shares = density * np.cosh(steps)
-        return z, density, shares / shares.sum()
+        return Tabled(z, density, shares / shares.sum())

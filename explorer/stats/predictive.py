@@ -1,6 +1,6 @@
 """What a distribution of the parameter says about the result of a study."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import singledispatch
 
 import numpy as np
@@ -24,6 +24,13 @@ _TABLED = special.ndtr(np.linspace(-3.6, 3.6, 13))
 _SDS = np.array([-4, -1.8, 0, 1.8, 4])[:, None]
 
 
+def sampling_tail(model: AnyModel, value: Floats, data: Studies, *, upper: bool) -> Array:
+    """Return the probability of at least (`upper`) or at most each result, when the parameter is `value`."""
+    pivot, fixed = model.pivot(data, upper=upper)
+    tail = pivot.cdf if upper == model.rising else pivot.sf
+    return np.where(np.isnan(fixed), tail(value), fixed)[()]
+
+
 @singledispatch
 def predictive_tail(prior: Distribution, model: AnyModel, data: Studies, *, upper: bool) -> Array:
     """The probability of at least (`upper`) or at most each result."""
@@ -40,7 +47,8 @@ def _by_parts(prior: Distribution, model: AnyModel, data: Studies, upper: bool) 
     tail, beyond = (prior.sf, pivot.cdf(low)) if rises else (prior.cdf, pivot.sf(high))
     marks = np.concatenate((prior.landmarks, prior.breaks, marks_across(pivot)))
     inside = Quadrature(lambda x: pivot.log_kernel(x) + np.log(tail(x)), prior.support, marks, many=True).log_area
-    constant = pivot.logpdf(pivot.mean) - pivot.log_kernel(np.asarray(pivot.mean))
+    middle = np.minimum(pivot.mean, _FARTHEST)
+    constant = pivot.logpdf(middle) - pivot.log_kernel(middle)
     found = np.minimum(beyond + np.exp(inside + constant), 1)
     if np.any(is_point := pivot.sd < 1e-10 * np.abs(pivot.mean)):  # too narrow to integrate, or to matter
         found = np.where(is_point, tail(pivot.mean), found)
@@ -50,7 +58,7 @@ def _by_parts(prior: Distribution, model: AnyModel, data: Studies, upper: bool) 
 @predictive_tail.register
 def _(prior: Discrete, model: AnyModel, data: Studies, *, upper: bool) -> Array:
     def tails(batch: Studies) -> Array:
-        return model.sampling_tail(prior.values, batch.beside_an_axis(), upper=upper) @ prior.probabilities
+        return sampling_tail(model, prior.values, batch.beside_an_axis(), upper=upper) @ prior.probabilities
 
     return np.minimum(in_batches(tails, model, data), 1)
 
@@ -140,7 +148,9 @@ class Predictive:
         """Results either side of each quantile."""
         model = self.model
         if model.discrete:
-            most = 2 * model.result_at(float(part.quantile(1e-14, upper=True)), self.size) + 100
+            most = 2 * model.result_at(float(part.quantile(1e-14, upper=model.rising)), self.size) + 100
             return np.zeros(np.shape(p)), np.full(np.shape(p), np.minimum(most, model.result_range(self.size)[1]))
         exact = model.predictive_quantile(part, p, self.size, self.sigma)
+        if exact is None:
+            exact = replace(self, prior=part)._polished(p)
         return exact, exact

@@ -2,6 +2,7 @@
 
 import math
 
+from explorer.stats.conjugates import nearest_conjugate
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import AnyModel
 from explorer.stats.numerics.arrays import Floats
@@ -18,9 +19,9 @@ def vague_component(model: AnyModel, prior: Distribution, mean: Floats, sigma: f
     usual = model.vague(model.centre(prior), sigma)
     # The uniform gives weight to every probability, so only a beta prior that piles up at an end can be wider.
     is_covered = usual == model.flat and (prior == usual or not model.is_conjugate(prior))
-    sd = prior.sd if math.isfinite(prior.sd) else model.nearest_conjugate(prior).sd
+    sd = prior.sd if math.isfinite(prior.sd) else nearest_conjugate(model, prior).sd
     if is_covered or usual.sd > sd:
         return model.vague(mean, sigma)
     sigma = sigma or 1.0  # Any value will do, since it cancels.
-    size = model.sample_size(model.nearest_conjugate(prior), sigma)
+    size = model.sample_size(nearest_conjugate(model, prior), sigma)
     return model.with_sample_size(mean, _SHARE_OF_SIZE * size, sigma)

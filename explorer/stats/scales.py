@@ -11,8 +11,9 @@ from explorer.stats.distributions.discrete import Discrete
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.gamma import Gamma, InverseGamma, LogGamma, RootInverseGamma
 from explorer.stats.distributions.logit_normal import FromLogit
-from explorer.stats.distributions.lognormal import LogNormal
+from explorer.stats.distributions.lognormal import FLAT_IN_LOGS, LogNormal
 from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.distributions.normal import Normal
 from explorer.stats.distributions.parametric import Elicitable, Parametric
 from explorer.stats.distributions.stack import Looped
 from explorer.stats.distributions.transformed import ChangeOfVariable, Transformed
@@ -106,6 +107,7 @@ LOG = Scale(
     log_slope=np.asarray,
     formula_is_title=True,
 )
+LOG_RATIO = replace(LOG, kind=Normal, flat=FLAT_IN_LOGS)
 LOG_PROBABILITY = replace(LOG, kind=LogBeta, flat=Beta(alpha=0, beta=1))
 VARIANCE = Scale(
     name="variance",

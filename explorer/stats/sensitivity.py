@@ -26,7 +26,8 @@ def mixture_posteriors(
     """The same for mixtures, with a row for each prior and a column for each of its components."""
     means, sizes = np.broadcast_arrays(means, sizes)
     stated = model.with_sample_size(means, sizes, data.known_sd)
-    vague = vague_component(model, like, means @ weights, data.known_sd)
+    centres = means[:, 0] if len(weights) == 1 else np.full(len(means), model.centre(like))
+    vague = vague_component(model, like, centres, data.known_sd)
     columns = (
         np.column_stack((np.broadcast_to(own, means.shape), np.broadcast_to(added, len(means))))
         for own, added in zip(stated.parameters.values(), vague.parameters.values(), strict=True)

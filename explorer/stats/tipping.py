@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from propcache.api import cached_property
 
+from explorer.stats.conjugates import nearest_conjugate
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import AnyModel, Data, Studies
 from explorer.stats.numerics.arrays import Array, Flags
@@ -69,28 +70,37 @@ class Tipping:
         return float(sizes[~(is_too_high | is_too_narrow)].max(initial=1))
 
     @property
+    def has_centre(self) -> bool:
+        """Whether the prior has a mean to move from. A ratio moves from its median, which it always has."""
+        return self.prior.proper and (self.model.is_ratio or math.isfinite(self.prior.mean))
+
+    @property
     def agrees_with_prior(self) -> bool:
-        return math.isclose(self.prior.mean, self.value, rel_tol=_SAME_MEAN)
+        return self.has_centre and math.isclose(self.model.centre(self.prior), self.value, rel_tol=_SAME_MEAN)
 
     def equal_weight(self) -> float | None:
         """Return the size at which the posterior mean is halfway from the prior mean to the estimate, if it ever is.
 
         A conjugate prior has a formula. Otherwise the first such size is bracketed on a grid, and then refined.
+        For a ratio it is the median that moves halfway, in logarithms.
         """
         model, prior = self.model, self.prior
         is_closed = has_closed_form(prior, model)
         if model.is_conjugate(prior) or (is_closed and self.agrees_with_prior):
             one = Data(float(model.result_at(self.value, 1.0)), 1.0, self.sigma)
-            of_prior, of_one = model.weights(model.nearest_conjugate(prior), one)
+            of_prior, of_one = model.weights(nearest_conjugate(model, prior), one)
             return of_prior / of_one
         if not prior.proper:
             return 0.0
-        if self.agrees_with_prior or not math.isfinite(prior.mean):
+        if self.agrees_with_prior or not self.has_centre:
             return None
 
         def past_half(log_sizes: ArrayLike) -> Array:
-            moved = np.asarray(self.posterior(np.exp(log_sizes)).mean) - prior.mean
-            return moved / (self.value - prior.mean) - 0.5
+            after, start = self.posterior(np.exp(log_sizes)), model.centre(prior)
+            if model.is_ratio:
+                medians = after.quantile(np.full(np.shape(log_sizes), 0.5))
+                return np.log(medians / start) / math.log(self.value / start) - 0.5
+            return (np.asarray(after.mean) - start) / (self.value - start) - 0.5
 
         # A formula is cheap, so it is tried at the worth of any prior that a link can state.
         sizes = np.geomspace(1e-15, 1e30, 200) if is_closed else self.most_size * np.geomspace(1e-15, 1, 46)

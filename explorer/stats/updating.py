@@ -151,6 +151,16 @@ def log_evidence(prior: Distribution, model: AnyModel, data: Studies, after: Dis
     return model.log_likelihood(at, data) + prior.logpdf(at) - after.logpdf(at)
 
 
+def log_evidence_at(value: float, prior: Distribution, model: AnyModel, data: Studies) -> Floats:
+    """Return the log marginal likelihood if the parameter were known to be `value`.
+
+    A second parameter keeps the prior that it has at that value, which is what makes the Savage–Dickey ratio hold.
+    """
+    if not model.has_nuisance:
+        return model.log_likelihood(value, data)
+    return log_evidence(prior, model, data) + posterior(prior, model, data).logpdf(value) - prior.logpdf(value)
+
+
 def component_evidence(prior: Distribution, model: AnyModel, data: Data, after: Distribution) -> Array:
     if isinstance(prior, Mixture) and has_closed_form(prior, model):
         return model.log_evidence(prior.stack, data.beside_an_axis())

@@ -8,6 +8,7 @@ from explorer.scenario.actions.page import show_section
 from explorer.scenario.actions.prior import pin, unpin
 from explorer.views import wording
 from explorer.views.controls import Controls
+from explorer.views.effect_panel import sceptic_and_enthusiast
 from explorer.views.panels import remove
 from explorer.views.widgets import Button, Section, Widget, row
 
@@ -18,12 +19,15 @@ def compare_section(controls: Controls, beside_pin: Button | None = None) -> Sec
     def children() -> Iterator[Widget]:
         scenario = controls.scenario
         has_room = len(scenario.group.pins) < k.MOST_PINS
+        yield from sceptic_and_enthusiast(controls)
         yield row(Button(f"Pin this prior{wording.for_group(scenario)}", pin.order(), enabled=has_room), beside_pin)
         yield from _pins(controls)
         if _offers_groups(controls):
             yield from _groups(controls)
 
     title = "Compare priors or groups" if _offers_groups(controls) else "Compare priors"
+    if controls.scenario.family.no_effect is not None:
+        title = "Sceptic, enthusiast and other priors"
     return controls.folded("compare", title, children)
 
 

@@ -10,9 +10,11 @@ from propcache.api import cached_property
 from explorer.base.formatting import listed, round_up, rounded
 from explorer.base.keys import NOT_GIVEN, Choice, Flag, Key, Number, Text
 from explorer.base.row_keys import Limits, Rows
+from explorer.families import FAMILIES
 from explorer.scenario import link_keys as k
 from explorer.scenario import ranges
 from explorer.scenario.actions.action import Action
+from explorer.scenario.actions.effects import switch_sibling
 from explorer.scenario.actions.switching import switch_asked_scale
 from explorer.scenario.examples import typical
 from explorer.scenario.file_rows import FileTotals
@@ -21,6 +23,7 @@ from explorer.scenario.group import Group
 from explorer.scenario.link_names import name_in_link
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
+from explorer.stats.extent import bulk
 from explorer.stats.scales import Scale
 from explorer.views.widgets import Box, Checkbox, Hint, Options, Pair, Pick, Section, Slider, Widget
 
@@ -74,6 +77,10 @@ class Controls:
     def has_files(self) -> bool:
         """Whether the app around the explorer takes files in and out."""
         return self.state.find(FileTotals) is not None
+
+    @property
+    def reads_files(self) -> bool:
+        return self.has_files and self.scenario.family.data.adding is not None
 
     def slider(self, key: Number, label: str = "", span: Callable[[], Span] | None = None) -> Slider:
         scenario = self.scenario
@@ -159,7 +166,7 @@ class Controls:
     def value_span(self, scale: Scale | None = None, *, closed: bool = False) -> Span:
         """A `closed` one reaches the ends of what is possible."""
         shown = scale or self.scenario.family.natural_scale
-        low, high = (min(end, 1e15) for end in shown.view(typical(self.scenario.group)).bulk)
+        low, high = (min(end, 1e15) for end in bulk(shown.view(typical(self.scenario.group))))
         floor, ceiling = shown.kind.support
         if high - low > (ceiling - floor) / 8:
             low, high = floor, ceiling
@@ -199,10 +206,18 @@ class Controls:
     def _options(self, key: Choice) -> Options:
         return tuple(self.scenario.options(key).items())
 
+    def scale_choice(self) -> Iterator[Widget]:
+        """Yield the choice between a difference and a ratio, or among the scales that people think in."""
+        family = self.scenario.family
+        if len(family.judged_scales) > 1:
+            yield self.converting_pick(k.ASK, switch_asked_scale)
+        elif family.siblings and not self.state.is_prior_wanted:
+            options = tuple((switch_sibling.order(app), FAMILIES[app].natural_scale.label) for app in family.siblings)
+            yield Pick("do", "The effect is a", options, switch_sibling.order(family.name))
+
     def asked_scale(self) -> Iterator[Widget]:
         scenario = self.scenario
-        if len(scenario.family.judged_scales) > 1:
-            yield self.converting_pick(k.ASK, switch_asked_scale)
+        yield from self.scale_choice()
         for scale in scenario.family.judged_scales:
             shelf = self.state.aside(self.state.own(scale.name))
             if kept := [f"“{key.label}”" for key in among(scenario.keys, shelf).values()]:

@@ -1,5 +1,6 @@
 """The controls that the views share: the prior, the data, the decision rule and the names."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from explorer.base.keys import Key, Number
@@ -7,14 +8,14 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.actions.page import play
 from explorer.scenario.actions.switching import switch_twin
 from explorer.scenario.scenario import Scenario
-from explorer.views import wording
+from explorer.views import effect_panel, wording
 from explorer.views.controls import Controls, section
 from explorer.views.widgets import Box, Button, Hint, Pick, Section, Slider, Widget, row
 
 _SECTION_KEYS: dict[str, tuple[Key[Any], ...]] = {
     "ask": (k.RANGE, k.QUANTILE, k.NULL),
     "display": (k.MASS, k.INTERVAL, k.SHADE, k.SCALE),
-    "compare": (k.PINS,),
+    "compare": (k.PINS, k.WORTHWHILE),
     "sequence": (k.HISTORY,),
     "experts": (k.EXPERTS, k.CONSENSUS),
     "design": (k.DESIGN,),
@@ -32,13 +33,14 @@ def sections_in_use(scenario: Scenario) -> list[str]:
 
 def data_section(controls: Controls, *, plain: bool = False) -> Section:
     """A `plain` one is for the views that always show the posterior."""
-    load = Button("Load a file…", "#data", "quiet") if controls.has_files else None
+    load = Button("Load a file…", "#data", "quiet") if controls.reads_files else None
+    is_estimate = bool(controls.scenario.family.data.interval)
     return section(
         "data",
         "Data",
-        *totals(controls),
+        *(effect_panel.estimate(controls) if is_estimate else totals(controls)),
         row(None if plain else controls.check(k.POSTERIOR), load),
-        controls.slider(k.LIMIT),
+        None if is_estimate else controls.slider(k.LIMIT),
     )
 
 
@@ -118,8 +120,15 @@ def size_slider(controls: Controls) -> Slider:
 
 def known_section(controls: Controls) -> Section | None:
     family = controls.scenario.family
+    if family.data.interval:  # Its control is beside the planned size.
+        return None
     key = k.SUPPOSE_SD if family.data.sample_sd else family.data.known_sd
     return section("known", "Measurements", controls.slider(key)) if key else None
+
+
+def unit_se(controls: Controls) -> Iterable[Widget]:
+    """Return the control for what one event or participant is worth, where the data are an estimate."""
+    return effect_panel.unit_se(controls) if controls.scenario.family.data.interval else ()
 
 
 def play_button(controls: Controls, order: str, what: str = "") -> Button:

@@ -30,7 +30,8 @@ _PLACES = ("location", "mean", "low", "high")
 _SPREADS = ("scale", "sd", "rate")
 
 
-def prior_section(controls: Controls, *, robust: bool = False) -> Section:
+def prior_section(controls: Controls, *, robust: bool = False, with_scale: bool = False) -> Section:
+    """A view that has the choice of scale nowhere else asks for it `with_scale`."""
     scenario = controls.scenario
     group = scenario.group
     family, form, stated = scenario.family, group.form, group.stated_prior
@@ -40,6 +41,7 @@ def prior_section(controls: Controls, *, robust: bool = False) -> Section:
     return section(
         "prior",
         "Prior",
+        *(controls.scale_choice() if with_scale else ()),
         _forms(family, form),
         _kinds(family, form) if is_other else None,
         *_editor(controls),

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import counted, exact, number, percent, rounded
+from explorer.base.formatting import counted, number, percent, round_up, rounded
 from explorer.base.keys import Key, Number
 from explorer.base.row_keys import Rows
 from explorer.charts.axis import Axis, bare_axis
 from explorer.charts.chart import Bundle, Chart, Dot, Line, Mark
 from explorer.charts.density import Curve, density_lines
 from explorer.charts.steady import Steady
+from explorer.families.study_list import EstimatedStudy, Study
 from explorer.scenario import link_keys as k
 from explorer.scenario import studies
 from explorer.scenario.actions.earlier import ROBUST_WEIGHT, own_overall, use_studies
@@ -61,29 +62,32 @@ def _uses(controls: Controls) -> Iterator[Widget]:
 
 def _entry(controls: Controls) -> Iterator[Widget]:
     scenario, data = controls.scenario, controls.scenario.family.data
-    lines = (
-        f"{name}, {exact(result)} : {exact(size)}".removeprefix(", ") for result, size, name in scenario[k.EARLIER]
-    )
-    label = f"One to a line, as {studies.offered(scenario.family).keys[0].pattern}, after any name"
-    yield controls.text_box(k.EARLIER.name, label, "\n".join(lines), "lines")
-    if controls.has_files:
+    key = studies.offered(scenario.family).keys[0]
+    yield from controls.scale_choice()
+    label = f"One to a line, as {key.pattern}, after any name"
+    yield controls.text_box(k.EARLIER.name, label, key.as_lines(studies.drafted(scenario)[0]), "lines")
+    if controls.reads_files:
         yield Button("Load them from a file…", "#studies", "quiet")
-    if key := data.known_sd:
-        yield controls.box(key)
+    if data.known_sd and data.needs_known_sd:
+        yield controls.box(data.known_sd)
 
 
 def heterogeneity(controls: Controls, key: Key[Any]) -> Iterator[Widget]:
     scenario = controls.scenario
     group = scenario.group
     assert isinstance(key, Number)
-    if group.has_no_sigma and not (key in scenario or group.rests_on_studies):
+    if group.lacks_known_sd and not (key in scenario or group.rests_on_studies):
         yield Hint("Give the known SD first, which sets the scale for this.")
         return
     key = scenario.number_key(key)
-    usual = studies.offered(scenario.family).usual_heterogeneity(group.data.known_sd)
+    usual = studies.offered(scenario.family).usual_heterogeneity(group.sigma)
     value = scenario.values.get(key.name, usual)
     box = controls.number_box(key.name, key.label, key, value)
-    yield controls.placed(box, (key, usual), lambda: round_span(0, 2 * usual), key.read_or(box.text, value))
+    reach = _spread_of_studies(scenario) if math.isnan(usual) else usual
+    yield controls.placed(box, (key, reach), lambda: round_span(0, 2 * reach), key.read_or(box.text, value))
+    if math.isnan(value):
+        yield Hint("About how much might two studies' true values differ? Give it in the units of the estimates.")
+        return
     if not value:
         yield Hint("At 0 every study has the same true value, so they are simply pooled.")
         return
@@ -92,8 +96,16 @@ def heterogeneity(controls: Controls, key: Key[Any]) -> Iterator[Widget]:
     yield Hint(f"{opening} {_between(scenario)} to differ by about {typical}, and perhaps {most}.")
 
 
+def _spread_of_studies(scenario: Scenario) -> float:
+    """Return a round figure on the scale of the estimates, for a slider that has no convention to go by."""
+    listed = studies.drafted(scenario)[0]
+    results = [study.result for study in listed]
+    return round_up(max([np.ptp(results), *(study.size for study in listed)]) / 2) if listed else 1.0
+
+
 def _between(scenario: Scenario) -> str:
-    return f"two studies' true {studies.offered(scenario.family).compared or 'means'}"
+    values = "effects" if scenario.family.data.interval else "means"
+    return f"two studies' true {studies.offered(scenario.family).compared or values}"
 
 
 def _gap(scenario: Scenario, tau: float) -> str:
@@ -137,16 +149,15 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
     data = [Data(*each, found.sigma) for each in found.studies]
     chances = np.array([(1 - mass) / 2, 0.5, (1 + mass) / 2])
     estimates = np.array([model.estimate(each) for each in data], float)
-    lows, _, highs = model.scaled_likelihood(Studies(results, sizes, found.sigma)).quantile(chances[:, None])
+    lows, _, highs = model.update(model.flat, Studies(results, sizes, found.sigma)).quantile(chances[:, None])
     lows, highs = np.minimum(lows, estimates), np.maximum(highs, estimates)
     pooled: Distribution = model.flat
     for each in data:
         pooled = model.update(pooled, each)
-    together, new = pooled.quantile(chances), found.quantile(chances)
+    together, overall, new = (each.quantile(chances) for each in (pooled, found.overall_mean, found.new))
     ends = min(lows.min(), new[0]), max(highs.max(), new[2])
-    margin, (floor, ceiling) = (ends[1] - ends[0]) / 12, model.support
     title = wording.axis_title(scenario, scenario.family.natural_scale)
-    x = steady.axis(title, max(ends[0] - margin, floor), min(ends[1] + margin, ceiling), model.support)
+    x = steady.axis_over(title, ends, model.support, 1 / 12, log=model.is_ratio)
 
     def row_of(name: str, mean: float, sd: float, points: Array, colour: str) -> Row:
         low, middle, high = (number(at, 3, spread=points[2] - points[0]) for at in points)
@@ -155,16 +166,18 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
 
     prior, interval = found.prior, f"{wording.stated_percent(mass)} interval"
     compared = [
-        row_of("A new study", found.mean, found.sd, new, "prior"),
+        row_of("A new study", found.new.mean, found.new.sd, new, "prior"),
         row_of("Its fit", float(prior.mean), float(prior.sd), prior.quantile(chances), "ink"),
+        row_of("The overall mean", found.overall_mean.mean, found.overall_mean.sd, overall, "two"),
         row_of("Pooled, as if identical", float(pooled.mean), float(pooled.sd), together, "likelihood"),
     ]
-    names = [name for *_, name in scenario[k.EARLIER]]
+    given = studies.drafted(scenario)[0]
+    names = [study.name for study in given]
     listed = [
         Row(
             [
                 names[at - 1] or f"Study {at}",
-                scenario.subject.describe(each),
+                _described(scenario, given[at - 1], each),
                 number(estimate),
                 f"{number(low, 3, spread=high - low)} to {number(high, 3, spread=high - low)}",
             ]
@@ -172,9 +185,12 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
         for at, (each, estimate, low, high) in enumerate(zip(data, estimates, lows, highs, strict=True), 1)
     ]
     parts = [Row([str(part), percent(weight)]) for weight, part in prior.components]
-    sentence = _sentence(scenario, found, new)
+    sentence = _sentence(scenario, found, overall, new)
     return Sheet(
-        [_forest(sentence, x, names, np.array([lows, estimates, highs]), together, new), _fit_chart(found, x, steady)],
+        [
+            _forest(sentence, x, names, np.array([lows, estimates, highs]), together, overall, new),
+            _fit_chart(found, x, steady),
+        ],
         sentence,
         [
             Table("The prediction", ["Of", "Mean", "SD", "Median", interval], compared),
@@ -185,8 +201,8 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
         {
             "study": list(range(1, len(data) + 1)),
             "name": list(names),
-            scenario.family.data.result.name: results.tolist(),
-            scenario.family.data.size.name: sizes.tolist(),
+            scenario.family.data.result.name: [study.result for study in given],
+            scenario.family.data.size.name: [study.size for study in given],
             "estimate": estimates.tolist(),
             "low": lows.tolist(),
             "high": highs.tolist(),
@@ -194,8 +210,13 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
         {
             "heterogeneity": found.heterogeneity,
             "tau_mean": found.tau_mean,
-            "new_mean": found.mean,
-            "new_sd": found.sd,
+            "overall_mean": found.overall_mean.mean,
+            "overall_sd": found.overall_mean.sd,
+            "overall_median": float(overall[1]),
+            "overall_low": float(overall[0]),
+            "overall_high": float(overall[2]),
+            "new_mean": found.new.mean,
+            "new_sd": found.new.sd,
             "new_low": float(new[0]),
             "new_high": float(new[2]),
             "fit_miss": found.miss(prior),
@@ -203,16 +224,29 @@ def _sheet(scenario: Scenario, found: Historical, steady: Steady) -> Sheet:
     )
 
 
-def _sentence(scenario: Scenario, found: Historical, new: Array) -> str:
-    low, middle, high = (number(at, 2, spread=new[2] - new[0]) for at in new)
-    total = counted(rounded(math.fsum(size for _, size in found.studies), 6), scenario.subject.sizes)
-    text = (
-        f"In a new study, the {scenario.subject.parameter} should be about {middle} "
-        f"({wording.stated_percent(scenario[k.MASS])} sure: {low} to {high}). "
-        f"From {total} in all, that is a prior worth about {wording.worth(scenario, found.prior)}"
-    )
-    before = ", before the vague component is added" * bool(studies.are_in_use(scenario) and scenario[k.ROBUST])
-    return f"{text}{wording.by_elir(scenario, found.prior)}{before}."
+def _described(scenario: Scenario, study: Study, data: Data) -> str:
+    key = scenario.family.data.interval
+    given = {key.name: (study.interval,)} if key and isinstance(study, EstimatedStudy) else {}
+    return scenario.subject.describe(data, given)
+
+
+def _sentence(scenario: Scenario, found: Historical, overall: Array, new: Array) -> str:
+    def about(points: Array) -> str:
+        low, middle, high = (number(at, 2, spread=points[2] - points[0]) for at in points)
+        return f"about {middle} ({wording.stated_percent(scenario[k.MASS])} sure: {low} to {high})"
+
+    sentences = [f"In a new study, the {scenario.subject.parameter} should be {about(new)}."]
+    if wording.has_sample_sizes(scenario.group):
+        total = counted(rounded(math.fsum(size for _, size in found.studies), 6), scenario.subject.sizes)
+        worth = wording.worth(scenario, found.prior) + wording.by_elir(scenario, found.prior)
+        if studies.are_in_use(scenario) and scenario[k.ROBUST]:
+            worth += ", before the vague component is added"
+        sentences.append(f"From {total} in all, that is a prior worth about {worth}.")
+    if scenario.family.no_effect is not None:
+        sentences.append(f"The overall mean is {about(overall)}.")
+    if conflict := studies.conflict(found):
+        sentences.append(f"{conflict} Give your own under “The overall mean's prior”.")
+    return " ".join(sentences)
 
 
 def _notes(scenario: Scenario, found: Historical) -> Iterator[str]:
@@ -223,23 +257,27 @@ def _notes(scenario: Scenario, found: Historical) -> Iterator[str]:
             f"{number(found.tau_mean, 3)} on average, on the {found.link.name} scale."
         )
     yield f"The fit's probabilities are all within {100 * found.miss(found.prior):.1f} percentage points."
-    if not math.isfinite(found.sd):
+    if not math.isfinite(found.new.sd):
         yield "The prediction's SD is infinite, or rests on chances under one in a billion, so the fit's says little."
     if not any(result for result, _ in found.studies) and found.link.stride < math.inf:
         yield "With nothing seen in any study, how low it may be is set by the overall mean's prior. Check that."
-    if found.prior.is_mixture and not wording.by_elir(scenario, found.prior):
-        yield "It has no ELIR sample size, because for this mixture that measure is not a positive number."
-    yield f"The sample size is {wording.sample_size_definition(scenario, found.prior)}."
+    yield "The overall mean is the centre of the studies' true values. A new study also varies about that centre."
+    if wording.has_sample_sizes(scenario.group):
+        if found.prior.is_mixture and not wording.by_elir(scenario, found.prior):
+            yield "It has no ELIR sample size, because for this mixture that measure is not a positive number."
+        yield f"The sample size is {wording.sample_size_definition(scenario, found.prior)}."
     yield "Each study's interval is that of its scaled likelihood."
 
 
-def _forest(sentence: str, x: Axis, names: list[str], each: Array, together: Array, new: Array) -> Chart:
+def _forest(
+    sentence: str, x: Axis, names: list[str], each: Array, together: Array, overall: Array, new: Array
+) -> Chart:
     """`each` has a row of lows, of estimates and of highs."""
     count = each.shape[1]
     heights, gap = np.arange(count, 0, -1.0), max(count / 9, 1)
     marks: list[Mark] = [
         # It runs down to the dot that names it.
-        Line(np.full(2, new[1]), np.array([0.6 - 2.2 * gap, count + 0.5]), "prior", "thin-dashed"),
+        Line(np.full(2, new[1]), np.array([0.6 - 3.4 * gap, count + 0.5]), "prior", "thin-dashed"),
         Bundle(each[::2].T, np.column_stack((heights, heights)), "ink", 1),
     ]
     marks += [Dot(at, height, "ink") for at, height in zip(each[1].tolist(), heights.tolist(), strict=True)]
@@ -247,10 +285,11 @@ def _forest(sentence: str, x: Axis, names: list[str], each: Array, together: Arr
     ticks = [(float(count - at), _shortened(names[at]) or f"{at + 1}") for at in range(0, count, every)]
     for height, points, colour, name in (
         (0.6 - gap, together, "likelihood", "Pooled"),
-        (0.6 - 2.2 * gap, new, "prior", "A new study"),
+        (0.6 - 2.2 * gap, overall, "two", "Overall mean"),
+        (0.6 - 3.4 * gap, new, "prior", "A new study"),
     ):
         marks += Line(points[::2], np.full(2, height), colour), Dot(float(points[1]), height, colour, name)
-    y = Axis("Study", 0.6 - 2.9 * gap, count + gap / 2, named_ticks=tuple(ticks))
+    y = Axis("Study", 0.6 - 4.1 * gap, count + gap / 2, named_ticks=tuple(ticks))
     return Chart(f"Forest plot: {sentence}", x, y, marks)
 
 
@@ -261,7 +300,7 @@ def _shortened(name: str) -> str:
 
 def _fit_chart(found: Historical, x: Axis, steady: Steady) -> Chart:
     lines, y = density_lines([Curve(found.prior, "ink", "thin-dashed", "Fit")], x, steady)
-    unfitted = Line(found.values, found.densities, "prior", "solid", "A new study")
+    unfitted = Line(found.new.values, found.densities, "prior", "solid", "A new study")
     return Chart(f"Density chart: the prediction for a new study, and its fit, {found.prior}", x, y, [unfitted, *lines])
 
 

@@ -129,6 +129,8 @@ class View:
             keys = (key for key in each.group.lacking_data if name_in_link(each.group.place, key.name) not in stand_ins)
             if wanted := [f"the {uncapitalised(key.label)}" for key in keys]:
                 return f"Now give {listed(wanted)}{for_group(each)}. Until then the data are not used."
+            if each.group.doubt:
+                return f"{each.group.doubt} Until then the data are not used."
         return ""
 
     def shown(

@@ -88,7 +88,8 @@ def _without_unseen_data(scenario: Scenario, in_controls: Names) -> Scenario:
         # Their SD may be all of them that the view uses.
         seen = each.showing(suppose_sd=data.sample_sd) if data.sample_sd and k.SUPPOSE_SD not in group else each
         with suppress(InputError):  # Twice as many may be past the limit.
-            doubled = changes.with_data(seen, each.model.combine(data, data))
+            tally = each.family.data.adding
+            doubled = changes.with_data(seen, tally.combine(data, data) if tally else each.model.pooled(data, data))
             before, after = (_picture(one.choosing(scenario.group), examples) for one in (seen, doubled))
             if before == after:
                 return changes.without_data(seen)

@@ -56,8 +56,7 @@ def short_claim(scenario: Scenario) -> str:
 
 
 def centre_name(scenario: Scenario) -> str:
-    """The mean of a variance or an SD may be infinite, so the median stands in."""
-    return "mean" if scenario.subject.scale.is_natural else "median"
+    return "median" if scenario.subject.is_centred_on_median else "mean"
 
 
 def of_parameter(scenario: Scenario) -> str:
@@ -131,11 +130,10 @@ def summary_cells(summary: Summary) -> list[str]:
 
 def worth(scenario: Scenario, belief: Distribution) -> str:
     size = counted(rounded(scenario.group.analysis.sample_size(belief) or 0, 3), scenario.subject.sizes)
-    return (
-        f"{size} with a known SD of {number(scenario.group.data.known_sd, 6)}"
-        if scenario.family.data.known_sd
-        else size
-    )
+    keys, known = scenario.family.data, number(scenario.group.data.known_sd, 6)
+    if keys.needs_known_sd:
+        return f"{size} with a known SD of {known}"
+    return f"{size} with an SE of {known} from each" if keys.known_sd else size
 
 
 def by_elir(scenario: Scenario, belief: Distribution) -> str:
@@ -148,7 +146,8 @@ def sample_size_definition(scenario: Scenario, prior: Distribution) -> str:
     definition = scenario.family.words.sample_size
     if scenario.model.is_conjugate(prior):
         return definition
-    return f"{definition}, for the single distribution with the mixture's mean and SD"
+    of = " in logarithms" if scenario.model.is_ratio else ""
+    return f"{definition}, for the single distribution with the mixture's mean and SD{of}"
 
 
 def no_sample_size(scenario: Scenario) -> str:
@@ -173,7 +172,7 @@ def conflict(scenario: Scenario, analysis: Analysis) -> str:
     if scenario[k.LESSON] or not (surprise := analysis.surprise):
         return ""
     if scenario.family.words.result_is_amount:  # A large sum of squares or total time points to a small parameter.
-        surprise = surprise.replace("result", scenario.family.words.results)
+        surprise = surprise.replace("a result", scenario.family.words.a_result)
     return (
         f"The data{for_group(scenario)} conflict strongly with the prior, which gave {surprise} a chance of less "
         f"than {stated_percent(STRONG_CONFLICT)}."

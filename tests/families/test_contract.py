@@ -51,13 +51,13 @@ def like(family):
 def values(family):
     rng = np.random.default_rng(2)
     return np.array(
-        [family.model.draw(float(family.priors.example.quantile(0.8)), like(family), rng) for _ in range(9)]
+        [family.data.tally.draw(float(family.priors.example.quantile(0.8)), like(family), rng) for _ in range(9)]
     )
 
 
 @pytest.fixture
 def data(family, values):
-    return family.model.data_of(values, np.ones(len(values)), like(family))
+    return family.data.tally.data_of(values, np.ones(len(values)), like(family))
 
 
 KINDS = {
@@ -148,10 +148,10 @@ def test_the_scaled_likelihood_has_area_one_and_no_jacobian_on_any_scale(family,
 def test_batch_equals_sequential_updating_through_the_link(family, values, data, prior):
     scenario, total = changes.with_prior(link.start(family.name), prior), None
     for value in values:
-        one = family.model.data_of(np.array([value]), np.ones(1), like(family))
+        one = family.data.tally.data_of(np.array([value]), np.ones(1), like(family))
         after = Analysis(family.model, scenario.group.prior, one).posterior
         scenario = link.parse(link.write(changes.with_prior(scenario, after)))
-        total = family.model.combine(total, one) if total else one
+        total = family.data.tally.combine(total, one) if total else one
     batch, p = Analysis(family.model, prior, data).posterior, np.array([0.02, 0.6])
     assert [scenario.group.prior.mean, *scenario.group.prior.quantile(p)] == approx(
         [batch.mean, *batch.quantile(p)], rel=1e-9
@@ -182,8 +182,8 @@ def test_the_predictive_matches_simulation(family, prior):
 @pytest.mark.random
 def test_simulated_observations_follow_the_model(family):
     rng, value = np.random.default_rng(4), float(family.priors.example.mean)
-    draws = np.array([family.model.draw(value, like(family), rng) for _ in range(6000)]).reshape(-1, 6)
-    ours = [family.model.data_of(row, np.ones(6), like(family)).result for row in draws]
+    draws = np.array([family.data.tally.draw(value, like(family), rng) for _ in range(6000)]).reshape(-1, 6)
+    ours = [family.data.tally.data_of(row, np.ones(6), like(family)).result for row in draws]
     assert stats.ks_2samp(ours, RESULTS[family.name](rng, np.full(5000, value), 6)).pvalue > 0.01
 
 

@@ -3,6 +3,7 @@
 from explorer.scenario.actions import (
     data,
     earlier,
+    effects,
     eliciting,
     experts,
     groups,
@@ -14,4 +15,16 @@ from explorer.scenario.actions import (
 )
 
 # Importing them enters their actions in ACTIONS.
-__all__ = ["data", "earlier", "eliciting", "experts", "groups", "page", "prior", "shaping", "strokes", "switching"]
+__all__ = [
+    "data",
+    "earlier",
+    "effects",
+    "eliciting",
+    "experts",
+    "groups",
+    "page",
+    "prior",
+    "shaping",
+    "strokes",
+    "switching",
+]

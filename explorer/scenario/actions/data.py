@@ -1,12 +1,13 @@
 """Actions on the data. Those that add to them have their own Undo."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import rounded
-from explorer.base.keys import Number
+from explorer.base.keys import Key
 from explorer.scenario import changes, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import EVERYTHING, action, scenario_action
@@ -41,7 +42,7 @@ def simulate(scenario: Scenario, _: str) -> Scenario:
     _check_given(group, scenario.family.data.known)
     rng = np.random.default_rng([int(scenario[k.SEED]), simulated_so_far(scenario)])
     like = replace(group.entered, known_sd=supposed_sd(group)[0])
-    value = scenario.model.draw(group.natural(k.TRUTH), like, rng)
+    value = scenario.family.data.tally.draw(group.natural(k.TRUTH), like, rng)
     return _with_observation(scenario, value if scenario.model.discrete else rounded(value, 9))
 
 
@@ -105,7 +106,7 @@ def _with_known(scenario: Scenario, loaded: Scenario) -> Scenario:
     return scenario.changed({key: loaded[key]} if key and key in loaded else {})
 
 
-def _check_given(group: Group, *keys: Number | None) -> None:
+def _check_given(group: Group, *keys: Key[Any] | None) -> None:
     for key in keys:
         if key and group.lacks(key):
             raise InputError(f"Give “{key.label}” first.")
@@ -116,8 +117,8 @@ def _with_observation(scenario: Scenario, value: float) -> Scenario:
     family, model, data = scenario.family, scenario.model, group.entered
     totals = (key for key in group.lacking_data if key in family.data.totals)
     _check_given(group, *totals, family.data.known_mean)
-    one = model.data_of(np.array([value]), np.ones(1), data)
+    one = family.data.tally.data_of(np.array([value]), np.ones(1), data)
     if not family.data.result.permits(one.result) or one.result > model.result_range(1.0)[1]:
         raise k.OBSERVATION.refusal(f"a possible {family.words.observation.lower()}", k.OBSERVATION.write(value))
     history = (*group.history, data)[-k.MOST_HISTORY :]
-    return changes.with_data(scenario, model.combine(data, one), history).changed({k.POSTERIOR: True})
+    return changes.with_data(scenario, family.data.tally.combine(data, one), history).changed({k.POSTERIOR: True})

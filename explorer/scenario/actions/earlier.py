@@ -1,5 +1,6 @@
 """Taking earlier studies from a file to Elicit, and from there to the prior."""
 
+from explorer.base.formatting import rounded
 from explorer.scenario import changes, studies
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import option, scenario_action
@@ -8,6 +9,7 @@ from explorer.scenario.given import names
 from explorer.scenario.scenario import Scenario
 
 ROBUST_WEIGHT = 0.2
+_WIDE_LOG_SD = 2.0  # which puts 95% on ratios from 1/50 to 50
 _STUDIES = PRIOR | names(*k.EARLIER_KEYS)
 _OPEN: changes.Changes = {k.VIEW: "elicit", k.SOURCE: "studies"}
 
@@ -36,5 +38,14 @@ def load_studies(scenario: Scenario, text: str) -> Scenario:
 def own_overall(scenario: Scenario, wanted: str) -> Scenario:
     """Starts from the usual prior for the overall mean; where that is flat, from a wide one."""
     mean, sd = studies.offered(scenario.family).overall
-    row = mean, sd if sd < 1e300 else 100 * scenario.group.data.known_sd
+    row = mean, sd if sd < 1e300 else _wide_sd(scenario)
     return scenario.changed({k.EARLIER_OVERALL: (row,) if wanted else None})
+
+
+def _wide_sd(scenario: Scenario) -> float:
+    if scenario.model.is_ratio:
+        return _WIDE_LOG_SD
+    if scenario.family.data.needs_known_sd:
+        return 100 * scenario.group.data.known_sd
+    reaches = [abs(study.result) + study.size for study in studies.drafted(scenario)[0]]
+    return rounded(10 * max(reaches, default=10), 1)

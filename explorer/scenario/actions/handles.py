@@ -7,15 +7,17 @@ from explorer.scenario import changes, ranges
 from explorer.scenario.actions.action import scenario_action
 from explorer.scenario.family_keys import PRIOR
 from explorer.scenario.scenario import Scenario
+from explorer.stats.peaks import peak_and_width, with_peak
 
 _STOPS = 200  # across the chart, so that a dragged peak is a round number
 
 
-def can_be_dragged(scenario: Scenario) -> bool:
+def peak_on_axis(scenario: Scenario) -> tuple[float, float] | None:
+    """Return the prior's peak and width along the chart's axis, if it can be dragged by those."""
     group = scenario.group
     is_shown_as_stated = scenario.scale.is_natural and scenario.model.is_conjugate(group.prior)
     has_sliders = all(isinstance(key, Number) for key in group.form.keys)
-    return is_shown_as_stated and has_sliders and group.prior.peak_and_width is not None
+    return peak_and_width(scenario.axis_scale.view(group.prior)) if is_shown_as_stated and has_sliders else None
 
 
 def grip(low: float, high: float, peak: float, width: float) -> str:
@@ -27,9 +29,8 @@ def grip(low: float, high: float, peak: float, width: float) -> str:
 def move_peak(scenario: Scenario, text: str) -> Scenario:
     across, peak, width, travel = _read(scenario, text)
     step = round_up(across / _STOPS)
-    peak = min(
-        max(rounded(round((peak + travel) / step) * step, 13), scenario.model.support[0]), scenario.model.support[1]
-    )
+    floor, ceiling = scenario.axis_scale.kind.support
+    peak = min(max(rounded(round((peak + travel) / step) * step, 13), floor), ceiling)
     if mode := scenario.keys.get("mode"):  # as its slider would
         return changes.follow_up(scenario, scenario.changed({mode: peak}))
     return _with_prior(scenario, peak, width)
@@ -46,7 +47,7 @@ def _read(scenario: Scenario, text: str) -> tuple[float, float, float, float]:
     numbers = [decimal(each) for each in text.split(",")]
     if len(numbers) != 9 or not all(abs(each) < 1e100 for each in numbers) or numbers[0] >= numbers[1]:
         raise InputError("That drag could not be read. Reload the page.")
-    if not scenario.model.is_conjugate(scenario.group.prior) or not scenario.group.prior.proper:
+    if not peak_on_axis(scenario):
         raise InputError("This prior cannot be dragged.")
     low, high, peak, width, start, _, _, now, _ = numbers
     return high - low, peak, width, (now - start) * (high - low)
@@ -55,12 +56,13 @@ def _read(scenario: Scenario, text: str) -> tuple[float, float, float, float]:
 def _with_prior(scenario: Scenario, peak: float, width: float) -> Scenario:
     """In the form that it is stated in, to three digits; or more, where rounding would cost it its peak."""
     group = scenario.group
-    if not (values := group.form.express(group.prior.with_peak(peak, width))):
+    on_axis = with_peak(scenario.axis_scale.view(group.prior), peak, width)
+    if not (values := group.form.express(scenario.model.kind.of(*on_axis.parameters.values()))):
         raise InputError("This prior cannot be dragged.")
     for digits in (3, 6, 9):
         stated = ranges.in_round_numbers(group.form, values, digits, 10 * width)
         if mode := scenario.keys.get("mode"):
             stated[mode] = scenario[mode]
-        if (moved := scenario.changed(stated)).group.prior.peak_and_width:
+        if peak_on_axis(moved := scenario.changed(stated)):
             return moved
     return scenario

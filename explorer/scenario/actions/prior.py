@@ -9,6 +9,7 @@ from explorer.scenario.family_keys import DATA, KNOWN, PRIOR, TOTALS
 from explorer.scenario.given import names
 from explorer.scenario.origin import Origin
 from explorer.scenario.scenario import Scenario
+from explorer.stats.conjugates import nearest_conjugate
 
 
 @scenario_action("preset", changes=PRIOR, replaces=True)
@@ -20,7 +21,7 @@ def use_preset(scenario: Scenario, name: str) -> Scenario:
 
 @scenario_action("reduce", reads=PRIOR, changes=PRIOR, replaces=True)
 def reduce_prior(scenario: Scenario, _: str) -> Scenario:
-    nearest, origin = scenario.model.nearest_conjugate(scenario.group.stated_prior), scenario.group.origin
+    nearest, origin = nearest_conjugate(scenario.model, scenario.group.stated_prior), scenario.group.origin
     reduced = changes.with_prior(scenario, nearest, also={k.ROBUST: scenario.get(k.ROBUST)})
     return (
         drafts.with_origin(reduced, Origin("reduced_pool", origin.record))

@@ -79,8 +79,10 @@ class _Stroke:
 def sketch(scenario: Scenario, text: str) -> Scenario:
     """The line under the pen takes the place of the points that it passes, and is joined to the others."""
     key, stroke = rows_key(scenario, scenario.family.priors.drawn_form), _Stroke.read(text)
-    old = [_Point(*point) for point in scenario[key]]
-    step, support = round_up((stroke.high - stroke.low) / _STOPS), scenario.model.support
+    is_ratio = scenario.model.is_ratio
+    stated = [_Point(*point) for point in scenario[key]]
+    old = list(map(_on_log_axis, stated)) if is_ratio else stated
+    step, support = round_up((stroke.high - stroke.low) / _STOPS), scenario.axis_scale.kind.support
 
     if all(abs(place.value - stroke.start) < step / 2 for place in stroke.path):  # a tap, or a pull up or down
         left = right = stroke.start
@@ -105,7 +107,21 @@ def sketch(scenario: Scenario, text: str) -> Scenario:
             "A prior needs some area, so the last of it was not rubbed out. Draw over it, or undo the stroke with "
             "the browser's Back button."
         )
+    if is_ratio:
+        untouched = dict(zip(old, stated, strict=True))
+        points = [untouched.get(point) or _off_log_axis(point) for point in points]
+        points.sort(key=lambda point: point.value)
     return scenario.changed({key: points})
+
+
+def _on_log_axis(point: _Point) -> _Point:
+    """A log axis shows the density of the logarithm, which is the ratio times its own density."""
+    return _Point(math.log(max(point.value, k.LEAST_VALUE)), point.height * point.value)
+
+
+def _off_log_axis(point: _Point) -> _Point:
+    ratio = math.exp(point.value)
+    return _Point(rounded(ratio, 4), rounded(point.height / ratio, 3))
 
 
 def _stretch(stroke: _Stroke, old: Sequence[_Point]) -> tuple[float, float]:
@@ -157,7 +173,7 @@ def lift(scenario: Scenario, text: str) -> Scenario:
     """The stem that was taken hold of gets the pointer's probability, and the others share the rest."""
     key, stroke = rows_key(scenario, scenario.family.priors.discrete_form), _Stroke.read(text)
     points = list(scenario[key])
-    place = min(range(len(points)), key=lambda each: abs(points[each][0] - stroke.start))
+    place = int(abs(_along_axis(scenario, [value for value, _ in points]) - stroke.start).argmin())
     others = math.fsum(weight for _, weight in points[:place] + points[place + 1 :])
     share = min(stroke.latest.height, 0.99)
     if others:
@@ -170,7 +186,7 @@ def paint(scenario: Scenario, text: str) -> Scenario:
     """Every stem that the pen passes takes its height."""
     key, stroke = rows_key(scenario, scenario.family.priors.discrete_form), _Stroke.read(text)
     points = list(scenario[key])
-    values = np.array([value for value, _ in points])
+    values = _along_axis(scenario, [value for value, _ in points])
     for place, height in _passed(values, stroke).items():
         points[place] = points[place][0], rounded(height, 3)
     return scenario.changed({key: points})
@@ -179,7 +195,7 @@ def paint(scenario: Scenario, text: str) -> Scenario:
 @scenario_action("place_chips", reads=names(k.LOWEST, k.HIGHEST), changes=names(k.CHIPS, k.BINS))
 def place_chips(scenario: Scenario, text: str) -> Scenario:
     """Every bin that the pen passes is filled to its height."""
-    stroke, edges = _Stroke.read(text), np.array(scenario.group.draft.bin_edges)
+    stroke, edges = _Stroke.read(text), _along_axis(scenario, scenario.group.draft.bin_edges)
     passed = _passed((edges[1:] + edges[:-1]) / 2, stroke, within=(edges[0], edges[-1]))
     if not passed:
         return scenario
@@ -187,6 +203,11 @@ def place_chips(scenario: Scenario, text: str) -> Scenario:
     for place, height in passed.items():
         chips[place] = int(min(height + 0.7, k.CHIPS.columns[0].high))
     return changes.follow_up(scenario, scenario.changed({k.CHIPS: [(count,) for count in chips]}))
+
+
+def _along_axis(scenario: Scenario, values: Sequence[float]) -> Array:
+    """A stroke on a log axis comes in logarithms."""
+    return np.log(np.maximum(values, k.LEAST_VALUE)) if scenario.model.is_ratio else np.array(values)
 
 
 def _passed(values: Array, stroke: _Stroke, within: tuple[float, float] = (-math.inf, math.inf)) -> dict[int, float]:

@@ -145,9 +145,10 @@ def switch_twin(state: State, name: str) -> None:
     if (is_new or after.group.has_opening_prior) and (not group.has_opening_prior or group.entered.size):
         # The opening prior may be wildly off for these units, and one made from the other's is a guess, so is offered.
         state.scenario = changes.with_prior(state.scenario, after.model.flat)
-        if not group.has_opening_prior and group.stated_prior.proper and not group.has_no_sigma:
+        counterpart = after.family.priors.counterpart
+        if counterpart and not group.has_opening_prior and group.stated_prior.proper and not group.has_no_sigma:
             with suppress(InputError):
-                like = after.model.counterpart(group.stated_prior, group.data)
+                like = counterpart(group.stated_prior, group.data.known_sd)
                 state.memory.carried = link.write(changes.with_prior(link.start(name), like))
 
 

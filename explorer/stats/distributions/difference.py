@@ -198,11 +198,6 @@ class Difference(Distribution):
     def landmarks(self) -> Array:
         return self.about(np.linspace(-4, 4, 7))
 
-    @cached_property
-    def bulk(self) -> tuple[float, float]:
-        low, high = self.about(np.array([-1, 1]) * (2.0 if self.heavy_tailed else 2.8)).tolist()
-        return low, high
-
     def grid_points(self) -> Array:
         """Across each pair of peaks."""
         if not (self.first.belief.parameters and self.second.belief.parameters):

@@ -94,12 +94,6 @@ class Discrete(Distribution):
         return np.column_stack((self._possible, self._possible))
 
     @property
-    def bulk(self) -> tuple[float, float]:
-        """Every value stays in sight, whatever its weight."""
-        finite = self.values[np.isfinite(self.values)]
-        return (float(finite[0]), float(finite[-1])) if len(finite) else (-1.0, 1.0)
-
-    @property
     @np.errstate(invalid="ignore")
     def mean(self) -> Floats:
         mean = np.where(self.logs > -math.inf, self.probabilities * self.values, 0).sum(-1)

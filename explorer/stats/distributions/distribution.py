@@ -14,7 +14,6 @@ from explorer.stats.numerics.turns import Turn, find_turns
 
 GRID_TAILS = np.array([1e-15, 1e-11, 1e-8, 1e-6, 1e-4, 1e-3, *np.linspace(0.005, 0.5, 24)])
 _LANDMARKS = np.array([1e-5, 0.02, 0.2, 0.5, 0.8, 0.98, 1 - 1e-5])
-_CHART_TAIL = 0.001
 _UNSEEN = 20.0  # a peak this far below the highest, in log height, is no mode
 
 
@@ -64,10 +63,6 @@ class Distribution(ABC):
         """Near enough to place a search or a cell, for those that have a quicker way."""
         return self.quantile(p, upper=upper)
 
-    def rough_ends(self, tail: float) -> Array:
-        """Two rows, of a low and a high end for each member, which leave out about `tail` each. For drawing only."""
-        return self.quantile(np.array([[tail], [1 - tail]]))
-
     def below(self, x: Floats) -> Array:
         """The cdf without `x` itself."""
         return self.cdf(x)
@@ -107,7 +102,7 @@ class Distribution(ABC):
 
     @property
     def heavy_tailed(self) -> bool:
-        """Whether its far quantiles would squeeze everything else out of a chart."""
+        """Whether its far quantiles lie many times as far out as its quartiles."""
         return False
 
     @property
@@ -130,11 +125,6 @@ class Distribution(ABC):
         return ((1.0, self),)
 
     @property
-    def component_moments(self) -> tuple[Array, Array]:
-        """Their means and their SDs."""
-        return np.array([self.mean]), np.array([self.sd])
-
-    @property
     def is_mixture(self) -> bool:
         return len(self.components) > 1
 
@@ -152,15 +142,6 @@ class Distribution(ABC):
     def modes(self) -> tuple[float, ...]:
         """Every local maximum, ends included; none for a flat density."""
         return tuple(peak.at for peak in self.peaks)
-
-    @property
-    def peak_and_width(self) -> tuple[float, float] | None:
-        """Where its kind can be stated by those two, with `with_peak`."""
-        return None
-
-    def with_peak(self, peak: float, width: float) -> "Distribution":
-        """The nearest of its kind."""
-        raise NotImplementedError
 
     @property
     def plateaus(self) -> Mapping[float, tuple[float, float]]:
@@ -205,30 +186,10 @@ class Distribution(ABC):
     def quadrature(self) -> Quadrature:
         return Quadrature(self.logpdf, self.support, np.append(self.landmarks, self.breaks))
 
-    @cached_property
-    def bulk(self) -> tuple[float, float]:
-        """The range that a chart should cover."""
-        low, high = self.bulks.tolist()
-        return low, high
-
-    @cached_property
-    def bulks(self) -> Array:
-        """The same for each member of a column, in rows."""
-        return self._within_tails(_CHART_TAIL)
-
     @property
     def is_column(self) -> bool:
         """Whether it is many distributions, one to a row, so that a row of values broadcasts across them."""
         return False
-
-    def without_tails(self, tail: float) -> tuple[float, float]:
-        low, high = self._within_tails(tail).tolist()
-        return low, high
-
-    def _within_tails(self, tail: float) -> Array:
-        """An endless heavy tail loses more."""
-        tails = [0.03 if self.heavy_tailed and abs(end) == np.inf else tail for end in self.support]
-        return self.quantile(np.array([tails[0], 1 - tails[1]]))
 
     def pdf(self, x: Floats) -> Array:
         with np.errstate(over="ignore"):

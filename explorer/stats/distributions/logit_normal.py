@@ -55,9 +55,6 @@ class FromLogit(WithMoments):
     def quantile(self, p: Floats, *, upper: bool = False) -> Array:
         return special.expit(self.logit.quantile(p, upper=upper))
 
-    def rough_ends(self, tail: float) -> Array:
-        return special.expit(self.logit.rough_ends(tail))
-
 
 @dataclass(frozen=True)
 class LogitNormal(FromLogit):

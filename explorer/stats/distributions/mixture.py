@@ -125,10 +125,6 @@ class Mixture(Distribution):
         return np.asarray(self.stack.mean)
 
     @property
-    def component_moments(self) -> tuple[Array, Array]:
-        return self.means, np.asarray(self.stack.sd)
-
-    @property
     def mean(self) -> Floats:
         return (self.weights * np.where(self.weights > 0, self.stack.mean, 0)).sum(-1)
 
@@ -167,11 +163,6 @@ class Mixture(Distribution):
         found = invert(self.sf if upper else self.cdf, p, low, high, rising=not upper)
         return np.where(abs(found) < 1e-300, 0.0, found)[()]
 
-    def rough_ends(self, tail: float) -> Array:
-        """Those of its outermost components, which spares a search."""
-        lows, highs = self.stack.rough_ends(tail)[:, self.weights >= min(tail, self.weights.max())]
-        return np.array([[lows.min()], [highs.max()]])
-
     @np.errstate(over="ignore")
     def _between_atoms(self, values: Array, p: Floats, low: Array, high: Array, upper: bool) -> tuple[Array, Array]:
         def reached(at: Array) -> Flags:
@@ -183,13 +174,6 @@ class Mixture(Distribution):
         passed = reached(np.nextafter(after, -math.inf))
         on_atom = ~passed & (place < len(values))
         return np.where(on_atom, after, np.maximum(low, before)), np.where(on_atom, after, np.minimum(high, after))
-
-    @cached_property
-    def bulk(self) -> tuple[float, float]:
-        # A vague component's far tail would dwarf the rest.
-        ends = [part.bulk for _, part in self._own_parts if part.has_atoms]
-        ends += [self.continuous.without_tails(0.005)] if self.continuous else []
-        return min(low for low, _ in ends), max(high for _, high in ends)
 
     @cached_property
     def uneven_part(self) -> "Mixture | None":

@@ -75,18 +75,6 @@ class NormalGamma(Parametric):
     def modes(self) -> tuple[float, ...]:
         return self.of_mean.modes
 
-    @property
-    def peak_and_width(self) -> tuple[float, float] | None:
-        return (float(self.centre), float(self.of_mean.scale)) if self.proper else None
-
-    def with_peak(self, peak: float, width: float) -> "NormalGamma":
-        """The precision's prior stays as it is."""
-        return NormalGamma(peak, self.rate / self.shape / width**2, self.shape, self.rate)
-
-    @cached_property
-    def bulks(self) -> Array:
-        return self.of_mean.bulks
-
     @np.errstate(over="ignore")
     def logpdf(self, x: Floats) -> Array:
         if self.proper:

@@ -1,6 +1,5 @@
 """Distributions with a name, parameters and closed forms."""
 
-import math
 from abc import abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Self
@@ -12,7 +11,7 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import number
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Array, Floats
-from explorer.stats.numerics.search import first_real, root
+from explorer.stats.numerics.search import first_real
 
 
 @dataclass(frozen=True)
@@ -84,18 +83,6 @@ class Elicitable(Parametric):
     """
 
     strengths: ClassVar[tuple[float, float]] = (1e-3, 1e9)
-
-    @cached_property
-    def peak_and_width(self) -> tuple[float, float] | None:
-        """The width is the SD. A flat density has its peak in the middle, and an endless one has none."""
-        if not self.proper or len(modes := self.modes or (float(self.mean),)) > 1:
-            return None
-        return (modes[0], float(self.sd)) if self.logpdf(modes[0]) < math.inf else None
-
-    def with_peak(self, peak: float, width: float) -> Self:
-        least, most = map(math.log, self.strengths)
-        log_strength = root(lambda log: math.log(self.from_mode(peak, math.exp(log)).sd / width), least, most)
-        return self.from_mode(peak, math.exp(log_strength))
 
     @classmethod
     @abstractmethod

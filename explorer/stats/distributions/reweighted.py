@@ -8,7 +8,7 @@ import numpy as np
 from propcache.api import cached_property
 
 from explorer.base.errors import InputError
-from explorer.stats.distributions.beta import LogitBeta
+from explorer.stats.distributions.beta import Beta, LogitBeta
 from explorer.stats.distributions.distribution import Argument, Distribution
 from explorer.stats.distributions.integrated import Integrated
 from explorer.stats.distributions.logit_normal import FromLogit
@@ -56,9 +56,6 @@ class Weighted(Integrated):
     def log_shape(self, x: Array) -> Array:
         return self._log_weight(x) + self.base.logpdf(x)
 
-    def rough_ends(self, tail: float) -> Array:
-        return self.quadrature.interpolated(np.array([[tail], [1 - tail]]))
-
 
 @dataclass(frozen=True, eq=False)
 class Product(Weighted):
@@ -95,14 +92,15 @@ class Reweighted(Updated, Weighted):
 
 
 class LogitReweighted(Updated, FromLogit):
-    """For binomial data."""
+    """For a model whose conjugate prior is a beta."""
 
     prior: FromLogit
     data: Data
 
     @cached_property
     def logit(self) -> Distribution:
-        return Product(self.prior.logit, LogitBeta(self.data.result, self.data.size - self.data.result))
+        likelihood = self.model.scaled_likelihood(self.data, Beta(alpha=0, beta=0))  # which is flat on the logit scale
+        return Product(self.prior.logit, LogitBeta(likelihood.alpha, likelihood.beta))
 
 
 @np.errstate(all="ignore")

@@ -58,9 +58,6 @@ class Looped(Distribution):
     def quantile(self, p: Floats, *, upper: bool = False) -> Array:
         return self._each(lambda member, p: member.quantile(p, upper=upper), p)
 
-    def rough_ends(self, tail: float) -> Array:
-        return np.hstack([member.rough_ends(tail) for member in self.members])
-
     def _each(self, method: Callable[[Distribution, Array], Array], argument: Floats) -> Array:
         columns = np.add(argument, np.zeros(len(self.members)))
         results = (method(member, columns[..., place]) for place, member in enumerate(self.members))

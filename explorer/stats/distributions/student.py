@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from propcache.api import cached_property
 from scipy import special
 
 from explorer.base.formatting import number
@@ -12,8 +11,6 @@ from explorer.stats.distributions.beta import LogitBeta
 from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.numerics.special import exceeds
-
-_MOST_SHOWN = 4.5  # scales either side, on a chart
 
 
 @dataclass(frozen=True)
@@ -49,10 +46,6 @@ class StudentT(Parametric):
     @property
     def modes(self) -> tuple[float, ...]:
         return (float(self.location),)
-
-    @cached_property
-    def bulks(self) -> Array:
-        return self.location + self.scale * np.minimum(special.stdtrit(self.df, 0.999), _MOST_SHOWN) * np.array([-1, 1])
 
     def logpdf(self, x: Floats) -> Array:
         constant = np.log(special.poch(self.df / 2, 0.5) / (self.scale * np.sqrt(self.df * math.pi)))

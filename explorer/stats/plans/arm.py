@@ -18,8 +18,8 @@ from explorer.stats.numerics.averages import Figures, averages
 from explorer.stats.numerics.following import followed
 from explorer.stats.plans.grid import Figure, Grid
 from explorer.stats.plans.line_prior import LinePrior
-from explorer.stats.predictive import MOST_RESULT, predictive_tail
-from explorer.stats.scales import LOG, LOGIT, Scale, natural
+from explorer.stats.predictive import MOST_RESULT, predictive_tail, sampling_tail
+from explorer.stats.scales import LOG, LOG_RATIO, LOGIT, Scale, natural
 from explorer.stats.updating import has_closed_form, posterior
 
 _FEW_COMPONENTS = 6  # Beyond this, one grid costs less than a formula for each component.
@@ -80,7 +80,7 @@ class Arm:
 
     @cached_property
     def line(self) -> Scale:
-        return _LINES[self.model.support]
+        return LOG_RATIO if self.model.is_ratio else _LINES[self.model.support]
 
     @cached_property
     def on_line(self) -> LinePrior:
@@ -97,15 +97,20 @@ class Arm:
 
     def peaks(self, results: Array, sizes: Array) -> Parametric:
         """Return the posteriors of the model's own flat prior, which have a peak even where there are no events."""
-        return self._seen_on_line(self.model.scaled_likelihood(self.studies(results, sizes)))
+        return self._seen_on_line(self.model.update(self.model.flat, self.studies(results, sizes)))
 
     def _seen_on_line(self, conjugate: Parametric) -> Parametric:
         return self.line.kind.of(*conjugate.parameters.values())
 
-    # Its results. Searches and sums run over `place`s: a total's logarithm, or any other result itself.
+    # Its results. Searches and sums run over `place`s: the logarithm of a total or a ratio, or any other result itself.
 
     @cached_property
     def has_amounts(self) -> bool:
+        """Whether a result is a total of positive amounts."""
+        return self._has_log_places and not self.model.is_ratio
+
+    @cached_property
+    def _has_log_places(self) -> bool:
         return not self.model.discrete and self.model.result_range(1.0)[0] == 0
 
     @cached_property
@@ -114,10 +119,10 @@ class Arm:
         return math.isfinite(self.model.result_range(1.0)[1])
 
     def place(self, results: Floats) -> Array:
-        return np.log(clipped(results, 1 / _FARTHEST, _FARTHEST)) if self.has_amounts else np.asarray(results)
+        return np.log(clipped(results, 1 / _FARTHEST, _FARTHEST)) if self._has_log_places else np.asarray(results)
 
     def result(self, places: Array) -> Array:
-        return np.exp(places) if self.has_amounts else places
+        return np.exp(places) if self._has_log_places else places
 
     def limits(self, sizes: Array) -> tuple[Array, Array]:
         """Return the places of the least and the greatest result that floating point can follow."""
@@ -129,8 +134,9 @@ class Arm:
     def expected(self, values: Floats, sizes: Array) -> tuple[Array, Array]:
         """Return the place of the result whose estimate is each value, and roughly the SD of that place."""
         results = self.model.result_at(values, sizes)
-        if self.has_amounts:
-            return self.place(results), self.model.result_sd(1.0, sizes, self.sigma) / sizes + np.zeros_like(results)
+        if self._has_log_places:
+            relative_sds = self.model.result_sd(1.0, sizes, self.sigma) / self.model.result_at(1.0, sizes)
+            return self.place(results), relative_sds + np.zeros_like(results)
         sds = self.model.result_sd(values, sizes, self.sigma) + 0 * results
         return clipped(results, *self.limits(sizes)), np.minimum(sds, _FARTHEST)
 
@@ -140,7 +146,7 @@ class Arm:
         The data come from the true values, or with none from the design prior.
         """
         if truths is not None:
-            return self.model.sampling_tail(truths, self.studies(results, sizes), upper=upper)
+            return sampling_tail(self.model, truths, self.studies(results, sizes), upper=upper)
         distinct_sizes, curves = np.unique(sizes, return_inverse=True)
         if len(distinct_sizes) == len(sizes):
             return self._predicted(results, sizes, upper=upper)

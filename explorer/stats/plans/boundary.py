@@ -147,16 +147,23 @@ class Boundary:
         """Search on the grid for the results at `start`. Return where the search ends, and which are solved."""
         arm, sizes, results = self.arm, self.sizes[studies], self.arm.result(start)
         grid = self._grid(results, studies)
-        unit = 1.0 if arm.model.discrete else arm.result(start + arm.expected(1.0, sizes)[1]) - results
-        before, after = (members(arm.likelihoods(each, sizes), grid.studies) for each in (results, results + unit))
+        # The log likelihood is linear in a total itself, and in the place of any other result.
+        linear = arm.result if arm.has_amounts else np.asarray
+        at = linear(start)
+        one_further = start + (1.0 if arm.model.discrete else arm.expected(1.0, sizes)[1])
+        unit = linear(one_further) - at
+        before, after = (
+            members(arm.likelihoods(each, sizes), grid.studies) for each in (results, arm.result(one_further))
+        )
         tilts = after.log_kernel(grid.points) - before.log_kernel(grid.points)
-        least, most = (arm.result(low) - results) / unit, (arm.result(high) - results) / unit
+        least, most = (linear(low) - at) / unit, (linear(high) - at) / unit
         moves, is_solved = moves_to(self.conclusion.certainty, grid, tilts, (least, most), rising=self._upwards)
         changes = np.nan_to_num(moves * unit)  # Very far out, a unit is lost in rounding, and the search stays put.
+        moved = at + changes
         if arm.has_amounts:  # A total that shrinks by orders of magnitude would lose its digits in the subtraction.
-            is_solved &= changes > -_MOST_SHRINKING * results
-            changes = np.maximum(changes, -_MOST_SHRINKING * results)
-        moved = clipped(arm.place(results + changes), low, high)
+            is_solved &= changes > -_MOST_SHRINKING * at
+            moved = arm.place(at + np.maximum(changes, -_MOST_SHRINKING * at))
+        moved = clipped(moved, low, high)
         return np.select([is_solved & (moves == least), moves == most], [low, high], moved), is_solved
 
     # Whole results.

@@ -1,7 +1,8 @@
 """Newton's steps towards a boundary, all on the grid that was made for one result of each study.
 
-In every model the log likelihood is linear in the result. So a nearby result only tilts the grid's weights, which
-costs a tenth as much as a new grid, and the slope of a posterior mean is a covariance with the tilt.
+In every model the log likelihood is linear in the result, or in its logarithm.
+So a nearby result only tilts the grid's weights, which costs a tenth as much as a new grid, and the slope of a
+posterior mean is a covariance with the tilt.
 """
 
 import math

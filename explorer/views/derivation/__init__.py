@@ -16,7 +16,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
 
 DERIVATION = View(
     tab="derivation",
-    controls=lambda controls: (prior_section(controls), panels.data_section(controls, plain=True)),
+    controls=lambda controls: (prior_section(controls, with_scale=True), panels.data_section(controls, plain=True)),
     sheet=show,
     has_own_numbers=False,
 )

@@ -29,7 +29,7 @@ def show(scenario: Scenario) -> Sheet:
     group = scenario.group
     family, analysis, seen = scenario.family, group.analysis, group.observed
     prior, x = analysis.prior, family.words.symbol
-    numbers = {name: term(value) for name, value in family.data.values(group.data).items()}
+    numbers = {name: term(value) for name, value in family.data.values(group.data).items() if seen}
     given, likelihood = rf"p({x}\mid\text{{data}})", rf"p(\text{{data}}\mid {x})"
     low, high = map(alone, prior.support)
 
@@ -42,7 +42,7 @@ def show(scenario: Scenario) -> Sheet:
     how = "No formula gives it for this prior, so it is found by numerical integration."
     how = how if prior.continuous else "That is the total of the table's Product column."
     mean = float(analysis.posterior.mean) if done else math.inf
-    with_data = filled(family.formulas.likelihood, numbers)
+    with_data = filled(family.formulas.likelihood, numbers) if seen else ""
     blocks: list[Block] = [
         Step(
             "Likelihood",

@@ -7,6 +7,7 @@ from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Floats
+from explorer.stats.scales import LOG_RATIO
 from explorer.views.bayes_tables import components_table
 from explorer.views.derivation.latex import alone, exponential, filled, term
 from explorer.views.sheet import Block, Formula, Row, Sheet, Step, Table
@@ -43,7 +44,9 @@ def show(scenario: Scenario) -> Sheet:
     given, likelihood = rf"p({every}\mid\text{{data}})", rf"p(\text{{data}}\mid {every})"
     product, marginal = filled(formulas.product, symbols), filled(formulas.marginal, symbols)
     weighted = whole and analysis.estimate is not None and math.isfinite(posterior.mean)
-    mean = f" = {alone(float(posterior.mean))}" if weighted else ""
+    is_ratio = scenario.model.is_ratio
+    averaged, centre = (rf"\log\,{x}", LOG_RATIO.view(posterior)) if is_ratio else (x, posterior)
+    mean = f" = {alone(float(centre.mean))}" if weighted else ""
     blocks: list[Block] = [
         Step(
             "Likelihood",
@@ -80,9 +83,9 @@ def show(scenario: Scenario) -> Sheet:
         ),
         _hyperparameters(scenario, prior, posterior),
         Step(
-            "The posterior mean is a weighted average",
+            f"The posterior mean{' of the logarithm' if is_ratio else ''} is a weighted average",
             "Of the prior mean and the maximum-likelihood estimate, each weighted by its share of the information.",
-            [both(rf"E({x}\mid\text{{data}})", formulas.average, weighted, mean)],
+            [both(rf"E({averaged}\mid\text{{data}})", formulas.average, weighted, mean)],
         ),
         Step(
             "Fisher information and the Jeffreys prior",
@@ -97,7 +100,7 @@ def show(scenario: Scenario) -> Sheet:
         *_mixture_weights(group),
     ]
     if seen:
-        sentence = f"How {prior} and {scenario.subject.describe(data)} give {posterior}. Your numbers are in blue."
+        sentence = f"How {prior} and {group.described} give {posterior}. Your numbers are in blue."
     else:
         sentence = "Add some data, and each step is repeated with your numbers."
     if group.prior.is_mixture:

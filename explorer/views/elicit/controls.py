@@ -101,7 +101,8 @@ def _worth(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
     if key := scenario.family.data.known_sd:
         yield controls.box(key)
-        yield Hint(f"That of one measurement. Give it to see how many {scenario.subject.sizes} the fit is worth.")
+        what = "That of one measurement. " if scenario.family.data.needs_known_sd else ""
+        yield Hint(f"{what}Give it to see how many {scenario.subject.sizes} the fit is worth.")
 
 
 def _agreement(scenario: Scenario, *, own: bool) -> Iterator[Widget]:
@@ -166,7 +167,8 @@ def _chips(controls: Controls) -> Iterator[Widget]:
     yield Hint("Stack chips in proportion to how likely each range is, here or on the chart.")
     edges = [number(edge, 3, spread=(high - low) / 10) for edge in draft.bin_edges]
     bins = zip(pairwise(edges), draft.chips, strict=True)
-    ends = (edges[0], number((low + high) / 2, 3, spread=high - low), edges[-1])
+    middle = math.sqrt(low * high) if scenario.model.is_ratio else (low + high) / 2
+    ends = (edges[0], number(middle, 3, spread=high - low), edges[-1])
     yield Chips(controls.name_of(k.CHIPS.name), tuple((f"{a} to {b}", int(count)) for (a, b), count in bins), ends)
     if bins_span != draft.extremes:
         yield Hint("The chips stay where you put them. Clear them for bins between your new extremes.")

@@ -47,7 +47,7 @@ def sentence(scenario: Scenario) -> str:
 
 def _gives(scenario: Scenario, whose: str, belief: Distribution) -> str:
     asked = scenario.subject.scale.view(belief)
-    if not math.isfinite(sd := float(asked.sd)):
+    if scenario.model.is_ratio or not math.isfinite(sd := float(asked.sd)):
         return f"{whose} gives the {scenario.subject.quantity} a median of {number(float(asked.quantile(0.5)), 3)}."
     mean = number(float(asked.mean), 3, spread=sd)
     return f"{whose} gives the {scenario.subject.quantity} a mean of {mean} and an SD of {number(sd, 3)}."

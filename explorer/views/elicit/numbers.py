@@ -10,6 +10,7 @@ from explorer.scenario.methods import method_of
 from explorer.scenario.panel import Entry
 from explorer.scenario.records import Record
 from explorer.scenario.scenario import Scenario
+from explorer.stats.conjugates import own_parameters
 from explorer.stats.distributions.distribution import Distribution
 from explorer.views.elicit import experts, feedback
 
@@ -50,7 +51,7 @@ def _of_entry(scenario: Scenario, entry: Entry, kind: str, share: float | None) 
 
 def _figures(scenario: Scenario, belief: Distribution, single: Distribution | None) -> Cells:
     asked = scenario.subject.scale.view(belief)
-    parameters = single.parameters if single and scenario.model.is_conjugate(single) else {}
+    parameters = own_parameters(scenario.model, single)
     return {
         **{f"parameter_{key}": value for key, value in parameters.items()},
         "scale": scenario[k.ASK],

@@ -121,7 +121,10 @@ def panel(scenario: Scenario, steady: Steady, board: tuple[Bars, Axis] | None = 
     if not (beliefs := experts.in_sight(group)):
         return Sheet(_unfitted(scenario, steady).charts, sentence, tables, _columns(columns))
     title = wording.axis_title(scenario, scenario.subject.scale)
-    x = _axis(scenario, steady, beliefs) if board else value_axis(title, beliefs, scenario.model.support, steady)
+    if board:
+        x = _axis(scenario, steady, beliefs)
+    else:
+        x = value_axis(title, beliefs, scenario.model.support, steady, log=scenario.model.is_ratio)
     lines, y = density_lines(experts.curves(group), x, steady, on=board[1] if board else None)
     marks = [*(board[:1] if board else ()), *experts.crowd(group, x, y), *lines]
     whose = [counted(len(group.panel.experts), "experts")] if group.panel.experts else []
@@ -175,12 +178,17 @@ def _axis(scenario: Scenario, steady: Steady, beliefs: list[Distribution]) -> Ax
     title, support = wording.axis_title(scenario, scenario.subject.scale), scenario.model.support
     ends = [scenario[key] for key in (k.LOWEST, k.HIGHEST) if key in scenario]
     ends += scenario[k.BINS][0] if scenario[k.BINS] and k.BINS in method_of(scenario.group.draft).also_reads else ()
-    margin = (max(ends) - min(ends)) / 20 if ends else 0
-    ends = [end + side * margin for end in ends for side in (-1, 1)]
+    is_ratio = scenario.model.is_ratio
+    if ends and is_ratio:
+        margin = (max(ends) / min(ends)) ** (1 / 20)
+        ends = [min(ends) / margin, max(ends) * margin]
+    elif ends:
+        margin = (max(ends) - min(ends)) / 20
+        ends = [min(ends) - margin, max(ends) + margin]
     if beliefs:
-        covered = value_axis(title, beliefs, support, Steady(), zoomed=True)
+        covered = value_axis(title, beliefs, support, Steady(), zoomed=True, log=is_ratio)
         ends += [covered.low, covered.high]
-    x = steady.axis(title, min(ends), max(ends), support)
+    x = steady.axis_over(title, ends, support, log=is_ratio)
     return Axis(title, *support) if math.isfinite(support[1]) and x.high - x.low > 0.6 else x
 
 
@@ -191,13 +199,14 @@ def _chip_board(group: Group) -> tuple[Bars, Axis] | None:
         return None
     edges, chips = np.array(draft.bin_edges), np.array(draft.chips)
     top = 12 if chips.max() <= 10 else 22
-    per = (float(chips.sum()) if np.count_nonzero(chips) > 2 else _USUAL_CHIPS) * max(edges[1] - edges[0], 1e-100)
+    width = math.log(edges[1] / edges[0]) if group.family.model.is_ratio else edges[1] - edges[0]
+    per = (float(chips.sum()) if np.count_nonzero(chips) > 2 else _USUAL_CHIPS) * max(width, 1e-100)
     bars = Bars(edges, chips, "likelihood", "Your chips" if chips.any() else "")
     return bars, Axis(k.CHIPS.label, 0, top, whole=True, per=per)
 
 
 def _pad(scenario: Scenario, x: Axis, y: Axis) -> str:
-    return pad(place_chips, x.low, x.high, y.high) if y.label == k.CHIPS.label else ""
+    return pad(place_chips, x.straight.low, x.straight.high, y.high) if y.label == k.CHIPS.label else ""
 
 
 def _extreme_rules(scenario: Scenario) -> list[Mark]:
@@ -213,7 +222,10 @@ def _chart(scenario: Scenario, prior: Distribution, fit: Fit, steady: Steady) ->
     lines, y = density_lines(curves, x, steady, on=board[1] if board else None)
     if fit.targets.shaded:
         marks.append(shaded(lines[-1], *fit.targets.shaded, x))
-    marks += [Rule(at, "prior", number(at), y.per * float(fit.distribution.pdf(at))) for at in fit.targets.marked]
+    height_at = lines[-1].value_at
+    marks += [
+        Rule(at, "prior", number(at), float(height_at(at))) for at in fit.targets.marked if height_at and at > x.low
+    ]
     marks += [*experts.crowd(group, x, y), *lines, *_extreme_rules(scenario)]
     description = f"Density chart: the fit, {prior}"
     if group.draft.has_extremes:

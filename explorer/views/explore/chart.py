@@ -3,9 +3,9 @@
 import numpy as np
 
 from explorer.base.row_keys import Limits
-from explorer.charts.axis import Axis
+from explorer.charts.axis import Axis, ratio_axis
 from explorer.charts.chart import Chart, Dot, Handle, Mark, Rule
-from explorer.charts.density import Curve, density_lines, mean_rule, shaded, value_axis
+from explorer.charts.density import Curve, centre_rule, density_lines, shaded, value_axis
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions import handles
@@ -40,8 +40,8 @@ def draw(scenario: Scenario, curves: Curves, steady: Steady) -> Chart:
             if x.low <= at <= x.high and len(line.x):
                 marks.append(Dot(at, float(np.interp(at, line.x, line.y)), "likelihood"))
         elif component.summary.proper:
-            if component.summary.mean is not None and not line.stems:
-                marks.append(mean_rule(component.curve, line))
+            if (x.log or component.summary.mean is not None) and not line.stems:
+                marks.append(centre_rule(component.curve, line, x))
             pieces = [range_ends(scenario, component.curve.distribution)] if scenario.asked_range else []
             pieces = pieces or ((component.summary.interval or []) if scenario[k.SHADE] else [])
             fills += [shaded(line, *piece, x) for piece in pieces]
@@ -51,6 +51,8 @@ def draw(scenario: Scenario, curves: Curves, steady: Steady) -> Chart:
         and x.low <= (truth := scenario.scale.point(group.natural(k.TRUTH))) <= x.high
     ):
         marks.append(Rule(truth, "ink", "True value"))
+    if (no_effect := marked_no_effect(scenario)) is not None:
+        marks.append(Rule(no_effect, "ink", "No effect"))
     marks += questions.marks(scenario, analysis, x, y)
     shown = [
         f"likelihood of {group.described}" if name == "likelihood" else f"{name} {component.natural}"
@@ -60,16 +62,24 @@ def draw(scenario: Scenario, curves: Curves, steady: Steady) -> Chart:
     return Chart(description, x, y, [*fills, *lines, *marks], pad_for(scenario, x, y), _handles(scenario, x))
 
 
+def marked_no_effect(scenario: Scenario) -> float | None:
+    """Return the value of no effect, where there is one and it is not marked already as the tested value."""
+    no_effect = scenario.family.no_effect
+    return None if scenario[k.NULL] == no_effect else no_effect
+
+
 def _handles(scenario: Scenario, x: Axis) -> list[Handle]:
     """At the prior's peak, and one width from it on the side that has more room."""
-    if not handles.can_be_dragged(scenario) or not (found := scenario.group.prior.peak_and_width):
+    if not (found := handles.peak_on_axis(scenario)):
         return []
-    peak, width = found
-    aside = width if x.share(peak) <= 0.5 + 1e-9 else -width
-    at_peak, at_side = scenario.group.prior.pdf(np.array([peak, peak + aside])).tolist()
+    (peak, width), scale, even = found, scenario.axis_scale, x.straight
+    aside = width if even.share(peak) <= 0.5 + 1e-9 else -width
+    at_peak, at_side = scale.view(scenario.group.prior).pdf(np.array([peak, peak + aside])).tolist()
+    move_side = handles.move_side.order(handles.grip(even.low, even.high, peak, aside))
+    move_peak = handles.move_peak.order(handles.grip(even.low, even.high, peak, width))
     return [
-        Handle(peak + aside, at_side, handles.move_side.order(handles.grip(x.low, x.high, peak, aside))),
-        Handle(peak, at_peak, handles.move_peak.order(handles.grip(x.low, x.high, peak, width))),
+        Handle(scale.natural_point(peak + aside), at_side, move_side),
+        Handle(scale.natural_point(peak), at_peak, move_peak),
     ]
 
 
@@ -91,8 +101,10 @@ def covered(scenario: Scenario, components: dict[str, Component], curves: list[C
 def _axis_over(scenario: Scenario, beliefs: list[Distribution], steady: Steady, *, zoomed: bool) -> Axis:
     scale = scenario.scale
     title = wording.axis_title(scenario, scale)
+    is_ratio = scenario.model.is_ratio
     if not beliefs and title in steady.held:  # improper curves have no bulk, so the axis stays
-        return steady.axis(title, *steady.held[title], scale.kind.support)
+        held = steady.axis(title, *steady.held[title], scenario.axis_scale.kind.support)
+        return ratio_axis(held) if is_ratio else held
     return value_axis(
         title,
         beliefs or [scale.view(scenario.family.priors.example)],
@@ -100,13 +112,15 @@ def _axis_over(scenario: Scenario, beliefs: list[Distribution], steady: Steady, 
         steady,
         zoomed=zoomed,
         also=[] if zoomed else wanted(scenario),
+        log=is_ratio,
     )
 
 
 def wanted(scenario: Scenario) -> list[float]:
-    """Values to keep in sight: the tested one, and the range that was given to draw in."""
+    """Values to keep in sight: no effect, the tested one, and the range that was given to draw in."""
     tested = [scenario.scale.point(scenario.tested)] if k.NULL in scenario else []
-    return tested + list(Limits.ends(scenario[k.SPAN]) if is_editable(scenario) else ())
+    no_effect = [] if scenario.family.no_effect is None else [scenario.family.no_effect]
+    return no_effect + tested + list(Limits.ends(scenario[k.SPAN]) if is_editable(scenario) else ())
 
 
 def _in_order(components: dict[str, Component]) -> list[Component]:
@@ -144,6 +158,7 @@ def pad_for(scenario: Scenario, x: Axis, y: Axis) -> str:
     """The top of the chart is given in the prior's own heights, so that the points that are not touched keep theirs."""
     if not is_editable(scenario):
         return ""
+    x = x.straight
     values, heights = np.array(scenario[scenario.group.form.keys[0]]).T
     if scenario.group.form is scenario.family.priors.drawn_form:
         return pad(sketch, x.low, x.high, y.high / y.per * float(np.trapezoid(heights, values)))

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from explorer.base.formatting import from_log
+from explorer.base.formatting import chance, from_log
+from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.views import wording
-from explorer.views.curves import Curves
+from explorer.views.curves import Component, Curves
 from explorer.views.sheet import Row, Table
 
 GAP_NOTE = (
@@ -20,13 +21,31 @@ GAP_NOTE = (
 def tables(scenario: Scenario, curves: Curves) -> list[Table]:
     if not curves.pins:
         return []
-    rows = []
+    rows, is_ratio = [], scenario.model.is_ratio
     for name, colour, _, prior, posterior in curves.pins:
         named = name, str(prior.natural), str(posterior.natural)
-        rows.append(Row([*named, *posterior.cells[:2], *posterior.cells[4:]], colour))
-    headings = ["Pinned", "Prior", "Posterior", "Mean", "SD", wording.interval_heading(scenario)]
+        figures = posterior.cells[3:4] if is_ratio and posterior.summary.proper else posterior.cells[:2]
+        rows.append(Row([*named, *figures, *posterior.cells[4:], *_beyond_no_effect(scenario, posterior)], colour))
+    figures = ["Median"] if is_ratio else ["Mean", "SD"]
+    headings = ["Pinned", "Prior", "Posterior", *figures, wording.interval_heading(scenario)]
+    if (no_effect := scenario.family.no_effect) is not None:
+        headings.append(f"P({scenario.family.words.symbol} {'<' if _is_lower_better(scenario) else '>'} {no_effect:g})")
     posteriors = Table(f"Posteriors of the pinned priors{wording.on_scale(scenario)}", headings, rows)
     return [posteriors, _evidence(curves)] if scenario.group.observed else [posteriors]
+
+
+def _is_lower_better(scenario: Scenario) -> bool:
+    """The worthwhile effect says which side of no effect is wanted. Without one, the decision rule does."""
+    if k.WORTHWHILE in scenario and scenario.family.no_effect is not None:
+        return scenario[k.WORTHWHILE] < scenario.family.no_effect
+    return scenario[k.DIRECTION] == "below"
+
+
+def _beyond_no_effect(scenario: Scenario, posterior: Component) -> list[str]:
+    no_effect, belief = scenario.family.no_effect, posterior.natural
+    if no_effect is None or not belief.proper:
+        return []
+    return [chance(float(belief.below(no_effect) if _is_lower_better(scenario) else belief.sf(no_effect)))]
 
 
 def _evidence(curves: Curves) -> Table:

@@ -15,15 +15,16 @@ from explorer.views.prior_panel import prior_section
 from explorer.views.widgets import Button, Hint, Widget, row
 
 
-def sections(controls: Controls) -> list[Widget]:
+def sections(controls: Controls) -> list[Widget | None]:
     carry_on = Button("Use posterior as prior", posterior_as_prior.order(), enabled=controls.scenario.group.observed)
+    sequence = controls.folded("sequence", "One observation at a time", lambda: _sequence(controls))
     return [
-        prior_section(controls),
+        prior_section(controls, with_scale=True),
         data_section(controls),
         controls.folded("ask", "Questions: a range, a test", lambda: _questions(controls)),
         controls.folded("display", "Interval, scale and zoom", lambda: _display(controls)),
         compare_section(controls, beside_pin=carry_on),
-        controls.folded("sequence", "One observation at a time", lambda: _sequence(controls)),
+        sequence if controls.scenario.family.data.adding else None,
         names_section(controls),
     ]
 
@@ -59,6 +60,8 @@ def _questions(controls: Controls) -> Iterator[Widget]:
 def _sequence(controls: Controls) -> Iterator[Widget]:
     state = controls.state
     family, group = state.scenario.family, state.scenario.group
+    if not family.data.adding:
+        return
     yield from _file_steps(controls)
     if family.data.nested:
         yield row(
@@ -70,7 +73,7 @@ def _sequence(controls: Controls) -> Iterator[Widget]:
         if known:
             yield controls.box(known)
         yield row(controls.box(k.OBSERVATION), Button("Add", observe.order(), "primary", repeats=True))
-        if known and group.observed and not family.model.restated(group.data, Data(0, 0)):
+        if known and group.observed and not family.data.tally.restated(group.data, Data(0, 0)):
             total, about = family.data.result.label.lower(), known.label.lower()
             yield Hint(f"The {total} was typed, so it stays as it is when the {about} changes.")
     yield controls.value_slider(k.TRUTH)

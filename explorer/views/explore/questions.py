@@ -55,9 +55,11 @@ def marks(scenario: Scenario, analysis: Analysis, x: Axis, y: Axis) -> Iterator[
         yield Rule(at, "ink", f"{wording.stated_percent(scenario[k.QUANTILE])} below")
     if k.NULL in scenario and x.low <= (at := scenario.scale.point(scenario.tested)) <= x.high:
         yield Rule(at, "ink", "Tested")
-        for name, belief in shown.items():
-            has_stem = at in belief.atoms.values
-            if analysis.prior.proper and not has_stem and math.isfinite(log := _log_height(belief, at, y.per)):
+        place = scenario.axis_scale.point(scenario.tested)
+        for name in shown:
+            belief = scenario.axis_scale.view(beliefs[name])
+            has_stem = place in belief.atoms.values
+            if analysis.prior.proper and not has_stem and math.isfinite(log := _log_height(belief, place, y.per)):
                 yield Dot(at, math.exp(min(log, 700)), name, from_log(log - math.log(y.per), 3))
 
 
@@ -161,13 +163,13 @@ def _test(scenario: Scenario, contenders: list[Contender], steady: Steady, answe
         and not (scenario.model.has_nuisance and own.prior.is_mixture)
     ):
         answers.charts.append(_by_width(scenario, own, claim, steady))
-        how = "keeps its mean" if scenario.model.is_conjugate(own.prior) else "is stretched within its limits"
+        how = "keeps its centre" if scenario.model.is_conjugate(own.prior) else "is stretched within its limits"
         answers.notes.append(f"As its width changes, the prior {how}. A vaguer one spreads its bets, and so loses.")
 
 
 def _height(scenario: Scenario, belief: Distribution) -> str:
-    at = scenario.scale.point(scenario.tested)
-    log = _log_height(scenario.scale.view(belief), at) if math.isfinite(at) else -math.inf
+    at = scenario.axis_scale.point(scenario.tested)
+    log = _log_height(scenario.axis_scale.view(belief), at) if math.isfinite(at) else -math.inf
     return "unbounded" if log == math.inf else from_log(log)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from explorer.base.formatting import chance, number, percent
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.handles import can_be_dragged
+from explorer.scenario import studies
+from explorer.scenario.actions.handles import peak_on_axis
 from explorer.scenario.actions.page import show_posterior
 from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
@@ -51,6 +52,7 @@ def show(scenario: Scenario, steady: Steady, analysis: Analysis | None = None) -
     sentences = (
         _sentence(scenario, components),
         _ruled_out(scenario, analysis) or wording.conflict(scenario, analysis),
+        studies.conflict_in_prior(group),
         _beside_nearest(scenario, curves),
         *answers.sentences,
     )
@@ -78,7 +80,7 @@ def _table(scenario: Scenario, components: dict[str, Component]) -> Table:
             size = group.analysis.sample_size(component.natural)
         cells += component.cells
         worth = "none" if size is None else number(size)
-        if name == "prior" and (other := elir(group.prior, scenario.model, group.data.known_sd)):
+        if name == "prior" and with_sample_size and (other := elir(group.prior, scenario.model, group.data.known_sd)):
             worth += f" (ELIR {number(other, 3)})"
         rows.append(Row([*cells[:2], worth, *cells[2:]] if with_sample_size else cells, name))
     if not group.observed:
@@ -120,7 +122,7 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
     if scale is not scenario.scale:
         summary = summarise(current.natural, scenario[k.MASS], scenario[k.INTERVAL])
     assert summary.median is not None
-    if summary.mean is None:
+    if summary.mean is None or scenario.model.is_ratio:
         typical = f"has a median of {wording.figure(summary, 'median', summary.median, 3)}"
     else:
         typical = f"is {wording.figure(summary, 'mean', summary.mean, 3)} on average"
@@ -141,12 +143,14 @@ def _sentence(scenario: Scenario, components: dict[str, Component]) -> str:
         return f"{after}{_most_probable(scale.view(current.natural))}."
     share = group.analysis.data_share
     mean = "that mean" if scale.is_natural else f"the mean {scenario.subject.parameter}"
+    if scenario.model.is_ratio:
+        mean = "that median, on the log scale,"
     if share is not None:
         return f"{after}, and {percent(share)} of the weight in {mean} comes from the data."
     if (
         not group.prior.proper
         and scenario.model.is_conjugate(group.prior)
-        and not scenario.model.has_nuisance
+        and not (scenario.model.has_nuisance or scenario.model.is_ratio)
         and estimate is not None
         and np.isfinite(point := scale.point(estimate))
     ):
@@ -190,14 +194,18 @@ def _notes(scenario: Scenario, components: dict[str, Component]) -> Iterator[str
     if prior.continuous:
         yield (
             "The dot is at the maximum-likelihood estimate. The rest of the Data row describes the likelihood as a "
-            "curve, scaled to area 1." + " You can drag the prior by its peak or its side." * can_be_dragged(scenario)
+            "curve, scaled to area 1."
+            + " You can drag the prior by its peak or its side."
+            * bool(peak_on_axis(scenario))
         )
     else:
         yield (
             "The likelihood is scaled to sum to 1 over the prior's values, unless that would take its peak past 1. "
             "The Data row describes the whole curve, and the dot is at the maximum-likelihood estimate."
         )
-    if is_closed:
+    if is_closed and scenario.family.data.interval and not wording.has_sample_sizes(scenario.group):
+        yield "To see how many events or participants the prior is worth, give the SE from one of them in Plan."
+    elif is_closed:
         yield f"A prior's equivalent sample size is {wording.sample_size_definition(scenario, prior)}."
         if elir(prior, scenario.model, scenario.group.data.known_sd):
             yield "ELIR, the expected local-information ratio, measures it by the prior's curvature instead."

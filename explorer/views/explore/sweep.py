@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.base.formatting import from_log
 from explorer.base.keys import Number
+from explorer.charts.axis import ratio_axis
 from explorer.charts.chart import Chart
 from explorer.charts.density import Curve, ends_of, value_range
 from explorer.charts.steady import Steady
@@ -17,7 +18,8 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.stops import Stops, stops_of
 from explorer.stats.distributions.stack import unstacked
-from explorer.stats.numerics.arrays import Array
+from explorer.stats.extent import bulks
+from explorer.stats.numerics.arrays import Array, Floats
 from explorer.views import wording
 from explorer.views.curves import Component, Curves
 from explorer.views.explore import chart
@@ -60,25 +62,37 @@ def _can_sweep(scenario: Scenario, key: Number) -> bool:
 def _sweep(stops: Stops, curves: Curves, every: list[Curve], present: Axes) -> Sweep | None:
     scenario, components = stops.scenario, curves.shown(stops.scenario)
     start = sum(stop.value < scenario[stops.key] for stop in stops.each)
-    sweep = lay_out(
-        stops.handles, start, every, present, _ranges(scenario, *chart.covered(scenario, components, every))
-    )
+    # The browser scales what it is sent in straight lines, so a ratio's sweep is laid out in logarithms.
+    drawn = [_on_axis(scenario, curve) for curve in every]
+    ranges = _ranges(scenario, *chart.covered(scenario, components, every))
+    sweep = lay_out(stops.handles, start, drawn, present._replace(x=present.x.straight), ranges)
+    if present.x.log:
+        sweep.axes = [present, *(each._replace(x=ratio_axis(each.x)) for each in sweep.axes[1:])]
     for place, curve in enumerate(every):
         if curve.colour in components and curve is components[curve.colour].curve:
-            sweep.marks += _marks_of(stops, place, curve)
+            sweep.marks += _marks_of(stops, place, drawn[place])
     sweep.marks += _question_marks(stops, curves.own.prior, curves.own.posterior)
     return sweep
 
 
+def _on_axis(scenario: Scenario, curve: Curve) -> Curve:
+    return curve.in_logs if scenario.model.is_ratio else curve
+
+
+def _along_axis(scenario: Scenario, shown: Floats) -> Floats:
+    """Return the places of values that are on the chart's scale."""
+    return scenario.axis_scale.points(np.maximum(shown, 0)) if scenario.model.is_ratio else shown
+
+
 def _ranges(scenario: Scenario, covered: list[Curve], zoomed: bool) -> Array | None:
     """The lowest and highest value that must be in sight at each stop; None if the x axis does not move."""
-    within = scenario.scale.kind.support
+    within, covered = scenario.axis_scale.kind.support, [_on_axis(scenario, curve) for curve in covered]
     moving = [curve.distribution for curve in covered if curve.distribution.is_column]
     still = [curve.distribution for curve in covered if not curve.distribution.is_column]
     if not moving or (math.isfinite(within[1]) and not zoomed):
         return None
-    still_ends = ends_of(still, [] if zoomed else chart.wanted(scenario))
-    moving_ends = np.hstack([belief.bulks for belief in moving]).clip(-1e149, 1e149).tolist()
+    still_ends = ends_of(still, [] if zoomed else np.ravel(_along_axis(scenario, np.array(chart.wanted(scenario)))))
+    moving_ends = np.hstack([bulks(belief) for belief in moving]).clip(-1e149, 1e149).tolist()
     return np.array([value_range(ends + still_ends, within, zoomed=zoomed) for ends in moving_ends])
 
 
@@ -86,14 +100,19 @@ def _marks_of(stops: Stops, place: int, curve: Curve) -> Iterator[Shade | Uprigh
     scenario, belief = stops.scenario, curve.distribution
     if curve.colour == "likelihood":
         estimates = (scenario.model.estimate(stop.data) for stop in stops.each[: None if belief.is_column else 1])
-        at = scenario.scale.points(np.array([[math.nan if each is None else each] for each in estimates]))
+        at = scenario.axis_scale.points(np.array([[math.nan if each is None else each] for each in estimates]))
         with np.errstate(all="ignore"):
             yield Spot(at, belief.pdf(at), curve.colour)
     elif belief.proper:
         with np.errstate(all="ignore"):
-            yield Upright(belief.mean, curve.colour, "mean", reach=belief.pdf(belief.mean))
+            yield Upright(
+                belief.mean,
+                curve.colour,
+                "median" if scenario.model.is_ratio else "mean",
+                reach=belief.pdf(belief.mean),
+            )
         if scenario.asked_range:
-            yield Shade(place, stops[k.RANGE_FROM], stops[k.RANGE_TO])
+            yield Shade(place, *(_along_axis(scenario, stops[key]) for key in (k.RANGE_FROM, k.RANGE_TO)))
         elif scenario[k.SHADE]:
             tail = (1 - stops[k.MASS]) / 2
             yield Shade(place, belief.quantile(tail), belief.quantile(tail, upper=True))
@@ -102,14 +121,17 @@ def _marks_of(stops: Stops, place: int, curve: Curve) -> Iterator[Shade | Uprigh
 def _question_marks(stops: Stops, prior: Component, posterior: Component) -> Iterator[Upright | Spot]:
     scenario, is_observed = stops.scenario, stops.analysis.observed
     if scenario.group.history and k.TRUTH in scenario:
-        yield Upright(scenario.scale.point(scenario.group.natural(k.TRUTH)), "ink", "True value")
-    current = (posterior if scenario[k.POSTERIOR] and is_observed else prior).curve.distribution
+        yield Upright(scenario.axis_scale.point(scenario.group.natural(k.TRUTH)), "ink", "True value")
+    if (no_effect := chart.marked_no_effect(scenario)) is not None:
+        yield Upright(scenario.axis_scale.point(no_effect), "ink", "No effect")
+    before, after = _on_axis(scenario, prior.curve), _on_axis(scenario, posterior.curve)
+    current = (after if scenario[k.POSTERIOR] and is_observed else before).distribution
     if (k.QUANTILE in scenario or stops.key.name == k.QUANTILE.name) and current.proper:
         label = "" if stops.key.name == k.QUANTILE.name else f"{wording.stated_percent(scenario[k.QUANTILE])} below"
         yield Upright(current.quantile(stops[k.QUANTILE]), "ink", label)
     if k.NULL in scenario:
-        yield Upright(at := scenario.scale.point(scenario.tested), "ink", "Tested")
-        for curve in (prior.curve, posterior.curve)[: 1 + is_observed]:
+        yield Upright(at := scenario.axis_scale.point(scenario.tested), "ink", "Tested")
+        for curve in (before, after)[: 1 + is_observed]:
             if prior.natural.proper:
                 logs = np.ravel(curve.distribution.logpdf(at))
                 labels = [from_log(log, 3) if math.isfinite(log) else "" for log in logs.tolist()]

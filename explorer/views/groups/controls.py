@@ -7,6 +7,7 @@ from explorer.base.keys import Number
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.groups import choosing, switch_contrast
 from explorer.scenario.examples import typical
+from explorer.stats.extent import bulk
 from explorer.views import panels
 from explorer.views.controls import Controls, Span, round_span, section
 from explorer.views.prior_panel import prior_section
@@ -73,7 +74,7 @@ def _margin(controls: Controls) -> Slider:
         if scenario.contrast.is_ratio:
             return 0.05, 4, 0.05
         pair = map(typical, scenario.groups)
-        reach = min(max(high - low for low, high in (each.bulk for each in pair)) or 1, 1e14)
+        reach = min(max(high - low for low, high in map(bulk, pair)) or 1, 1e14)
         low, high, step = round_span(-reach / 2, reach / 2)
         return max(low, -0.9) if scenario.contrast.support[1] == 1 else low, high, step
 

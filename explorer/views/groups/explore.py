@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 from propcache.api import cached_property
 
-from explorer.base.formatting import capitalised, chance, number, percent, rounded
-from explorer.charts.axis import Axis
-from explorer.charts.chart import Chart, Line, Mark, Rule, Stems, Stroke
-from explorer.charts.density import Curve, density_lines, shaded, value_axis
-from explorer.charts.steady import Steady
+from explorer.base.formatting import capitalised, chance, percent
+from explorer.charts.axis import ratio_axis
+from explorer.charts.chart import Chart, Mark, Rule, Stroke
+from explorer.charts.density import OF_LOG, Curve, density_lines, exponentiated, shaded, value_axis
+from explorer.charts.steady import RATIO_LOGS, Steady
 from explorer.scenario import comparison
 from explorer.scenario import link_keys as k
 from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.extent import bulk
 from explorer.stats.summary import Summary, summarise
 from explorer.views import panels
 from explorer.views import wording as words
@@ -30,7 +31,6 @@ from explorer.views.widgets import Widget
 
 COLOURS = ("one", "two")
 _STROKES: dict[str, Stroke] = {"prior": "solid", "posterior": "dashed"}
-_RATIOS = (1, 10, 0.1, 100, 0.01, 2, 0.5, 5, 0.2, 30, 0.03, 3, 0.3, 1.5, 0.7, 1.25, 0.8, 1.1, 0.9)  # the roundest first
 
 
 @dataclass
@@ -106,7 +106,7 @@ def _contrasted(scenario: Scenario, side: str, display: Display, steady: Steady)
 
 def _groups_chart(scenario: Scenario, components: list[Component], steady: Steady) -> Chart:
     covered = [each.natural for each in components if each.natural.proper] or [scenario.family.priors.example]
-    is_crowded = max(each.bulk[1] for each in covered) < 0.2  # rare events
+    is_crowded = max(bulk(each)[1] for each in covered) < 0.2  # rare events
     x = value_axis(words.axis_title(scenario), covered, scenario.model.support, steady, zoomed=is_crowded)
     chosen = scenario.showing(scale=k.SCALE.default)
     lines, y = density_lines(
@@ -120,39 +120,15 @@ def _contrast_chart(scenario: Scenario, found: dict[str, _Contrasted], steady: S
     contrast, rule = scenario.contrast, comparison.rule(scenario)
     threshold = math.log(rule.threshold) if contrast.is_ratio else rule.threshold
     curves, title = [each.curve for each in found.values()], f"{contrast.label}, {wording.formula(scenario)}"
-    within = (-230.0, 230.0) if contrast.is_ratio else contrast.support
+    within = RATIO_LOGS if contrast.is_ratio else contrast.support
     x = value_axis(title, (each.distribution for each in curves), within, steady, zoomed=True, also=[threshold])
     lines, y = density_lines(curves, x, steady, name="contrast")
     fill = shaded(lines[-1], *((threshold, math.inf) if rule.above else (-math.inf, threshold)), x)
-    marks: list[Mark] = [fill, *lines, Rule(rule.threshold, "ink", "Threshold" if k.THRESHOLD in scenario else "Equal")]
     if contrast.is_ratio:
-        x, y = _ratio_axis(x), replace(y, label=y.label.replace("Density", "Density of its logarithm"))
-        fill.x = np.exp(fill.x)
-        for line in lines:
-            _exponentiate(line)
+        x, y = ratio_axis(x), replace(y, label=y.label.replace("Density", OF_LOG))
+        fill, lines = replace(fill, x=np.exp(fill.x)), list(map(exponentiated, lines))
+    marks: list[Mark] = [fill, *lines, Rule(rule.threshold, "ink", "Threshold" if k.THRESHOLD in scenario else "Equal")]
     return Chart(f"Chart of the {wording.contrast_name(scenario)}: its {' and '.join(found)}", x, y, marks)
-
-
-def _ratio_axis(logs: Axis) -> Axis:
-    axis = Axis(f"{logs.label} (log scale)", math.exp(logs.low), math.exp(logs.high), log=True)
-    if logs.high - logs.low > 7:
-        return axis
-    kept: list[float] = []
-    for ratio in _RATIOS:
-        is_clear = all(abs(math.log(ratio / other)) > (logs.high - logs.low) / 9 for other in kept)
-        kept += [ratio] if is_clear and axis.low <= ratio <= axis.high else []
-    kept = (
-        kept
-        if len(kept) > 1
-        else [rounded(axis.value(share), 2, spread=axis.high - axis.low) for share in (0.15, 0.5, 0.85)]
-    )
-    return replace(axis, named_ticks=tuple((ratio, number(ratio, 9)) for ratio in kept))
-
-
-def _exponentiate(line: Line) -> None:
-    at_log, stems = line.value_at, line.stems
-    line.x, line.value_at = np.exp(line.x), (lambda ratio: at_log(math.log(ratio))) if at_log else None
-    line.stems = Stems(np.exp(stems.x), stems.y, stems.nudge) if stems else None
 
 
 def _chance(found: _Contrasted, probability: float) -> str:

@@ -48,6 +48,7 @@ def sections(
 
     def of_one(each: Controls) -> Iterator[Widget]:
         yield panels.size_slider(each)
+        yield from panels.unit_se(each)
         if each.scenario.group.place in with_truths:
             yield each.value_slider(k.TRUTH)
         if scenario.has_two_groups and (known_sd := scenario.family.data.known_sd):

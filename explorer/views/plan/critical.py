@@ -1,11 +1,11 @@
 """The least extreme result that convinces, against the size of a study of one group."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from explorer.base.formatting import capitalised
-from explorer.charts.axis import Axis
 from explorer.charts.chart import Chart, Dot, Line, Mark
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
@@ -44,9 +44,8 @@ def _show(scenario: Scenario, steady: Steady) -> Sheet:
     # The very smallest studies can need results that would dwarf all the rest.
     settled = own.y[own.x >= min(plan.size, x.high / 10)]
     shown = np.append(settled, model.result_at(scenario.conclusion.threshold, np.array([0, x.high])))
-    margin = np.ptp(shown) / 10
-    low, high = steady.limits("critical", max(shown.min() - margin, model.result_range(1.0)[0]), shown.max() + margin)
-    y = Axis(capitalised(scenario.subject.results), low, high, whole=model.discrete)
+    possible, title = (model.result_range(1.0)[0], math.inf), capitalised(scenario.subject.results)
+    y = replace(steady.axis_over(title, shown, possible, 1 / 10, log=model.is_ratio), whole=model.discrete)
 
     sentence = f"{wording.what_convinces(plan)}."
     chart = Chart(f"Planning chart: {sentence}", x, y, marks)

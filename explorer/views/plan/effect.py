@@ -91,7 +91,7 @@ def _show(scenario: Scenario, steady: Steady) -> Sheet:
         raise InputError(f"The prior for {scenario.control.name} is improper, so give its true value.")
     effects, threshold = _Effects(plan, plan.control_truth), scenario[k.THRESHOLD]
     x = _axis(effects, steady)
-    inside = x.low + (x.high - x.low) * np.linspace(0.001, 0.999, _POINTS)  # An end of the range is no true value.
+    inside = [x.value(share) for share in np.linspace(0.001, 0.999, _POINTS)]  # An end of the range is no true value.
     shown = np.union1d(inside, [threshold] if effects.detectable is None else [threshold, effects.detectable])
     own = effects.beside(shown)
     marks: list[Mark] = [
@@ -126,6 +126,9 @@ def _axis(effects: _Effects, steady: Steady) -> Axis:
     scenario = effects.plan.scenario
     threshold, known = scenario[k.THRESHOLD], effects.landmarks[~np.isnan(effects.landmarks)]
     ends = np.append(effects.of(known), threshold)
+    if scenario.model.is_ratio:
+        ends = ends if np.ptp(ends) else threshold * np.array([0.5, 2])
+        return steady.axis_over(f"True {_quantity(scenario)}", ends, scenario.model.support, 1 / 10, log=True)
     margin = np.ptp(ends) / 10 or abs(threshold) / 2 or 0.5
     within = scenario.contrast.support if scenario.has_two_groups else scenario.subject.scale.kind.support
     axis = steady.axis("effect", max(ends.min() - margin, within[0]), min(ends.max() + margin, within[1]), within)

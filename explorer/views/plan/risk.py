@@ -14,6 +14,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.link_names import name_in_link
 from explorer.scenario.planning import Plan
 from explorer.scenario.scenario import Scenario
+from explorer.stats.extent import without_tails
 from explorer.stats.numerics.arrays import Array
 from explorer.views.controls import Controls
 from explorer.views.groups.wording import contrast_name
@@ -34,7 +35,7 @@ def _axis(plan: Plan, steady: Steady) -> Axis:
     scale = scenario.subject.scale
     floor, ceiling = scale.kind.support
     belief = next(each for each in (control.analysis, control.design, scenario.family.priors.example) if each.proper)
-    low, high = scale.view(belief).without_tails(0.01)
+    low, high = without_tails(scale.view(belief), 0.01).tolist()
     margin = high - low or 1
     ends = [low - margin, high + margin, *map(scale.point, filter(None, [plan.control_truth]))]
     axis = steady.axis("control", max(min(ends), floor), min(max(ends), ceiling), (floor, ceiling))

@@ -44,7 +44,7 @@ class _Widths:
     def _has_finite_width(self, design: Design) -> bool:
         # With a known SD, how large the mean is has no bearing on the width.
         scenario = self.plan.scenario
-        if self.truth is not None or scenario.family.data.known_sd:
+        if self.truth is not None or (scenario.family.data.known_sd and not scenario.model.is_ratio):
             return True
         design.arm.check_design()
         return math.isfinite(scenario.subject.scale.view(design.arm.design).sd)

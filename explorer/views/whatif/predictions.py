@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import checked_size, hypothetical_data
 from explorer.stats.model import Data
+from explorer.stats.numerics.arrays import Array
 from explorer.stats.predictive import Predictive
 from explorer.views import panels, wording
 from explorer.views.controls import Controls, section
@@ -87,22 +89,16 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         sentence, blocks = f"{sentence} {verdict}", [*blocks, table]
 
     title = f"{capitalised(scenario.subject.results)} {study}"
-    low, high = steady.limits(title, min(ends), max(ends))
-    low, high = max(low, floor), min(high, ceiling)
-    if family.model.discrete:
-        low, high = (0, ceiling) if ceiling <= _MOST_BARS else (np.floor(low), np.ceil(high))
-        step = np.ceil((high - low + 1) / (_MOST_BARS + 1))
-        edges, shift = np.arange(low, high + step + 1, step), 0.5
-    else:
-        edges, shift, step = np.linspace(low, high, _MOST_BARS + 1), 0, (high - low) / _MOST_BARS
+    x = steady.axis_over(title, ends, (floor, ceiling), log=family.model.is_ratio)
+    edges, per_bar = _bins(x, ceiling, is_discrete=family.model.discrete)
+    shift = 0.5 if family.model.discrete else 0
     chances = {name: predictive.chances(edges) for name, predictive in predictives.items()}
     marks: list[Mark] = [
         Bars(edges - shift, heights, name, f"{capitalised(name)} predictive", outline=name == "posterior")
         for name, heights in chances.items()
     ]
-    per_bar = "Probability" if family.model.discrete and step == 1 else f"Probability per {number(step, 3)}"
     top = steady.limits("predictive", 0, 1.12 * max(1e-9, *(heights.max() for heights in chances.values())))[1]
-    x = Axis(title, edges[0] - shift, edges[-1] - shift, whole=family.model.discrete)
+    x = replace(x, low=edges[0] - shift, high=edges[-1] - shift, whole=family.model.discrete)
     if k.RESULT_RANGE in scenario:
         start, end = Limits.ends(scenario[k.RESULT_RANGE])
         ends = [np.ceil(start) - shift, np.floor(end) + shift] if family.model.discrete else [start, end]
@@ -110,6 +106,18 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
     chart = Chart(f"Predictive chart: {sentence}", x, Axis(per_bar, 0, top, percent=True), marks)
     numbers = {"from": edges[:-1].tolist(), "to": (edges[1:] - family.model.discrete).tolist()}
     return Sheet([chart], sentence, blocks, numbers | {name: p.tolist() for name, p in chances.items()}, answers)
+
+
+def _bins(x: Axis, most: float, *, is_discrete: bool) -> tuple[Array, str]:
+    """Return the edges of the bars across the axis, and what their heights are."""
+    if x.log:
+        return np.geomspace(x.low, x.high, _MOST_BARS + 1), "Probability per bar"
+    if not is_discrete:
+        width = (x.high - x.low) / _MOST_BARS
+        return np.linspace(x.low, x.high, _MOST_BARS + 1), f"Probability per {number(width, 3)}"
+    low, high = (0, most) if most <= _MOST_BARS else (np.floor(x.low), np.ceil(x.high))
+    step = np.ceil((high - low + 1) / (_MOST_BARS + 1))
+    return np.arange(low, high + step + 1, step), "Probability" if step == 1 else f"Probability per {number(step, 3)}"
 
 
 def _asked(low: float, high: float) -> str:

@@ -14,6 +14,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.examples import typical
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import hypothetical_data
+from explorer.stats.conjugates import nearest_conjugate
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.sensitivity import mixture_posteriors, posteriors
@@ -44,7 +45,7 @@ class Strengths:
         self.can_vary = has_closed_form(self.stated, model) and not (self.stated.is_mixture and model.has_nuisance)
         self.is_own = self.can_vary and group.prior.proper  # The prior itself is then among those that are tried.
         if self.stated.proper:
-            like = self.stated if self.can_vary else model.nearest_conjugate(self.stated)
+            like = self.stated if self.can_vary else nearest_conjugate(model, self.stated)
             self.centre = model.centre(like)
             self.own = sum(weight * (self.analysis.sample_size(part) or 0) for weight, part in like.components)
         else:  # An improper prior has neither a centre nor a strength, so it borrows them from the data.
@@ -88,8 +89,8 @@ class Strengths:
 
     @cached_property
     def _components(self) -> Array:
-        parts = self.stated.components
-        return np.array([(weight, part.mean, self.analysis.sample_size(part)) for weight, part in parts]).T
+        parts, model = self.stated.components, self._scenario.model
+        return np.array([(weight, model.centre(part), self.analysis.sample_size(part)) for weight, part in parts]).T
 
     def stand_ins(self) -> str:
         """Return a further sentence for one group, if conjugate priors stand in for the stated one."""

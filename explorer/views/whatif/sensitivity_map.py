@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.base.formatting import chance, number, round_up, uncapitalised
+from explorer.base.formatting import chance, number, round_up, rounded, uncapitalised
 from explorer.charts.axis import Axis
 from explorer.charts.chart import Cell, Chart
-from explorer.charts.steady import Steady
+from explorer.charts.steady import RATIO_LOGS, Steady
 from explorer.scenario import comparison
 from explorer.scenario import link_keys as k
 from explorer.scenario.examples import typical
 from explorer.scenario.scenario import Scenario
+from explorer.stats.conjugates import nearest_conjugate
+from explorer.stats.extent import bulk
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.sensitivity import posteriors
-from explorer.stats.updating import has_closed_form
 from explorer.views import study_wording, wording
 from explorer.views.sheet import Row, Sheet, Table
 from explorer.views.whatif import sensitivity, shared
@@ -92,7 +93,7 @@ def _by_centre_and_strength(scenario: Scenario, varied: Strengths, steady: Stead
     centres, strengths = map(np.ravel, np.meshgrid(values, varied.round_values))
     means = subject.scale.inverse(centres)
     priors = {"prior_mean": means, "strength": strengths}
-    title = f"Prior mean{wording.of_parameter(scenario)}"
+    title = f"Prior {wording.centre_name(scenario)}{wording.of_parameter(scenario)}"
     if not subject.scale.is_natural:
         priors["prior_centre"] = centres
         title = f"Prior centre of the {subject.quantity}"
@@ -105,14 +106,18 @@ def _by_centre_and_strength(scenario: Scenario, varied: Strengths, steady: Stead
 def _round_centres(scenario: Scenario, varied: Strengths, steady: Steady) -> list[float]:
     """Return round values on the asked scale that cover the prior, the threshold and the estimate."""
     model, scale, like = scenario.model, scenario.subject.scale, typical(scenario.group)
-    if not has_closed_form(like, model):
-        like = model.nearest_conjugate(like)
-    covered = [*scale.view(like).bulk, scale.point(varied.centre), scenario[k.THRESHOLD]]
+    if not varied.can_vary:
+        like = nearest_conjugate(model, like)
+    covered = [*bulk(scale.view(like)), scale.point(varied.centre), scenario[k.THRESHOLD]]
     estimate = model.estimate(varied.data)
     if estimate is not None and math.isfinite(scale.point(estimate)):  # With no events, a lifetime's is infinite.
         covered.append(scale.point(estimate))
     if not steady.dragging:  # These centres decide the answer, which must be the same after a reload.
         steady.held.pop("centres", None)
+    if model.is_ratio:  # Its centres are evenly spaced on a log axis.
+        low, high = steady.limits("centres", *np.log([min(covered), max(covered)]).clip(*RATIO_LOGS))
+        spaced = np.exp(np.linspace(low, high, _MOST_CENTRES)).tolist()
+        return [rounded(value, 2, spread=10 * (spaced[1] / spaced[0] - 1) * value) for value in spaced]
     low, high = steady.limits("centres", min(covered), max(covered))
     floor, ceiling = scale.kind.support
     step = round_up((min(high, ceiling) - low) / _MOST_CENTRES, (1, 2, 2.5, 5, 10))

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.base.formatting import number
+from explorer.base.formatting import counted, number
 from explorer.base.keys import Number
 from explorer.charts.axis import Axis
 from explorer.charts.chart import Rule
 from explorer.charts.steady import Steady
 from explorer.scenario import link_keys as k
+from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import hypothetical_data
 from explorer.stats.distributions.distribution import Distribution
@@ -74,11 +75,14 @@ def supposed_study(controls: Controls) -> Iterator[Widget]:
     yield panels.size_slider(controls)
     if controls.scenario.family.data.sample_sd:
         yield controls.slider(k.SUPPOSE_SD)
+    yield from panels.unit_se(controls)
 
 
 def data_or_supposed_study(controls: Controls) -> Iterable[Widget]:
     group = controls.scenario.group
-    return [Hint(f"Using your data: {group.described}.")] if group.observed else supposed_study(controls)
+    if not group.observed:
+        return supposed_study(controls)
+    return [Hint(f"Using your data: {group.described}."), *panels.unit_se(controls)]
 
 
 # Phrases.
@@ -86,9 +90,16 @@ def data_or_supposed_study(controls: Controls) -> Iterable[Widget]:
 
 def describe_hypothetical(scenarios: Sequence[Scenario]) -> str:
     """Describe the data of the group that is chosen in each scenario, or those that are supposed in their place."""
-    phrases = [each.subject.describe(hypothetical_data(each.group)) for each in scenarios]
+    phrases = [_described(each.group) for each in scenarios]
     text = group_wording.in_each(scenarios[0], phrases) if len(phrases) > 1 else phrases[0]
     return text if all(each.group.observed for each in scenarios) else f"{text} (supposed)"
+
+
+def _described(group: Group) -> str:
+    if group.observed:
+        return group.described
+    text = group.subject.describe(hypothetical_data(group))
+    return f"{text} from {counted(group.planned_size, group.subject.sizes)}" if group.family.data.interval else text
 
 
 # Figures and axes.
@@ -112,16 +123,18 @@ def spread_cells(scenario: Scenario, posteriors: Distribution, count: int, tail:
 def centre_of(scenario: Scenario, belief: Distribution, half: Floats) -> Array:
     """Return the mean where it exists and the scale is the parameter's own, and otherwise the median."""
     scale = scenario.subject.scale
-    if not scale.is_natural:
+    if scenario.subject.is_centred_on_median:
         return scale.points(belief.quantile(half))
     mean = np.asarray(belief.mean)
     return mean if np.isfinite(mean).all() else np.where(np.isfinite(mean), mean, belief.quantile(half))
 
 
 def height_axis(scenario: Scenario, steady: Steady, values: list[float]) -> Axis:
+    title = wording.axis_title(scenario, scenario.subject.scale)
+    if scenario.model.is_ratio:
+        return steady.axis_over(title, values, scenario.model.support, 1 / 40, log=True)
     low, high = min(values), max(values)
-    axis = steady.axis("height", low, high + (high - low) / 20, scenario.model.support)
-    return replace(axis, label=wording.axis_title(scenario, scenario.subject.scale))
+    return replace(steady.axis("height", low, high + (high - low) / 20, scenario.model.support), label=title)
 
 
 def probability_axis(scenario: Scenario) -> Axis:

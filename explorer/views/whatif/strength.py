@@ -67,7 +67,7 @@ def _tail(scenario: Scenario) -> float:
 def _sentence(scenario: Scenario, varied: Strengths, holds_if_weak: bool, turns: Array, becomes: Flags) -> str:
     subject, convinced = scenario.subject, study_wording.convinced(scenario)
     if subject.scale.is_natural:
-        centred = f"a prior mean{wording.of_parameter(scenario)} of"
+        centred = f"a prior {wording.centre_name(scenario)}{wording.of_parameter(scenario)} of"
     else:
         centred = f"a prior that centres the {subject.quantity} on"
     centre = number(subject.scale.point(varied.centre), 3)

@@ -106,11 +106,16 @@ def _weighing(point: TippingPoint) -> str:
         return f"they would weigh as much as {prior} after {_study(point, rounded(size, 3))}"
     if size == 0:
         return "they would outweigh this prior from the start"
-    if not np.isfinite(supposed.prior.mean):
+    if not supposed.has_centre:
         return "there would be no point of equal weight, since this prior has no mean to move from"
     if supposed.agrees_with_prior:
-        return f"they would agree with the mean of {prior}"
-    return "this prior would never let the mean get even halfway there"
+        return f"they would agree with the {_moving(scenario)} of {prior}"
+    return f"this prior would never let the {_moving(scenario)} get even halfway there"
+
+
+def _moving(scenario: Scenario) -> str:
+    """Name the figure whose way from the prior to the data is measured."""
+    return "median" if scenario.model.is_ratio else "mean"
 
 
 def _verdict(point: TippingPoint) -> str:
@@ -129,7 +134,7 @@ def _study(point: TippingPoint, size: float) -> str:
     """Describe a study with this size in the first group. The second's is rounded up, so that it is enough."""
     scenario = point.scenario
     second = rounded(size * scenario.allocation, 12)
-    amounts = size, math.ceil(second) if scenario.family.data.size.whole else second
+    amounts = size, math.ceil(second) if scenario.family.data.has_whole_sizes else second
     return study_wording.sizes(scenario, amounts[: len(scenario.groups)])
 
 
@@ -262,6 +267,8 @@ def _cells(point: TippingPoint) -> list[str]:
 
 def _notes(scenario: Scenario) -> Notes:
     mean = f"posterior mean{wording.of_parameter(scenario)}"
+    if scenario.model.is_ratio:
+        mean = "logarithm of the posterior median"
     notes = [f"Equal weight is where the {mean} is halfway from its value before the study to the supposed one."]
     if not scenario.has_two_groups:
         band = _interval_name(scenario)
@@ -274,8 +281,9 @@ def _notes(scenario: Scenario) -> Notes:
 
 def _of_group(controls: Controls) -> Iterator[Widget]:
     yield from shared.supposed_study(controls)
-    if known_sd := controls.scenario.family.data.known_sd:
-        yield controls.slider(known_sd)
+    keys = controls.scenario.family.data
+    if keys.known_sd and keys.needs_known_sd:
+        yield controls.slider(keys.known_sd)
 
 
 def _controls(controls: Controls) -> Iterator[Widget]:

@@ -41,13 +41,15 @@ def navigation(scenario: Scenario) -> Fragments:
 
 @lru_cache(maxsize=128)
 def _navigation(family: Family, view: View) -> Fragments:
-    families = list(FAMILIES.values())
+    # Siblings share the entry of the first.
+    families = [each for each in FAMILIES.values() if each.name not in each.siblings[1:]]
+    current = family.siblings[0] if family.siblings else family.name
     names = {name: label for name, label in k.VIEW.options.items() if name != CLASS.tab} | own_views(family)
     tabs = {open_view.order(name): label for name, label in names.items()}
     topic = view.topic if view.topic and (view.topic[0] is not k.SOURCE or family.priors.earlier) else (None, "")
     twin = family.twin if family not in families[:_IN_HEADER] else ""  # which stands for it in the header
     return {
-        "apps": macro("page", "apps")(families[:_IN_HEADER], families[_IN_HEADER:], family.name, own_views, twin),
+        "apps": macro("page", "apps")(families[:_IN_HEADER], families[_IN_HEADER:], current, own_views, twin),
         "tabs": macro("page", "tabs")(tabs, view.order, *topic),
     }
 

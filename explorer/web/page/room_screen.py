@@ -134,7 +134,7 @@ class RoomScreen(Companion):
             return results.for_lecturer(room, question)
         page = data_boxes.entered(state.service(ClassState), question)
         entered = page.scenario.group
-        if entered.data == question.scenario.group.data or entered.lacking_data or entered.has_no_sigma:
+        if entered.data == question.scenario.group.data or entered.lacking_data or entered.lacks_known_sd:
             sheet = results.for_lecturer(room, question)
         else:
             asked = room.code, room.revision, entered.data, steady.dragging

@@ -4,6 +4,7 @@ import pytest
 
 from explorer.scenario import link
 from explorer.stats.distributions.stack import stacked
+from explorer.stats.extent import rough_ends
 
 PRIORS = [
     "alpha=2&beta=9&successes=9&trials=50",
@@ -21,6 +22,6 @@ PRIORS = [
 def test_they_hold_nearly_everything_and_little_else(query):
     scenario = link.parse(query)
     beliefs = [scenario.group.prior, scenario.group.posterior]
-    for belief, (low, high) in zip(beliefs, stacked(beliefs).rough_ends(1e-4).T, strict=True):
+    for belief, (low, high) in zip(beliefs, rough_ends(stacked(beliefs), 1e-4).T, strict=True):
         assert belief.between(low, high) > 0.999
         assert high - low <= belief.quantile(1e-9, upper=True) - belief.quantile(1e-9)

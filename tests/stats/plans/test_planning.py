@@ -16,7 +16,7 @@ from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.beta import Beta
 from explorer.stats.distributions.gamma import Gamma
 from explorer.stats.model import Data, Studies
-from explorer.stats.predictive import Predictive
+from explorer.stats.predictive import Predictive, sampling_tail
 from explorer.stats.sensitivity import posteriors
 from explorer.stats.tipping import Tipping
 from explorer.stats.updating import posterior
@@ -28,7 +28,7 @@ BETA, GAMMA = FAMILIES["beta"].model, FAMILIES["gamma"].model
 
 def test_tails_that_scipy_gets_wrong():
     assert Predictive(BETA, Beta(15, 45), 100).at_least(91) == approx(2.2084e-18, rel=1e-4)
-    assert BETA.sampling_tail(0.3, Data(3e7, 1e8), upper=False) == approx(0.500049331927, rel=1e-9)
+    assert sampling_tail(BETA, 0.3, Data(3e7, 1e8), upper=False) == approx(0.500049331927, rel=1e-9)
     assert Predictive(GAMMA, Gamma(2.5, 1), 1).at_most(3) == approx(0.736109, rel=1e-6)
 
 
