@@ -167,8 +167,8 @@ BETA = Family(
     code=Code(
         variable="theta",
         update=("alpha + successes", "beta + trials - successes"),
-        pymc='pm.Binomial("y", n=trials, p=theta, observed=successes)',
-        stan="successes ~ binomial(trials, theta);",
-        jags="successes ~ dbin(theta, trials)",
+        distribution="Binomial",
+        observed="{successes}",
+        arguments={"n": "{trials}", "p": "{x}"},
     ),
 )

@@ -108,8 +108,8 @@ EXPONENTIAL = Family(
     code=Code(
         variable="lam",
         update=("shape + events", "rate + time"),
-        pymc='pm.Poisson("y", mu=lam * time, observed=events)',
-        stan="events ~ poisson(lam * time);",
-        jags="events ~ dpois(lam * time)",
+        distribution="Poisson",
+        observed="{events}",
+        arguments={"mu": "{x} * {time}"},
     ),
 )

@@ -85,13 +85,17 @@ class Formulas:
 
 @dataclass(frozen=True)
 class Code:
-    """Statements in the data keys' names; the parameter is `variable`."""
+    """What exported code needs: the update, and the statement that `observed` has a `distribution` with `arguments`.
 
-    variable: str
+    The last two are expressions in Python's arithmetic, in which {x} is the parameter, a data key's name in braces is
+    that value, and {log} is the logarithm. Stan rounds a ratio of whole numbers down, so write {n} / 2.0.
+    """
+
+    variable: str  # the parameter's name
     update: tuple[str, ...]  # the posterior's parameters, valid in Python and in R
-    pymc: str
-    stan: str
-    jags: str
+    distribution: str  # one of those in exports/code/likelihood.py, which names its arguments
+    observed: str
+    arguments: Mapping[str, str]
 
 
 @dataclass(frozen=True, eq=False)

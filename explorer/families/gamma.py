@@ -153,8 +153,8 @@ GAMMA = Family(
     code=Code(
         variable="lam",
         update=("shape + count", "rate + units"),
-        pymc='pm.Poisson("y", mu=lam * units, observed=count)',
-        stan="count ~ poisson(lam * units);",
-        jags="count ~ dpois(lam * units)",
+        distribution="Poisson",
+        observed="{count}",
+        arguments={"mu": "{x} * {units}"},
     ),
 )

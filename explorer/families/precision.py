@@ -120,8 +120,8 @@ PRECISION = Family(
     code=Code(
         variable="tau",
         update=("shape + n / 2", "rate + sum_squares / 2"),
-        pymc='pm.Gamma("y", alpha=n / 2, beta=tau / 2, observed=sum_squares)',
-        stan="sum_squares ~ gamma(n / 2.0, tau / 2);",
-        jags="sum_squares ~ dgamma(n / 2, tau / 2)",
+        distribution="SumOfSquares",
+        observed="{sum_squares}",
+        arguments={"df": "{n}", "tau": "{x}"},
     ),
 )
