@@ -198,6 +198,13 @@ _NAMED = {
     "lognormal": lambda mu, sigma: stats.lognorm(sigma, scale=np.exp(mu)),
     "logitnormal": lambda mu, sigma: stats.johnsonsb(-mu / sigma, 1 / sigma),
     "halfnormal": lambda sd: stats.halfnorm(0, sd),
+    "exponential": lambda rate: stats.expon(scale=1 / rate),
+    "invgamma": lambda shape, scale: stats.invgamma(shape, scale=scale),
+    "halft": lambda scale, df: type(
+        "HalfT",  # SciPy has none, so this is twice the upper half of its t.
+        (stats.rv_continuous,),
+        {"_pdf": lambda _, x: 2 * stats.t.pdf(x, df), "_ppf": lambda _, p: stats.t.ppf((1 + p) / 2, df)},
+    )(a=0)(scale=scale),
     "uniform": lambda low, high: stats.uniform(low, high - low),
 }
 _DATA_NAMES = {

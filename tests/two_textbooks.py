@@ -3,8 +3,9 @@
 from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
+from scipy import special
 
-from tests.textbook import AnyTextbook
+from tests.textbook import AnyTextbook, JointTextbook
 
 _CELLS = 20_000
 _HAIR = 1e-6  # more than the rounding of a printed value, which may have a probability of its own
@@ -21,17 +22,25 @@ class TwoTextbooks:
         self.keys = dict(parse_qsl(query))
         shared = {name: self.keys[name] for name in ("app", "sigma") if name in self.keys}
         own = {name.removeprefix("b_"): value for name, value in self.keys.items() if name.startswith("b_")}
-        self.first, self.second = AnyTextbook(query), AnyTextbook(urlencode(shared | own))
+        queries = query, urlencode(shared | own)
+        if self.keys["app"] == "normal-gamma":
+            self.first, self.second = map(JointTextbook, queries)
+            self._tables = [_table_of_means(each) for each in (self.first, self.second)]
+            self._atoms = [{}, {}]
+        else:
+            self.first, self.second = map(AnyTextbook, queries)
+            self._tables = [_table(each) for each in (self.first, self.second)]
+            self._atoms = [self.first.atoms, self.second.atoms]
         self.contrast = self.keys.get("contrast", "difference")
-        self._tables = [_table(each) for each in (self.first, self.second)]
 
     def cdf(self, t):
         (edges, masses), (b_edges, b_masses) = self._tables
-        values = np.append((b_edges[1:] + b_edges[:-1]) / 2, list(self.second.atoms))
+        atoms, b_atoms = self._atoms
+        values = np.append((b_edges[1:] + b_edges[:-1]) / 2, list(b_atoms))
         at = _FIRST_AT[self.contrast](t, values)
         below = np.interp(at, edges, np.append(0, masses.cumsum()))
-        below += sum(p * (x <= at) for x, p in self.first.atoms.items())
-        return below @ np.append(b_masses, list(self.second.atoms.values()))
+        below += sum(p * (x <= at) for x, p in atoms.items())
+        return below @ np.append(b_masses, list(b_atoms.values()))
 
     def is_quantile(self, value, p, within):
         return self.cdf(value - _HAIR) - within <= p <= self.cdf(value + _HAIR) + within
@@ -51,3 +60,11 @@ def _table(exact):
     marks = np.unique(np.clip(exact.measure.marks, *(exact.mean + np.array([-40, 40]) * exact.variance**0.5)))
     edges = np.unique(np.linspace(marks[:-1], marks[1:], _CELLS))
     return edges, np.nan_to_num(exact.posterior((edges[1:] + edges[:-1]) / 2), posinf=0) * np.diff(edges)
+
+
+def _table_of_means(exact):
+    """The same for an unknown SD, with the joint density summed over a grid of log precisions."""
+    edges = exact.mean + exact.variance**0.5 * np.sinh(np.linspace(-5, 5, 3001))
+    log_tau = np.linspace(-14, 8, 221)[:, None]
+    logs = special.logsumexp(exact.log_joint((edges[1:] + edges[:-1]) / 2, np.exp(log_tau)) + log_tau, axis=0)
+    return edges, special.softmax(logs + np.log(np.diff(edges)))

@@ -5,19 +5,19 @@ import math
 import numpy as np
 
 from explorer.base.errors import InputError
+from explorer.exports.code.blocks import Blocks, rendered
 from explorer.exports.code.grid import Grid
+from explorer.exports.code.likelihood import log_likelihood
 from explorer.exports.code.pieces import Piece, Pieces
-from explorer.exports.code.spelling import log_likelihood, on_scale
-from explorer.exports.code.text import LOG, data_literals, literal, literals, render, wrapped
+from explorer.exports.code.spelling import on_scale
+from explorer.exports.code.text import LOG, data_literals, literal, literals
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
-from explorer.stats.distributions.logit_normal import LogitNormal
 from explorer.stats.distributions.mixture import Mixture
 
 
-def write(scenario: Scenario, tool: str, *, summarised: bool = True) -> str:
-    """Unless it is `summarised`, it stops at the probabilities `p` of the cells `x` and then the `values`."""
+def write(scenario: Scenario, tool: str, suffix: str) -> Blocks:
     group = scenario.group
     pieces, posterior, mass = (
         Pieces.of(group.prior, scenario.model),
@@ -27,7 +27,7 @@ def write(scenario: Scenario, tool: str, *, summarised: bool = True) -> str:
     if len(pieces.values) and not posterior.proper:
         raise InputError("These data are impossible at every value that the prior allows. Change the prior.")
     shown = scenario.scale.view(posterior)
-    has_mean = summarised and shown.proper and math.isfinite(shown.mean)
+    has_mean = not suffix and shown.proper and math.isfinite(shown.mean)
     is_mixed = bool(len(pieces.values) and pieces.densities)
     highest = scenario[k.INTERVAL] == "hdi" and shown.proper and (is_mixed or bool(shown.modes))
     grid = None
@@ -40,13 +40,14 @@ def write(scenario: Scenario, tool: str, *, summarised: bool = True) -> str:
                 "Choose the equal-tailed interval to export code."
             )
     alone = len(pieces.densities) == 1 and not is_mixed
-    code = render(
-        f"numerical_{tool}",
+    return rendered(
+        "numerical",
         scenario,
         tool,
+        suffix,
         data=data_literals(scenario, group.data, tool),
         names=[key.name for key in scenario.family.data.sufficient],
-        likelihood=log_likelihood(scenario.family.code, "x", tool),
+        likelihood=log_likelihood(scenario, "x", tool),
         has_earlier=alone and bool(pieces.densities[0].earlier),
         terms=[_term(scenario, pieces, piece, alone, tool) for piece in pieces.densities],
         rescaled=not alone and any(piece.is_rescaled for piece in pieces.densities),
@@ -61,12 +62,7 @@ def write(scenario: Scenario, tool: str, *, summarised: bool = True) -> str:
         on_scale=on_scale(scenario.scale.name, ["", ""], tool)[:2],
         has_mean=has_mean,
         highest=highest,
-        summarised=summarised,
     )
-    if tool == "scipy":
-        modules = [name for name in ("special", "stats") if f"{name}." in code.partition("\n")[2]]
-        code = code.replace("\nfrom scipy import\n", f"\nfrom scipy import {', '.join(modules)}\n" if modules else "\n")
-    return wrapped(code)
 
 
 def _smooth_part(posterior: Distribution, pieces: Pieces) -> Distribution:
@@ -85,8 +81,8 @@ def _term(scenario: Scenario, pieces: Pieces, piece: Piece, alone: bool, tool: s
     if not conditions:
         return text
     if tool == "r":
-        if piece.base.tag == LogitNormal.tag and scenario.model.support != piece.base.support:
-            text = f"suppressWarnings({text})"  # ifelse works out the logit of every value
+        if not piece.is_drawn and piece.spelling.jags_through and scenario.model.support != piece.base.support:
+            text = f"suppressWarnings({text})"  # ifelse works out a function such as the logit at every value
         return f"ifelse({' & '.join(conditions)}, {text}, -Inf)"
     return f"np.where({conditions[0] if len(conditions) == 1 else '({}) & ({})'.format(*conditions)}, {text}, -np.inf)"
 

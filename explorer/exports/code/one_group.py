@@ -2,20 +2,27 @@
 
 from explorer.base.errors import InputError
 from explorer.exports.code import conjugate, numerical, samplers, unknown_sd
-from explorer.exports.code.pieces import flattened
+from explorer.exports.code.blocks import Blocks, laid_out
+from explorer.exports.code.pieces import is_conjugate
 from explorer.exports.code.text import SAMPLERS
 from explorer.scenario.scenario import Scenario
 
 
 def write(scenario: Scenario, tool: str) -> str:
-    model, parts = scenario.model, flattened(scenario.group.prior)
+    group = blocks(scenario, tool)
+    return laid_out(scenario, tool, [group.title, group.caution], [group])
+
+
+def blocks(scenario: Scenario, tool: str, suffix: str = "") -> Blocks:
     if tool in SAMPLERS:
         _check_can_be_sampled(scenario, tool)
-    if model.has_nuisance:
-        return unknown_sd.write(scenario, tool, parts)
-    if all(model.is_conjugate(part) for _, part in parts):
-        return conjugate.write(scenario, tool, parts)
-    return (samplers if tool in SAMPLERS else numerical).write(scenario, tool)
+    if scenario.model.has_nuisance:
+        return unknown_sd.write(scenario, tool, suffix)
+    if tool in SAMPLERS:
+        return samplers.write(scenario, tool, suffix)
+    if is_conjugate(scenario.group.prior, scenario.model):
+        return conjugate.write(scenario, tool, suffix)
+    return numerical.write(scenario, tool, suffix)
 
 
 def _check_can_be_sampled(scenario: Scenario, tool: str) -> None:

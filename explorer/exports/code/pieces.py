@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from propcache.api import cached_property
@@ -10,6 +10,7 @@ from propcache.api import cached_property
 from explorer.base.errors import InputError
 from explorer.exports.code.spelling import SPELLINGS, log_density
 from explorer.exports.code.text import literals, plus
+from explorer.families.named.kind import Spelling
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.drawn import Drawn, Uniform
 from explorer.stats.distributions.mixture import Mixture
@@ -17,8 +18,6 @@ from explorer.stats.distributions.reweighted import Updated
 from explorer.stats.distributions.truncated import Truncated
 from explorer.stats.model import AnyModel, Data
 from explorer.stats.numerics.arrays import Array
-
-Parts: TypeAlias = list[tuple[float, Distribution]]
 
 _DRAWN = {
     "scipy": "np.log(np.interp({x}, [{0}], [{1}], left=0, right=0))",
@@ -28,11 +27,16 @@ _DRAWN = {
 }
 
 
-def flattened(prior: Distribution) -> Parts:
+def flattened(prior: Distribution) -> list[tuple[float, Distribution]]:
     """The components that have weight, with those of any mixture among them."""
     if prior.tag != Mixture.tag:
         return [(1.0, prior)]
     return [(weight * share, part) for weight, each in prior.components if weight for share, part in flattened(each)]
+
+
+def is_conjugate(prior: Distribution, model: AnyModel) -> bool:
+    """Whether every component is."""
+    return all(model.is_conjugate(part) for _, part in flattened(prior))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,11 @@ class Piece:
     @property
     def is_drawn(self) -> bool:
         return self.base.tag == Drawn.tag
+
+    @property
+    def spelling(self) -> Spelling:
+        """A drawn base has none."""
+        return SPELLINGS[self.base.tag]
 
     @property
     def limits(self) -> tuple[float | None, float | None]:

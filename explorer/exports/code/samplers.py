@@ -1,23 +1,23 @@
 """PyMC, Stan and JAGS models for a prior of any shape."""
 
 import math
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count, pairwise
 
 import numpy as np
 from propcache.api import cached_property
 
 from explorer.base.errors import InputError
-from explorer.exports.code.pieces import Piece, Pieces
-from explorer.exports.code.spelling import SPELLINGS, arguments, log_likelihood
-from explorer.exports.code.text import data_literals, literal, literals, plus, renamed, render, wrapped
+from explorer.exports.code.blocks import Blocks, Constant, rendered
+from explorer.exports.code.likelihood import Observations, log_likelihood
+from explorer.exports.code.pieces import Piece, Pieces, is_conjugate
+from explorer.exports.code.spelling import FALLS, SPELLINGS, arguments
+from explorer.exports.code.text import literal, literals, plus
 from explorer.scenario.scenario import Scenario
-from explorer.stats.distributions.half_normal import HalfNormal
-from explorer.stats.distributions.logit_normal import LogitNormal
-from explorer.stats.model import Data
 
 
-def write(scenario: Scenario, tool: str) -> str:
+def write(scenario: Scenario, tool: str, suffix: str) -> Blocks:
     group = scenario.group
     stated = Pieces.of(group.prior, scenario.model)
     # A sampler that started at a value which the data rule out would stop there.
@@ -28,41 +28,46 @@ def write(scenario: Scenario, tool: str) -> str:
     pieces = replace(stated, values=stated.values[possible], logs=stated.logs[possible])
     if pieces.underflows and tool != "stan":
         raise InputError("Some of these probabilities are too small to write without logarithms. Use Stan, SciPy or R.")
-    writer = {"pymc": _PyMC, "stan": _Stan, "jags": _Jags}[tool](scenario, pieces, tool)
+    writer = {"pymc": _PyMC, "stan": _Stan, "jags": _Jags}[tool](scenario, tool, suffix, pieces=pieces)
     prior = writer.prior() if pieces.densities else []
-    code = render(
-        f"any_{tool}",
+    statement = writer.present() if group.observed else ""
+    return rendered(
+        "any",
         scenario,
         tool,
-        data=data_literals(scenario, group.data, tool),
+        suffix,
+        writer.constants,
+        caution=SPELLINGS[scenario.model.kind.tag].caution if writer.is_conjugate else "",
         writer=writer,
         prior=prior,
+        statement=statement,
         values=literals(pieces.values, tool),
         count=len(pieces.values),
         dropped=bool((np.isfinite(stated.logs) & ~possible).any()),
     )
-    return wrapped(code)
 
 
-@dataclass(frozen=True, eq=False)
-class _Writer:
-    scenario: Scenario
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Writer(Observations):
     pieces: Pieces
-    tool: str
+    _studies: Iterator[int] = field(default_factory=lambda: count(1))  # numbers the sets of earlier data
 
     def prior(self) -> list[str]:
         """The statements for the part that has a density."""
         raise NotImplementedError
 
-    @cached_property
-    def constants(self) -> dict[str, tuple[bool, str]]:
-        """Further data that `prior` finds it needs: whether each is whole, and its value."""
-        return {}
+    @property
+    def is_conjugate(self) -> bool:
+        return is_conjugate(self.scenario.group.prior, self.scenario.model)
+
+    @property
+    def parameter(self) -> str:
+        return self.scenario.family.code.variable + self.suffix
 
     @property
     def variable(self) -> str:
         """Of the part that has a density."""
-        return "continuous" if len(self.pieces.values) else self.scenario.family.code.variable
+        return f"continuous{self.suffix}" if len(self.pieces.values) else self.parameter
 
     @property
     def shares(self) -> list[float]:
@@ -76,22 +81,23 @@ class _Writer:
     def number(self, value: float) -> str:
         return literal(value, self.tool)
 
-    def earlier(self, piece: Piece, x: str) -> list[str]:
-        return [self._observing(data, x) for data in piece.earlier]
+    def present(self) -> str:
+        """The statement about the group's own data."""
+        names = self.declare(self.scenario.group.data)
+        return self.statement(self.scenario.family.code, "y", names | {"x": self.parameter})
 
-    def _observing(self, data: Data, x: str) -> str:
-        family = self.scenario.family
-        if not family.model.scaled_likelihood(data).proper:
-            raise InputError(
-                "The earlier data have a likelihood with no finite area, which samplers refuse. Use SciPy or R."
-            )
-        values = data_literals(self.scenario, data, self.tool)
-        count = sum(name.startswith("earlier") for name in self.constants) // len(values)
-        prefix = f"earlier{count + 1}" if count else "earlier"
-        for key in family.data.sufficient:
-            self.constants[f"{prefix}_{key.name}"] = key.whole, values[key.name]
-        names = {name: f"{prefix}_{name}" for name in values} | {family.code.variable: x, "y": prefix}
-        return renamed(getattr(family.code, self.tool), names)
+    def earlier(self, piece: Piece, x: str) -> list[str]:
+        lines = []
+        for data in piece.earlier:
+            if not self.scenario.model.scaled_likelihood(data).proper:
+                raise InputError(
+                    "The earlier data have a likelihood with no finite area, which samplers refuse. Use SciPy or R."
+                )
+            place = next(self._studies)
+            label = f"earlier{place}" if place > 1 else "earlier"
+            names = self.declare(data, f"{label}_")
+            lines.append(self.statement(self.scenario.family.code, label, names | {"x": x}))
+        return lines
 
 
 class _Gradient(_Writer):
@@ -107,7 +113,7 @@ class _Gradient(_Writer):
 
     @property
     def sampled(self) -> str:
-        return "closed" if self._gaps else self.variable
+        return f"closed{self.suffix}" if self._gaps else self.variable
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -117,8 +123,8 @@ class _Gradient(_Writer):
     @property
     def opened(self) -> str:
         """The variable, from the closed one; nothing if there is no gap."""
-        steps = [f"{self.number(width)} * (closed > {self.number(at)})" for at, width in self._gaps]
-        return " + ".join(["closed", *steps]) if steps else ""
+        steps = [f"{self.number(width)} * ({self.sampled} > {self.number(at)})" for at, width in self._gaps]
+        return " + ".join([self.sampled, *steps]) if steps else ""
 
     @property
     def has_drawn(self) -> bool:
@@ -151,7 +157,7 @@ class _Stan(_Gradient):
 
     @property
     def likelihood(self) -> str:
-        return log_likelihood(self.scenario.family.code, "values[i]", "stan")
+        return log_likelihood(self.scenario, f"values{self.suffix}[i]", "stan", self.suffix)
 
     def prior(self) -> list[str]:
         x = self.variable
@@ -167,12 +173,13 @@ class _Stan(_Gradient):
 
     def _single(self, piece: Piece) -> list[str]:
         x, base = self.variable, piece.base
-        cut = piece.is_cut or base.tag == HalfNormal.tag
-        notes = ["// The declared bounds truncate the prior."] if cut else []
-        if piece.is_drawn or not base.proper or base.tag == LogitNormal.tag:
-            is_flat = not base.proper and not SPELLINGS[base.tag].log_kernel
-            return [*notes, "// It is flat between them." if is_flat else f"target += {piece.log_base(x, 'stan')};"]
-        name, pattern = SPELLINGS[base.tag].stan
+        is_half = not piece.is_drawn and piece.spelling.is_half
+        notes = ["// The declared bounds truncate the prior."] if piece.is_cut or is_half else []
+        if not base.proper and not piece.spelling.log_kernel:
+            return [*notes, "// It is flat."]
+        if piece.is_drawn or not base.proper or ("stan" in piece.spelling.logs and not is_half):
+            return [*notes, f"target += {piece.log_base(x, 'stan')};"]
+        name, pattern = piece.spelling.stan
         return [*notes, f"{x} ~ {name}({pattern.format(*arguments(base, 'stan'))});"]
 
 
@@ -188,21 +195,26 @@ class _PyMC(_Gradient):
             return [*(self._single(piece) or self._by_density(piece.log_base(x, "pymc"))), *self.earlier(piece, x)]
         if not self.opened and all(map(self._can_be_component, pieces)):
             weights = literals((piece.weight for piece in pieces), "pymc")
-            bounds = f", default_transform={self._transform}" if self._transform else ""
+            components = f"components{self.suffix}"
+            # PyMC finds the transform by itself only for components of one kind.
+            bounds = "" if self.is_conjugate else self._transform
             return [
-                "components = [",
+                f"{components} = [",
                 *(f"    {self._distribution(piece, '.dist(')})," for piece in pieces),
                 "]",
-                f'{x} = pm.Mixture("{x}", w=[{weights}], comp_dists=components{bounds}{self._start_if_cut})',
+                f'{x} = pm.Mixture("{x}", w=[{weights}], comp_dists={components}{bounds}{self._start_if_cut})',
             ]
-        *variable, potential = self._by_density("pm.math.logsumexp(pm.math.stack(terms))")
+        terms = f"terms{self.suffix}"
+        *variable, potential = self._by_density(f"pm.math.logsumexp(pm.math.stack({terms}))")
         notes = [f"# {note}" for note in self.notes]
-        return [*variable, *notes, "terms = [", *(f"    {self._term(piece)}," for piece in pieces), "]", potential]
+        return [*variable, *notes, f"{terms} = [", *(f"    {self._term(piece)}," for piece in pieces), "]", potential]
 
     def _has_distribution(self, piece: Piece) -> bool:
         if piece.is_drawn or not piece.base.proper:
             return False
-        return not piece.is_cut or (piece.can_be_truncated and piece.base.tag != LogitNormal.tag)
+        # To truncate, PyMC needs a cdf, which it may lack for a distribution that is made from another.
+        is_derived = piece.spelling.is_half or piece.spelling.jags_through
+        return not piece.is_cut or (piece.can_be_truncated and not is_derived)
 
     def _is_defined_throughout(self, piece: Piece) -> bool:
         """Outside their support, some log densities have a gradient that is not a number."""
@@ -214,7 +226,7 @@ class _PyMC(_Gradient):
 
     def _distribution(self, piece: Piece, opening: str) -> str:
         """The call is left open, for further arguments."""
-        name, pattern = SPELLINGS[piece.base.tag].pymc
+        name, pattern = piece.spelling.pymc
         given = pattern.format(*arguments(piece.base, "pymc"))
         if not piece.is_cut:
             return f"pm.{name}{opening}{given}"
@@ -246,8 +258,11 @@ class _PyMC(_Gradient):
 
     @property
     def _transform(self) -> str:
+        """The argument that keeps a variable within the bounds, if there are any."""
         ends = [self.number(end) if math.isfinite(end) else "None" for end in self.bounds]
-        return "" if ends == ["None", "None"] else f"pm.distributions.transforms.Interval({', '.join(ends)})"
+        if ends == ["None", "None"]:
+            return ""
+        return f", default_transform=pm.distributions.transforms.Interval({', '.join(ends)})"
 
     def _by_density(self, log_density: str) -> list[str]:
         x, name, (low, high) = self.variable, self.sampled, self.bounds
@@ -255,14 +270,17 @@ class _PyMC(_Gradient):
             # The middle, where it would start, may have no density.
             start = "" if self._is_fine_at((low + high) / 2) else f", initval={self._start}"
             made = f'pm.Uniform("{name}", {self.number(low)}, {self.number(high)}{start})'
+        elif self.is_conjugate:
+            made = f'pm.HalfFlat("{name}")' if low == 0 else f'pm.Flat("{name}")'
         else:
-            bounds = f", default_transform={self._transform}" if self._transform else ""
-            made = f'pm.Flat("{name}", initval={self._start}{bounds})'
+            made = f'pm.Flat("{name}", initval={self._start}{self._transform})'
         lines = [f"{name} = {made}"]
         if self.opened:
             note = "# The sampler cannot cross a gap in the prior, so it moves along a line with the gaps closed."
             lines = [note, *lines, f'{x} = pm.Deterministic("{x}", {self.opened})']
-        return [*lines, f'pm.Potential("prior", {log_density})']
+        if self.is_conjugate and not self.pieces.densities[0].spelling.log_kernel:  # flat
+            return lines
+        return [*lines, f'pm.Potential("prior{self.suffix}", {log_density})']
 
     def _is_fine_at(self, x: float) -> bool:
         return not self.opened and any(math.isfinite(piece.whole.logpdf(x)) for piece in self.pieces.densities)
@@ -297,24 +315,40 @@ class _Jags(_Writer):
         """Each component observes its own earlier data, which leaves the weights as they are."""
         lines = []
         for place, piece in enumerate(self.pieces.densities, len(self.pieces.values) + 1):
-            x, suffix = (self.variable, "") if self.is_single else (f"component[{place}]", str(place))
+            x, suffix = self.variable, self.suffix
+            if not self.is_single:
+                x, suffix = f"component{suffix}[{place}]", f"{place}{suffix}"
             lines += [*self._statements(piece, x, suffix), *self.earlier(piece, x)]
         return lines
 
     def _statements(self, piece: Piece, x: str, suffix: str) -> list[str]:
         if piece.is_drawn:
             return self._drawn(piece, x, suffix)
+        spelling = piece.spelling
+        if not spelling.jags:
+            raise InputError(f"JAGS has no distribution for {piece.base}. Use Stan or PyMC.")
         if piece.is_cut and not piece.can_be_truncated:
             return self._by_density(piece, x, suffix)
-        base, (low, high) = piece.base, piece.limits
-        if base.tag == HalfNormal.tag:
+        distribution = spelling.jags.format(*arguments(piece.base, "jags")) + self._truncation(piece)
+        if spelling.jags_through:
+            name, _, inverse = spelling.jags_through
+            return [f"{name}{suffix} ~ {distribution}", f"{x} <- {inverse.format(name + suffix)}"]
+        return [f"{x} ~ {distribution}"]
+
+    def _truncation(self, piece: Piece) -> str:
+        """An end of the base's own range is not a limit, so a function that has no value there is never given it."""
+        low, high = piece.limits
+        if piece.spelling.is_half:
             low = low or 0.0
-        pattern = "logit({})" if base.tag == LogitNormal.tag else "{}"
-        ends = ["" if end is None else pattern.format(self.number(end)) for end in (low, high)]
-        text = SPELLINGS[base.tag].jags.format(*arguments(base, "jags")) + (" T({}, {})".format(*ends) * any(ends))
-        if base.tag == LogitNormal.tag:
-            return [f"log_odds{suffix} ~ {text}", f"{x} <- ilogit(log_odds{suffix})"]
-        return [f"{x} ~ {text}"]
+        ends = ["" if end is None else self.number(end) for end in (low, high)]
+        if not any(ends):
+            return ""
+        if piece.spelling.jags_through:
+            _, function, _ = piece.spelling.jags_through
+            ends = [end and function.format(end) for end in ends]
+            if FALLS[function]:
+                ends.reverse()
+        return " T({}, {})".format(*ends)
 
     def _drawn(self, piece: Piece, x: str, suffix: str) -> list[str]:
         values, heights = piece.points
@@ -327,22 +361,22 @@ class _Jags(_Writer):
             "slope": np.diff(heights)[kept] / np.diff(values)[kept],
             "below": np.append(0, areas[kept].cumsum()[:-1]),
         }
-        lines = [
-            *(f"{name} <- c({literals(column, 'jags')})" for name, column in columns.items()),
-            "u ~ dunif(0, 1)",
-            "line <- sum(u > below)",
-            "rest <- u - below[line]",
-            "X <- start[line] + 2 * rest / (height[line] + sqrt(max(0, height[line]^2 + 2 * slope[line] * rest)))",
-        ]
-        note = "# The drawn prior's quantile at a uniform u."
+        note, u = "# The drawn prior's quantile at a uniform u.", f"u{suffix}"
         if kept.sum() > 1:
-            note += " For each straight line, below is the area before it."
+            line, rest = f"line{suffix}", f"rest{suffix}"
+            start, height, slope, below = (f"{name}{suffix}[{line}]" for name in columns)
+            lines = [
+                f"{note} For each straight line, below is the area before it.",
+                *(f"{name}{suffix} <- c({literals(column, 'jags')})" for name, column in columns.items()),
+                f"{u} ~ dunif(0, 1)",
+                f"{line} <- sum({u} > below{suffix})",
+                f"{rest} <- {u} - {below}",
+            ]
         else:  # JAGS refuses to choose among one
-            start, height, slope = (self.number(column[0]) for column in list(columns.values())[:3])
-            root = f"sqrt(max(0, {height}^2 + 2 * {slope} * u))"
-            lines = ["u ~ dunif(0, 1)", f"X <- {start} + 2 * u / ({height} + {root})"]
-        names = {name: name + suffix for name in (*columns, "u", "line", "rest")}
-        return [note, *(renamed(line, names).replace("X", x) for line in lines)]
+            start, height, slope, _ = (self.number(column[0]) for column in columns.values())
+            lines, rest = [note, f"{u} ~ dunif(0, 1)"], u
+        root = f"sqrt(max(0, {height}^2 + 2 * {slope} * {rest}))"
+        return [*lines, f"{x} <- {start} + 2 * {rest} / ({height} + {root})"]
 
     def _by_density(self, piece: Piece, x: str, suffix: str) -> list[str]:
         base, ends = piece.base, np.array(piece.whole.support)
@@ -353,9 +387,9 @@ class _Jags(_Writer):
             why = "so far out in its tail" if base.proper else "unless it has a finite height between two finite limits"
             raise InputError(f"JAGS cannot truncate {base} {why}. Use Stan or PyMC.")
         lines = [f"{x} ~ dunif({literals(ends, 'jags')})"]
-        if SPELLINGS[base.tag].log_kernel:
-            self.constants[f"zero{suffix}"] = True, "0"
-            kernel = SPELLINGS[base.tag].log_kernel.format(*arguments(base, "jags"), x=x, log="log")
+        if piece.spelling.log_kernel:
+            self.constants.append(Constant(f"zero{suffix}", "0"))
+            kernel = piece.spelling.log_kernel.format(*arguments(base, "jags"), x=x, log="log")
             lines += [
                 "# A Poisson zero has probability exp(-mean), so observing one multiplies by the prior's density.",
                 f"zero{suffix} ~ dpois(-({kernel}){plus(math.ceil(top) + 1, 'jags')})",

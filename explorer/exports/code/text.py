@@ -1,13 +1,10 @@
-"""Numbers, comments and templates, as every kind of exported code writes them."""
+"""Numbers, comments and long lines, as every kind of exported code writes them."""
 
 import math
 import re
-from collections.abc import Iterable, Mapping
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from collections.abc import Iterable
 
 from explorer.base.formatting import exact
-from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.model import Data
 
@@ -15,30 +12,6 @@ SAMPLERS = ("pymc", "stan", "jags")
 LOG = {"scipy": "np.log", "r": "log", "pymc": "pm.math.log", "stan": "log", "jags": "log"}
 _INFINITY = {"scipy": "np.inf", "r": "Inf"}
 _WIDTH = 120
-_TEMPLATES = Environment(
-    loader=PackageLoader("explorer.exports"),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-
-
-def render(template: str, scenario: Scenario, tool: str, **values: object) -> str:
-    group = scenario.group
-    family, mass = scenario.family, scenario[k.MASS]
-    return _TEMPLATES.get_template(f"{template}.txt").render(
-        title=comment(f"Prior for the {scenario.subject.parameter}: {group.prior.active}"),
-        code=family.code,
-        x=family.code.variable,
-        whole={key.name for key in family.data.sufficient if key.whole},
-        proper=group.prior.active.proper,
-        final_proper=group.posterior.proper,
-        scale=scenario.scale,
-        mass=exact(mass),
-        tails=[literal(round((1 + side * mass) / 2, 15), tool) for side in (-1, 1)],
-        **values,
-    )
 
 
 def literal(value: float, tool: str) -> str:
@@ -66,11 +39,6 @@ def data_literals(scenario: Scenario, data: Data, tool: str) -> dict[str, str]:
         for key in keys.sufficient
         if scenario.model.observed(data)
     }
-
-
-def renamed(statement: str, names: Mapping[str, str]) -> str:
-    """Keywords, as in `mu=mu`, stay."""
-    return re.sub(r"\b[a-z_]+\b(?!=)", lambda word: names.get(word[0], word[0]), statement)
 
 
 def wrapped(code: str) -> str:

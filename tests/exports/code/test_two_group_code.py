@@ -37,6 +37,12 @@ def test_hoffs_birth_rates(capsys):
     assert numbers_in(printed(query, capsys).splitlines()[1]) == approx([0.972560055], abs=1e-5)
 
 
+def test_two_means_with_unknown_sds(capsys):
+    query = TWO_GROUPS["reference"]
+    assert numbers_in(printed(query, capsys).splitlines()[1]) == approx([0.9975269], abs=1e-5)
+    assert TwoTextbooks(query).probability == approx(0.9975269, abs=1e-6)
+
+
 def test_a_published_odds_ratio(capsys):
     query = "groups=2&alpha=10&beta=90&b_alpha=5&b_beta=95&contrast=odds&mass=0.9"
     assert numbers_in(printed(query, capsys).splitlines()[0]) == approx([0.870192354, 6.03093578], rel=3e-5)
@@ -61,6 +67,8 @@ def test_names_change_nothing_but_the_opening_comments(tool, name):
         (TOOLS, "b_points=0:1&b_successes=1&b_trials=1", "Group B: These data are impossible"),
         (TOOLS, "b_points=0:1,0.5:1&contrast=ratio", "The ratio is undefined"),
         (["scipy", "r"], "app=gamma&shape=0.001&rate=0.001", "Group A: .* floating-point"),
+        (["scipy", "r"], "app=normal-gamma&mean=0&mean_size=1&shape=0.001&rate=1", "Group A: .* floating-point"),
+        (["jags"], TWO_GROUPS["reference"], "Group A: JAGS cannot"),
     ],
 )
 def test_what_cannot_be_written_is_refused(tools, query, message):

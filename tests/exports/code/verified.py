@@ -118,6 +118,25 @@ _ANY = {
     ),
     "narrow": "app=beta&prior=logitnormal:0.7:0.6&successes=21000&trials=60000",
 }
+# Priors for a positive value. JAGS is given the inverse-gamma's reciprocal, which swaps its limits.
+_POSITIVE = {
+    "exponential": _with_data("gamma", "prior=exponential:0.7"),
+    "cut exponential": _with_data("beta", "prior=exponential:2.5&truncate=0.2:0.9"),
+    "inverse-gamma": _with_data("precision", "prior=invgamma:3.5:2.4"),
+    "inverse-gamma below": _with_data("gamma", "prior=invgamma:3.5:2.4&truncate=0:1.6"),
+    "inverse-gamma above": _with_data("normal", "prior=invgamma:3.5:2.4&truncate=1.3:"),
+    "inverse-gamma between": _with_data("exponential", "prior=invgamma:3.5:2.4&truncate=0.8:1.7"),
+    "half-t": _with_data("normal", "prior=halft:1.7:4"),
+    "half-t alone": "app=gamma&prior=halft:1.7:6",
+    "cut half-t": _with_data("gamma", "prior=halft:1.7:4&truncate=1.2:2.6"),
+    "half-Cauchy": _with_data("precision", "prior=halft:0.6:1"),
+    "cut half-Cauchy": _with_data("beta", "prior=halft:0.3:1&truncate=:0.6"),
+    "mixed": _with_data("gamma", "mixture=2:exponential(2.5),3:invgamma(6,19),4:halft(0.6,1)"),
+    "mixed with negatives": _with_data(
+        "normal", "mixture=2:exponential(2.5),3:invgamma(6,19),4:halft(0.6,3),3:normal(-1,1.5)"
+    ),
+    "cut mixture": _with_data("gamma", "mixture=2:exponential(2.5),3:invgamma(6,19),4:halft(0.6,1)&truncate=0.9:3.5"),
+}
 # JAGS can express neither.
 _CUT_IMPROPER = _with_data("gamma", "shape=0.5&rate=0&truncate=1.5:")
 _FAR_TAIL = _with_data("normal", "mean=-1.5&sd=2.2&truncate=25:")
@@ -137,7 +156,7 @@ _ANY_INTERVALS = [
     "app=beta&alpha=0.5&beta=0.5&truncate=0.3:",
     "app=beta&distribution=logpoints([0.2,0.5,0.8],[-800,-2,0])&successes=100&trials=2000",
 ]
-ANY_PRIOR = [*_ANY.values(), _CUT_IMPROPER, _FAR_TAIL, *_ANY_INTERVALS]
+ANY_PRIOR = [*_ANY.values(), *_POSITIVE.values(), _CUT_IMPROPER, _FAR_TAIL, *_ANY_INTERVALS]
 
 _SAMPLE = "n=7&sample_mean=1.8&sample_sd=2.3"
 _NORMAL_GAMMA = "app=normal-gamma&mean=-1.5&mean_size=2.5&shape=3.2&rate=4.4"
@@ -168,15 +187,21 @@ TWO_GROUPS = {
     "&threshold=0.5",
     "drawn": f"{_ANY['gapped']}&groups=2&b_drawn=0:0,0.2:1,0.2:2,0.7:0&b_successes=2&b_trials=9&contrast=ratio",
     "ties": f"{_ANY['robust points']}&groups=2&b_points=0.2:3,0.5:1&b_successes=2&b_trials=7&threshold=0.3",
+    "reference": "app=normal-gamma&groups=2&flat=1&b_flat=1&n=36&sample_mean=1.173&sample_sd=0.2"
+    "&b_n=32&b_sample_mean=1.013&b_sample_sd=0.24",
+    "unknown SDs": f"{_JOINT['updated']}&groups=2&b_mean=0.5&b_mean_size=1.5&b_shape=6&b_rate=2.2"
+    "&b_n=1&b_sample_mean=-0.4&threshold=0.6",
+    "mixed unknown SDs": f"{_JOINT['mixed']}&groups=2&b_mixture=0.6:0.5:2:4:3,0.4:2:3:6:2&direction=below",
 }
 
 CASES = {
     "r": [*_PROPER, *_IMPROPER.values(), *_INTERVALS, *ANY_PRIOR, *UNKNOWN_SD],
-    "jags": [*_PROPER, *_ANY.values(), *_JOINT.values()],  # it cannot express an improper prior
+    "jags": [*_PROPER, *_ANY.values(), *_POSITIVE.values(), *_JOINT.values()],  # it cannot express an improper prior
     "pymc": [
         *_PROPER,
         *_IMPROPER.values(),
         *_ANY.values(),
+        *_POSITIVE.values(),
         _CUT_IMPROPER,
         _FAR_TAIL,
         *_JOINT.values(),
@@ -191,13 +216,17 @@ CASES = {
         *(_ANY[name] for name in ("gapped", "points", "precise points", "points at 0", "cut t", "cut logit-normal")),
         *(_ANY[name] for name in ("half-normal", "cut Haldane", "nested", "apart", "spike and slab", "robust drawn")),
         *(_ANY["updated"], _ANY["updated mixture"]),
+        *(_POSITIVE[name] for name in ("exponential", "cut exponential", "inverse-gamma", "inverse-gamma above")),
+        *(_POSITIVE[name] for name in ("half-t", "cut half-t", "half-Cauchy", "mixed with negatives", "cut mixture")),
         *(_JOINT["updated"], _JOINT["one"], _JOINT["mixed"], *_JOINT_IMPROPER),
     ],
 }
 CASES["r"] += TWO_GROUPS.values()
-CASES["jags"] += [query for name, query in TWO_GROUPS.items() if name != "flat"]
+CASES["jags"] += [query for name, query in TWO_GROUPS.items() if name not in ("flat", "reference")]
 CASES["pymc"] += TWO_GROUPS.values()
-CASES["stan"] += [TWO_GROUPS[name] for name in ("odds", "drawn", "ties")]
+CASES["stan"] += [
+    TWO_GROUPS[name] for name in ("odds", "drawn", "ties", "reference", "unknown SDs", "mixed unknown SDs")
+]
 
 
 def cases(tool, *, groups):
