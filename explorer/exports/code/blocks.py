@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from explorer.base.formatting import exact
-from explorer.exports.code.text import comment, literal, wrapped
+from explorer.exports.code.text import comment, data_literals, literal, wrapped
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 
@@ -60,6 +60,7 @@ def rendered(
         "x": scenario.family.code.variable + suffix,
         "is_compared": bool(suffix),
         "update": scenario.family.code.update,
+        "data": data_literals(scenario, group.data, tool),
         "proper": group.prior.active.proper,
         "final_proper": group.posterior.proper,
         "scale": scenario.scale,

@@ -5,7 +5,7 @@ import math
 from explorer.exports.code.blocks import Blocks, rendered
 from explorer.exports.code.pieces import flattened
 from explorer.exports.code.spelling import SPELLINGS, on_scale
-from explorer.exports.code.text import data_literals, literal
+from explorer.exports.code.text import literal
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
@@ -25,7 +25,6 @@ def write(scenario: Scenario, tool: str, suffix: str) -> Blocks:
         names=kind.parameter_names,
         components=Components(group.prior, tool),
         new_names=final,
-        data=data_literals(scenario, group.data, tool),
         bounded=[math.isfinite(end) for end in kind.support],
         on_scale=on_scale(scenario.scale.name, final, tool),
         has_mean=shown.proper and math.isfinite(shown.mean),

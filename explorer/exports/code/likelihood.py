@@ -71,11 +71,11 @@ class Observations:
     suffix: str
     constants: list[Constant] = field(default_factory=list)
 
-    def declare(self, data: Data, prefix: str = "", without: str = "") -> dict[str, str]:
+    def declare(self, data: Data, prefix: str = "") -> dict[str, str]:
         """Add these data to the constants, and return what each key is called there."""
         values, names = data_literals(self.scenario, data, self.tool), {}
         for key in self.scenario.family.data.sufficient:
-            if key.name != without:
+            if key.name in values:
                 names[key.name] = prefix + key.name + self.suffix
                 self.constants.append(Constant(names[key.name], values[key.name], key.whole))
         return names

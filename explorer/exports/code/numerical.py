@@ -19,11 +19,9 @@ from explorer.stats.distributions.mixture import Mixture
 
 def write(scenario: Scenario, tool: str, suffix: str) -> Blocks:
     group = scenario.group
-    pieces, posterior, mass = (
-        Pieces.of(group.prior, scenario.model),
-        group.posterior,
-        scenario[k.MASS],
-    )
+    pieces = Pieces.of(group.prior, scenario.model)
+    posterior = group.posterior
+    mass = scenario[k.MASS]
     if len(pieces.values) and not posterior.proper:
         raise InputError("These data are impossible at every value that the prior allows. Change the prior.")
     shown = scenario.scale.view(posterior)
@@ -45,13 +43,11 @@ def write(scenario: Scenario, tool: str, suffix: str) -> Blocks:
         scenario,
         tool,
         suffix,
-        data=data_literals(scenario, group.data, tool),
         names=[key.name for key in scenario.family.data.sufficient],
         likelihood=log_likelihood(scenario, "x", tool),
         has_earlier=alone and bool(pieces.densities[0].earlier),
         terms=[_term(scenario, pieces, piece, alone, tool) for piece in pieces.densities],
-        rescaled=not alone and any(piece.is_rescaled for piece in pieces.densities),
-        factors=not alone and any(piece.earlier for piece in pieces.densities),
+        notes=[] if alone else pieces.notes,
         values=literals(pieces.values, tool),
         weights="" if pieces.underflows else literals(pieces.weights, tool),
         log_weights=literals(pieces.logs.round(10), tool),
@@ -77,14 +73,14 @@ def _term(scenario: Scenario, pieces: Pieces, piece: Piece, alone: bool, tool: s
         text = " + ".join([piece.log_base("x", tool), *(f"log_likelihood(x, {each})" for each in earlier)])
     else:
         text = f"{LOG[tool]}({literal(piece.weight * pieces.share, tool)}) + {piece.log_density('x', tool)}"
-    conditions = piece.conditions("x", scenario.model.support, tool)
-    if not conditions:
+    inside = piece.condition("x", scenario.model.support, tool)
+    if not inside:
         return text
     if tool == "r":
         if not piece.is_drawn and piece.spelling.jags_through and scenario.model.support != piece.base.support:
             text = f"suppressWarnings({text})"  # ifelse works out a function such as the logit at every value
-        return f"ifelse({' & '.join(conditions)}, {text}, -Inf)"
-    return f"np.where({conditions[0] if len(conditions) == 1 else '({}) & ({})'.format(*conditions)}, {text}, -np.inf)"
+        return f"ifelse({inside}, {text}, -Inf)"
+    return f"np.where({inside}, {text}, -np.inf)"
 
 
 def good_digits(shown: Distribution, mass: float) -> int:

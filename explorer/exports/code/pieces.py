@@ -9,7 +9,7 @@ from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.exports.code.spelling import SPELLINGS, log_density
-from explorer.exports.code.text import literals, plus
+from explorer.exports.code.text import literal, literals, plus
 from explorer.families.named.kind import Spelling
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.drawn import Drawn, Uniform
@@ -19,6 +19,7 @@ from explorer.stats.distributions.truncated import Truncated
 from explorer.stats.model import AnyModel, Data
 from explorer.stats.numerics.arrays import Array
 
+_BOTH = {"r": "{} & {}", "stan": "{} && {}"}  # Python needs brackets.
 _DRAWN = {
     "scipy": "np.log(np.interp({x}, [{0}], [{1}], left=0, right=0))",
     "r": 'log(approx(c({0}), c({1}), {x}, yleft = 0, yright = 0, ties = "ordered")$y)',
@@ -127,16 +128,21 @@ class Piece:
         terms = " + ".join([self.log_base(x, tool), *(log_density(each, x, tool) for each in self._factors)])
         return terms + (plus(-round(self._log_area, 9), tool) if self.is_rescaled else "")
 
-    def conditions(self, x: str, within: tuple[float, float], tool: str) -> list[str]:
-        """That keep to its support a variable that ranges over `within`. Drawn and uniform densities keep their own."""
+    def condition(self, x: str, within: tuple[float, float], tool: str) -> str:
+        """Return the test that keeps to its support a variable that ranges over `within`, if one is needed.
+
+        Drawn and uniform densities keep their own.
+        """
         if self.base.tag in (Drawn.tag, Uniform.tag) and not self.is_cut and not self.earlier and tool != "stan":
-            return []
+            return ""
         (low, high), found = self.whole.support, []
         if low > within[0]:
-            found.append(f"{x} > {literals([low], tool)}")
+            found.append(f"{x} > {literal(low, tool)}")
         if high < within[1]:
-            found.append(f"{x} < {literals([high], tool)}")
-        return found
+            found.append(f"{x} < {literal(high, tool)}")
+        if len(found) == 2:
+            return _BOTH.get(tool, "({}) & ({})").format(*found)
+        return "".join(found)
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,6 +171,16 @@ class Pieces:
     def weights(self) -> list[float]:
         """Of the values, without the rounding error of their logarithms."""
         return [float(f"{weight:.12g}") for weight in np.exp(self.logs)]
+
+    @property
+    def notes(self) -> list[str]:
+        """On the terms of a mixture."""
+        notes = []
+        if any(piece.earlier for piece in self.densities):
+            notes.append("A second density in a term is the likelihood of earlier data.")
+        if any(piece.is_rescaled for piece in self.densities):
+            notes.append("The constant that ends a term gives its density an area of 1.")
+        return notes
 
     @property
     def underflows(self) -> bool:

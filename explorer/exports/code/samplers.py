@@ -126,20 +126,6 @@ class _Gradient(_Writer):
         steps = [f"{self.number(width)} * ({self.sampled} > {self.number(at)})" for at, width in self._gaps]
         return " + ".join([self.sampled, *steps]) if steps else ""
 
-    @property
-    def has_drawn(self) -> bool:
-        return any(piece.is_drawn for piece in self.pieces.densities)
-
-    @property
-    def notes(self) -> list[str]:
-        """On the terms of a mixture."""
-        pieces = self.pieces.densities
-        notes = {
-            "A second density in a term is the likelihood of earlier data.": any(each.earlier for each in pieces),
-            "The constant that ends a term gives its density an area of 1.": any(each.is_rescaled for each in pieces),
-        }
-        return [note for note, applies in notes.items() if applies]
-
 
 class _Stan(_Gradient):
     @property
@@ -166,9 +152,9 @@ class _Stan(_Gradient):
         terms = []
         for piece in self.pieces.densities:
             term = f"log({self.number(piece.weight)}) + {piece.log_density(x, 'stan')}"
-            conditions = " && ".join(piece.conditions(x, self.pieces.span, "stan"))
-            terms.append(f"  {conditions} ? {term} : negative_infinity()" if conditions else f"  {term}")
-        notes = [f"// {note}" for note in self.notes]
+            inside = piece.condition(x, self.pieces.span, "stan")
+            terms.append(f"  {inside} ? {term} : negative_infinity()" if inside else f"  {term}")
+        notes = [f"// {note}" for note in self.pieces.notes]
         return [*notes, "target += log_sum_exp({", *(f"{term}," for term in terms[:-1]), terms[-1], "});"]
 
     def _single(self, piece: Piece) -> list[str]:
@@ -206,7 +192,7 @@ class _PyMC(_Gradient):
             ]
         terms = f"terms{self.suffix}"
         *variable, potential = self._by_density(f"pm.math.logsumexp(pm.math.stack({terms}))")
-        notes = [f"# {note}" for note in self.notes]
+        notes = [f"# {note}" for note in self.pieces.notes]
         return [*variable, *notes, f"{terms} = [", *(f"    {self._term(piece)}," for piece in pieces), "]", potential]
 
     def _has_distribution(self, piece: Piece) -> bool:
@@ -248,10 +234,9 @@ class _PyMC(_Gradient):
 
     def _term(self, piece: Piece) -> str:
         x, weight = self.variable, f"np.log({self.number(piece.weight)})"
-        conditions = piece.conditions(x, self.pieces.span, "pymc")
-        if not conditions:
+        inside = piece.condition(x, self.pieces.span, "pymc")
+        if not inside:
             return f"{weight} + {piece.log_density(x, 'pymc')}"
-        inside = conditions[0] if len(conditions) == 1 else "({}) & ({})".format(*conditions)
         if not self._is_defined_throughout(piece):
             x = f"pm.math.switch({inside}, {x}, {self.number(piece.middle)})"
         return f"pm.math.switch({inside}, {weight} + {piece.log_density(x, 'pymc')}, -np.inf)"

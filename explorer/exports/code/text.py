@@ -31,13 +31,13 @@ def plus(value: float, tool: str) -> str:
 
 
 def data_literals(scenario: Scenario, data: Data, tool: str) -> dict[str, str]:
-    """By name; none if nothing was observed."""
+    """By name; none if nothing was observed, and no SD for a single measurement."""
     keys = scenario.family.data
     values = keys.values(data)
     return {
         key.name: exact(values[key.name]) if key.whole else literal(values[key.name], tool)
         for key in keys.sufficient
-        if scenario.model.observed(data)
+        if scenario.model.observed(data) and not (key is keys.sample_sd and data.size == 1)
     }
 
 
