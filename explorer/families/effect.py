@@ -75,9 +75,9 @@ EFFECT = Family(
     code=Code(
         variable="delta",
         update=("(mean / sd**2 + estimate / se**2) / (1 / sd**2 + 1 / se**2)", "(1 / sd**2 + 1 / se**2) ** -0.5"),
-        pymc="",
-        stan="",
-        jags="",
+        distribution="Normal",
+        observed="{estimate}",
+        arguments={"mu": "{x}", "sigma": "{se}"},
     ),
     no_effect=0.0,
     siblings=("effect", "ratio"),
