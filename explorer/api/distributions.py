@@ -1,7 +1,7 @@
 """A distribution as callers meet it: one valid distribution, with methods that take numbers or lists."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
@@ -176,11 +176,3 @@ def integrable(given: Distribution | None) -> Belief:
 
 def is_joint(belief: Belief) -> bool:
     return bool(Joint(belief).parts)
-
-
-def ingredients(belief: Belief) -> Iterator[Belief]:
-    """Itself, and all that was mixed, truncated or updated to make it."""
-    yield belief
-    for each in belief.arguments:
-        if isinstance(each, Belief):
-            yield from ingredients(each)

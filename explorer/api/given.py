@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from explorer.api.arguments import finite, numbers
-from explorer.api.distributions import Distribution, ingredients, integrable, is_joint
+from explorer.api.distributions import Distribution, integrable, is_joint
 from explorer.api.ranges import usable_over
 from explorer.base.errors import InputError
 from explorer.base.formatting import exact, listed
@@ -21,6 +21,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.given import apart_from, names
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution as Belief
+from explorer.stats.distributions.distribution import ingredients
 from explorer.stats.distributions.reweighted import Updated
 
 

@@ -16,7 +16,7 @@ from explorer.scenario.scenario import Scenario
 
 _DESIGNS = ("design", "b_design")
 _OF_THE_RULE = ("threshold", "direction", "certainty")
-_OF_THE_GROUPS = ("future", "truth", "sigma", "b_future", "b_truth", "b_sigma")
+_OF_THE_GROUPS = ("future", "truth", "sigma", "suppose_sd", "b_future", "b_truth", "b_sigma", "b_suppose_sd")
 _OPTIONS = ("app", "contrast", "control", "allocation", *_OF_THE_RULE, *_OF_THE_GROUPS, *_DESIGNS)
 
 
@@ -72,6 +72,8 @@ def _scenario_of(first: Distribution, second: Distribution | None, study: dict[s
     given = {name: value for name, value in study.items() if value is not None}
     if "sigma" in given:
         given.setdefault("b_sigma", given["sigma"])
+    if "suppose_sd" in given:
+        given.setdefault("b_suppose_sd", given["suppose_sd"])
     # As the data's names do elsewhere, a known SD chooses the model.
     app = given.pop("app", NORMAL.name if "sigma" in given else None)
     scenario = scenario_of_two(first, second, given.pop("contrast", k.CONTRAST.default), app)

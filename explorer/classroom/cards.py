@@ -55,7 +55,8 @@ def _answering(state: State, room: Room, owner: str) -> Iterator[Widget]:
     member, place, said = room.members.get(owner, Member()), question.place_of(owner), ""
     if place is not None:
         is_renamed = room.names[owner] != member.nickname and member.nickname
-        said = f"Submitted{f' as {room.names[owner]}' if is_renamed else ''}: {question.prior_at(place)}."
+        prior = question.scenario.subject.name_of(question.prior_at(place))
+        said = f"Submitted{f' as {room.names[owner]}' if is_renamed else ''}: {prior}."
     elif member.removed_from == question.id:
         said = "The lecturer has removed your prior."
     if question.stage != "open" or CLASS.is_open(scenario):

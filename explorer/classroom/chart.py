@@ -18,6 +18,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.ranges import natural_range
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.numerics.arrays import Array
+from explorer.stats.scales import Scale
 from explorer.stats.updating import HOPELESS
 from explorer.views import wording
 
@@ -31,19 +32,19 @@ class ClassChart(NamedTuple):
 
 
 def class_chart(question: Question, before: Question | None, found: Outcome | None, steady: Steady) -> ClassChart:
-    pool, scenario = question.pool, question.scenario
+    scenario, scale = question.scenario, question.scenario.subject.scale
+    pool = _seen(question, question.pool)
+    posterior = _seen(question, found.posterior) if found else None
     curves = [Curve(pool, "prior", "solid", "Pool")]
     if before and before.entries:
-        curves.insert(0, Curve(before.pool, "ink", "thin", f"Round {before.round}"))
-    likelihood = (
-        scenario.group.analysis.with_data(found.data).likelihood(scenario.family.natural_scale) if found else None
-    )
-    if found and likelihood:
+        curves.insert(0, Curve(scale.view(before.pool), "ink", "thin", f"Round {before.round}"))
+    likelihood = scale.view(scenario.group.analysis.with_data(found.data).likelihood(scale)) if found else None
+    if posterior and likelihood:
         curves.insert(0, Curve(likelihood, "likelihood", "broad", "Likelihood"))
-        curves.append(Curve(found.posterior, "posterior", "dashed", "Pool's posterior"))
+        curves.append(Curve(posterior, "posterior", "dashed", "Pool's posterior"))
     is_titled = scenario[k.NAME] or len(question.text) > _LONGEST_TITLE or not scenario.subject.scale.is_natural
     x = value_axis(
-        wording.axis_title(scenario) if is_titled else question.text,
+        wording.axis_title(scenario, scale) if is_titled else question.text,
         [likelihood] if likelihood and likelihood.proper else [],
         scenario.model.support,
         steady,
@@ -54,7 +55,7 @@ def class_chart(question: Question, before: Question | None, found: Outcome | No
 
     faint = max(0.6 - len(question.entries) / 400, 0.3)
     crowd = [bundle(pool.stack, x, "prior", 0.7 * faint if found else faint)]
-    crowd += [bundle(found.posterior.stack, x, "posterior", faint)] if found else []
+    crowd += [bundle(posterior.stack, x, "posterior", faint)] if posterior else []
     # One very sure person must not flatten everyone else, by their own curve or by their spike in the pool.
     peaks = crowd[-1].y[:, 1:-1].max(1)
     usual = min(float(np.quantile(peaks, 0.75, method="lower")), 1e100)
@@ -78,9 +79,10 @@ def students_chart(question: Question, before: Question | None, own: int | None)
     chart, found = published_chart(question, before).for_phones, published_outcome(question)
     if own is None:
         return chart
-    curves = [Curve(question.pool.components[own][1], "ink", "solid", "Your prior")]
+    scale = question.scenario.subject.scale
+    curves = [Curve(scale.view(question.pool.components[own][1]), "ink", "solid", "Your prior")]
     if found and found.log_marginals[own] > HOPELESS:
-        curves.append(Curve(found.posterior.components[own][1], "three", "dashed", "Your posterior"))
+        curves.append(Curve(scale.view(found.posterior.components[own][1]), "three", "dashed", "Your posterior"))
     lines, _ = density_lines(curves, chart.x, Steady(), on=chart.y)
     own_tops = (
         line.stems.y.max(initial=0) if line.stems else chart.y.per * curve.shape(chart.x).top
@@ -91,7 +93,7 @@ def students_chart(question: Question, before: Question | None, own: int | None)
 
 
 def off_the_chart(question: Question, x: Axis) -> int:
-    lows, highs = _ends(question.pool)
+    lows, highs = _ends(question.pool, question.scenario.subject.scale)
     return int(((highs < x.low) | (lows > x.high)).sum())
 
 
@@ -101,14 +103,24 @@ def published_chart(question: Question, before: Question | None) -> ClassChart:
 
 
 @shared(most=32)
-def _ends(pool: Mixture) -> Array:
-    return pool.stack.quantile(np.array([[0.005], [0.995]])).clip(-1e100, 1e100)
+def _ends(pool: Mixture, scale: Scale) -> Array:
+    """On a scale that turns the order round, the upper tail is heavy, so more of it is left out."""
+    tails = np.array([[0.995], [0.03]] if scale.falling else [[0.005], [0.995]])
+    return scale.points(pool.stack.quantile(tails)).clip(-1e100, 1e100)
+
+
+def _seen(question: Question, mixture: Mixture) -> Mixture:
+    """Return everyone's distributions on the scale that the question was asked on."""
+    seen = question.scenario.subject.scale.view(mixture)
+    assert isinstance(seen, Mixture)
+    return seen
 
 
 def _in_sight(question: Question) -> list[float]:
     """The question's range, most people's priors, and whatever else is near those."""
-    lows, highs = ends = _ends(question.pool)
-    core = list(natural_range(question.scenario.group) or ())
+    group = question.scenario.group
+    lows, highs = ends = _ends(question.pool, group.subject.scale)
+    core = sorted(map(group.subject.scale.point, natural_range(group) or ()))
     margin = 0.5 if core else 2
     if len(lows) > 2:
         core += [float(np.quantile(lows, 0.25, method="higher")), float(np.quantile(highs, 0.75, method="lower"))]

@@ -42,9 +42,16 @@ def _rows(room: Room, question: Question) -> Iterator[_Row]:
 
 def _figures(prefix: str, belief: Distribution, question: Question) -> _Row:
     """Empty where this distribution has no such figure."""
-    model = question.scenario.model
+    model, subject = question.scenario.model, question.scenario.subject
     own = {**own_parameters(model, belief), "mean": belief.mean, "sd": belief.sd}
-    return {f"{prefix}_{name}": float(own.get(name, math.nan)) for name in (*model.kind.parameter_names, "mean", "sd")}
+    row: _Row = {name: float(own.get(name, math.nan)) for name in (*model.kind.parameter_names, "mean", "sd")}
+    if not subject.scale.is_natural:  # These are what the students were asked about.
+        asked = subject.scale.view(belief)
+        row |= {f"{subject.scale.name}_mean": float(asked.mean), f"{subject.scale.name}_sd": float(asked.sd)}
+        row[f"{subject.scale.name}_median"] = float(asked.quantile(0.5))
+    elif model.is_ratio:
+        row["median"] = float(belief.quantile(0.5))
+    return {f"{prefix}_{name}": figure for name, figure in row.items()}
 
 
 def _cell(value: float | str) -> float | str:

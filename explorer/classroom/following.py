@@ -8,6 +8,7 @@ from explorer.classroom.state import MOST_DRAFTS, ClassState
 from explorer.scenario import changes, link, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.switching import switch_app
+from explorer.scenario.prior_scale import in_terms_of
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.views.elicit import ELICIT
@@ -157,7 +158,8 @@ def _keep_draft(own: ClassState, room: Room, left: Scenario) -> None:
 
 def _own_work(seat: Seat, own: ClassState, room: Room) -> Scenario:
     """Return a student's work on this question or its round before: as the page left it, or as it was submitted."""
-    start = changes.without_data(room.question.scenario)
+    asked = room.question.scenario
+    start = in_terms_of(changes.without_data(asked), asked.subject.scale)
     for question in filter(None, (room.question, room.round_before)):
         if draft := own.drafts.get(question.id):
             return link.read(draft).scenario

@@ -17,6 +17,8 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import Action
 from explorer.scenario.family_keys import KNOWN, PRIOR
 from explorer.scenario.given import among, names
+from explorer.scenario.group import Group
+from explorer.scenario.prior_scale import in_terms_of
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import Memory, State
 from explorer.views.widgets import Box, Button, Hint, Pick, Widget, row
@@ -52,7 +54,9 @@ def widgets(state: State, action: Action, label: str, short_label: str) -> Itera
     yield from (box(key) for key in _NAMES if key.name in texts)
     yield Button(label, action.order(), "primary")
     if _has_own_prior(page):
-        yield Button(f"{short_label} with everyone starting at {page.group.prior}", action.order("shared"))
+        yield Button(
+            f"{short_label} with everyone starting at {page.subject.name_of(page.group.prior)}", action.order("shared")
+        )
 
 
 def asking(state: State, *, shares_prior: bool) -> Asking:
@@ -93,7 +97,11 @@ def _borrowed(state: State) -> Scenario:
 
 
 def _has_own_prior(page: Scenario) -> bool:
-    return can_be_submitted(page.group.prior) and page.group.prior != link.start(page.family.name).group.prior
+    return can_be_submitted(page.group.prior) and not _is_the_opening_one(page.group)
+
+
+def _is_the_opening_one(group: Group) -> bool:
+    return group.has_opening_prior or group.prior == link.start(group.family.name).group.prior
 
 
 def _texts(state: State, page: Scenario) -> dict[str, str]:
@@ -121,6 +129,7 @@ def _setting(state: State, page: Scenario) -> Scenario:
     """Read the boxes, as Explore would, into the app's opening scenario."""
     texts = {name: text for name, text in _texts(state, page).items() if text.strip()}
     start = changes.with_choice(link.start(page.family.name), k.ASK, texts.pop(k.ASK.name))
+    start = in_terms_of(start, start.subject.scale)
     form = State(start.changed({k.LIMIT: page.get(k.LIMIT)}), Memory())
     boxes.type_in(form, texts)
     if form.refusals:
@@ -132,6 +141,6 @@ def _with_prior_of(page: Scenario, setting: Scenario) -> Scenario:
     start = setting.with_values(among(page.group.values, PRIOR), page.group.form)
     with suppress(InputError):
         if start.checked().group.prior == page.group.prior:
-            return start
+            return in_terms_of(start, start.subject.scale)
     # Her prior rests on her own known SD, which is not the question's.
     return changes.with_prior(setting, page.group.prior, also={k.ROBUST: None})

@@ -14,7 +14,7 @@ from explorer.classroom.scores import (
     BEST_POINTS,
     POINTS_FOR_A_HALVING,
     Outcome,
-    means_of,
+    centres_of,
     outcome,
     published_outcome,
     scored,
@@ -28,7 +28,22 @@ from explorer.views.sheet import Notes, Row, Sheet, Table
 
 _LISTED = 10
 _NAMED_WINNERS = 5
-_prior_means = shared(most=16)(means_of)
+_shared_centres = shared(most=16)(centres_of)
+
+
+def _prior_centres(question: Question) -> Array:
+    subject = question.scenario.subject
+    return _shared_centres(question.pool, subject.scale, subject.is_centred_on_median)
+
+
+def _of_quantity(question: Question) -> str:
+    """Return words that say which scale a figure is on, where there is a choice."""
+    scenario = question.scenario
+    return f" of the {scenario.subject.quantity}" if scenario.family.priors.other_scales else ""
+
+
+def _centres(question: Question) -> str:
+    return f"{wording.centre_name(question.scenario)}s{_of_quantity(question)}"
 
 
 def for_lecturer(room: Room, question: Question) -> Sheet:
@@ -43,8 +58,8 @@ def preview(room: Room, data: Data, steady: Steady) -> Sheet:
     if not (found := outcome(question, data)):
         return for_lecturer(room, question)
     sentence = (
-        f"Preview: after {question.scenario.subject.describe(data)} the class's means would be "
-        f"{_extent(found.means)}. Publish the data to see who predicted them best."
+        f"Preview: after {question.scenario.subject.describe(data)} the class's {_centres(question)} would be "
+        f"{_extent(found.centres)}. Publish the data to see who predicted them best."
     )
     chart = class_chart(question, room.round_before, found, steady).whole
     return Sheet([chart], sentence, [_table(room, question, None, None), _notes(question, is_scored=False)])
@@ -68,7 +83,7 @@ def _sheet(room: Room, question: Question, chart: Chart, owner: str) -> Sheet:
         "" if question is room.question else f"Round {question.round}, for reference.",
         _sentence(room, question, found),
         _own_result(question, found, own),
-        f"In round {before.round} the priors' means were {_extent(_prior_means(before.pool))}."
+        f"In round {before.round} the priors' {_centres(before)} were {_extent(_prior_centres(before))}."
         if before and before.entries
         else "",
         f"{counted(hidden, 'priors')} {'lies' if hidden == 1 else 'lie'} off the chart." if hidden else "",
@@ -79,15 +94,19 @@ def _sheet(room: Room, question: Question, chart: Chart, owner: str) -> Sheet:
 
 
 def _sentence(room: Room, question: Question, found: Outcome | None) -> str:
-    means, scenario = _prior_means(question.pool), question.scenario
+    means, scenario = _prior_centres(question), question.scenario
     if not found:
-        centre = number(scenario.model.centre(question.pool), 3)
-        text = f"The pool of {counted(len(means), 'priors')} has mean {centre}"
+        centre, name = scenario.model.centre(question.pool), wording.centre_name(scenario)
+        if scenario.subject.is_centred_on_median:
+            centre = scenario.subject.scale.point(float(question.pool.quantile(0.5)))
+        text = f"The pool of {counted(len(means), 'priors')} has {name}{_of_quantity(question)} {number(centre, 3)}"
         if len(means) > 1:
-            text += f"; their own means are {_extent(means)}"
+            text += f"; their own {name}s are {_extent(means)}"
         return f"{text}. No prior gave the data any chance." if scenario.group.observed else f"{text}."
-    after = _extent(found.means)
-    change = f"The class's means were {_extent(means)}. After {scenario.group.described} they are {after}."
+    after = _extent(found.centres)
+    change = (
+        f"The class's {_centres(question)} were {_extent(means)}. After {scenario.group.described} they are {after}."
+    )
     return f"{change} {_winners(room, question, found)}".strip()
 
 
@@ -110,7 +129,7 @@ def _own_result(question: Question, found: Outcome | None, own: int | None) -> s
         place = f"You are number {found.ranks[own]} of {len(question.entries)}"
         tied = int((found.ranks == found.ranks[own]).sum()) - 1
         return f"{place}, tied with {counted(tied, 'others')}." if tied else f"{place}."
-    return f"Yours is {number(_prior_means(question.pool)[own], 3)}."
+    return f"Yours is {number(_prior_centres(question)[own], 3)}."
 
 
 def _extent(means: Array) -> str:
@@ -134,14 +153,18 @@ def _table(room: Room, question: Question, found: Outcome | None, own: int | Non
     rows = []
     for place in dict.fromkeys([*order[:_LISTED].tolist(), *([] if own is None else [own])]):
         name = room.names[question.entries[place].owner] + " (you)" * (place == own)
-        cells = [name, str(question.pool.components[place][1]), number(_prior_means(question.pool)[place])]
+        cells = [
+            name,
+            question.scenario.subject.name_of(question.pool.components[place][1]),
+            number(_prior_centres(question)[place]),
+        ]
         if found:
             share = found.posterior.weights[place]
             cells[0] = f"{name}, after the data" if question.entries[place].is_late else f"{found.ranks[place]}. {name}"
             is_out = found.log_marginals[place] <= HOPELESS
-            cells += ["ruled out", "0%"] if is_out else [number(found.means[place]), percent(max(share, 1e-9))]
+            cells += ["ruled out", "0%"] if is_out else [number(found.centres[place]), percent(max(share, 1e-9))]
         rows.append(Row(cells))
-    mean = f"mean{wording.of_parameter(question.scenario)}"
+    mean = wording.centre_name(question.scenario) + _of_quantity(question)
     headings = ["Who", "Prior", f"Prior {mean}", *([f"Posterior {mean}", "Weight in the pool"] if found else [])]
     more = f": the first {_LISTED} of {len(order)}" if len(order) > _LISTED else ""
     return Table(("Best predictions" if found else "Priors") + more, headings, rows)

@@ -13,6 +13,7 @@ from explorer.classroom.room import Question, Room
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.model import Data
 from explorer.stats.numerics.arrays import Array, Integers
+from explorer.stats.scales import Scale
 from explorer.stats.updating import HOPELESS, updated_mixture
 
 BEST_POINTS, POINTS_FOR_A_HALVING = 100, 10
@@ -25,7 +26,7 @@ class Outcome:
 
     data: Data
     posterior: Mixture
-    means: Array  # of each person's posterior
+    centres: Array  # of each person's posterior
     log_marginals: Array
     merits: Array  # the same, but that a prior which came after the data has none
 
@@ -57,11 +58,16 @@ def outcome(question: Question, data: Data) -> Outcome | None:
         return None
     posterior, logs = updated_mixture(question.pool, model, data)
     merits = np.where([entry.is_late for entry in question.entries], -math.inf, logs)
-    return Outcome(data, posterior, means_of(posterior), logs, merits) if posterior.proper else None
+    if not posterior.proper:
+        return None
+    subject = question.scenario.subject
+    return Outcome(data, posterior, centres_of(posterior, subject.scale, subject.is_centred_on_median), logs, merits)
 
 
-def means_of(mixture: Mixture) -> Array:
-    """Return each component's mean, or its median if it has no mean."""
+def centres_of(mixture: Mixture, scale: Scale, is_median: bool) -> Array:
+    """Return each component's median on the scale, or else its mean wherever it has one."""
+    if is_median:
+        return scale.points(mixture.stack.quantile(0.5))
     means = mixture.means
     return means if np.isfinite(means).all() else np.where(np.isfinite(means), means, mixture.stack.quantile(0.5))
 

@@ -1,7 +1,7 @@
 """The methods paragraph, ready to paste into a protocol."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from explorer.base.formatting import chance, from_log, listed, number
 from explorer.exports.sections import OfferedSection, conventions
@@ -14,9 +14,11 @@ from explorer.stats.distributions.normal_gamma import Joint
 from explorer.stats.summary import Summary, summarise
 from explorer.stats.updating import has_closed_form
 from explorer.views import wording
+from explorer.views.groups import equality
 from explorer.views.groups import wording as of_two
 
 _MOST_SPELT_OUT = 8
+_PLANS = [k.REPORT[name] for name in ("tipping", "plan", "power", "effect", "risk")]
 _CONVENTIONS = {
     k.MASS: "the {} level of the intervals",
     k.CERTAINTY: "the certainty of {}",
@@ -26,7 +28,7 @@ _CONVENTIONS = {
 }
 
 
-def sentences(scenario: Scenario, sections: Iterable[OfferedSection]) -> Iterator[str]:
+def sentences(scenario: Scenario, sections: Sequence[OfferedSection]) -> Iterator[str]:
     for each in scenario.for_each_group:
         yield from _of_prior(each)
     if scenario.has_two_groups:
@@ -37,6 +39,10 @@ def sentences(scenario: Scenario, sections: Iterable[OfferedSection]) -> Iterato
         yield from _of_posterior(each)
     if scenario.has_two_groups and any(group.observed for group in scenario.groups):
         yield from _of_contrast(scenario, "posterior", "The posteriors give")
+        if scenario[k.CONTRAST_TEST]:
+            yield equality.sentence(scenario, comparison.equality(scenario))
+    if scenario.has_two_groups and scenario.model.has_nuisance and any(each.key in _PLANS for each in sections):
+        yield f"The planning figures take the SDs as known: {of_two.supposed_sds(scenario)}."
 
 
 def unconfirmed(scenario: Scenario) -> str:
@@ -59,30 +65,39 @@ def _of_contrast(scenario: Scenario, side: str, opening: str) -> Iterator[str]:
     )
 
 
+def _spelt_out(scenario: Scenario, stated: Distribution) -> str:
+    """Name a prior so that a reader could use it, with the order of a conjugate prior's parameters."""
+    if stated.tag in ("drawn", "points"):
+        return f"the points tabled above, {stated},"
+    if not has_closed_form(scenario.group.stated_prior, scenario.model) or len(stated.components) > _MOST_SPELT_OUT:
+        return str(stated)
+    first, named = stated.components[0][1], str(stated)
+    if stated.is_mixture:
+        named = " + ".join(f"{number(weight, 3)} × {part}" for weight, part in stated.components)
+    if "(" not in str(first) or scenario.model.is_ratio:  # A flat prior has none, and a lognormal names its own.
+        return named
+    return f"{named} (parameters: {listed(first.parameters)})"
+
+
 def _of_prior(scenario: Scenario) -> Iterator[str]:
     group = scenario.group
     known = wording.has_sample_sizes(group)
-    prior, stated, family = group.prior, group.stated_prior, scenario.family
-    is_spelt_out = has_closed_form(stated, family.model) and len(stated.components) <= _MOST_SPELT_OUT
-    has_order = is_spelt_out and "(" in str(stated.components[0][1])  # A flat prior has no parameters.
-    has_order = has_order and not family.model.is_ratio  # A lognormal names its own.
-    order = f" (parameters: {listed(family.model.kind.parameter_names)})" if has_order else ""
-    scale, named = scenario.subject.named_scale, str(stated)
-    if is_spelt_out and stated.is_mixture:
-        named = " + ".join(f"{number(weight, 3)} × {part}" for weight, part in stated.components)
-    named = f"the points tabled above, {stated}," if stated.tag in ("drawn", "points") else named + order
+    prior, family = group.prior, scenario.family
+    scale, stated = scenario.as_stated(group.stated_prior)
     role = "informative part of the prior" if scenario[k.ROBUST] else "prior"
-    purpose = f"{role} for the {scenario.subject.parameter}{wording.for_group(scenario)}"
+    purpose = f"{role} for the {scenario.subject.name_on(scale)}{wording.for_group(scenario)}"
+    named = _spelt_out(scenario, stated)
     if group.has_example_prior:
         yield f"No {purpose} has been chosen, so these figures are for the app's example, {named}."
     else:
         yield f"We used {named} as the {purpose}."
-    if not scale.is_natural:
-        yield f"The {scenario.subject.name_on(scale)} is {scale.formula.format(scenario.subject.parameter)}."
+    for other in dict.fromkeys((scale, scenario.subject.named_scale)):
+        if not other.is_natural:
+            yield f"The {scenario.subject.name_on(other)} is {other.formula.format(scenario.subject.parameter)}."
     if origin := provenance(group):
         yield origin
     if scenario[k.ROBUST]:
-        vague = group.statement.vague
+        vague = scenario.subject.name_of(group.statement.vague, scale)
         yield f"For robustness it was mixed with a vague component, {vague}, of weight {number(scenario[k.ROBUST])}."
     if not prior.proper:
         yield "This prior is improper."
@@ -106,7 +121,7 @@ def _of_posterior(scenario: Scenario) -> Iterator[str]:
     if group.observed and group.posterior.proper:
         yield (
             f"With the data{wording.for_group(scenario)}, {group.described}, the posterior "
-            f"is {str(group.posterior).replace('Mixture of', 'a mixture of')}, which gives "
+            f"is {scenario.subject.name_of(group.posterior).replace('Mixture of', 'a mixture of')}, which gives "
             f"{_figures(scenario, group.posterior)}."
         )
         if family.data.result in family.data.with_units and family.data.result not in scenario:

@@ -60,9 +60,11 @@ def report(scenario: Scenario, address: str) -> str:
 
 def _prior(scenario: Scenario) -> Passage:
     group = scenario.group
-    lead = f"The prior for the {group.subject.parameter} is {group.prior}."
+    scale, stated = scenario.as_stated(group.prior)
+    quantity = group.subject.name_on(scale)
+    lead = f"The prior for the {quantity} is {stated}."
     if group.has_example_prior:
-        lead = f"No prior for the {group.subject.parameter} has been chosen. The app's example is {group.prior}."
+        lead = f"No prior for the {quantity} has been chosen. The app's example is {stated}."
     if group.analysis.sample_size(group.prior) is None:
         lead += f" {wording.no_sample_size(scenario)}"
     elif wording.has_sample_sizes(group):
@@ -70,8 +72,10 @@ def _prior(scenario: Scenario) -> Passage:
         lead += f" Its equivalent sample size is {size} ({definition}){wording.by_elir(scenario, group.prior)}."
     hidden = _OF_ONE if scenario.has_two_groups else ()  # Pins and questions belong to the page of one group.
     shown = scenario.showing(posterior=group.observed, history=None, **dict.fromkeys(hidden))
+    if k.SCALE not in scenario and not (shown.asked_range or k.NULL in shown):  # Those two are on the chart's scale.
+        shown = shown.showing(scale=scenario.chosen_priors.scale.name)
     sheet = explore_sheet.show(shown, Steady())
-    if group.form in scenario.family.priors.other_forms[:2]:  # It is drawn or discrete, so its name does not define it.
+    if group.form in group.priors.other_forms[:2]:  # It is drawn or discrete, so its name does not define it.
         points = [Row([number(value, 6), number(height, 6)]) for value, height in group[group.form.keys[0]]]
         sheet.blocks = [*sheet.blocks, Table("The prior's points, as given", ["Value", "Height"], points)]
     return Passage(f"The prior{wording.for_group(scenario)}", lead, sheet)

@@ -162,6 +162,11 @@ def _two_group_rows(scenario: Scenario) -> list[Sequence[Any]]:
         )
         for side in sides
     ]
+    if scenario.model.has_nuisance:
+        beliefs = [(name, side, belief) for name, side, belief, _ in listed[: -len(sides)] if belief.proper]
+        listed += [(name, f"sd {side}", Joint(belief).sd, None) for name, side, belief in beliefs]
+    factor = [_equality(scenario)["bayes_factor"]] if scenario[k.CONTRAST_TEST] else []
+    rows[0] = [*rows[0], *["no_difference_bayes_factor"] * len(factor)]
     for name, side, belief, probability in listed:
         summary = summarise(belief, scenario[k.MASS], scenario[k.INTERVAL])
         start = [
@@ -171,6 +176,7 @@ def _two_group_rows(scenario: Scenario) -> list[Sequence[Any]]:
             *(getattr(summary, figure) for figure in figures),
         ]
         end = [None if probability is None else comparison.rule(scenario).threshold, probability]
+        end += [None if probability is None else each for each in factor]
         for mode, piece in zip_longest(summary.modes or [None], summary.interval or ()):
             rows.append(_plain([*start, mode, scenario[k.MASS], *(piece or (None, None)), *end]))
     return rows
@@ -251,6 +257,10 @@ def _two_groups(scenario: Scenario) -> dict[str, Any]:
         contrast[side] = _figures(scenario, comparison.contrast_of(scenario, side) or _UNDEFINED)
     contrast["prior_probability"] = comparison.probability(scenario, "prior")
     contrast["probability"] = comparison.probability(scenario, sides[-1])
+    if scenario[k.CONTRAST_TEST]:
+        contrast["test"] = _equality(scenario)
+    if scenario.model.has_nuisance:
+        own |= _other_sides(chosen)
     entry = {"b": own, "contrast": contrast}
     if k.FUTURE in scenario.groups[0]:
         try:
@@ -261,6 +271,13 @@ def _two_groups(scenario: Scenario) -> dict[str, Any]:
         except InputError as error:
             entry["plan"] = {"assurance": None, "reason": str(error)}
     return entry
+
+
+def _equality(scenario: Scenario) -> dict[str, Any]:
+    test = comparison.equality(scenario)
+    with np.errstate(over="ignore"):
+        entry = {"bayes_factor": float(np.exp(test.log_factor)), "log_bayes_factor": test.log_factor}
+    return entry | ({"reason": test.reason} if test.reason else {})
 
 
 def _other_sides(scenario: Scenario) -> dict[str, Any]:

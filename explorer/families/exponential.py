@@ -63,7 +63,7 @@ EXPONENTIAL = Family(
         _MODEL,
         _DATA,
         _PARAMETERS,
-        offered_forms=gamma_forms(_PARAMETERS),
+        offered_forms=gamma_forms(_PARAMETERS, " of the rate"),
         presets={
             "uniform": Preset("Uniform", FLAT),
             "jeffreys": Preset("Jeffreys", Gamma(shape=0, rate=0)),
@@ -71,6 +71,7 @@ EXPONENTIAL = Family(
             "strong": Preset("Strong", Gamma(shape=50, rate=100)),
         },
         example=Gamma(shape=6, rate=12),
+        other_scales=(LIFETIME,),
     ),
     data=_DATA,
     scales=(_NATURAL, LIFETIME, LOG),

@@ -122,7 +122,8 @@ class Family:
 
     @cached_property
     def judged_scales(self) -> tuple[Scale, ...]:
-        return tuple(scale for scale in self.scales if scale.can_be_judged)
+        """Those that people think in, unlike a logit."""
+        return self.natural_scale, *self.priors.other_scales
 
     def scale_named(self, name: str) -> Scale:
         return next(scale for scale in self.scales if scale.name == name)

@@ -1,5 +1,6 @@
 """One way to state a prior."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -36,8 +37,12 @@ def natural_form(name: str, label: str, kind: type[Parametric], keys: tuple[Numb
     return Form(name, label, keys, kind.of, lambda prior: tuple(prior.parameters.values()))
 
 
+def _moments(prior: Distribution) -> Values | None:
+    return (prior.mean, prior.sd) if prior.proper and math.isfinite(prior.sd) else None
+
+
 def moments_form(build: Callable[[float, float], Distribution], mean: Number, sd: Number) -> Form:
-    return Form("moments", "Mean + SD", (mean, sd), build, lambda p: (p.mean, p.sd) if p.proper else None)
+    return Form("moments", "Mean + SD", (mean, sd), build, _moments)
 
 
 def shape_key(name: str, label: str, default: float, *, follows_limit: float = 0) -> Number:

@@ -13,11 +13,14 @@ from explorer.families.data_keys import DataKeys
 from explorer.families.form import Form
 from explorer.families.named.kind import Kind
 from explorer.stats.distributions.discrete import Discrete
-from explorer.stats.distributions.distribution import Argument, Distribution
+from explorer.stats.distributions.distribution import Argument, Distribution, ingredients
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.reweighted import Updated
+from explorer.stats.distributions.transformed import Rescaled
 from explorer.stats.distributions.truncated import Truncated, truncated
 from explorer.stats.model import AnyModel
+from explorer.stats.rescaling import as_natural
+from explorer.stats.scales import Scale
 from explorer.stats.updating import posterior
 
 T = TypeVar("T")
@@ -62,6 +65,8 @@ class Reader:
     parameters: Sequence[Number]  # of the conjugate prior
     named: Mapping[str, Kind]
     forms: Mapping[str, Form]
+    scales: Sequence[Scale]  # for which a prior can be stated, as in `sd(halfnormal(1))`
+    is_of_parameter: bool  # itself, so that it can have been updated by data
 
     def read(self, text: str) -> Distribution:
         """Python's parser finds the structure, and nothing is evaluated."""
@@ -100,7 +105,9 @@ class Reader:
         others: dict[str, Callable[[str, list[Argument]], Distribution]] = {}
         if self.named:
             others = dict.fromkeys(("drawn", "points", "logpoints"), self._points)
-            others |= {Truncated.tag: self._truncated, Updated.tag: self._updated}
+            others |= {Truncated.tag: self._truncated}
+            others |= {Updated.tag: self._updated} if self.is_of_parameter else {}
+            others |= {scale.name: self._rescaled for scale in self.scales}
         if tag not in others:
             tags = listed(dict.fromkeys([model.kind.tag, *self.named, *others, Mixture.tag]))
             raise InputError(f"{quoted(tag)} is not a kind of prior in this app. The kinds are {tags}.")
@@ -117,6 +124,12 @@ class Reader:
     def _truncated(self, _: str, arguments: list[Argument]) -> Distribution:
         low, high = _each(float, arguments[1:])
         return truncated(_priors(arguments[:1])[0], low, high)
+
+    def _rescaled(self, tag: str, arguments: list[Argument]) -> Distribution:
+        [stated] = _priors(arguments)
+        if any(isinstance(each, Updated | Rescaled) for each in ingredients(stated)):
+            raise InputError(f"The prior inside {tag}(…) must be stated for that quantity itself.")
+        return as_natural(next(scale for scale in self.scales if scale.name == tag), stated)
 
     def _updated(self, _: str, arguments: list[Argument]) -> Distribution:
         model, keys = self.model, self.data

@@ -89,6 +89,7 @@ PRECISION = Family(
             "strong": Preset("Strong", Gamma(shape=30, rate=30)),
         },
         example=Gamma(shape=6, rate=6),
+        other_scales=(VARIANCE, SD),
     ),
     data=_DATA,
     scales=(natural("Precision", FLAT), VARIANCE, SD, LOG),

@@ -16,19 +16,22 @@ from explorer.base.row_keys import Components, NumberRows, Rows, RowsOrText
 from explorer.families import any_shape, named, notation
 from explorer.families.data_keys import DataKeys
 from explorer.families.earlier import EarlierStudies
-from explorer.families.form import Form, Values
+from explorer.families.form import Form, Values, moments_form, natural_form
+from explorer.families.named.inverse_gamma import ROOT_INVERSE_GAMMA
 from explorer.families.named.kind import Kind
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.parametric import Elicitable, Parametric
 from explorer.stats.elicit import fit_quantiles
 from explorer.stats.model import AnyModel
+from explorer.stats.scales import Scale, natural
 from explorer.stats.updating import has_closed_form
 
 MOST_COMPONENTS = 500
 MOST_OTHER_COMPONENTS = 50  # each of these is integrated by itself
 
 _POINT = Number("probability", "Probability", 0.5, 0, 1), Number("value", "Value", 0, -1e15, 1e15)
+_MEANS, _SDS = (0.1, 10, 0.1), (0.05, 5, 0.05)  # the start, end and step of their sliders
 QUANTILES = Rows("quantiles", "Quantiles", (), _POINT, 20)
 
 
@@ -62,6 +65,47 @@ class Priors:
     earlier: EarlierStudies | None = None
     # Where the app has a twin: a prior in round numbers like one that the twin had, given the known SD.
     counterpart: Callable[[Distribution, float], Parametric] | None = None
+    other_scales: tuple[Scale, ...] = ()  # for which a prior can be stated too, such as the SD beside the precision
+    # Where it is one of those, the forms and the example are distributions on that scale.
+    stated_for: Scale | None = None
+
+    def on(self, scale: Scale) -> "Priors":
+        """Return the ways of stating a prior for the quantity on this scale."""
+        return self if scale.is_natural else self._on_other_scales[scale]
+
+    def having(self, form: Form) -> "Priors":
+        """Return the ways of stating a prior on the scale that this form is for."""
+        return next((each for each in self._on_other_scales.values() if form in each.forms.values()), self)
+
+    @cached_property
+    def _on_other_scales(self) -> dict[Scale, "Priors"]:
+        return {scale: self._moved_to(scale) for scale in self.other_scales}
+
+    def _moved_to(self, scale: Scale) -> "Priors":
+        """The mean and SD give the conjugate prior, and their defaults give the one that the app opens with."""
+        opening_form, example = self.offered_forms[0], scale.view(self.example)
+        opening = scale.view(opening_form.build(*(key.default for key in opening_form.keys)))
+        assert issubclass(scale.kind, Elicitable) and isinstance(example, Parametric)
+        of_what = f"of the {scale.noun}"
+        mean = Number("mean", f"Prior mean {of_what}", rounded(float(opening.mean), 7), 1e-15, 1e15, slider=_MEANS)
+        sd = Number("sd", f"Prior SD {of_what}", rounded(float(opening.sd), 7), 1e-15, 1e15, slider=_SDS)
+        own_kind = natural_form("shapes", self.model.kind.name, self.model.kind, self.parameters)
+        forms = moments_form(scale.kind.from_moments, mean, sd), own_kind
+        return replace(self, offered_forms=forms, example=example, other_scales=(), stated_for=scale)
+
+    @cached_property
+    def scale(self) -> Scale:
+        return self.stated_for or natural("", self.model.flat)
+
+    @property
+    def kind(self) -> type[Parametric]:
+        """What the conjugate prior is on this scale."""
+        return self.scale.kind
+
+    def values_in(self, form: Form, prior: Distribution) -> Values | None:
+        """Return the values with which one of the offered forms states this prior, if it can."""
+        kind = self.model.kind if form.keys == self.parameters else self.kind
+        return form.express(prior) if type(prior) is kind else None
 
     @cached_property
     def components_key(self) -> Components:
@@ -77,7 +121,8 @@ class Priors:
         if self.model.has_nuisance:
             return {}
         own = replace(named.BY_TAG[self.model.kind.tag], parameters=self.parameters)
-        return {own.tag: own} | {kind.tag: kind for kind in named.NAMED if kind.tag != own.tag}
+        others = [*named.NAMED, ROOT_INVERSE_GAMMA] if self.kind.tag == ROOT_INVERSE_GAMMA.tag else named.NAMED
+        return {own.tag: own} | {kind.tag: kind for kind in others if kind.tag != own.tag}
 
     @cached_property
     def drawn_form(self) -> Form:
@@ -115,14 +160,16 @@ class Priors:
     @cached_property
     def forms(self) -> dict[str, Form]:
         shared = [*self.other_forms, self.mixture_form, self.any_form, *([self.earlier.form] if self.earlier else [])]
-        if issubclass(kind := self.model.kind, Elicitable):
+        if issubclass(kind := self.kind, Elicitable):
             fit = lru_cache(maxsize=256)(partial(fit_quantiles, kind))  # dragging the data must not refit
             shared.insert(0, Form("quantiles", "Quantiles", (QUANTILES,), fit))
         return {form.name: form for form in (*self.offered_forms, *shared)}
 
     @cached_property
     def reader(self) -> notation.Reader:
-        return notation.Reader(self.model, self.data, self.parameters, self.named, self.forms)
+        return notation.Reader(
+            self.model, self.data, self.parameters, self.named, self.forms, self.other_scales, not self.stated_for
+        )
 
     @cached_property
     def keys(self) -> tuple[Key[Any], ...]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import count
 from typing import Any
 
@@ -11,7 +12,7 @@ from explorer.base.keys import NOT_GIVEN, Choice, Key, Number
 from explorer.base.row_keys import NumberRows
 from explorer.families import notation
 from explorer.families.form import Form
-from explorer.families.priors import MOST_COMPONENTS
+from explorer.families.priors import MOST_COMPONENTS, Priors
 from explorer.scenario import link_keys as k
 from explorer.scenario import studies
 from explorer.scenario.given import names
@@ -22,16 +23,38 @@ from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.truncated import Truncated
 from explorer.stats.model import Data
+from explorer.stats.rescaling import stated_on
+from explorer.stats.scales import Scale
 
 Changes = Mapping[Key[Any], Any]
 
 
 def with_prior(
-    scenario: Scenario, prior: Distribution, form: Form | None = None, also: Mapping[Key[Any], Any] = {}
+    scenario: Scenario,
+    prior: Distribution,
+    form: Form | None = None,
+    also: Mapping[Key[Any], Any] = {},
+    on: Scale | None = None,
 ) -> Scenario:
-    """State the prior exactly: in `form`, or else in the one that suits it best."""
+    """State the parameter's prior exactly: in `form`, or else in the one that suits it best.
+
+    It is stated for the scale `on`, which by default is the one that the user thinks in, wherever that can be done.
+    """
     priors, prior = scenario.family.priors, prior.active
     prior = prior.components[0][1] if not prior.is_mixture else prior
+    scales = [scale for scale in priors.other_scales if scale.name == prior.tag]
+    scales.append(priors.having(form).scale if form else on or scenario.chosen_priors.scale)
+    for scale in scales:
+        if not scale.is_natural and (stated := stated_on(scale, prior)):
+            with suppress(InputError):  # On that scale it may be past the limits.
+                return with_stated(scenario, priors.on(scale), stated, form, also)
+    return with_stated(scenario, priors, prior, form, also)
+
+
+def with_stated(
+    scenario: Scenario, priors: Priors, prior: Distribution, form: Form | None, also: Mapping[Key[Any], Any]
+) -> Scenario:
+    """Do the same for a distribution on the scale of these `priors`."""
     beside: dict[Key[Any], Any] = {k.TRUNCATE: None}
     if prior.tag == Truncated.tag:
         prior, *ends = prior.arguments  # type: ignore[assignment]
@@ -39,16 +62,18 @@ def with_prior(
     if scenario.group.rests_on_studies:
         beside[k.ROBUST] = None  # It allowed for a new study being unlike the earlier ones, so it goes with them.
     beside |= also
+    # A form that has the prior's own parameters is exact, so it comes first.
+    own = [other for other in priors.offered_forms if other.keys == priors.parameters]
+    offered = own if priors.stated_for else [*own, *priors.offered_forms]
+    for candidate in [form] if form in priors.offered_forms else offered:
+        if (values := priors.values_in(candidate, prior)) is not None:
+            stated = {key: rounded(value, 14) for key, value in zip(candidate.keys, values, strict=True)}
+            return scenario.changed(stated | beside, candidate)
     if not scenario.model.is_conjugate(prior):
         for other in (*priors.other_forms, priors.mixture_form, priors.any_form):
             if values := other.express(prior):
                 value = tidy_rows(values[0]) if other is priors.mixture_form else values[0]
                 return scenario.changed({other.keys[0]: value, **beside}, other)
-    own = [other for other in priors.offered_forms if other.keys == priors.parameters]
-    for candidate in [form] if form else [*own, *priors.offered_forms]:
-        if (values := candidate.express(prior)) is not None:
-            stated = {key: rounded(value, 14) for key, value in zip(candidate.keys, values, strict=True)}
-            return scenario.changed(stated | beside, candidate)
     raise InputError(f"{prior} cannot be stated that way.")
 
 

@@ -20,7 +20,7 @@ STUDIES = "studies"  # beside the kinds of `Origin`
 def adopted(scenario: Scenario, kind: str) -> Scenario:
     """Return the scenario with the prior that the draft gives, and with the draft attached as its record."""
     origin = Origin.of(kind, scenario.group.draft, scenario.group.panel)
-    is_fit = kind in ("judgements", "consensus")
+    is_fit = kind in ("judgements", "consensus", "averaged")
     used = changes.with_prior(scenario, changes.tidy_fit(scenario, origin.prior) if is_fit else origin.prior)
     return with_origin(used, origin)
 
@@ -50,6 +50,7 @@ def _unused_judgements(scenario: Scenario) -> str:
         "pool": len(panel.experts) > 1 or (k.EXPERTS in panel and not is_begun),
         "judgements": is_begun,
         "reduced_pool": k.EXPERTS in panel,
+        "averaged": k.EXPERTS in panel,
         "chips": is_begun and any(draft.chips),
     }
     chosen = group.origin.kind if group.origin else ""

@@ -23,6 +23,7 @@ _SHARES = {k.THRESHOLD: 0.6, k.SUPPOSE: 0.9, k.TRUTH: 0.4}
 _SECOND_SHARES = {k.SUPPOSE: 0.45, k.TRUTH: 0.4}
 HAZARD_RATIO_UNIT_SE = 2.0  # With d events and equal groups, a log hazard ratio has an SE of about 2 / √d.
 _USUAL_SIZE = 30.0
+_EXAMPLE_SURE = 0.7
 _CHIPS = (0, 2, 5, 6, 4, 2, 1, 0, 0, 0)
 
 
@@ -62,6 +63,8 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
         return _round_quantile(typical(group), 0.9) if group.lacks(key) else key.default
     if key in group.form.keys:
         return _of_weak_prior(scenario, key)
+    if key is k.REALISTIC_SURE:
+        return _EXAMPLE_SURE
     if key is k.CHIPS:
         return tuple((float(count),) for count in _CHIPS)
     if key in k.JUDGEMENTS:
@@ -162,4 +165,6 @@ def _judgement(scenario: Scenario, key: Key[Any]) -> Any:
         return max(rounded((high - low) / 6, 2), k.JUDGED_SD.low)
     bound = 0.65 if scenario[k.SIDE] == "below" else 0.2
     shares = {"judged_mean": 0.4, "likely": 0.36, "bound": bound, "lower": 0.14, "upper": 0.72}
+    shares |= {"realistic_low": 0.22, "best_guess": 0.38, "realistic_high": 0.6}
+    shares |= {"interval_mean": 0.4, "mean_lower": 0.14, "mean_upper": 0.72}
     return low if key is k.LOWEST else high if key is k.HIGHEST else at(shares[key.name])

@@ -14,7 +14,6 @@ from explorer.base.formatting import number, rounded
 from explorer.base.keys import Key
 from explorer.families.family import Family
 from explorer.families.named.kind import STRAIGHT_LINE, Kind
-from explorer.families.named.normal import LOGNORMAL
 from explorer.families.named.uniform import UNIFORM
 from explorer.scenario import link_keys as k
 from explorer.scenario.judgements import Judgements, Unfinished
@@ -26,6 +25,7 @@ from explorer.stats.distributions.parametric import Elicitable
 from explorer.stats.distributions.truncated import truncated
 from explorer.stats.elicit import fit_quantiles
 from explorer.stats.placing import best_placed
+from explorer.stats.rescaling import as_natural
 
 _SD_CHANCES = {k.SD_LOW: 0.05, k.SD_HIGH: 0.95}
 
@@ -79,17 +79,18 @@ def fitted_kinds(family: Family) -> dict[str, str]:
 
 def suited_kinds(said: Judgements) -> dict[str, str]:
     """With their labels. One that spills over the parameter's range needs hard limits, as it has to be cut."""
-    priors, (floor, ceiling), (low, high) = said.family.priors, said.family.model.support, _limits(said)
+    priors = said.family.priors.on(said.scale)
+    (floor, ceiling), (low, high) = priors.model.support, _limits(said)
     suited = {}
     for name, label in fitted_kinds(said.family).items():
-        kind = priors.named.get(name)
-        if kind and not said.scale.is_natural:
-            is_suited = kind is LOGNORMAL  # the only one that keeps its form on the other scales
-        elif kind:
-            fits_in = kind is UNIFORM or (floor <= kind.line.low and kind.line.high <= ceiling)
-            reaches = kind.line.low <= max(floor, said.extremes[0]) and ceiling <= kind.line.high
-            is_suited = reaches and (fits_in or math.isfinite(high - low))
-        if not kind or is_suited or name == said[k.FIT]:
+        if name == k.FIT.default:
+            suited[name] = priors.named[priors.kind.tag].label
+            continue
+        kind = priors.named[name]
+        fits_in = kind is UNIFORM or (floor <= kind.line.low and kind.line.high <= ceiling)
+        reaches = kind.line.low <= max(floor, said.extremes[0]) and ceiling <= kind.line.high
+        is_suited = reaches and (fits_in or math.isfinite(high - low)) and name != priors.kind.tag
+        if is_suited or name == said[k.FIT]:
             suited[name] = label
     return suited
 
@@ -105,8 +106,8 @@ def _fit_as(said: Judgements, targets: Targets, name: str) -> Fit:
         assert issubclass(scale.kind, Elicitable)
         found = targets.solve(scale.kind)
         return Fit(priors.within_limits(priors.model.kind.of(*found.parameters.values())), found, targets)
-    kind = _with_judged_sd(said) if priors.model.has_nuisance else priors.named.get(name)
-    kind = kind or priors.named[priors.model.kind.tag]
+    kinds = priors.on(scale).named
+    kind = _with_judged_sd(said) if priors.model.has_nuisance else kinds.get(name) or kinds[scale.kind.tag]
     (floor, ceiling), (low, high) = priors.model.support, _limits(said)
 
     def build(centre: float, spread: float, tidy: Callable[[float], float] = float) -> Distribution:
@@ -115,31 +116,27 @@ def _fit_as(said: Judgements, targets: Targets, name: str) -> Fit:
         return truncated(kind.build(*values), max(low, floor), min(high, ceiling))
 
     with np.errstate(all="ignore"):
-        left, right = np.sort(kind.line.z(np.array([*map(scale.natural_point, targets.around)]))).tolist()
+        left, right = np.sort(kind.line.z(np.array(targets.around))).tolist()
     if not 0 < right - left < math.inf:
         raise InputError(f"A {kind.label} distribution cannot take the values in these judgements.")
-    centre, spread = best_placed(
-        build, lambda each: targets.misses(scale.view(each)), (left + right) / 2, (right - left) / 2
-    )
-    prior = build(centre, spread, lambda value: rounded(value, 8, spread=1e3 * spread))
+    centre, spread = best_placed(build, targets.misses, (left + right) / 2, (right - left) / 2)
+    fitted = build(centre, spread, lambda value: rounded(value, 8, spread=1e3 * spread))
+    prior = as_natural(scale, fitted)
     of_sd = [
         Comparison(f"Chance of an SD below {number(said[key], 6)}", p, float(Joint(prior).sd.cdf(said[key])))
         for key, p in _SD_CHANCES.items()
         if priors.model.has_nuisance
     ]
-    return Fit(prior, scale.view(prior), targets, of_sd)
+    return Fit(prior, fitted, targets, of_sd)
 
 
 def _limits(said: Judgements) -> tuple[float, float]:
-    """The hard ones, on the family's own scale."""
+    """The hard ones, on the scale of the questions."""
     if not said[k.HARD]:
         return -math.inf, math.inf
     if k.LOWEST not in said and k.HIGHEST not in said:
         raise Unfinished("Hard limits need a lowest value, a highest, or both.")
-    if (scale := said.scale).is_natural:
-        return said.extremes
-    low, high = sorted(rounded(scale.natural_point(max(end, 0)), 12) for end in said.extremes)
-    return low, high
+    return said.extremes
 
 
 def _with_judged_sd(said: Judgements) -> Kind:

@@ -13,6 +13,7 @@ from explorer.base.row_keys import Limits, NumberRows
 from explorer.families.family import Family
 from explorer.families.form import Form
 from explorer.families.notation import possible
+from explorer.families.priors import Priors
 from explorer.scenario import link_keys as k
 from explorer.scenario.analysis import Analysis
 from explorer.scenario.family_keys import KNOWN, OF_A_GROUP, PRIOR
@@ -111,14 +112,17 @@ class Group(Given):
     # The prior.
 
     @cached_property
+    def priors(self) -> Priors:
+        """The ways of stating a prior on the scale that this one is stated for."""
+        return self.family.priors.having(self.form)
+
+    @cached_property
     def statement(self) -> PriorStatement:
         if self.first and self.follows:
             return self.first.statement
         values = tuple(self[key] for key in self.form.keys)
         sigma = self.sigma if self[k.ROBUST] or self.form.takes_sigma else 0.0
-        return PriorStatement(
-            self.family.priors, self.form, values, Limits.ends(self[k.TRUNCATE]), self[k.ROBUST], sigma
-        )
+        return PriorStatement(self.priors, self.form, values, Limits.ends(self[k.TRUNCATE]), self[k.ROBUST], sigma)
 
     @cached_property
     def prior(self) -> Distribution:
@@ -132,7 +136,7 @@ class Group(Given):
     @cached_property
     def has_opening_prior(self) -> bool:
         """Whether its prior is still the one that the app opens with, which nobody has chosen."""
-        return self.form is self.family.priors.offered_forms[0] and PRIOR.isdisjoint(self.values)
+        return self.form is self.priors.offered_forms[0] and PRIOR.isdisjoint(self.values)
 
     @cached_property
     def prior_defaults(self) -> frozenset[str]:
@@ -142,7 +146,7 @@ class Group(Given):
         """
         if self.has_opening_prior:
             return frozenset({OPENING_PRIOR})
-        if self.form not in self.family.priors.offered_forms:
+        if self.form not in self.priors.offered_forms:
             return frozenset()
         is_begun = any(key in self for key in self.form.keys)
         if is_begun and self.family.model.support == (0, 1):

@@ -12,7 +12,9 @@ from explorer.families.family import Family
 from explorer.scenario import link_keys as k
 from explorer.scenario.given import Given, Values, merged
 from explorer.stats import elicit
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.drawn import Drawn
+from explorer.stats.rescaling import as_natural
 from explorer.stats.scales import Scale
 
 
@@ -76,17 +78,18 @@ class Judgements(Given):
             raise Unfinished(f"A fit needs {wanted}.", *(key.name for key in lacking))
         return [self[key] for key in keys]
 
-    def histogram(self) -> Drawn:
+    def histogram(self) -> Distribution:
         """Return the chips themselves as a prior."""
-        if not self.scale.is_natural or self.family.model.has_nuisance:
-            raise InputError("Chips on this scale are not a prior for this app. Use their fit.")
+        if self.family.model.has_nuisance:
+            raise InputError("Chips for the mean are not a prior for the SD too. Use their fit.")
         edges = [rounded(edge, 13) for edge in self.bin_edges]
         if not any(self.chips):
             raise Unfinished("Place some chips first.")
         heights = self.chips
         if self.family.model.is_ratio:  # The bins widen in proportion to where they are.
             heights = [rounded(count * edges[0] / edge, 10) for count, edge in zip(heights, edges, strict=False)]
-        return Drawn(tuple(np.repeat(edges, 2)[1:-1].tolist()), tuple(np.repeat(heights, 2).tolist()))
+        steps = Drawn(tuple(np.repeat(edges, 2)[1:-1].tolist()), tuple(np.repeat(heights, 2).tolist()))
+        return as_natural(self.scale, steps)
 
     def check(self) -> None:
         if any(low >= high for low, high in self[k.BINS]):

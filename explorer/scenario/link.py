@@ -13,6 +13,7 @@ from explorer.base.keys import Choice
 from explorer.families import FAMILIES
 from explorer.families.family import Family
 from explorer.families.form import Form
+from explorer.families.priors import Priors
 from explorer.scenario import link_keys as k
 from explorer.scenario.family_keys import PRIOR, keys_of
 from explorer.scenario.given import Values, among, apart_from, merged, names
@@ -25,6 +26,7 @@ APP = Choice("app", "App", "beta", {name: family.title for name, family in FAMIL
 LONGEST_LINK = 60_000
 ROOM = "room"  # may stand in a page's address, but is no part of its scenario
 _ORIGIN = Choice("origin", "Origin", "", KINDS)
+_PRIOR_SCALE = Choice("prior_scale", "The prior is stated for the", "natural", {})
 _IN_ORIGIN = "origin_"  # in front of a key whose value in the prior's record is not the one in Elicit
 _IN_A_RECORD = names(*k.OF_JUDGEMENTS, *k.OF_A_PANEL)
 _SAME = "same"  # as the second group's prior
@@ -79,6 +81,7 @@ def read(link: str) -> Reading:
 
 
 def _read_texts(family: Family, count: int, texts: dict[str, str]) -> Reading:
+    problems: list[InputError] = []
     sigma = family.data.known_sd
     if count == 2 and sigma and sigma.name in texts:
         texts.setdefault(name_in_link(1, sigma.name), texts[sigma.name])
@@ -91,15 +94,17 @@ def _read_texts(family: Family, count: int, texts: dict[str, str]) -> Reading:
     defaults = names(*family.data.with_units, *k.PRECISION_PRIOR, *of_priors) | {OPENING_PRIOR}
     in_link = [{name_in_link(place, name): name for name in defaults} for place in range(count)]
     blanks = {name for each in in_link for name in each if name in texts and not texts[name].strip()}
+    stated_for = [_priors_named(family, texts, place, problems) for place in range(count)]
     origins = tuple(prefix + _ORIGIN.name for prefix in PREFIXES[:count])
     values = {name: text for name, text in apart_from(texts, blanks).items() if not name.startswith(origins)}
     # An empty value can still say in which form the prior is stated, but an empty `prior` names none.
     naming = apart_from(texts, blanks & {name_in_link(place, OPENING_PRIOR) for place in range(count)})
-    blank = Scenario.blank(family, *(_form_of(family, own_texts(naming, place)) for place in range(count)))
+    blank = Scenario.blank(family, *(_form_of(stated_for[place], own_texts(naming, place)) for place in range(count)))
     for group, own in zip(blank.groups, in_link, strict=True):
         blank = blank.with_group(replace(group, assumed=frozenset(apart_from(own, blanks).values())))
 
     reading = edit(blank, values)
+    reading.problems[:0] = problems
     groups = []
     for group in reading.scenario.groups:
         try:
@@ -111,6 +116,17 @@ def _read_texts(family: Family, count: int, texts: dict[str, str]) -> Reading:
         groups.append(group)
     reading.scenario = Scenario.of(reading.scenario.subject, groups, reading.scenario.settings)
     return reading
+
+
+def _priors_named(family: Family, texts: dict[str, str], place: int, problems: list[InputError]) -> Priors:
+    """Take out the key that says which scale a group's prior is stated for. From here on, its form says that."""
+    options = {scale.name: scale.label for scale in family.judged_scales}
+    key = replace(_PRIOR_SCALE, name=PREFIXES[place] + _PRIOR_SCALE.name, options=options)
+    try:
+        return family.priors.on(family.scale_named(key.read(texts.pop(key.name, key.default))))
+    except InputError as error:
+        problems.append(error)
+        return family.priors
 
 
 def _origin(group: Group, texts: Mapping[str, str]) -> Origin | None:
@@ -177,7 +193,7 @@ def edit(before: Scenario, texts: Mapping[str, str | None]) -> Reading:
                 reading.problems.append(error)
             if _has_lost_its_prior(before.groups[place], error):
                 changes = apart_from(changes, error.keys)
-                reading.scenario = before = before.with_values({}, before.family.priors.offered_forms[0], place)
+                reading.scenario = before = before.with_values({}, before.groups[place].priors.offered_forms[0], place)
                 continue
             # Where a prior and its limits clash, the limits give way first.
             named = among(changes, error.keys)
@@ -230,7 +246,7 @@ def texts_of(scenario: Scenario) -> dict[str, str]:
 def _group_texts(scenario: Scenario, group: Group) -> dict[str, str]:
     keys, own = keys_of(group.family, group.form), set(group.values)
     blanks = scenario.defaults_needed(group) - group.assumed
-    if group.form.start or _form_named_by(group.family, frozenset(own | (blanks - {OPENING_PRIOR}))) is not group.form:
+    if group.form.start or _form_named_by(group.priors, frozenset(own | (blanks - {OPENING_PRIOR}))) is not group.form:
         own |= names(*group.form.keys)  # Only its keys can say which form the prior is in.
     texts = {name: keys[name].write(group[keys[name]]) for name in own if not (group.follows and name in PRIOR)}
     if group.first and group.has_no_sigma and not group.first.has_no_sigma:
@@ -240,6 +256,8 @@ def _group_texts(scenario: Scenario, group: Group) -> dict[str, str]:
         texts |= {} if group.has_opening_prior else {OPENING_PRIOR: _SAME}
     texts |= dict.fromkeys(sorted(blanks), "")
     found = {name_in_link(group.place, name): text for name, text in texts.items()}
+    if (scale := group.priors.stated_for) and not group.follows:
+        found[PREFIXES[group.place] + _PRIOR_SCALE.name] = scale.name
     return found | {PREFIXES[group.place] + name: text for name, text in _origin_texts(group).items()}
 
 
@@ -253,6 +271,12 @@ def _origin_texts(group: Group) -> dict[str, str]:
         for name, key in among(keys_of(group.family), _IN_A_RECORD).items()
         if record.get(key) != drafted.get(key)
     }
+
+
+def names_of_prior(group: Group) -> set[str]:
+    """Return the names in a link that together state the group's prior."""
+    own = {name_in_link(group.place, key.name) for key in group.form.keys}
+    return own | {PREFIXES[group.place] + _PRIOR_SCALE.name}
 
 
 def fits(scenario: Scenario) -> bool:
@@ -275,12 +299,12 @@ def _pairs(text: str) -> list[tuple[str, str]]:
 
 
 @lru_cache(maxsize=256)  # A link is written for every frame.
-def _form_named_by(family: Family, given: frozenset[str]) -> Form:
-    return _form_of(family, dict.fromkeys(given, ""))
+def _form_named_by(priors: Priors, given: frozenset[str]) -> Form:
+    return _form_of(priors, dict.fromkeys(given, ""))
 
 
-def _form_of(family: Family, texts: Mapping[str, str]) -> Form:
+def _form_of(priors: Priors, texts: Mapping[str, str]) -> Form:
     def votes(form: Form) -> float:
         return sum(1 + key.suits(texts[key.name]) / 9 for key in form.keys if key.name in texts)
 
-    return max(family.priors.forms.values(), key=votes)
+    return max(priors.forms.values(), key=votes)

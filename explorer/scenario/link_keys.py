@@ -119,6 +119,7 @@ GROUPS = Choice("groups", "Groups", "1", {"1": "One", "2": "Two"})
 GROUP = Choice("group", "Group", "a", {"a": "First", "b": "Second"})
 GROUP_NAME = Text("group_name", "Group's name", "", 24)
 CONTRAST = Choice("contrast", "Contrast", "difference", {})
+CONTRAST_TEST = Flag("contrast_test", "Bayes factor for no difference", False)
 CONTROL = Choice("control", "The control group is", "b", GROUP.options)
 ALLOCATION = Ratio("allocation", "Allocation ratio", ())  # of the first group's size to the second's
 POSTERIOR = Flag("posterior", "Show posterior", False)
@@ -172,13 +173,24 @@ FIT = Choice("fit", "Fit with", "conjugate", {})
 JUDGED_MEAN = _any_value("judged_mean", "Mean")
 JUDGED_SD = Number("judged_sd", "SD", NOT_GIVEN, 1e-15, 1e15)
 LIKELY = _any_value("likely", "Most likely value")
-SURE = _probability("sure", "How sure", 0.9)  # for each of the next two that is not given
+SURE = _probability("sure", "How sure", 0.9)  # for each of SURE_KEYS that is not given
 MODE_SURE = _probability("mode_sure", "How sure", SURE.default)
 INTERVAL_SURE = _probability("interval_sure", "How sure", SURE.default)
 SIDE = Choice("side", "That it is", "below", {"below": "Below", "above": "Above"})
 BOUND = _any_value("bound", "This value")
 LOWER = _any_value("lower", "From")
 UPPER = _any_value("upper", "To")
+# The four-step question of the IDEA protocol.
+REALISTIC_LOW = _any_value("realistic_low", "Realistically, the lowest")
+REALISTIC_HIGH = _any_value("realistic_high", "Realistically, the highest")
+BEST_GUESS = _any_value("best_guess", "Best guess")
+REALISTIC_SURE = Number("realistic_sure", "How sure that it is between them", NOT_GIVEN, 0.5, 1, slider=(0.5, 1, 0.01))
+# A mean with an interval.
+INTERVAL_MEAN = _any_value("interval_mean", "Mean")
+MEAN_LOWER = _any_value("mean_lower", "From")
+MEAN_UPPER = _any_value("mean_upper", "To")
+MEAN_SURE = _probability("mean_sure", "How sure", SURE.default)
+SURE_KEYS = (MODE_SURE, INTERVAL_SURE, MEAN_SURE)  # which are part of a question, and not of its answer
 JUDGED = Rows(
     "judged",
     "Quantiles",
@@ -286,12 +298,19 @@ ANY_SHAPE: tuple[Key[Any], ...] = (ROBUST, TRUNCATE, SPAN, GRID, HARD, FIT)  # o
 JUDGEMENTS: tuple[Key[Any], ...] = (
     *(LOWEST, HIGHEST, JUDGED_MEAN, JUDGED_SD, LIKELY, BOUND, LOWER, UPPER),
     *(JUDGED, CHIPS, BINS),
+    *(REALISTIC_LOW, REALISTIC_HIGH, BEST_GUESS, INTERVAL_MEAN, MEAN_LOWER, MEAN_UPPER),
 )
-ONES_OWN: tuple[Key[Any], ...] = (HARD, *JUDGEMENTS, SURE, MODE_SURE, INTERVAL_SURE, SIDE, SD_LOW, SD_HIGH, AGREED)
+ONES_OWN: tuple[Key[Any], ...] = (HARD, *JUDGEMENTS, SURE, *SURE_KEYS, REALISTIC_SURE, SIDE, SD_LOW, SD_HIGH, AGREED)
 
 # The part of a scenario that each key belongs to. The rest are of its question and its display.
 OF_THE_SUBJECT: tuple[Key[Any], ...] = (ASK, NAME, NAME_OF, RESULTS, SIZES)
-OF_TWO_GROUPS: tuple[Key[Any], ...] = (CONTRAST, GROUP, CONTROL, ALLOCATION)  # which one group does not have
+OF_TWO_GROUPS: tuple[Key[Any], ...] = (
+    CONTRAST,
+    CONTRAST_TEST,
+    GROUP,
+    CONTROL,
+    ALLOCATION,
+)  # which one group does not have
 OF_JUDGEMENTS: tuple[Key[Any], ...] = (ASK, METHOD, FIT, *ONES_OWN)
 OF_A_PANEL: tuple[Key[Any], ...] = (EXPERTS, EXPERT_NAMES, EXPERT_JUDGEMENTS, CONSENSUS)
 OF_A_GROUP: tuple[Key[Any], ...] = (  # beside its prior and data
@@ -313,7 +332,7 @@ SHARED: tuple[Key[Any], ...] = (
     *(SOURCE, *EARLIER_KEYS),
     *(ASK, METHOD, HARD, FIT),
     *JUDGEMENTS,
-    *(SURE, MODE_SURE, INTERVAL_SURE, SIDE, AGREED),
+    *(SURE, *SURE_KEYS, REALISTIC_SURE, SIDE, AGREED),
     *OF_A_PANEL,
     *(EDITING, DRAFT, HIDE_EXPERTS),
     *(QUESTION, SUPPOSE, FUTURE, RESULT_RANGE, THRESHOLD, DIRECTION, CERTAINTY, CURVE, START),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from explorer.scenario.judgements import Judgements, Unfinished
 from explorer.stats import elicit
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.parametric import Elicitable
+from explorer.stats.four_step import STANDARD_CHANCES, standardised_end
 from explorer.stats.numerics.arrays import Array
 from explorer.stats.scales import LOG_RATIO
 
@@ -39,6 +40,7 @@ class Targets:
     shaded: tuple[float, float] | None = None
     marked: Sequence[float] = ()
     can_rank: bool = False  # they are more than any kind can meet exactly
+    remark: str = ""  # on how they follow from the answers
 
 
 @dataclass(frozen=True)
@@ -204,6 +206,43 @@ _MOMENTS = Method(
 )
 
 
+def _read_mean_and_interval(said: Judgements) -> Targets:
+    mean, low, high = said.needed(k.INTERVAL_MEAN, k.MEAN_LOWER, k.MEAN_UPPER)
+    sure = said.sureness(k.MEAN_SURE)
+    said.check_within_extremes(mean, low, high)
+    if not low < mean < high:
+        raise InputError(
+            f"The mean, {number(mean)}, must lie inside the interval from {number(low)} to {number(high)}."
+        )
+    for end in (low, high):
+        elicit.check_inside(said.family.model.support, end, ends=True)
+    what = f"Chance from {number(low, 6)} to {number(high, 6)}"
+    return Targets(
+        lambda kind: elicit.fit_mean_and_interval(kind, mean, low, high, sure),
+        lambda fitted: np.array([(fitted.mean - mean) / (high - low), fitted.between(low, high) - sure]),
+        _inside(said, (low + mean) / 2, (mean + high) / 2),
+        lambda fitted: [
+            Comparison("Mean", mean, float(fitted.mean), probability=False),
+            Comparison(what, sure, fitted.between(low, high)),
+        ],
+        shaded=(low, high),
+    )
+
+
+_MEAN_AND_INTERVAL = Method(
+    name="mean_interval",
+    label="A mean and an interval",
+    stated="a mean and an interval",
+    hint="",
+    asks=(k.INTERVAL_MEAN, k.MEAN_LOWER, k.MEAN_UPPER, k.MEAN_SURE),
+    answers=(k.INTERVAL_MEAN, k.MEAN_LOWER, k.MEAN_UPPER),
+    read=_read_mean_and_interval,
+    also_reads=(k.SURE,),
+    also_said=lambda said: [f"{percent(said.sureness(k.MEAN_SURE))} sure"],
+    sure=k.MEAN_SURE,
+)
+
+
 def _read_chips(said: Judgements) -> Targets:
     edges, chips = said.bin_edges, said.chips
     if np.count_nonzero(chips) < 3:
@@ -223,7 +262,38 @@ _ROULETTE = Method(
     also_reads=(k.BINS,),
 )
 
-METHODS = {method.name: method for method in (_QUANTILES, _MODE, _INTERVAL, _MOMENTS, _ROULETTE)}
+
+def _read_four_steps(said: Judgements) -> Targets:
+    low, high, best, sure = said.needed(*_FOUR_STEPS)
+    said.check_within_extremes(low, best, high)
+    if not low < best < high:
+        raise InputError(f"The best guess, {number(best)}, must lie between the lowest and the highest value.")
+    support = said.family.model.support
+    for value in (low, high):
+        elicit.check_inside(support, value, ends=True)
+    ends = [standardised_end(end, best, sure, support, said.family.model.is_ratio) for end in (low, high)]
+    quantiles = zip(STANDARD_CHANCES, (ends[0], best, ends[1]), strict=True)
+    points = [(p, x) for p, x in quantiles if x not in support]  # An end of the range is no distribution's quantile.
+    if len(points) < 2:
+        raise InputError("Every possible value lies from that lowest to that highest. Narrow them.")
+    found = _through(points, lambda kind: elicit.fit_quantiles(kind, points), marked=[x for _, x in points])
+    remark = f"Standardised to 80%, the interval is {number(ends[0], 6)} to {number(ends[1], 6)}."
+    return replace(found, remark=remark)
+
+
+_FOUR_STEPS = (k.REALISTIC_LOW, k.REALISTIC_HIGH, k.BEST_GUESS, k.REALISTIC_SURE)
+_FOUR_STEP = Method(
+    name="four_step",
+    label="Four steps (IDEA protocol)",
+    stated="the four-step question of the IDEA protocol (standardised to 80%, with the best guess as the median)",
+    hint="Answer in this order. The interval is then stretched about your best guess, or shrunk, to hold 80%.",
+    asks=_FOUR_STEPS,
+    answers=_FOUR_STEPS,
+    read=_read_four_steps,
+)
+
+_IN_ORDER = (_QUANTILES, _MODE, _INTERVAL, _FOUR_STEP, _MOMENTS, _MEAN_AND_INTERVAL, _ROULETTE)
+METHODS = {method.name: method for method in _IN_ORDER}
 
 
 def method_of(said: Judgements) -> Method:

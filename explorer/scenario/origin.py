@@ -20,6 +20,7 @@ KINDS = {
     "chips": "chips",
     "pool": "experts",
     "reduced_pool": "experts",
+    "averaged": "experts",
     "consensus": "consensus judgements",
 }
 
@@ -50,6 +51,10 @@ class Origin:
             return pool if pool.is_mixture else pool.components[0][1]
         if self.kind == "reduced_pool":
             return nearest_conjugate(record.family.model, record.pool)
+        if self.kind == "averaged":
+            if not record.averaged:
+                raise InputError("No conjugate prior fits the average of these experts' quantiles. Use their pool.")
+            return record.averaged.prior
         consensus = record.consensus
         if not consensus or not consensus.belief:
             raise InputError(consensus.fault if consensus else "No consensus has been recorded yet.")

@@ -1,21 +1,25 @@
 """A panel of experts: each one's fit and judgements, their pool, and any consensus."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple
 
 from propcache.api import cached_property
 
 from explorer.base.errors import InputError, blaming
+from explorer.base.row_keys import NumberRows
 from explorer.families.family import Family
 from explorer.families.notation import possible
 from explorer.scenario import link_keys as k
 from explorer.scenario import records
 from explorer.scenario.given import Given, Values
 from explorer.scenario.records import Record
+from explorer.stats.averaging import Averaged, averaged
 from explorer.stats.conjugates import nearest_conjugate
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
+from explorer.stats.scales import Scale
 
 CONSENSUS = "consensus"  # where an expert would have a number
 
@@ -75,6 +79,19 @@ class Panel(Given):
             return None
 
     @property
+    def averaged(self) -> Averaged | None:
+        """The prior that fits the average of the experts' quantiles, if one does."""
+        return _averaged(self.family, self[k.EXPERTS], self.asked_scale) if self.experts else None
+
+    @property
+    def asked_scale(self) -> Scale:
+        """The scale that the experts were asked on. If they differ in that, it is the parameter's own."""
+        if not self.family.priors.other_scales:
+            return self.family.natural_scale
+        scale, *others = {entry.record.said.scale for entry in self.entries if entry.record} or [None]
+        return scale if scale and not others else self.family.natural_scale
+
+    @property
     def entries(self) -> list[Entry]:
         return [self._entry(expert.name, expert.belief, expert.said) for expert in self.experts]
 
@@ -103,3 +120,14 @@ class Panel(Given):
         if stored and not records.is_fit_of(record, stored):
             return Entry(name, stored, fault="The judgements in the link do not give this fit, so they are not shown.")
         return Entry(name, stored or record.fit.prior, record)
+
+
+@lru_cache(maxsize=16)  # A drag of the next expert's answers must not average the panel again.
+def _averaged(family: Family, experts: NumberRows, scale: Scale) -> Averaged | None:
+    pool = Mixture.nested(family.priors.parts(experts)).active
+    try:
+        found = averaged(family.model, scale, pool.weights, [belief for _, belief in pool.components])
+        family.priors.within_limits(found.prior)
+    except InputError:
+        return None
+    return found

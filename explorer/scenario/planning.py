@@ -7,12 +7,14 @@ from propcache.api import cached_property
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import number
+from explorer.families import FAMILIES
 from explorer.scenario import comparison
 from explorer.scenario import link_keys as k
 from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import check_countable, check_predicted_counts, planning_priors, supposed_sd
 from explorer.stats.conclusion import Conclusion
+from explorer.stats.distributions.normal_gamma import Joint
 from explorer.stats.plans.arm import Arm
 from explorer.stats.plans.design import MOST_EACH, Design
 
@@ -52,7 +54,18 @@ class Plan:
 
     def _arm(self, group: Group) -> Arm:
         analysis, design = planning_priors(self.scenario.choosing(group))
-        return Arm(self.scenario.model, analysis, design, supposed_sd(group)[0])
+        sd, _ = supposed_sd(group)
+        if not self.takes_sds_as_known:
+            return Arm(self.scenario.model, analysis, design, sd)
+        if math.isnan(sd):
+            raise InputError(f"With no proper prior for the SD of {group.name}, a plan needs its supposed SD.")
+        known_sd = FAMILIES[group.family.twin].model
+        return Arm(known_sd, Joint(analysis).mean_given(sd), Joint(design).mean_given(sd), sd)
+
+    @property
+    def takes_sds_as_known(self) -> bool:
+        """Averaging over two samples' SDs as well as their means would take two more integrals."""
+        return self.scenario.has_two_groups and self.scenario.model.has_nuisance
 
     def in_order(self, figures: tuple[float, ...]) -> tuple[float, ...]:
         """Put figures for `groups` in the scenario's own order, or the other way round."""

@@ -57,6 +57,9 @@ def _of_panel(group: Group, kind: str, panel: Panel) -> str:
         [(name, _, record, _)] = pooled
         return _of_one_expert(group, name, record.said) if record else "It is the fit to one expert's judgements."
     text = f"It is the linear pool of {len(pooled)} experts' fitted judgements"
+    if kind == "averaged":
+        of = "in logarithms" if group.family.model.is_ratio else f"of the {group.subject.name_on(panel.asked_scale)}"
+        text = f"It is the fit to the weighted average of {len(pooled)} experts' fitted quantiles {of}"
     if kind == "reduced_pool":
         text += ", reduced to one distribution with the same mean and SD"
         text += "" if group.subject.scale.is_natural else f" of the {group.subject.parameter}"

@@ -69,8 +69,9 @@ def starting_broadly(scenario: Scenario) -> Scenario:
         raise InputError(
             f"The {scenario.subject.quantity} is {allowed}, so its range cannot be {number(low)} to {number(high)}."
         )
-    form = scenario.family.priors.offered_forms[0]
-    values = form.express(_across(scenario, low, high))
+    scale = scenario.subject.scale
+    form = scenario.family.priors.on(scale).offered_forms[0]
+    values = form.express(scale.view(_across(scenario, low, high)))
     assert values
     stated = in_round_numbers(form, values, 2, high - low)
     return scenario.changed({**stated, k.TRUNCATE: None, k.ROBUST: None}, form)
@@ -91,16 +92,22 @@ def reach(scenario: Scenario, key: Number) -> tuple[float, float] | None:
         return _of_total(scenario, key)
     if not (ends := natural_range(group)):
         return _around(scenario, key) if key.name in _PLACES and key.low < 0 else None
+    scale = group.priors.scale if key in group.form.keys else scenario.family.natural_scale
     if key.name in _PLACES:
-        return ends
+        low, high = sorted(map(scale.point, ends))
+        return low, high
     if key not in group.form.keys:
         return None
     low, high = group.draft.extremes
     quarter, values = (high - low) / 4, []
     for start, end, spare in ((0, 4, 2), (0, 1, 1), (1.5, 2.5, 1), (3, 4, 1)):
         with suppress(InputError):
-            prior = _across(scenario, low + start * quarter, low + end * quarter)
-            values += [spare * stated[group.form.keys.index(key)]] if (stated := group.form.express(prior)) else []
+            prior = scale.view(_across(scenario, low + start * quarter, low + end * quarter))
+            values += (
+                [spare * stated[group.form.keys.index(key)]]
+                if (stated := group.priors.values_in(group.form, prior))
+                else []
+            )
     return (0, float(max(values))) if values else None
 
 

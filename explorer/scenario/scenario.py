@@ -12,6 +12,7 @@ from explorer.base.formatting import number
 from explorer.base.keys import Choice, Key, Number
 from explorer.families.family import Family
 from explorer.families.form import Form
+from explorer.families.priors import Priors
 from explorer.scenario import link_keys as k
 from explorer.scenario.family_keys import OF_A_GROUP, keys_of
 from explorer.scenario.given import Given, Values, among, apart_from, merged, names
@@ -19,7 +20,9 @@ from explorer.scenario.group import Group
 from explorer.scenario.subject import Subject
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.contrast import Contrast
+from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.model import AnyModel
+from explorer.stats.rescaling import stated_on
 from explorer.stats.scales import LOG_RATIO, Scale
 
 _OF_THE_SUBJECT = names(*k.OF_THE_SUBJECT)
@@ -147,7 +150,21 @@ class Scenario(Given):
     @cached_property
     def spoken_scale(self) -> Scale:
         """That of the chart, if people think in it."""
-        return self.scale if self.scale.can_be_judged else self.family.natural_scale
+        return self.scale if self.scale in self.family.judged_scales else self.family.natural_scale
+
+    @property
+    def chosen_priors(self) -> Priors:
+        """The ways of stating a prior on the scale that the user thinks in, whichever key shows what that is."""
+        if k.ASK in self:
+            return self.family.priors.on(self.subject.scale)
+        return self.group.priors if self.spoken_scale.is_natural else self.family.priors.on(self.spoken_scale)
+
+    def as_stated(self, prior: Distribution) -> tuple[Scale, Distribution]:
+        """Return a prior on the scale that the user thinks in, or else on the first on which it has a name."""
+        for scale in (self.chosen_priors.stated_for, self.group.priors.stated_for):
+            if scale and (stated := stated_on(scale, prior)):
+                return scale, stated
+        return self.family.natural_scale, prior
 
     @property
     def tested(self) -> float:

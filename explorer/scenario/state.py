@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 from annotated_types import MaxLen
 
 from explorer.base.errors import InputError
+from explorer.families.form import Form
 from explorer.scenario import link
 from explorer.scenario.scenario import Scenario
 
@@ -78,10 +79,17 @@ class State:
         """Return the label for something that the chosen group sets aside for itself."""
         return f"{self.scenario.group.place}/{label}"
 
+    def shelf_of(self, form: Form) -> str:
+        """Return the label for the values that the chosen group has left in a form."""
+        scale = self.scenario.family.priors.having(form).stated_for
+        return self.own(f"{form.name} for the {scale.name}" if scale else form.name)
+
     def forget_forms(self) -> None:
         """For a fresh start, in which the other ways of stating the prior must not bring back earlier values."""
-        for form in self.scenario.family.priors.offered_forms:
-            self.set_aside(self.own(form.name), {})
+        family = self.scenario.family
+        for scale in family.judged_scales:
+            for form in family.priors.on(scale).offered_forms:
+                self.set_aside(self.shelf_of(form), {})
 
     def exchange_aside(self) -> None:
         """What each group has set aside goes with it to its new place."""

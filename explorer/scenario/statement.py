@@ -14,6 +14,7 @@ from explorer.scenario import link_keys as k
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.truncated import truncated
+from explorer.stats.rescaling import as_natural, natural_limits, stated_on
 from explorer.stats.robust import vague_component
 
 
@@ -22,13 +23,13 @@ class PriorStatement:
     priors: Priors
     form: Form
     values: tuple[Any, ...]  # of the form's keys
-    limits: tuple[float, float]
+    limits: tuple[float, float]  # on the scale that the prior is stated for
     vague_weight: float
     sigma: float  # the known SD, where the form or the vague component rests on it
 
     @cached_property
     def whole(self) -> Distribution:
-        """As the form gives it."""
+        """As the form gives it, on the scale that it is stated for."""
         try:
             return self.priors.within_limits(self.form.build(*self.values, *[self.sigma][: self.form.takes_sigma]))
         except InputError as error:
@@ -37,12 +38,25 @@ class PriorStatement:
 
     @cached_property
     def stated(self) -> Distribution:
-        """Within its limits, and before any vague component is mixed in."""
+        """The prior of the parameter itself, within its limits, and before any vague component is mixed in."""
         whole = self.whole
         try:
-            return possible(truncated(whole, *self.limits), self.priors.model)
+            within = possible(truncated(whole, *self.limits), self.priors.model)
+            return self.priors.within_limits(as_natural(self.priors.scale, within))
         except InputError as error:
             raise InputError(str(error), *self._names, k.TRUNCATE.name) from None
+
+    @property
+    def natural_limits(self) -> tuple[float, float]:
+        return natural_limits(self.priors.scale, self.limits)
+
+    def whole_for(self, priors: Priors) -> Distribution | None:
+        """Return it as the forms of those priors would have to give it, if they could."""
+        if priors is self.priors:
+            return self.whole
+        if self.whole.support[0] < 0 or 0 in self.whole.atoms.values:
+            return None
+        return stated_on(priors.scale, as_natural(self.priors.scale, self.whole))
 
     @cached_property
     def vague(self) -> Distribution:
@@ -57,7 +71,7 @@ class PriorStatement:
         except InputError:
             message = "This prior is so wide that no vague component could be wider. Set the vague weight to 0."
             raise InputError(message, k.ROBUST.name) from None
-        return truncated(vague, *self.limits)
+        return truncated(vague, *self.natural_limits)
 
     @cached_property
     def prior(self) -> Distribution:

@@ -18,6 +18,7 @@ from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.stack import as_column
 from explorer.stats.model import Data
 from explorer.stats.numerics.arrays import Floats
+from explorer.stats.rescaling import as_natural
 
 
 class Stop(NamedTuple):
@@ -77,7 +78,7 @@ def _with_priors(scenario: Scenario, key: Number, values: Iterable[float]) -> It
     given, place = [scenario[each] for each in group.form.keys], group.form.keys.index(key)
     for given[place] in values:
         with suppress(InputError):
-            yield Stop(given[place], group.form.build(*given), group.data)
+            yield Stop(given[place], as_natural(group.priors.scale, group.form.build(*given)), group.data)
 
 
 def _with_data(scenario: Scenario, key: Number, values: Iterable[float]) -> Iterator[Stop]:

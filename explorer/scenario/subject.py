@@ -9,7 +9,10 @@ from explorer.base.nouns import plural
 from explorer.families.family import Family
 from explorer.scenario import link_keys as k
 from explorer.scenario.given import Given, Values, merged
+from explorer.stats.distributions.distribution import Distribution, ingredients
+from explorer.stats.distributions.transformed import Rescaled
 from explorer.stats.model import Data
+from explorer.stats.rescaling import stated_on
 from explorer.stats.scales import Scale
 
 
@@ -53,6 +56,17 @@ class Subject(Given):
     def quantity(self) -> str:
         """The name of what the user is asked about, which may be an SD or a lifetime."""
         return self.name_on(self.scale)
+
+    def name_of(self, belief: Distribution, scale: Scale | None = None) -> str:
+        """Name a distribution of the parameter as one on the scale, if it can be, and say which quantity it is for."""
+        scale = scale or self.scale
+        if scale not in self.family.priors.other_scales:
+            return str(belief)
+        if stated := stated_on(scale, belief):
+            return f"{stated} for the {scale.noun}"
+        if any(isinstance(each, Rescaled) for each in ingredients(belief)):  # That names its own.
+            return str(belief)
+        return f"{belief} for the {self.family.natural_scale.label.lower()}"
 
     @property
     def results(self) -> str:

@@ -84,6 +84,26 @@ def fit_interval(kind: type[K], low: float, high: float, mass: float) -> K:
     return candidate(position)
 
 
+def fit_mean_and_interval(kind: type[K], mean: float, low: float, high: float, mass: float) -> K:
+    """The narrowest distribution with this mean and `mass` between `low` and `high`, which lie either side of it."""
+    check_inside(kind.support, mean)
+    floor, ceiling = kind.support
+    # No distribution on a bounded range has a larger SD; elsewhere, this is far beyond what any interval implies.
+    most = 0.999 * math.sqrt((mean - floor) * (ceiling - mean)) if math.isfinite(ceiling) else 1e3 * (high - low)
+
+    def excess(log_sd: float) -> float:
+        return kind.from_moments(mean, math.exp(log_sd)).between(low, high) - mass
+
+    least = min(mean - low, high - mean, most) / 100
+    for narrower, wider in pairwise(np.log(np.geomspace(least, most, 60)).tolist()):
+        if excess(wider) < 0:
+            return kind.from_moments(mean, math.exp(root(excess, narrower, wider)))
+    raise InputError(
+        f"These judgements contradict each other: with a mean of {number(mean)}, every {kind.name.lower()} "
+        f"distribution has more than {percent(mass)} from {number(low)} to {number(high)}."
+    )
+
+
 def chip_points(edges: Sequence[float], chips: Sequence[float]) -> list[Point]:
     """The share of the chips below each bin edge."""
     shares = np.append(0, np.cumsum(chips)) / sum(chips)

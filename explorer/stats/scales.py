@@ -14,9 +14,9 @@ from explorer.stats.distributions.logit_normal import FromLogit
 from explorer.stats.distributions.lognormal import FLAT_IN_LOGS, LogNormal
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.normal import Normal
-from explorer.stats.distributions.parametric import Elicitable, Parametric
+from explorer.stats.distributions.parametric import Parametric
 from explorer.stats.distributions.stack import Looped
-from explorer.stats.distributions.transformed import ChangeOfVariable, Transformed
+from explorer.stats.distributions.transformed import ChangeOfVariable, Rescaled, Transformed
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,6 @@ class Scale(ChangeOfVariable):
     `flat` is the conjugate prior that is flat on this scale, and `kind` is what its kind becomes here.
     """
 
-    name: str
     formula: str  # {0} is the parameter
     kind: type[Parametric]
     flat: Parametric
@@ -36,14 +35,11 @@ class Scale(ChangeOfVariable):
     def is_natural(self) -> bool:
         return self.kind is type(self.flat)
 
-    @property
-    def can_be_judged(self) -> bool:
-        """People think in an SD or a variance, but not in a logit."""
-        return self.is_natural or issubclass(self.kind, Elicitable)
-
     def view(self, distribution: Distribution) -> Distribution:
         if self.is_natural:
             return distribution
+        if isinstance(distribution, Rescaled) and distribution.stated_for is self:
+            return distribution.source
         if type(distribution) is type(self.flat):
             return self.kind.of(*distribution.parameters.values())
         if isinstance(distribution, Mixture):

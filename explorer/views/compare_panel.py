@@ -47,7 +47,7 @@ def _pins(controls: Controls) -> Iterator[Widget]:
     group = controls.scenario.group
     given_names = dict(enumerate(group[k.PIN_NAMES]))
     for place, pinned in enumerate(group.pins):
-        label = f"Pin {place + 1}: {pinned}"
+        label = f"Pin {place + 1}: {group.subject.name_of(pinned)}"
         name = controls.text_box(f"{k.PIN_NAMES.name}.{place}", label, given_names.get(place, ""), hint="Name it")
         yield row(name, remove(unpin.order(place), f"Unpin {place + 1}"))
 

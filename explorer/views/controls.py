@@ -86,7 +86,7 @@ class Controls:
         scenario = self.scenario
         key = scenario.number_key(key)
         limit = key.follows_limit * scenario[k.LIMIT]
-        value = scenario.group.draft.sureness(key) if key in (k.MODE_SURE, k.INTERVAL_SURE) else scenario[key]
+        value = scenario.group.draft.sureness(key) if key in k.SURE_KEYS else scenario[key]
         example = self.example(key)
         is_empty = self._is_blank(key) or not math.isnan(example)
         box = self.number_box(key.name, label or key.label, key, NOT_GIVEN if is_empty else value, example)
@@ -206,11 +206,12 @@ class Controls:
     def _options(self, key: Choice) -> Options:
         return tuple(self.scenario.options(key).items())
 
-    def scale_choice(self) -> Iterator[Widget]:
+    def scale_choice(self, chosen: str = "") -> Iterator[Widget]:
         """Yield the choice between a difference and a ratio, or among the scales that people think in."""
         family = self.scenario.family
         if len(family.judged_scales) > 1:
-            yield self.converting_pick(k.ASK, switch_asked_scale)
+            pick = self.converting_pick(k.ASK, switch_asked_scale)
+            yield pick._replace(value=switch_asked_scale.order(chosen)) if chosen else pick
         elif family.siblings and not self.state.is_prior_wanted:
             options = tuple((switch_sibling.order(app), FAMILIES[app].natural_scale.label) for app in family.siblings)
             yield Pick("do", "The effect is a", options, switch_sibling.order(family.name))

@@ -55,7 +55,7 @@ def _datum(controls: Controls, key: Number) -> Slider:
         not family.twin
         or key is not family.data.sufficient[-1]
         or controls.state.is_prior_wanted
-        or controls.scenario.has_two_groups
+        or controls.scenario.group.first
     ):
         return slider
     sides = (

@@ -10,14 +10,13 @@ from explorer.base.row_keys import Rows, Tagged, table_of
 from explorer.families.family import Family
 from explorer.families.form import Form
 from explorer.families.named.normal import LOGIT_NORMAL
-from explorer.families.priors import Preset
+from explorer.families.priors import Preset, Priors
 from explorer.scenario import link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.earlier import see_studies
 from explorer.scenario.actions.prior import reduce_prior, use_preset
 from explorer.scenario.actions.shaping import SHAPES, add_component, add_point, drop_row, span_of, use_grid, use_shape
-from explorer.scenario.actions.switching import carry, switch_form
-from explorer.stats.distributions.distribution import Distribution
+from explorer.scenario.actions.switching import PRESENT_FORM, carry, switch_form
 from explorer.stats.distributions.reweighted import Updated
 from explorer.stats.updating import has_closed_form
 from explorer.views.controls import Controls, Span, section
@@ -34,16 +33,18 @@ def prior_section(controls: Controls, *, robust: bool = False, with_scale: bool 
     """A view that has the choice of scale nowhere else asks for it `with_scale`."""
     scenario = controls.scenario
     group = scenario.group
-    family, form, stated = scenario.family, group.form, group.stated_prior
-    is_other, robust = _is_other(family, form), robust or group.rests_on_studies
+    family, form, stated, chosen = scenario.family, group.form, group.stated_prior, scenario.chosen_priors
+    is_other, robust = _is_other(group.priors, form), robust or group.rests_on_studies
     fixed = {each.prior: name for name, each in family.priors.presets.items() if isinstance(each, Preset)}
     current = fixed.get(stated, "") if scenario.model.is_conjugate(stated) else ""
+    of_what = _of_what(family, group.priors)
+    is_on_another_scale = group.priors is not chosen
     return section(
         "prior",
-        "Prior",
-        *(controls.scale_choice() if with_scale else ()),
-        _forms(family, form),
-        _kinds(family, form) if is_other else None,
+        f"Prior {of_what}".strip(),
+        *(controls.scale_choice(chosen.scale.name) if with_scale else ()),
+        _forms(chosen, form, of_what if is_on_another_scale else ""),
+        _kinds(chosen, form) if is_other and not is_on_another_scale else None,
         *_editor(controls),
         row(*(_of_parameter(controls, box) for box in controls.ends(k.TRUNCATE)))
         if is_other or k.TRUNCATE in scenario
@@ -55,51 +56,64 @@ def prior_section(controls: Controls, *, robust: bool = False, with_scale: bool 
     )
 
 
+def _noun(family: Family, priors: Priors) -> str:
+    return priors.stated_for.noun if priors.stated_for else family.natural_scale.label.lower()
+
+
+def _of_what(family: Family, priors: Priors) -> str:
+    """Return words that say which quantity a prior is for, where there is a choice."""
+    return f"for the {_noun(family, priors)}" if family.priors.other_scales else ""
+
+
 def _of_parameter(controls: Controls, box: Box) -> Box:
     """Where the page may be showing another scale."""
-    family = controls.scenario.family
+    group = controls.scenario.group
     cut, _, side = box.label.partition(" ")
-    return (
-        box._replace(label=f"{cut} {family.natural_scale.label.lower()} {side}")
-        if len(family.judged_scales) > 1
-        else box
-    )
+    if not group.family.priors.other_scales:
+        return box
+    return box._replace(label=f"{cut} {_noun(group.family, group.priors)} {side}")
 
 
-def _is_other(family: Family, form: Form) -> bool:
-    others = family.priors.other_forms
-    return bool(others) and form in (*others, family.priors.any_form)
+def _is_other(priors: Priors, form: Form) -> bool:
+    return bool(priors.other_forms) and form in (*priors.other_forms, priors.any_form)
 
 
 @cache
-def _forms(family: Family, chosen: Form) -> Pick:
-    priors, is_other = family.priors, _is_other(family, chosen)
-    listed = dict.fromkeys((*priors.offered_forms, *([] if is_other else [chosen])))
+def _forms(priors: Priors, present: Form, elsewhere: str) -> Pick:
+    """Where the present form is on another scale, `elsewhere` says which."""
+    is_other = _is_other(priors, present)
+    listed = dict.fromkeys((*priors.offered_forms, *([] if is_other or elsewhere else [present])))
     options = [(switch_form.order(form.name), form.label) for form in listed]
+    if elsewhere:
+        options.append((switch_form.order(PRESENT_FORM), f"{present.label} {elsewhere}"))
     if priors.other_forms:
-        options.append((switch_form.order((chosen if is_other else priors.other_forms[0]).name), "Other"))
-    return Pick("do", "Parameters", tuple(options), switch_form.order(chosen.name), "list", quiet=True)
+        options.append((switch_form.order((present if is_other else priors.other_forms[0]).name), "Other"))
+    value = switch_form.order(PRESENT_FORM if elsewhere else present.name)
+    return Pick("do", "Parameters", tuple(options), value, "list", quiet=True)
 
 
 @cache
-def _kinds(family: Family, chosen: Form) -> Pick:
-    is_probability = family.model.support == LOGIT_NORMAL.build(0, 1).support
-    suited = (form for form in family.priors.other_forms if is_probability or form.name != LOGIT_NORMAL.tag)
-    forms = dict.fromkeys((*suited, chosen))
-    options = tuple((switch_form.order(form.name), form.label) for form in forms)
-    return Pick("do", "Kind of prior", options, switch_form.order(chosen.name), "menu", quiet=True)
+def _kinds(priors: Priors, present: Form) -> Pick:
+    is_probability = priors.model.support == LOGIT_NORMAL.build(0, 1).support
+    suited = (form for form in priors.other_forms if is_probability or form.name != LOGIT_NORMAL.tag)
+    options = tuple((switch_form.order(form.name), form.label) for form in dict.fromkeys((*suited, present)))
+    return Pick("do", "Kind of prior", options, switch_form.order(present.name), "menu", quiet=True)
 
 
 @cache
 def _presets(family: Family, chosen: str) -> Pick:
-    options = tuple((use_preset.order(name), str(preset)) for name, preset in family.priors.presets.items())
+    of_what = _of_what(family, family.priors)
+    options = tuple(
+        (use_preset.order(name), f"{preset} {of_what}".strip() if isinstance(preset, Preset) else str(preset))
+        for name, preset in family.priors.presets.items()
+    )
     return Pick("do", "Presets", (("", "Presets…"), *options), chosen and use_preset.order(chosen), "menu", quiet=True)
 
 
 def _editor(controls: Controls) -> Iterator[Widget]:
     scenario = controls.scenario
     group = scenario.group
-    priors, form, key = scenario.family.priors, group.form, group.form.keys[0]
+    priors, form, key = group.priors, group.form, group.form.keys[0]
     if isinstance(key, Tagged):
         yield from _named(controls, key)
     elif form is priors.mixture_form:
@@ -124,7 +138,8 @@ def _named(controls: Controls, key: Tagged) -> Iterator[Widget]:
             if column.name in _SPREADS:
                 step = round_up(value / 40)
                 return step, rounded(100 * step, 1), step
-            return controls.value_span(closed=True) if column.name in _PLACES else column.slider
+            scale = controls.scenario.group.priors.scale
+            return controls.value_span(scale, closed=True) if column.name in _PLACES else column.slider
 
         box = controls.cell(key, 0, index)
         yield controls.placed(box, column, first, column.read_or(box.text, value))
@@ -132,13 +147,15 @@ def _named(controls: Controls, key: Tagged) -> Iterator[Widget]:
 
 def _points(controls: Controls, key: Key[Any], *, is_drawn: bool) -> Iterator[Widget]:
     scenario = controls.scenario
+    scale = scenario.family.scale_named(scenario.group.priors.scale.name)
+    is_on_chart = scale.is_natural if scenario.has_two_groups else scale is scenario.scale
     if scenario[k.LESSON] and not is_drawn:
         yield Hint("Outside a lesson, the stems can be dragged on the chart.")
-    elif scenario[k.VIEW] == k.VIEW.default and (scenario.scale.is_natural or scenario.has_two_groups):
+    elif scenario[k.VIEW] == k.VIEW.default and is_on_chart:
         gesture = "Draw on the chart" if is_drawn else "Tap the chart at a stem's new height, or drag the stem"
         yield Hint(f"{gesture}. The browser's Back undoes a stroke.")
-    else:
-        yield Hint(f"To change it on the chart, go to Explore, on the {scenario.family.natural_scale.label} scale.")
+    elif scale.is_natural or not scenario.has_two_groups:
+        yield Hint(f"To change it on the chart, go to Explore, on the {scale.label} scale.")
     if controls.is_refused(key):
         yield from row_boxes(controls, key)
     else:
@@ -195,15 +212,16 @@ def _carry(controls: Controls) -> Widget | None:
     group = scenario.group
     if not carried or (earlier := link.read(carried).scenario).family is not scenario.family:
         return None
-    prior: Distribution = earlier.group.statement.whole
-    if group.form is scenario.family.priors.mixture_form:
+    if not (prior := earlier.group.statement.whole_for(group.priors)):
+        return None
+    if group.form is group.priors.mixture_form:
         is_in = any(str(part) == str(prior) for _, part in group.statement.whole.components)
         return None if is_in or not prior.proper else Button(f"Add {prior}", add_component.order("carried"), "quiet")
-    is_offered = group.form in scenario.family.priors.offered_forms
-    if not is_offered or not scenario.model.is_conjugate(prior) or prior == group.statement.whole:
+    is_offered = group.form in group.priors.offered_forms
+    if not is_offered or type(prior) not in (group.priors.kind, scenario.model.kind) or prior == group.statement.whole:
         return None
     if group.form.is_fixed:
         return Button(f"Use {prior} instead", carry.order(), "quiet")
-    if group.form.express(prior) is None:
+    if group.priors.values_in(group.form, prior) is None:
         return Hint(f"{prior} cannot be stated as {group.form.label}.")
     return Button(f"Carry over {prior}", carry.order())

@@ -20,6 +20,7 @@ from explorer.scenario.link_names import locate, name_in_link, slots_of
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import supposed_sd
 from explorer.views.controls import Controls
+from explorer.views.groups.wording import supposed_sds
 from explorer.views.sheet import Sheet
 from explorer.views.widgets import Widget
 from explorer.views.wording import for_group
@@ -164,6 +165,8 @@ class View:
         if assuming and self.rests_on_known:
             whose = f" for {assuming[0].name}" if len(assuming) < len(self.groups_shown(scenario)) else ""
             sheet.sentence += f" That is with the default known SD of {number(assuming[0].sigma)}{whose}."
+        elif self.with_sd and scenario.family.data.sample_sd and scenario.has_two_groups:
+            sheet.sentence += f" That takes the SDs as known: {supposed_sds(scenario)}."
         elif self.with_sd and scenario.family.data.sample_sd:
             sd, source = supposed_sd(scenario.group)
             sheet.sentence += f" {self.with_sd} {number(sd, 6 if not source else 3)}{source and f' ({source})'}."

@@ -62,15 +62,19 @@ def _in_controls(state: State) -> Names:
     keys = keys.union(*(_in_link(group, [k.GROUP_NAME]) for group in state.scenario.groups))
     # The prior's section shows a drawn prior although it has no box.
     if any(isinstance(section, Section) and section.name == "prior" for section in sections):
-        keys |= _in_link(chosen, chosen.form.keys)
+        keys |= link.names_of_prior(chosen)
     return keys
+
+
+def _data_keys(group: Group) -> list[Key[Any]]:
+    return [key for key in (*group.family.data.totals, group.family.data.interval) if key]
 
 
 def _bundles(scenario: Scenario, given: Iterable[str]) -> list[set[str]]:
     """Return the keys in sets that go or stay together. Part of a prior or of the data would say something else."""
     bundles = []
     for group in scenario.groups:
-        bundles += [_in_link(group, group.form.keys), _in_link(group, group.family.data.totals)]
+        bundles += [link.names_of_prior(group), _in_link(group, _data_keys(group))]
     bundled = set[str]().union(*bundles)
     bundles += [{name} for name in given if name not in bundled]
     return [bundle for bundle in bundles if not bundle.isdisjoint(given)]
@@ -83,7 +87,7 @@ def _without_unseen_data(scenario: Scenario, in_controls: Names) -> Scenario:
 
     def without_if_unseen(each: Scenario) -> Scenario:
         group, data = each.group, each.group.entered
-        if not each.model.observed(data) or _in_link(group, each.family.data.totals) & in_controls:
+        if not each.model.observed(data) or _in_link(group, _data_keys(group)) & in_controls:
             return each
         # Their SD may be all of them that the view uses.
         seen = each.showing(suppose_sd=data.sample_sd) if data.sample_sd and k.SUPPOSE_SD not in group else each

@@ -82,7 +82,7 @@ def use_consensus(scenario: Scenario, _: str) -> Scenario:
 
 @scenario_action("use_pool", reads=EXPERTS | RANGE, changes=_USED, replaces=True)
 def use_pool(scenario: Scenario, how: str) -> Scenario:
-    return _using(scenario, "reduced_pool" if how == "single" else "pool")
+    return _using(scenario, {"single": "reduced_pool", "averaged": "averaged"}.get(how, "pool"))
 
 
 @scenario_action("adopt", reads=drafts.KEYS | RANGE, changes=_USED | names(*k.EARLIER_KEYS), replaces=True)

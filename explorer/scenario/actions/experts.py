@@ -5,7 +5,7 @@ from explorer.base.keys import NOT_GIVEN
 from explorer.scenario import changes, drafts, fitting, records
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import EXPERTS, action, scenario_action
-from explorer.scenario.actions.switching import switch_asked_scale
+from explorer.scenario.actions.switching import ASKED, turn_answers
 from explorer.scenario.given import among, apart_from, names
 from explorer.scenario.group import Group
 from explorer.scenario.judgements import Judgements
@@ -15,10 +15,10 @@ from explorer.scenario.state import State
 
 _BOXES = names(*k.OF_JUDGEMENTS)
 _OWN = names(*k.ONES_OWN)
-_ANSWERS = _OWN - names(k.SURE, k.MODE_SURE, k.INTERVAL_SURE, k.SIDE)  # These four are part of the questions.
+_ANSWERS = _OWN - names(k.SURE, *k.SURE_KEYS, k.SIDE)  # These are part of the questions.
 _CONSENSUS = names(k.CONSENSUS)
 # An expert comes with the scale that they were asked on, and the threshold and the like go along with that.
-_EDITED = _BOXES | switch_asked_scale.changes | names(k.EDITING, k.DRAFT)
+_EDITED = _BOXES | ASKED | names(k.EDITING, k.DRAFT)
 _OF_DRAFT = "draft/"  # in front of a scale's shelf, while someone else's judgements are in the boxes
 
 
@@ -140,7 +140,7 @@ def _clear(state: State) -> None:
 
 def _fill(state: State, said: Judgements) -> None:
     _clear(state)
-    switch_asked_scale.run(state, said[k.ASK])
+    turn_answers(state, said[k.ASK])
     state.scenario = state.scenario.changed({key: said.get(key) for key in k.OF_JUDGEMENTS if key is not k.ASK})
 
 

@@ -17,7 +17,7 @@ from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
 from explorer.stats.contrast import Contrast
 
-_ABOUT_THE_CONTRAST = names(k.THRESHOLD, k.DIRECTION, k.CURVE, *k.OF_TWO_GROUPS)
+ABOUT_THE_CONTRAST = names(k.THRESHOLD, k.DIRECTION, k.CURVE, *k.OF_TWO_GROUPS)
 
 
 @action("add_group", reads=PRIOR, changes=EVERYTHING, replaces=True)
@@ -28,18 +28,18 @@ def add_group(state: State, _: str) -> None:
         return
     if not before.family.contrasts:
         raise InputError(f"The {before.family.title} app has only one group.")
-    second, settings = _new_group(before.group), apart_from(before.settings, _ABOUT_THE_CONTRAST)
+    second, settings = new_group(before.group), apart_from(before.settings, ABOUT_THE_CONTRAST)
     if removed := state.aside("two groups"):
         earlier = _on_the_scales_of(before, link.parse(removed["link"]))
         second = earlier.groups[1]
-        settings |= among(earlier.settings, _ABOUT_THE_CONTRAST)
+        settings |= among(earlier.settings, ABOUT_THE_CONTRAST)
     if before[k.CURVE] in k.CURVE_OF_TWO.options:
         settings = merged(settings, {k.CURVE.name: before.get(k.CURVE)})
-    state.set_aside(state.own("alone"), among(link.texts_of(before), _ABOUT_THE_CONTRAST))
+    state.set_aside(state.own("alone"), among(link.texts_of(before), ABOUT_THE_CONTRAST))
     state.scenario = Scenario.of(before.subject, (before.group, second), settings).checked()
 
 
-def _new_group(first: Group) -> Group:
+def new_group(first: Group) -> Group:
     """It follows the first's prior. One that was made from evidence is copied, so that it outlasts the first's."""
     is_from_evidence = first.origin or first.rests_on_studies
     return replace(first, values=among(first.values, PRIOR | KNOWN), follows=not is_from_evidence)
@@ -56,9 +56,7 @@ def _on_the_scales_of(present: Scenario, earlier: Scenario) -> Scenario:
 def remove_group(state: State, _: str) -> None:
     before = state.scenario
     if before.has_two_groups:
-        state.scenario = Scenario.of(
-            before.subject, before.groups[:1], apart_from(before.settings, _ABOUT_THE_CONTRAST)
-        )
+        state.scenario = Scenario.of(before.subject, before.groups[:1], apart_from(before.settings, ABOUT_THE_CONTRAST))
         state.scenario = link.edit(state.scenario, state.aside(state.own("alone"))).scenario
         if before.get(k.CURVE) in k.CURVE.options:
             state.scenario = state.scenario.changed({k.CURVE: before[k.CURVE]})

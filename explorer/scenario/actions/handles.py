@@ -2,7 +2,7 @@
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import exact, round_up, rounded
-from explorer.base.keys import Number, decimal
+from explorer.base.keys import decimal
 from explorer.scenario import changes, ranges
 from explorer.scenario.actions.action import scenario_action
 from explorer.scenario.family_keys import PRIOR
@@ -15,8 +15,8 @@ _STOPS = 200  # across the chart, so that a dragged peak is a round number
 def peak_on_axis(scenario: Scenario) -> tuple[float, float] | None:
     """Return the prior's peak and width along the chart's axis, if it can be dragged by those."""
     group = scenario.group
-    is_shown_as_stated = scenario.scale.is_natural and scenario.model.is_conjugate(group.prior)
-    has_sliders = all(isinstance(key, Number) for key in group.form.keys)
+    is_shown_as_stated = scenario.scale.is_natural and not group.priors.stated_for
+    has_sliders = group.form in group.priors.offered_forms and not group.form.is_fixed
     return peak_and_width(scenario.axis_scale.view(group.prior)) if is_shown_as_stated and has_sliders else None
 
 

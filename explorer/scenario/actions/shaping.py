@@ -16,6 +16,7 @@ from explorer.scenario.family_keys import PRIOR
 from explorer.scenario.given import names
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
+from explorer.stats.rescaling import stated_on
 
 SHAPES = {"triangle": any_shape.triangle, "step": any_shape.step, "flat": any_shape.level}
 _PLACING = names(k.SPAN, k.GRID, k.TRUNCATE)
@@ -30,7 +31,7 @@ def rows_key(scenario: Scenario, *forms: Form) -> Key[NumberRows]:
 
 
 def points_key(scenario: Scenario) -> Key[NumberRows]:
-    return rows_key(scenario, scenario.family.priors.drawn_form, scenario.family.priors.discrete_form)
+    return rows_key(scenario, scenario.group.priors.drawn_form, scenario.group.priors.discrete_form)
 
 
 def span_of(scenario: Scenario) -> tuple[float, float]:
@@ -39,7 +40,7 @@ def span_of(scenario: Scenario) -> tuple[float, float]:
     own = (
         (min(values), max(values))
         if len(values) > 1
-        else any_shape.round_range(typical(scenario.group), scenario.model.support)
+        else any_shape.round_range(scenario.group.priors.scale.view(typical(scenario.group)), scenario.model.support)
     )
     low, high = (
         end if abs(end) < float("inf") else at for end, at in zip(Limits.ends(scenario[k.SPAN]), own, strict=True)
@@ -56,13 +57,13 @@ def _laid_out(scenario: Scenario) -> tuple[float, float]:
 
 @scenario_action("shape", reads=_PLACING, changes=PRIOR, replaces=True)
 def use_shape(scenario: Scenario, name: str) -> Scenario:
-    key = rows_key(scenario, scenario.family.priors.drawn_form)
+    key = rows_key(scenario, scenario.group.priors.drawn_form)
     return scenario.changed({key: option(SHAPES, name)(*_laid_out(scenario))})
 
 
 @scenario_action("grid", reads=_PLACING, changes=PRIOR, replaces=True)
 def use_grid(scenario: Scenario, _: str) -> Scenario:
-    key = rows_key(scenario, scenario.family.priors.discrete_form)
+    key = rows_key(scenario, scenario.group.priors.discrete_form)
     return scenario.changed({key: any_shape.even_grid(*_laid_out(scenario), int(scenario[k.GRID]))})
 
 
@@ -73,7 +74,7 @@ def add_point(scenario: Scenario, _: str) -> Scenario:
     points = sorted(scenario[key], key=lambda point: point[0])
     if len(points) == 1:
         [(value, weight)] = points
-        other = float(scenario.family.priors.example.quantile(0.5))
+        other = float(scenario.group.priors.example.quantile(0.5))
         return scenario.changed({key: sorted([*points, (rounded(other if other != value else other / 2, 2), weight)])})
     place = max(range(1, len(points)), key=lambda after: points[after][0] - points[after - 1][0])
     middle = (rounded((before + after) / 2, 13) for before, after in zip(*points[place - 1 : place + 1], strict=True))
@@ -82,7 +83,7 @@ def add_point(scenario: Scenario, _: str) -> Scenario:
 
 @scenario_action("drop_row", reads=PRIOR, changes=PRIOR, replaces=True)
 def drop_row(scenario: Scenario, place: str) -> Scenario:
-    priors = scenario.family.priors
+    priors = scenario.group.priors
     key = rows_key(scenario, priors.mixture_form, priors.drawn_form, priors.discrete_form)
     if not (rest := without(scenario[key], place)):
         raise InputError("The last one cannot be removed. Choose another prior instead.")
@@ -92,12 +93,15 @@ def drop_row(scenario: Scenario, place: str) -> Scenario:
 @action("add_component", reads=PRIOR | names(k.PINS), changes=PRIOR)
 def add_component(state: State, source: str) -> None:
     """A new conjugate one; or a pin, by its place; or the prior that was just left."""
-    scenario, priors = state.scenario, state.scenario.family.priors
+    scenario, priors = state.scenario, state.scenario.group.priors
     key = rows_key(scenario, priors.mixture_form)
     if source == "carried":
-        part = link.parse(state.memory.carried).group.stated_prior
+        part = stated_on(priors.scale, link.parse(state.memory.carried).group.stated_prior)
+    elif source:
+        part = stated_on(priors.scale, option({str(at): pin for at, pin in enumerate(scenario.group.pins)}, source))
     else:
-        pins = {str(place): pin for place, pin in enumerate(scenario.group.pins)}
-        part = option(pins, source) if source else priors.beside(typical(scenario.group))
+        part = priors.beside(priors.scale.view(typical(scenario.group)))
+    if not part:
+        raise InputError(f"That prior cannot be stated for the {priors.scale.noun}, so it cannot be a component here.")
     weight = rounded(sum(row[0] for row in scenario[key]) / len(scenario[key]), 2)
     state.scenario = scenario.changed({key: (*scenario[key], *changes.tidy_rows((priors.component(weight, part),)))})

@@ -78,7 +78,7 @@ class _Stroke:
 @scenario_action("sketch", changes=PRIOR)
 def sketch(scenario: Scenario, text: str) -> Scenario:
     """The line under the pen takes the place of the points that it passes, and is joined to the others."""
-    key, stroke = rows_key(scenario, scenario.family.priors.drawn_form), _Stroke.read(text)
+    key, stroke = rows_key(scenario, scenario.group.priors.drawn_form), _Stroke.read(text)
     is_ratio = scenario.model.is_ratio
     stated = [_Point(*point) for point in scenario[key]]
     old = list(map(_on_log_axis, stated)) if is_ratio else stated
@@ -171,7 +171,7 @@ def _has_area(points: Sequence[_Point]) -> bool:
 @scenario_action("lift", changes=PRIOR)
 def lift(scenario: Scenario, text: str) -> Scenario:
     """The stem that was taken hold of gets the pointer's probability, and the others share the rest."""
-    key, stroke = rows_key(scenario, scenario.family.priors.discrete_form), _Stroke.read(text)
+    key, stroke = rows_key(scenario, scenario.group.priors.discrete_form), _Stroke.read(text)
     points = list(scenario[key])
     place = int(abs(_along_axis(scenario, [value for value, _ in points]) - stroke.start).argmin())
     others = math.fsum(weight for _, weight in points[:place] + points[place + 1 :])
@@ -184,7 +184,7 @@ def lift(scenario: Scenario, text: str) -> Scenario:
 @scenario_action("paint", changes=PRIOR)
 def paint(scenario: Scenario, text: str) -> Scenario:
     """Every stem that the pen passes takes its height."""
-    key, stroke = rows_key(scenario, scenario.family.priors.discrete_form), _Stroke.read(text)
+    key, stroke = rows_key(scenario, scenario.group.priors.discrete_form), _Stroke.read(text)
     points = list(scenario[key])
     values = _along_axis(scenario, [value for value, _ in points])
     for place, height in _passed(values, stroke).items():

@@ -1,7 +1,7 @@
 """What every distribution offers. `Integrated` supplies all of it from a density alone."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -230,3 +230,11 @@ def probability_between(distribution: Distribution, low: float, high: float) -> 
     if inside.all() or not (inside | (np.maximum(starts, low) < np.minimum(ends, high))).any():
         return float(inside.all())
     return uncertain(distribution.between(low, high))
+
+
+def ingredients(belief: Distribution) -> Iterator[Distribution]:
+    """Yield the distribution itself, and all that was mixed, truncated or updated to make it."""
+    yield belief
+    for each in belief.arguments:
+        if isinstance(each, Distribution):
+            yield from ingredients(each)

@@ -214,6 +214,13 @@ class InverseGamma(NegativePower):
     tag = "invgamma"
     power = 1.0
 
+    @classmethod
+    def from_moments(cls, mean: float, sd: float) -> Self:
+        if mean <= 0:
+            raise InputError("The mean must be above 0.", "mean")
+        shape = 2 + (mean / sd) ** 2
+        return cls(shape=rounded(shape, 13), rate=rounded(mean * (shape - 1), 13))
+
     @property
     def sd(self) -> Floats:
         with np.errstate(divide="ignore"):

@@ -115,6 +115,16 @@ class Joint:
     def next_observation(self) -> Distribution:
         return _pooled([(weight, part.of_sample_mean(1)) for weight, part in self.parts])
 
+    def mean_given(self, sd: float) -> Distribution:
+        """Return the distribution of the mean, once the SD is known."""
+        if self.belief == REFERENCE:
+            return Normal(mean=0, sd=math.inf)
+        normals = [Normal(mean=part.centre, sd=sd / math.sqrt(part.mean_size)) for _, part in self.parts]
+        if len(normals) == 1:
+            return normals[0]
+        weights = special.softmax([math.log(weight) + part.of_sd.logpdf(sd) for weight, part in self.parts])
+        return Mixture.of(zip(weights.tolist(), normals, strict=True))
+
     def sample_sd_below(self, sd: float, size: float) -> float:
         """Return the chance that a sample of this size has a smaller SD. Its scaled variance has an F distribution."""
         chances = (

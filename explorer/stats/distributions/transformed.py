@@ -1,13 +1,14 @@
 """Any distribution after a monotone change of variable."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from propcache.api import cached_property
 
-from explorer.stats.distributions.distribution import Distribution, WithMoments
+from explorer.stats.distributions.distribution import Argument, Distribution, WithMoments
 from explorer.stats.numerics.arrays import Array, Floats
 
 
@@ -15,6 +16,7 @@ from explorer.stats.numerics.arrays import Array, Floats
 class ChangeOfVariable:
     """A monotone function of a parameter, with its inverse."""
 
+    name: str
     label: str
     transform: Callable[[Array], Array]
     inverse: Callable[[Array], Array]
@@ -23,6 +25,16 @@ class ChangeOfVariable:
     @cached_property
     def falling(self) -> bool:
         return self.point(0.5) < self.point(0.25)
+
+    @property
+    def noun(self) -> str:
+        """What a sentence calls it."""
+        return self.label if self.label.isupper() else self.name
+
+    @cached_property
+    def inverted(self) -> "ChangeOfVariable":
+        """The change that undoes this one."""
+        return ChangeOfVariable("", "", self.inverse, self.transform, lambda x: -self.log_slope(self.transform(x)))
 
     def point(self, value: float) -> float:
         with np.errstate(divide="ignore"):
@@ -95,3 +107,29 @@ class Transformed(WithMoments):
         """Clipped twice, since the round trip may land a rounding error outside."""
         inside = np.clip(x, self.support[0], min(self.support[1], 1e300))
         return np.clip(self.scale.inverse(np.asarray(inside)), *self.source.support)
+
+
+@dataclass(frozen=True)
+class Rescaled(Transformed):
+    """A parameter's distribution, where the `source` is that of a function of it, such as the SD of a precision."""
+
+    stated_for: ChangeOfVariable
+
+    @classmethod
+    def of(cls, source: Distribution, stated_for: ChangeOfVariable) -> Self:
+        return cls(source, stated_for.inverted, stated_for)
+
+    def __str__(self) -> str:
+        return f"{self.source} for the {self.stated_for.noun}"
+
+    @property
+    def tag(self) -> str:  # type: ignore[override]
+        return self.stated_for.name
+
+    @property
+    def arguments(self) -> Sequence[Argument]:
+        return (self.source,)
+
+    @property
+    def parameters(self) -> Mapping[str, Floats]:
+        return self.source.parameters

@@ -6,6 +6,7 @@ from explorer.families import named
 from explorer.families.family import Family
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.transformed import Rescaled
 from explorer.stats.distributions.truncated import Truncated
 from explorer.views import bayes_tables, wording
 from explorer.views.derivation.latex import alone, exponential, filled, term
@@ -17,6 +18,8 @@ _WORDS = {
     "mixture": "A weighted sum of its components.",
     "updated": "An earlier prior times the likelihood of the earlier data, scaled to area 1.",
 }
+_ON_SCALE = {"sd": "$x^{-1/2}", "variance": "1/$x", "lifetime": "1/$x"}
+_OTHER = "p_0($x)"  # as for a prior on another scale that is truncated on this one
 _FORMULAS = {
     "drawn": r"\frac{1}{A}\left(h_i+(h_{i+1}-h_i)\frac{$x-x_i}{x_{i+1}-x_i}\right)",
     "points": r"\frac{w($x)}{\sum_j w_j}",
@@ -91,16 +94,25 @@ def show(scenario: Scenario) -> Sheet:
 
 
 def _prior_step(family: Family, prior: Distribution) -> Step:
-    x, whole = family.words.symbol, prior.arguments[0] if prior.tag == Truncated.tag else prior
+    x = family.words.symbol
+    if not isinstance(prior, Rescaled):
+        return _density_step(prior, x)
+    scale = family.scale_named(prior.tag)
+    step, formula = _density_step(prior.source, "u"), _ON_SCALE[scale.name].replace("$x", x)
+    change = Formula(rf"p({x}) = p(u)\left|\frac{{du}}{{d{x}}}\right|,\quad u = {formula}")
+    text = f"It is stated for the {scale.noun}, u. {step.text} The slope of u turns that into a density for {x}."
+    return Step(step.title, text, [*step.formulas, change])
+
+
+def _density_step(prior: Distribution, x: str) -> Step:
+    whole = prior.arguments[0] if prior.tag == Truncated.tag else prior
     assert isinstance(whole, Distribution)
     tag, name = whole.tag.removeprefix("log") if whole.has_atoms else whole.tag, "p" if whole is prior else "f"
     numbers = {"x": x} | {key: term(float(value)) for key, value in whole.parameters.items()}
     symbols = {key: rf"\text{{{key}}}" for key in numbers} | {"x": x, "mu": "m", "sigma": "s"}
-    if family.model.is_conjugate(whole):
-        density, symbols = family.formulas.prior, dict(family.formulas.symbols)
-    else:
-        density = _FORMULAS.get(tag) or named.BY_TAG[tag].density
-    in_numbers = f"= {filled(density, numbers)}" if whole.parameters and whole.proper else ""
+    symbols |= {"alpha": "α", "beta": "β"}
+    density = named.BY_TAG[tag].density if tag in named.BY_TAG else _FORMULAS.get(tag, _OTHER)
+    in_numbers = f"= {filled(density, numbers)}" if tag in named.BY_TAG and whole.proper else ""
     formulas = [Formula(f"{name}({x}) = {filled(density, symbols)}", in_numbers)]
     text = _WORDS.get(tag, f"{whole}.")
     if whole is not prior:

@@ -105,6 +105,8 @@ def _what_is_used(group: Group, panel: Panel) -> str:
     origin, has_consensus = true_origin(group), k.CONSENSUS in panel
     if origin and origin.kind == CONSENSUS:
         return f"The {prior} is the fit to the group's consensus{', and not the pool' if panel.experts else ''}."
+    if origin and origin.kind == "averaged":
+        return f"The {prior} is the fit to the average of the experts' quantiles, and not their linear pool."
     if origin and isinstance(origin.record, Panel):
         return f"The {prior} is the experts' linear pool{', and not the consensus' if has_consensus else ''}."
     if origin and isinstance(origin.record, Judgements) and (name := expert_who_said(panel, origin.record)):

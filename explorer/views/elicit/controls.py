@@ -83,16 +83,10 @@ def _kind(controls: Controls) -> Iterator[Widget]:
             (name, f"Fit with: {label}") for name, label in fitting.suited_kinds(scenario.group.draft).items()
         )
         yield Pick(controls.name_of(k.FIT.name), k.FIT.label, options, scenario[k.FIT], "menu")
-        if not scenario.subject.scale.is_natural:
-            yield Hint(f"Other kinds, and chips as they are, need judgements of the {scenario.subject.parameter}.")
 
 
 def _use_chips(scenario: Scenario) -> Widget | None:
-    if (
-        k.CHIPS not in method_of(scenario.group.draft).answers
-        or not scenario.subject.scale.is_natural
-        or scenario.model.has_nuisance
-    ):
+    if k.CHIPS not in method_of(scenario.group.draft).answers or scenario.model.has_nuisance:
         return None
     return Button("Use the chips as they are", use_chips.order(), enabled=any(scenario.group.draft.chips))
 
@@ -126,7 +120,11 @@ def _uses(controls: Controls, *, begun: bool) -> list[Widget]:
     look = "" if uses else "primary"
     if len(panel.experts) > 1:
         as_one = Button("As one distribution", use_pool.order("single"))
-        return [*uses, Button("Use the pool as the prior", use_pool.order("mixture"), look), row(as_one, only_this)]
+        pool = Button("Use the pool as the prior", use_pool.order("mixture"), look)
+        averaged = Button(
+            "Use the average of their quantiles", use_pool.order("averaged"), enabled=bool(panel.averaged)
+        )
+        return [*uses, pool, row(as_one, only_this), averaged]
     if panel.experts and not begun:
         return [*uses, Button("Use the expert's fit as the prior", use_pool.order("mixture"), look)]
     return [*uses, only_this] if uses else [Button("Use as the prior", use_fit.order(), look, enabled=own)]
@@ -152,7 +150,7 @@ def _judgements(controls: Controls) -> Iterator[Widget]:
         elif key is k.JUDGED_SD:
             yield controls.slider(k.JUDGED_SD, span=lambda: (span[2] / 2, (high - low) / 2, span[2] / 2))
         elif isinstance(key, Number):
-            yield controls.slider(key, span=(lambda: span) if key in method.answers else None)
+            yield controls.slider(key, span=(lambda: span) if key in k.JUDGEMENTS else None)
         elif isinstance(key, Choice):
             yield controls.pick(key)
 

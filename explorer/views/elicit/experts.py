@@ -67,6 +67,8 @@ def curves(group: Group) -> list[Curve]:
     found = [Curve(view(belief), SERIES[place % 5], "thin", name) for place, (name, _, belief, _) in enumerate(named)]
     if len(panel.experts) > 1:
         found.append(Curve(view(panel.pool), "ink", "dashed", "Pool"))
+        if panel.averaged:
+            found.append(Curve(view(panel.averaged.prior), "ink", "dotted", "Averaged quantiles"))
     if (consensus := panel.consensus) and consensus.belief:
         found.append(Curve(view(consensus.belief), "ink", "solid", consensus.name))
     return found
@@ -100,26 +102,36 @@ def _summary(scenario: Scenario, entries: list[Entry], consensus: Entry | None) 
         asked = scenario.subject.scale.view(belief)
         return [wording.moment(float(x)) for x in (asked.mean, asked.sd)]
 
+    name_of = scenario.subject.name_of
     rows = [
-        Row([entry.name, percent(share), str(entry.belief), *moments(entry.belief), status(entry)], SERIES[place % 5])
+        Row(
+            [entry.name, percent(share), name_of(entry.belief), *moments(entry.belief), status(entry)],
+            SERIES[place % 5],
+        )
         for place, (entry, share) in enumerate(zip(entries, shares(scenario.group), strict=True))
         if entry.belief
     ]
     if entries:
         rows.append(Row(["Pool", percent(1), _pool_as_one(scenario), *moments(scenario.group.panel.pool), ""], "ink"))
+    if len(entries) > 1 and (averaged := scenario.group.panel.averaged):
+        miss = f"A fit, within {100 * averaged.miss:.1f} percentage points"
+        rows.append(
+            Row(["Averaged quantiles", percent(1), name_of(averaged.prior), *moments(averaged.prior), miss], "ink")
+        )
     if consensus:
-        figures = [str(consensus.belief), *moments(consensus.belief)] if consensus.belief else []
+        figures = [name_of(consensus.belief), *moments(consensus.belief)] if consensus.belief else []
         rows.append(Row([consensus.name, "not pooled", *figures, status(consensus)], "ink"))
     headings = ["Expert", "Weight", "Distribution", "Mean", "SD", "On record"]
     if len(scenario.family.judged_scales) > 1:
         name = scenario.subject.quantity
-        headings[2:5] = [f"Prior for the {scenario.subject.parameter}", f"Mean of the {name}", f"SD of the {name}"]
+        headings[3:5] = [f"Mean of the {name}", f"SD of the {name}"]
     return Table("Experts", headings, rows)
 
 
 def _pool_as_one(scenario: Scenario) -> str:
     by = "" if scenario.subject.scale.is_natural else f", matched by the {scenario.subject.parameter}"
-    return f"Mixture; as one{by}, {one}" if (one := scenario.group.panel.reduced_pool) else "Mixture"
+    one = scenario.group.panel.reduced_pool
+    return f"Mixture; as one{by}, {scenario.subject.name_of(one)}" if one else "Mixture"
 
 
 def _record_table(scenario: Scenario, entry: Entry) -> Table:
@@ -127,8 +139,8 @@ def _record_table(scenario: Scenario, entry: Entry) -> Table:
     if not (record := entry.record):
         return Table(f"{entry.name}: no record", headings, [Row(["Not on record", entry.fault])])
     name = scenario.subject.name_on(record.said.scale)
-    whose = "" if record.said.scale.is_natural else f" for the {scenario.subject.parameter}"
-    rows = [*_said_rows(record), Row(["The fit", f"{entry.belief}{whose}"])]
+    fit = scenario.subject.name_of(entry.belief or record.fit.prior, record.said.scale)
+    rows = [*_said_rows(record), Row(["The fit", fit])]
     verdict = "Accepted" if record.accepted else "Not recorded as accepted"
     rows += [Row(["Feedback", verdict]), *(Row(["", each]) for each in feedback.statements(name, record.fit))]
     return Table(f"{entry.name}: {method_of(record.said).stated}, for the {name}", headings, rows)

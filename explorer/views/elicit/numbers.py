@@ -32,6 +32,9 @@ def of_panel(scenario: Scenario) -> list[Cells]:
     if panel.experts:
         figures = _figures(scenario, panel.pool, panel.reduced_pool)
         rows.append({"expert": "Pool", "weight": 1.0, **figures, "row": "pool"})
+    if len(panel.experts) > 1 and panel.averaged:
+        figures = _figures(scenario, panel.averaged.prior, panel.averaged.prior)
+        rows.append({"expert": "Averaged quantiles", "weight": 1.0, **figures, "row": "averaged"})
     if consensus := panel.consensus:
         rows += _of_entry(scenario, consensus, "consensus", None)
     return rows

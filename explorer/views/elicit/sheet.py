@@ -69,9 +69,10 @@ def _worst(fit: Fit) -> float:
 
 
 def _rival_table(scenario: Scenario, rivals: dict[str, Fit]) -> list[Block]:
+    labels = fitting.suited_kinds(scenario.group.draft) if rivals else {}
     rows = [
         Row(
-            [scenario.options(k.FIT)[name], str(fit.prior), f"{100 * _worst(fit):.1f}"],
+            [labels[name], scenario.subject.name_of(fit.prior), f"{100 * _worst(fit):.1f}"],
             "prior" * (name == scenario[k.FIT]),
         )
         for name, fit in rivals.items()
@@ -91,7 +92,9 @@ def _rival_table(scenario: Scenario, rivals: dict[str, Fit]) -> list[Block]:
 
 def _better(scenario: Scenario, fit: Fit, rivals: dict[str, Fit]) -> str:
     name, best = next(iter(rivals.items()), ("", fit))
-    return f" {scenario.options(k.FIT)[name]} would fit better." if _worst(fit) - _worst(best) > _MUCH_BETTER else ""
+    if _worst(fit) - _worst(best) <= _MUCH_BETTER:
+        return ""
+    return f" {fitting.suited_kinds(scenario.group.draft)[name]} would fit better."
 
 
 def _prompt(group: Group, lacking: str) -> str:
@@ -135,19 +138,20 @@ def panel(scenario: Scenario, steady: Steady, board: tuple[Bars, Axis] | None = 
 
 def _sentence(scenario: Scenario, prior: Distribution, fit: Fit, outside: float) -> str:
     group = scenario.group
-    whose = "" if scenario.subject.scale.is_natural else f" for the {scenario.subject.parameter}"
     if edited := group.being_edited:
         text = f"As they now stand, the judgements of {group.panel.name_of(edited)}"
     elif len(group.panel.experts) > 1:
         text = f"{experts.sentence(scenario)} The judgements entered last"
     else:
         text = "These judgements"
-    text += f" give {prior}{whose}"
+    text += f" give {scenario.subject.name_of(prior)}"
     text += (
         "."
         if group.has_no_sigma or not scenario.model.is_conjugate(prior)
         else f", which is worth about {wording.worth(scenario, prior)}."
     )
+    if fit.targets.remark:
+        text += f" {fit.targets.remark}"
     worst, width = _worst(fit), fit.targets.around[1] - fit.targets.around[0]
     if any(not abs(each.asked - each.achieved) < width / 20 for each in fit.comparisons if not each.probability):
         text += " This kind of distribution cannot meet them all."
@@ -227,7 +231,7 @@ def _chart(scenario: Scenario, prior: Distribution, fit: Fit, steady: Steady) ->
         Rule(at, "prior", number(at), float(height_at(at))) for at in fit.targets.marked if height_at and at > x.low
     ]
     marks += [*experts.crowd(group, x, y), *lines, *_extreme_rules(scenario)]
-    description = f"Density chart: the fit, {prior}"
+    description = f"Density chart: the fit, {scenario.subject.name_of(prior)}"
     if group.draft.has_extremes:
         inside = probability_between(fit.distribution, *group.draft.extremes)
         description += f", with {percent(inside)} between the extremes"

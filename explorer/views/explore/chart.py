@@ -150,8 +150,9 @@ def background(scenario: Scenario, curves: Curves) -> list[Curve]:
 
 def is_editable(scenario: Scenario) -> bool:
     """A lesson's stems are its story, and a finger that meant to scroll must not move them."""
-    editable = scenario.family.priors.other_forms[: 1 if scenario[k.LESSON] else 2]
-    return scenario.scale.is_natural and scenario.group.form in editable
+    priors = scenario.group.priors
+    editable = priors.other_forms[: 1 if scenario[k.LESSON] else 2]
+    return scenario.scale.name == priors.scale.name and scenario.group.form in editable
 
 
 def pad_for(scenario: Scenario, x: Axis, y: Axis) -> str:
@@ -160,7 +161,7 @@ def pad_for(scenario: Scenario, x: Axis, y: Axis) -> str:
         return ""
     x = x.straight
     values, heights = np.array(scenario[scenario.group.form.keys[0]]).T
-    if scenario.group.form is scenario.family.priors.drawn_form:
+    if scenario.group.form is scenario.group.priors.drawn_form:
         return pad(sketch, x.low, x.high, y.high / y.per * float(np.trapezoid(heights, values)))
     if len(values) <= _MOST_LIFTED:
         return pad(lift, x.low, x.high, y.high)

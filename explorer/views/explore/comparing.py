@@ -23,7 +23,7 @@ def tables(scenario: Scenario, curves: Curves) -> list[Table]:
         return []
     rows, is_ratio = [], scenario.model.is_ratio
     for name, colour, _, prior, posterior in curves.pins:
-        named = name, str(prior.natural), str(posterior.natural)
+        named = name, *(scenario.subject.name_of(each.natural, scenario.scale) for each in (prior, posterior))
         figures = posterior.cells[3:4] if is_ratio and posterior.summary.proper else posterior.cells[:2]
         rows.append(Row([*named, *figures, *posterior.cells[4:], *_beyond_no_effect(scenario, posterior)], colour))
     figures = ["Median"] if is_ratio else ["Mean", "SD"]

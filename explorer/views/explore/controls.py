@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.data import clear_data, go_to_row, observe, simulate, undo
-from explorer.scenario.actions.page import change_scale, forget_question, open_question, open_view
+from explorer.scenario.actions.page import forget_question, open_question, open_view
 from explorer.scenario.actions.prior import posterior_as_prior
+from explorer.scenario.actions.switching import change_scale
 from explorer.scenario.file_rows import RowByRow
 from explorer.stats.model import Data
 from explorer.views.compare_panel import compare_section

@@ -202,7 +202,7 @@ def _among_own(scenario: Scenario, analysis: Analysis) -> str:
 
 
 def _by_width(scenario: Scenario, analysis: Analysis, claim: str, steady: Steady) -> Chart:
-    (floor, ceiling), (low, high) = scenario.model.support, scenario.group.statement.limits
+    (floor, ceiling), (low, high) = scenario.model.support, scenario.group.statement.natural_limits
     limits = max(floor, low), min(ceiling, high)
     logs = log_factors_by_width(analysis.prior, scenario.model, analysis.data, scenario.tested, limits, _WIDTHS)
     powers, own = np.nan_to_num(logs / math.log(10)).clip(-1e15, 1e15), len(_WIDTHS) // 2

@@ -76,7 +76,7 @@ def _table(scenario: Scenario, components: dict[str, Component]) -> Table:
             cells = ["Data (likelihood)", _estimate(scenario, component) + group.described]
             size: float | None = group.data.size
         else:
-            cells = [component.curve.label, str(component.natural)]
+            cells = [component.curve.label, scenario.subject.name_of(component.natural, scenario.scale)]
             size = group.analysis.sample_size(component.natural)
         cells += component.cells
         worth = "none" if size is None else number(size)

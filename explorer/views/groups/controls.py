@@ -48,7 +48,7 @@ def rule_section(controls: Controls, *, with_certainty: bool = True) -> Section:
         else None,
         controls.pick(k.DIRECTION, quiet=True),
         _margin(controls),
-        controls.slider(k.CERTAINTY) if with_certainty else None,
+        controls.slider(k.CERTAINTY) if with_certainty else controls.check(k.CONTRAST_TEST),
     )
 
 

@@ -11,11 +11,12 @@ from explorer.charts.axis import ratio_axis
 from explorer.charts.chart import Chart, Mark, Rule, Stroke
 from explorer.charts.density import OF_LOG, Curve, density_lines, exponentiated, shaded, value_axis
 from explorer.charts.steady import RATIO_LOGS, Steady
-from explorer.scenario import comparison
+from explorer.scenario import comparison, studies
 from explorer.scenario import link_keys as k
 from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.normal_gamma import Joint
 from explorer.stats.extent import bulk
 from explorer.stats.summary import Summary, summarise
 from explorer.views import panels
@@ -24,8 +25,8 @@ from explorer.views.compare_panel import groups_section
 from explorer.views.controls import Controls
 from explorer.views.curves import Component, Display
 from explorer.views.explore.chart import is_editable, pad_for
-from explorer.views.groups import controls, wording
-from explorer.views.sheet import Notes, Row, Sheet, Table
+from explorer.views.groups import controls, equality, wording
+from explorer.views.sheet import Block, Notes, Row, Sheet, Table
 from explorer.views.view import View
 from explorer.views.widgets import Widget
 
@@ -73,10 +74,29 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         Row([f"{name}, {side}", str(each.natural), *each.cells], colour)
         for (name, side, colour), each in groups.items()
     ]
-    blocks = contrast, Table("The groups", ["Group", "Parameters", *figures], rows), _notes(scenario)
-    conflicts = (words.conflict(each, each.group.analysis) for each in scenario.for_each_group)
-    sentence = " ".join(filter(None, (_sentence(scenario, sides[-1], found, chances), *conflicts)))
+    tables = [contrast, Table("The groups", ["Group", "Parameters", *figures], rows)]
+    tables += _sd_table(scenario, groups, figures) if scenario.model.has_nuisance else []
+    blocks: list[Block] = [*tables, _notes(scenario)]
+    verdicts = []
+    if scenario[k.CONTRAST_TEST]:
+        rests_on = [_rests_on(each, "posterior") for each in scenario.groups], scenario.contrast
+        test = steady.kept("equality", rests_on, lambda: comparison.equality(scenario))
+        verdicts.append(equality.sentence(scenario, test))
+        if found:
+            charts[-1].marks = [*charts[-1].marks, *equality.dots(scenario, test)]
+    conflicts = [words.conflict(each, each.group.analysis) for each in scenario.for_each_group]
+    conflicts += dict.fromkeys(map(studies.conflict_in_prior, scenario.groups))
+    sentence = " ".join(filter(None, (_sentence(scenario, sides[-1], found, chances), *verdicts, *conflicts)))
     return Sheet(charts, sentence, blocks, leads_with_last=not charts[0].pad)
+
+
+def _sd_table(scenario: Scenario, groups: dict[tuple[str, str, str], Component], figures: list[str]) -> list[Table]:
+    rows = []
+    for (name, side, colour), each in groups.items():
+        if each.natural.proper:
+            summary = summarise(Joint(each.natural).sd, scenario[k.MASS], scenario[k.INTERVAL])
+            rows.append(Row([f"{name}, {side}", *words.summary_cells(summary)], colour))
+    return [Table("Each group's own SD", ["Group", *figures], rows)] if rows else []
 
 
 def _rests_on(group: Group, side: str) -> object:
@@ -120,8 +140,9 @@ def _contrast_chart(scenario: Scenario, found: dict[str, _Contrasted], steady: S
     contrast, rule = scenario.contrast, comparison.rule(scenario)
     threshold = math.log(rule.threshold) if contrast.is_ratio else rule.threshold
     curves, title = [each.curve for each in found.values()], f"{contrast.label}, {wording.formula(scenario)}"
+    in_sight = [threshold, 0.0] if scenario[k.CONTRAST_TEST] else [threshold]
     within = RATIO_LOGS if contrast.is_ratio else contrast.support
-    x = value_axis(title, (each.distribution for each in curves), within, steady, zoomed=True, also=[threshold])
+    x = value_axis(title, (each.distribution for each in curves), within, steady, zoomed=True, also=in_sight)
     lines, y = density_lines(curves, x, steady, name="contrast")
     fill = shaded(lines[-1], *((threshold, math.inf) if rule.above else (-math.inf, threshold)), x)
     if contrast.is_ratio:
@@ -164,6 +185,8 @@ def _notes(scenario: Scenario) -> Notes:
     notes = ["The groups are independent. The contrast's prior is not chosen: it is what their two priors imply."]
     if scenario.contrast.is_ratio:
         notes.append("On the log scale, halving and doubling look alike. The table's mode is of the ratio itself.")
+    if scenario[k.CONTRAST_TEST]:
+        notes.append(equality.NOTE)
     return Notes("Notes", tuple(notes))
 
 

@@ -51,8 +51,9 @@ def sections(
         yield from panels.unit_se(each)
         if each.scenario.group.place in with_truths:
             yield each.value_slider(k.TRUTH)
-        if scenario.has_two_groups and (known_sd := scenario.family.data.known_sd):
-            yield each.slider(known_sd)
+        sd = k.SUPPOSE_SD if scenario.family.data.sample_sd else scenario.family.data.known_sd
+        if scenario.has_two_groups and sd:
+            yield each.slider(sd)
 
     start = controls.pick(k.START, quiet=True) if scenario.groups_with_data else None
     if scenario.has_two_groups:

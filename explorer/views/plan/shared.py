@@ -76,7 +76,9 @@ def _notes(plan: Plan) -> Iterator[str]:
         )
     else:
         yield f"The table's false-positive rate needs a possible true value for {scenario.control.name}."
-    if scenario.model.has_nuisance:
+    if plan.takes_sds_as_known:
+        yield "With the SDs taken as known, the chances are a little too high for groups of fewer than about 30."
+    elif scenario.model.has_nuisance:
         yield "Assurance and power allow for the luck of the sample's SD as well as of its mean."
     if scenario.model.discrete:
         yield "Results are whole numbers, so the curves are saw-toothed: a larger study can do a little worse."
