@@ -45,7 +45,7 @@ VIEWS = (
     *map(for_chosen_group, (DERIVATION, GIBBS)),
     replace(EXPLORE_TWO, tab=CLASS.tab),
 )
-_EXAMPLES = PRIOR | DATA | RANGE | names(*ON_ASKED_SCALE, k.FUTURE, *k.UNKNOWN_SD)
+_EXAMPLES = PRIOR | DATA | RANGE | names(*ON_ASKED_SCALE, k.REALISTIC_SURE, k.FUTURE, *k.UNKNOWN_SD)
 
 
 @lru_cache(maxsize=8)
