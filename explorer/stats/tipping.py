@@ -70,19 +70,21 @@ class Tipping:
         return float(sizes[~(is_too_high | is_too_narrow)].max(initial=1))
 
     @property
-    def has_centre(self) -> bool:
-        """Whether the prior has a mean to move from. A ratio moves from its median, which it always has."""
-        return self.prior.proper and (self.model.is_ratio or math.isfinite(self.prior.mean))
+    def moves_median(self) -> bool:
+        """Whether the way from the prior to the data is measured by the median, and not by the mean."""
+        if self.model.is_ratio:
+            return True
+        return not (self.model.is_conjugate(self.prior) or math.isfinite(self.prior.mean))
 
     @property
     def agrees_with_prior(self) -> bool:
-        return self.has_centre and math.isclose(self.model.centre(self.prior), self.value, rel_tol=_SAME_MEAN)
+        return self.prior.proper and math.isclose(self.model.centre(self.prior), self.value, rel_tol=_SAME_MEAN)
 
     def equal_weight(self) -> float | None:
         """Return the size at which the posterior mean is halfway from the prior mean to the estimate, if it ever is.
 
         A conjugate prior has a formula. Otherwise the first such size is bracketed on a grid, and then refined.
-        For a ratio it is the median that moves halfway, in logarithms.
+        Where the prior has no mean it is the median that moves halfway, as it is for a ratio, in logarithms.
         """
         model, prior = self.model, self.prior
         is_closed = has_closed_form(prior, model)
@@ -92,15 +94,15 @@ class Tipping:
             return of_prior / of_one
         if not prior.proper:
             return 0.0
-        if self.agrees_with_prior or not self.has_centre:
+        if self.agrees_with_prior:
             return None
 
         def past_half(log_sizes: ArrayLike) -> Array:
             after, start = self.posterior(np.exp(log_sizes)), model.centre(prior)
+            reached = after.quantile(np.full(np.shape(log_sizes), 0.5)) if self.moves_median else np.asarray(after.mean)
             if model.is_ratio:
-                medians = after.quantile(np.full(np.shape(log_sizes), 0.5))
-                return np.log(medians / start) / math.log(self.value / start) - 0.5
-            return (np.asarray(after.mean) - start) / (self.value - start) - 0.5
+                return np.log(reached / start) / math.log(self.value / start) - 0.5
+            return (reached - start) / (self.value - start) - 0.5
 
         # A formula is cheap, so it is tried at the worth of any prior that a link can state.
         sizes = np.geomspace(1e-15, 1e30, 200) if is_closed else self.most_size * np.geomspace(1e-15, 1, 46)

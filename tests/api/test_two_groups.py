@@ -86,7 +86,7 @@ def test_the_app_says_what_a_rate_is_of():
         (lambda: compare(FLAT, Gamma(2, 1), "odds"), "from 0 to 1"),
         (lambda: compare(Normal(1, 1), FLAT, "ratio"), "cannot be negative"),
         (lambda: compare(FLAT, Beta(0, 0)), "Group B .* improper"),
-        (lambda: compare(explorer.NormalGamma(0, 1, 2, 2), FLAT), "known SD"),
+        (lambda: compare(explorer.NormalGamma(0, 1, 2, 2), FLAT), "compared only with another"),
         (lambda: compare("alpha=2&beta=3"), "groups=2"),
         (lambda: compare(HOFF, contrast="ratio"), "in the link"),
         (lambda: compare(FLAT, FLAT, "ratio").probability(0), "above 0"),

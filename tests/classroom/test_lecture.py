@@ -185,8 +185,9 @@ def test_repeated_requests_add_one_question_and_one_round(host):
 
 RANGES = [
     *((app, "", 0.001, 0.02) for app in FAMILIES),
-    *((app, "", 0, 5000) for app in FAMILIES if app != "beta"),
+    *((app, "", 0, 5000) for app in FAMILIES if app not in ("beta", "ratio")),
     ("beta", "", 0, 1),
+    ("ratio", "", 0.2, 4),
     ("normal", "", -3e6, -1e6),
     ("precision", "&ask=sd", 0, 30),
     ("exponential", "&ask=lifetime", 100, 2000),

@@ -22,7 +22,7 @@ def totals(*arguments, **choices):
     """The result and the size; with two groups or with studies, each one's in turn."""
     found = load(*arguments, **choices).found
     if isinstance(found, tuple):
-        return tuple(figure for study in found for figure in study[:2])
+        return tuple(figure for study in found for figure in (study.result, study.size))
     datas = [share.data for share in found] if isinstance(found, list) else [found]
     return tuple(figure for data in datas for figure in (data.result, data.size))
 

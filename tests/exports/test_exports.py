@@ -245,9 +245,14 @@ def rows_of(query):
 @pytest.mark.parametrize("judged", ["", "&judged=0.5:0.3,0.9:0.5"])
 def test_elicits_csv_has_the_experts(judged):
     rows = rows_of(f"view=elicit&experts=1:2:8,3:6:4&expert_names=Ann;=Bo{judged}")
-    assert [(row["expert"], float(row["weight"])) for row in rows[-3:]] == [("Ann", 0.25), ("'=Bo", 0.75), ("Pool", 1)]
-    assert float(rows[-1]["mean"]) == approx(0.25 * 0.2 + 0.75 * 0.6)
-    assert len(rows) == (5 if judged else 3)
+    assert [(row["expert"], float(row["weight"])) for row in rows[-4:-1]] == [
+        ("Ann", 0.25),
+        ("'=Bo", 0.75),
+        ("Pool", 1),
+    ]
+    assert float(rows[-2]["mean"]) == approx(0.25 * 0.2 + 0.75 * 0.6)
+    assert rows[-1]["expert"] == "Averaged quantiles"
+    assert len(rows) == (6 if judged else 4)
 
 
 def test_a_csv_holds_the_answers_on_the_screen():

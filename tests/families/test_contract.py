@@ -1,4 +1,4 @@
-"""What every model must satisfy, with every kind of prior. A new model needs only its entry in DENSITIES."""
+"""What every model must satisfy, with every kind of prior. A new model is added to DENSITIES and RESULTS."""
 
 import math
 import re
@@ -15,6 +15,7 @@ from explorer.families import FAMILIES
 from explorer.scenario import changes, link
 from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
+from explorer.stats.model import Data
 from explorer.stats.predictive import Predictive
 from explorer.stats.summary import summarise
 from tests import oracle, priors
@@ -27,6 +28,8 @@ DENSITIES = {
     "normal": lambda x, values: stats.norm.pdf(values.mean(), x, KNOWN / len(values) ** 0.5),
     "precision": lambda x, values: stats.norm.pdf(values, KNOWN, x**-0.5).prod(),
     "exponential": lambda x, values: stats.expon.pdf(values, scale=1 / x).prod(),
+    "effect": lambda x, values: stats.norm.pdf(values.mean(), x, KNOWN / len(values) ** 0.5),
+    "ratio": lambda x, values: stats.norm.pdf(np.log(values).mean(), np.log(x), KNOWN / len(values) ** 0.5),
 }
 RESULTS = {
     "beta": lambda rng, x, n: rng.binomial(n, x),
@@ -34,7 +37,10 @@ RESULTS = {
     "normal": lambda rng, x, n: rng.normal(x, KNOWN / n**0.5),
     "precision": lambda rng, x, n: rng.chisquare(n, len(x)) / x,
     "exponential": lambda rng, x, n: rng.gamma(n, 1 / x),
+    "effect": lambda rng, x, n: rng.normal(x, KNOWN / n**0.5),
+    "ratio": lambda rng, x, n: rng.lognormal(np.log(x), KNOWN / n**0.5),
 }
+WITH_OBSERVATIONS = [name for name, family in priors.ONE_PARAMETER.items() if family.data.adding]
 
 
 @pytest.fixture(params=priors.ONE_PARAMETER)
@@ -49,15 +55,22 @@ def like(family):
 
 @pytest.fixture
 def values(family):
-    rng = np.random.default_rng(2)
-    return np.array(
-        [family.data.tally.draw(float(family.priors.example.quantile(0.8)), like(family), rng) for _ in range(9)]
-    )
+    """Nine observations; or, where the data are an estimate, nine estimates that each rest on one participant."""
+    rng, truth = np.random.default_rng(2), float(family.priors.example.quantile(0.8))
+    if not family.data.adding:
+        return RESULTS[family.name](rng, np.full(9, truth), 1)
+    return np.array([family.data.tally.draw(truth, like(family), rng) for _ in range(9)])
+
+
+def data_of(family, values):
+    if family.data.adding:
+        return family.data.tally.data_of(values, np.ones(len(values)), like(family))
+    return Data(float(stats.gmean(values) if family.model.is_ratio else values.mean()), len(values), KNOWN)
 
 
 @pytest.fixture
 def data(family, values):
-    return family.data.tally.data_of(values, np.ones(len(values)), like(family))
+    return data_of(family, values)
 
 
 KINDS = {
@@ -102,7 +115,8 @@ def test_every_form_is_among_the_kinds(family):
 
 def area(function, belief):
     smooth = belief.continuous
-    cuts = sorted({*smooth.support, *smooth.quantile(np.array([0.01, 0.5, 0.99])), *smooth.breaks}) if smooth else []
+    chances = np.array([0.01, 0.25, 0.5, 0.75, 0.9, 0.99])
+    cuts = sorted({*smooth.support, *smooth.quantile(chances), *smooth.breaks}) if smooth else []
     return sum(integrate.quad(function, a, b, epsabs=1e-30, epsrel=1e-10)[0] for a, b in pairwise(cuts))
 
 
@@ -137,7 +151,7 @@ def test_figures_hold_together_on_every_scale(family, data, prior):
 
 def test_the_scaled_likelihood_has_area_one_and_no_jacobian_on_any_scale(family, values, data):
     points = family.priors.example.quantile(np.array([0.3, 0.6, 0.9]))
-    for scale in family.scales:
+    for scale in [link.start(family.name).axis_scale] if family.model.is_ratio else family.scales:
         scaled = scale.view(Analysis(family.model, family.priors.example, data).likelihood(scale))
         assert area(scaled.pdf, scaled) == approx(1, rel=1e-8)
         ratios = [scaled.pdf(scale.point(x)) / DENSITIES[family.name](x, values) for x in points]
@@ -148,10 +162,10 @@ def test_the_scaled_likelihood_has_area_one_and_no_jacobian_on_any_scale(family,
 def test_batch_equals_sequential_updating_through_the_link(family, values, data, prior):
     scenario, total = changes.with_prior(link.start(family.name), prior), None
     for value in values:
-        one = family.data.tally.data_of(np.array([value]), np.ones(1), like(family))
+        one = data_of(family, np.array([value]))
         after = Analysis(family.model, scenario.group.prior, one).posterior
         scenario = link.parse(link.write(changes.with_prior(scenario, after)))
-        total = family.data.tally.combine(total, one) if total else one
+        total = family.model.pooled(total, one) if total else one
     batch, p = Analysis(family.model, prior, data).posterior, np.array([0.02, 0.6])
     assert [scenario.group.prior.mean, *scenario.group.prior.quantile(p)] == approx(
         [batch.mean, *batch.quantile(p)], rel=1e-9
@@ -162,9 +176,12 @@ def test_batch_equals_sequential_updating_through_the_link(family, values, data,
 
 def test_the_posterior_mean_is_the_stated_weighted_average(family, data):
     prior = family.priors.example
-    average = np.average([prior.mean, family.model.estimate(data)], weights=family.model.weights(prior, data))
-    assert family.model.update(prior, data).mean == approx(average)
-    rebuilt = family.model.with_sample_size(prior.mean, family.model.sample_size(prior, KNOWN), KNOWN)
+    centres, weights = [family.model.centre(prior), family.model.estimate(data)], family.model.weights(prior, data)
+    if family.model.is_ratio:
+        assert family.model.update(prior, data).quantile(0.5) == approx(stats.gmean(centres, weights=weights))
+    else:
+        assert family.model.update(prior, data).mean == approx(np.average(centres, weights=weights))
+    rebuilt = family.model.with_sample_size(centres[0], family.model.sample_size(prior, KNOWN), KNOWN)
     assert rebuilt.parameters == approx(prior.parameters)
 
 
@@ -180,6 +197,7 @@ def test_the_predictive_matches_simulation(family, prior):
 
 
 @pytest.mark.random
+@pytest.mark.parametrize("family", WITH_OBSERVATIONS, indirect=True)
 def test_simulated_observations_follow_the_model(family):
     rng, value = np.random.default_rng(4), float(family.priors.example.mean)
     draws = np.array([family.data.tally.draw(value, like(family), rng) for _ in range(6000)]).reshape(-1, 6)
@@ -191,13 +209,14 @@ def test_links_round_trip_in_every_form(family, data):
     for form in family.priors.offered_forms:
         values = form.express(family.priors.example) or form.express(family.model.flat)
         changes = dict(zip((key.name for key in form.keys), values, strict=True)) | family.data.values(data)
-        scenario = link.changed(Scenario.blank(family, form), changes)
+        known = {family.data.known.name: KNOWN} if family.data.known else {}
+        scenario = link.changed(Scenario.blank(family, form), changes | known)
         again = link.parse(link.write(scenario)).group
         assert (again.form, again.prior, again.data.result, again.data.size) == (
             form,
             scenario.group.prior,
             data.result,
-            9,
+            approx(9),
         )
         assert scenario.group.prior == family.model.flat or scenario.group.prior.parameters == approx(
             family.priors.example.parameters

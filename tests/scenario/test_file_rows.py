@@ -28,7 +28,7 @@ def page_with_file(app):
     return page, values, read.link
 
 
-@pytest.mark.parametrize("app", FAMILIES)
+@pytest.mark.parametrize("app", [name for name, family in FAMILIES.items() if family.data.adding])
 def test_the_rows_can_be_stepped_through_and_back(app):
     page, values, whole_file = page_with_file(app)
     forwards = [("next", taken) for taken in range(1, len(values) + 1)]

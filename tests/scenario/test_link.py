@@ -40,7 +40,7 @@ def test_the_keys_given_choose_the_form(text, prior):
         ("sucesses=3", "Did you mean successes"),
         ("app=gamma&trials=3", "not a key of the gamma app"),
         ("app=gamma&count=3", "set units above 0"),
-        ("app=dirichlet", "must be beta, gamma, normal, precision, exponential or normal-gamma"),
+        ("app=dirichlet", "must be beta, gamma, normal, effect, ratio, precision, exponential or normal-gamma"),
         ("trials=3&trials=4", "given twice"),
         ("mass=1", "strictly between 0 and 1"),
         ("threshold=1.5", "Threshold must be a number strictly between 0 and 1"),

@@ -51,11 +51,11 @@ def test_sliders_hold_still_until_a_number_is_typed():
 
 
 def dragged(page, handle, to):
-    """From the handle to a value on the axis, as the pen sends it."""
+    """From the handle to a value on the axis, or to its logarithm on a log axis, as the pen sends it."""
     chart = page.painter._sheet.charts[0]
     (held,) = (each for each in chart.handles if handle in each.pad)
     assert f'data-pad="{held.pad}"' in html.unescape(page.html("chart"))
-    start, end = chart.x.share(held.x), chart.x.share(to)
+    start, end = chart.x.share(held.x), chart.x.straight.share(to)
     return page.send(("do", f"stroke:{held.pad},{start},{start},0,{end},0"), dragging=True, drawing=True).send()
 
 
@@ -67,6 +67,8 @@ def peak_and_sd(page):
         return given["mean"], (given["rate"] / given["shape"] / given["mean_size"]) ** 0.5
     if "shape" in given:
         return (given["shape"] - 1) / given["rate"], stats.gamma.std(given["shape"], scale=1 / given["rate"])
+    if "mu" in given:
+        return given["mu"], given["sigma"]
     return given["mean"], given["sd"]
 
 
@@ -79,7 +81,8 @@ def test_the_prior_is_dragged_by_its_peak_and_its_side(query):
     form, (peak, sd) = page.scenario.group.form, peak_and_sd(page)
     assert peak_and_sd(dragged(page, "peak", peak + sd / 2))[0] == approx(peak + sd / 2, abs=sd / 20)
     peak, sd = peak_and_sd(page)
-    way = 1 if page.painter._sheet.charts[0].handles[0].x > peak else -1
+    side, top = page.painter._sheet.charts[0].handles
+    way = 1 if side.x > top.x else -1
     assert peak_and_sd(dragged(page, "side", peak + way * sd / 3)) == approx((peak, sd / 3), abs=sd / 50)
     assert page.scenario.group.form is form and page.text("alerts") == ""
     assert page.back().back().scenario.group.prior == Page(query).scenario.group.prior

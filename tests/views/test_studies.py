@@ -180,7 +180,7 @@ def test_unnamed_columns_are_asked_about():
         ("Study,Response rate,N\nA,23,160\nB,31,90\n", "app=beta", "Choose the successes"),
         ("Study,Mean,SD,N\nA,(4.5),3.1,40\nB,(3.2),2.9,61\n", "app=normal", "“(4.5)” is not a number"),
         (ARMS, "app=beta", "Column “Arm” has “Placebo” and “Drug”"),
-        (TABLE, "app=exponential", "is for the Beta and Gamma apps"),
+        (TABLE, "app=exponential", "is for Beta, Gamma,"),
     ],
 )
 def test_what_is_unclear_in_a_file_is_said(text, query, message):
@@ -232,7 +232,7 @@ def test_the_studies_outlast_the_prior_that_they_made(prefix, order, weight):
         ("normal", "A 5,2 40", "no comma"),
         ("beta", "Leeds 230 1,070", "no comma"),
         ("beta", "230/1,070", "no comma"),
-        ("beta", "Leeds, 2020, 12, 44", "Load them from a file"),
+        ("beta", "Leeds, 61, 12, 44", "Load them from a file"),
     ],
 )
 def test_a_refused_line_is_told_why(app, text, cause):

@@ -2,7 +2,7 @@
 
 from explorer.base.errors import InputError
 from explorer.base.formatting import exact, round_up, rounded
-from explorer.base.keys import decimal
+from explorer.base.keys import Number, decimal
 from explorer.scenario import changes, ranges
 from explorer.scenario.actions.action import scenario_action
 from explorer.scenario.family_keys import PRIOR
@@ -63,6 +63,8 @@ def _with_prior(scenario: Scenario, peak: float, width: float) -> Scenario:
         stated = ranges.in_round_numbers(group.form, values, digits, 10 * width)
         if mode := scenario.keys.get("mode"):
             stated[mode] = scenario[mode]
+        if not all(isinstance(key, Number) and key.permits(value) for key, value in stated.items()):
+            continue  # The pointer has gone past what the form can state.
         if peak_on_axis(moved := scenario.changed(stated)):
             return moved
     return scenario

@@ -55,6 +55,8 @@ class _Side:
 
     def _by_vague_weight(self) -> _Curve | None:
         """The stated and vague parts each keep their own answer, and gain weight as they predicted the data."""
+        if k.ROBUST.name not in self._scenario.keys:
+            return None
         try:
             vague = replace(self.group.statement, sigma=self.group.sigma).vague
         except InputError:  # The prior is improper, or nearly so.
@@ -104,7 +106,7 @@ class _Side:
         if self.by_weight:
             weight = self.by_weight.turn
             cells += [percent(self.group[k.ROBUST]), "never" if weight is None else percent(weight)]
-        else:
+        elif k.ROBUST.name in self._scenario.keys:
             cells.append("No component could be vaguer than this prior")
         return Row(cells, COLOURS[self.group.place])
 
@@ -126,11 +128,16 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         numbers[f"{prefix}probability_by_strength"] = side.by_strength.probability.tolist()
         answers[f"{prefix}turning_strength"] = side.by_strength.turn
         answers[f"{prefix}turning_vague_weight"] = side.by_weight.turn if side.by_weight else None
-    headings = ["Prior of", "Its strength", "Conclusion turns at", "Its vague weight", "Conclusion turns at"]
+    headings = ["Prior of", "Its strength", "Conclusion turns at"]
+    charts = _charts(scenario, steady, sides, now, sentence)
+    if k.ROBUST.name in scenario.keys:
+        headings += ["Its vague weight", "Conclusion turns at"]
+    else:
+        charts.pop()
     table = Table("How much is borrowed", headings, [side.row() for side in sides])
     lead = "Each curve varies one group's prior with its mean held, and leaves the other's. The dots are at yours."
     notes = sensitivity.notes(scenario, [first, second], sensitivity.MIXTURES_STRENGTHEN, lead)
-    return Sheet(_charts(scenario, steady, sides, now, sentence), sentence, [table, notes], numbers, answers)
+    return Sheet(charts, sentence, [table, notes], numbers, answers)
 
 
 def _sentence(scenario: Scenario, sides: list[_Side], now: float) -> str:

@@ -52,7 +52,7 @@ def show(scenario: Scenario, steady: Steady) -> Sheet:
         if other.point:
             answers |= {f"alternative_{place}_{name}": size for name, size in _answers(other.point).items()}
     tables = [table for table in (_by_prior(point, others), _along_the_way(point)) if table]
-    return Sheet([chart], sentence, [*tables, _notes(scenario)], numbers, answers)
+    return Sheet([chart], sentence, [*tables, _notes(point)], numbers, answers)
 
 
 def _others(scenario: Scenario) -> Iterator[_Other]:
@@ -106,16 +106,14 @@ def _weighing(point: TippingPoint) -> str:
         return f"they would weigh as much as {prior} after {_study(point, rounded(size, 3))}"
     if size == 0:
         return "they would outweigh this prior from the start"
-    if not supposed.has_centre:
-        return "there would be no point of equal weight, since this prior has no mean to move from"
     if supposed.agrees_with_prior:
-        return f"they would agree with the {_moving(scenario)} of {prior}"
-    return f"this prior would never let the {_moving(scenario)} get even halfway there"
+        return f"they would agree with the {_moving(point)} of {prior}"
+    return f"this prior would never let the {_moving(point)} get even halfway there"
 
 
-def _moving(scenario: Scenario) -> str:
+def _moving(point: TippingPoint) -> str:
     """Name the figure whose way from the prior to the data is measured."""
-    return "median" if scenario.model.is_ratio else "mean"
+    return "median" if all(group.prior.proper and group.moves_median for group in point.groups) else "mean"
 
 
 def _verdict(point: TippingPoint) -> str:
@@ -265,8 +263,9 @@ def _cells(point: TippingPoint) -> list[str]:
     return [capitalised("; ".join(changes) or unchanged), ", ".join(weights)]
 
 
-def _notes(scenario: Scenario) -> Notes:
-    mean = f"posterior mean{wording.of_parameter(scenario)}"
+def _notes(point: TippingPoint) -> Notes:
+    scenario = point.scenario
+    mean = f"posterior {_moving(point)}{wording.of_parameter(scenario)}"
     if scenario.model.is_ratio:
         mean = "logarithm of the posterior median"
     notes = [f"Equal weight is where the {mean} is halfway from its value before the study to the supposed one."]

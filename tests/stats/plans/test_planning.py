@@ -82,6 +82,8 @@ SIMULATORS = {
     "normal": lambda rng, value, n: rng.normal(value, 2 / n**0.5),
     "precision": lambda rng, value, n: rng.chisquare(n, len(value)) / value,
     "exponential": lambda rng, value, n: rng.gamma(n, 1 / value),
+    "effect": lambda rng, value, n: rng.normal(value, 2 / n**0.5),
+    "ratio": lambda rng, value, n: rng.lognormal(np.log(value), 2 / n**0.5),
 }
 
 
@@ -205,7 +207,11 @@ def test_equal_weight_puts_the_mean_halfway(name, robust):
     prior = priors.robust(family.model, family.priors.example, robust, 1)
     value = float(family.priors.example.quantile(0.97))
     tipping = Tipping(family.model, prior, value, 1)
-    assert tipping.posterior([tipping.equal_weight()]).mean[0] == approx((prior.mean + value) / 2)
+    posterior = tipping.posterior([tipping.equal_weight()])
+    if family.model.is_ratio:  # A ratio's centre is its median, and halfway is on the log scale.
+        assert posterior.cdf(stats.gmean([prior.quantile(0.5), value]))[0] == approx(0.5)
+    else:
+        assert posterior.mean[0] == approx((prior.mean + value) / 2)
 
 
 def test_sensitivity_matches_one_prior_at_a_time():

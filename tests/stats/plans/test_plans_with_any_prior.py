@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 from scipy import integrate, stats
 
+import explorer
 from explorer.scenario import link
 from explorer.stats.conclusion import Conclusion
 from explorer.stats.distributions.beta import Beta
@@ -72,7 +73,17 @@ def test_the_tipping_point_says_when_a_prior_never_gives_way():
     page = Page("alpha=2&beta=2&truncate=:0.3&view=whatif&suppose=0.9&threshold=0.5")
     assert "never let the mean get even halfway" in page.text("sentence")
     assert "No study of up to a billion trials" in page.text("sentence")
-    assert "no mean to move from" in Page("app=normal&prior=t:0:1:1&view=whatif&suppose=3&threshold=1").text("sentence")
+
+
+def test_a_prior_with_no_mean_has_equal_weight_where_its_median_is_halfway():
+    query = "app=normal&prior=t:0:1:1&sigma=2&view=whatif&suppose=3&threshold=1"
+    size = explorer.results(query)["view"]["answers"]["equal_weight_size"]
+
+    def product(x):
+        return stats.cauchy.pdf(x) * stats.norm.pdf(3, x, 2 / size**0.5)
+
+    assert integrate.quad(product, -np.inf, 1.5)[0] == approx(integrate.quad(product, 1.5, np.inf)[0], rel=1e-6)
+    assert "where the posterior median is halfway" in Page(query).text("blocks")
 
 
 def test_sensitivity_says_whose_priors_it_varies():

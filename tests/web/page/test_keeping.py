@@ -59,7 +59,7 @@ def test_what_does_not_convert_is_set_aside_until_its_scale_returns():
     start = "app=precision&view=elicit&ask=sd&lowest=0&highest=40&judged_mean=12&threshold=15&direction=below&name=SD"
     page = Page(start).do("ask:variance", "view:whatif")
     assert "the variance is below 225" in page.text("sentence") and "return to SD" in page.text("controls")
-    assert page.do("ask:natural", "ask:sd", "view:elicit").given() == link.pairs(start)
+    assert page.do("ask:natural", "ask:sd", "view:elicit").given() == link.pairs(f"{start}&scale=sd&prior_scale=sd")
 
 
 @pytest.mark.parametrize(("low", "high"), [(0.1, 0.7), (0.5, 1), (0, 0.123456), (0.99999, 0.999999)])

@@ -60,7 +60,7 @@ def test_a_links_problem_outlives_a_redraw():
         ("app=exponential&shape=0&rate=0&events=2&time=8", ["100% of the weight"]),
         ("alpha=1&beta=1&view=whatif&question=predict&future=5", ["0 to 5 100%"]),
         ("pins=1:2:2&scale=logit", ["pinned priors on the Logit scale"]),
-        ("app=precision&ask=sd&view=elicit&experts=1:3:3", ["Prior for the precision Mean of the SD", "1.151"]),
+        ("app=precision&ask=sd&view=elicit&experts=1:3:3", ["Mean of the SD", "(3, 3) for the SD 1.151"]),
         ("app=precision&view=whatif&question=strength", ["a prior mean precision of 1"]),
         ("view=elicit&method=mode&likely=0.85&bound=0.6&side=above&sure=0.9", ["Beta(7.5163, 2.1499)"]),
         ("view=elicit&judged=0.25:0.4,0.75:0.3", ["contradict each other"]),
