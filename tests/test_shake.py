@@ -20,13 +20,14 @@ from explorer.lessons.lesson import parse_lesson
 from explorer.lessons.library import BUILT_IN
 from explorer.scenario import link
 from explorer.scenario.family_keys import OF_A_GROUP, keys_of
+from explorer.scenario.methods import METHODS
 from tests.hunts import IS_BRIEF, ROUNDS
 from tests.pages import Page
 
 VIEWS = [
     "view=explore",
     "view=derivation",
-    *(f"view=elicit&method={m}" for m in ("quantiles", "mode", "interval", "moments", "roulette")),
+    *(f"view=elicit&method={m}" for m in METHODS),
     *(f"view=whatif&question={q}" for q in ("tipping", "predict", "strength", "map")),
     *(f"view=plan&curve={c}" for c in ("assurance", "critical", "power", "effect", "width")),
 ]
@@ -78,7 +79,7 @@ def random_link(family, view, rng, form=None):
     ]
     texts = {key.name: rng.choice(JUNK) if rng.random() < 0.02 else text_for(key, rng) for key in chosen}
     texts.setdefault("ask", text_for(keys["ask"], rng))
-    for name in ("lesson", "room", "name", "results", "sizes", "expert_names", "pin_names", "rationale"):
+    for name in ("lesson", "room", "name", "group_name", "results", "sizes", "expert_names", "pin_names", "rationale"):
         texts.pop(name, None)
     return link.query({"app": family.name, **texts, **link.pairs(view)})
 

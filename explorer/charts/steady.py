@@ -84,6 +84,8 @@ class Steady:
         if log:
             places, within = np.log(places.clip(*np.exp(RATIO_LOGS))), RATIO_LOGS
         spare = margin * float(np.ptp(places))
+        if log and np.ptp(places) < 1e-9:  # The two ends would be the same ratio.
+            spare = 1.0
         axis = self.axis(label, max(places.min() - spare, within[0]), min(places.max() + spare, within[1]), within)
         return ratio_axis(axis) if log else axis
 

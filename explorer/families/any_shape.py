@@ -50,6 +50,11 @@ def _grid_like(prior: Distribution, low: float, high: float) -> NumberRows:
     return even_grid(low, high, max(round((high - low) / _round_step(low, high)), 1) + 1)
 
 
+def _grid_above_zero(prior: Distribution, low: float, high: float) -> NumberRows:
+    """A ratio, an SD or a lifetime cannot be 0, and a rate of 0 is seldom meant."""
+    return tuple(row for row in _grid_like(prior, low, high) if row[0] > 0)
+
+
 def step(low: float, high: float) -> NumberRows:
     middle = _tidy((low + high) / 2)
     return (low, 0.0), (middle, 0.0), (middle, 1.0), (high, 1.0)
@@ -71,7 +76,8 @@ def drawn_form(example: Distribution, within: Range) -> Form:
 
 def discrete_form(example: Distribution, within: Range) -> Form:
     columns = _value(within), Number("weight", "Weight", 0, 0, 1e15)
-    return _of_points("points", "Discrete", columns, MOST_DISCRETE, Discrete.of, _grid_like, example, within)
+    first = _grid_above_zero if within == (0, math.inf) else _grid_like
+    return _of_points("points", "Discrete", columns, MOST_DISCRETE, Discrete.of, first, example, within)
 
 
 def named_form(kind: Kind, among: Sequence[Kind], example: Distribution, within: Range, label: str) -> Form:

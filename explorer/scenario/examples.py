@@ -81,9 +81,10 @@ def example(scenario: Scenario, key: Key[Any], shares: Mapping[Number, float]) -
         share_key.name: share for share_key, share in {**_SHARES, **(_SECOND_SHARES if group.first else shares)}.items()
     }[key.name]
     p = p if above else 1 - p
-    if key.name == k.TRUTH.name and k.THRESHOLD in scenario and not scenario.has_two_groups:
+    threshold = scenario.values.get(k.THRESHOLD.name, scenario.family.no_effect)
+    if key.name == k.TRUTH.name and threshold is not None and not scenario.has_two_groups:
         # Power is wanted where the conclusion is true.
-        at_threshold = float(belief.cdf(scenario[k.THRESHOLD]))
+        at_threshold = float(belief.cdf(threshold))
         if (p > at_threshold) != above and 0 < at_threshold < 1:
             p = (1 + at_threshold) / 2 if above else at_threshold / 2
     return _round_quantile(belief, p)
@@ -110,8 +111,11 @@ def _planned_size(scenario: Scenario) -> float:
 
 
 def _round_spread(belief: Distribution) -> float:
-    spread = belief.quantile(0.84) - belief.quantile(0.5) if belief.heavy_tailed else belief.sd
-    return min(max(rounded(float(spread), 1), k.WIDTH.low), 1e14)
+    spread = float(belief.quantile(0.84) - belief.quantile(0.5))
+    if not belief.heavy_tailed:
+        with suppress(InputError):  # An example must not fail. The view itself gives the reason.
+            spread = float(belief.sd)
+    return min(max(rounded(spread, 1), k.WIDTH.low), 1e14)
 
 
 def _round_quantile(belief: Distribution, p: float) -> float:

@@ -146,7 +146,7 @@ class Group(Given):
         """
         if self.has_opening_prior:
             return frozenset({OPENING_PRIOR})
-        if self.form not in self.priors.offered_forms:
+        if self.form.is_fixed or self.form not in self.priors.offered_forms:
             return frozenset()
         is_begun = any(key in self for key in self.form.keys)
         if is_begun and self.family.model.support == (0, 1):

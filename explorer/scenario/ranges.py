@@ -124,6 +124,7 @@ def _of_total(scenario: Scenario, key: Number) -> tuple[float, float] | None:
 def _around(scenario: Scenario, key: Number) -> tuple[float, float] | None:
     """For a mean, whose 0 is nowhere special: a few SDs either side, of the prior or of one measurement."""
     peak, width = peak_and_width(scenario.group.stated_prior) or (0.0, 0.0)
+    width = width if math.isfinite(width) else abs(peak)
     own_sd = scenario.values.get(scenario.family.data.sufficient[-1].name, 0.0)
     centre = scenario.values.get(key.name, peak)
     if key in scenario and key not in scenario.group.form.keys and own_sd:

@@ -94,7 +94,7 @@ class Tipping:
             return of_prior / of_one
         if not prior.proper:
             return 0.0
-        if self.agrees_with_prior:
+        if self.agrees_with_prior or not math.isfinite(model.centre(prior)):
             return None
 
         def past_half(log_sizes: ArrayLike) -> Array:

@@ -135,7 +135,7 @@ def _named(controls: Controls, key: Tagged) -> Iterator[Widget]:
     for index, (column, value) in enumerate(zip(key.columns, controls.scenario[key][0], strict=True)):
 
         def first(column: Number = column, value: float = value) -> Span:
-            if column.name in _SPREADS:
+            if column.name in _SPREADS and value:  # An improper gamma has a rate of 0.
                 step = round_up(value / 40)
                 return step, rounded(100 * step, 1), step
             scale = controls.scenario.group.priors.scale

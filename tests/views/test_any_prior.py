@@ -21,6 +21,8 @@ DATA = {
     "normal": "n=3&sample_mean=2",
     "precision": "n=4&sum_squares=3",
     "exponential": "events=3&time=9",
+    "effect": "estimate=2&se=1.5",
+    "ratio": "estimate=0.7&se=0.3",
 }
 FORMS = [(app, form.name) for app, family in ONE_PARAMETER.items() for form in family.priors.other_forms]
 
@@ -54,6 +56,14 @@ def test_every_kind_opens_in_every_app_on_every_scale_and_gives_way_again(app, f
         f"app=gamma&drawn=1:0,2:1,5:0&{DATA['gamma']}&robust=0.2",
         f"app=normal&prior=t:0:1:4&{DATA['normal']}",
         f"app=precision&prior=lognormal:0:0.5&ask=sd&{DATA['precision']}",
+        f"app=precision&prior=halft:1:5&prior_scale=sd&ask=sd&{DATA['precision']}",
+        f"app=precision&prior=exponential:0.5&prior_scale=variance&ask=variance&{DATA['precision']}",
+        f"app=exponential&prior=halfnormal:5&prior_scale=lifetime&ask=lifetime&robust=0.1&{DATA['exponential']}",
+        f"app=gamma&prior=invgamma:4:3&{DATA['gamma']}",
+        f"app=effect&mean=0&sd=3&{DATA['effect']}",
+        f"app=effect&prior=halft:2:3&{DATA['effect']}",
+        f"app=ratio&median=1&log_sd=0.4&robust=0.2&{DATA['ratio']}",
+        f"app=ratio&points=0.5:1,1:2&{DATA['ratio']}",
     ],
 )
 def test_every_view_answers(query, view):
@@ -198,3 +208,23 @@ def test_exports_give_its_figures():
         ("0.2", approx(0.25)),
         ("0.6", approx(0.75)),
     ]
+
+
+@pytest.mark.parametrize(
+    ("app", "scale"), [("precision", "sd"), ("precision", "variance"), ("exponential", "lifetime")]
+)
+def test_every_kind_opens_on_the_scale_that_people_think_in(app, scale):
+    family = FAMILIES[app]
+    for form in family.priors.on(family.scale_named(scale)).other_forms:
+        page = Page(f"app={app}&{DATA[app]}&posterior=1").do(f"ask:{scale}", f"form:{form.name}")
+        assert_sound(page, form.name)
+        assert not page.text("alerts") and page.given()["prior_scale"] == scale
+        assert Page(page.link).scenario.group.form is form
+
+
+def test_a_ratio_cannot_be_zero():
+    assert "cannot be exactly 0" in Page("app=ratio&points=0:1,1:1").text("alerts")
+
+
+def test_a_refused_flag_leaves_a_link_that_opens():
+    assert not Page(Page("app=normal&flat=maybe").link).text("alerts")

@@ -2,7 +2,7 @@
 
 from explorer.scenario import changes
 from explorer.scenario import link_keys as k
-from explorer.scenario.actions.action import action, option, scenario_action
+from explorer.scenario.actions.action import RANGE, action, option, scenario_action
 from explorer.scenario.given import names
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
@@ -46,6 +46,11 @@ def open_view(scenario: Scenario, name: str) -> Scenario:
 @scenario_action("zoom", changes=names(k.ZOOM))
 def zoom(scenario: Scenario, curve: str) -> Scenario:
     return changes.with_choice(scenario, k.ZOOM, curve)
+
+
+@scenario_action("scale", reads=RANGE | names(k.NULL), changes=RANGE | names(k.SCALE, k.NULL))
+def change_scale(scenario: Scenario, name: str) -> Scenario:
+    return changes.on_scale(scenario, name)
 
 
 @scenario_action("forget", changes=names(k.NULL, k.NULL_WEIGHT, k.QUANTILE), replaces=True)

@@ -197,15 +197,6 @@ def switch_asked_scale(state: State, name: str) -> None:
     state.scenario = in_terms_of(state.scenario, state.scenario.subject.scale)
 
 
-@action("scale", reads=_ON_A_SCALE, changes=_ON_A_SCALE, replaces=True, is_for_both=True)
-def change_scale(state: State, name: str) -> None:
-    """A scale that people think in, such as the SD, is then used throughout. Any other is only the chart's."""
-    if state.scenario.family.priors.other_scales and name in state.scenario.options(k.ASK):
-        switch_asked_scale.run(state, name)
-    else:
-        state.scenario = changes.on_scale(state.scenario, name)
-
-
 def turn_answers(state: State, name: str) -> None:
     """Put the judgements, the threshold and the true values on another scale."""
     before = state.scenario

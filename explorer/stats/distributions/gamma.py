@@ -194,8 +194,9 @@ class NegativePower(ShapeAndRate, Elicitable):
         return -special.xlogy(1, np.maximum(x, 0)) / self.power
 
     def logpdf(self, x: Floats) -> Array:
-        x = np.clip(x, 5e-324, 1e308)
-        return LogGamma(self.shape, self.rate).logpdf(self._log_source(x)) - np.log(x) - math.log(self.power)
+        within = np.clip(x, 5e-324, 1e308)
+        of_log = LogGamma(self.shape, self.rate).logpdf(self._log_source(within))
+        return np.where(np.less(x, math.inf), of_log - np.log(within) - math.log(self.power), -math.inf)[()]
 
     def cdf(self, x: Floats) -> Array:
         return LogGamma(self.shape, self.rate).sf(self._log_source(x))

@@ -135,7 +135,7 @@ class Mixture(Distribution):
             return math.inf
         return math.sqrt(self.active.weights @ (np.square(stack.sd) + np.square(stack.mean - self.mean)))
 
-    @np.errstate(divide="ignore")
+    @np.errstate(divide="ignore", over="ignore")
     def logpdf(self, x: Floats) -> Array:
         checkpoint()
         terms = self.active.stack.logpdf(np.asarray(x)[..., None]) + np.log(self.active.weights)

@@ -17,6 +17,7 @@ from explorer.stats.updating import posterior
 # peak to another, and each leap costs at most three tolerances, so the average is good to 1e-4.
 _TOLERANCE = 8e-6
 _UNSEEN = 1e-5  # An interpolated width is accepted if its estimated error moves the average by less than this share.
+_WIDEST = 1e150  # The square of a width must not overflow.
 _MOST_LISTED = 120  # Summing so many results costs no more than sampling them.
 _END_TOLERANCE = 1e-6  # posterior SDs, to which an end is sought; a grid is hardly better than that
 
@@ -36,7 +37,7 @@ def expected_widths(
     def log_widths(results: Array, sizes: Array) -> Array:
         ends = _interval_ends(arm, results, sizes, tails)
         low, high = scale.points(ends) if scale else ends
-        return np.log(clipped(abs(high - low), 1e-300, 1e150))
+        return np.log(clipped(abs(high - low), 1e-300, _WIDEST))
 
     def widths(results: Array, studies: Integers, chances: Array) -> Array:
         logs = followed(
@@ -45,7 +46,7 @@ def expected_widths(
             studies,
             lambda _, errors, at: (errors * chances[at] < _UNSEEN) & (errors < 0.1),
         )
-        return np.exp(logs)[None]
+        return np.exp(np.minimum(logs, math.log(_WIDEST)))[None]  # Interpolation can overshoot.
 
     def tolerances(so_far: Array) -> Array:
         return so_far * tolerance_near(so_far / (target or 1), target and 1, _TOLERANCE)

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.data import clear_data, go_to_row, observe, simulate, undo
-from explorer.scenario.actions.page import forget_question, open_question, open_view
+from explorer.scenario.actions.page import change_scale, forget_question, open_question, open_view
 from explorer.scenario.actions.prior import posterior_as_prior
-from explorer.scenario.actions.switching import change_scale
+from explorer.scenario.actions.switching import switch_asked_scale
 from explorer.scenario.file_rows import RowByRow
+from explorer.scenario.scenario import Scenario
 from explorer.stats.model import Data
 from explorer.views.compare_panel import compare_section
 from explorer.views.controls import Controls
 from explorer.views.panels import data_section, names_section, play_button
 from explorer.views.prior_panel import prior_section
-from explorer.views.widgets import Button, Hint, Widget, row
+from explorer.views.widgets import Button, Hint, Pick, Widget, row
 
 
 def sections(controls: Controls) -> list[Widget | None]:
@@ -36,8 +37,17 @@ def _display(controls: Controls) -> Iterator[Widget]:
     yield controls.slider(k.MASS)
     yield controls.check(k.SHADE)
     if len(scenario.family.scales) > 1:
-        yield controls.converting_pick(k.SCALE, change_scale)
+        yield _scale_pick(scenario)
     yield controls.pick(k.ZOOM)
+
+
+def _scale_pick(scenario: Scenario) -> Pick:
+    """A scale that people think in, such as the SD, is then used throughout. Any other is only the chart's."""
+    thought_in = scenario.options(k.ASK) if scenario.family.priors.other_scales else {}
+    labels = scenario.options(k.SCALE)
+    orders = {name: (switch_asked_scale if name in thought_in else change_scale).order(name) for name in labels}
+    options = tuple((orders[name], label) for name, label in labels.items())
+    return Pick("do", k.SCALE.label, options, orders[scenario[k.SCALE]])
 
 
 def _questions(controls: Controls) -> Iterator[Widget]:

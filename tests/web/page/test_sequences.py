@@ -28,16 +28,20 @@ def words(text):
 
 
 PRIOR = words("mode concentration alpha beta mean sd shape rate flat mixture robust truncate drawn points prior")
-PRIOR |= words("distribution mean_size")
-TOTALS = words("successes trials count units n sample_mean sum_squares events time")
+PRIOR |= words("distribution mean_size median log_sd prior_scale")
+TOTALS = words("successes trials count units n sample_mean sum_squares events time estimate se ci")
 DATA = TOTALS | words("history sample_sd measured_mean measured_sd")
-KNOWN = words("sigma known_mean")
+KNOWN = words("sigma known_mean unit_se")
 EXPERTS = words("experts expert_names expert_judgements editing")
 ASKED = words(
     "lowest highest judged likely bound lower upper judged_mean judged_sd chips threshold suppose truth width"
 )
+ASKED |= words("realistic_low realistic_high best_guess interval_mean mean_lower mean_upper")
 BOXES = ASKED - words("threshold suppose truth width")
-BOXES |= words("ask method fit hard bins sure mode_sure interval_sure side sd_low sd_high agreed")
+BOXES |= words(
+    "ask method fit hard bins sure mode_sure interval_sure realistic_sure mean_sure side sd_low sd_high agreed"
+)
+ON_A_SCALE = ASKED | PRIOR | words("ask name_of direction bins scale from to null span")
 MOVES_BOXES = words("add_expert add_consensus edit_expert save_expert cancel_edit")
 CHANGES = {
     name: keys
@@ -48,8 +52,11 @@ CHANGES = {
         "zoom": {"zoom"},
         "posterior": {"posterior"},
         "scale": words("scale from to null"),
-        "ask": ASKED | words("ask name_of direction bins"),
-        "accept": ASKED | PRIOR | words("sigma future from to n sample_mean sample_sd suppose_sd sd_low sd_high"),
+        "ask": ON_A_SCALE,
+        "uncertainty": words("se ci uncertainty"),
+        "hazard_unit": {"unit_se"},
+        "sceptics": words("pins pin_names posterior"),
+        "accept": ASKED | PRIOR | KNOWN | TOTALS | words("future from to sample_sd suppose_sd sd_low sd_high"),
         "form carry preset reduce shape grid add_point drop_row add_component": PRIOR,
         "forget": words("null null_weight quantile"),
         "question": {"question"},
@@ -76,9 +83,11 @@ METHODS = {
     "interval": "lower upper interval_sure",
     "moments": "judged_mean judged_sd",
     "roulette": "chips",
+    "four_step": "realistic_low realistic_high best_guess realistic_sure",
+    "mean_interval": "interval_mean mean_lower mean_upper mean_sure",
 }
 UNITS = {"normal": ["sample_mean", "sigma"], "normal-gamma": ["sample_mean"], "precision": ["sum_squares"]}
-MAY_RESTATE = words("agree disagree submit preset form carry reduce posterior_as_prior shape grid")
+MAY_RESTATE = words("agree disagree submit preset form carry reduce posterior_as_prior shape grid ask")
 ADDS_ONLY = words("accept confirm pin observe simulate draw add_quantile agree view zoom scale posterior")
 ADDS_ONLY |= words("add_point add_component question")  # or has its own way back
 
@@ -92,6 +101,9 @@ def reads(action, given):
         "use_pool": EXPERTS,
         "adopt": judged | EXPERTS,
         "pin": PRIOR,
+        "uncertainty": TOTALS,
+        "sceptics": {"worthwhile"},
+        "ask": ON_A_SCALE,
         "add_point": PRIOR,
         "drop_row": PRIOR,
         "add_component": PRIOR,
