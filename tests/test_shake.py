@@ -177,6 +177,7 @@ def test_any_earlier_studies(app):
         "prior=logitnormal:25:1&view=plan&curve=width",
         "app=gamma&prior=lognormal:35:1&view=plan&curve=width",
         "app=normal&groups=2&sigma=1&points=-1e15:50,0.04:1&robust=1e-320&b_mean=0&b_sd=1&view=plan",
+        "app=effect&prior=halft:1e15:0.916675&estimate=-1e15&se=1&view=plan&curve=width",
         "app=precision&view=plan&curve=critical&threshold=1e-320",
         "app=precision&view=plan&curve=critical&threshold=1e-40",
         "app=exponential&view=whatif&question=predict&robust=0.9&suppose=1e-40",

@@ -60,6 +60,11 @@ TASKS = {
     "unknown-sd": [[guessed("9.5")], [guessed("6")], [typed(Observations=5)]],
     "eliciting": [[typed(Lowest_plausible=0.3, Highest_plausible=0.99)], [quartiles], [pressed("Use as the prior")]],
     "borrowing": [[guessed("10")], [pressed("Use it, made robust")], [guessed("80%")]],
+    "sceptics": [
+        [typed(Worthwhile_ratio=0.75), pressed("Pin a sceptic and an enthusiast")],
+        [guessed("90%")],
+        [typed(SE_of_its_logarithm=0.1)],
+    ],
     "shapes": [[typed(Prior_mode=0.2)], [typed(Prior_concentration=2)], [ticked("Shapes")]],
     "likelihood": [[typed(Trials=5, Successes=3)], [typed(Successes=0)], [ticked("Show posterior")]],
     "matching": [[typed(Prior_alpha=4, Prior_beta=3)], [typed(Prior_alpha=2, Prior_beta=1)]],

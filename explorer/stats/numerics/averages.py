@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from explorer.base.errors import InputError
 from explorer.stats.numerics.arrays import Array, Integers
+from explorer.stats.numerics.quadrature import BEYOND_REACH
 
 _PARTS = 4  # into which a panel is cut
+_MOST_CUT = 500  # panels of one distribution in one round; only rounding noise asks for more
 _MOST_ROUNDS = 12  # By then a panel is 1e-7 of its first width, so even a jump within it is of no account.
 _ROUGH = 5e-4  # This tolerance leaves an error of under a pixel on a chart.
 _FAR = 50  # tolerances; even many panels' errors together do not reach so far
@@ -59,6 +62,8 @@ def averages(
         totals += [np.bincount(owners, each * ~is_cut, count) for each in found]
         if not is_cut.any():
             break
+        if is_cut.sum() > _MOST_CUT * count:
+            raise InputError(BEYOND_REACH)
         cuts = np.linspace(lows[is_cut], highs[is_cut], _PARTS + 1, axis=1)
         cuts = np.round(cuts) if whole else cuts
         owners, lows, highs = np.repeat(owners[is_cut], _PARTS), cuts[:, :-1].ravel(), cuts[:, 1:].ravel()
