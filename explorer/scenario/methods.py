@@ -284,7 +284,7 @@ def _read_four_steps(said: Judgements) -> Targets:
 _FOUR_STEPS = (k.REALISTIC_LOW, k.REALISTIC_HIGH, k.BEST_GUESS, k.REALISTIC_SURE)
 _FOUR_STEP = Method(
     name="four_step",
-    label="Four steps (IDEA protocol)",
+    label="Four steps",
     stated="the four-step question of the IDEA protocol (standardised to 80%, with the best guess as the median)",
     hint="Answer in this order. The interval is then stretched about your best guess, or shrunk, to hold 80%.",
     asks=_FOUR_STEPS,

@@ -76,7 +76,9 @@ def _table(scenario: Scenario, components: dict[str, Component]) -> Table:
             cells = ["Data (likelihood)", _estimate(scenario, component) + group.described]
             size: float | None = group.data.size
         else:
-            cells = [component.curve.label, scenario.subject.name_of(component.natural, scenario.scale)]
+            named = scenario.subject.name_of(component.natural, scenario.scale)
+            # The caption says which scale the table is on.
+            cells = [component.curve.label, named.removesuffix(f" for the {scenario.scale.noun}")]
             size = group.analysis.sample_size(component.natural)
         cells += component.cells
         worth = "none" if size is None else number(size)
