@@ -127,5 +127,5 @@ def capitalised(text: str) -> str:
 
 
 def uncapitalised(label: str) -> str:
-    """For the middle of a sentence, where "Known SD" is "known SD"."""
-    return label[:1].lower() + label[1:]
+    """For the middle of a sentence, where "Known SD" is "known SD", and "SE" stays as it is."""
+    return label if label[1:2].isupper() else label[:1].lower() + label[1:]

@@ -115,8 +115,12 @@ class EstimateKeys(DataKeys):
         estimate, se = given.get(self.result.name), given.get(self.size.name)
         changes: dict[Key[Any], Any] = {self.size: None, self.interval: None}
         if ends := self.ends(given):
-            changes[self.size] = rounded(se_of(ends, self.is_ratio), 6)
+            changes[self.size] = rounded(se_of(ends, self.is_ratio), 7)
         elif estimate is not None and se is not None:
             low, high = interval_around(estimate, se, self.is_ratio)
-            changes[self.interval] = ((rounded(low, 6, spread=high - low), rounded(high, 6, spread=high - low)),)
+            if low == high:
+                raise InputError("That standard error is too small beside the estimate to give an interval.")
+            # Fewer digits than the SE has, so that an interval comes back as it was typed.
+            decimals = 4 - math.floor(math.log10(min(high - low, low) if self.is_ratio else high - low))
+            changes[self.interval] = ((round(low, decimals) + 0.0, round(high, decimals) + 0.0),)
         return changes

@@ -40,6 +40,9 @@ SCENES = [
     "app=exponential&events=6&time=20&posterior=1",
     "app=exponential&events=6&time=20&posterior=1&scale=lifetime",
     "app=normal-gamma&n=8&sample_mean=2&sample_sd=1.5&posterior=1",
+    "app=effect&mean=0&sd=3&estimate=2&se=1.5&posterior=1",
+    "app=ratio&median=1&log_sd=0.4&estimate=0.76&se=0.1&posterior=1&shade=1&pins=1:-0.3:0.2",
+    "app=exponential&mean=5&sd=2&prior_scale=lifetime&events=6&time=20&posterior=1&scale=lifetime",
 ]
 UNSWEPT = {"limit", "null", "null_weight", "truth"}
 DRAW = """async ([address, packed, stops]) => {

@@ -11,11 +11,13 @@ import pytest
 from pytest import approx
 from scipy import integrate, stats
 
-from explorer.families import FAMILIES
+import explorer
+from explorer.families import FAMILIES, named
 from explorer.scenario import changes, link
 from explorer.scenario.analysis import Analysis
 from explorer.scenario.scenario import Scenario
-from explorer.stats.model import Data
+from explorer.stats.distributions.beta import Beta
+from explorer.stats.model import Data, Model
 from explorer.stats.predictive import Predictive
 from explorer.stats.summary import summarise
 from tests import oracle, priors
@@ -235,3 +237,22 @@ def test_marginal_likelihoods_keep_their_digits_with_a_billion_observations():
 def test_a_component_of_weight_zero_adds_no_sample_size():
     scenario = link.parse("app=normal&mixture=1:0.2:0.1,0:0:1.5&sigma=0.1")
     assert scenario.group.analysis.sample_size(scenario.group.prior) == approx(1)
+
+
+def test_an_incomplete_model_cannot_be_made():
+    class LacksFormulas(Model):
+        kind, flat, discrete, rising = Beta, Beta(1, 1), True, True
+
+    with pytest.raises(TypeError, match="log_likelihood"):
+        LacksFormulas()
+    formulas = dict.fromkeys(Model.__abstractmethods__, print)
+    with pytest.raises(TypeError, match="must declare discrete, rising"):
+        type("LacksTraits", (Model,), formulas | {"kind": Beta, "flat": Beta(1, 1)})()
+
+
+@pytest.mark.parametrize("kind", named.NAMED, ids=lambda kind: kind.tag)
+def test_one_declaration_gives_a_named_prior_its_link_json_and_public_class(kind):
+    parameters = {key.name: key.default for key in kind.parameters}
+    found = explorer.results(f"app=normal&prior={':'.join(map(str, [kind.tag, *parameters.values()]))}")["prior"]
+    assert found["parameters"] == parameters
+    assert getattr(explorer, kind.public_name)(**parameters).quantile(0.5) == approx(found["median"])
