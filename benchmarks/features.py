@@ -55,6 +55,21 @@ FEATURES: dict[str, Feature] = {
     "Discrete, 20 values": lambda n: f"points={rows(20 * n, height)}&{data(n)}",
     "Logit-normal": lambda n: f"prior=logitnormal:{random.uniform(-1, 0):.3f}:1&{data(n)}",
     "Unknown SD": lambda n: f"app=normal-gamma&n={8 * n}&sample_mean={random.random():.3f}&sample_sd=2&posterior=1",
+    "Ratio, with two pins": lambda n: (
+        f"app=ratio&median=1&log_sd=0.3&estimate={random.uniform(0.6, 0.9):.3f}&se={0.3 / n**0.5}&posterior=1"
+        "&pins=1:0:0.19;1:-0.31:0.19"
+    ),
+    "Ratio, plan": lambda n: (
+        f"app=ratio&median={random.uniform(0.6, 0.8):.3f}&log_sd=0.3&unit_se=2&view=plan&future={300 * n}"
+        "&threshold=1&direction=below"
+    ),
+    "Ratio, from 8 studies": lambda n: (
+        f"app=ratio&view=elicit&source=studies&earlier={rows(8 * n, lambda _: f'{random.uniform(0.5, 1.1):.2f}:0.2')}"
+    ),
+    "Half-t prior for an SD": lambda n: (
+        f"app=precision&prior=halft:{random.uniform(1, 3):.3f}:3&prior_scale=sd&scale=sd&n={10 * n}"
+        f"&sum_squares={25 * n}&posterior=1"
+    ),
     "Derivation": lambda n: f"{plain(n)}&view=derivation",
     "Gibbs, 2,000 draws": lambda n: (
         f"app=normal&view=gibbs&n=8&sample_mean={random.random():.3f}&sample_sd=2&draws={2000 * n}"
@@ -74,6 +89,11 @@ FEATURES: dict[str, Feature] = {
         for name in ("assurance", "critical", "power", "width")
     },
     "Two groups": both,
+    "Two groups, no difference": lambda n: f"{both(n)}&contrast_test=1",
+    "Two groups, unknown SDs": lambda n: (
+        f"app=normal-gamma&groups=2&flat=1&n={8 * n}&sample_mean={random.random():.3f}&sample_sd=2"
+        f"&b_flat=1&b_n={9 * n}&b_sample_mean=0&b_sample_sd=3"
+    ),
     **{
         f"Two groups, {name}": asking(f"view=whatif&question={name}&threshold=0&suppose=0.5&b_suppose=0.3", both)
         for name in ("tipping", "strength", "map")

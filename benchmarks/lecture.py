@@ -25,6 +25,8 @@ SCENES = {
     "Beta": (FULL_BETA, "mode", "concentration", "trials"),
     "Gamma": ("app=gamma&count=10&units=6&posterior=1", "mode", "rate", "count"),
     "Normal": ("app=normal&n=8&sample_mean=2&posterior=1", "mean", "sd", "sample_mean"),
+    "Difference": ("app=effect&mean=0&sd=3&estimate=2&se=1.5&posterior=1", "mean", "sd", "estimate"),
+    "Ratio": ("app=ratio&median=1&log_sd=0.4&estimate=0.76&se=0.1&posterior=1", "median", "log_sd", "estimate"),
     "Precision": ("app=precision&n=10&sum_squares=14&posterior=1", "shape", "rate", "sum_squares"),
     "Exponential": ("app=exponential&events=6&time=20&posterior=1", "shape", "rate", "time"),
     "Unknown SD": ("app=normal-gamma&n=8&sample_mean=2&sample_sd=1.5&posterior=1", "mean", "mean_size", "sample_mean"),

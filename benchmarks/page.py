@@ -28,6 +28,8 @@ DATA = {
     "beta": ("mode=0.2&concentration=8&successes=3&trials=5", "mode"),
     "gamma": ("mode=2&rate=1&count=10&units=6", "mode"),
     "normal": ("n=8&sample_mean=2", "mean"),
+    "effect": ("mean=0&sd=3&estimate=2&se=1.5", "mean"),
+    "ratio": ("median=1&log_sd=0.4&estimate=0.76&se=0.1", "median"),
     "precision": ("n=10&sum_squares=14", "shape"),
     "exponential": ("events=6&time=20", "shape"),
 }
@@ -40,6 +42,10 @@ OTHER_PRIORS = {  # each with a slider to drag
     "Student t": ("app=normal&prior=t:0:1:4&n=8&sample_mean=2&posterior=1", "prior.0.0"),
     "Logit-normal": (f"prior=logitnormal:0:1&{SEEN}", "prior.0.1"),
     "Lognormal": ("app=gamma&prior=lognormal:0:1&count=10&units=6&posterior=1", "prior.0.1"),
+    "Half-t for an SD": (
+        "app=precision&prior=halft:2:5&prior_scale=sd&scale=sd&n=10&sum_squares=25&posterior=1",
+        "prior.0.0",
+    ),
     "Truncated beta": (f"mode=0.2&concentration=8&truncate=0.1:0.8&{SEEN}", "mode"),
     "Beta mixed with a logit-normal": (f"mixture=1:2:9,1:logitnormal(1,0.5)&{SEEN}", "successes"),
     "Unknown SD": ("app=normal-gamma&n=8&sample_mean=2&sample_sd=1.5&posterior=1", "mean"),

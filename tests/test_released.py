@@ -43,6 +43,10 @@ LINKS_OF_1_1 = {
     "app=beta&view=elicit&source=studies&earlier=14:60,22:75,9:52,30:110": "24.7 trials",
     "app=beta&view=elicit&experts=1:3.2637447:7.1851252&expert_names=Ann"
     "&expert_judgements=judged:0.5:0.3%2C0.9:0.5": "only 1 chance in 20 that it is above 0.56",
+    "app=precision&view=elicit&ask=sd&experts=1:halfnormal%280.40450348%29"
+    "&expert_judgements=ask:sd~fit:halfnormal~judged:0.25:1,0.5:2,0.75:3": "Chance below 2 50%",
+    "app=precision&view=elicit&ask=sd&experts=1:truncated%28gamma%280.30158802,0.46769414%29,0.0123456790123,4%29"
+    "&expert_judgements=ask:sd~hard:1~lowest:0.5~highest:9~judged:0.25:1,0.5:2,0.75:3": "Chance below 2 50%",
     "app=beta&alpha=2&beta=2&view=plan&curve=width&width=0.1": "296 trials",
     "app=beta&mode=0.2&concentration=5&successes=30&trials=50&limit=50&name=probability%20of%20detection"
     "&results=detections&sizes=visits&lesson=likelihood&step=2&answer=2": "Correct: Same peak, but narrower",

@@ -118,6 +118,8 @@ class Panel(Given):
         if isinstance(record, str):
             return Entry(name, stored, fault=f"The judgements in the link give no fit, so they are not shown. {record}")
         if stored and not records.is_fit_of(record, stored):
+            if earlier := records.as_fitted_in_1_1(record, stored):
+                return Entry(name, stored, earlier)
             return Entry(name, stored, fault="The judgements in the link do not give this fit, so they are not shown.")
         return Entry(name, stored or record.fit.prior, record)
 

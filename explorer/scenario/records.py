@@ -1,7 +1,7 @@
 """One person's judgements as a text that a link or a room can keep, and the fit that they give."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -15,8 +15,9 @@ from explorer.scenario.family_keys import keys_of
 from explorer.scenario.fitting import Fit
 from explorer.scenario.given import among, merged, names
 from explorer.scenario.judgements import Judgements
-from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.distributions.distribution import Distribution, ingredients
 from explorer.stats.distributions.normal_gamma import Joint
+from explorer.stats.distributions.truncated import Truncated
 from explorer.stats.model import AnyModel
 
 _BETWEEN = "~"  # which a link need not escape
@@ -98,3 +99,14 @@ def is_same(model: AnyModel, one: Distribution, other: Distribution) -> bool:
 @lru_cache(maxsize=1024)
 def is_fit_of(record: Record, stored: Distribution) -> bool:
     return is_same(record.said.family.model, record.fit.prior, stored)
+
+
+def as_fitted_in_1_1(record: Record, stored: Distribution) -> Record | None:
+    """Return the record with the stored fit, if that is the named kind for the precision or the rate.
+
+    Release 1.1 fitted a named kind to the parameter itself, even when the questions were about an SD or a lifetime.
+    """
+    said = record.said
+    if said.scale.is_natural or {each.tag for each in ingredients(stored)} - {Truncated.tag} != {said[k.FIT]}:
+        return None
+    return replace(record, fit=Fit(stored, said.scale.view(stored), record.fit.targets))
