@@ -12,7 +12,7 @@ from explorer.base.errors import InputError
 from explorer.exports.code.blocks import Blocks, Constant, rendered
 from explorer.exports.code.likelihood import Observations, log_likelihood
 from explorer.exports.code.pieces import Piece, Pieces, is_conjugate
-from explorer.exports.code.spelling import FALLS, SPELLINGS, arguments
+from explorer.exports.code.spelling import SPELLINGS, arguments
 from explorer.exports.code.text import literal, literals, plus
 from explorer.scenario.scenario import Scenario
 
@@ -315,9 +315,9 @@ class _Jags(_Writer):
         if piece.is_cut and not piece.can_be_truncated:
             return self._by_density(piece, x, suffix)
         distribution = spelling.jags.format(*arguments(piece.base, "jags")) + self._truncation(piece)
-        if spelling.jags_through:
-            name, _, inverse = spelling.jags_through
-            return [f"{name}{suffix} ~ {distribution}", f"{x} <- {inverse.format(name + suffix)}"]
+        if through := spelling.jags_through:
+            name = through.name + suffix
+            return [f"{name} ~ {distribution}", f"{x} <- {through.inverse.format(name)}"]
         return [f"{x} ~ {distribution}"]
 
     def _truncation(self, piece: Piece) -> str:
@@ -328,10 +328,9 @@ class _Jags(_Writer):
         ends = ["" if end is None else self.number(end) for end in (low, high)]
         if not any(ends):
             return ""
-        if piece.spelling.jags_through:
-            _, function, _ = piece.spelling.jags_through
-            ends = [end and function.format(end) for end in ends]
-            if FALLS[function]:
+        if through := piece.spelling.jags_through:
+            ends = [end and through.function.format(end) for end in ends]
+            if through.falls:
                 ends.reverse()
         return " T({}, {})".format(*ends)
 

@@ -14,8 +14,6 @@ ON_SCALE = {
     "lifetime": ("1 / x", "x ** -2", "{1} / ({0} - 1)"),
     "sd": ("x ** -0.5", "x ** -1.5 / 2", "{1} ** 0.5 / special.poch({0} - 0.5, 0.5)"),
 }
-# Whether each function in a `Spelling.jags_through` falls, and so turns a lower limit into an upper one.
-FALLS = {"logit({})": False, "1 / {}": True}
 
 
 def arguments(distribution: Distribution, tool: str) -> list[str]:

@@ -3,7 +3,7 @@
 import math
 
 from explorer.base.keys import Number
-from explorer.families.named.kind import LOG_LINE, Kind, Named, Spelling
+from explorer.families.named.kind import LOG_LINE, Kind, Named, Spelling, Through
 from explorer.stats.distributions.gamma import InverseGamma, RootInverseGamma
 
 # They have a gamma prior's limits, since that is what they are to a precision.
@@ -25,7 +25,7 @@ INVERSE_GAMMA = Named(
         stan=("inv_gamma", "{0}, {1}"),
         jags="dgamma({0}, {1})",
         logs={"r": "dgamma(1 / {x}, shape = {0}, rate = {1}, log = TRUE) - 2 * log(abs({x}))"},
-        jags_through=("reciprocal", "1 / {}", "1 / {}"),
+        jags_through=Through("reciprocal", "1 / {}", "1 / {}", falls=True),
     ),
     public_name="InverseGamma",
     about="Its reciprocal is Gamma(shape, rate=scale).",

@@ -16,6 +16,17 @@ DEGREES_OF_FREEDOM = Number("df", "Degrees of freedom", FITTED_DF, 0.5, 1e6, sli
 
 
 @dataclass(frozen=True)
+class Through:
+    """A monotone function of a variable, as JAGS writes it; {} is the argument."""
+
+    name: str  # of the function's value
+    function: str
+    inverse: str
+    _: KW_ONLY
+    falls: bool  # If so, it turns a lower limit into an upper one.
+
+
+@dataclass(frozen=True)
 class Spelling:
     """How each tool writes a distribution; {0}, {1} and so on are its parameters, and {x} its variable."""
 
@@ -28,9 +39,7 @@ class Spelling:
     caution: str = ""
     logs: Mapping[str, str] = field(default_factory=dict)  # the log density, where a tool lacks the distribution
     is_half: bool = False  # Stan and JAGS are given the whole distribution, and cut it at 0.
-    # Where JAGS has the distribution only of a function of the variable: that function's name, the function, and
-    # its inverse.
-    jags_through: tuple[str, str, str] | None = None
+    jags_through: Through | None = None  # where JAGS has the distribution only of a function of the variable
 
     def log_density(self, tool: str) -> str:
         own = {

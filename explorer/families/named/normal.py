@@ -3,7 +3,16 @@
 import math
 
 from explorer.base.keys import Number
-from explorer.families.named.kind import LOG_LINE, LOGIT_LINE, STRAIGHT_LINE, Named, Spelling, place_key, spread_key
+from explorer.families.named.kind import (
+    LOG_LINE,
+    LOGIT_LINE,
+    STRAIGHT_LINE,
+    Named,
+    Spelling,
+    Through,
+    place_key,
+    spread_key,
+)
 from explorer.stats.distributions.half_normal import HalfNormal
 from explorer.stats.distributions.logit_normal import LogitNormal
 from explorer.stats.distributions.lognormal import LogNormal
@@ -54,6 +63,7 @@ LOGNORMAL = Named(
         stan=("lognormal", "{0}, {1}"),
         jags="dlnorm({0}, 1 / {1}^2)",
         log_kernel="-{log}({x})",
+        caution="A lognormal is given by the mean and SD of the logarithm. In place of that SD, JAGS takes 1 / SD^2.",
     ),
     public_name="LogNormal",
     about="Its logarithm is Normal(mu, sigma).",
@@ -78,7 +88,7 @@ LOGIT_NORMAL = Named(
             "r": "dnorm(qlogis({x}), mean = {0}, sd = {1}, log = TRUE) - log({x} * (1 - {x}))",
             "stan": "normal_lpdf(logit({x}) | {0}, {1}) - log({x} * (1 - {x}))",
         },
-        jags_through=("log_odds", "logit({})", "ilogit({})"),
+        jags_through=Through("log_odds", "logit({})", "ilogit({})", falls=False),
     ),
     public_name="LogitNormal",
     about="Its logit is Normal(mu, sigma).",

@@ -7,7 +7,7 @@ from pytest import approx
 
 from explorer.base.errors import InputError
 from explorer.exports import export
-from explorer.exports.code.spelling import FALLS, SPELLINGS
+from explorer.exports.code.spelling import SPELLINGS
 from explorer.scenario import link
 from tests.exports.code.tools.printed import assert_prints_the_posterior, assert_prints_three_intervals, numbers_in
 from tests.exports.code.verified import ANY_PRIOR, UNKNOWN_SD, exported
@@ -103,10 +103,6 @@ def test_a_prior_that_jags_lacks_is_refused(monkeypatch):
     monkeypatch.setitem(SPELLINGS, "exponential", replace(SPELLINGS["exponential"], jags=""))
     with pytest.raises(InputError, match="JAGS has no distribution for Exponential"):
         exported("jags", "app=gamma&prior=exponential:2")
-
-
-def test_every_function_that_jags_goes_through_is_known_to_rise_or_fall():
-    assert {each.jags_through[1] for each in SPELLINGS.values() if each.jags_through} == FALLS.keys()
 
 
 @pytest.mark.parametrize("query", ["drawn=0:0,0.5:1,1:0", "app=normal-gamma"])
