@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from explorer.base.formatting import exact
-from explorer.exports.code.text import comment, data_literals, literal, wrapped
+from explorer.exports.code.text import LOG, comment, data_literals, literal, wrapped
 from explorer.scenario import link_keys as k
 from explorer.scenario.scenario import Scenario
 
@@ -59,10 +59,11 @@ def rendered(
         "s": suffix,
         "x": scenario.family.code.variable + suffix,
         "is_compared": bool(suffix),
-        "update": scenario.family.code.update,
+        "update": [text.format(log=LOG[tool]) for text in scenario.family.code.update],
         "data": data_literals(scenario, group.data, tool),
         "proper": group.prior.active.proper,
         "final_proper": group.posterior.proper,
+        "has_median": scenario.model.is_ratio,
         "scale": scenario.scale,
         "mass": exact(scenario[k.MASS]),
         "tails": _tails(scenario, tool),
@@ -81,6 +82,7 @@ def laid_out(scenario: Scenario, tool: str, heading: list[str], groups: list[Blo
         data=[constant for group in groups for constant in group.data],
         functions=max(group.functions for group in groups),
         is_compared=len(groups) > 1,
+        has_median=scenario.model.is_ratio,
         x=scenario.family.code.variable,
         tails=_tails(scenario, tool),
         **contrast,
