@@ -28,7 +28,7 @@ class Constant(NamedTuple):
 
 @dataclass(frozen=True)
 class Blocks:
-    """Each block but the data is whole lines, indented for its place. Only Stan has the last three."""
+    """Each block but the data is whole lines, indented for its place. Only Stan has parameters and transformed ones."""
 
     title: str  # the only place for users' text
     caution: str
@@ -37,7 +37,7 @@ class Blocks:
     functions: str  # the same for any group that needs them
     parameters: str
     transformed: str
-    generated: str
+    generated: str  # what Stan works out from each draw, or what PyMC prints about the draws
 
 
 def rendered(
@@ -70,7 +70,7 @@ def rendered(
     }
     module = _TEMPLATES.get_template(f"{template}_{tool}.txt").make_module(shared | values)
     others = {name: getattr(module, name, "") for name in ("functions", "parameters", "transformed", "generated")}
-    title = comment(f"Prior for the {scenario.subject.parameter}: {group.prior.active}")
+    title = comment(f"Prior for the {scenario.subject.parameter}: {_prior_name(scenario)}")
     return Blocks(title, caution, constants, str(module), **others)
 
 
@@ -88,6 +88,15 @@ def laid_out(scenario: Scenario, tool: str, heading: list[str], groups: list[Blo
         **contrast,
     )
     return wrapped(code)
+
+
+def _prior_name(scenario: Scenario) -> str:
+    """Name the prior as it was stated. A conjugate one is first named as the parameter's, since most code has that."""
+    prior = scenario.group.prior.active
+    stated = scenario.subject.name_of(prior, scenario.group.priors.scale)
+    if scenario.group.priors.stated_for and scenario.model.is_conjugate(prior) and prior.proper:
+        return f"{prior}, which is {stated}"
+    return stated
 
 
 def _tails(scenario: Scenario, tool: str) -> list[str]:

@@ -1,24 +1,29 @@
 """Any prior taken apart into what other tools can write: single values, and densities with limits and earlier data."""
 
 import math
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Any, Self, cast
 
 import numpy as np
 from propcache.api import cached_property
 
 from explorer.base.errors import InputError
-from explorer.exports.code.spelling import SPELLINGS, log_density
+from explorer.base.formatting import rounded
+from explorer.exports.code.spelling import QUANTITIES, SPELLINGS, Quantity, log_density
 from explorer.exports.code.text import literal, literals, plus
 from explorer.families.named.kind import Spelling
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.distributions.drawn import Drawn, Uniform
 from explorer.stats.distributions.mixture import Mixture
 from explorer.stats.distributions.reweighted import Updated
-from explorer.stats.distributions.truncated import Truncated
+from explorer.stats.distributions.transformed import ChangeOfVariable, Rescaled
+from explorer.stats.distributions.truncated import Truncated, truncated
 from explorer.stats.model import AnyModel, Data
 from explorer.stats.numerics.arrays import Array
+from explorer.stats.rescaling import stated_on
+from explorer.stats.scales import Scale
 
+_DIGITS = 10  # A limit that was moved to the parameter's scale kept 12 digits, and moving it back spoils the last.
 _BOTH = {"r": "{} & {}", "stan": "{} && {}"}  # Python needs brackets.
 _DRAWN = {
     "scipy": "np.log(np.interp({x}, [{0}], [{1}], left=0, right=0))",
@@ -42,27 +47,60 @@ def is_conjugate(prior: Distribution, model: AnyModel) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """`whole` is in proportion to `base` × the likelihoods of the `earlier` data, within its own support."""
+    """`whole` is in proportion to `base` × the likelihoods of the `earlier` data, within its own support.
+
+    If the prior was `stated_for` another quantity, such as the SD, then `base` and `ends` are of that quantity.
+    `whole` is still the parameter's distribution.
+    """
 
     weight: float
     whole: Distribution
     base: Distribution
+    ends: tuple[float, float]  # of the part of the base that is kept
     earlier: tuple[Data, ...]
     model: AnyModel
+    stated_for: ChangeOfVariable | None = None
 
     @classmethod
     def of(cls, weight: float, whole: Distribution, model: AnyModel) -> Self:
         base, earlier = whole, list[Data]()
-        while base.tag in (Truncated.tag, Updated.tag):
+        ends, stated_for = whole.support, None
+        while base.tag in (Truncated.tag, Updated.tag, *QUANTITIES):
             arguments: list[Any] = list(base.arguments)
             if base.tag == Updated.tag:
                 earlier.insert(0, Data(*arguments[1:]))
+            if base.tag in QUANTITIES:
+                rescaled = cast(Rescaled, base)
+                ends, stated_for = _ends_as_stated(rescaled, ends), rescaled.stated_for
             base = arguments[0]
         if base.tag == Drawn.tag:
-            base = _cut(base, *whole.support)
+            base = _cut(base, *ends)
         elif base.tag not in SPELLINGS:
             raise InputError(f"Code for other tools cannot express {base}. Export the table instead.")
-        return cls(weight, whole, base, tuple(earlier), model)
+        return cls(weight, whole, base, ends, tuple(earlier), model, stated_for)
+
+    def restated(self, scale: Scale | None) -> Self:
+        """Return the same density with a base that is of the quantity on this scale, if the tools have such a base.
+
+        The app holds a lognormal SD as a lognormal precision, and an inverse-gamma variance as a gamma precision.
+        """
+        if scale is None or self.stated_for:
+            return self
+        base = stated_on(scale, self.base)
+        if base is None or base.tag not in SPELLINGS:
+            return self
+        ends = _ends_as_stated(Rescaled.of(base, scale), self.ends)
+        return replace(self, base=base, ends=ends, stated_for=scale)
+
+    @property
+    def quantity(self) -> Quantity | None:
+        """This is what the prior was stated for, unless that is the parameter."""
+        return QUANTITIES[self.stated_for.name] if self.stated_for else None
+
+    @cached_property
+    def as_stated(self) -> "Piece":
+        """This is the distribution of the quantity that the prior was stated for, before any earlier data."""
+        return Piece(self.weight, truncated(self.base, *self.ends), self.base, self.ends, (), self.model)
 
     @property
     def is_drawn(self) -> bool:
@@ -76,7 +114,7 @@ class Piece:
     @property
     def limits(self) -> tuple[float | None, float | None]:
         """Those that cut the base."""
-        (low, high), (first, last) = self.whole.support, self.base.support
+        (low, high), (first, last) = self.ends, self.base.support
         return low if low > first else None, high if high < last else None
 
     @property
@@ -86,7 +124,7 @@ class Piece:
     @property
     def can_be_truncated(self) -> bool:
         """By a tool that divides by a difference of two cdfs."""
-        return self.base.proper and self.base.between(*self.whole.support) > 1e-9
+        return self.base.proper and self.base.between(*self.ends) > 1e-9
 
     @cached_property
     def middle(self) -> float:
@@ -110,15 +148,25 @@ class Piece:
             # The median may fall where a drawn prior has no height.
             points = self.whole.quantile(np.array([0.31, 0.5, 0.73]))
             at = points[np.nan_to_num(self.whole.logpdf(points), posinf=-1e300).argmax()]
-            found = float(sum(each.logpdf(at) for each in (self.base, *self._factors)) - self.whole.logpdf(at))
+            logs = [self._log_base_at(at), *(each.logpdf(at) for each in self._factors)]
+            found = float(sum(logs) - self.whole.logpdf(at))
         return found + (math.log(np.trapezoid(*self.points[::-1])) if self.is_drawn else 0)
 
+    def _log_base_at(self, x: float) -> Array:
+        """Return the base's log density as one of the parameter."""
+        if not self.stated_for:
+            return self.base.logpdf(x)
+        value = self.stated_for.points(x)
+        return self.base.logpdf(value) - self.stated_for.log_slope(value)
+
     @property
-    def is_rescaled(self) -> bool:
+    def needs_constant(self) -> bool:
         return abs(self._log_area) > 1e-12
 
     def log_base(self, x: str, tool: str) -> str:
-        """Without the limits, the earlier data or any constant that they need."""
+        """Return the parameter's log density without the limits, the earlier data or any constant that they need."""
+        if quantity := self.quantity:
+            return self.as_stated.log_base(quantity.value_at(x, tool), tool) + quantity.log_jacobian_at(x, tool)
         if self.is_drawn:
             return _DRAWN[tool].format(*(literals(each, tool) for each in self.points), x=x)
         return log_density(self.base, x, tool)
@@ -126,7 +174,7 @@ class Piece:
     def log_density(self, x: str, tool: str) -> str:
         """Within the limits, with area 1."""
         terms = " + ".join([self.log_base(x, tool), *(log_density(each, x, tool) for each in self._factors)])
-        return terms + (plus(-round(self._log_area, 9), tool) if self.is_rescaled else "")
+        return terms + (plus(-round(self._log_area, 9), tool) if self.needs_constant else "")
 
     def condition(self, x: str, within: tuple[float, float], tool: str) -> str:
         """Return the test that keeps to its support a variable that ranges over `within`, if one is needed.
@@ -175,12 +223,18 @@ class Pieces:
     @property
     def notes(self) -> list[str]:
         """On the terms of a mixture."""
-        notes = []
+        notes = self.notes_on_scales
         if any(piece.earlier for piece in self.densities):
             notes.append("A second density in a term is the likelihood of earlier data.")
-        if any(piece.is_rescaled for piece in self.densities):
+        if any(piece.needs_constant for piece in self.densities):
             notes.append("The constant that ends a term gives its density an area of 1.")
         return notes
+
+    @property
+    def notes_on_scales(self) -> list[str]:
+        """These explain the densities that were stated for another quantity than the parameter."""
+        nouns = dict.fromkeys(piece.stated_for.noun for piece in self.densities if piece.stated_for)
+        return [f"A density that is stated for the {noun} is followed by the log of its Jacobian." for noun in nouns]
 
     @property
     def underflows(self) -> bool:
@@ -200,6 +254,18 @@ class Pieces:
     @property
     def span(self) -> tuple[float, float]:
         return self.stretches[0][0], self.stretches[-1][1]
+
+
+def _ends_as_stated(rescaled: Rescaled, ends: tuple[float, float]) -> tuple[float, float]:
+    """Return the ends of a part of the parameter's range as values of the quantity that the prior was stated for."""
+    stated = rescaled.source.support
+    if rescaled.stated_for.falling:
+        stated = stated[::-1]
+    # An end that cuts nothing stays exactly as it was given.
+    given = dict(zip(rescaled.support, stated, strict=True))
+    moved = {end: rounded(rescaled.stated_for.point(end), _DIGITS) for end in ends if end not in given}
+    low, high = sorted((given | moved)[end] for end in ends)
+    return low, high
 
 
 def _cut(drawn: Distribution, low: float, high: float) -> Drawn:

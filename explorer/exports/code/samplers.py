@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count, pairwise
+from typing import Self
 
 import numpy as np
 from propcache.api import cached_property
@@ -12,9 +13,10 @@ from explorer.base.errors import InputError
 from explorer.exports.code.blocks import Blocks, Constant, rendered
 from explorer.exports.code.likelihood import Observations, log_likelihood
 from explorer.exports.code.pieces import Piece, Pieces, is_conjugate
-from explorer.exports.code.spelling import SPELLINGS, arguments
+from explorer.exports.code.spelling import QUANTITIES, SPELLINGS, arguments
 from explorer.exports.code.text import literal, literals, plus
 from explorer.scenario.scenario import Scenario
+from explorer.stats.distributions.transformed import ChangeOfVariable
 
 
 def write(scenario: Scenario, tool: str, suffix: str) -> Blocks:
@@ -28,7 +30,8 @@ def write(scenario: Scenario, tool: str, suffix: str) -> Blocks:
     pieces = replace(stated, values=stated.values[possible], logs=stated.logs[possible])
     if pieces.underflows and tool != "stan":
         raise InputError("Some of these probabilities are too small to write without logarithms. Use Stan, SciPy or R.")
-    writer = {"pymc": _PyMC, "stan": _Stan, "jags": _Jags}[tool](scenario, tool, suffix, pieces=pieces)
+    writers: dict[str, type[_Writer]] = {"pymc": _PyMC, "stan": _Stan, "jags": _Jags}
+    writer = writers[tool].of(scenario, tool, suffix, pieces)
     prior = writer.prior() if pieces.densities else []
     statement = writer.present() if group.observed else ""
     return rendered(
@@ -51,6 +54,11 @@ def write(scenario: Scenario, tool: str, suffix: str) -> Blocks:
 class _Writer(Observations):
     pieces: Pieces
     _studies: Iterator[int] = field(default_factory=lambda: count(1))  # numbers the sets of earlier data
+
+    @classmethod
+    def of(cls, scenario: Scenario, tool: str, suffix: str, pieces: Pieces) -> Self:
+        """Return the writer of these pieces, on the scale that suits the tool."""
+        raise NotImplementedError
 
     def prior(self) -> list[str]:
         """The statements for the part that has a density."""
@@ -100,8 +108,49 @@ class _Writer(Observations):
         return lines
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class _Gradient(_Writer):
-    """A sampler that follows the gradient cannot cross a gap, so it is given a variable with the gaps closed."""
+    """A sampler that follows the gradient cannot cross a gap, so it is given a variable with the gaps closed.
+
+    If every density was `stated_for` one other quantity, such as the SD, that quantity is sampled. The `pieces` are
+    then its own, and the `natural` ones are the parameter's.
+    """
+
+    natural: Pieces
+    stated_for: ChangeOfVariable | None = None
+
+    @classmethod
+    def of(cls, scenario: Scenario, tool: str, suffix: str, pieces: Pieces) -> Self:
+        densities = [piece.restated(scenario.group.priors.stated_for) for piece in pieces.densities]
+        scales = {piece.stated_for for piece in densities}
+        # Within a mixture, the likelihood of earlier data is written as a density of the parameter.
+        mixes_earlier = len(densities) > 1 and any(piece.earlier for piece in densities)
+        if len(scales) != 1 or None in scales or mixes_earlier:
+            return cls(scenario, tool, suffix, pieces=pieces, natural=pieces)
+        stated = replace(pieces, densities=[piece.as_stated for piece in densities])
+        return cls(scenario, tool, suffix, pieces=stated, natural=pieces, stated_for=scales.pop())
+
+    @property
+    def is_conjugate(self) -> bool:
+        return not self.stated_for and super().is_conjugate
+
+    @property
+    def stated(self) -> str:
+        """This variable has the prior's density."""
+        if not self.stated_for:
+            return self.variable
+        return QUANTITIES[self.stated_for.name].name + self.suffix
+
+    @property
+    def derived(self) -> str:
+        """This gives the parameter from the stated variable, and is empty if they are the same."""
+        if not self.stated_for:
+            return ""
+        return QUANTITIES[self.stated_for.name].parameter_at(self.stated, self.tool)
+
+    def _earlier_if_alone(self) -> list[str]:
+        """Return the statements about a lone density's earlier data. In a mixture they are part of each term."""
+        return self.earlier(self.natural.densities[0], self.variable) if self.alone else []
 
     @cached_property
     def _gaps(self) -> list[tuple[float, float]]:
@@ -113,7 +162,7 @@ class _Gradient(_Writer):
 
     @property
     def sampled(self) -> str:
-        return f"closed{self.suffix}" if self._gaps else self.variable
+        return f"closed{self.suffix}" if self._gaps else self.stated
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -122,7 +171,7 @@ class _Gradient(_Writer):
 
     @property
     def opened(self) -> str:
-        """The variable, from the closed one; nothing if there is no gap."""
+        """The stated variable, from the closed one; nothing if there is no gap."""
         steps = [f"{self.number(width)} * ({self.sampled} > {self.number(at)})" for at, width in self._gaps]
         return " + ".join([self.sampled, *steps]) if steps else ""
 
@@ -146,9 +195,9 @@ class _Stan(_Gradient):
         return log_likelihood(self.scenario, f"values{self.suffix}[i]", "stan", self.suffix)
 
     def prior(self) -> list[str]:
-        x = self.variable
+        x = self.stated
         if piece := self.alone:
-            return [*self._single(piece), *self.earlier(piece, x)]
+            return [*self._single(piece), *self._earlier_if_alone()]
         terms = []
         for piece in self.pieces.densities:
             term = f"log({self.number(piece.weight)}) + {piece.log_density(x, 'stan')}"
@@ -158,7 +207,7 @@ class _Stan(_Gradient):
         return [*notes, "target += log_sum_exp({", *(f"{term}," for term in terms[:-1]), terms[-1], "});"]
 
     def _single(self, piece: Piece) -> list[str]:
-        x, base = self.variable, piece.base
+        x, base = self.stated, piece.base
         is_half = not piece.is_drawn and piece.spelling.is_half
         notes = ["// The declared bounds truncate the prior."] if piece.is_cut or is_half else []
         if not base.proper and not piece.spelling.log_kernel:
@@ -176,9 +225,16 @@ class _PyMC(_Gradient):
         return literals((float(f"{share / total:.12g}") for share in self.shares), "pymc")
 
     def prior(self) -> list[str]:
-        x, pieces = self.variable, self.pieces.densities
         if piece := self.alone:
-            return [*(self._single(piece) or self._by_density(piece.log_base(x, "pymc"))), *self.earlier(piece, x)]
+            lines = self._single(piece) or self._by_density(piece.log_base(self.stated, "pymc"))
+        else:
+            lines = self._mixture()
+        if self.derived:
+            lines.append(f'{self.variable} = pm.Deterministic("{self.variable}", {self.derived})')
+        return [*lines, *self._earlier_if_alone()]
+
+    def _mixture(self) -> list[str]:
+        x, pieces = self.stated, self.pieces.densities
         if not self.opened and all(map(self._can_be_component, pieces)):
             weights = literals((piece.weight for piece in pieces), "pymc")
             components = f"components{self.suffix}"
@@ -196,7 +252,7 @@ class _PyMC(_Gradient):
         return [*variable, *notes, f"{terms} = [", *(f"    {self._term(piece)}," for piece in pieces), "]", potential]
 
     def _has_distribution(self, piece: Piece) -> bool:
-        if piece.is_drawn or not piece.base.proper:
+        if piece.is_drawn or piece.quantity or not piece.base.proper:
             return False
         # To truncate, PyMC needs a cdf, which it may lack for a distribution that is made from another.
         is_derived = piece.spelling.is_half or piece.spelling.jags_through
@@ -205,6 +261,8 @@ class _PyMC(_Gradient):
     def _is_defined_throughout(self, piece: Piece) -> bool:
         """Outside their support, some log densities have a gradient that is not a number."""
         (low, high), (first, last) = self.pieces.span, piece.base.support
+        if piece.stated_for:
+            low, high = sorted(map(piece.stated_for.point, (low, high)))
         return bool(piece.base.breaks) or (first <= low and high <= last)
 
     def _can_be_component(self, piece: Piece) -> bool:
@@ -223,7 +281,7 @@ class _PyMC(_Gradient):
 
     def _single(self, piece: Piece) -> list[str]:
         """Nothing if PyMC has no such distribution."""
-        x = self.variable
+        x = self.stated
         if self._has_distribution(piece):
             opening = f'("{x}", '
             return [f"{x} = {self._distribution(piece, opening)}{self._start_if_cut})"]
@@ -233,7 +291,7 @@ class _PyMC(_Gradient):
         return []
 
     def _term(self, piece: Piece) -> str:
-        x, weight = self.variable, f"np.log({self.number(piece.weight)})"
+        x, weight = self.stated, f"np.log({self.number(piece.weight)})"
         inside = piece.condition(x, self.pieces.span, "pymc")
         if not inside:
             return f"{weight} + {piece.log_density(x, 'pymc')}"
@@ -250,7 +308,7 @@ class _PyMC(_Gradient):
         return f", default_transform=pm.distributions.transforms.Interval({', '.join(ends)})"
 
     def _by_density(self, log_density: str) -> list[str]:
-        x, name, (low, high) = self.variable, self.sampled, self.bounds
+        x, name, (low, high) = self.stated, self.sampled, self.bounds
         if math.isfinite(high - low):
             # The middle, where it would start, may have no density.
             start = "" if self._is_fine_at((low + high) / 2) else f", initval={self._start}"
@@ -278,15 +336,29 @@ class _PyMC(_Gradient):
     @property
     def _start(self) -> str:
         """A likely value, on the closed line."""
-        belief = self.scenario.group.posterior.continuous or self.pieces.densities[0].whole
+        belief = self.scenario.group.posterior.continuous or self.natural.densities[0].whole
         points = belief.quantile(np.array([0.31, 0.5, 0.73]))
-        at = float(points[belief.logpdf(points).argmax()])
+        best = belief.logpdf(points).argmax()
+        if self.stated_for:
+            points = self.stated_for.points(points)
+        at = float(points[best])
         room = min(np.ptp(points), *(abs(at - end) for stretch in self.pieces.stretches for end in stretch))
         at -= sum(start - end for (_, end), (start, _) in pairwise(self.pieces.stretches) if start <= at)
         return repr(round(at, 1 - math.floor(math.log10(room))) if room > 0 else at)
 
 
 class _Jags(_Writer):
+    @classmethod
+    def of(cls, scenario: Scenario, tool: str, suffix: str, pieces: Pieces) -> Self:
+        densities = []
+        for piece in pieces.densities:
+            # JAGS has no inverse-gamma, so its users write such a variance or lifetime as the parameter's gamma.
+            if scenario.model.is_conjugate(piece.base):
+                densities.append(piece)
+            else:
+                densities.append(piece.restated(scenario.group.priors.stated_for))
+        return cls(scenario, tool, suffix, pieces=replace(pieces, densities=densities))
+
     @property
     def is_single(self) -> bool:
         return bool(self.alone) and not len(self.pieces.values)
@@ -307,6 +379,9 @@ class _Jags(_Writer):
         return lines
 
     def _statements(self, piece: Piece, x: str, suffix: str) -> list[str]:
+        if quantity := piece.quantity:
+            name = quantity.name + suffix
+            return [*self._statements(piece.as_stated, name, suffix), f"{x} <- {quantity.parameter_at(name, 'jags')}"]
         if piece.is_drawn:
             return self._drawn(piece, x, suffix)
         spelling = piece.spelling

@@ -24,7 +24,7 @@ INVERSE_GAMMA = Named(
         pymc=("InverseGamma", "alpha={0}, beta={1}"),
         stan=("inv_gamma", "{0}, {1}"),
         jags="dgamma({0}, {1})",
-        logs={"r": "dgamma(1 / {x}, shape = {0}, rate = {1}, log = TRUE) - 2 * log(abs({x}))"},
+        logs={"r": "dgamma(1 / ({x}), shape = {0}, rate = {1}, log = TRUE) - 2 * log(abs({x}))"},
         jags_through=Through("reciprocal", "1 / {}", "1 / {}", falls=True),
     ),
     public_name="InverseGamma",

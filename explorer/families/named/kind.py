@@ -28,7 +28,10 @@ class Through:
 
 @dataclass(frozen=True)
 class Spelling:
-    """How each tool writes a distribution; {0}, {1} and so on are its parameters, and {x} its variable."""
+    """How each tool writes a distribution; {0}, {1} and so on are its parameters, and {x} its variable.
+
+    That may be a quotient or a power, such as 1 / tau, so it needs brackets as a divisor or as the base of a power.
+    """
 
     scipy: str
     r: tuple[str, str]  # the stem of its d, p and q functions, and their arguments
