@@ -43,6 +43,13 @@ NORMAL = Kind(
     lambda x, mean, sd: np.ones_like(x),
     lambda mean, variance: (mean, variance**0.5),
 )
+LOGNORMAL = Kind(
+    ("mu", "sigma"),
+    (0, np.inf),
+    lambda mu, sigma: stats.lognorm(sigma, scale=np.exp(mu)),
+    lambda x, mu, sigma: 1 / x,
+    lambda mean, variance: (np.log(mean**2 / (mean**2 + variance) ** 0.5), np.log1p(variance / mean**2) ** 0.5),
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,7 @@ class Pair:
     result: str
     log_likelihood: Callable
     sampling: Callable  # the distribution of the result
-    vague: Callable  # the parameters of a robust prior's extra component, given the prior's mean
+    vague: Callable  # the parameters of a robust prior's extra component, given its mean (or a ratio's median)
 
 
 PAIRS = {
@@ -92,21 +99,56 @@ PAIRS = {
         lambda x, events, **_: stats.gamma(events, scale=1 / x),
         lambda mean, **_: (1, 1 / mean),
     ),
+    "effect": Pair(
+        NORMAL,
+        "estimate",
+        lambda x, estimate, se: stats.norm.logpdf(estimate, x, se),
+        lambda x, se, **_: stats.norm(x, se),
+        lambda mean, se=None, unit_se=None, **_: (mean, unit_se or se),
+    ),
+    # The likelihood is the density of the estimate's logarithm.
+    "ratio": Pair(
+        LOGNORMAL,
+        "estimate",
+        lambda x, estimate, se: stats.norm.logpdf(np.log(estimate), np.log(x), se),
+        lambda x, se, **_: stats.lognorm(se, scale=x),
+        lambda mean, se=None, unit_se=None, **_: (np.log(mean), unit_se or se),
+    ),
 }
-_NOT_DATA = {"app", "mixture", "robust", "flat", "scale", "interval", "mass"}
+_NOT_DATA = {"app", "mixture", "robust", "flat", "scale", "interval", "mass", "unit_se"}
+
+
+def _keys_of(query):
+    """A confidence interval becomes a standard error, and a ratio's prior is given by its parameters."""
+    keys = dict(parse_qsl(query))
+    if "ci" in keys:
+        ends = np.array(keys.pop("ci").split(":"), float)
+        width = np.ptp(np.log(ends) if keys["app"] == "ratio" else ends)
+        keys["se"] = width / (2 * stats.norm.ppf(0.975))
+    if "median" in keys:
+        keys["mu"], keys["sigma"] = np.log(float(keys.pop("median"))), keys.pop("log_sd")
+    return keys
+
+
+def _vague(exact, mean):
+    """The parameters of a robust prior's extra component."""
+    unit = {"unit_se": float(exact.keys["unit_se"])} if "unit_se" in exact.keys else {}
+    return exact.pair.vague(mean, **exact.data, **unit)
 
 
 class Textbook:
     """For a link that states its prior by parameters or as a mixture, and gives all of its data or none."""
 
     def __init__(self, query):
-        self.keys = dict(parse_qsl(query))
+        self.keys = _keys_of(query)
         self.pair = PAIRS[self.keys["app"]]
         self.kind = self.pair.kind
         names = self.keys.keys() - _NOT_DATA - set(self.kind.parameters)
         self.data = {name: float(self.keys[name]) for name in names}
         self.components = self._components()
-        self.proper_prior = "flat" not in self.keys and (self.kind is NORMAL or 0 not in self.components[0])
+        self.proper_prior = "flat" not in self.keys and (
+            self.kind in (NORMAL, LOGNORMAL) or 0 not in self.components[0]
+        )
 
     def _components(self):
         """Each is a weight and two parameters."""
@@ -116,7 +158,8 @@ class Textbook:
             return [tuple(map(float, part.split(":"))) for part in self.keys["mixture"].split(",")]
         parameters = [float(self.keys[name]) for name in self.kind.parameters]
         if share := float(self.keys.get("robust", 0)):
-            vague = self.pair.vague(self.kind.distribution(*parameters).mean(), **self.data)
+            stated = self.kind.distribution(*parameters)
+            vague = _vague(self, stated.median() if self.kind is LOGNORMAL else stated.mean())
             return [(1 - share, *parameters), (share, *vague)]
         return [(1, *parameters)]
 
@@ -195,7 +238,7 @@ _NAMED = {
     "gamma": GAMMA.distribution,
     "normal": stats.norm,
     "t": lambda location, scale, df: stats.t(df, location, scale),
-    "lognormal": lambda mu, sigma: stats.lognorm(sigma, scale=np.exp(mu)),
+    "lognormal": LOGNORMAL.distribution,
     "logitnormal": lambda mu, sigma: stats.johnsonsb(-mu / sigma, 1 / sigma),
     "halfnormal": lambda sd: stats.halfnorm(0, sd),
     "exponential": lambda rate: stats.expon(scale=1 / rate),
@@ -213,7 +256,11 @@ _DATA_NAMES = {
     "normal": ("sample_mean", "n", "sigma"),
     "precision": ("sum_squares", "n"),
     "exponential": ("time", "events"),
+    "effect": ("estimate", "se"),
+    "ratio": ("estimate", "se"),
 }
+# A prior may be stated for one of these quantities, which is the parameter to this power.
+POWERS = {"sd": -0.5, "variance": -1.0, "lifetime": -1.0}
 
 
 def _nowhere(x):
@@ -271,31 +318,53 @@ class Measure:
         shift = np.log(weight / self._area) - self._top
         return self.times(lambda x: shift)
 
+    @np.errstate(all="ignore")
+    def of_root(self, power):
+        """The measure of x, where this is that of x ** power."""
+        marks = np.maximum(self.marks, 0) ** (1 / power)
+        # The tails fall as powers, so they are integrated a factor of 100 at a time.
+        steps = [x for x in 100.0 ** np.arange(-6, 7) if len(marks) and marks.min() < x < marks.max()]
+        return Measure(
+            lambda x: self.log_density(x**power) + np.log(abs(power)) + (power - 1) * np.log(x),
+            (*marks, *steps),
+            {value ** (1 / power): log for value, log in self.atoms.items()},
+        )
+
     def mean(self, function=np.positive):
         return self._total(function) / self._area
 
     def cdf(self, x):
         return self._total(end=x) / self._area
 
+    def median_of_positive(self):
+        """Return the median of a value that cannot be negative, which is therefore at most twice the mean."""
+        return optimize.brentq(lambda x: self.cdf(x) - 0.5, 0, 2 * self.mean(), xtol=1e-12)
+
 
 class AnyTextbook:
     """`Textbook` for a link with a prior of any shape."""
 
     def __init__(self, query):
-        self.keys = dict(parse_qsl(query))
+        self.keys = _keys_of(query)
         self.pair, self.names = PAIRS[self.keys["app"]], _DATA_NAMES[self.keys["app"]]
         self.kind = self.pair.kind
         self.data = {name: float(self.keys[name]) for name in self.names if name in self.keys}
-        prior = self._limited(self._stated())
+        self._power = POWERS.get(self.keys.get("prior_scale"))
+        prior = self._limited(self._stated().of_root(self._power) if self._power else self._stated())
         if share := float(self.keys.get("robust", 0)):
-            vague = self._limited(self._conjugate(*self.pair.vague(prior.mean(), **self.data)))
+            centre = prior.median_of_positive() if self.kind is LOGNORMAL else prior.mean()
+            vague = self._limited(self._conjugate(*_vague(self, centre)))
             prior = self._built("mixture", 1 - share, prior, share, vague)
         self.measure = (self._updated(prior, self.data) if self.data else prior).scaled()
         self.atoms = {x: np.exp(log) for x, log in sorted(self.measure.atoms.items())}
 
+    @np.errstate(divide="ignore")
     def _limited(self, prior):
         low, high = self.keys.get("truncate", ":").split(":")
-        return self._built("truncated", prior, float(low or "-inf"), float(high or "inf"))
+        limits = float(low or "-inf"), float(high or "inf")
+        if self._power:
+            limits = np.sort(np.maximum(limits, 0) ** (1 / self._power))
+        return self._built("truncated", prior, *limits)
 
     def _stated(self):
         for tag in {"drawn", "points"} & self.keys.keys():
@@ -309,7 +378,7 @@ class AnyTextbook:
         if "mixture" in self.keys:
             return self._built("mixture", *(each for row in self._components() for each in row))
         if "flat" in self.keys:
-            return Measure(np.zeros_like, self.kind.support)
+            return Measure(lambda x: np.log(self.kind.improper_density(x, 0, np.inf)), self.kind.support)
         return self._conjugate(*(float(self.keys[name]) for name in self.kind.parameters))
 
     def _components(self):
@@ -319,7 +388,7 @@ class AnyTextbook:
             yield float(weight), self._read(written) if written else self._conjugate(*map(float, rest))
 
     def _conjugate(self, *parameters):
-        if self.kind is not NORMAL and 0 in parameters:
+        if self.kind in (BETA, GAMMA) and 0 in parameters:
             return Measure(lambda x: np.log(self.kind.improper_density(x, *parameters)), self.kind.support)
         return self._frozen(self.kind.distribution(*parameters))
 
@@ -343,6 +412,10 @@ class AnyTextbook:
             case "truncated", (whole, low, high):
                 cut = whole.times(lambda x: np.where((low <= x) & (x <= high), 0, -np.inf), (low + 1, high - 1))
                 return Measure(cut.log_density, tuple(np.clip(cut.marks, low, high)), cut.atoms)
+            case "sd" | "variance" | "lifetime", (stated,):
+                return stated.of_root(POWERS[tag])
+            case "updated", (prior, estimate, size, sd) if "se" in self.names:
+                return self._updated(prior, {"estimate": estimate, "se": sd / size**0.5})
             case "updated", (prior, *data):
                 return self._updated(prior, dict(zip(self.names, data, strict=False)))
             case "mixture", _:
@@ -360,6 +433,10 @@ class AnyTextbook:
             return np.fmax(self.pair.log_likelihood(x, **data), -np.inf)
 
         # Marks about the estimate, by its standard error, find the peak, however narrow it is.
+        if "se" in data:
+            steps = data["se"] * np.outer((-1, 1), 4.0 ** np.arange(-1, 3)).ravel()
+            marks = data["estimate"] * np.exp(steps) if self.kind is LOGNORMAL else data["estimate"] + steps
+            return prior.times(log_likelihood, marks)
         result, size, *_ = data.values()
         estimate = {"sample_mean": result, "sum_squares": size / (result or 1), "time": size / (result or 1)}
         centre = estimate.get(self.pair.result, result / (size or 1))
