@@ -10,7 +10,7 @@ from explorer.exports import export
 from explorer.exports.code.spelling import SPELLINGS
 from explorer.scenario import link
 from tests.exports.code.tools.printed import assert_prints_the_posterior, assert_prints_three_intervals, numbers_in
-from tests.exports.code.verified import ANY_PRIOR, UNKNOWN_SD, exported
+from tests.exports.code.verified import ANY_PRIOR, UNKNOWN_SD, exported, textbook
 from tests.textbook import AnyTextbook, JointTextbook, Textbook
 
 TOOLS = ["scipy", "r", "pymc", "stan", "jags"]
@@ -29,7 +29,7 @@ def printed(capsys):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("query", ANY_PRIOR)
 def test_scipy_prints_the_posterior_of_any_prior(query, printed):
-    assert_prints_the_posterior(printed(query), AnyTextbook(query))
+    assert_prints_the_posterior(printed(query), textbook(query))
 
 
 @pytest.mark.slow

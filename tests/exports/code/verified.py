@@ -3,8 +3,10 @@
 import re
 from functools import cache
 from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
 
 from explorer.exports import export
+from explorer.families.notation import written
 from explorer.scenario import link
 from tests.exports.code.comments import without_comments
 from tests.textbook import AnyTextbook, JointTextbook, Textbook
@@ -18,6 +20,8 @@ _DATA = {
     "normal": "sample_mean=1.8&n=7&sigma=3",
     "precision": "sum_squares=4.6&n=7",
     "exponential": "events=6&time=4.3",
+    "effect": "estimate=1.8&se=1.3",
+    "ratio": "estimate=0.6&se=0.35",
 }
 
 
@@ -31,6 +35,8 @@ _PRIORS = {
     "normal": "mean=-1.5&sd=2.2",
     "precision": "shape=3&rate=4",
     "exponential": "shape=1.8&rate=2.7",
+    "effect": "mean=-1.5&sd=2.2",
+    "ratio": "median=1.3&log_sd=0.45",
 }
 _ALONE = {app: f"app={app}&{prior}" for app, prior in _PRIORS.items()}
 _UPDATED = [_with_data(app, prior) for app, prior in _PRIORS.items()]
@@ -40,6 +46,8 @@ _MIXED = {
     "normal": _with_data("normal", "mixture=0.5:-1:1.5,0.3:2:0.8,0.2:4:2"),
     "precision": _with_data("precision", "mixture=0.3:9:4,0.7:3:5"),
     "exponential": _with_data("exponential", "shape=8&rate=12&robust=0.3"),
+    "effect": _with_data("effect", "mean=-1.5&sd=0.8&robust=0.2&unit_se=5"),
+    "ratio": _with_data("ratio", "median=1.3&log_sd=0.15&robust=0.2&unit_se=2"),
 }
 _IMPROPER = {
     "beta": _with_data("beta", "alpha=0&beta=0.5"),
@@ -47,10 +55,29 @@ _IMPROPER = {
     "normal": _with_data("normal", "flat=1"),
     "precision": _with_data("precision", "shape=0&rate=0"),
     "exponential": _with_data("exponential", "shape=0&rate=2.7"),
+    "effect": _with_data("effect", "flat=1"),
+    "ratio": _with_data("ratio", "flat=1"),
 }
 _MIXED_ALONE = "app=beta&mixture=0.3:3:9,0.7:8:4"
 _ALL_CENSORED = "app=exponential&shape=1.8&rate=2.7&events=0&time=4.3"
-_PROPER = [*_ALONE.values(), *_UPDATED, *_MIXED.values(), _MIXED_ALONE, _ALL_CENSORED]
+PUBLISHED = {
+    "effect": "app=effect&mean=0&sd=2.2&estimate=-1.8&ci=-4.1:0.5",
+    "ratio": "app=ratio&median=1&log_sd=0.19133&estimate=0.76&ci=0.63:0.9",
+}
+_STUDIES = {
+    "effect": "app=effect&studies=28:15,8:10&heterogeneity=10&estimate=-3&se=9",
+    "ratio": _with_data("ratio", "studies=0.8:0.2,1.4:0.3&heterogeneity=0.25"),
+}
+_PROPER = [
+    *_ALONE.values(),
+    *_UPDATED,
+    *_MIXED.values(),
+    _MIXED_ALONE,
+    _ALL_CENSORED,
+    *PUBLISHED.values(),
+    *_STUDIES.values(),
+    _with_data("ratio", "mixture=0.7:0.1:0.2,0.3:-0.6:0.4"),
+]
 _SCALES = {
     "beta": ("logit", "odds"),
     "gamma": ("log",),
@@ -66,6 +93,7 @@ _INTERVALS = [
     ),
     *(f"{query}&interval=hdi" for query in _UPDATED),
     _with_data("precision", "shape=3&rate=4&robust=0.3&scale=log&interval=hdi"),
+    f"{_MIXED['ratio']}&interval=hdi",
     # Highest-density regions in two pieces, and at the ends of the range.
     "app=normal&mixture=0.4:-3:1,0.6:4:0.5&interval=hdi&mass=0.8",
     "app=beta&alpha=0.6&beta=0.8&interval=hdi&mass=0.8",
@@ -137,6 +165,71 @@ _POSITIVE = {
     ),
     "cut mixture": _with_data("gamma", "mixture=2:exponential(2.5),3:invgamma(6,19),4:halft(0.6,1)&truncate=0.9:3.5"),
 }
+_ESTIMATES = {
+    "t": _with_data("effect", "prior=t:-0.5:0.8:3"),
+    "updated": _with_data("effect", "distribution=updated(t(-1,2,3),2.6,5,4)&unit_se=6"),
+    "spike and slab": _with_data("effect", _SPIKE_AND_SLAB),
+    "robust t": _with_data("effect", "prior=t:-0.5:0.4:5&robust=0.2&unit_se=5"),
+    "mixed": _with_data("effect", "mixture=0.6:0:0.7,0.4:t(2.5,1.5,4)"),
+    "drawn": _with_data("effect", "drawn=-3:0,-1:2,0.5:0.4,2:1,4:0"),
+    "points": _with_data("effect", "points=-2:1,0:4,2.5:2"),
+    "cut": "app=effect&mean=-1.5&sd=2.2&truncate=0:&estimate=1.8&ci=-0.7:4.3",
+    "t ratio": _with_data("ratio", "prior=t:1.1:0.3:4&truncate=0:"),
+    "drawn ratio": "app=ratio&drawn=0:0.5,0.8:2,1.2:1,2:0&estimate=0.76&ci=0.48:1.2",
+    "points ratio": _with_data("ratio", "points=0.5:1,0.8:2,1:4,1.25:1"),
+    "half-t ratio": _with_data("ratio", "prior=halft:0.8:4"),
+    "cut ratio": _with_data("ratio", "median=1.3&log_sd=0.45&truncate=:0.9"),
+    "cut flat ratio": _with_data("ratio", "flat=1&truncate=0.4:2.5"),
+    "null ratio": _with_data("ratio", "distribution=mixture(0.4,points([0,1],[1,3]),0.6,lognormal(-0.2,0.5))"),
+    "updated ratio": _with_data("ratio", "distribution=updated(halfnormal(2),1.4,5,0.9)"),
+    # Within a mixture, the likelihood of the earlier estimate is written as a density of the ratio.
+    "updated ratios": _with_data(
+        "ratio", "distribution=mixture(2,updated(exponential(0.7),1.4,5,1.6),1,uniform(0.2,0.9))"
+    ),
+    "robust ratio": _with_data("ratio", "drawn=0.7:0,1.2:1,1.6:0&robust=0.2&unit_se=2"),
+}
+
+
+def _for(scale, prior):
+    return _with_data("exponential" if scale == "lifetime" else "precision", f"prior_scale={scale}&{prior}")
+
+
+# Priors that are stated for the SD, the variance or the lifetime.
+RESCALED = {
+    "half-normal": "app=precision&prior=halfnormal:1&prior_scale=sd&n=10&sum_squares=25&scale=sd",
+    "half-Cauchy": _for("sd", "prior=halft:0.6:1"),
+    "uniform": _for("sd", "prior=uniform:0:1.2"),
+    "cut t": _for("sd", "prior=t:0.4:0.8:3&truncate=0:1.1"),
+    "cut inverse-gamma": _for("sd", "prior=invgamma:3.5:2.4&truncate=0.7:"),
+    "gapped": _for("sd", "drawn=0.3:0,0.6:1,0.8:0.5,0.8:0,0.9:0,0.9:2,1.6:1"),
+    "variance": _for("variance", "prior=exponential:2.5"),
+    "variance alone": "app=precision&prior_scale=variance&prior=gamma:6.5:3&scale=variance",
+    "lifetime": _for("lifetime", "prior=gamma:4.5:3&scale=lifetime"),
+    "exponential": _for("sd", "prior=exponential:1.6"),
+    "uniform variance": _for("variance", "prior=uniform:0.3:1.4"),
+    "half-t lifetime": _for("lifetime", "prior=halft:0.6:4"),
+    "drawn lifetime": _for("lifetime", "drawn=0:0,0.5:2,0.9:0.7,2:0"),
+    "points": _for("sd", "points=0.5:1,0.8:2,1.25:3"),
+    # The app holds these as a lognormal or a gamma of the parameter itself.
+    "lognormal": _for("sd", "prior=lognormal:0.2:0.3"),
+    "cut lognormal": _for("lifetime", "prior=lognormal:0.2:0.6&truncate=:0.9"),
+    "inverse-gamma": _for("variance", "prior=invgamma:3.5:2.4"),
+    "cut inverse-gamma lifetime": _for("lifetime", "prior=invgamma:3.5:2.4&truncate=0.7:"),
+    "mixed": _for("sd", "mixture=2:halfnormal(0.6),3:lognormal(0.2,0.3),1:halft(0.5,3)"),
+    "mixed variances": _for("variance", "mixture=2:invgamma(6,2),3:invgamma(5,7)"),
+    "apart": _for("sd", "mixture=2:uniform(0.4,0.7),3:truncated(lognormal(0.2,0.3),0.9,inf)"),
+    "cut outside": _with_data("precision", "distribution=truncated(sd(halfnormal(0.7)),0.9,2.6)"),
+    "updated": _with_data("precision", "distribution=updated(sd(exponential(1.6)),9.5,5,0)"),
+    "with a value": _with_data("precision", "distribution=mixture(1,points([2],[1]),2,sd(halfnormal(1.7)))"),
+    "robust": _for("sd", "prior=halfnormal:0.4&robust=0.2"),
+    "cut mixture": _for("lifetime", "mixture=2:halfnormal(0.6),3:invgamma(6,7),1:uniform(0.5,0.9)&truncate=0.4:1.5"),
+    "mixed scales": _with_data(
+        "precision",
+        "distribution=mixture(2,updated(sd(halft(0.6,3)),9.5,5,0),1,variance(logitnormal(0.4,0.8)),"
+        "1,sd(drawn([0.4,0.7,1.5],[0,2,0])),1,variance(truncated(normal(0.5,0.4),0,inf)),1,sd(invgamma(6,4)))",
+    ),
+}
+_FLAT_IN_SD = _for("sd", "shape=1&rate=0")
 # JAGS can express neither.
 _CUT_IMPROPER = _with_data("gamma", "shape=0.5&rate=0&truncate=1.5:")
 _FAR_TAIL = _with_data("normal", "mean=-1.5&sd=2.2&truncate=25:")
@@ -155,8 +248,12 @@ _ANY_INTERVALS = [
     "app=gamma&prior=lognormal:1:2.5",
     "app=beta&alpha=0.5&beta=0.5&truncate=0.3:",
     "app=beta&distribution=logpoints([0.2,0.5,0.8],[-800,-2,0])&successes=100&trials=2000",
+    f"{_ESTIMATES['half-t ratio']}&interval=hdi",
+    f"{RESCALED['robust']}&scale=sd&interval=hdi",
+    "app=precision&prior_scale=sd&prior=halfnormal:1.7&scale=sd",
 ]
-ANY_PRIOR = [*_ANY.values(), *_POSITIVE.values(), _CUT_IMPROPER, _FAR_TAIL, *_ANY_INTERVALS]
+_FOR_ANY_TOOL = [*_ANY.values(), *_POSITIVE.values(), *_ESTIMATES.values(), *RESCALED.values()]
+ANY_PRIOR = [*_FOR_ANY_TOOL, _FLAT_IN_SD, _CUT_IMPROPER, _FAR_TAIL, *_ANY_INTERVALS]
 
 _SAMPLE = "n=7&sample_mean=1.8&sample_sd=2.3"
 _NORMAL_GAMMA = "app=normal-gamma&mean=-1.5&mean_size=2.5&shape=3.2&rate=4.4"
@@ -187,6 +284,10 @@ TWO_GROUPS = {
     "&threshold=0.5",
     "drawn": f"{_ANY['gapped']}&groups=2&b_drawn=0:0,0.2:1,0.2:2,0.7:0&b_successes=2&b_trials=9&contrast=ratio",
     "ties": f"{_ANY['robust points']}&groups=2&b_points=0.2:3,0.5:1&b_successes=2&b_trials=7&threshold=0.3",
+    "lifetimes": f"{RESCALED['lifetime']}&groups=2&b_prior_scale=lifetime&b_prior=halfnormal:2&b_events=3&b_time=5"
+    "&contrast=ratio",
+    "one lifetime": f"{_UPDATED[4]}&groups=2&b_prior_scale=lifetime&b_mixture=1:halfnormal(2),2:uniform(0.5,3)"
+    "&b_events=3&b_time=5",
     "reference": "app=normal-gamma&groups=2&flat=1&b_flat=1&n=36&sample_mean=1.173&sample_sd=0.2"
     "&b_n=32&b_sample_mean=1.013&b_sample_sd=0.24",
     "unknown SDs": f"{_JOINT['updated']}&groups=2&b_mean=0.5&b_mean_size=1.5&b_shape=6&b_rate=2.2"
@@ -196,12 +297,12 @@ TWO_GROUPS = {
 
 CASES = {
     "r": [*_PROPER, *_IMPROPER.values(), *_INTERVALS, *ANY_PRIOR, *UNKNOWN_SD],
-    "jags": [*_PROPER, *_ANY.values(), *_POSITIVE.values(), *_JOINT.values()],  # it cannot express an improper prior
+    "jags": [*_PROPER, *_FOR_ANY_TOOL, *_JOINT.values()],  # it cannot express an improper prior
     "pymc": [
         *_PROPER,
         *_IMPROPER.values(),
-        *_ANY.values(),
-        *_POSITIVE.values(),
+        *_FOR_ANY_TOOL,
+        _FLAT_IN_SD,
         _CUT_IMPROPER,
         _FAR_TAIL,
         *_JOINT.values(),
@@ -218,6 +319,13 @@ CASES = {
         *(_ANY["updated"], _ANY["updated mixture"]),
         *(_POSITIVE[name] for name in ("exponential", "cut exponential", "inverse-gamma", "inverse-gamma above")),
         *(_POSITIVE[name] for name in ("half-t", "cut half-t", "half-Cauchy", "mixed with negatives", "cut mixture")),
+        *(PUBLISHED["ratio"], _IMPROPER["ratio"], _MIXED["ratio"], _STUDIES["effect"]),
+        *(_ESTIMATES[name] for name in ("updated", "null ratio", "updated ratio", "updated ratios")),
+        *(_ESTIMATES[name] for name in ("robust t", "cut", "drawn ratio", "points ratio")),
+        *(RESCALED[name] for name in ("half-normal", "cut t", "gapped", "variance", "cut outside", "updated")),
+        *(RESCALED[name] for name in ("with a value", "robust", "cut mixture", "mixed scales")),
+        *(RESCALED[name] for name in ("lognormal", "inverse-gamma", "mixed", "apart")),
+        _FLAT_IN_SD,
         *(_JOINT["updated"], _JOINT["one"], _JOINT["mixed"], *_JOINT_IMPROPER),
     ],
 }
@@ -225,7 +333,7 @@ CASES["r"] += TWO_GROUPS.values()
 CASES["jags"] += [query for name, query in TWO_GROUPS.items() if name not in ("flat", "reference")]
 CASES["pymc"] += TWO_GROUPS.values()
 CASES["stan"] += [
-    TWO_GROUPS[name] for name in ("odds", "drawn", "ties", "reference", "unknown SDs", "mixed unknown SDs")
+    TWO_GROUPS[name] for name in ("odds", "drawn", "ties", "lifetimes", "reference", "unknown SDs", "mixed unknown SDs")
 ]
 
 
@@ -234,7 +342,22 @@ def cases(tool, *, groups):
 
 
 def textbook(query):
-    return (JointTextbook if query in UNKNOWN_SD else AnyTextbook if query in ANY_PRIOR else Textbook)(query)
+    if query in UNKNOWN_SD:
+        return JointTextbook(query)
+    kind = AnyTextbook if query in ANY_PRIOR else Textbook
+    is_fitted = query in _STUDIES.values() or query.startswith(RESCALED["robust"])
+    return kind(_with_components(query) if is_fitted else query)
+
+
+def _with_components(query):
+    """Where the app finds a component by fitting, the textbook is told the mixture, and checks all that follows."""
+    scenario, rows = link.parse(query), []
+    for weight, part in scenario.group.prior.components:
+        is_conjugate = scenario.model.is_conjugate(part)
+        rows.append(f"{weight}:{':'.join(map(written, part.arguments)) if is_conjugate else written(part)}")
+    stating = ("studies", "heterogeneity", "prior", "prior_scale", "robust")
+    kept = {name: value for name, value in parse_qsl(query) if name not in stating}
+    return urlencode(kept | {"mixture": ",".join(rows)})
 
 
 def exported(tool, query):

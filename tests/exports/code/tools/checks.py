@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 from pytest import approx
 
-from tests.textbook import JointTextbook
+from tests.textbook import POWERS, JointTextbook
 
 PROBABILITIES = (0.05, 0.25, 0.5, 0.75, 0.95)
 PARAMETERS = {
@@ -16,7 +16,11 @@ PARAMETERS = {
     "precision": "tau",
     "exponential": "lam",
     "normal-gamma": "mu",
+    "effect": "delta",
+    "ratio": "ratio",
 }
+# What is sampled where a prior was stated for another quantity, as a power of the parameter.
+_STATED = {"sigma": POWERS["sd"], "variance": POWERS["variance"], "lifetime": POWERS["lifetime"]}
 
 
 def output_of(program, *arguments, folder):
@@ -33,13 +37,17 @@ def points_across(exact):
 def probes(exact, sampled):
     """Values of the `sampled` variables at which to ask for the log density, and what it should be there.
 
-    There are none where the tool samples something else than the parameter; its draws must then do.
+    There are none where the tool samples something else than the parameter or a power of it; its draws must then do.
     """
     if isinstance(exact, JointTextbook):
         points = zip(points_across(exact).tolist(), (0.3, 0.1, 0.9, 0.2, 0.5), strict=True)
         return [({"mu": mu, "tau": tau}, exact.log_joint(mu, tau)) for mu, tau in points]
-    name = PARAMETERS[exact.keys["app"]]
-    return [({name: x}, np.log(exact.posterior(x))) for x in points_across(exact).tolist() if sampled == [name]]
+    powers = _STATED | {PARAMETERS[exact.keys["app"]]: 1}
+    if len(sampled) != 1 or sampled[0] not in powers or getattr(exact, "atoms", {}):
+        return []
+    [name] = sampled
+    power = powers[name]
+    return [({name: x**power}, np.log(exact.posterior(x) * x ** (1 - power))) for x in points_across(exact).tolist()]
 
 
 def assert_log_density_matches(log_densities, probed):

@@ -10,9 +10,20 @@ def numbers_in(line):
     return np.array(line.rpartition(":")[2].split(), float)
 
 
+def after_the_median(output, exact):
+    """Check the median, with which a ratio's output begins, and return the other lines."""
+    lines = output.splitlines()
+    if exact.keys["app"] != "ratio":
+        return lines
+    assert lines[0].startswith("median:")
+    [median] = numbers_in(lines[0])
+    assert exact.cdf(median * (1 - 1e-4)) <= 0.5 <= exact.cdf(median * (1 + 1e-4))
+    return lines[1:]
+
+
 @np.errstate(divide="ignore")
 def assert_prints_the_posterior(output, exact):
-    mean, interval, *singles = output.splitlines()
+    mean, interval, *singles = after_the_median(output, exact)
     from_scale, to_scale = SCALES[exact.keys.get("scale", "natural")]
     shown, mass = numbers_in(interval), float(exact.keys.get("mass", 0.95))
     assert list(shown) == sorted(shown)

@@ -1,12 +1,13 @@
 import json
 import os
+import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pytest import approx
 
 from tests.exports.code.tools.checks import (
-    PARAMETERS,
     assert_draws_match,
     assert_log_density_matches,
     output_of,
@@ -15,6 +16,8 @@ from tests.exports.code.tools.checks import (
 from tests.exports.code.tools.printed import assert_prints_the_contrast
 from tests.exports.code.verified import cases, exported, record, textbook
 from tests.two_textbooks import TwoTextbooks
+
+SUMMARIES = {"mean": np.mean, "median": np.median}
 
 
 @pytest.fixture
@@ -33,13 +36,15 @@ def run(tmp_path, monkeypatch):
 @pytest.mark.parametrize("query", cases("pymc", groups=1))
 def test_pymc_has_the_posteriors_density_and_draws_from_it(query, run):
     code, exact = exported("pymc", query), textbook(query)
-    probed = probes(exact, [] if "pm.Deterministic" in code else [PARAMETERS[exact.keys["app"]]])
-    *_, mean, results = run(code, [point for point, _ in probed])
+    probed = probes(exact, re.findall(r'(\w+) = pm\.(?!Deterministic)\w+\("', code))
+    *lines, results = run(code, [point for point, _ in probed])
     results = json.loads(results)
 
     assert_log_density_matches(results["log_densities"], probed)
     assert_draws_match(results["draws"], exact, within=0.08)
-    assert float(mean.partition(": ")[2]) == approx(exact.mean, abs=0.2 * exact.variance**0.5 + 1e-12)
+    assert float(lines[-1].partition(": ")[2]) == approx(exact.mean, abs=0.2 * exact.variance**0.5 + 1e-12)
+    for summary, name, value in re.findall(r"^(mean|median) of (\w+): (.*)", "\n".join(lines), re.MULTILINE):
+        assert float(value) == approx(SUMMARIES[summary](results["draws"][name]))
     record("pymc", query, code)
 
 
