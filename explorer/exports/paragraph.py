@@ -42,7 +42,7 @@ def sentences(scenario: Scenario, sections: Sequence[OfferedSection]) -> Iterato
         if scenario[k.CONTRAST_TEST]:
             yield equality.sentence(scenario, comparison.equality(scenario))
     if scenario.has_two_groups and scenario.model.has_nuisance and any(each.key in _PLANS for each in sections):
-        yield f"The planning figures take the SDs as known: {of_two.supposed_sds(scenario)}."
+        yield f"The planning figures take the SDs as known: {wording.supposed_sds(scenario)}."
 
 
 def unconfirmed(scenario: Scenario) -> str:

@@ -20,10 +20,9 @@ from explorer.scenario.link_names import locate, name_in_link, slots_of
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.supposing import supposed_sd
 from explorer.views.controls import Controls
-from explorer.views.groups.wording import supposed_sds
 from explorer.views.sheet import Sheet
 from explorer.views.widgets import Widget
-from explorer.views.wording import for_group
+from explorer.views.wording import for_group, supposed_sds
 
 
 @dataclass(frozen=True)

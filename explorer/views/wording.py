@@ -7,6 +7,7 @@ from explorer.scenario import link_keys as k
 from explorer.scenario.analysis import STRONG_CONFLICT, Analysis
 from explorer.scenario.group import Group
 from explorer.scenario.scenario import Scenario
+from explorer.scenario.supposing import supposed_sd
 from explorer.stats.distributions.distribution import Distribution
 from explorer.stats.elir import elir
 from explorer.stats.model import Data
@@ -177,3 +178,13 @@ def conflict(scenario: Scenario, analysis: Analysis) -> str:
         f"The data{for_group(scenario)} conflict strongly with the prior, which gave {surprise} a chance of less "
         f"than {stated_percent(STRONG_CONFLICT)}."
     )
+
+
+def supposed_sds(scenario: Scenario) -> str:
+    """Give the SD that is taken as known in each of two groups, and where it comes from."""
+    phrases = []
+    for group in scenario.groups:
+        sd, source = supposed_sd(group)
+        figure = f"{number(sd, 3)} ({source})" if source else number(sd, 6)
+        phrases.append(f"{figure} for {group.name}")
+    return " and ".join(phrases)

@@ -86,7 +86,7 @@ class Named(Kind):
         example = self.build(*(key.default for key in self.parameters))
         names = [key.name for key in self.parameters]
         if example.tag != self.tag or list(example.parameters) != names:
-            raise TypeError(f"{self.label} must build a distribution with the tag {self.tag} and parameters {names}.")
+            raise TypeError(f"{self.label} must build a distribution with `tag` {self.tag} and `parameters` {names}.")
 
 
 def place_key(name: str, label: str, default: float = 0) -> Number:

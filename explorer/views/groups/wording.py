@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from explorer.base.formatting import in_its_place, number
 from explorer.scenario import comparison
 from explorer.scenario.scenario import Scenario
-from explorer.scenario.supposing import supposed_sd
 from explorer.stats.model import Data
 
 
@@ -45,11 +44,3 @@ def data(scenario: Scenario, each: Iterable[Data]) -> str:
     return in_each(
         scenario, (scenario.subject.describe(one) if scenario.model.observed(one) else "no data" for one in each)
     )
-
-
-def supposed_sds(scenario: Scenario) -> str:
-    phrases = []
-    for group in scenario.groups:
-        sd, source = supposed_sd(group)
-        phrases.append(f"{number(sd, 3)} ({source})" if source else number(sd, 6))
-    return in_each(scenario, phrases)

@@ -9,7 +9,7 @@ _SPACING = re.compile(r"\\,|\\displaystyle|\\left|\\right")
 _NUMERAL = r"[0-9]+(?:\.[0-9]+)?"
 _CONSTANTS = {"e": mp.e, r"\pi": mp.pi}
 _COMMANDS = {r"\frac": (operator.truediv, 2), r"\binom": (mp.binomial, 2), r"\sqrt": (mp.sqrt, 1)}
-_FUNCTIONS = {r"\exp": mp.exp, r"\Gamma": mp.gamma, r"\text{B}": mp.beta}
+_FUNCTIONS = {r"\exp": mp.exp, "exp": mp.exp, r"\Gamma": mp.gamma, r"\text{B}": mp.beta}
 
 
 def evaluate(latex, values):
@@ -76,6 +76,8 @@ class _Reader:
             return self.closed_by(")", self.sum())
         if token == "{":  # braces are invisible, so they cannot bracket a sum or a sign
             return self.closed_by("}", self.atom())
+        if token == r"\log":
+            return mp.log(self.atom())
         if token in _COMMANDS:
             function, count = _COMMANDS[token]
             return function(*(self.argument() for _ in range(count)))

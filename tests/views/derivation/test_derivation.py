@@ -23,6 +23,8 @@ NOTATION = {
     "normal": ("μ", r"\mu", {"mean": "m", "sd": "s", "sample_mean": r"\overline{y}", "n": "n", "sigma": r"\sigma"}),
     "precision": ("τ", r"\tau", {"shape": "a", "rate": "b", "sum_squares": "S", "n": "n"}),
     "exponential": ("λ", r"\lambda", {"shape": "a", "rate": "b", "events": "d", "time": "T"}),
+    "effect": ("δ", r"\delta", {"mean": "m", "sd": "s", "estimate": "y", "se": r"\text{SE}"}),
+    "ratio": ("ρ", r"\rho", {"mu": "m", "sigma": "s", "estimate": "y", "se": r"\text{SE}"}),
 }
 # No number is 1 or equal to another, so that a wrong operator or symbol changes the answer.
 PRIORS = {
@@ -31,6 +33,8 @@ PRIORS = {
     "normal": "mean=-1.5&sd=2.2",
     "precision": "shape=2.5&rate=1.6",
     "exponential": "shape=2.5&rate=1.6",
+    "effect": "mean=-1.5&sd=2.2",
+    "ratio": "median=0.7&log_sd=0.4",
 }
 DATA = {
     "beta": "successes=3&trials=11",
@@ -38,6 +42,8 @@ DATA = {
     "normal": "sample_mean=-0.4&n=7&sigma=3",
     "precision": "sum_squares=4.6&n=7",
     "exponential": "events=6&time=4.3",
+    "effect": "estimate=-0.4&se=1.3",
+    "ratio": "estimate=1.6&se=0.3",
 }
 AWKWARD = [
     "app=beta&alpha=2.5&beta=4.2&successes=0&trials=11",
@@ -50,6 +56,8 @@ IMPROPER = {
     "normal": "flat=1",
     "precision": "shape=0&rate=0",
     "exponential": "shape=0&rate=0",
+    "effect": "flat=1",
+    "ratio": "flat=1",
 }
 SHOWN_DIGITS = 1e-4  # numbers are shown to six digits, and some are then exponents
 
@@ -93,6 +101,7 @@ def meanings_at(x, exact):
         r"p(\text{data})": exact.marginal,
         rf"p({letter}\mid\text{{data}})": exact.posterior(x),
         rf"E({letter}\mid\text{{data}})": exact.mean,
+        rf"E(\log\,{letter}\mid\text{{data}})": updated_parameters(exact)[0],  # of a lognormal
         f"I({letter})": -curvature,
         rf"E\left[\frac{{d^2}}{{d{letter}^2}}\log\,{likelihood}\right]": curvature,
     }
@@ -191,6 +200,9 @@ def test_a_marginal_likelihood_too_small_for_a_double():
         ("app=gamma&prior=normal:1.5:2.2&truncate=0:", stats.norm(1.5, 2.2)),
         ("app=gamma&prior=lognormal:-0.4:1.3", stats.lognorm(1.3, scale=math.exp(-0.4))),
         ("app=gamma&prior=halfnormal:2.5", stats.halfnorm(scale=2.5)),
+        ("app=gamma&prior=exponential:2.5", stats.expon(scale=1 / 2.5)),
+        ("app=gamma&prior=invgamma:2.5:1.6", stats.invgamma(2.5, scale=1.6)),
+        ("app=gamma&prior=halft:2.5:1", stats.halfcauchy(scale=2.5)),
         ("app=normal&prior=uniform:-2:3", stats.uniform(-2, 5)),
         ("app=beta&alpha=2.5&beta=4.2&truncate=0.2:", stats.beta(2.5, 4.2)),
     ],
