@@ -8,13 +8,13 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 
 NAME = "Prior Explorer Math"  # the licence asks that a derived font be renamed
-UPRIGHT = string.ascii_letters + string.digits + " !()*+,./=[]·×Γ―−∑√∝∞∣∫⋅\u00a0\u0305"
+UPRIGHT = string.ascii_letters + string.digits + " !()*+,./=[]|·×Γ―−∑√∝∞∣∫⋅\u00a0\u0305"
 # Browsers set a variable in these.
-ITALIC = "ℎ𝛤𝛼𝛽𝜃𝜆𝜇𝜋𝜎𝜏" + "".join(map(chr, range(ord("𝐴"), ord("𝑧") + 1)))
+ITALIC = "ℎ𝛤𝛼𝛽𝛿𝜃𝜆𝜇𝜋𝜌𝜎𝜏" + "".join(map(chr, range(ord("𝐴"), ord("𝑧") + 1)))
 
 font = TTFont(sys.argv[1], recalcTimestamp=False)
 cutter = subset.Subsetter(subset.Options(layout_features=["ssty"], hinting=False, desubroutinize=True))
-cutter.populate(text=UPRIGHT + ITALIC + "αβθλμπστ")
+cutter.populate(text=UPRIGHT + ITALIC + "αβδθλμπρστ")
 cutter.subset(font)
 
 joined = NAME.replace(" ", "")

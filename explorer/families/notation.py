@@ -47,8 +47,8 @@ def mixed(parts: Sequence[tuple[float, Distribution]]) -> Distribution:
 
 def possible(prior: Distribution, model: AnyModel) -> Distribution:
     low, high = model.support
-    if model.is_ratio and prior.has_atoms and prior.cdf(0) > 0 == prior.support[0]:
-        raise InputError("A ratio cannot be exactly 0. Give that weight to a small value instead.")
+    if model.is_ratio and prior.has_atoms and 0 in prior.atoms.values:
+        raise InputError("A ratio cannot be exactly 0. Remove that value, or make it a small one.")
     for _, part in () if model.is_conjugate(prior) else prior.components:
         if part.support[0] < low or part.support[1] > high:
             allowed = f"from {number(low)} to {number(high)}" if math.isfinite(high) else f"above {number(low)}"

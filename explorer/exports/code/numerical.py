@@ -45,7 +45,6 @@ def write(scenario: Scenario, tool: str, suffix: str) -> Blocks:
         suffix,
         names=[key.name for key in scenario.family.data.sufficient],
         likelihood=log_likelihood(scenario, "x", tool),
-        takes_log_of_zero=scenario.model.is_ratio and 0 in pieces.values,
         has_earlier=alone and bool(pieces.densities[0].earlier),
         terms=[_term(scenario, pieces, piece, alone, tool) for piece in pieces.densities],
         notes=pieces.notes_on_scales if alone else pieces.notes,

@@ -180,7 +180,7 @@ _ESTIMATES = {
     "half-t ratio": _with_data("ratio", "prior=halft:0.8:4"),
     "cut ratio": _with_data("ratio", "median=1.3&log_sd=0.45&truncate=:0.9"),
     "cut flat ratio": _with_data("ratio", "flat=1&truncate=0.4:2.5"),
-    "null ratio": _with_data("ratio", "distribution=mixture(0.4,points([0,1],[1,3]),0.6,lognormal(-0.2,0.5))"),
+    "null ratio": _with_data("ratio", "distribution=mixture(0.4,points([0.5,1],[1,3]),0.6,lognormal(-0.2,0.5))"),
     "updated ratio": _with_data("ratio", "distribution=updated(halfnormal(2),1.4,5,0.9)"),
     # Within a mixture, the likelihood of the earlier estimate is written as a density of the ratio.
     "updated ratios": _with_data(
