@@ -79,7 +79,7 @@ def value_axis(
 ) -> Axis:
     """Covers the bulk of each proper belief; unless `zoomed`, all of a bounded range."""
     if log:
-        ends = [*ends_of(map(LOG_RATIO.view, beliefs)), *(math.log(value) for value in also if value > 0)]
+        ends = [*ends_of(map(LOG_RATIO.view, beliefs)), *(math.log(value) for value in also if 0 < value < math.inf)]
         low, high = np.clip((min(ends), max(ends)), *RATIO_LOGS).tolist()
         return ratio_axis(steady.axis(label, low, high, RATIO_LOGS))
     floor, ceiling = within

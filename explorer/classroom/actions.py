@@ -14,7 +14,7 @@ from explorer.scenario import changes, fitting, link
 from explorer.scenario import link_keys as k
 from explorer.scenario.actions.action import EVERYTHING, EXPERTS, action
 from explorer.scenario.actions.data import load
-from explorer.scenario.actions.switching import ASKED, switch_asked_scale
+from explorer.scenario.actions.switching import ON_A_SCALE, switch_asked_scale
 from explorer.scenario.family_keys import PRIOR
 from explorer.scenario.given import names
 from explorer.scenario.state import State
@@ -216,7 +216,7 @@ def delete_room(state: State, _: str) -> None:
     following.leave(seat, state)
 
 
-@action("pool_room", reads=EXPERTS, changes=pooling.CHANGED | ASKED | names(k.VIEW, k.SOURCE), replaces=True)
+@action("pool_room", reads=EXPERTS, changes=pooling.CHANGED | ON_A_SCALE | names(k.VIEW, k.SOURCE), replaces=True)
 def pool_room(state: State, _: str) -> None:
     seat = state.service(Seat)
     room = seat.store.owned(*seat.as_host)

@@ -99,7 +99,9 @@ def _sentence(room: Room, question: Question, found: Outcome | None) -> str:
         centre, name = scenario.model.centre(question.pool), wording.centre_name(scenario)
         if scenario.subject.is_centred_on_median:
             centre = scenario.subject.scale.point(float(question.pool.quantile(0.5)))
-        text = f"The pool of {counted(len(means), 'priors')} has {name}{_of_quantity(question)} {number(centre, 3)}"
+        text = f"The pool of {counted(len(means), 'priors')} has {name} {number(centre, 3)}"
+        if not scenario.subject.scale.is_natural:
+            text += f" for the {scenario.subject.quantity}"
         if len(means) > 1:
             text += f"; their own {name}s are {_extent(means)}"
         return f"{text}. No prior gave the data any chance." if scenario.group.observed else f"{text}."

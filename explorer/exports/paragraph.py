@@ -7,6 +7,7 @@ from explorer.base.formatting import chance, from_log, listed, number
 from explorer.exports.sections import OfferedSection, conventions
 from explorer.scenario import comparison
 from explorer.scenario import link_keys as k
+from explorer.scenario.actions.effects import has_sceptic_and_enthusiast
 from explorer.scenario.provenance import provenance
 from explorer.scenario.scenario import Scenario
 from explorer.stats.distributions.distribution import Distribution
@@ -31,6 +32,11 @@ _CONVENTIONS = {
 def sentences(scenario: Scenario, sections: Sequence[OfferedSection]) -> Iterator[str]:
     for each in scenario.for_each_group:
         yield from _of_prior(each)
+    if has_sceptic_and_enthusiast(scenario):
+        yield (
+            f"We took {number(scenario[k.WORTHWHILE], 6)} as the worthwhile effect. The sceptical prior is centred on "
+            "no effect, with 5% beyond that value, and the enthusiastic prior on that value, with 5% beyond no effect."
+        )
     if scenario.has_two_groups:
         yield from _of_contrast(scenario, "prior", "The two priors are independent, and give")
     for section in sections:

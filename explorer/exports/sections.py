@@ -89,4 +89,5 @@ def conventions(scenario: Scenario) -> list[Number]:
         keys.append(k.CERTAINTY)
     if k.NULL in scenario and not scenario.has_two_groups:
         keys.append(k.NULL_WEIGHT)
-    return [*keys, *(key for section in included for key in section.declared.conventions)]
+    keys += (key for section in included for key in section.declared.conventions)
+    return list(dict.fromkeys(keys))

@@ -111,7 +111,7 @@ def as_csv(scenario: Scenario) -> str:
         parameters = own_parameters(scenario.model, belief).values() or [None] * len(names)
         start = [
             name,
-            str(belief),
+            scenario.subject.name_of(belief, scenario.scale) if scenario.group.priors.stated_for else str(belief),
             *parameters,
             scenario.scale.name,
             summary.proper,

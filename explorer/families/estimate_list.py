@@ -10,11 +10,16 @@ from explorer.stats.estimates import is_off_centre, se_of
 
 _FIGURE = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _NAME = r"(?:(.*?)[\s:,;]+)??"
+_MEASURE = r"(?:(?:a?[hor]r|irr|s?md)[\s=]+)?"
+_ENDS = rf"({_FIGURE})\s*(?:to|[-,;:])\s*({_FIGURE})"
+_CI = r"95\s*%[a-z\s:,=]*"
+_REMARK = r"(?:[\s,;]+(?:p\s*[=<>]\s*[0-9.]+|[0-9.]+\s*%))?"  # a p-value or a forest plot's weight, which is not needed
 # "Leeds 2019: 0.76 (95% CI 0.63 to 0.90)"
 _WITH_INTERVAL = re.compile(
-    rf"{_NAME}({_FIGURE})\s*[(\[]\s*(?:95\s*%[a-z\s:,=]*)?({_FIGURE})\s*(?:to|[-,;:])\s*({_FIGURE})\s*[)\]]",
-    re.IGNORECASE,
+    rf"{_NAME}{_MEASURE}({_FIGURE})\s*[(\[]\s*(?:{_CI})?{_ENDS}\s*[)\]]{_REMARK}", re.IGNORECASE
 )
+# "HR 0.76; 95% CI, 0.63 to 0.90; P=0.003"
+_WITH_NAMED_INTERVAL = re.compile(rf"{_NAME}{_MEASURE}({_FIGURE})[\s,;]+{_CI}{_ENDS}{_REMARK}", re.IGNORECASE)
 # "Leeds 2019: -2.1 (SE 0.8)"
 _WITH_SE = re.compile(rf"{_NAME}({_FIGURE})[\s,;(]+se[\s:=]*({_FIGURE})\s*\)?", re.IGNORECASE)
 _OUTSIDE_BRACKETS = re.compile(r"[,;](?![^(\[]*[)\]])")
@@ -38,7 +43,8 @@ class EstimateList(StudyList):
 
     def figures(self, study: Study, between: str) -> str:
         if not isinstance(study, EstimatedStudy):
-            return super().figures(study, between)
+            point = ".0" if YEAR.fullmatch(exact(study.result)) else ""  # so that it is not read back as a year
+            return f"{exact(study.result)}{point}{between}{exact(study.size)}"
         low, high = map(exact, study.interval)
         return f"{exact(study.result)}({low}:{high})" if between == ":" else f"{exact(study.result)} ({low} to {high})"
 
@@ -54,11 +60,10 @@ class EstimateList(StudyList):
         return "Keep only the columns for a name, the estimate, and its SE or the ends of its 95% interval"
 
     def _study(self, place: int, line: str) -> Study:
-        name, figures = self._split(re.sub("[−–—]", "-", line))
+        name, figures = self._split(re.sub("[−–—]", "-", line).replace("·", "."))
         if len(figures) not in (2, 3):
             raise self._error(
-                f"study {place} must be {self.pattern}, after any name, not {quoted(line)}. Write figures with no "
-                f"comma in them. {self._other_tables}"
+                f"study {place} must be {self.pattern}, after any name, not {quoted(line)}. {self._advice(line)}"
             )
         if len(figures) == 2:
             return self._checked(place, line, name, figures)
@@ -74,17 +79,27 @@ class EstimateList(StudyList):
             )
         return EstimatedStudy(study.result, study.size, study.name, (low, high))
 
+    def _advice(self, line: str) -> str:
+        if "±" in line:
+            return "What follows ± may be an SE, an SD or half an interval. If it is the SE, write “SE” in place of ±"
+        return "Write figures with no comma in them" if re.search("[0-9],[0-9]", line) else self._other_tables
+
     def _split(self, line: str) -> tuple[str, list[str]]:
         """Return the name and the figures. There are none if the line cannot be read."""
         if len(line) > self.LONGEST_LINE:
             return "", []
-        if said := _WITH_INTERVAL.fullmatch(line) or _WITH_SE.fullmatch(line):
+        if said := _WITH_INTERVAL.fullmatch(line) or _WITH_NAMED_INTERVAL.fullmatch(line) or _WITH_SE.fullmatch(line):
             name, *figures = said.groups("")
             return name, figures
         cells = self._cells(line)
         figures = []
         while cells and re.fullmatch(_FIGURE, cells[-1], re.IGNORECASE):
             figures.insert(0, cells.pop())
+        if len(figures) == 2 and YEAR.fullmatch(figures[0]):
+            raise self._error(
+                f"{quoted(line)} seems to be a year and an estimate with no SE. If {figures[0]} is the estimate, "
+                f"write it as {figures[0]}.0"
+            )
         if len(figures) > 2 and YEAR.fullmatch(figures[0]):
             year, low, high = map(decimal, figures[:3])
             if len(figures) == 3 and low <= year <= high:

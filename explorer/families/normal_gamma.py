@@ -161,7 +161,7 @@ NORMAL_GAMMA = Family(
     contrasts=contrasts(_NATURAL),
     words=replace(
         NORMAL.words,
-        sample_size="the parameter mean_size",
+        sample_size="the number of observations that the guess at the mean is worth",
         likelihood="normal, with an unknown SD",
         notes=(
             "The precision, 1 / SD², is Gamma(shape, rate): as if 2 × shape observations had shown an SD of "

@@ -41,6 +41,7 @@ class Targets:
     marked: Sequence[float] = ()
     can_rank: bool = False  # they are more than any kind can meet exactly
     remark: str = ""  # on how they follow from the answers
+    answers: str = ""  # as they were given, where the comparisons are with other values
 
 
 @dataclass(frozen=True)
@@ -278,7 +279,12 @@ def _read_four_steps(said: Judgements) -> Targets:
         raise InputError("Every possible value lies from that lowest to that highest. Narrow them.")
     found = _through(points, lambda kind: elicit.fit_quantiles(kind, points), marked=[x for _, x in points])
     remark = f"Standardised to 80%, the interval is {number(ends[0], 6)} to {number(ends[1], 6)}."
-    return replace(found, remark=remark)
+    answers = f"{number(low, 6)} to {number(high, 6)}, best guess {number(best, 6)}, {percent(sure)} sure"
+
+    def compare(fitted: Distribution) -> list[Comparison]:
+        return [replace(each, what=f"Standardised: {each.what.lower()}") for each in found.compare(fitted)]
+
+    return replace(found, compare=compare, remark=remark, answers=answers)
 
 
 _FOUR_STEPS = (k.REALISTIC_LOW, k.REALISTIC_HIGH, k.BEST_GUESS, k.REALISTIC_SURE)

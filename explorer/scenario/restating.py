@@ -61,8 +61,9 @@ def answers_on(scenario: Scenario, scale: Scale) -> tuple[dict[Key[Any], Any], d
         there = _converted(value, source, scale) if value > 0 else 0  # 0 has no reciprocal
         return there if k.LEAST_VALUE < there < _LARGEST else None
 
-    same = [(key, key) for key in (*values, k.BEST_GUESS)]
-    pairs = [(k.LOWEST, k.HIGHEST), (k.LOWER, k.UPPER), (k.REALISTIC_LOW, k.REALISTIC_HIGH)]
+    same = [(key, key) for key in values]
+    # The four-step answers stay behind, since stretching them on another scale would give another belief.
+    pairs = [(k.LOWEST, k.HIGHEST), (k.LOWER, k.UPPER)]
     ends = [*pairs, *((high, low) for low, high in pairs)]
     for key, opposite in (*same, *ends):
         if key in scenario and (there := moved(scenario[key])) is not None:

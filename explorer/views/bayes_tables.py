@@ -6,14 +6,15 @@ from explorer.base.formatting import from_log, number, percent
 from explorer.scenario.analysis import Analysis
 from explorer.stats import updating
 from explorer.stats.distributions.distribution import Distribution
+from explorer.stats.scales import Scale
 from explorer.views.sheet import Row, Table
 
 _MOST_ROWS = 30
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def values_table(analysis: Analysis, symbol: str) -> Table:
-    """A long one keeps the values that are most probable in the end."""
+def values_table(analysis: Analysis, symbol: str, scale: Scale | None = None) -> Table:
+    """A long one keeps the values that are most probable in the end. With a `scale`, the values are on that."""
     values, log_prior = analysis.prior.atoms.values, analysis.prior.log_atoms
     columns, headings = [log_prior], [symbol, "Prior"]
     if analysis.observed:
@@ -22,7 +23,10 @@ def values_table(analysis: Analysis, symbol: str) -> Table:
         columns += [likelihood, product, np.fmax(product - np.logaddexp.reduce(product), -np.inf)]
         headings += ["Likelihood", "Product", "Posterior"]
     shown = np.sort(np.argsort(-columns[-1], kind="stable")[:_MOST_ROWS])
-    spread = float(np.diff(values).min(initial=np.inf))
+    if scale:
+        values = scale.points(values)
+        shown = shown[values[shown].argsort()]
+    spread = float(abs(np.diff(values)).min(initial=np.inf))
     rows = [Row([number(values[at], 6, spread=spread), *(from_log(logs[at]) for logs in columns)]) for at in shown]
     totals = [from_log(round(float(np.logaddexp.reduce(logs)), 12)) for logs in columns]
     rows.append(Row(["Total", *("" if place == 1 else total for place, total in enumerate(totals))], "ink"))

@@ -24,6 +24,9 @@ from explorer.views.sheet import Sheet
 from explorer.views.widgets import Widget
 from explorer.views.wording import for_group, supposed_sds
 
+_SIZES_FOUND = ("planned_size", "b_planned_size", "smallest_size", "b_smallest_size", "convinced_size")
+_TOO_FEW_FOR_KNOWN_SD = 10  # Below this size, estimating the SDs costs more than about 5 points of power.
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -166,6 +169,8 @@ class View:
             sheet.sentence += f" That is with the default known SD of {number(assuming[0].sigma)}{whose}."
         elif self.with_sd and scenario.family.data.sample_sd and scenario.has_two_groups:
             sheet.sentence += f" That takes the SDs as known: {supposed_sds(scenario)}."
+            if any(size and size < _TOO_FEW_FOR_KNOWN_SD for size in map(sheet.answers.get, _SIZES_FOUND)):
+                sheet.sentence += " So few observations cannot estimate an SD well, so a real study needs several more."
         elif self.with_sd and scenario.family.data.sample_sd:
             sd, source = supposed_sd(scenario.group)
             sheet.sentence += f" {self.with_sd} {number(sd, 6 if not source else 3)}{source and f' ({source})'}."

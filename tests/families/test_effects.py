@@ -9,6 +9,8 @@ from scipy import stats
 
 import explorer
 from explorer import InputError, results
+from explorer.exports import export
+from explorer.families import FAMILIES
 from tests.pages import Page
 
 TRIAL = "estimate=0.76&ci=0.63:0.9"
@@ -145,6 +147,9 @@ SE = math.log(0.9 / 0.63) / (2 * Z)
         ("Leeds 2019: 0.76 (95% CI 0.63–0.90)", "Leeds 2019"),
         ("2019\t0.76\t0.63\t0.90", "2019"),
         ("Leeds, 0.76, 0.63, 0.90", "Leeds"),
+        ("0·76 (0·63–0·90)", ""),
+        ("Leeds: HR 0.76; 95% CI, 0.63 to 0.90; P=0.003", "Leeds"),
+        ("Leeds 0.76 [0.63, 0.90] 34.2%", "Leeds"),
         ("Leeds 0.76 [0.63, 0.90]", "Leeds"),
         (f"Leeds 2019: 0.76 (SE {SE})", "Leeds 2019"),
         (f"2019 : 0.76 : {SE}", "2019"),
@@ -163,6 +168,8 @@ def test_a_study_is_read_as_papers_and_sheets_give_it(line, name):
         ("0.64 (0.63 to 0.9)", "far from the middle"),
         ("Leeds 0,76 0,09", "no comma"),
         ("Total: 0.76 (0.63 to 0.90)", "add up the others"),
+        ("Smith 2015 0.82", "an estimate with no SE"),
+        ("0.76 ± 0.09", "may be an SE, an SD"),
         ("-0.27 : 0.09", "must be a number from"),
     ],
 )
@@ -188,3 +195,29 @@ def test_python_takes_an_estimate_and_asks_what_it_is_of():
     assert explorer.update(explorer.Normal(0, 2), estimate=3, se=1).mean == approx(2.4)
     with pytest.raises(InputError, match="Say what was estimated"):
         explorer.update(explorer.HalfNormal(1), estimate=0.76, se=0.1)
+
+
+def test_an_estimate_that_looks_like_a_year_survives_its_link():
+    page = Page("app=effect&view=elicit&source=studies&earlier_heterogeneity=100").type(
+        earlier="2015 (SE 300)\n1700:200"
+    )
+    assert results(page.link)["view"]["table"]["estimate"] == [2015, 1700]
+
+
+@pytest.mark.parametrize("form", [form.name for form in FAMILIES["ratio"].priors.other_forms])
+def test_every_kind_of_prior_opens_on_an_axis_near_it(form):
+    axis = Page("app=ratio").do(f"form:{form}").painter._sheet.charts[0].x
+    assert 1e-4 < axis.low < 1 <= axis.high < 100
+
+
+def test_a_stroke_on_the_log_axis_draws_where_it_was_made():
+    prior = Page("app=ratio").do("form:drawn").stroke((0.5, 0), (0.7, 0.5), (1, 0), (3.3, 0)).scenario.group.prior
+    assert prior.support[1] < 10 and prior.cdf(1) > 0.7
+
+
+def test_the_worthwhile_effect_sets_the_side_of_a_benefit_and_is_reported():
+    page = Page(f"app=ratio&median=1&log_sd=0.3&{TRIAL}&worthwhile=0.75").do("sceptics")
+    assert page.given()["direction"] == "below"
+    assert "0.75 as the worthwhile effect" in export(page.scenario, "html").decode()
+    assert "worthwhile" not in export(page.type(worthwhile=0.5).scenario, "html").decode().partition("worthwhile=")[0]
+    assert "on top of your estimate" in Page(f"{page.link}&view=plan&start=carry&unit_se=2").text("sentence")

@@ -55,3 +55,13 @@ def test_the_averaged_prior_is_narrower_than_the_pool_and_is_recorded_as_such():
     pooled, averaged = (Page(start).do(action) for action in ("use_pool", "use_pool:averaged"))
     assert averaged.scenario.group.prior.sd < pooled.scenario.group.prior.sd / 2
     assert averaged.given()["origin"] == "averaged"
+
+
+def test_the_record_has_the_four_answers_as_they_were_given():
+    page = Page(FOUR_STEPS.format(0.5, 0.9, 0.8, 0.6)).do("add_expert")
+    assert "0.5 to 0.9, best guess 0.8, 60% sure Standardised: chance below 0.4" in page.text("blocks")
+
+
+def test_four_step_answers_wait_on_the_scale_that_they_were_given_for():
+    page = Page("app=exponential&ask=lifetime&" + FOUR_STEPS.format(5, 40, 15, 0.6)).do("ask:natural")
+    assert "best_guess" not in page.given() and page.do("ask:lifetime").given()["realistic_high"] == "40"

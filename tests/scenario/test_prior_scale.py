@@ -94,3 +94,15 @@ def test_a_students_lifetime_stays_a_lifetime():
     assert "Mean lifetime" in host.catch_up().do("stage:revealed").text("chart")
     [row] = (row for row in csv.DictReader(io.StringIO(as_csv(own_store().owned(code, HOST)))) if row["nickname"])
     assert (float(row["prior_lifetime_mean"]), float(row["prior_lifetime_sd"])) == approx((15, 3))
+    host.do("pool_room")
+    assert not host.text("alerts") and "mean lifetime a mean of 15" in host.text("sentence")
+
+
+def test_a_pole_at_zero_is_the_mode():
+    page = Page(f"{SQUARES}&prior=halfnormal:10&prior_scale=sd&scale=variance")
+    assert page.scenario.scale.view(page.scenario.group.prior).modes == (0,)
+
+
+def test_a_discrete_priors_table_has_the_values_that_were_given():
+    page = Page("app=exponential&points=10:1,15:2,20:1&scale=lifetime&prior_scale=lifetime")
+    assert "Mean lifetime Prior 10 0.25 15 0.5 20 0.25" in page.text("blocks")

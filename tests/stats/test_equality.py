@@ -66,3 +66,9 @@ def test_discrete_priors_compare_the_probabilities_of_a_tie():
 def test_an_improper_prior_has_no_factor_and_says_why():
     test = results(f"{MEANS}&flat=1&b_flat=1&contrast_test=1")["contrast"]["test"]
     assert test["bayes_factor"] is None and "improper" in test["reason"]
+
+
+@pytest.mark.parametrize(("truth", "is_tiny"), [(2, True), (1.05, False)])
+def test_a_tiny_plan_says_that_it_is_too_small_to_estimate_the_sds(truth, is_tiny):
+    page = Page(f"{MEANS}&flat=1&b_flat=1&view=plan&curve=power&future=30&truth={truth}&b_truth=1")
+    assert ("needs several more" in page.text("sentence")) == is_tiny

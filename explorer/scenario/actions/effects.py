@@ -16,6 +16,7 @@ from explorer.scenario.family_keys import KNOWN, TOTALS
 from explorer.scenario.given import among, names
 from explorer.scenario.scenario import Scenario
 from explorer.scenario.state import State
+from explorer.stats.distributions.distribution import Distribution
 
 _UNLIKELY = 0.05  # the chance that the sceptic gives to a worthwhile effect, and the enthusiast to harm
 _NAMES = ("Sceptical", "Enthusiastic")
@@ -64,22 +65,41 @@ def use_hazard_ratio_unit(scenario: Scenario, _: str) -> Scenario:
 
 
 @scenario_action(
-    "sceptics", reads=names(k.WORTHWHILE, k.PINS), changes=names(k.PINS, k.PIN_NAMES, k.POSTERIOR), replaces=True
+    "sceptics",
+    reads=names(k.WORTHWHILE, k.PINS),
+    changes=names(k.PINS, k.PIN_NAMES, k.POSTERIOR, k.DIRECTION),
+    replaces=True,
 )
 def pin_sceptic_and_enthusiast(scenario: Scenario, _: str) -> Scenario:
     """The one is centred on no effect and the other on the worthwhile effect. They replace an earlier such pair."""
-    group, no_effect = scenario.group, scenario.family.no_effect
-    if no_effect is None or k.WORTHWHILE not in scenario:
-        raise InputError("Give the worthwhile effect first.")
-    centres = [scenario.axis_scale.point(value) for value in (no_effect, scenario[k.WORTHWHILE])]
-    if centres[0] == centres[1]:
-        raise InputError(f"A worthwhile effect must differ from {number(no_effect)}, which is no effect.")
-    sd = rounded(abs(centres[1] - centres[0]) / -special.ndtri(_UNLIKELY), 10)
-    pins = [changes.packed(scenario, scenario.model.kind.of(centre, sd)) for centre in centres]
+    group, (sceptic, enthusiast) = scenario.group, _sceptic_and_enthusiast(scenario)
+    pins = [changes.packed(scenario, prior) for prior in (sceptic, enthusiast)]
     given_names = dict(enumerate(group[k.PIN_NAMES]))
     kept = [(given_names.get(place, ""), pin) for place, pin in enumerate(group[k.PINS])]
     named = [*(pair for pair in kept if pair[0] not in _NAMES), *zip(_NAMES, pins, strict=True)]
     if len(named) > k.MOST_PINS:
         raise InputError(f"Up to {k.MOST_PINS} priors can be pinned, and these are two. Unpin some first.")
     pin_names, packed = zip(*named, strict=True)
-    return scenario.changed({k.PINS: packed, k.PIN_NAMES: pin_names, k.POSTERIOR: True})
+    pinned = scenario.changed({k.PINS: packed, k.PIN_NAMES: pin_names, k.POSTERIOR: True})
+    if k.DIRECTION in scenario or k.THRESHOLD in scenario:
+        return pinned
+    # The worthwhile effect says which side of no effect is a benefit.
+    return changes.with_choice(pinned, k.DIRECTION, "below" if enthusiast.mean < sceptic.mean else "above")
+
+
+def has_sceptic_and_enthusiast(scenario: Scenario) -> bool:
+    """Say whether the pins include that pair, for the worthwhile effect as it now stands."""
+    with suppress(InputError):
+        return all(changes.packed(scenario, prior) in scenario[k.PINS] for prior in _sceptic_and_enthusiast(scenario))
+    return False
+
+
+def _sceptic_and_enthusiast(scenario: Scenario) -> list[Distribution]:
+    no_effect = scenario.family.no_effect
+    if no_effect is None or k.WORTHWHILE not in scenario:
+        raise InputError("Give the worthwhile effect first.")
+    centres = [scenario.axis_scale.point(value) for value in (no_effect, scenario[k.WORTHWHILE])]
+    if centres[0] == centres[1]:
+        raise InputError(f"A worthwhile effect must differ from {number(no_effect)}, which is no effect.")
+    sd = rounded(abs(centres[1] - centres[0]) / -special.ndtri(_UNLIKELY), 10)
+    return [scenario.model.kind.of(centre, sd) for centre in centres]

@@ -26,7 +26,7 @@ from explorer.stats.rescaling import limits_on, stated_on
 
 ASKED = names(k.ASK, k.NAME_OF, k.DIRECTION, *ON_ASKED_SCALE)
 PRESENT_FORM = "present"  # which stands for a form on another scale than the chosen one
-_ON_A_SCALE = ASKED | PRIOR | RANGE | names(k.SCALE, k.NULL, k.SPAN)
+ON_A_SCALE = ASKED | PRIOR | RANGE | names(k.SCALE, k.NULL, k.SPAN)
 _PRIORS_ASIDE = names(k.PINS, k.PIN_NAMES, k.DESIGN, k.LESSON, k.STEP, k.ANSWER)
 _RECORD = EXPERTS | names(k.CONSENSUS, k.DRAFT, k.AGREED)
 _MOST_KEPT = 200_000  # characters, which every request carries
@@ -190,7 +190,7 @@ def carry(state: State, _: str) -> None:
         state.scenario = drafts.with_origin(carried, earlier.origin)
 
 
-@action("ask", reads=_ON_A_SCALE, changes=_ON_A_SCALE, replaces=True, is_for_both=True)
+@action("ask", reads=ON_A_SCALE, changes=ON_A_SCALE, replaces=True, is_for_both=True)
 def switch_asked_scale(state: State, name: str) -> None:
     """The judgements, the true values, the chart and the prior's controls all turn to that scale."""
     turn_answers(state, name)

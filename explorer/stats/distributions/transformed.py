@@ -78,6 +78,12 @@ class Transformed(WithMoments):
     def allowed(self) -> Array:
         return np.sort([[*map(self.scale.point, ends)] for ends in self.source.allowed])
 
+    @property
+    def modes(self) -> tuple[float, ...]:
+        """At an end that is infinite in the source, the density has no value, so a pole there is found just inside."""
+        floor = self.support[0]
+        return tuple(floor if math.isfinite(floor) and at <= self.grid[2] else at for at in super().modes)
+
     def grid_points(self) -> Array:
         return np.append(self.scale.points(self.source.grid), super().grid_points())
 

@@ -13,6 +13,8 @@ from explorer.views.sheet import Row
 
 def rows(said: Judgements, fit: Fit, whose: str) -> list[Row]:
     found = [Row([each.what, *(_judged(each, v) for v in (each.asked, each.achieved))]) for each in fit.comparisons]
+    if fit.targets.answers:
+        found.insert(0, Row(["The answers", fit.targets.answers]))
     if (beyond := outside(said, fit)) is not None:
         chance = "none" if said[k.HARD] else "next to none"
         found.append(Row([f"Chance outside {whose} extremes", chance, percent(beyond)]))

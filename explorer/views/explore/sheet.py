@@ -45,7 +45,9 @@ def show(scenario: Scenario, steady: Steady, analysis: Analysis | None = None) -
     if group.stated_prior.is_mixture or (scenario[k.ROBUST] and not has_closed_form(analysis.prior, analysis.model)):
         tables.append(bayes_tables.components_table(analysis))
     elif not group.prior.continuous:
-        by_value = bayes_tables.values_table(analysis, scenario.family.words.symbol)
+        stated_for = group.priors.stated_for
+        heading = stated_for.label if stated_for else scenario.family.words.symbol
+        by_value = bayes_tables.values_table(analysis, heading, stated_for)
         tables.insert(0 if len(by_value.rows) <= _LEADING_ROWS else len(tables), by_value)
     tables += comparing.tables(scenario, curves)
     notes += [comparing.GAP_NOTE] if curves.pins and analysis.observed else []

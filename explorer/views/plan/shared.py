@@ -77,7 +77,7 @@ def _notes(plan: Plan) -> Iterator[str]:
     else:
         yield f"The table's false-positive rate needs a possible true value for {scenario.control.name}."
     if plan.takes_sds_as_known:
-        yield "With the SDs taken as known, the chances are a little too high for groups of fewer than about 30."
+        yield "With the SDs taken as known, the chances are too high for groups of fewer than about 30."
     elif scenario.model.has_nuisance:
         yield "Assurance and power allow for the luck of the sample's SD as well as of its mean."
     if scenario.model.discrete:

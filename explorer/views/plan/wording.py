@@ -12,7 +12,8 @@ def study(scenario: Scenario, *, as_subject: bool = False) -> str:
     """Name the planned study. With data there are two kinds, and this says which."""
     planned = sizes(scenario, [group.planned_size for group in scenario.groups])
     if scenario.is_carrying_on:
-        so_far = "your data" if scenario.has_two_groups else f"your {scenario.group.described.removeprefix('a ')}"
+        described = scenario.group.described.removeprefix("a ").removeprefix("an ")
+        so_far = "your data" if scenario.has_two_groups else f"your {described}"
         return f"{'a study of ' * as_subject}{planned} on top of {so_far}"
     if scenario.groups_with_data:
         return f"a new study of {planned}, leaving out your data" + "," * as_subject

@@ -55,7 +55,7 @@ CHANGES = {
         "ask": ON_A_SCALE,
         "uncertainty": words("se ci uncertainty"),
         "hazard_unit": {"unit_se"},
-        "sceptics": words("pins pin_names posterior"),
+        "sceptics": words("pins pin_names posterior direction"),
         "accept": ASKED | PRIOR | KNOWN | TOTALS | words("future from to sample_sd suppose_sd sd_low sd_high"),
         "form carry preset reduce shape grid add_point drop_row add_component": PRIOR,
         "forget": words("null null_weight quantile"),
