@@ -18,7 +18,7 @@ from explorer.datafiles.grid import Grid
 
 _HISTORY = re.compile(r"[01.-]{2,}")
 _WHOLE = re.compile(r"[0-9]+([,. ][0-9]{3})*([.,]0+)?")
-_ID = r"(.*[ _.])?id|\.?(iteration|chain|draw)|\w+__"
+_ID = r"(.*[ _.]|u?subj)?id|\.?(iteration|chain|draw)|\w+__"
 _SERIAL = r"|#|unnamed: 0|(no|nr)\.?|index|(row|site|plot|subject|patient|sample|obs)([ _.]?(id|no\.?))?"
 _SAMPLE_SIZE = 200
 
@@ -148,6 +148,11 @@ class Column:
             return not self.is_bits or self.name.endswith("__")
         is_headed = self.name or not (self.index or self.kept[0])
         return bool(is_headed) and self.is_named(_SERIAL) and self.is_whole and self.rises
+
+    @property
+    def names_each_row(self) -> bool:
+        """Whether it is an ID or a column of words in which no cell recurs."""
+        return (self.is_id or not self.is_numeric) and len(self.coded[0]) == self.kept.sum()
 
     @cached_property
     def unit(self) -> str:

@@ -38,7 +38,8 @@ def _bulk(distinct: Array, *, are_skewed: bool) -> tuple[float, float]:
     """Return the least and the greatest of the sorted values that belong together."""
     if len(distinct) < 2:
         return -np.inf, np.inf
-    low, high = _joined(distinct, 4 if are_skewed else 1)
+    allowance = 4 if are_skewed else 1
+    low, high = _joined(distinct, allowance)
     if distinct[0] > 0:  # Grams among kilograms are far only as a ratio.
         log_low, log_high = _joined(np.log(distinct), 1)
         low, high = max(low, log_low), min(high, log_high)
@@ -48,7 +49,7 @@ def _bulk(distinct: Array, *, are_skewed: bool) -> tuple[float, float]:
         high -= 1
     gap = distinct[low + 1] - distinct[low]
     is_code = _CODE.fullmatch(exact(distinct[low])) and (distinct[low + 1] >= 0 or gap > spread / 3)
-    if (distinct[low] < 0 and is_code) or (distinct[low] == 0 and gap > 3 * spread > 0):
+    if (distinct[low] < 0 and is_code) or (distinct[low] == 0 and gap > 1 + allowance * spread / 2 > 1):
         low += 1
     return distinct[low], distinct[high]
 

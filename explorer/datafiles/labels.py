@@ -9,12 +9,14 @@ from explorer.base.errors import InputError
 from explorer.base.formatting import quoted
 from explorer.datafiles.cells import MISSING, tidy
 from explorer.datafiles.choices import ALL_ROWS, MOST_LISTED, Answer, Question, named_rows, some_of
-from explorer.datafiles.column import Column
-from explorer.datafiles.numbers import numbers_of
+from explorer.datafiles.column import Column, titles
+from explorer.datafiles.observations import are_answers
+from explorer.datafiles.roles import SIZES
 from explorer.datafiles.table import Table
 
 UNLABELLED = -1
 NOT_WANTED = "not the chosen value"  # as a reason for leaving out a row
+_MOST_OFFERED = 2  # columns; the rest are offered once one of these is chosen
 
 
 def folded(text: str) -> str:
@@ -80,36 +82,28 @@ def keep_chosen_rows(table: Table) -> None:
 
 
 def check_one_kind(table: Table, records: str) -> None:
-    """Ask which rows are wanted, where an unused column sorts them into kinds that may not belong together.
-
-    Draws may be of several parameters, studies may have several arms, and means may be of several quantities.
-    Single observations are pooled unless one kind's values lie wholly above another's.
-    """
-    choices = table.choices
-    if ALL_ROWS in choices.where or (records == "outcomes" and not choices.studies):
+    """Ask which rows are wanted, where an unused column sorts them into kinds that may not belong together."""
+    if ALL_ROWS in table.choices.where:
         return
-    are_means = records == "measurements" and bool(table.having("exposure")) and not choices.studies
-    found = []
-    for column in table.having("", "names"):
-        if column.sample and (not column.is_numeric or (column.is_bits and choices.studies)):
-            is_telling = choices.draws or are_means or (choices.studies and not column.is_unique)
-            if column.variety > 1 and (is_telling or _lie_apart(table, column)):
-                found.append(column)
-    if found:
-        labels = Labels(table, min(found, key=lambda column: (column.role, column.variety)))
-        reference = table.reference(labels.column)
-        answers: dict[str, Answer] = {
-            f"Only {quoted(text)}": {"where": (f"{reference}={text}",)} for text in labels.texts[:MOST_LISTED]
-        }
-        message = f"Column {labels.column.title} has {labels.listed}, which may not belong together."
-        raise Question(f"{message} Which rows do you want?", {**answers, "All of these rows": {"where": (ALL_ROWS,)}})
+    kinds = [column for column in table.having("", "names") if _sorts_rows(table, column, records)]
+    # Outcomes are pooled across covariates if each row is plainly another subject's or another site's.
+    if not kinds or (are_answers(table, records) and any(column.names_each_row for column in table.unused)):
+        return
+    kinds.sort(key=lambda column: column.variety)
+    answers: dict[str, Answer] = {}
+    for column in kinds[:_MOST_OFFERED]:
+        for text in Labels(table, column).texts[:MOST_LISTED]:
+            label = f"Only {quoted(text)} in {column.title}"
+            answers[label] = {"where": (f"{table.reference(column)}={text}",)}
+    message = f"The rows differ in {titles(kinds)}, so they may not belong together. Which rows do you want?"
+    raise Question(message, {"All of these rows": {"where": (ALL_ROWS,)}, **answers})
 
 
-def _lie_apart(table: Table, column: Column) -> bool:
-    if column.variety > MOST_LISTED:
+def _sorts_rows(table: Table, column: Column, records: str) -> bool:
+    """A label that recurs makes a kind. So does any label of draws, or of totals, since two totals may overlap."""
+    if column.variety < 2 or column.kinds["date"]:
         return False
-    values = numbers_of(table, table.having("columns")[0])
-    codes = column.coded[1]
-    kinds = [values[(codes == code) & np.isfinite(values)] for code in np.unique(codes)]
-    kinds = [each for each in kinds if len(each) > 2]  # Two values are too often apart by chance.
-    return len(kinds) > 1 and max(map(np.min, kinds)) > min(map(np.max, kinds))
+    if column.is_numeric:
+        return bool(column.name) and records != "draws" and column.is_category and not column.is_unique
+    are_totals = records in ("outcomes", "measurements") and table.having(*SIZES) and not table.choices.studies
+    return bool(are_totals) or records == "draws" or not column.is_unique

@@ -10,7 +10,7 @@ from explorer.datafiles.grid import Grid
 from explorer.datafiles.groups import Sharing, have_own_priors
 from explorer.datafiles.header import check_first_row, table_of
 from explorer.datafiles.labels import check_one_kind, keep_chosen_rows
-from explorer.datafiles.numbers import AMOUNT, ANY_NUMBER, LARGEST, WHOLE, Allowed
+from explorer.datafiles.numbers import ANY_NUMBER, LARGEST, WHOLE, Allowed
 from explorer.datafiles.observations import CellReader, Observations, are_answers
 from explorer.datafiles.picking import Picker
 from explorer.datafiles.programs import keep_only_draws
@@ -31,7 +31,8 @@ from explorer.stats.model import Data
 Loaded = Data | Distribution | list[Share] | Studies  # totals, a fit to draws, each group's share, or studies
 
 NO_VALUE = "nothing to count"  # as a reason for leaving out a row
-_ALLOWED = {"outcomes": WHOLE, "counts": WHOLE, "waits": AMOUNT, "measurements": ANY_NUMBER}
+_TIME = Allowed("a time of 0 or more, written as 30+ if it is censored at 30")
+_ALLOWED = {"outcomes": WHOLE, "counts": WHOLE, "waits": _TIME, "measurements": ANY_NUMBER}
 _MOST_NAMED_COLUMNS = 60
 
 

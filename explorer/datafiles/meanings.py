@@ -53,8 +53,8 @@ class Meanings:
             values = some_of([quoted(meaning.text) if meaning.text else "empty" for meaning in marks], 8)
             answers = self._answers(self._table.text(int(is_unknown.argmax()), column), marks, what)
             fault = f"could be {what} or not. The values are {values}"
-            if column.is_whole and len(marks) > 2:
-                fault += ". If they are numbers of successes or frequencies, change the columns' roles"
+            if column.is_numeric and self._role == "columns":
+                fault += ". If they are numbers of successes, the trials must be chosen, in a column of their own"
             self._table.refuse(column, is_unknown, fault, answers)
         return numbers
 

@@ -8,6 +8,7 @@ import numpy as np
 from explorer.base.errors import InputError
 from explorer.base.formatting import counted, quoted
 from explorer.datafiles import limits
+from explorer.datafiles.choices import Question
 from explorer.datafiles.column import Column
 from explorer.datafiles.extremes import check_extremes, undo_running_totals
 from explorer.datafiles.meanings import Meanings
@@ -20,6 +21,7 @@ from explorer.stats.model import Data
 from explorer.stats.numerics.arrays import Array, Integers
 
 _SECONDS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
+_WHICH_UNIT = "Which unit is your prior in? 1:30 is read as h:mm for days or hours, and otherwise as m:ss."
 
 
 @dataclass
@@ -47,7 +49,6 @@ class CellReader:
         self._table = table
         self._records = records
         self.meanings: Meanings | None = None
-        self.unit = ""  # in which durations are counted
         self.notes: list[str] = []
         self.skipped: Counter[str] = Counter()
 
@@ -133,13 +134,14 @@ class CellReader:
     def _numbers(self, column: Column, allowed: Allowed) -> Array:
         values = numbers_of(self._table, column)
         if column.colons:
-            # 1:30 is one and a half of whichever is asked for, hours or minutes.
-            self.unit = self.unit or self._table.choices.unit or ("hours" if column.colons == 1 else _unit_for(values))
+            if not (unit := self._table.choices.unit):
+                answers = {f"Count in {unit}": {"unit": unit} for unit in _SECONDS}
+                raise Question(f"Column {column.title} holds durations. {_WHICH_UNIT}", answers)
             form = "h:mm:ss"
             if column.colons == 1:
-                form = "h:mm" if _SECONDS[self.unit] > 60 else "m:ss"
-            values = values * (60 if form == "h:mm" else 1) / _SECONDS[self.unit]
-            self.notes.append(f"column {column.title} is {form}, counted in {self.unit}")
+                form = "h:mm" if _SECONDS[unit] > 60 else "m:ss"
+            values = values * (60 if form == "h:mm" else 1) / _SECONDS[unit]
+            self.notes.append(f"column {column.title} is {form}, counted in {unit}")
         elif column.unit == "%" and allowed.high == 1:
             values = values / 100
         elif column.unit:
@@ -152,9 +154,3 @@ class CellReader:
 def are_answers(table: Table, records: str) -> bool:
     """Say whether the data are outcomes of yes and no, and not numbers."""
     return records == "outcomes" and not table.having(*SIZES)
-
-
-def _unit_for(seconds: Array) -> str:
-    """Return the largest unit that the longest duration reaches."""
-    longest = seconds[np.isfinite(seconds)].max(initial=0)
-    return next((unit for unit in ("hours", "minutes") if longest >= _SECONDS[unit]), "seconds")

@@ -10,7 +10,7 @@ from explorer.base.formatting import capitalised, listed, uncapitalised
 from explorer.datafiles.cells import tidy
 from explorer.datafiles.choices import NO_COLUMN, Answer, Question
 from explorer.datafiles.column import Column, titles
-from explorer.datafiles.roles import ALL_ROLES, GROUP, HIDDEN, SHARED, SIZES, VISIT, Roles
+from explorer.datafiles.roles import ALL_ROLES, FREQUENCY, GROUP, HIDDEN, SHARED, SIZES, VISIT, Roles
 from explorer.datafiles.table import Table
 
 Pick = dict[Column, str]  # each column's role
@@ -57,6 +57,10 @@ class Picker:
     @property
     def _takes_words(self) -> bool:
         return self.records == "outcomes" and not self.table.choices.studies
+
+    @property
+    def _has_frequencies(self) -> bool:
+        return any(column.is_named(FREQUENCY.headings) for column in self.table.columns)
 
     def _is_open(self, role: str) -> bool:
         """Say whether the role, with any that could stand in its place, has been neither given nor ruled out."""
@@ -121,7 +125,7 @@ class Picker:
             return not column.is_id
         if self.records == "waits":  # A date of death, which only some rows have, says as much as a 0 or a 1.
             return column.is_category or column.has_gaps
-        return self._takes_words and (column.is_category or len(self.table.filled) == 1)
+        return self._takes_words and (column.is_category or len(self.table.filled) == 1 or self._has_frequencies)
 
     def _possible_groups(self) -> list[Column]:
         if not self._is_open("group"):
@@ -168,22 +172,25 @@ class Picker:
     def _is_tally(self) -> bool:
         """Say whether the rows could list values with how often each occurred: they are few, and have no names."""
         table, first = self.table, self._data[0]
-        are_named = any(column.is_id or (column.is_unique and not column.is_numeric) for column in table.unused)
+        are_named = any(column.is_id or column.names_each_row for column in table.unused)
         is_scale = self.records == "outcomes" or first.rises or not first.is_unique
         return len(table.rows) < 3 or (len(table.rows) <= _LONGEST_TALLY and is_scale and not are_named)
 
     def _data_question(self, suggested: Pick, candidates: list[Column]) -> InputError:
         usable = [column for column in self.table.unused if column.is_numeric or self._takes_words]
-        if not (usable := [column for column in usable if column in candidates] or usable):
+        likely = [column for column in usable if column in candidates] or usable
+        if not likely:
             return InputError("No column of numbers was found.")
         picks = [suggested]
         if not (self.table.choices.studies or self.table.choices.draws):
-            picks += [dict.fromkeys(columns, "columns") for columns in _series(usable)]
-        usable.sort(key=lambda column: column.is_bits != self._takes_words)
-        picks += [{column: "columns"} for column in usable]
+            # A visit can have the same outcome in every row.
+            alike = _series([column for column in usable if column in likely or column.variety == 1])
+            picks += [dict.fromkeys(columns, "columns") for columns in alike]
+        likely.sort(key=lambda column: column.is_bits != self._takes_words)
+        picks += [{column: "columns"} for column in likely]
         what = uncapitalised(self.roles["columns"].label)
         return self._question(
-            f"Choose the {what}. The file leaves a choice among {titles(candidates or usable)}.", picks
+            f"Choose the {what}. The file leaves a choice among {titles(candidates or likely)}.", picks
         )
 
     def _question(self, message: str, picks: Sequence[Pick], refusal: str = "") -> Question:

@@ -23,31 +23,31 @@ VISIT = r"(visit|survey|occasion|v)[ _.]?[0-9]+"
 GROUP = Role("Group", "group|arm|treatment|variant")
 STUDY_NAME = Role("Study name", "(study|trial|site|author)([ _.]?(name|id))?|name")
 
-_FREQUENCY = Role("Frequency", "freq|frequency", "how many times each row's value occurred")
+FREQUENCY = Role("Frequency", "freq|frequency", "how many times each row's value occurred")
 ROLES: Mapping[str, Roles] = {
     "outcomes": {
         "columns": Role("Successes", f"success(es)?|outcome|responders|events|detected|r|y|ch|history|{VISIT}"),
         "exposure": Role("Trials", "trials|n|total|patients|visits"),
         "failures": Role("Failures", "failures"),
-        "frequency": _FREQUENCY,
+        "frequency": FREQUENCY,
     },
     "counts": {
         "columns": Role("Counts", "counts?|events"),
         "exposure": Role("Exposure", "exposure|units|effort|person[ _.-]?years", "the time or area of the count"),
-        "frequency": _FREQUENCY,
+        "frequency": FREQUENCY,
     },
     "measurements": {
         "columns": Role("Values", "mean"),
         "exposure": Role("Sample size", "n", "how many measurements each value is the mean of"),
         "sd": Role("Sample SD", "sd"),
-        "frequency": _FREQUENCY,
+        "frequency": FREQUENCY,
     },
     "waits": {
         "columns": Role("Times", "times?|duration|wait"),
         "event": Role("Event indicator", "event|status", "yes where the event happened"),
         "censored": Role("Censoring indicator", "censored", "yes where the event had not happened"),
         "failures": Role("Number of events", "", "in the row's total time"),
-        "frequency": _FREQUENCY,
+        "frequency": FREQUENCY,
     },
     "draws": {"columns": Role("Draws")},
 }

@@ -81,7 +81,8 @@ class _RowLabels:
     def odd_rows(self) -> Iterator[tuple[int, str]]:
         """Yield each row that has a label such as Total, or that lacks the name which the others have."""
         table, grid = self._table, self._table.grid
-        found = {row: column for column in self._columns for row in grid.find(column.index, _SUMMARY_LABEL, _STEMS)}
+        searched = self._columns + table.having("columns")[:1]  # A tally's Total stands among its values.
+        found = {row: column for column in searched for row in grid.find(column.index, _SUMMARY_LABEL, _STEMS)}
         if self._names and self._numbered:
             found |= dict.fromkeys(grid.find(self._names.index, _NO_DIGIT), self._names)
         elif self._names and all(map(self.name, table.rows[:2].tolist())):

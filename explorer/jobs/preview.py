@@ -70,7 +70,6 @@ class Preview:
     filters: Mapping[str, list[str]] = field(default_factory=dict)  # each column's values, to keep rows by
     meanings: list[Meaning] = field(default_factory=list)
     usual_yeses: tuple[str, ...] = ()
-    unit: str = ""
     group_names: tuple[str, ...] = ()  # where there are two
     into: str = ""  # the one that a file with no column of groups is for
     labels: list[str] = field(default_factory=list)  # of that column
@@ -201,10 +200,8 @@ def _show_table(shown: Preview, loading: Loading, doubts: Places) -> None:
     shown.filters = {table.reference(column): sorted(filter(None, column.values.values())) for column in sorting}
     if not loading.choices.draws or not shown.chart:
         shown.chart = rows_chart(loading)
-    if loading.cells:
-        shown.unit = loading.cells.unit
-        if (meanings := loading.cells.meanings) and len(meanings.found) <= MOST_LISTED:
-            shown.meanings, shown.usual_yeses = list(meanings.found.values()), meanings.usual_yeses
+    if loading.cells and (meanings := loading.cells.meanings) and len(meanings.found) <= MOST_LISTED:
+        shown.meanings, shown.usual_yeses = list(meanings.found.values()), meanings.usual_yeses
 
 
 def _comparisons(table: Table) -> dict[str, Answer]:

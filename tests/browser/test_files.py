@@ -124,6 +124,7 @@ def test_on_a_phone_nothing_runs_off_the_dialog(visit):
     paste(page, "count,hours spent searching the long transect\n3,1:30\n4,0:45\n")
     heading(page, "count").tap()
     page.get_by_role("button", name="Exposure: ").click()
+    page.get_by_role("button", name="Count in hours").click()
     says(page, "7 events in 2.25 units")
     page.get_by_text("More choices").click()
     assert page.locator("#data-dialog").evaluate("(dialog) => dialog.scrollWidth <= dialog.clientWidth")

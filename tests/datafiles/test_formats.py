@@ -27,7 +27,7 @@ PAO = "3\t2\n0\t1{0}\n-\t0{0}\n1\t1{0}\n1\nShade\n1\n0\n1\n0\n2;1\nPonds\n"
     [
         ("wait\n1:30\n0:45.6\n", "exponential", {"unit": "seconds"}, (135.6, 2)),
         ("wait\n1:30:00\n0:45:00\n", "exponential", {"unit": "minutes"}, (135, 2)),
-        (workbook(S=[["wait"], ["PT26H00M00S"], [datetime.time(1, 30)]]), "exponential", {}, (27.5, 2)),
+        (workbook(S=[["wait"], ["PT26H00M00S"], [datetime.time(1, 30)]]), "exponential", {"unit": "hours"}, (27.5, 2)),
         ("successes,failures\n3,4\n5,7\n", "beta", {}, (8, 19)),
         ("12.1 13.4 11.8 12.9\n12.2 13.0 12.8\n", "normal", {"columns": ("1-4",)}, (12.6, 7)),
         ("3, 5, 2, 7, 1, 4\n", "gamma", {}, (22, 6)),
@@ -41,8 +41,13 @@ PAO = "3\t2\n0\t1{0}\n-\t0{0}\n1\t1{0}\n1\nShade\n1\n0\n1\n0\n2;1\nPonds\n"
             {"event": "2", "no": ("",), "others": "yes"},
             (20, 2),
         ),
-        ("wait\n0:00:01.5\n0:00:20\n", "exponential", {}, (21.5, 2)),
-        (workbook(S=[["wait"], [datetime.time(1, 30)], [datetime.timedelta(hours=30)]]), "exponential", {}, (31.5, 2)),
+        ("wait\n0:00:01.5\n0:00:20\n", "exponential", {"unit": "seconds"}, (21.5, 2)),
+        (
+            workbook(S=[["wait"], [datetime.time(1, 30)], [datetime.timedelta(hours=30)]]),
+            "exponential",
+            {"unit": "hours"},
+            (31.5, 2),
+        ),
         ("price\n$1,200.50\n$99.50\n", "normal", {}, (650, 2)),
         ("id;t\na;21,5 °C\nb;-1,5°C\n", "normal", {}, (10, 2)),
         ("count\n7.000000000000001\n2.9999999999999996\n", "gamma", {}, (10, 2)),
@@ -79,7 +84,7 @@ def test_what_else_is_read(contents, app, choices, expected):
         ("011 2 0;\n100 0 3;\n", "beta", "frequency"),
         ("site,v1,v2\na,1,\nb,,1\nc,1,1\n", "beta", "no"),
         ("count\n3 g\n4 kg\n5 g\n", "gamma", "missing"),
-        ("wait\n59:30\n1:02:10\n", "exponential", "missing"),
+        ("wait\n59:30\n1:02:10\n", "exponential", "unit"),
         ("site,count\nP1,2\nP2,3\nVälisumma,5\nP3,1\nP4,9\n", "gamma", "totals"),
         ("dose,5,10\nP1,2,4\nP2,3,9\nP3,1,1\n", "gamma", "header"),
         ("Woche;Fehler\nKW1;3\nKW2;5\nKW3;2\nKW4;9\nKW1-4;19\n", "gamma", "totals"),
@@ -204,7 +209,8 @@ def test_draws_of_several_named_parameters_are_asked_about():
     text = "parameter,value\np,0.2\np,0.3\np,0.4\npsi,0.8\npsi,0.9\npsi,0.7\n"
     with pytest.raises(Question) as raised:
         load(text, draws=True)
-    assert load(text, draws=True, **raised.value.answers["Only “p”"]).observations.values.tolist() == [0.2, 0.3, 0.4]
+    answer = raised.value.answers["Only “p” in “parameter”"]
+    assert load(text, draws=True, **answer).observations.values.tolist() == [0.2, 0.3, 0.4]
 
 
 def test_what_follows_a_mean_goes_with_it():

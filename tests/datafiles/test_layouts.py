@@ -179,11 +179,8 @@ def running(cells, counts):
 
 
 def questions_until_right(raw, app, right, truth, not_data):
-    """Only what is asked is answered, so that an answer cannot hide a guess elsewhere.
-
-    A user who wants one region says so unasked, since nothing in the file can tell.
-    """
-    given = {"skip": (), "keep": ()} | ({"where": truth["where"]} if truth["where"] != ("all",) else {})
+    """Only what is asked is answered, so that an answer cannot hide a guess elsewhere."""
+    given = {"skip": (), "keep": ()}
     for asked in range(20):
         try:
             found = totals(raw, app, **given)

@@ -95,7 +95,12 @@ def test_a_file_gives_the_same_totals_however_it_was_saved(how):
         ("count\n2\n3\n1\n4\n10\n", "gamma", {"totals": "keep"}, (20, 5)),
         ("count\n2\n3\n1\n4\n10\n", "gamma", {"totals": "skip"}, (10, 4)),
         ("site,count\nTotal,5\na,2\nb,3\n", "gamma", {"totals": "skip"}, (5, 2)),
-        ("graft,y\ntotal,1\npartial,0\ntotal,1\n", "beta", {"columns": ("y",), "totals": "keep"}, (2, 3)),
+        (
+            "graft,y\ntotal,1\npartial,0\ntotal,1\n",
+            "beta",
+            {"columns": ("y",), "totals": "keep", "where": ("all",)},
+            (2, 3),
+        ),
         ("site,count\na,4\nb,6\nc,5\n,15\n,5\n", "gamma", {"totals": "skip"}, (15, 3)),
         ("id,x\n1,3\n2,6\nAverage,4.5\nStd Dev,2.1\n%RSD,47\n", "normal", {"totals": "skip"}, (4.5, 2)),
         ("state,count\nND,4\nNE,2\nSD,1\n", "gamma", {}, (7, 3)),

@@ -44,8 +44,8 @@ FILES = {
         "exponential",
         "id,time\n1,0:03:00\n2,0:05:00\n3,0:07:00\n",
         "",
-        "",
-        "--columns time --event none",
+        "--unit minutes",
+        "--unit minutes",
         {"events": 3, "time": 15},
     ),
     "aligned columns with spaces inside a cell": (
@@ -53,8 +53,8 @@ FILES = {
         "  id      band   years  ended\n   1   10 to 20    3.5    Yes\n   2   over 20     8.0     No\n"
         "   3   10 to 20    1.2    Yes\n   4   over 20     6.1     No\n   5   over 20     2.0    Yes\n",
         "--columns years --event ended",
-        "",
-        "",
+        "--where all",
+        "--where all",
         {"events": 3, "time": 20.8},
     ),
     "exposure added to the counts": (
@@ -77,8 +77,8 @@ FILES = {
         "gamma",
         "count,effort\n3,1:30\n4,0:45\n",
         "",
-        "",
-        "--exposure effort",
+        "--unit hours",
+        "--unit hours",
         {"count": 7, "units": 2.25},
     ),
     "R's write.table with decimal commas": (
@@ -148,7 +148,7 @@ FILES = {
     "histories as strings": (
         "beta",
         "ch\tcover\n001\t1\n000\t0\n001\t1\n000\t0\n",
-        "--columns ch",
+        "--columns ch --where all",
         "--occupied",
         "--occupied yes",
         {"successes": 2, "trials": 12},

@@ -192,9 +192,45 @@ def test_a_value_in_merged_cells_is_asked_about():
     assert clicks_to((12, 2), text, "gamma", where=("region=North",)) == ["Use the label above"]
 
 
-def test_kinds_of_row_whose_values_lie_apart_are_asked_about():
-    text = "variable,value\nheight,172\nweight,70\nheight,165\nweight,58\nheight,181\nweight,91\n"
-    assert clicks_to((73, 3), text, "normal") == ["Only “weight”"]
+@pytest.mark.parametrize(
+    ("text", "app", "given", "right"),
+    [
+        ("variable,value\nheight,172\nweight,70\nheight,165\nweight,58\n", "normal", {}, (64, 2)),
+        ("site,species,count,effort\nA,fox,3,12\nA,hare,5,12\nB,fox,6,14\nB,hare,2,14\n", "gamma", {}, (9, 26)),
+        ("Population,responders,patients\nITT,46,120\nPer protocol,43,104\n", "beta", {}, (46, 120)),
+        ("id,when,y\n1,start,0\n1,end,1\n2,start,0\n2,end,1\n", "beta", {"columns": ("y",)}, (2, 2)),
+        (
+            "id,week,y\n" + "".join(f"{n},{week},{int(week > n)}\n" for week in (0, 12) for n in range(300)),
+            "beta",
+            {"columns": ("y",), "frequency": ("none",)},
+            (12, 300),
+        ),
+    ],
+    ids=["quantities", "species", "overlapping totals", "a subject's visits", "numbered visits, one after the other"],
+)
+def test_kinds_of_row_are_not_pooled_unasked(text, app, given, right):
+    assert clicks_to(right, text, app, **given)[-1].startswith("Only")
+
+
+def test_outcomes_of_different_subjects_are_pooled_across_a_covariate():
+    assert totals("id,sex,y\n1,f,1\n2,m,0\n3,f,1\n4,m,1\n", columns=("y",)) == (3, 4)
+
+
+def test_a_total_among_a_tallys_values_is_not_one_of_the_other_values():
+    text = "Response,Frequency\nAgree,31\nNeutral,17\nDisagree,12\nTotal,60\n"
+    answers = {"columns": ("Response",), "frequency": ("Frequency",), "yes": ("Agree",), "others": "no"}
+    assert question(text, **answers).rows == [4]
+    assert totals(text, totals="skip", **answers) == (31, 60)
+    assert clicks_to((45, 80), "Response,Frequency\nYes,45\nNo,35\nTotal,80\n")
+
+
+def test_a_column_with_one_outcome_throughout_stays_among_its_series():
+    text = "toss1,toss2,toss3\nH,H,T\nT,H,H\nH,H,H\nT,H,T\n"
+    assert {"columns": ("toss1", "toss2", "toss3")} in question(text).answers.values()
+
+
+def test_a_time_that_cannot_be_read_says_how_to_mark_censoring():
+    assert "30+ if it is censored" in str(question("hours\n412\n1000*\n238\n", "exponential"))
 
 
 def test_visits_after_the_first_detection_estimate_detection_whatever_the_occupancy():
@@ -321,7 +357,7 @@ LOTS = "Lot,trials,successes\nL1,200,3\nL2,150,0\nL3,200,5\nWeek 1,550,8\nL4,100
 @pytest.mark.parametrize(("row", "right"), [("2", (8, 650)), ("3", (11, 700)), ("5", (11, 850)), ("7", (10, 650))])
 def test_leaving_out_a_row_does_not_hide_the_subtotals(row, right):
     assert clicks_to(right, LOTS, skip=(row,))
-    assert totals(LOTS, skip=(row,), totals="skip") == right
+    assert totals(LOTS, skip=(row,), totals="skip", where=("all",)) == right
 
 
 @pytest.mark.parametrize(
@@ -330,9 +366,10 @@ def test_leaving_out_a_row_does_not_hide_the_subtotals(row, right):
         ("Defects,Units\n0,40\n1,25\n2,10\n3,4\n", "gamma", (57, 79)),
         ("Month,Failures to date\nJan,2\nFeb,5\nMar,5\nApr,9\n", "gamma", (9, 4)),
         ("weight\n71.2\n68.4\n0\n80.1\n75.5\n66.3\n0\n", "normal", (72.3, 5)),
+        ("sbp\n148\n105\n0\n130\n160\n114\n157\n", "normal", (814 / 6, 6)),
         ("count\n0\n999\n0\n0\n", "gamma", (0, 3)),
     ],
-    ids=["tally", "cumulative heading", "zero for missing", "a code among zeros"],
+    ids=["tally", "cumulative heading", "zero for missing", "zero below a wide range", "a code among zeros"],
 )
 def test_what_only_looks_like_plain_data_is_asked_about(text, app, right):
     assert clicks_to(right, text, app)

@@ -280,7 +280,7 @@ def test_the_dialogs_command_gives_the_same(export):
         ([TWO, "--labels", "low,LOW"], "two different labels"),
         ([TWO, "--group", "dose"], "no column “dose”"),
         ([TWO, "--group", "1-2"], "Only one column"),
-        ([TWO, "--group", "none", "--labels", "low,high"], "none is in use"),
+        ([TWO, "--group", "none", "--where", "all", "--labels", "low,high"], "none is in use"),
         ([TWO, "--group", "arm", "--labels", "low,high", "--columns", "arm"], "cannot be both"),
         ([TWO, "--group", "arm", "--draws"], "has no group column"),
         (["app=beta", "--group", "arm"], "Add groups=2"),
