@@ -51,7 +51,7 @@ def _grid_like(prior: Distribution, low: float, high: float) -> NumberRows:
 
 
 def _grid_above_zero(prior: Distribution, low: float, high: float) -> NumberRows:
-    """A ratio, an SD or a lifetime cannot be 0, and a rate of 0 is seldom meant."""
+    """An SD or a lifetime cannot be 0, and a rate of 0 is seldom meant."""
     return tuple(row for row in _grid_like(prior, low, high) if row[0] > 0)
 
 
@@ -64,19 +64,40 @@ def level(low: float, high: float) -> NumberRows:
     return (low, 1.0), (high, 1.0)
 
 
+def _ratios_like(prior: Distribution, *_: float) -> NumberRows:
+    """Ratios are spaced evenly in their logarithms, as they are on the axis."""
+    low, high = prior.quantile(np.array([0.01, 0.99])).tolist()
+    if low == high:
+        low, high = low / 2, high * 2
+    return tuple((rounded(value, 3, spread=high - low), 1.0) for value in np.geomspace(low, high, 9).tolist())
+
+
+def _log_triangle_like(prior: Distribution, *_: float) -> NumberRows:
+    """Dividing each height by its ratio makes a triangle on the log axis."""
+    values = [value for value, _ in _ratios_like(prior)]
+    heights = (min(place, len(values) - 1 - place) * values[0] / value for place, value in enumerate(values))
+    return tuple((value, rounded(height, 3)) for value, height in zip(values, heights, strict=True))
+
+
+def ratio_grid(low: float, high: float, count: int) -> NumberRows:
+    return tuple((rounded(value, 6, spread=high - low), 1.0) for value in np.geomspace(low, high, count).tolist())
+
+
 def even_grid(low: float, high: float, count: int) -> NumberRows:
     values = (rounded(value, 10, spread=high - low) for value in np.linspace(low, high, count).tolist())
     return tuple((value if abs(value) > 1e-10 * (high - low) else 0.0, 1.0) for value in values)
 
 
-def drawn_form(example: Distribution, within: Range) -> Form:
+def drawn_form(example: Distribution, within: Range, *, is_ratio: bool) -> Form:
     columns = _value(within), Number("height", "Height", 0, 0, 1e15)
-    return _of_points(Drawn.tag, "Drawn", columns, MOST_DRAWN, Drawn, _triangle_like, example, within)
+    first = _log_triangle_like if is_ratio else _triangle_like
+    return _of_points(Drawn.tag, "Drawn", columns, MOST_DRAWN, Drawn, first, example, within)
 
 
-def discrete_form(example: Distribution, within: Range) -> Form:
+def discrete_form(example: Distribution, within: Range, *, is_ratio: bool) -> Form:
     columns = _value(within), Number("weight", "Weight", 0, 0, 1e15)
-    first = _grid_above_zero if within == (0, math.inf) else _grid_like
+    even = _grid_above_zero if within == (0, math.inf) else _grid_like
+    first = _ratios_like if is_ratio else even
     return _of_points("points", "Discrete", columns, MOST_DISCRETE, Discrete.of, first, example, within)
 
 

@@ -126,11 +126,11 @@ class Priors:
 
     @cached_property
     def drawn_form(self) -> Form:
-        return any_shape.drawn_form(self.example, self.model.support)
+        return any_shape.drawn_form(self.example, self.model.support, is_ratio=self.model.is_ratio)
 
     @cached_property
     def discrete_form(self) -> Form:
-        return any_shape.discrete_form(self.example, self.model.support)
+        return any_shape.discrete_form(self.example, self.model.support, is_ratio=self.model.is_ratio)
 
     @cached_property
     def mixture_form(self) -> Form:

@@ -22,7 +22,7 @@ from explorer.stats.numerics.arrays import Array, Floats
 from explorer.stats.scales import natural
 
 _OF_LOGS = EFFECT.model
-_WIDEST_VAGUE = 10.0  # an SD of the logarithm that covers any ratio, and that a lognormal's moments can still follow
+_VAGUE_LOG_SD = 2.0  # One event gives this much to a log hazard ratio, with equal groups.
 
 
 def _in_logs(data: Studies) -> Studies:
@@ -75,7 +75,8 @@ class Ratio(Model[LogNormal]):
         return _OF_LOGS.weights(prior.log, data)
 
     def vague(self, mean: Floats, sigma: float) -> LogNormal:
-        return super().vague(mean, min(sigma, _WIDEST_VAGUE))
+        """A ratio has no unit, so the vague component need not rest on the SE that a plan assumes."""
+        return super().vague(mean, _VAGUE_LOG_SD)
 
     def information(self, value: Array, sigma: float) -> Floats:
         return _OF_LOGS.information(value, sigma)

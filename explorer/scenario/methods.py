@@ -278,7 +278,8 @@ def _read_four_steps(said: Judgements) -> Targets:
     if len(points) < 2:
         raise InputError("Every possible value lies from that lowest to that highest. Narrow them.")
     found = _through(points, lambda kind: elicit.fit_quantiles(kind, points), marked=[x for _, x in points])
-    remark = f"Standardised to 80%, the interval is {number(ends[0], 6)} to {number(ends[1], 6)}."
+    shown = " to ".join(number(end, 3, spread=ends[1] - ends[0]) for end in ends)
+    remark = f"Standardised to 80%, the interval is {shown}."
     answers = f"{number(low, 6)} to {number(high, 6)}, best guess {number(best, 6)}, {percent(sure)} sure"
 
     def compare(fitted: Distribution) -> list[Comparison]:

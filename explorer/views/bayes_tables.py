@@ -1,5 +1,7 @@
 """Bayes' theorem as tables: for a discrete prior's values, and for a mixture's components."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from explorer.base.formatting import from_log, number, percent
@@ -36,10 +38,11 @@ def values_table(analysis: Analysis, symbol: str, scale: Scale | None = None) ->
     )
 
 
-def components_table(analysis: Analysis) -> Table:
+def components_table(analysis: Analysis, name_of: Callable[[Distribution], str] = str) -> Table:
     headings = ["Component", "Prior", "Weight"]
     rows = [
-        [str(place), str(part), percent(weight)] for place, (weight, part) in enumerate(analysis.prior.components, 1)
+        [str(place), name_of(part), percent(weight)]
+        for place, (weight, part) in enumerate(analysis.prior.components, 1)
     ]
     if analysis.observed and analysis.posterior.proper:
         headings += ["Marginal likelihood", "Posterior weight", "Posterior"]
@@ -47,13 +50,10 @@ def components_table(analysis: Analysis) -> Table:
             rows, analysis.prior.components, analysis.posterior.components, analysis.component_evidence, strict=True
         )
         for cells, (before, _), (after, part), log in steps:
-            cells += [from_log(log), _weight(after, is_possible=bool(before) and log > -np.inf), _after(part, log)]
+            cells += [from_log(log), _weight(after, is_possible=bool(before) and log > -np.inf)]
+            cells.append(name_of(part) if log > updating.HOPELESS else "ruled out")
     return Table("Components", headings, [Row(cells) for cells in rows])
 
 
 def _weight(weight: float, *, is_possible: bool) -> str:
     return percent(max(weight, 1e-300) if is_possible else 0)
-
-
-def _after(part: Distribution, log_evidence: float) -> str:
-    return str(part) if log_evidence > updating.HOPELESS else "ruled out"

@@ -36,6 +36,8 @@ def unit_se(controls: Controls) -> Iterator[Widget]:
             f"A study of n {sizes} has this SE / √n. For the difference between two equal groups' means, it is twice "
             "the SD of one measurement."
         )
+        if scenario[k.ROBUST]:
+            yield Hint("This SE also sets your prior's vague component, which is then worth one participant.")
         return
     yield Hint(f"A study of n {sizes} has this SE / √n.")
     if key not in scenario:
@@ -50,6 +52,8 @@ def sceptic_and_enthusiast(controls: Controls) -> Iterator[Widget]:
     label = f"Worthwhile {scenario.family.natural_scale.label.lower()}"
     yield controls.box(k.WORTHWHILE)._replace(label=label)
     yield Button("Pin a sceptic and an enthusiast", effects.pin_sceptic_and_enthusiast.order())
+    if set(effects.PAIR_NAMES) <= set(scenario[k.PIN_NAMES]) and not effects.has_sceptic_and_enthusiast(scenario):
+        yield Hint("The pinned pair is for another worthwhile effect. Press the button to replace it.")
     yield Hint(
         "The sceptic's prior is centred on no effect, with 5% beyond the worthwhile effect. The enthusiast's is "
         "centred on the worthwhile effect, with 5% beyond no effect."

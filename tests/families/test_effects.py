@@ -221,3 +221,34 @@ def test_the_worthwhile_effect_sets_the_side_of_a_benefit_and_is_reported():
     assert "0.75 as the worthwhile effect" in export(page.scenario, "html").decode()
     assert "worthwhile" not in export(page.type(worthwhile=0.5).scenario, "html").decode().partition("worthwhile=")[0]
     assert "on top of your estimate" in Page(f"{page.link}&view=plan&start=carry&unit_se=2").text("sentence")
+
+
+@pytest.mark.parametrize(
+    "before", ["worthwhile=1.25", "worthwhile=1.25&threshold=1", "worthwhile=1.25&direction=above"]
+)
+def test_the_side_of_a_benefit_follows_the_pinned_pair(before):
+    page = Page(f"app=ratio&{TRIAL}&{before}").do("sceptics").type(worthwhile=0.8)
+    assert "P(ρ > 1)" in page.text() and "for another worthwhile effect" in page.text("section-compare")
+    assert "P(ρ < 1)" in page.do("sceptics").text() and "for another worthwhile effect" not in page.text(
+        "section-compare"
+    )
+    assert page.type(worthwhile=1.25).do("sceptics").given().get("direction", "above") == "above"
+
+
+@pytest.mark.parametrize("unit_se", ["", "&unit_se=2", "&unit_se=7"])
+def test_a_robust_prior_for_a_ratio_does_not_depend_on_the_plan(unit_se):
+    prior = Page(f"app=ratio&median=1&log_sd=0.2&robust=0.2{unit_se}").scenario.group.prior
+    assert prior.sf(math.e) == approx(0.8 * stats.norm.sf(1 / 0.2) + 0.2 * stats.norm.sf(1 / 2))
+
+
+@pytest.mark.parametrize("form", ["drawn", "points"])
+@pytest.mark.parametrize("median", [0.02, 1, 40])
+def test_a_drawn_or_discrete_ratio_starts_where_the_prior_was(form, median):
+    prior = Page(f"app=ratio&median={median}&log_sd=0.5").do(f"form:{form}").scenario.group.prior
+    assert prior.quantile(0.5) == approx(median, rel=0.05)
+
+
+def test_a_grid_of_ratios_is_even_on_the_log_axis():
+    page = Page("app=ratio&points=1:1&span=0.25:4&grid=5").do("grid")
+    assert list(page.scenario.group.prior.atoms.values) == [0.25, 0.5, 1, 2, 4]
+    assert Page("app=ratio&points=1:1000,2:1").do("form:drawn").scenario.group.prior.cdf(1) == approx(0.5, abs=0.25)

@@ -16,7 +16,7 @@ def fitted(query, action="use_fit"):
 
 
 def test_four_step_answers_are_stretched_about_the_best_guess():
-    assert "0.421429 to 0.764286" in Page(FOUR_STEPS.format(0.45, 0.75, 0.65, 0.7)).text("sentence")
+    assert "0.421 to 0.764" in Page(FOUR_STEPS.format(0.45, 0.75, 0.65, 0.7)).text("sentence")
 
 
 def test_symmetric_four_step_answers_give_the_normal_with_that_80_per_cent_interval():

@@ -106,3 +106,13 @@ def test_a_pole_at_zero_is_the_mode():
 def test_a_discrete_priors_table_has_the_values_that_were_given():
     page = Page("app=exponential&points=10:1,15:2,20:1&scale=lifetime&prior_scale=lifetime")
     assert "Mean lifetime Prior 10 0.25 15 0.5 20 0.25" in page.text("blocks")
+
+
+def test_a_density_that_is_level_at_zero_has_its_mode_there():
+    """The reciprocal of a half-Cauchy lifetime is half-Cauchy too."""
+    assert Page("app=exponential&prior=halft:1500:1&prior_scale=lifetime").scenario.group.prior.modes == (0,)
+
+
+def test_each_component_of_a_mixture_names_its_scale():
+    page = Page("app=exponential&scale=lifetime&ask=lifetime&mixture=0.5:13:12000,0.5:3:3000")
+    assert "Inverse-gamma(13, 12000) for the lifetime" in page.text()

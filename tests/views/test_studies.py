@@ -179,7 +179,7 @@ def test_unnamed_columns_are_asked_about():
         ("r_drug,n_drug,r_control,n_control\n9,20,3,21\n7,15,4,16\n", "app=beta", "Choose the successes"),
         ("Study,Response rate,N\nA,23,160\nB,31,90\n", "app=beta", "Choose the successes"),
         ("Study,Mean,SD,N\nA,(4.5),3.1,40\nB,(3.2),2.9,61\n", "app=normal", "“(4.5)” is not a number"),
-        (ARMS, "app=beta", "Column “Arm” has “Placebo” and “Drug”"),
+        (ARMS, "app=beta", "The rows differ in columns “Study” and “Arm”"),
         (TABLE, "app=exponential", "is for Beta, Gamma,"),
     ],
 )
@@ -188,7 +188,7 @@ def test_what_is_unclear_in_a_file_is_said(text, query, message):
 
 
 def test_one_arm_of_each_trial_can_be_chosen():
-    choices = shown(ARMS).answers["Only “Placebo”"]
+    choices = shown(ARMS).answers["Only “Placebo” in “Arm”"]
     assert link.pairs(shown(ARMS, **choices).link)["earlier"] == "A:5:40,B:9:62"
 
 

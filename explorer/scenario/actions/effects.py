@@ -19,7 +19,7 @@ from explorer.scenario.state import State
 from explorer.stats.distributions.distribution import Distribution
 
 _UNLIKELY = 0.05  # the chance that the sceptic gives to a worthwhile effect, and the enthusiast to harm
-_NAMES = ("Sceptical", "Enthusiastic")
+PAIR_NAMES = ("Sceptical", "Enthusiastic")
 
 
 def estimate_keys(scenario: Scenario) -> EstimateKeys:
@@ -76,13 +76,11 @@ def pin_sceptic_and_enthusiast(scenario: Scenario, _: str) -> Scenario:
     pins = [changes.packed(scenario, prior) for prior in (sceptic, enthusiast)]
     given_names = dict(enumerate(group[k.PIN_NAMES]))
     kept = [(given_names.get(place, ""), pin) for place, pin in enumerate(group[k.PINS])]
-    named = [*(pair for pair in kept if pair[0] not in _NAMES), *zip(_NAMES, pins, strict=True)]
+    named = [*(pair for pair in kept if pair[0] not in PAIR_NAMES), *zip(PAIR_NAMES, pins, strict=True)]
     if len(named) > k.MOST_PINS:
         raise InputError(f"Up to {k.MOST_PINS} priors can be pinned, and these are two. Unpin some first.")
     pin_names, packed = zip(*named, strict=True)
     pinned = scenario.changed({k.PINS: packed, k.PIN_NAMES: pin_names, k.POSTERIOR: True})
-    if k.DIRECTION in scenario or k.THRESHOLD in scenario:
-        return pinned
     # The worthwhile effect says which side of no effect is a benefit.
     return changes.with_choice(pinned, k.DIRECTION, "below" if enthusiast.mean < sceptic.mean else "above")
 

@@ -64,7 +64,11 @@ def use_shape(scenario: Scenario, name: str) -> Scenario:
 @scenario_action("grid", reads=_PLACING, changes=PRIOR, replaces=True)
 def use_grid(scenario: Scenario, _: str) -> Scenario:
     key = rows_key(scenario, scenario.group.priors.discrete_form)
-    return scenario.changed({key: any_shape.even_grid(*_laid_out(scenario), int(scenario[k.GRID]))})
+    low, high = _laid_out(scenario)
+    if scenario.model.is_ratio and low <= 0:
+        raise InputError("A grid of ratios must start above 0.")
+    grid = any_shape.ratio_grid if scenario.model.is_ratio else any_shape.even_grid
+    return scenario.changed({key: grid(low, high, int(scenario[k.GRID]))})
 
 
 @scenario_action("add_point", reads=PRIOR, changes=PRIOR)

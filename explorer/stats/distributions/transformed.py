@@ -80,9 +80,17 @@ class Transformed(WithMoments):
 
     @property
     def modes(self) -> tuple[float, ...]:
-        """At an end that is infinite in the source, the density has no value, so a pole there is found just inside."""
-        floor = self.support[0]
-        return tuple(floor if math.isfinite(floor) and at <= self.grid[2] else at for at in super().modes)
+        return tuple(self.support[0] if self._is_at_floor(at) else at for at in super().modes)
+
+    def _is_at_floor(self, peak: float) -> bool:
+        """At an end that is infinite in the source, the density has no value, so a peak there is found just inside.
+
+        If the density is level at that end, rounding can put the peak anywhere on the level stretch.
+        """
+        if not math.isfinite(self.support[0]):
+            return False
+        inside = self.grid[1:]
+        return bool(peak <= inside[1] or np.ptp(self.logpdf(inside[inside <= peak])) < 1e-9)
 
     def grid_points(self) -> Array:
         return np.append(self.scale.points(self.source.grid), super().grid_points())

@@ -29,23 +29,17 @@ def tables(scenario: Scenario, curves: Curves) -> list[Table]:
     figures = ["Median"] if is_ratio else ["Mean", "SD"]
     headings = ["Pinned", "Prior", "Posterior", *figures, wording.interval_heading(scenario)]
     if (no_effect := scenario.family.no_effect) is not None:
-        headings.append(f"P({scenario.family.words.symbol} {'<' if _is_lower_better(scenario) else '>'} {no_effect:g})")
+        sign = "<" if scenario[k.DIRECTION] == "below" else ">"
+        headings.append(f"P({scenario.family.words.symbol} {sign} {no_effect:g})")
     posteriors = Table(f"Posteriors of the pinned priors{wording.on_scale(scenario)}", headings, rows)
     return [posteriors, _evidence(curves)] if scenario.group.observed else [posteriors]
-
-
-def _is_lower_better(scenario: Scenario) -> bool:
-    """The worthwhile effect says which side of no effect is wanted. Without one, the decision rule does."""
-    if k.WORTHWHILE in scenario and scenario.family.no_effect is not None:
-        return scenario[k.WORTHWHILE] < scenario.family.no_effect
-    return scenario[k.DIRECTION] == "below"
 
 
 def _beyond_no_effect(scenario: Scenario, posterior: Component) -> list[str]:
     no_effect, belief = scenario.family.no_effect, posterior.natural
     if no_effect is None or not belief.proper:
         return []
-    return [chance(float(belief.below(no_effect) if _is_lower_better(scenario) else belief.sf(no_effect)))]
+    return [chance(float(belief.below(no_effect) if scenario[k.DIRECTION] == "below" else belief.sf(no_effect)))]
 
 
 def _evidence(curves: Curves) -> Table:

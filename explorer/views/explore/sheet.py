@@ -43,7 +43,7 @@ def show(scenario: Scenario, steady: Steady, analysis: Analysis | None = None) -
         tables += unknown_sd.table(scenario, beliefs)
         notes += [unknown_sd.NOTE] if beliefs else []
     if group.stated_prior.is_mixture or (scenario[k.ROBUST] and not has_closed_form(analysis.prior, analysis.model)):
-        tables.append(bayes_tables.components_table(analysis))
+        tables.append(bayes_tables.components_table(analysis, scenario.subject.name_of))
     elif not group.prior.continuous:
         stated_for = group.priors.stated_for
         heading = stated_for.label if stated_for else scenario.family.words.symbol
