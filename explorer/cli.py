@@ -109,6 +109,7 @@ def serve(app: str, port: int, host: str | None, share: bool, no_browser: bool, 
 @_growing_list("--no", "The values that are not.")
 @click.option("--others", type=_one_of("others"), help="Whether every other value is a success or an event.")
 @_growing_list("--missing", "The values that mean missing, beside empty cells and NA.")
+@click.option("--empty", type=_one_of("empty"), help="Empty cells are 0, among counts of which none is written as 0.")
 @click.option("--decimal", type=_one_of("decimal"), help="The decimal mark.")
 @click.option("--unit", type=_one_of("unit"), help="What durations such as 1:30 are counted in.")
 @click.option("--running", type=_one_of("running"), help="Whether values that only rise are running totals.")

@@ -57,6 +57,7 @@ class Choices:
     no: tuple[str, ...] = ()
     others: Literal["", "yes", "no"] = ""
     missing: tuple[str, ...] = ()
+    empty: Literal["", "zero"] = ""
     decimal: Literal["", "point", "comma"] = ""
     unit: Literal["", "days", "hours", "minutes", "seconds"] = ""
     running: Literal["", "yes", "no"] = ""

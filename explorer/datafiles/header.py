@@ -72,7 +72,8 @@ def _found_header(top: Mapping[int, Row], default: int | None) -> int | None:
             value_kinds[index] = kinds.most_common(1)[0][0]
 
     def are_headings(cells: Row) -> bool:
-        if not value_kinds or len(cells) == 1:  # A heading is not one of its own column's answers.
+        # A heading is not one of its own column's answers.
+        if set(value_kinds.values()) <= {"flag"} or len(cells) == 1:
             pairs = (pair for other in top.values() if other is not cells for pair in zip(cells, other, strict=True))
             if any(tidy(mine) == tidy(theirs) != "" for mine, theirs in pairs):
                 return False

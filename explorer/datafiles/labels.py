@@ -86,8 +86,10 @@ def check_one_kind(table: Table, records: str) -> None:
     if ALL_ROWS in table.choices.where:
         return
     kinds = [column for column in table.having("", "names") if _sorts_rows(table, column, records)]
-    # Outcomes are pooled across covariates if each row is plainly another subject's or another site's.
-    if not kinds or (are_answers(table, records) and any(column.names_each_row for column in table.unused)):
+    if are_answers(table, records) and any(column.names_each_row for column in table.unused):
+        # Different subjects' outcomes are pooled across covariates, but a yes or a no may say which of them count.
+        kinds = [column for column in kinds if column.is_bits and not column.is_numeric]
+    if not kinds:
         return
     kinds.sort(key=lambda column: column.variety)
     answers: dict[str, Answer] = {}
@@ -96,6 +98,8 @@ def check_one_kind(table: Table, records: str) -> None:
             label = f"Only {quoted(text)} in {column.title}"
             answers[label] = {"where": (f"{table.reference(column)}={text}",)}
     message = f"The rows differ in {titles(kinds)}, so they may not belong together. Which rows do you want?"
+    if are_answers(table, records):
+        message += " If they are repeat visits, using them all assumes that every site is occupied."
     raise Question(message, {"All of these rows": {"where": (ALL_ROWS,)}, **answers})
 
 

@@ -87,7 +87,7 @@ class Loading:
         if self.scenario.has_two_groups and not isinstance(loaded, list):
             filled, other = self.scenario.groups[self.place], self.scenario.groups[1 - self.place]
             self.summary = f"for group {filled.name} only: {self.summary}; group {other.name} stays as it is"
-        self.summary = "; ".join([self.summary, *self.cells.notes[:3]])
+        self.summary = "; ".join([self.summary, *dict.fromkeys(self.cells.notes[:3])])
         return loaded
 
     @property

@@ -51,11 +51,11 @@ class Meanings:
             what = "a success" if self._role == "columns" else "an event"
             marks = [meaning for meaning in self.found.values() if meaning.means != "missing"]
             values = some_of([quoted(meaning.text) if meaning.text else "empty" for meaning in marks], 8)
-            answers = self._answers(self._table.text(int(is_unknown.argmax()), column), marks, what)
+            text = self._table.text(int(is_unknown.argmax()), column)
             fault = f"could be {what} or not. The values are {values}"
             if column.is_numeric and self._role == "columns":
                 fault += ". If they are numbers of successes, the trials must be chosen, in a column of their own"
-            self._table.refuse(column, is_unknown, fault, answers)
+            self._table.refuse(column, column.mapped(_key) == _key(text), fault, self._answers(text, marks, what))
         return numbers
 
     def _usual(self, given: dict[str, str]) -> dict[str, str]:

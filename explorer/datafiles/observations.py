@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.base.errors import InputError
-from explorer.base.formatting import counted, quoted
+from explorer.base.formatting import quoted
 from explorer.datafiles import limits
 from explorer.datafiles.choices import Question
 from explorer.datafiles.column import Column
@@ -99,6 +99,8 @@ class CellReader:
         """Return the value and the size for each row and each column of data."""
         table = self._table
         values = np.column_stack([self._numbers(column, allowed) for column in data])
+        if self._records == "counts" and values.all() and "" not in table.missing:
+            self._settle_empty_counts(data, values)
         partner = next(iter(table.having(*SIZES)), None)
         sizes = self._sizes(partner) if partner else np.ones(len(table.rows))
         if not table.choices.extremes:
@@ -116,7 +118,7 @@ class CellReader:
             if self._records == "waits" and (is_open := open_ended(column)).any():
                 table.refuse(column, is_open & (size > 0) & bool(partner), "is marked as censored, but has an event")
                 size[is_open] = 0
-                self.notes.append(f"{counted(int(is_open.sum()), 'times')} marked with + or > counted as censored")
+                self.notes.append("times marked with + or > counted as censored")
             elif partner and partner.role == "failures" and self._records == "outcomes":
                 size += np.nan_to_num(own)
             elif partner and partner.role == "exposure":
@@ -124,6 +126,15 @@ class CellReader:
                 has = table.text(int(is_impossible.argmax()), partner)
                 table.refuse(column, is_impossible, f"cannot happen with {quoted(has)} in column {partner.title}")
         return values, sizes
+
+    def _settle_empty_counts(self, data: list[Column], counts: Array) -> None:
+        """A sheet on which no 0 is written may have its zeros left empty."""
+        for column, own in zip(data, counts.T, strict=True):
+            is_empty = column.mapped(str.strip) == ""
+            if self._table.choices.empty:
+                own[is_empty] = 0
+            else:
+                self._table.refuse(column, is_empty, "could be 0 or missing", {"An empty cell is 0": {"empty": "zero"}})
 
     def _sizes(self, partner: Column) -> Array:
         if partner.role in ("event", "censored"):

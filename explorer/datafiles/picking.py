@@ -10,7 +10,7 @@ from explorer.base.formatting import capitalised, listed, uncapitalised
 from explorer.datafiles.cells import tidy
 from explorer.datafiles.choices import NO_COLUMN, Answer, Question
 from explorer.datafiles.column import Column, titles
-from explorer.datafiles.roles import ALL_ROLES, FREQUENCY, GROUP, HIDDEN, SHARED, SIZES, VISIT, Roles
+from explorer.datafiles.roles import ALL_ROLES, GROUP, HIDDEN, SHARED, SIZES, VISIT, Roles
 from explorer.datafiles.table import Table
 
 Pick = dict[Column, str]  # each column's role
@@ -19,6 +19,7 @@ _MOST_OFFERED = 12
 _LONGEST_TALLY = 40  # rows
 # A heading such as this only ever raises a question.
 _SE = r"(.*[\W_])?(s\.?e\.?m?|std?\.? ?err(or)?|standard error)([\W_].*)?"
+_OF_A_TALLY = r"freq(uency)?|counts?|number|.*(%|percent).*"
 _HOW_MANY = (
     r"(.*[\W_])?(n|no|num|number|freq|frequency|count|qty|quantity|total|trials|size|inspected|tested|units"
     r"|events|deaths|failures)([\W_].*)?"
@@ -58,10 +59,6 @@ class Picker:
     def _takes_words(self) -> bool:
         return self.records == "outcomes" and not self.table.choices.studies
 
-    @property
-    def _has_frequencies(self) -> bool:
-        return any(column.is_named(FREQUENCY.headings) for column in self.table.columns)
-
     def _is_open(self, role: str) -> bool:
         """Say whether the role, with any that could stand in its place, has been neither given nor ruled out."""
         rivals = SIZES if role in SIZES else (role,)
@@ -96,8 +93,11 @@ class Picker:
         rest = [column for column in dict.fromkeys([*candidates, *labels]) if column not in pick]
         is_bare = table.header is None and (len(table.rows) == 1 or all(column.is_bits for column in rest))
         if "columns" not in pick.values() and (len(rest) == 1 or is_bare) and set(rest) <= set(candidates):
-            # The only numbers beside the trials may be ages, and a first column that rises may be ring numbers.
-            if set(pick.values()) & set(SIZES) or (rest == table.filled[:1] != table.filled and rest[0].rises):
+            # The only numbers beside the trials may be ages, a first column that rises may be ring numbers, and 0s
+            # and 1s beside other columns may be a flag.
+            are_serial = rest == table.filled[:1] and rest[0].rises
+            are_flags = not self._takes_words and all(column.is_bits for column in rest)
+            if set(pick.values()) & set(SIZES) or (rest != table.filled and (are_serial or are_flags)):
                 raise self._data_question({}, candidates)
             pick |= dict.fromkeys(rest, "columns")
             rest = []
@@ -125,7 +125,8 @@ class Picker:
             return not column.is_id
         if self.records == "waits":  # A date of death, which only some rows have, says as much as a 0 or a 1.
             return column.is_category or column.has_gaps
-        return self._takes_words and (column.is_category or len(self.table.filled) == 1 or self._has_frequencies)
+        stands_alone = all(other is column or other.is_named(_OF_A_TALLY) for other in self.table.filled)
+        return self._takes_words and (column.is_category or stands_alone)
 
     def _possible_groups(self) -> list[Column]:
         if not self._is_open("group"):
@@ -183,8 +184,9 @@ class Picker:
             return InputError("No column of numbers was found.")
         picks = [suggested]
         if not (self.table.choices.studies or self.table.choices.draws):
-            # A visit can have the same outcome in every row.
-            alike = _series([column for column in usable if column in likely or column.variety == 1])
+            # A visit with the same outcome in every row is no candidate by itself, but belongs with the others.
+            outcomes = {value for column in likely for value in column.values}
+            alike = _series([column for column in usable if column.values.keys() <= outcomes])
             picks += [dict.fromkeys(columns, "columns") for columns in alike]
         likely.sort(key=lambda column: column.is_bits != self._takes_words)
         picks += [{column: "columns"} for column in likely]

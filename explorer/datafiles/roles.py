@@ -23,31 +23,31 @@ VISIT = r"(visit|survey|occasion|v)[ _.]?[0-9]+"
 GROUP = Role("Group", "group|arm|treatment|variant")
 STUDY_NAME = Role("Study name", "(study|trial|site|author)([ _.]?(name|id))?|name")
 
-FREQUENCY = Role("Frequency", "freq|frequency", "how many times each row's value occurred")
+_FREQUENCY = Role("Frequency", "freq|frequency", "how many times each row's value occurred")
 ROLES: Mapping[str, Roles] = {
     "outcomes": {
         "columns": Role("Successes", f"success(es)?|outcome|responders|events|detected|r|y|ch|history|{VISIT}"),
         "exposure": Role("Trials", "trials|n|total|patients|visits"),
         "failures": Role("Failures", "failures"),
-        "frequency": FREQUENCY,
+        "frequency": _FREQUENCY,
     },
     "counts": {
         "columns": Role("Counts", "counts?|events"),
         "exposure": Role("Exposure", "exposure|units|effort|person[ _.-]?years", "the time or area of the count"),
-        "frequency": FREQUENCY,
+        "frequency": _FREQUENCY,
     },
     "measurements": {
         "columns": Role("Values", "mean"),
         "exposure": Role("Sample size", "n", "how many measurements each value is the mean of"),
         "sd": Role("Sample SD", "sd"),
-        "frequency": FREQUENCY,
+        "frequency": _FREQUENCY,
     },
     "waits": {
         "columns": Role("Times", "times?|duration|wait"),
         "event": Role("Event indicator", "event|status", "yes where the event happened"),
         "censored": Role("Censoring indicator", "censored", "yes where the event had not happened"),
         "failures": Role("Number of events", "", "in the row's total time"),
-        "frequency": FREQUENCY,
+        "frequency": _FREQUENCY,
     },
     "draws": {"columns": Role("Draws")},
 }

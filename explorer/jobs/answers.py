@@ -10,7 +10,7 @@ from explorer.datafiles.roles import ALL_ROLES, SHARED, SIZES
 _LISTS = (("where",), ("skip", "keep"), ("yes", "no", "missing"))
 _OF_THE_SHEET = ("sheet", "draws", "studies", "into")
 _OF_THE_ROWS = (*_OF_THE_SHEET, "separator", "header", "hidden", "ragged", "rows", "skip", "keep", "where", "decimal")
-_OF_THE_VALUES = ("yes", "no", "others", "totals", "extremes", "running", "occupied", "histories")
+_OF_THE_VALUES = ("yes", "no", "others", "empty", "totals", "extremes", "running", "occupied", "histories")
 _OF_THE_LABELS = ("labels", "unlabelled")
 
 

@@ -181,11 +181,13 @@ def running(cells, counts):
 def questions_until_right(raw, app, right, truth, not_data):
     """Only what is asked is answered, so that an answer cannot hide a guess elsewhere."""
     given = {"skip": (), "keep": ()}
-    for asked in range(20):
+    asked = 0
+    for _ in range(20):
         try:
             found = totals(raw, app, **given)
         except Question as question:
             offered = [(name, value) for answer in question.answers.values() for name, value in answer.items()]
+            asked += ("empty", "zero") not in offered  # Nothing in the file can tell an empty count from a 0.
             names = [name for name, _ in offered if name in truth and name not in given]
             rows = set(map(int, question.rows))
             if "header" not in names and (rows & not_data or ("totals", "skip") in offered):

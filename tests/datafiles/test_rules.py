@@ -414,3 +414,39 @@ def test_subtotals_are_found_above_a_grand_total():
 def test_the_decimals_of_a_mean_do_not_make_a_chance_sum_telling():
     days = [7, 16, 6, 1, 12, 3, 9, 15, 4, 40, 2, 14, 5]
     assert question("\n".join(map(str, ["days", *days, "", 10.3])), "exponential").rows == [15]
+
+
+@pytest.mark.parametrize("app", ["exponential", "gamma", "normal"])
+def test_a_flag_is_not_taken_for_figures_unasked(app):
+    text = "customer,start,end,churned\nAl,2024-01-01,2024-03-01,1\nBo,2024-01-09,2024-02-01,0\n"
+    assert "Choose the" in str(question(text, app))
+
+
+def test_the_first_line_of_tosses_is_not_a_header():
+    text = "H T T H H H T H T H\nT T H H T H H H T H\n"
+    assert clicks_to((12, 20), text)
+    assert "could be the header" in str(question(text, columns=("1-10",), yes=("H",), no=("T",)))
+
+
+def test_empty_counts_are_asked_about_if_no_zero_is_written():
+    text = "quadrat,count\nA,4\nB,\nC,9\nD,\nE,2\n"
+    assert clicks_to((15, 5), text, "gamma") == ["An empty cell is 0"]
+    assert clicks_to((15, 3), text, "gamma") == ["An empty cell is missing"]
+    assert totals(text + "F,0\n", "gamma") == (15, 4)
+
+
+def test_a_flag_beside_different_subjects_may_say_which_of_them_count():
+    text = "id,analysed,y\n1,Y,1\n2,N,0\n3,Y,0\n4,Y,1\n"
+    assert clicks_to((2, 3), text, columns=("y",)) == ["Only “Y” in “analysed”"]
+
+
+def test_visits_in_rows_are_not_pooled_without_a_word_on_occupancy():
+    assert "every site is occupied" in str(question("site,y\nA,0\nA,0\nB,1\nB,0\n", columns=("y",)))
+
+
+def test_the_offer_to_leave_out_a_value_has_only_its_own_rows():
+    assert question("smoker\n9\n1\n2\n1\n9\n2\n2\n").answers["Leave out rows 2 and 6"] == {"skip": ("2", "6")}
+
+
+def test_a_tally_of_answers_can_be_read_by_the_offers():
+    assert clicks_to((31, 60), "Response,Count\nAgree,31\nNeutral,17\nDisagree,12\n")
