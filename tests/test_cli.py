@@ -42,7 +42,7 @@ def test_a_data_file_replaces_the_links_data(run, tmp_path):
     path.write_text("ticks,hours\n3,1.5\n,2\n7,0.5\n")
     code, _, error = run("export", "app=gamma", "--format", "json", "--data", path)
     assert code == 2 and "--columns" in error
-    chosen = ("--data", path, "--columns", "TICKS", "--exposure", "hours")
+    chosen = ("--data", path, "--columns", "TICKS", "--exposure", "hours", "--missing", "")
     _, out, error = run("export", "app=gamma&count=99&units=9", "--format", "json", *chosen)
     assert json.loads(out)["data"] == {"count": 10, "units": 2}
     assert "10 events in 2 units. Left out: 1 missing cell; row 3 (nothing to count)." in error

@@ -86,7 +86,7 @@ def check_one_kind(table: Table, records: str) -> None:
     if ALL_ROWS in table.choices.where:
         return
     kinds = [column for column in table.having("", "names") if _sorts_rows(table, column, records)]
-    if are_answers(table, records) and any(column.names_each_row for column in table.unused):
+    if kinds and are_answers(table, records) and any(column.names_each_row for column in table.unused):
         # Different subjects' outcomes are pooled across covariates, but a yes or a no may say which of them count.
         kinds = [column for column in kinds if column.is_bits and not column.is_numeric]
     if not kinds:

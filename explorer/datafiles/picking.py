@@ -173,9 +173,11 @@ class Picker:
     def _is_tally(self) -> bool:
         """Say whether the rows could list values with how often each occurred: they are few, and have no names."""
         table, first = self.table, self._data[0]
+        if len(table.rows) > _LONGEST_TALLY:
+            return False
         are_named = any(column.is_id or column.names_each_row for column in table.unused)
         is_scale = self.records == "outcomes" or first.rises or not first.is_unique
-        return len(table.rows) < 3 or (len(table.rows) <= _LONGEST_TALLY and is_scale and not are_named)
+        return len(table.rows) < 3 or (is_scale and not are_named)
 
     def _data_question(self, suggested: Pick, candidates: list[Column]) -> InputError:
         usable = [column for column in self.table.unused if column.is_numeric or self._takes_words]

@@ -10,6 +10,7 @@ import numpy as np
 from explorer.base.formatting import quoted
 from explorer.datafiles.cells import kind_of, shape_of
 from explorer.datafiles.choices import named_rows
+from explorer.datafiles.column import Column
 from explorer.datafiles.numbers import numbers_of, parsed
 from explorer.datafiles.rows import NOT_CHOSEN
 from explorer.datafiles.table import Table
@@ -32,7 +33,8 @@ _BY_CHANCE = 0.02  # A match that is likelier than this among ordinary data rais
 def settle_summaries(table: Table, *, are_numbers: bool) -> None:
     """Ask about the rows that may be summaries. `are_numbers` says that the data are not outcomes of yes and no."""
     labels = _RowLabels(table)
-    doubts = dict(labels.odd_rows())
+    # Among outcomes, a tally's Total could pass for one more value.
+    doubts = dict(labels.odd_rows([] if are_numbers else table.having("columns")[:1]))
     if are_numbers:
         # The column that varies most is the one in which a match is least likely by chance.
         columns = table.having("columns", "exposure", "failures")
@@ -78,10 +80,10 @@ class _RowLabels:
     def is_numbered(self, row: int) -> bool:
         return shape_of(self.name(row)) in self._numbered
 
-    def odd_rows(self) -> Iterator[tuple[int, str]]:
+    def odd_rows(self, also: list[Column]) -> Iterator[tuple[int, str]]:
         """Yield each row that has a label such as Total, or that lacks the name which the others have."""
         table, grid = self._table, self._table.grid
-        searched = self._columns + table.having("columns")[:1]  # A tally's Total stands among its values.
+        searched = self._columns + also
         found = {row: column for column in searched for row in grid.find(column.index, _SUMMARY_LABEL, _STEMS)}
         if self._names and self._numbered:
             found |= dict.fromkeys(grid.find(self._names.index, _NO_DIGIT), self._names)
