@@ -43,7 +43,7 @@ OTHER_PRIORS = {  # each with a slider to drag
     "Logit-normal": (f"prior=logitnormal:0:1&{SEEN}", "prior.0.1"),
     "Lognormal": ("app=gamma&prior=lognormal:0:1&count=10&units=6&posterior=1", "prior.0.1"),
     "Half-t for an SD": (
-        "app=precision&prior=halft:2:5&prior_scale=sd&scale=sd&n=10&sum_squares=25&posterior=1",
+        "app=precision&prior=halft:2:5&prior_scale=sd&scale=sd&ask=sd&n=10&sum_squares=25&posterior=1",
         "prior.0.0",
     ),
     "Truncated beta": (f"mode=0.2&concentration=8&truncate=0.1:0.8&{SEEN}", "mode"),
