@@ -95,15 +95,19 @@ class Picker:
         if "columns" not in pick.values() and (len(rest) == 1 or is_bare) and set(rest) <= set(candidates):
             # The only numbers beside the trials may be ages, a first column that rises may be ring numbers, and 0s
             # and 1s beside other columns may be a flag.
-            are_serial = rest == table.filled[:1] and rest[0].rises
+            are_serial = rest == table.filled[:1] and any(column.rises for column in rest)
             are_flags = not self._takes_words and all(column.is_bits for column in rest)
             if set(pick.values()) & set(SIZES) or (rest != table.filled and (are_serial or are_flags)):
                 raise self._data_question({}, candidates)
             pick |= dict.fromkeys(rest, "columns")
             rest = []
         data = [column for column in pick if pick[column] == "columns"]
-        # Beside 0s and 1s, an "n" may be the trials or a frequency.
-        is_sure &= not (self._takes_words and "exposure" in pick.values() and all(column.is_bits for column in data))
+        if self._takes_words and "exposure" in pick.values():
+            # Beside 0s and 1s, an "n" may be the trials or a frequency. Words cannot be out of a number of trials.
+            are_words = not any(column.is_numeric for column in data)
+            is_sure &= not (are_words or all(column.is_bits for column in data))
+            if are_words:
+                pick = {column: "frequency" if role == "exposure" else role for column, role in pick.items()}
         if not (data and is_sure) or (rest and not table.grid.names):
             raise self._data_question(pick if data else {}, candidates)
         for column, role in pick.items():

@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 
+from explorer.base.errors import InputError
 from explorer.base.formatting import counted
 from explorer.datafiles.cells import MISSING, tidy
 from explorer.datafiles.choices import Question
@@ -46,6 +47,8 @@ def counted_visits(table: Table, visits: np.ndarray) -> np.ndarray:
     were_made = ~np.isnan(visits)
     detections = visits == 1
     if table.choices.occupied == "unknown":
+        if visits.shape[1] == 1:
+            raise InputError("Counting from the first detection needs a row for each site and a column for each visit.")
         return were_made & (np.cumsum(detections, axis=1, dtype=np.int16) > detections)
     are_repeats = visits.shape[1] > 1 and table.choices.histories in ("", "visits")
     blank = int(np.sum(were_made.any(axis=1) & ~detections.any(axis=1)))

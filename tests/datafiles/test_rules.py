@@ -450,3 +450,21 @@ def test_the_offer_to_leave_out_a_value_has_only_its_own_rows():
 
 def test_a_tally_of_answers_can_be_read_by_the_offers():
     assert clicks_to((31, 60), "Response,Count\nAgree,31\nNeutral,17\nDisagree,12\n")
+
+
+@pytest.mark.parametrize(("yes", "no"), [("cured", "not cured"), ("yes", "no"), ("1", "0")])
+def test_a_table_of_frequencies_can_be_read_by_the_offers(yes, no):
+    text = f"treatment,outcome,n\ndrug,{yes},34\ndrug,{no},16\nplacebo,{yes},21\nplacebo,{no},29\n"
+    assert clicks_to((34, 50, 21, 50), text, "beta&groups=2")
+
+
+def test_counting_from_the_first_detection_says_which_layout_it_needs():
+    with pytest.raises(InputError, match="a column for each visit"):
+        load("site,y\nA,1\nA,0\nB,1\nB,1\n", columns=("y",), where=("all",), occupied="unknown")
+
+
+@pytest.mark.parametrize("app", ["beta", "gamma", "exponential", "normal"])
+@pytest.mark.parametrize("text", ["NA\nNA\n", "NA,NA\n", "-\n"])
+def test_a_file_of_nothing_but_gaps_is_refused_with_a_message(app, text):
+    with pytest.raises(InputError):
+        load(text, app)
