@@ -10,7 +10,7 @@ from explorer.base.formatting import capitalised, listed, uncapitalised
 from explorer.datafiles.cells import tidy
 from explorer.datafiles.choices import NO_COLUMN, Answer, Question
 from explorer.datafiles.column import Column, titles
-from explorer.datafiles.roles import ALL_ROLES, GROUP, HIDDEN, SHARED, SIZES, VISIT, Roles
+from explorer.datafiles.roles import ALL_ROLES, GROUP, HIDDEN, HISTORY, SHARED, SIZES, VISIT, Roles
 from explorer.datafiles.table import Table
 
 Pick = dict[Column, str]  # each column's role
@@ -102,12 +102,8 @@ class Picker:
             pick |= dict.fromkeys(rest, "columns")
             rest = []
         data = [column for column in pick if pick[column] == "columns"]
-        if self._takes_words and "exposure" in pick.values():
-            # Beside 0s and 1s, an "n" may be the trials or a frequency. Words cannot be out of a number of trials.
-            are_words = not any(column.is_numeric for column in data)
-            is_sure &= not (are_words or all(column.is_bits for column in data))
-            if are_words:
-                pick = {column: "frequency" if role == "exposure" else role for column, role in pick.items()}
+        # Beside 0s and 1s, an "n" may be the trials or a frequency.
+        is_sure &= not (self._takes_words and "exposure" in pick.values() and all(column.is_bits for column in data))
         if not (data and is_sure) or (rest and not table.grid.names):
             raise self._data_question(pick if data else {}, candidates)
         for column, role in pick.items():
@@ -120,7 +116,8 @@ class Picker:
             named = [column for column in columns if headings and column.is_named(headings) and column not in pick]
             visits = [column for column in named if column.is_named(VISIT)]
             is_taken = role in SIZES and (len(pick) > 1 or set(pick.values()) & set(SIZES))
-            if self._is_open(role) and not is_taken:
+            is_needless = role in SIZES and self._takes_words and any(map(_lists_outcomes, pick))
+            if self._is_open(role) and not (is_taken or is_needless):
                 pick |= dict.fromkeys(visits or named[:1], role)
         return pick
 
@@ -223,6 +220,13 @@ class Picker:
             parts.append(f"{self.roles[role].label}: {'' if names[0] == '“' else 'column '}{names}")
         meaning = self.roles[role].meaning if len(parts) == 1 else ""
         return "; ".join(parts) + (meaning and f" ({meaning})"), choices
+
+
+def _lists_outcomes(column: Column) -> bool:
+    """Say whether it has words or histories, which need no column of trials. By itself, 101 could be a number."""
+    if column.is_history:
+        return column.is_named(HISTORY) or any(cell.startswith("0") for cell in column.sample)
+    return not column.is_numeric
 
 
 def _series(columns: list[Column]) -> list[list[Column]]:

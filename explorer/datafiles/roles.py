@@ -20,13 +20,14 @@ SHARED = ("columns", "frequency")  # Several columns can have these roles.
 ALL_ROLES = (*SHARED, *SIZES, "sd", "names", "group")
 HIDDEN = "hidden"  # A column that a workbook hides can have no other role, unless the user asks for it.
 VISIT = r"(visit|survey|occasion|v)[ _.]?[0-9]+"
+HISTORY = "ch|history"
 GROUP = Role("Group", "group|arm|treatment|variant")
 STUDY_NAME = Role("Study name", "(study|trial|site|author)([ _.]?(name|id))?|name")
 
 _FREQUENCY = Role("Frequency", "freq|frequency", "how many times each row's value occurred")
 ROLES: Mapping[str, Roles] = {
     "outcomes": {
-        "columns": Role("Successes", f"success(es)?|outcome|responders|events|detected|r|y|ch|history|{VISIT}"),
+        "columns": Role("Successes", f"success(es)?|outcome|responders|events|detected|r|y|{HISTORY}|{VISIT}"),
         "exposure": Role("Trials", "trials|n|total|patients|visits"),
         "failures": Role("Failures", "failures"),
         "frequency": _FREQUENCY,

@@ -468,3 +468,24 @@ def test_counting_from_the_first_detection_says_which_layout_it_needs():
 def test_a_file_of_nothing_but_gaps_is_refused_with_a_message(app, text):
     with pytest.raises(InputError):
         load(text, app)
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("ch,n\n001,30\n011,25\n010,40\n", (30 + 2 * 25 + 40, 3 * 95)),
+        ("y,n\n001,30\n011,25\n010,40\n", (30 + 2 * 25 + 40, 3 * 95)),
+        ("ch,n\n101,130\n111,125\n110,140\n", (2 * 130 + 3 * 125 + 2 * 140, 3 * 395)),
+    ],
+)
+def test_histories_beside_an_n_are_not_read_as_numbers_of_successes(text, right):
+    assert clicks_to(right, text)
+
+
+def test_successes_whose_digits_are_all_0_or_1_are_still_numbers():
+    assert totals("successes,trials\n10,20\n11,20\n10,25\n") == (31, 65)
+
+
+def test_an_n_is_not_suggested_as_a_second_frequency():
+    suggested, *_ = question("outcome,n,freq\nyes,3,34\nno,4,16\nyes,5,2\n").answers.values()
+    assert suggested == {"columns": ("outcome",), "frequency": ("freq",)}
